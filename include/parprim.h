@@ -1,0 +1,17 @@
+/* parprim: parallel primitives for NVIDIA GPUs, with the same interface and results on the CPU.
+ *
+ * Create a context, make a plan or table in it, run that any number of times, destroy both.
+ * Each header below is the reference for its part. Link with `pkg-config --libs parprim`. */
+#ifndef PARPRIM_H
+#define PARPRIM_H
+
+#include <parprim/base.h>
+#include <parprim/context.h>
+#include <parprim/memory.h>
+#include <parprim/plan.h>
+#include <parprim/scan.h>
+#include <parprim/sort.h>
+#include <parprim/stream.h>
+#include <parprim/table.h>
+
+#endif

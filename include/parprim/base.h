@@ -1,0 +1,99 @@
+/* What every family shares: status codes, element types, operators, flags and handles.
+ * All numeric values are part of the ABI and never change. */
+#ifndef PARPRIM_BASE_H
+#define PARPRIM_BASE_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#if defined(__GNUC__)
+#define PARPRIM_API __attribute__((visibility("default")))
+#else
+#define PARPRIM_API
+#endif
+
+/* The release that these headers belong to. */
+#define PARPRIM_VERSION_MAJOR 0
+#define PARPRIM_VERSION_MINOR 1
+#define PARPRIM_VERSION_PATCH 0
+
+/* The result of every call that can fail. parprim_last_error() gives the details. */
+typedef enum parprim_status {
+    PARPRIM_OK = 0,
+    /* The call is wrong. Nothing was written or queued; correct it and call again. */
+    PARPRIM_ERROR_ARGUMENT = 1,
+    /* The arguments are valid, but this primitive does not offer their combination. */
+    PARPRIM_ERROR_UNSUPPORTED = 2,
+    /* Host or device memory ran out. Nothing leaked; free some or ask for less. */
+    PARPRIM_ERROR_MEMORY = 3,
+    /* The GPU asked for is not there: no CUDA in this build, no driver, or no such ordinal. */
+    PARPRIM_ERROR_NO_DEVICE = 4,
+    /* The GPU is there but unusable, or CUDA failed. The call's outputs are unspecified. */
+    PARPRIM_ERROR_DEVICE = 5,
+    /* A table was given more distinct keys than its capacity. It remains usable. */
+    PARPRIM_ERROR_FULL = 6
+} parprim_status;
+
+/* Element types, in the machine's byte order. An array needs only its element's alignment. */
+typedef enum parprim_type {
+    PARPRIM_I8 = 0,
+    PARPRIM_U8 = 1,
+    PARPRIM_I16 = 2,
+    PARPRIM_U16 = 3,
+    PARPRIM_I32 = 4,
+    PARPRIM_U32 = 5,
+    PARPRIM_I64 = 6,
+    PARPRIM_U64 = 7,
+    PARPRIM_F16 = 8,  /* IEEE binary16 */
+    PARPRIM_BF16 = 9, /* the upper half of an F32 */
+    PARPRIM_F32 = 10,
+    PARPRIM_F64 = 11,
+    PARPRIM_U128 = 12
+} parprim_type;
+
+/* Operators. Integers wrap. Float MIN and MAX propagate NaN and put -0 below +0.
+ * AND, OR and XOR are for integers. */
+typedef enum parprim_op {
+    PARPRIM_SUM = 0,
+    PARPRIM_PRODUCT = 1,
+    PARPRIM_MIN = 2,
+    PARPRIM_MAX = 3,
+    PARPRIM_AND = 4,
+    PARPRIM_OR = 5,
+    PARPRIM_XOR = 6
+} parprim_op;
+
+/* Flags, combined with |. They share one namespace, so a flag given to a call that does not take
+ * it is refused rather than misread. No flag is always the usual case. */
+enum {
+    PARPRIM_EXCLUSIVE = 0x1,          /* scan: leave each item out of its own result */
+    PARPRIM_BACKWARD = 0x2,           /* scan: from the last item to the first */
+    PARPRIM_DESCENDING = 0x4,         /* sort: greatest key first */
+    PARPRIM_TABLE_DENSE = 0x8,        /* table: load 0.9 instead of 0.5; smaller and slower */
+    PARPRIM_EXTERNAL_WORKSPACE = 0x10 /* any plan: see parprim_plan_set_workspace() */
+};
+
+typedef struct parprim_context parprim_context;
+typedef struct parprim_plan parprim_plan;
+typedef struct parprim_table parprim_table;
+typedef struct parprim_event parprim_event;
+
+/* The release of the library that is loaded, such as "0.1.0". */
+PARPRIM_API const char *parprim_version(void);
+
+/* The enumerator's name, such as "PARPRIM_ERROR_FULL". Never NULL. */
+PARPRIM_API const char *parprim_status_name(parprim_status status);
+
+/* This thread's last failure: the call, the argument and the cause. Empty before the first.
+ * A call that succeeds leaves it alone; the next failure on this thread overwrites it. */
+PARPRIM_API const char *parprim_last_error(void);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,43 @@
+/* Contexts. A context stands for one GPU or for the CPU, and is safe to share among threads.
+ * No call changes the CUDA context that is current on the calling thread. */
+#ifndef PARPRIM_CONTEXT_H
+#define PARPRIM_CONTEXT_H
+
+#include <parprim/base.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+enum {
+    /* The CPU. Such a context never touches the CUDA driver. */
+    PARPRIM_DEVICE_HOST = -1,
+    /* The thread's current CUDA device, or the CPU if this build has no CUDA or no driver or GPU
+     * is visible. A GPU that is visible but unusable is an error, because the caller may hold
+     * device pointers. The environment variable PARPRIM_DEVICE, "host" or an ordinal, overrides
+     * this choice and no other. */
+    PARPRIM_DEVICE_AUTO = -2
+};
+
+/* Creates a context on `device`: a CUDA ordinal or one of the two values above. On a GPU it works
+ * in the device's primary CUDA context, as the CUDA runtime does.
+ * Like every call that makes a handle, it sets the handle to NULL when it fails. */
+PARPRIM_API parprim_status parprim_context_create(parprim_context **context, int device);
+
+/* Gives up the handle; NULL succeeds. Plans, tables and events keep the context alive and stay
+ * usable. Memory and streams that nobody gave back go with the last of them. */
+PARPRIM_API parprim_status parprim_context_destroy(parprim_context *context);
+
+/* The context's CUDA ordinal, or PARPRIM_DEVICE_HOST. */
+PARPRIM_API parprim_status parprim_context_device(const parprim_context *context, int *device);
+
+/* One line for people: the device and, if PARPRIM_DEVICE_AUTO took the CPU, why. The text lives as
+ * long as the context, and its wording may change. */
+PARPRIM_API parprim_status parprim_context_describe(const parprim_context *context,
+                                                    const char **text);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,51 @@
+/* Memory for the arrays of a context. Memory from cudaMalloc() and its relatives serves as well.
+ * On a host context every kind is ordinary memory, so one program serves both back ends. */
+#ifndef PARPRIM_MEMORY_H
+#define PARPRIM_MEMORY_H
+
+#include <parprim/base.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef enum parprim_memory {
+    PARPRIM_MEMORY_DEVICE = 0, /* on the GPU; the host reaches it through parprim_copy() */
+    PARPRIM_MEMORY_PINNED = 1, /* on the host; the GPU reaches it, and copies do not wait */
+    PARPRIM_MEMORY_UNIFIED = 2 /* moves to whichever side uses it */
+} parprim_memory;
+
+/* Allocates uninitialised memory, aligned to 256 bytes. Zero bytes give NULL. May wait. */
+PARPRIM_API parprim_status parprim_alloc(parprim_context *context, void **pointer, size_t bytes,
+                                         parprim_memory kind);
+
+/* Waits for work in flight, then frees what parprim_alloc() gave in this context. NULL succeeds;
+ * any other pointer is refused. */
+PARPRIM_API parprim_status parprim_free(parprim_context *context, void *pointer);
+
+/* Copies in stream order between any two kinds of memory, ordinary host memory included. The two
+ * ranges are the same or apart. With ordinary host memory on either side the call may wait. Call
+ * parprim_synchronize() before the host reads `to`. */
+PARPRIM_API parprim_status parprim_copy(parprim_context *context, void *to, const void *from,
+                                        size_t bytes, void *stream);
+
+/* Returns memory that is ready for use on any stream, or NULL if there is none. */
+typedef void *(*parprim_allocate_fn)(void *user, size_t bytes, size_t alignment,
+                                     parprim_memory kind);
+
+/* Takes a block back, with the arguments that it was asked for with. No work still uses it. */
+typedef void (*parprim_release_fn)(void *user, void *pointer, size_t bytes, size_t alignment,
+                                   parprim_memory kind);
+
+/* Makes the callbacks serve parprim_alloc(), workspaces and tables from now on; two NULLs restore
+ * the built-in allocator. Every block goes back to the allocator that gave it. The callbacks run on
+ * the thread that creates or destroys, with the context's GPU current, and may run concurrently. */
+PARPRIM_API parprim_status parprim_context_set_allocator(parprim_context *context,
+                                                         parprim_allocate_fn allocate,
+                                                         parprim_release_fn release, void *user);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

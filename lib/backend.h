@@ -1,0 +1,61 @@
+/* What a back end provides. A context holds one of these tables, chosen when it is created.
+ *
+ * The entry points check every argument first, and call everything here except `open` and `close`
+ * between `enter` and `leave`. A function that fails says why through pp_fail(). */
+#ifndef PP_BACKEND_H
+#define PP_BACKEND_H
+
+#include <parprim.h>
+#include <stdbool.h>
+
+struct pp_scan_plan;
+struct pp_sort_plan;
+
+enum { PP_ALIGNMENT = 256 }; /* of every allocation */
+
+struct pp_backend {
+    /* Sets the context's `state` and `description` for its `device`. */
+    parprim_status (*open)(parprim_context *context);
+    void (*close)(parprim_context *context);
+
+    /* Makes the device current on this thread; `leave` restores what `previous` noted. */
+    parprim_status (*enter)(const parprim_context *context, void **previous);
+    void (*leave)(const parprim_context *context, void *previous);
+
+    /* Waits for all work on the device. False if the device and its resources are gone. */
+    bool (*drain)(const parprim_context *context);
+
+    /* Refuses memory that the device cannot reach. `name` is the argument's. */
+    parprim_status (*check_reach)(const parprim_context *context, const char *name,
+                                  const void *pointer);
+
+    /* `bytes` is never 0. */
+    parprim_status (*allocate)(void **pointer, size_t bytes, parprim_memory kind);
+    void (*release)(void *pointer, size_t bytes, parprim_memory kind);
+    parprim_status (*copy)(void *to, const void *from, size_t bytes, void *stream);
+
+    /* Streams are distinct and never NULL. */
+    parprim_status (*stream_create)(void **stream);
+    void (*stream_destroy)(void *stream);
+    parprim_status (*stream_synchronize)(void *stream);
+    parprim_status (*stream_wait)(void *stream, void *event);
+
+    parprim_status (*event_create)(void **event);
+    void (*event_destroy)(void *event);
+    parprim_status (*event_record)(void *event, void *stream);
+    parprim_status (*event_synchronize)(void *event);
+    parprim_status (*event_elapsed)(void *start, void *end, double *seconds);
+
+    /* One planner per primitive. Each fills in the fields that its struct leaves to the back end. */
+    parprim_status (*plan_scan)(struct pp_scan_plan *plan);
+    parprim_status (*plan_sort)(struct pp_sort_plan *plan);
+    parprim_status (*plan_table)(parprim_table *table);
+};
+
+extern const struct pp_backend pp_host_backend;
+extern const struct pp_backend pp_cuda_backend;
+
+/* The calling thread's current CUDA ordinal. PARPRIM_ERROR_NO_DEVICE if no driver or GPU is seen. */
+parprim_status pp_cuda_current_device(int *device);
+
+#endif

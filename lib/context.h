@@ -1,0 +1,40 @@
+/* The inside of a context. */
+#ifndef PP_CONTEXT_H
+#define PP_CONTEXT_H
+
+#include "lib/backend.h"
+#include "lib/error.h"
+
+#include <stdatomic.h>
+
+/* Both callbacks are NULL for the back end's own allocator. */
+struct pp_allocator {
+    parprim_allocate_fn allocate;
+    parprim_release_fn release;
+    void *user;
+};
+
+struct parprim_context {
+    const struct pp_backend *backend;
+    int device;
+    void *state; /* the back end's */
+    char description[PP_MESSAGE_BYTES + 64];
+
+    atomic_size_t references; /* the user's handle, and every plan, table and event */
+
+    /* Guarded by pp_lock_contexts(). */
+    struct pp_allocator allocator;
+    void *blocks;  /* search tree of what parprim_alloc() gave */
+    void *streams; /* search tree of what parprim_stream_create() gave */
+};
+
+void pp_context_retain(parprim_context *context);
+
+/* Not between `enter` and `leave`: the last reference closes the back end. */
+void pp_context_release(parprim_context *context);
+
+/* One lock for all contexts, so that a fork can take it and never copies it held. */
+void pp_lock_contexts(void);
+void pp_unlock_contexts(void);
+
+#endif

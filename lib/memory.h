@@ -1,0 +1,24 @@
+/* Blocks of a context's memory, from the user's allocator or the back end's. */
+#ifndef PP_MEMORY_H
+#define PP_MEMORY_H
+
+#include "lib/context.h"
+
+struct pp_block {
+    void *pointer; /* first, so that a block's address is also the address of its search key */
+    size_t bytes;
+    parprim_memory kind;
+    struct pp_allocator allocator;
+};
+
+/* Within a call that has entered the context. Zero bytes give an empty block. */
+parprim_status pp_block_acquire(parprim_context *context, struct pp_block *block, size_t bytes,
+                                parprim_memory kind);
+
+/* Waits for the device and hands the block back, unless it went with the device. */
+void pp_block_release(parprim_context *context, struct pp_block *block);
+
+/* Releases what parprim_alloc() gave and nobody freed. */
+void pp_release_leftover_blocks(parprim_context *context);
+
+#endif

@@ -1,0 +1,43 @@
+/* The part that every family's plan begins with. */
+#ifndef PP_PLAN_H
+#define PP_PLAN_H
+
+#include "lib/call.h"
+#include "lib/memory.h"
+
+/* One per primitive; its address identifies the plans of that primitive. */
+struct pp_plan_kind {
+    const char *name;
+    size_t plan_bytes; /* of the family's struct */
+    unsigned flags;    /* those it takes besides PARPRIM_EXTERNAL_WORKSPACE */
+};
+
+struct parprim_plan {
+    parprim_context *context;
+    const struct pp_plan_kind *kind;
+    size_t max_count;
+    unsigned flags;
+    const uint64_t *count_source; /* NULL, or where the back end reads a cap on the count */
+    void *workspace;              /* aligned to 16 bytes; the plan's own or lent */
+    struct pp_block own_workspace;
+
+    /* Set by the back end's planner. */
+    size_t workspace_bytes;
+    char description[160];
+    void *strategy; /* optional, from malloc(); freed with the plan */
+    /* Optional: readies the plan's own workspace once. Never called for a lent one. */
+    parprim_status (*prepare_workspace)(parprim_plan *plan);
+};
+
+/* Checks what all planners share, enters the context and allocates the zeroed family struct. */
+parprim_status pp_plan_start(struct pp_call *call, parprim_context *context, parprim_plan **plan,
+                             const struct pp_plan_kind *kind, size_t max_count, unsigned flags);
+
+/* Ends a planner whose work gave `status`: adds the workspace, or frees the plan on failure. */
+parprim_status pp_plan_finish(parprim_plan **plan, parprim_status status);
+
+/* Checks that the plan can run `count` items as a `kind`, and enters its context. */
+parprim_status pp_plan_enter(struct pp_call *call, const parprim_plan *plan,
+                             const struct pp_plan_kind *kind, size_t count);
+
+#endif

@@ -1,0 +1,17 @@
+/* A scan plan, as the back ends see it. */
+#ifndef PP_SCAN_H
+#define PP_SCAN_H
+
+#include "lib/plan.h"
+
+struct pp_scan_plan {
+    parprim_plan base;
+    parprim_type type;
+    parprim_op op;
+
+    /* Set by the back end. `count` is never 0, and not yet capped by the count source. */
+    parprim_status (*run)(const struct pp_scan_plan *plan, void *out, const void *in, size_t count,
+                          void *stream);
+};
+
+#endif
