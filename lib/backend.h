@@ -46,7 +46,8 @@ struct pp_backend {
     parprim_status (*event_synchronize)(void *event);
     parprim_status (*event_elapsed)(void *start, void *end, double *seconds);
 
-    /* One planner per primitive. Each fills in the fields that its struct leaves to the back end. */
+    /* One planner per primitive. Each fills in the fields that its struct leaves to the back end.
+     */
     parprim_status (*plan_scan)(struct pp_scan_plan *plan);
     parprim_status (*plan_sort)(struct pp_sort_plan *plan);
     parprim_status (*plan_table)(parprim_table *table);
@@ -55,7 +56,8 @@ struct pp_backend {
 extern const struct pp_backend pp_host_backend;
 extern const struct pp_backend pp_cuda_backend;
 
-/* The calling thread's current CUDA ordinal. PARPRIM_ERROR_NO_DEVICE if no driver or GPU is seen. */
+/* The calling thread's current CUDA ordinal. PARPRIM_ERROR_NO_DEVICE if no driver or GPU is seen.
+ */
 parprim_status pp_cuda_current_device(int *device);
 
 #endif

@@ -15,9 +15,6 @@ struct pp_call pp_call_begin(const char *name);
 /* Refuses a NULL context, and makes its device current until the call ends. */
 parprim_status pp_call_enter(struct pp_call *call, const parprim_context *context);
 
-/* Leaves the device before the call ends, for calls that go on to release the context. */
-void pp_call_leave(struct pp_call *call);
-
 /* Returns `status`. */
 parprim_status pp_call_end(struct pp_call *call, parprim_status status);
 

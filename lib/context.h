@@ -24,14 +24,17 @@ struct parprim_context {
 
     /* Guarded by pp_lock_contexts(). */
     struct pp_allocator allocator;
-    void *blocks;  /* search tree of what parprim_alloc() gave */
-    void *streams; /* search tree of what parprim_stream_create() gave */
+    void *blocks;  /* registry of what parprim_alloc() gave */
+    void *streams; /* registry of what parprim_stream_create() gave */
 };
 
 void pp_context_retain(parprim_context *context);
 
-/* Not between `enter` and `leave`: the last reference closes the back end. */
+/* The last reference closes the back end, so no call may still be in the context. */
 void pp_context_release(parprim_context *context);
+
+/* Destroys a stream or event of the back end, unless it went with the device. */
+void pp_context_dispose(const parprim_context *context, void (*destroy)(void *), void *resource);
 
 /* One lock for all contexts, so that a fork can take it and never copies it held. */
 void pp_lock_contexts(void);

@@ -6,9 +6,10 @@
 
 enum { PP_MESSAGE_BYTES = 384 };
 
-/* Notes why the present call fails, and returns `status`. The entry point's name is added later. */
-parprim_status pp_fail(parprim_status status, const char *format, ...)
-    __attribute__((format(printf, 2, 3)));
+/* Notes why the present call fails, and gives `status`. The entry point's name is added later.
+ * A macro, so that compilers and analysers see which status comes back. */
+#define pp_fail(status, ...) (pp_note_failure(__VA_ARGS__), (parprim_status)(status))
+void pp_note_failure(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
 /* What pp_fail() last noted. Callers may recover from it: users see it only if it is published. */
 const char *pp_failure_cause(void);

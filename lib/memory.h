@@ -5,7 +5,7 @@
 #include "lib/context.h"
 
 struct pp_block {
-    void *pointer; /* first, so that a block's address is also the address of its search key */
+    void *pointer; /* first, as the registry needs */
     size_t bytes;
     parprim_memory kind;
     struct pp_allocator allocator;
@@ -15,7 +15,7 @@ struct pp_block {
 parprim_status pp_block_acquire(parprim_context *context, struct pp_block *block, size_t bytes,
                                 parprim_memory kind);
 
-/* Waits for the device and hands the block back, unless it went with the device. */
+/* Waits for the device and hands the block back, unless it went with the device. Cannot fail. */
 void pp_block_release(parprim_context *context, struct pp_block *block);
 
 /* Releases what parprim_alloc() gave and nobody freed. */

@@ -3,6 +3,7 @@
 #define PP_PLAN_H
 
 #include "lib/call.h"
+#include "lib/check.h"
 #include "lib/memory.h"
 
 /* One per primitive; its address identifies the plans of that primitive. */
@@ -39,5 +40,9 @@ parprim_status pp_plan_finish(parprim_plan **plan, parprim_status status);
 /* Checks that the plan can run `count` items as a `kind`, and enters its context. */
 parprim_status pp_plan_enter(struct pp_call *call, const parprim_plan *plan,
                              const struct pp_plan_kind *kind, size_t count);
+
+/* pp_check_arrays(), and the arrays are apart from a lent workspace and from the count source. */
+parprim_status pp_plan_check_arrays(const parprim_plan *plan, const struct pp_array *arrays,
+                                    size_t length);
 
 #endif

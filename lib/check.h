@@ -1,0 +1,44 @@
+/* Argument checks that the families share. Each failure names the argument. */
+#ifndef PP_CHECK_H
+#define PP_CHECK_H
+
+#include "lib/context.h"
+
+/* No machine holds more items, and no workspace size computed from this many overflows. */
+#define PP_MAX_COUNT (SIZE_MAX >> 16)
+
+#define PP_REQUIRE(argument)                                                                       \
+    do {                                                                                           \
+        if (!(argument))                                                                           \
+            return pp_fail(PARPRIM_ERROR_ARGUMENT, "%s is NULL", #argument);                       \
+    } while (0)
+
+#define PP_LENGTH(array) (sizeof(array) / sizeof *(array))
+
+/* One array argument of a call. */
+struct pp_array {
+    const char *name;
+    const void *pointer;
+    size_t count;
+    size_t item_bytes;
+    size_t alignment; /* 0: the same as item_bytes */
+    bool written;
+    bool optional;                /* may be NULL */
+    const struct pp_array *alias; /* the input that this output may equal */
+};
+
+parprim_status pp_check_type(const char *name, parprim_type type);
+parprim_status pp_check_op(parprim_op op);
+parprim_status pp_check_flags(unsigned flags, unsigned allowed);
+parprim_status pp_check_count(const char *name, size_t count);
+
+/* Each array that is not empty is present, aligned and within the device's reach, and none that is
+ * written overlaps another. */
+parprim_status pp_check_arrays(const parprim_context *context, const struct pp_array *arrays,
+                               size_t length);
+
+/* Refuses any of the arrays that overlaps `other`. */
+parprim_status pp_check_apart(const struct pp_array *other, const struct pp_array *arrays,
+                              size_t length);
+
+#endif

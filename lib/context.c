@@ -1,0 +1,190 @@
+/* Contexts: the choice of back end, and the reference count that lets handles go in any order. */
+#include "lib/context.h"
+
+#include "lib/call.h"
+#include "lib/check.h"
+#include "lib/memory.h"
+#include "lib/stream.h"
+
+#include <ctype.h>
+#include <limits.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#if HAVE_CUDA
+static const struct pp_backend *const gpu_backend = &pp_cuda_backend;
+
+static parprim_status current_gpu(int *device)
+{
+    return pp_cuda_current_device(device);
+}
+#else
+static const struct pp_backend *const gpu_backend = NULL;
+
+static parprim_status current_gpu(int *device)
+{
+    *device = PARPRIM_DEVICE_HOST;
+    return pp_fail(PARPRIM_ERROR_NO_DEVICE, "parprim was built without CUDA");
+}
+#endif
+
+static pthread_mutex_t contexts_mutex = PTHREAD_MUTEX_INITIALIZER;
+
+void pp_lock_contexts(void)
+{
+    pthread_mutex_lock(&contexts_mutex);
+}
+
+void pp_unlock_contexts(void)
+{
+    pthread_mutex_unlock(&contexts_mutex);
+}
+
+static void hold_lock_across_forks(void)
+{
+    pthread_atfork(pp_lock_contexts, pp_unlock_contexts, pp_unlock_contexts);
+}
+
+static parprim_status parse_device(const char *setting, int *device)
+{
+    if (strcmp(setting, "host") == 0) {
+        *device = PARPRIM_DEVICE_HOST;
+        return PARPRIM_OK;
+    }
+    char *end = NULL;
+    const long ordinal = strtol(setting, &end, 10);
+    if (!isdigit((unsigned char)*setting) || *end != '\0' || ordinal > INT_MAX)
+        return pp_fail(PARPRIM_ERROR_ARGUMENT,
+                       "PARPRIM_DEVICE is \"%.40s\"; set it to \"host\" or a CUDA ordinal",
+                       setting);
+    *device = (int)ordinal;
+    return PARPRIM_OK;
+}
+
+/* Resolves PARPRIM_DEVICE_AUTO. `reason` is set if the choice needs explaining. */
+static parprim_status choose_device(int *device, const char **reason)
+{
+    const char *setting = getenv("PARPRIM_DEVICE");
+    if (setting && *setting) {
+        *reason = "chosen by PARPRIM_DEVICE";
+        return parse_device(setting, device);
+    }
+    const parprim_status status = current_gpu(device);
+    if (status != PARPRIM_ERROR_NO_DEVICE)
+        return status;
+    *device = PARPRIM_DEVICE_HOST;
+    *reason = pp_failure_cause();
+    return PARPRIM_OK;
+}
+
+static parprim_status open_backend(parprim_context *context, int device)
+{
+    const char *reason = NULL;
+    if (device == PARPRIM_DEVICE_AUTO)
+        PP_TRY(choose_device(&device, &reason));
+
+    context->device = device;
+    context->backend = device == PARPRIM_DEVICE_HOST ? &pp_host_backend : gpu_backend;
+    if (!context->backend)
+        return pp_fail(PARPRIM_ERROR_NO_DEVICE,
+                       "device %d is a GPU, but parprim was built without CUDA", device);
+    PP_TRY(context->backend->open(context));
+
+    if (reason) {
+        const size_t used = strlen(context->description);
+        (void)snprintf(context->description + used, sizeof context->description - used, " (%s)",
+                       reason);
+    }
+    return PARPRIM_OK;
+}
+
+static parprim_status create(parprim_context **context, int device)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    PP_REQUIRE(context);
+    *context = NULL;
+    if (device < PARPRIM_DEVICE_AUTO)
+        return pp_fail(PARPRIM_ERROR_ARGUMENT,
+                       "device %d is not an ordinal, PARPRIM_DEVICE_HOST or PARPRIM_DEVICE_AUTO",
+                       device);
+    pthread_once(&once, hold_lock_across_forks);
+
+    parprim_context *created = calloc(1, sizeof *created);
+    if (!created)
+        return pp_fail(PARPRIM_ERROR_MEMORY, "no host memory for the context");
+    atomic_init(&created->references, 1);
+    const parprim_status status = open_backend(created, device);
+    if (status == PARPRIM_OK)
+        *context = created;
+    else
+        free(created);
+    return status;
+}
+
+parprim_status parprim_context_create(parprim_context **context, int device)
+{
+    struct pp_call call = pp_call_begin(__func__);
+    return pp_call_end(&call, create(context, device));
+}
+
+void pp_context_retain(parprim_context *context)
+{
+    atomic_fetch_add(&context->references, 1);
+}
+
+void pp_context_release(parprim_context *context)
+{
+    if (atomic_fetch_sub(&context->references, 1) > 1)
+        return;
+    pp_release_leftover_blocks(context);
+    pp_release_leftover_streams(context);
+    context->backend->close(context);
+    free(context);
+}
+
+void pp_context_dispose(const parprim_context *context, void (*destroy)(void *), void *resource)
+{
+    void *previous = NULL;
+    if (context->backend->enter(context, &previous) != PARPRIM_OK)
+        return;
+    destroy(resource);
+    context->backend->leave(context, previous);
+}
+
+parprim_status parprim_context_destroy(parprim_context *context)
+{
+    struct pp_call call = pp_call_begin(__func__);
+    if (context)
+        pp_context_release(context);
+    return pp_call_end(&call, PARPRIM_OK);
+}
+
+static parprim_status get_device(const parprim_context *context, int *device)
+{
+    PP_REQUIRE(context);
+    PP_REQUIRE(device);
+    *device = context->device;
+    return PARPRIM_OK;
+}
+
+parprim_status parprim_context_device(const parprim_context *context, int *device)
+{
+    struct pp_call call = pp_call_begin(__func__);
+    return pp_call_end(&call, get_device(context, device));
+}
+
+static parprim_status describe(const parprim_context *context, const char **text)
+{
+    PP_REQUIRE(context);
+    PP_REQUIRE(text);
+    *text = context->description;
+    return PARPRIM_OK;
+}
+
+parprim_status parprim_context_describe(const parprim_context *context, const char **text)
+{
+    struct pp_call call = pp_call_begin(__func__);
+    return pp_call_end(&call, describe(context, text));
+}

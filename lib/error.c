@@ -1,0 +1,47 @@
+/* Failure messages and status names. */
+#include "lib/error.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+enum { CALL_NAME_BYTES = 64 };
+
+static _Thread_local char cause[PP_MESSAGE_BYTES];
+static _Thread_local char last_error[CALL_NAME_BYTES + PP_MESSAGE_BYTES];
+
+void pp_note_failure(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(cause, sizeof cause, format, arguments);
+    va_end(arguments);
+}
+
+const char *pp_failure_cause(void)
+{
+    return cause;
+}
+
+void pp_publish_failure(const char *call)
+{
+    (void)snprintf(last_error, sizeof last_error, "%s: %s", call, cause);
+}
+
+const char *parprim_last_error(void)
+{
+    return last_error;
+}
+
+const char *parprim_status_name(parprim_status status)
+{
+    static const char *const names[] = {
+        [PARPRIM_OK] = "PARPRIM_OK",
+        [PARPRIM_ERROR_ARGUMENT] = "PARPRIM_ERROR_ARGUMENT",
+        [PARPRIM_ERROR_UNSUPPORTED] = "PARPRIM_ERROR_UNSUPPORTED",
+        [PARPRIM_ERROR_MEMORY] = "PARPRIM_ERROR_MEMORY",
+        [PARPRIM_ERROR_NO_DEVICE] = "PARPRIM_ERROR_NO_DEVICE",
+        [PARPRIM_ERROR_DEVICE] = "PARPRIM_ERROR_DEVICE",
+        [PARPRIM_ERROR_FULL] = "PARPRIM_ERROR_FULL",
+    };
+    return (unsigned)status < sizeof names / sizeof *names ? names[status] : "unknown status";
+}

@@ -1,0 +1,118 @@
+/* Events: marks in a stream, to wait for or to time by. */
+#include "lib/call.h"
+#include "lib/check.h"
+
+#include <stdlib.h>
+
+struct parprim_event {
+    parprim_context *context;
+    void *mark; /* the back end's */
+    atomic_bool recorded;
+};
+
+static parprim_status create(struct pp_call *call, parprim_context *context, parprim_event **event)
+{
+    PP_REQUIRE(event);
+    *event = NULL;
+    PP_TRY(pp_call_enter(call, context));
+
+    parprim_event *created = calloc(1, sizeof *created);
+    if (!created)
+        return pp_fail(PARPRIM_ERROR_MEMORY, "no host memory for the event");
+    const parprim_status status = context->backend->event_create(&created->mark);
+    if (status != PARPRIM_OK) {
+        free(created);
+        return status;
+    }
+    created->context = context;
+    pp_context_retain(context);
+    *event = created;
+    return PARPRIM_OK;
+}
+
+parprim_status parprim_event_create(parprim_context *context, parprim_event **event)
+{
+    struct pp_call call = pp_call_begin(__func__);
+    return pp_call_end(&call, create(&call, context, event));
+}
+
+parprim_status parprim_event_destroy(parprim_event *event)
+{
+    struct pp_call call = pp_call_begin(__func__);
+    if (event) {
+        pp_context_dispose(event->context, event->context->backend->event_destroy, event->mark);
+        pp_context_release(event->context);
+        free(event);
+    }
+    return pp_call_end(&call, PARPRIM_OK);
+}
+
+static parprim_status record(struct pp_call *call, parprim_event *event, void *stream)
+{
+    PP_REQUIRE(event);
+    PP_TRY(pp_call_enter(call, event->context));
+    PP_TRY(event->context->backend->event_record(event->mark, stream));
+    event->recorded = true;
+    return PARPRIM_OK;
+}
+
+parprim_status parprim_event_record(parprim_event *event, void *stream)
+{
+    struct pp_call call = pp_call_begin(__func__);
+    return pp_call_end(&call, record(&call, event, stream));
+}
+
+static parprim_status make_wait(struct pp_call *call, parprim_context *context, void *stream,
+                                parprim_event *event)
+{
+    PP_REQUIRE(event);
+    PP_TRY(pp_call_enter(call, context));
+    if (event->context->backend != context->backend)
+        return pp_fail(PARPRIM_ERROR_ARGUMENT,
+                       "event and context must both be on GPUs or both on the host");
+    return context->backend->stream_wait(stream, event->mark);
+}
+
+parprim_status parprim_stream_wait(parprim_context *context, void *stream, parprim_event *event)
+{
+    struct pp_call call = pp_call_begin(__func__);
+    return pp_call_end(&call, make_wait(&call, context, stream, event));
+}
+
+static parprim_status synchronize(struct pp_call *call, parprim_event *event)
+{
+    PP_REQUIRE(event);
+    PP_TRY(pp_call_enter(call, event->context));
+    return event->context->backend->event_synchronize(event->mark);
+}
+
+parprim_status parprim_event_synchronize(parprim_event *event)
+{
+    struct pp_call call = pp_call_begin(__func__);
+    return pp_call_end(&call, synchronize(&call, event));
+}
+
+static parprim_status elapsed(struct pp_call *call, parprim_event *start, parprim_event *end,
+                              double *seconds)
+{
+    PP_REQUIRE(start);
+    PP_REQUIRE(end);
+    PP_REQUIRE(seconds);
+    if (start->context != end->context)
+        return pp_fail(PARPRIM_ERROR_ARGUMENT, "start and end belong to different contexts");
+    if (!start->recorded || !end->recorded)
+        return pp_fail(PARPRIM_ERROR_ARGUMENT, "%s was never recorded",
+                       start->recorded ? "end" : "start");
+    PP_TRY(pp_call_enter(call, start->context));
+
+    const struct pp_backend *backend = start->context->backend;
+    PP_TRY(backend->event_synchronize(start->mark));
+    PP_TRY(backend->event_synchronize(end->mark));
+    return backend->event_elapsed(start->mark, end->mark, seconds);
+}
+
+parprim_status parprim_event_elapsed(parprim_event *start, parprim_event *end, double *seconds)
+{
+    struct pp_call call = pp_call_begin(__func__);
+    return pp_call_end(&call, elapsed(&call, start, end, seconds));
+}

@@ -1,0 +1,177 @@
+/* The life cycle, workspace and setters that all plans share. */
+#include "lib/plan.h"
+
+#include <stdlib.h>
+
+enum { WORKSPACE_ALIGNMENT = 16 };
+
+static bool borrows_workspace(const parprim_plan *plan)
+{
+    return plan->flags & PARPRIM_EXTERNAL_WORKSPACE;
+}
+
+static void discard(parprim_plan *plan)
+{
+    if (!plan)
+        return;
+    pp_block_release(plan->context, &plan->own_workspace);
+    pp_context_release(plan->context);
+    free(plan->strategy);
+    free(plan);
+}
+
+parprim_status pp_plan_start(struct pp_call *call, parprim_context *context, parprim_plan **plan,
+                             const struct pp_plan_kind *kind, size_t max_count, unsigned flags)
+{
+    PP_REQUIRE(plan);
+    *plan = NULL;
+    PP_TRY(pp_call_enter(call, context));
+    PP_TRY(pp_check_count("max_count", max_count));
+    PP_TRY(pp_check_flags(flags, kind->flags | PARPRIM_EXTERNAL_WORKSPACE));
+
+    parprim_plan *created = calloc(1, kind->plan_bytes);
+    if (!created)
+        return pp_fail(PARPRIM_ERROR_MEMORY, "no host memory for the plan");
+    created->context = context;
+    created->kind = kind;
+    created->max_count = max_count;
+    created->flags = flags;
+    pp_context_retain(context);
+    *plan = created;
+    return PARPRIM_OK;
+}
+
+static parprim_status add_own_workspace(parprim_plan *plan)
+{
+    PP_TRY(pp_block_acquire(plan->context, &plan->own_workspace, plan->workspace_bytes,
+                            PARPRIM_MEMORY_DEVICE));
+    plan->workspace = plan->own_workspace.pointer;
+    return plan->prepare_workspace ? plan->prepare_workspace(plan) : PARPRIM_OK;
+}
+
+parprim_status pp_plan_finish(parprim_plan **plan, parprim_status status)
+{
+    if (status == PARPRIM_OK && !borrows_workspace(*plan))
+        status = add_own_workspace(*plan);
+    if (status != PARPRIM_OK && plan) {
+        discard(*plan);
+        *plan = NULL;
+    }
+    return status;
+}
+
+parprim_status pp_plan_enter(struct pp_call *call, const parprim_plan *plan,
+                             const struct pp_plan_kind *kind, size_t count)
+{
+    PP_REQUIRE(plan);
+    if (plan->kind != kind)
+        return pp_fail(PARPRIM_ERROR_ARGUMENT, "plan is a %s plan, not a %s plan", plan->kind->name,
+                       kind->name);
+    if (count > plan->max_count)
+        return pp_fail(PARPRIM_ERROR_ARGUMENT, "count %zu is above the plan's max_count of %zu",
+                       count, plan->max_count);
+    if (count > 0 && plan->workspace_bytes > 0 && !plan->workspace)
+        return pp_fail(PARPRIM_ERROR_ARGUMENT,
+                       "plan has no workspace; lend it %zu bytes with parprim_plan_set_workspace",
+                       plan->workspace_bytes);
+    return pp_call_enter(call, plan->context);
+}
+
+static struct pp_array workspace_array(const void *workspace, size_t bytes)
+{
+    return (struct pp_array){"workspace", workspace,           bytes,
+                             1,           WORKSPACE_ALIGNMENT, .written = true};
+}
+
+static struct pp_array count_array(const uint64_t *source)
+{
+    return (struct pp_array){"the count source", source, 1, sizeof *source, .optional = true};
+}
+
+parprim_status pp_plan_check_arrays(const parprim_plan *plan, const struct pp_array *arrays,
+                                    size_t length)
+{
+    const struct pp_array workspace = workspace_array(plan->workspace, plan->workspace_bytes);
+    const struct pp_array source = count_array(plan->count_source);
+    PP_TRY(pp_check_arrays(plan->context, arrays, length));
+    PP_TRY(pp_check_apart(&workspace, arrays, length));
+    PP_TRY(pp_check_apart(&workspace, &source, 1));
+    return pp_check_apart(&source, arrays, length);
+}
+
+parprim_status parprim_plan_destroy(parprim_plan *plan)
+{
+    struct pp_call call = pp_call_begin(__func__);
+    discard(plan);
+    return pp_call_end(&call, PARPRIM_OK);
+}
+
+static parprim_status describe(const parprim_plan *plan, const char **text)
+{
+    PP_REQUIRE(plan);
+    PP_REQUIRE(text);
+    *text = plan->description;
+    return PARPRIM_OK;
+}
+
+parprim_status parprim_plan_describe(const parprim_plan *plan, const char **text)
+{
+    struct pp_call call = pp_call_begin(__func__);
+    return pp_call_end(&call, describe(plan, text));
+}
+
+static parprim_status get_workspace_bytes(const parprim_plan *plan, size_t *bytes)
+{
+    PP_REQUIRE(plan);
+    PP_REQUIRE(bytes);
+    *bytes = plan->workspace_bytes;
+    return PARPRIM_OK;
+}
+
+parprim_status parprim_plan_workspace_bytes(const parprim_plan *plan, size_t *bytes)
+{
+    struct pp_call call = pp_call_begin(__func__);
+    return pp_call_end(&call, get_workspace_bytes(plan, bytes));
+}
+
+static parprim_status set_workspace(struct pp_call *call, parprim_plan *plan, void *workspace,
+                                    size_t bytes)
+{
+    PP_REQUIRE(plan);
+    if (!borrows_workspace(plan))
+        return pp_fail(PARPRIM_ERROR_ARGUMENT,
+                       "plan has its own workspace; make it with PARPRIM_EXTERNAL_WORKSPACE");
+    if (workspace) {
+        if (bytes < plan->workspace_bytes)
+            return pp_fail(PARPRIM_ERROR_ARGUMENT, "bytes is %zu, but the workspace needs %zu",
+                           bytes, plan->workspace_bytes);
+        const struct pp_array array = workspace_array(workspace, bytes);
+        PP_TRY(pp_call_enter(call, plan->context));
+        PP_TRY(pp_check_arrays(plan->context, &array, 1));
+    }
+    plan->workspace = workspace;
+    return PARPRIM_OK;
+}
+
+parprim_status parprim_plan_set_workspace(parprim_plan *plan, void *workspace, size_t bytes)
+{
+    struct pp_call call = pp_call_begin(__func__);
+    return pp_call_end(&call, set_workspace(&call, plan, workspace, bytes));
+}
+
+static parprim_status set_count_source(struct pp_call *call, parprim_plan *plan,
+                                       const uint64_t *source)
+{
+    PP_REQUIRE(plan);
+    const struct pp_array array = count_array(source);
+    PP_TRY(pp_call_enter(call, plan->context));
+    PP_TRY(pp_check_arrays(plan->context, &array, 1));
+    plan->count_source = source;
+    return PARPRIM_OK;
+}
+
+parprim_status parprim_plan_set_count_source(parprim_plan *plan, const uint64_t *source)
+{
+    struct pp_call call = pp_call_begin(__func__);
+    return pp_call_end(&call, set_count_source(&call, plan, source));
+}
