@@ -5,35 +5,57 @@
  * Conventions beyond include/parprim/plan.h:
  * - Arguments run: handle, outputs, inputs, lengths, stream. Planners run: context, &plan, types,
  *   operator, limits, flags.
- * - An output that can outgrow its input comes with `out_capacity`; `count_out` is a uint64_t on
- *   the device and receives the full count. */
+ * - `count` is the length of the input that is walked. Every indexed array has a length of its own.
+ * - An output that can outgrow its input comes with `out_capacity`, the last length; `count_out` is
+ *   a uint64_t on the device and receives the full count, also when `count` is 0.
+ * - An output that can only shrink (select, unique) need hold no more than is written, so only its
+ *   first item is checked for overlap.
+ * - A pointer named host_X is read before the call returns, so a graph keeps that value. Every other
+ *   pointer is to memory that the device reaches, and is used in stream order.
+ * - `pitch` counts items. Padding is neither read nor written, and the last row needs none.
+ * - A setter never allocates, waits or loads a kernel. An option that would is given at planning.
+ * - Fortran ignores case, so no constant is spelled like a function or a type. */
 #ifndef PARPRIM_DRAFT_INTERFACE_H
 #define PARPRIM_DRAFT_INTERFACE_H
 
 #include <parprim.h>
 
 /* clang-format off */
+/* These join the one enum of flags in base.h: C++20 deprecates | between two enums. */
 enum {
-    PARPRIM_INDEX_64 = 0x20,      /* offsets and indices are 64 bits, not 32 */
-    PARPRIM_FLAGS_32 = 0x40,      /* head and keep flags are 4 bytes, not 1 */
-    PARPRIM_INDICES = 0x80,       /* sort, top-k, select: values_out receives input positions */
-    PARPRIM_UPPER_BOUND = 0x100,  /* search */
-    PARPRIM_KEEP_REJECTED = 0x200, /* select: a stable partition */
-    PARPRIM_TABLE_SET = 0x400, PARPRIM_TABLE_MULTI = 0x800, PARPRIM_TABLE_LEAN = 0x1000
+    PARPRIM_INDEX_64 = 0x20,         /* offsets, indices and run lengths are 64 bits, not 32 */
+    PARPRIM_FLAGS_32 = 0x40,         /* head and keep flags are 4 bytes, not 1 */
+    PARPRIM_INDICES = 0x80,          /* sorts, top-k, multisplit, merge, select: give input positions */
+    PARPRIM_UPPER_BOUND = 0x100,     /* search: the first greater key, not the first that is not less */
+    PARPRIM_KEEP_REJECTED = 0x200,   /* select: a stable partition, the rejected items last */
+    PARPRIM_TABLE_MULTI = 0x400,     /* table: insert keeps every pair, and capacity counts pairs */
+    PARPRIM_TABLE_LEAN = 0x800,      /* table: no workspace for bulk builds */
+    PARPRIM_FINITE_IDENTITY = 0x1000, /* float MIN, MAX: a result of no items is finite, as in CUDPP */
+    PARPRIM_ACCUMULATE = 0x2000,     /* histogram, CSR product: add to the output */
+    PARPRIM_SCALAR_FIRST = 0x4000    /* apply: value op item, not item op value */
 };
-typedef enum parprim_segments { PARPRIM_BY_OFFSETS, PARPRIM_BY_FLAGS } parprim_segments;
-typedef enum parprim_compare { PARPRIM_EQ, PARPRIM_NE, PARPRIM_LT, PARPRIM_LE, PARPRIM_GT, PARPRIM_GE } parprim_compare;
+/* These join parprim_op. They are not associative, so only parprim_plan_apply() takes them. */
+enum { PARPRIM_SUBTRACT = 7, PARPRIM_DIVIDE = 8, PARPRIM_REMAINDER = 9, PARPRIM_SHIFT_LEFT = 10, PARPRIM_SHIFT_RIGHT = 11 };
+typedef enum parprim_compare { PARPRIM_EQ = 0, PARPRIM_NE = 1, PARPRIM_LT = 2, PARPRIM_LE = 3, PARPRIM_GT = 4, PARPRIM_GE = 5 } parprim_compare;
 
-/* Setters */
-parprim_status parprim_plan_set_key_bits(parprim_plan *, unsigned begin, unsigned end);
-parprim_status parprim_plan_set_initial(parprim_plan *, const void *device_value); /* carry-in */
-parprim_status parprim_plan_set_total_out(parprim_plan *, void *device_value);
-parprim_status parprim_table_set_seed(parprim_table *, uint64_t seed);
+/* For libraries that have only the public interface, as the MPI and CUDPP layers do */
+parprim_status parprim_context_retain(parprim_context *); /* one more parprim_context_destroy() is due */
+parprim_status parprim_type_bytes(parprim_type, size_t *bytes);
+void parprim_set_last_error(const char *text); /* copied */
+
+/* Setters; NULL restores the default. The carry-in of a scan, the initial value of a reduction and
+ * the total have the accumulator's type: the output's, or F32 for F16 and BF16. `initial` may equal
+ * `total_out`, so that one plan chains the pieces of a long input. With segments, flags or keys the
+ * carry-in joins the first segment in scan order, and the total is that of the last. */
+parprim_status parprim_plan_set_initial(parprim_plan *, const void *initial);
+parprim_status parprim_plan_set_total_out(parprim_plan *, void *total_out);
+parprim_status parprim_table_set_count_source(parprim_table *, const uint64_t *source);
 
 /* Scan family */
 parprim_status parprim_plan_scan_widening(parprim_context *, parprim_plan **, parprim_type out, parprim_type in, parprim_op, size_t max_count, unsigned flags); /* runs with parprim_scan */
 parprim_status parprim_plan_scan_segments(parprim_context *, parprim_plan **, parprim_type, parprim_op, size_t max_count, size_t max_segments, unsigned flags);
 parprim_status parprim_scan_segments(parprim_plan *, void *out, const void *in, const void *offsets, size_t count, size_t segments, void *stream);
+/* A head is the lowest index of its segment in both directions. */
 parprim_status parprim_plan_scan_flagged(parprim_context *, parprim_plan **, parprim_type, parprim_op, size_t max_count, unsigned flags);
 parprim_status parprim_scan_flagged(parprim_plan *, void *out, const void *in, const void *heads, size_t count, void *stream);
 parprim_status parprim_plan_scan_by_key(parprim_context *, parprim_plan **, parprim_type key, parprim_type, parprim_op, size_t max_count, unsigned flags);
@@ -42,68 +64,135 @@ parprim_status parprim_plan_scan_rows(parprim_context *, parprim_plan **, parpri
 parprim_status parprim_scan_rows(parprim_plan *, void *out, const void *in, size_t length, size_t rows, size_t pitch, void *stream);
 parprim_status parprim_plan_reduce(parprim_context *, parprim_plan **, parprim_type out, parprim_type in, parprim_op, size_t max_count, unsigned flags);
 parprim_status parprim_reduce(parprim_plan *, void *out, const void *in, size_t count, void *stream);
+/* MIN or MAX; the lowest index wins. Count 0 gives the identity and an index with all bits set. */
 parprim_status parprim_plan_arg_reduce(parprim_context *, parprim_plan **, parprim_type, parprim_op, size_t max_count, unsigned flags);
 parprim_status parprim_arg_reduce(parprim_plan *, void *value_out, void *index_out, const void *in, size_t count, void *stream);
 parprim_status parprim_plan_reduce_segments(parprim_context *, parprim_plan **, parprim_type out, parprim_type in, parprim_op, size_t max_count, size_t max_segments, unsigned flags);
 parprim_status parprim_reduce_segments(parprim_plan *, void *out, const void *in, const void *offsets, size_t count, size_t segments, void *stream);
-parprim_status parprim_plan_reduce_by_key(parprim_context *, parprim_plan **, parprim_type key, parprim_type, parprim_op, size_t max_count, unsigned flags);
+parprim_status parprim_plan_reduce_by_key(parprim_context *, parprim_plan **, parprim_type key, parprim_type out, parprim_type in, parprim_op, size_t max_count, unsigned flags);
 parprim_status parprim_reduce_by_key(parprim_plan *, void *keys_out, void *out, uint64_t *count_out, const void *keys, const void *in, size_t count, void *stream);
+/* PARPRIM_BACKWARD reverses the order. With PARPRIM_INDICES, parprim_select() ignores `in`. */
 parprim_status parprim_plan_select(parprim_context *, parprim_plan **, size_t item_bytes, size_t max_count, unsigned flags);
 parprim_status parprim_select(parprim_plan *, void *out, uint64_t *count_out, const void *in, const void *keep, size_t count, void *stream);
 parprim_status parprim_plan_select_if(parprim_context *, parprim_plan **, parprim_type, parprim_compare, size_t max_count, unsigned flags);
 parprim_status parprim_select_if(parprim_plan *, void *out, uint64_t *count_out, const void *in, const void *host_value, size_t count, void *stream);
+/* With `run_lengths_out`, which may be NULL, this is run-length encoding. */
 parprim_status parprim_plan_unique(parprim_context *, parprim_plan **, parprim_type, size_t max_count, unsigned flags);
 parprim_status parprim_unique(parprim_plan *, void *out, void *run_lengths_out, uint64_t *count_out, const void *in, size_t count, void *stream);
 parprim_status parprim_plan_difference(parprim_context *, parprim_plan **, parprim_type, size_t max_count, unsigned flags);
 parprim_status parprim_difference(parprim_plan *, void *out, const void *in, size_t count, void *stream);
+/* `edges` has bins + 1 ascending items. Bins are half open; items outside them are not counted. */
 parprim_status parprim_plan_histogram(parprim_context *, parprim_plan **, parprim_type, size_t max_count, size_t max_bins, unsigned flags);
 parprim_status parprim_histogram(parprim_plan *, uint64_t *counts_out, const void *in, const void *edges, size_t count, size_t bins, void *stream);
+parprim_status parprim_plan_histogram_even(parprim_context *, parprim_plan **, parprim_type, size_t max_count, size_t max_bins, unsigned flags);
+/* The bounds are 64 bits wide (I64, U64 or F64), so that 256 can end the bins of U8 items. */
 parprim_status parprim_histogram_even(parprim_plan *, uint64_t *counts_out, const void *in, const void *host_low, const void *host_high, size_t count, size_t bins, void *stream);
 parprim_status parprim_plan_sequence(parprim_context *, parprim_plan **, parprim_type, size_t max_count, unsigned flags);
-parprim_status parprim_sequence(parprim_plan *, void *out, const void *host_first, const void *host_step, size_t count, void *stream); /* no step: fill */
-parprim_status parprim_plan_convert(parprim_context *, parprim_plan **, parprim_type out, parprim_type in, size_t max_count, unsigned flags); /* BACKWARD: reverse */
+parprim_status parprim_sequence(parprim_plan *, void *out, const void *host_first, const void *host_step, size_t count, void *stream);
+parprim_status parprim_plan_fill(parprim_context *, parprim_plan **, size_t item_bytes, size_t max_count, unsigned flags);
+parprim_status parprim_fill(parprim_plan *, void *out, const void *host_value, size_t count, void *stream);
+parprim_status parprim_plan_reverse(parprim_context *, parprim_plan **, size_t item_bytes, size_t max_count, unsigned flags);
+parprim_status parprim_reverse(parprim_plan *, void *out, const void *in, size_t count, void *stream); /* also in place */
+parprim_status parprim_plan_convert(parprim_context *, parprim_plan **, parprim_type out, parprim_type in, size_t max_count, unsigned flags);
 parprim_status parprim_convert(parprim_plan *, void *out, const void *in, size_t count, void *stream);
 parprim_status parprim_plan_apply(parprim_context *, parprim_plan **, parprim_type, parprim_op, size_t max_count, unsigned flags);
 parprim_status parprim_apply(parprim_plan *, void *out, const void *in, const void *host_value, size_t count, void *stream);
 
-/* Sort family */
+/* Sort family
+ *
+ * With PARPRIM_INDICES, `value_bytes` (4 or 8) is the width of the positions in `values_out`, the
+ * input values are ignored, and `keys_out` may be NULL. Positions count from the start of the row
+ * where there are rows, otherwise from the start of the array; a merge numbers b after a.
+ *
+ * A bit range has a planner, since keys that are equal in it still differ: the sort must be stable
+ * even for keys alone, which takes other kernels. The range is [begin_bit, end_bit). */
+parprim_status parprim_plan_sort_bits(parprim_context *, parprim_plan **, parprim_type key, size_t value_bytes, unsigned begin_bit, unsigned end_bit, size_t max_count, unsigned flags); /* runs with parprim_sort */
 parprim_status parprim_plan_sort_segments(parprim_context *, parprim_plan **, parprim_type key, size_t value_bytes, size_t max_count, size_t max_segments, unsigned flags);
 parprim_status parprim_sort_segments(parprim_plan *, void *keys_out, void *values_out, const void *keys_in, const void *values_in, const void *offsets, size_t count, size_t segments, void *stream);
 parprim_status parprim_plan_sort_rows(parprim_context *, parprim_plan **, parprim_type key, size_t value_bytes, size_t max_length, size_t max_rows, unsigned flags);
 parprim_status parprim_sort_rows(parprim_plan *, void *keys_out, void *values_out, const void *keys_in, const void *values_in, size_t length, size_t rows, size_t pitch, void *stream);
+/* The first k items of each row's stable sort: the least, or with PARPRIM_DESCENDING the greatest.
+ * `pitch` is the inputs'; output rows are k apart. One array is one row. */
 parprim_status parprim_plan_top_k(parprim_context *, parprim_plan **, parprim_type key, size_t value_bytes, size_t max_k, size_t max_length, size_t max_rows, unsigned flags);
 parprim_status parprim_top_k(parprim_plan *, void *keys_out, void *values_out, const void *keys_in, const void *values_in, size_t k, size_t length, size_t rows, size_t pitch, void *stream);
 parprim_status parprim_plan_gather(parprim_context *, parprim_plan **, size_t item_bytes, size_t max_count, unsigned flags);
 parprim_status parprim_gather(parprim_plan *, void *out, const void *in, const void *indices, size_t count, size_t in_count, void *stream);
 parprim_status parprim_plan_scatter(parprim_context *, parprim_plan **, size_t item_bytes, size_t max_count, unsigned flags);
 parprim_status parprim_scatter(parprim_plan *, void *out, const void *in, const void *indices, size_t count, size_t out_count, void *stream);
+/* `offsets_out` has buckets + 1 items and may be NULL. Either data output may equal its input. */
 parprim_status parprim_plan_multisplit(parprim_context *, parprim_plan **, parprim_type key, size_t value_bytes, size_t max_count, size_t max_buckets, unsigned flags);
 parprim_status parprim_multisplit(parprim_plan *, void *keys_out, void *values_out, void *offsets_out, const void *keys_in, const void *values_in, const uint32_t *bucket_of, size_t count, size_t buckets, void *stream);
+parprim_status parprim_plan_multisplit_bits(parprim_context *, parprim_plan **, parprim_type key, size_t value_bytes, unsigned begin_bit, unsigned end_bit, size_t max_count, unsigned flags);
+parprim_status parprim_multisplit_bits(parprim_plan *, void *keys_out, void *values_out, void *offsets_out, const void *keys_in, const void *values_in, size_t count, void *stream);
 parprim_status parprim_plan_merge(parprim_context *, parprim_plan **, parprim_type key, size_t value_bytes, size_t max_count, unsigned flags);
 parprim_status parprim_merge(parprim_plan *, void *keys_out, void *values_out, const void *keys_a, const void *values_a, const void *keys_b, const void *values_b, size_t count_a, size_t count_b, void *stream);
 parprim_status parprim_plan_search(parprim_context *, parprim_plan **, parprim_type key, size_t max_count, unsigned flags);
-parprim_status parprim_search(parprim_plan *, void *indices_out, const void *sorted, const void *queries, size_t count, size_t sorted_count, void *stream);
+parprim_status parprim_search(parprim_plan *, void *indices_out, const void *queries, const void *sorted, size_t count, size_t sorted_count, void *stream);
 
-/* Hash family */
+/* Hash family. Sets and id tables have creators of their own, since parprim_type cannot say "no
+ * value". A set ignores value pointers. An id table's values are its dense ids, U32 or U64; it keeps
+ * the way back, and refuses insert, accumulate and erase, which would leave gaps. */
+parprim_status parprim_table_create_set(parprim_context *, parprim_table **, parprim_type key, size_t capacity, unsigned flags);
+parprim_status parprim_table_create_ids(parprim_context *, parprim_table **, parprim_type key, parprim_type id, size_t capacity, unsigned flags);
 parprim_status parprim_table_insert_absent(parprim_table *, uint8_t *new_out, const void *keys, const void *values, size_t count, void *stream);
-parprim_status parprim_table_number(parprim_table *, void *ids_out, const void *keys, size_t count, void *stream); /* dense ids */
+parprim_status parprim_table_number(parprim_table *, void *ids_out, const void *keys, size_t count, void *stream); /* adds absent keys; ids_out may be NULL */
 parprim_status parprim_table_keys_of(parprim_table *, void *keys_out, const void *ids, size_t count, void *stream);
 parprim_status parprim_table_tally(parprim_table *, const void *keys, size_t count, void *stream);
+/* `counts_out` has an item for each key, and `count_out` is their sum. Either may be NULL. */
 parprim_status parprim_table_count_matches(parprim_table *, uint64_t *counts_out, uint64_t *count_out, const void *keys, size_t count, void *stream);
-parprim_status parprim_table_matches(parprim_table *, void *query_indices_out, void *values_out, uint64_t *count_out, const void *keys, size_t count, size_t out_capacity, void *stream);
+parprim_status parprim_table_matches(parprim_table *, uint64_t *query_indices_out, void *values_out, uint64_t *count_out, const void *keys, size_t count, size_t out_capacity, void *stream);
+/* Both keep the entries, may allocate and wait, and end the life of graphs that captured the table.
+ * A seed moves every entry, so it comes with a rehash and has no setter. */
 parprim_status parprim_table_reserve(parprim_table *, size_t capacity, void *stream);
+parprim_status parprim_table_rehash(parprim_table *, size_t capacity, uint64_t seed, void *stream);
+parprim_status parprim_table_capacity(const parprim_table *, size_t *capacity);
 parprim_status parprim_table_bytes(const parprim_table *, size_t *bytes);
+/* A number below `buckets` for each key, unrelated to its slot in any table; feeds a multisplit. */
+parprim_status parprim_plan_hash(parprim_context *, parprim_plan **, parprim_type key, size_t max_count, unsigned flags);
+parprim_status parprim_hash(parprim_plan *, uint32_t *buckets_out, const void *keys, uint64_t seed, size_t count, size_t buckets, void *stream);
 
-/* Text, sparse and other primitives of CUDPP; each has a parprim_plan_X() in the same manner */
-parprim_status parprim_sort_strings(parprim_plan *, void *starts_out, const void *starts_in, const uint8_t *text, size_t count, size_t text_bytes, void *stream);
+/* Text, sparse and other primitives of CUDPP */
+/* Units are U8 or U32 and compare unsigned. A string ends with the first unit whose lowest byte is
+ * `terminator`, or with the text. Starts count units; equal strings keep their order. */
+parprim_status parprim_plan_sort_strings(parprim_context *, parprim_plan **, parprim_type unit, size_t max_count, unsigned flags);
+parprim_status parprim_sort_strings(parprim_plan *, void *starts_out, const void *starts_in, const void *text, unsigned terminator, size_t count, size_t text_count, void *stream);
+parprim_status parprim_plan_suffix_array(parprim_context *, parprim_plan **, size_t max_count, unsigned flags);
 parprim_status parprim_suffix_array(parprim_plan *, void *starts_out, const uint8_t *text, size_t count, void *stream);
+parprim_status parprim_plan_bwt(parprim_context *, parprim_plan **, size_t max_count, unsigned flags);
 parprim_status parprim_bwt(parprim_plan *, uint8_t *out, void *index_out, const uint8_t *in, size_t count, void *stream);
+parprim_status parprim_plan_move_to_front(parprim_context *, parprim_plan **, size_t max_count, unsigned flags);
 parprim_status parprim_move_to_front(parprim_plan *, uint8_t *out, const uint8_t *in, size_t count, void *stream);
+/* Blocks of 4096 symbols with an offset each, and 256 counts. Capacity and count are in words. */
+parprim_status parprim_plan_huffman(parprim_context *, parprim_plan **, size_t max_count, unsigned flags);
 parprim_status parprim_huffman(parprim_plan *, uint32_t *words_out, void *offsets_out, uint64_t *histogram_out, uint64_t *count_out, const uint8_t *in, size_t count, size_t out_capacity, void *stream);
+parprim_status parprim_plan_csr_multiply(parprim_context *, parprim_plan **, parprim_type, size_t max_count, size_t max_rows, unsigned flags);
 parprim_status parprim_csr_multiply(parprim_plan *, void *y, const void *entries, const void *offsets, const void *columns, const void *x, size_t count, size_t rows, size_t x_count, void *stream);
+parprim_status parprim_plan_tridiagonal(parprim_context *, parprim_plan **, parprim_type, size_t max_length, size_t max_systems, unsigned flags);
 parprim_status parprim_tridiagonal(parprim_plan *, void *x, const void *below, const void *diagonal, const void *above, const void *right, size_t length, size_t systems, void *stream);
+/* ranks_out[i] is the distance of node i from `head`; a scatter by it puts values in list order. */
+parprim_status parprim_plan_list_rank(parprim_context *, parprim_plan **, size_t max_count, unsigned flags);
 parprim_status parprim_list_rank(parprim_plan *, void *ranks_out, const void *next, size_t head, size_t count, void *stream);
+parprim_status parprim_plan_random(parprim_context *, parprim_plan **, size_t max_count, unsigned flags);
 parprim_status parprim_random(parprim_plan *, uint32_t *out, uint32_t seed, size_t count, void *stream);
+
+/* parprim/mpi.h, which parprim.h does not gather. Only libparprim can make a parprim_plan, so these
+ * plans have their own type. All calls are collective and block; `stream` orders them after the work
+ * that made the inputs. `comm` is an MPI_Comm; Fortran callers convert with MPI_Comm_f2c(). */
+#ifdef MPI_VERSION
+typedef struct parprim_mpi_plan parprim_mpi_plan;
+parprim_status parprim_mpi_plan_destroy(parprim_mpi_plan *);
+parprim_status parprim_mpi_plan_describe(const parprim_mpi_plan *, const char **text);
+parprim_status parprim_mpi_plan_workspace_bytes(const parprim_mpi_plan *, size_t *bytes);
+parprim_status parprim_mpi_plan_set_workspace(parprim_mpi_plan *, void *workspace, size_t bytes);
+parprim_status parprim_mpi_plan_scan(parprim_context *, parprim_mpi_plan **, MPI_Comm comm, parprim_type, parprim_op, size_t max_count, unsigned flags);
+parprim_status parprim_mpi_scan(parprim_mpi_plan *, void *out, const void *in, size_t count, void *stream);
+parprim_status parprim_mpi_plan_reduce(parprim_context *, parprim_mpi_plan **, MPI_Comm comm, parprim_type out, parprim_type in, parprim_op, size_t max_count, unsigned flags);
+parprim_status parprim_mpi_reduce(parprim_mpi_plan *, void *out, const void *in, size_t count, void *stream);
+parprim_status parprim_mpi_plan_sort(parprim_context *, parprim_mpi_plan **, MPI_Comm comm, parprim_type key, size_t value_bytes, size_t max_count, unsigned flags);
+parprim_status parprim_mpi_sort(parprim_mpi_plan *, void *keys_out, void *values_out, const void *keys_in, const void *values_in, size_t count, void *stream);
+parprim_status parprim_mpi_plan_exchange(parprim_context *, parprim_mpi_plan **, MPI_Comm comm, parprim_type key, size_t value_bytes, size_t max_count, unsigned flags);
+parprim_status parprim_mpi_exchange(parprim_mpi_plan *, void *keys_out, void *values_out, uint64_t *count_out, const void *keys_in, const void *values_in, size_t count, size_t out_capacity, void *stream);
+#endif
 /* clang-format on */
 
 #endif
