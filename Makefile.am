@@ -1,0 +1,44 @@
+## The conventions that every fragment shares. doc/building.md describes them.
+
+ACLOCAL_AMFLAGS = -I m4
+
+## Every object depends on config.h, so a new toolkit or list of GPU targets rebuilds it.
+AM_CPPFLAGS = -include $(top_builddir)/config.h -I$(top_srcdir)/include -I$(top_srcdir)
+
+## Fused multiply-adds would make float results differ between machines and back ends.
+AM_CFLAGS = -std=c11 -pthread -ffp-contract=off $(WARNING_CFLAGS) $(werror)
+AM_CXXFLAGS = -std=c++17 -pthread -ffp-contract=off -Wall -Wextra $(werror)
+if WERROR
+werror = -Werror
+endif
+
+## Tests print TAP, whether compiled or *.sh.
+TEST_EXTENSIONS = .sh
+LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(top_srcdir)/build-aux/tap-driver.sh
+SH_LOG_DRIVER = $(LOG_DRIVER)
+AM_TESTS_ENVIRONMENT = export \
+	top_srcdir='$(top_srcdir)' abs_top_srcdir='$(abs_top_srcdir)' \
+	top_builddir='$(top_builddir)' abs_top_builddir='$(abs_top_builddir)' \
+	HAVE_CUDA='$(HAVE_CUDA)';
+
+## The fragments add to these.
+bin_PROGRAMS =
+check_LTLIBRARIES =
+check_PROGRAMS =
+noinst_PROGRAMS =
+EXTRA_PROGRAMS =
+TESTS =
+CLEANFILES =
+EXTRA_DIST = .clang-format .clang-tidy autogen.sh quickstart build-aux/gpu-targets build-aux/list-gpus.c \
+	$(patsubst $(srcdir)/%,%,$(wildcard $(srcdir)/doc/*.md))
+
+include build-aux/nvcc.mk
+include lib/local.mk
+include lib/host/local.mk
+include lib/cuda/local.mk
+include kernels/local.mk
+include build-aux/library.mk
+include examples/local.mk
+include tests/local.mk
+include tests/build/local.mk
+include bench/local.mk

@@ -1,0 +1,46 @@
+AC_PREREQ([2.69])
+AC_INIT([parprim], [0.1.0])
+AC_CONFIG_SRCDIR([include/parprim.h])
+AC_CONFIG_AUX_DIR([build-aux])
+AC_CONFIG_MACRO_DIR([m4])
+AC_CONFIG_HEADERS([config.h])
+AC_REQUIRE_AUX_FILE([tap-driver.sh])
+AC_CANONICAL_HOST
+
+dnl The makefiles use GNU make's functions, hence no portability warnings.
+AM_INIT_AUTOMAKE([1.14 foreign subdir-objects no-define nostdinc tar-ustar -Wall -Wno-portability])
+AM_SILENT_RULES([yes])
+
+AC_PROG_CC
+AC_PROG_CXX
+AC_PROG_AWK
+AC_DEFINE([_GNU_SOURCE], [1], [Declare POSIX and Linux interfaces under -std=c11.])
+
+PP_COMPILER_FLAGS
+PP_CUDA
+
+LT_INIT
+PP_SEALING
+
+LIBS="-pthread $LIBS"
+AC_SEARCH_LIBS([dlopen], [dl])
+AC_SEARCH_LIBS([fmod], [m])
+PP_NVTX
+
+AC_CONFIG_FILES([Makefile pkgconfig/parprim.pc])
+AC_OUTPUT
+
+AS_ECHO(["
+$PACKAGE_STRING
+  Prefix:         $prefix
+  Libraries:      shared $enable_shared, static $enable_static
+  C compiler:     $CC $CFLAGS
+  -Werror:        $enable_werror
+  NVTX ranges:    $pp_nvtx"])
+AS_IF([test "$pp_cuda" = yes], [AS_ECHO(["\
+  Back ends:      CUDA and CPU
+  CUDA toolkit:   $CUDA_VERSION, $NVCC$pp_cuda_remark
+  Host compiler:  $CUDAHOSTCXX
+  Machine code:   ${CUDA_MACHINE_CODE:-none}
+  PTX:            $CUDA_PTX"])], [AS_ECHO(["\
+  Back ends:      CPU only ($pp_cuda_remark)"])])

@@ -1,0 +1,41 @@
+dnl Compiler and linker flags.
+
+dnl PP_IF_FLAG(FLAG, IF-ACCEPTED, IF-NOT): does the C compiler link with FLAG, silently?
+AC_DEFUN([PP_IF_FLAG], [
+AC_MSG_CHECKING([whether $CC accepts $1])
+pp_saved=$CFLAGS
+CFLAGS="$CFLAGS -Werror $1"
+AC_LINK_IFELSE([AC_LANG_SOURCE([int main(void) { return 0; }])], [pp_accepted=yes], [pp_accepted=no])
+CFLAGS=$pp_saved
+AC_MSG_RESULT([$pp_accepted])
+AS_IF([test $pp_accepted = yes], [$2], [$3])
+])
+
+dnl PP_COMPILER_FLAGS: sets WARNING_CFLAGS and the conditional WERROR.
+AC_DEFUN([PP_COMPILER_FLAGS], [
+AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [make compiler and nvcc warnings errors])],
+              [], [enable_werror=no])
+AM_CONDITIONAL([WERROR], [test "$enable_werror" = yes])
+
+PP_IF_FLAG([-std=c11 -ffp-contract=off -fvisibility=hidden], [],
+           [AC_MSG_ERROR([parprim needs a C11 compiler with GCC's options: set CC to gcc or clang])])
+
+AC_SUBST([WARNING_CFLAGS], ["-Wall -Wextra"])
+for pp_flag in -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wundef -Wvla; do
+    PP_IF_FLAG([$pp_flag], [WARNING_CFLAGS="$WARNING_CFLAGS $pp_flag"])
+done
+])
+
+dnl PP_SEALING: the tools and flags that build-aux/library.mk links the library with.
+AC_DEFUN([PP_SEALING], [
+AC_CHECK_TOOL([OBJCOPY], [objcopy])
+AS_IF([test -z "$OBJCOPY"], [AC_MSG_ERROR([objcopy is missing: install binutils])])
+
+dnl Under -flto, GCC's partial link would otherwise emit bytecode, which objcopy cannot edit.
+AC_SUBST([SEAL_FLAGS], [])
+PP_IF_FLAG([-r -nostdlib -flinker-output=nolto-rel], [SEAL_FLAGS=-flinker-output=nolto-rel])
+
+dnl Clang leaves a sanitizer's runtime for the program to supply.
+AC_SUBST([NO_UNDEFINED_LDFLAGS], [])
+AS_CASE(["$CC $CFLAGS"], [*-fsanitize=*], [], [NO_UNDEFINED_LDFLAGS=-Wl,-z,defs])
+])
