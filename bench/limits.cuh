@@ -1,0 +1,16 @@
+// What the memory system allows a hash table: operations a second at random places in 2 GiB.
+// Each limit is measured once in a run, when it is first asked for.
+#ifndef BENCH_LIMITS_CUH
+#define BENCH_LIMITS_CUH
+
+#include "bench/device.cuh"
+
+namespace bench
+{
+
+double random_read_rate(const Device &device); // of aligned 32 bytes
+double random_swap_rate(const Device &device); // 64-bit compare-and-swap
+
+} // namespace bench
+
+#endif

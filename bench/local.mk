@@ -1,0 +1,30 @@
+## The benchmark. It is built only on request: its CUB peers are slow to compile.
+.PHONY: bench
+
+if HAVE_CUDA
+EXTRA_PROGRAMS += bench/parprim-bench
+CLEANFILES += bench/parprim-bench$(EXEEXT)
+
+bench_parprim_bench_SOURCES = \
+	bench/device.cu bench/device.cuh \
+	bench/each.cuh \
+	bench/keys.cu bench/keys.cuh \
+	bench/limits.cu bench/limits.cuh \
+	bench/main.cu \
+	bench/random.cuh \
+	bench/report.cu bench/report.cuh \
+	bench/row.cuh \
+	bench/scan.cu \
+	bench/sort.cu \
+	bench/table.cu \
+	bench/timer.cu bench/timer.cuh
+bench_parprim_bench_LDFLAGS = $(AM_LDFLAGS) -no-install
+bench_parprim_bench_LDADD = libparprim.la $(CUDART_LIBS) -lstdc++ -lm
+
+bench: bench/parprim-bench$(EXEEXT)
+else
+bench:
+	@echo "The benchmark times parprim beside CUB on a GPU, but this build has no CUDA." >&2
+	@echo "Run configure again with --with-cuda or --with-cuda=DIR." >&2
+	@exit 1
+endif

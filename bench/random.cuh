@@ -1,0 +1,39 @@
+// Random numbers as functions of an index, so that a check can recompute any input.
+#ifndef BENCH_RANDOM_CUH
+#define BENCH_RANDOM_CUH
+
+#include <cstdint>
+
+namespace bench
+{
+
+// Both mixers are one-to-one: distinct numbers give distinct keys.
+__device__ inline uint32_t mix(uint32_t x)
+{
+    x = (x ^ (x >> 16)) * 0x7feb352dU;
+    x = (x ^ (x >> 15)) * 0x846ca68bU;
+    return x ^ (x >> 16);
+}
+
+__device__ inline uint64_t mix(uint64_t x)
+{
+    x = (x ^ (x >> 30)) * 0xbf58476d1ce4e5b9ULL;
+    x = (x ^ (x >> 27)) * 0x94d049bb133111ebULL;
+    return x ^ (x >> 31);
+}
+
+// Item `index` of one of many independent sequences.
+__device__ inline uint64_t random_bits(uint64_t index, uint64_t sequence = 0)
+{
+    return mix(static_cast<uint64_t>((index + 1 + (sequence << 40)) * 0x9e3779b97f4a7c15ULL));
+}
+
+// Uniform in (0, 1), both ends left out.
+__device__ inline double random_unit(uint64_t index, uint64_t sequence = 0)
+{
+    return static_cast<double>(random_bits(index, sequence) >> 11 | 1) * 0x1p-53;
+}
+
+} // namespace bench
+
+#endif

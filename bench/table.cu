@@ -1,0 +1,219 @@
+// Table rows. No toolkit carries a peer, so finds stand beside the random-read limit and updates
+// beside the compare-and-swap limit. Keys and values are functions of a key's number, which gives
+// the answers to check against.
+#include "bench/each.cuh"
+#include "bench/limits.cuh"
+#include "bench/random.cuh"
+#include "bench/row.cuh"
+#include "bench/timer.cuh"
+
+namespace bench
+{
+namespace
+{
+
+constexpr int log2_count = 27;
+constexpr size_t count = size_t{1} << log2_count;
+
+// What a batch puts in the table: `count` items, going round the keys numbered below `distinct`.
+template <class T>
+struct Contents {
+    size_t distinct; // a power of two
+    bool counted;    // whether each item adds 1, rather than assigns a value
+
+    __device__ static T key(size_t number)
+    {
+        return mix(static_cast<T>(number));
+    }
+    __device__ T stored_value(size_t number) const
+    {
+        return static_cast<T>(counted ? count / distinct : random_bits(number));
+    }
+};
+
+// The number of query i's key: those from `first` on, in another order than they went in.
+__device__ size_t queried_number(size_t i, size_t first)
+{
+    return first + i * 0x9e3779b1U % count;
+}
+
+template <class T>
+struct MakeItem {
+    Contents<T> contents;
+    T *keys;
+    T *values;
+
+    __device__ void operator()(size_t i) const
+    {
+        keys[i] = contents.key(i & (contents.distinct - 1));
+        values[i] = contents.counted ? 1 : contents.stored_value(i);
+    }
+};
+
+template <class T>
+struct QueryKey {
+    size_t first;
+
+    __device__ T operator()(size_t i) const
+    {
+        return Contents<T>::key(queried_number(i, first));
+    }
+};
+
+template <class T>
+struct IsAnswer {
+    Contents<T> contents;
+    size_t first;
+    const T *values;
+    const uint8_t *found;
+
+    __device__ bool operator()(size_t i) const
+    {
+        const size_t number = queried_number(i, first);
+        if (number >= contents.distinct)
+            return found[i] == 0 && values[i] == ~T{0}; // a miss leaves the poison
+        return found[i] == 1 && values[i] == contents.stored_value(number);
+    }
+};
+
+// A table with room for `count` keys, one batch to fill it, and one batch of queries.
+template <class T>
+class Fixture
+{
+  public:
+    Fixture(const Device &device, unsigned flags, Contents<T> contents, size_t first_query)
+        : device_(device), contents_(contents), first_query_(first_query)
+    {
+        const parprim_type type = sizeof(T) == 4 ? PARPRIM_U32 : PARPRIM_U64;
+        parprim_table *table = nullptr;
+        check(parprim_table_create(device.context(), &table, type, type, count, flags));
+        table_.reset(table);
+        for_each(device, count, MakeItem<T>{contents, keys_.data(), values_.data()});
+        tabulate(device, queries_.data(), count, QueryKey<T>{first_query});
+    }
+
+    void clear() const
+    {
+        check(parprim_table_clear(table_.get(), device_.stream()));
+    }
+
+    void fill() const
+    {
+        if (contents_.counted)
+            check(parprim_table_accumulate(table_.get(), PARPRIM_SUM, keys_.data(), values_.data(),
+                                           count, device_.stream()));
+        else
+            check(parprim_table_insert(table_.get(), keys_.data(), values_.data(), count,
+                                       device_.stream()));
+    }
+
+    void poison() const
+    {
+        device_.poison(answers_.data(), answers_.bytes());
+        device_.poison(found_.data(), found_.bytes());
+    }
+
+    void find() const
+    {
+        check(parprim_table_find(table_.get(), answers_.data(), found_.data(), queries_.data(),
+                                 count, device_.stream()));
+    }
+
+    // The time to copy so many arrays of the batch's size. It spoils the answers.
+    double copy_time(int arrays) const
+    {
+        const Work copy = [&] { device_.copy(answers_.data(), keys_.data(), keys_.bytes()); };
+        return arrays * measure(device_, no_preparation, copy);
+    }
+
+    // Checks the size, and the answers of the last find.
+    std::string fault() const
+    {
+        size_t size = 0;
+        check(parprim_table_size(table_.get(), &size, device_.stream()));
+        if (size != contents_.distinct)
+            return "size " + std::to_string(size) + ", not " + std::to_string(contents_.distinct);
+        return verify(device_, "answers", count,
+                      IsAnswer<T>{contents_, first_query_, answers_.data(), found_.data()});
+    }
+
+  private:
+    const Device &device_;
+    Contents<T> contents_;
+    size_t first_query_;
+    Buffer<T> keys_{count}, values_{count}, queries_{count}, answers_{count};
+    Buffer<uint8_t> found_{count};
+    Owner<parprim_table> table_;
+};
+
+Result beside_limit(const char *name, double rate)
+{
+    Result result;
+    result.operations = count;
+    result.peer_name = name;
+    result.peer = count / rate;
+    return result;
+}
+
+// Every sample starts from an empty table; clearing is not timed.
+template <class T>
+Result run_fill(const Device &device, unsigned flags, Contents<T> contents)
+{
+    Result result = beside_limit("cas", random_swap_rate(device));
+    const Fixture<T> fixture(device, flags, contents, 0);
+    const Work clear = [&] { fixture.clear(); };
+    result.copy = fixture.copy_time(2);
+    result.ours = measure(device, clear, [&] { fixture.fill(); });
+    fixture.poison();
+    fixture.find();
+    result.fault = fixture.fault();
+    return result;
+}
+
+template <class T>
+Result run_find(const Device &device, unsigned flags, size_t first_query)
+{
+    Result result = beside_limit("read", random_read_rate(device));
+    const Fixture<T> fixture(device, flags, {count, false}, first_query);
+    const Work poison = [&] { fixture.poison(); };
+    fixture.fill();
+    result.copy = fixture.copy_time(1);
+    result.ours = measure(device, poison, [&] { fixture.find(); });
+    result.fault = fixture.fault();
+    return result;
+}
+
+template <class T>
+void add_fill(Rows &rows, const std::string &name, unsigned flags, Contents<T> contents)
+{
+    rows.push_back({row_name("table/" + name, log2_count),
+                    [=](const Device &device) { return run_fill(device, flags, contents); }});
+}
+
+template <class T>
+void add_find(Rows &rows, const std::string &name, unsigned flags, size_t first_query)
+{
+    rows.push_back({row_name("table/" + name, log2_count),
+                    [=](const Device &device) { return run_find<T>(device, flags, first_query); }});
+}
+
+template <class T>
+void add_map(Rows &rows, const std::string &name, unsigned flags)
+{
+    add_fill<T>(rows, name + "/insert", flags, {count, false});
+    add_find<T>(rows, name + "/find-hit", flags, 0);
+    add_find<T>(rows, name + "/find-miss", flags, count);
+}
+
+} // namespace
+
+void add_table_rows(Rows &rows)
+{
+    add_map<uint32_t>(rows, "u32+u32/load50", 0);
+    add_map<uint32_t>(rows, "u32+u32/load90", PARPRIM_TABLE_DENSE);
+    add_map<uint64_t>(rows, "u64+u64/load50", 0);
+    add_fill<uint32_t>(rows, "u32+u32/load50/count", 0, {count, true});
+    add_fill<uint32_t>(rows, "u32+u32/load50/count-hot", 0, {16, true});
+}
+
+} // namespace bench
