@@ -29,8 +29,9 @@ noinst_PROGRAMS =
 EXTRA_PROGRAMS =
 TESTS =
 CLEANFILES =
-EXTRA_DIST = .clang-format .clang-tidy autogen.sh quickstart build-aux/gpu-targets build-aux/list-gpus.c \
-	$(patsubst $(srcdir)/%,%,$(wildcard $(srcdir)/doc/*.md))
+EXTRA_DIST = .clang-format .clang-tidy autogen.sh quickstart \
+	build-aux/gpu-targets build-aux/install-packages build-aux/list-gpus.c \
+	$(patsubst $(srcdir)/%,%,$(wildcard $(srcdir)/doc/*.*))
 
 include build-aux/nvcc.mk
 include lib/local.mk

@@ -33,7 +33,10 @@ AS_IF([test -z "$OBJCOPY"], [AC_MSG_ERROR([objcopy is missing: install binutils]
 
 dnl Under -flto, GCC's partial link would otherwise emit bytecode, which objcopy cannot edit.
 AC_SUBST([SEAL_FLAGS], [])
-PP_IF_FLAG([-r -nostdlib -flinker-output=nolto-rel], [SEAL_FLAGS=-flinker-output=nolto-rel])
+AC_COMPILE_IFELSE([AC_LANG_PROGRAM()], [
+    $CC -Werror -r -nostdlib -flinker-output=nolto-rel conftest.$OBJEXT -o conftest.out 2>&AS_MESSAGE_LOG_FD &&
+        SEAL_FLAGS=-flinker-output=nolto-rel
+    rm -f conftest.out])
 
 dnl Clang leaves a sanitizer's runtime for the program to supply.
 AC_SUBST([NO_UNDEFINED_LDFLAGS], [])
