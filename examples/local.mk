@@ -1,1 +1,15 @@
-## The examples.
+## The examples. They are built and tested, but not installed.
+noinst_PROGRAMS += examples/scan examples/ngrams
+
+example_ldflags = $(AM_LDFLAGS) -no-install
+
+examples_scan_SOURCES = examples/01-scan.c
+examples_scan_LDFLAGS = $(example_ldflags)
+examples_scan_LDADD = libparprim.la
+
+examples_ngrams_SOURCES = examples/02-ngrams.c
+examples_ngrams_LDFLAGS = $(example_ldflags)
+examples_ngrams_LDADD = libparprim.la
+
+TESTS += examples/examples-test.sh
+EXTRA_DIST += examples/examples-test.sh

@@ -1,0 +1,176 @@
+#!/bin/sh
+# Runs the examples as a user does, on the CPU and the GPU, and prints TAP. Start it in the build
+# directory. The expected outputs come from Perl, so both back ends must give the same bytes.
+set -u
+LC_ALL=C
+PARPRIM_DEVICE=host
+export LC_ALL PARPRIM_DEVICE
+
+scan=./examples/scan
+ngrams=./examples/ngrams
+work=$(mktemp -d) || exit 1
+trap 'rm -rf "$work"' EXIT
+trap 'exit 1' HUP INT TERM
+number=0
+failures=0
+skip_reason=
+
+# expect NAME COMMAND...: one test, which passes if the command succeeds.
+expect() {
+    number=$((number + 1))
+    title="$number - $PARPRIM_DEVICE: $1"
+    shift
+    : >"$work/out"
+    : >"$work/err"
+    if [ -n "$skip_reason" ]; then
+        echo "ok $title # SKIP $skip_reason"
+    elif "$@"; then
+        echo "ok $title"
+    else
+        echo "not ok $title"
+        sed 's/^/# /' "$work/out" "$work/err"
+        failures=$((failures + 1))
+    fi
+}
+
+run() {
+    "$@" >"$work/out" 2>"$work/err"
+}
+
+# prints INPUT COMMAND...: the command succeeds with the output expected for that input.
+prints() {
+    expected=$work/$1.expected
+    shift
+    run "$@" && cmp -s "$expected" "$work/out"
+}
+
+# fails STATUS MESSAGE COMMAND...: the command prints the message and no result.
+fails() {
+    status=$1 message=$2
+    shift 2
+    run "$@"
+    [ $? -eq "$status" ] && grep -qF -e "$message" "$work/err" && [ ! -s "$work/out" ]
+}
+
+# says STREAM PATTERN COMMAND...: the command succeeds, with the pattern in out or err.
+says() {
+    stream=$1 pattern=$2
+    shift 2
+    run "$@" && grep -q -e "$pattern" "$work/$stream"
+}
+
+in_shares() {
+    prints "$1" "$ngrams" --table-keys="$2" "$work/$1" && grep -q '^shares ' "$work/err"
+}
+
+# piped INPUT ARGUMENT...
+piped() {
+    input=$1
+    shift
+    # shellcheck disable=SC2002 # a pipe, unlike a file, cannot seek
+    cat "$work/$input" | "$ngrams" "$@"
+}
+
+onto_full_disk() {
+    "$@" >/dev/full
+}
+
+reference() {
+    perl -e '
+        binmode STDIN;
+        my $text = do { local $/; <STDIN> } // "";
+        my $sequences = length($text) < 8 ? 0 : length($text) - 7;
+        my (%count, $rank, $covered);
+        $count{substr $text, $_, 8}++ for 0 .. $sequences - 1;
+        my @keys = sort { $count{$b} <=> $count{$a} or $a cmp $b } keys %count;
+        printf "bytes      %d\nsequences  %d\ndistinct   %d\n", length $text, $sequences, 0 + @keys;
+        print "\nrank       count  coverage  sequence\n" if @keys;
+        for my $key (splice @keys, 0, 20) {
+            $covered += $count{$key};
+            (my $shown = $key) =~ s/(["\\])/\\$1/g;
+            $shown =~ s/\n/\\n/g;
+            $shown =~ s/([^ -~])/sprintf "\\x%02x", ord $1/ge;
+            printf qq(%4d %11d %8.3f%%  "%s"\n), ++$rank, $count{$key},
+                100 * $covered / $sequences, $shown;
+        }'
+}
+
+# make_input NAME: writes the value of the Perl expression on standard input, and its reference.
+make_input() {
+    if ! perl -e 'binmode STDOUT; srand 1; print eval <STDIN>; die $@ if $@' >"$work/$1" ||
+        ! reference <"$work/$1" >"$work/$1.expected"; then
+        echo "Bail out! Perl could not make the input $1"
+        exit 1
+    fi
+}
+
+inputs=
+while read -r name expression; do
+    printf '%s\n' "$expression" | make_input "$name" || exit 1
+    inputs="$inputs $name"
+done <<'EOF'
+empty          ""
+seven-bytes    "1234567"
+eight-bytes    "12345678"
+escapes        "\e[2J\"\\\n\r\t\0\x7f\x80\xff%s caf\xc3\xa9\r\n"
+all-bits-equal "\0" x 70000, "\xff" x 70001
+one-read       "abcd" x 16384
+ties           map { chr } (0 .. 255) x 3
+words          map { ("the", "of", "scan", "sort", "table\n", "key")[rand rand 6] . " " } 1 .. 50000
+random         map { chr rand 256 } 1 .. 100000
+random-at-end  "ab" x 50000, map { chr rand 256 } 1 .. 20000
+two-batches    "a rose is " x 430000
+EOF
+echo '3 4 8 9 14 23 25 31' >"$work/scan.expected"
+
+test_results() {
+    expect "scan prints running sums" prints scan "$scan"
+    for name in $inputs; do
+        expect "ngrams counts $name" prints "$name" "$ngrams" "$work/$name"
+    done
+    expect "ngrams counts words in shares" in_shares words 100
+    expect "ngrams counts random in shares" in_shares random 10000
+    expect "ngrams counts random-at-end in shares" in_shares random-at-end 3000
+    expect "ngrams counts in shares smaller than its ranking" in_shares ties 16
+    expect "ngrams fills its table exactly" prints ties "$ngrams" --table-keys=256 "$work/ties"
+    expect "ngrams names its device" says err '^device  *[^ ]' "$ngrams" "$work/empty"
+}
+
+test_results
+
+expect "ngrams reads a pipe" prints words piped words
+expect "ngrams reads a pipe as -, in shares" prints random piped random --table-keys=30000 -
+expect "ngrams has help" says out '^Usage: ngrams' "$ngrams" --help
+expect "a missing file" fails 1 "$work/missing: No such file" "$ngrams" "$work/missing"
+expect "a file name after --" fails 1 "--help: No such file" "$ngrams" -- --help
+expect "a directory" fails 1 "$work: Is a directory" "$ngrams" "$work"
+expect "two files" fails 2 "only one file" "$ngrams" "$work/ties" "$work/ties"
+expect "an unknown option" fails 2 "--top: unknown option" "$ngrams" --top
+for keys in '' 15 -20 1e6; do
+    expect "--table-keys=$keys" fails 2 "16 or more" "$ngrams" --table-keys="$keys" "$work/ties"
+done
+expect "a library error in scan" fails 1 parprim_context_create env PARPRIM_DEVICE=999 "$scan"
+expect "a library error in ngrams" fails 1 parprim_context_create \
+    env PARPRIM_DEVICE=999 "$ngrams" "$work/ties"
+
+: >"$work/locked"
+chmod 0 "$work/locked"
+[ -r "$work/locked" ] && skip_reason="this user can read any file"
+expect "an unreadable file" fails 1 "locked: Permission denied" "$ngrams" "$work/locked"
+
+skip_reason=
+[ -c /dev/full ] || skip_reason="no /dev/full"
+expect "a failed write in scan" fails 1 "standard output: No space" onto_full_disk "$scan"
+expect "a failed write in ngrams" fails 1 "standard output: No space" \
+    onto_full_disk "$ngrams" "$work/ties"
+
+# The empty input only opens the device, so a fault in a kernel cannot pass for a missing GPU.
+PARPRIM_DEVICE=0
+skip_reason=
+if [ "${PARPRIM_REQUIRE_GPU:-0}" != 1 ] && ! run "$ngrams" "$work/empty"; then
+    skip_reason=$(head -n 1 "$work/err")
+fi
+test_results
+
+echo "1..$number"
+[ "$failures" -eq 0 ]
