@@ -64,7 +64,7 @@ without_cuda() {
 
 by_cuda_home() {
     more_path=$scratch/future/bin
-    configure CUDA_HOME="$scratch/good" && says 'toolkit: *12.4' && ! says 'newer than' &&
+    configure CUDA_HOME="$scratch/good" && says 'toolkit: *12.4' && ! says 'CUDA .* is newer' &&
         defines 'HAVE_CUDA 1' && defines 'PP_CUDA_MACHINE_CODE "70 80 90"' && defines 'PP_CUDA_PTX "90"' &&
         grep '^CUDART_LIBS = .*/good/lib/libcudart_static.a' Makefile
 }

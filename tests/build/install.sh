@@ -6,7 +6,7 @@ set -u
 . "${abs_top_srcdir:?}/tests/build/tap.sh"
 
 root=$scratch/root
-example=$abs_top_srcdir/examples/ngrams.c
+example=$abs_top_srcdir/examples/02-ngrams.c
 shared=$abs_top_builddir/.libs/libparprim.so
 static=$abs_top_builddir/.libs/libparprim.a
 
