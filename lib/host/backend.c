@@ -1,0 +1,197 @@
+/* The CPU as a device. Memory is ordinary memory and every call has ended when it returns, so a
+ * stream is only a name and an event only a time. */
+#include "lib/host/host.h"
+
+#include <ctype.h>
+#include <sched.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <time.h>
+#include <unistd.h>
+
+struct host_state {
+    size_t threads;
+};
+
+static size_t usable_processors(void)
+{
+#ifdef CPU_COUNT_S
+    cpu_set_t mask[8]; /* the kernel refuses a mask shorter than its own */
+    if (sched_getaffinity(0, sizeof mask, mask) == 0)
+        return (size_t)CPU_COUNT_S(sizeof mask, mask);
+#endif
+    const long online = sysconf(_SC_NPROCESSORS_ONLN);
+    return online > 0 ? (size_t)online : 1;
+}
+
+static parprim_status choose_threads(size_t *threads)
+{
+    const char *setting = getenv("PARPRIM_THREADS");
+    if (!setting || !*setting) {
+        *threads = pp_clamp(usable_processors(), 1, PP_MAX_THREADS);
+        return PARPRIM_OK;
+    }
+    char *end = NULL;
+    *threads = strtoul(setting, &end, 10);
+    if (!isdigit((unsigned char)*setting) || *end || *threads < 1 || *threads > PP_MAX_THREADS)
+        return pp_fail(PARPRIM_ERROR_ARGUMENT,
+                       "PARPRIM_THREADS is \"%.40s\"; set it to a number from 1 to %d", setting,
+                       PP_MAX_THREADS);
+    return PARPRIM_OK;
+}
+
+static parprim_status open_context(parprim_context *context)
+{
+    size_t threads = 0;
+    PP_TRY(choose_threads(&threads));
+    struct host_state *state = malloc(sizeof *state);
+    if (!state || !pp_pool_retain()) {
+        free(state);
+        return pp_fail(PARPRIM_ERROR_MEMORY, "no host memory for the context");
+    }
+    state->threads = threads;
+    context->state = state;
+    (void)snprintf(context->description, sizeof context->description, "CPU, %zu thread%s", threads,
+                   threads == 1 ? "" : "s");
+    return PARPRIM_OK;
+}
+
+static void close_context(parprim_context *context)
+{
+    pp_pool_release();
+    free(context->state);
+}
+
+size_t pp_host_threads(const parprim_context *context, size_t work, size_t grain)
+{
+    const struct host_state *state = context->state;
+    return pp_clamp(work / grain, 1, state->threads);
+}
+
+static parprim_status enter(const parprim_context *context, void **previous)
+{
+    (void)context;
+    *previous = NULL;
+    return PARPRIM_OK;
+}
+
+static void leave(const parprim_context *context, void *previous)
+{
+    (void)context;
+    (void)previous;
+}
+
+static bool drain(const parprim_context *context)
+{
+    (void)context;
+    return true;
+}
+
+static parprim_status check_reach(const parprim_context *context, const char *name,
+                                  const void *pointer)
+{
+    (void)context;
+    (void)name;
+    (void)pointer;
+    return PARPRIM_OK;
+}
+
+static parprim_status allocate(void **pointer, size_t bytes, parprim_memory kind)
+{
+    (void)kind;
+    const bool huge = bytes >= PP_HUGE_BLOCK_BYTES;
+    void *block = NULL;
+    if (posix_memalign(&block, huge ? (size_t)PP_HUGE_PAGE_BYTES : PP_ALIGNMENT, bytes) != 0)
+        return pp_fail(PARPRIM_ERROR_MEMORY, "no host memory for %zu bytes", bytes);
+#ifdef MADV_HUGEPAGE
+    /* With small pages, nearly every probe of a big table would miss the TLB as well. */
+    if (huge)
+        (void)madvise(block, bytes - bytes % PP_HUGE_PAGE_BYTES, MADV_HUGEPAGE);
+#endif
+    *pointer = block;
+    return PARPRIM_OK;
+}
+
+static void release(void *pointer, size_t bytes, parprim_memory kind)
+{
+    (void)bytes;
+    (void)kind;
+    free(pointer);
+}
+
+static parprim_status copy(void *to, const void *from, size_t bytes, void *stream)
+{
+    (void)stream;
+    memcpy(to, from, bytes);
+    return PARPRIM_OK;
+}
+
+static parprim_status stream_create(void **stream)
+{
+    *stream = malloc(1);
+    return *stream ? PARPRIM_OK : pp_fail(PARPRIM_ERROR_MEMORY, "no host memory for the stream");
+}
+
+static parprim_status synchronize(void *stream_or_event)
+{
+    (void)stream_or_event;
+    return PARPRIM_OK;
+}
+
+static parprim_status stream_wait(void *stream, void *event)
+{
+    (void)stream;
+    return synchronize(event);
+}
+
+struct mark {
+    _Atomic int64_t nanoseconds;
+};
+
+static parprim_status event_create(void **event)
+{
+    *event = calloc(1, sizeof(struct mark));
+    return *event ? PARPRIM_OK : pp_fail(PARPRIM_ERROR_MEMORY, "no host memory for the event");
+}
+
+static parprim_status event_record(void *event, void *stream)
+{
+    (void)stream;
+    struct timespec now = {0};
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    ((struct mark *)event)->nanoseconds = (int64_t)now.tv_sec * 1000000000 + now.tv_nsec;
+    return PARPRIM_OK;
+}
+
+static parprim_status event_elapsed(void *start, void *end, double *seconds)
+{
+    const struct mark *first = start;
+    const struct mark *last = end;
+    *seconds = (double)(last->nanoseconds - first->nanoseconds) / 1e9;
+    return PARPRIM_OK;
+}
+
+const struct pp_backend pp_host_backend = {
+    .open = open_context,
+    .close = close_context,
+    .enter = enter,
+    .leave = leave,
+    .drain = drain,
+    .check_reach = check_reach,
+    .allocate = allocate,
+    .release = release,
+    .copy = copy,
+    .stream_create = stream_create,
+    .stream_destroy = free,
+    .stream_synchronize = synchronize,
+    .stream_wait = stream_wait,
+    .event_create = event_create,
+    .event_destroy = free,
+    .event_record = event_record,
+    .event_synchronize = synchronize,
+    .event_elapsed = event_elapsed,
+    .plan_scan = pp_host_plan_scan,
+    .plan_sort = pp_host_plan_sort,
+    .plan_table = pp_host_plan_table,
+};

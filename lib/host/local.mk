@@ -1,0 +1,14 @@
+## The CPU back end and its thread pool.
+host_sources = \
+	lib/host/backend.c lib/host/host.h \
+	lib/host/machine.h \
+	lib/host/pool.c lib/host/pool.h \
+	lib/host/scan.c lib/host/scan.h \
+	lib/host/scan_exact.c \
+	lib/host/scan_rounded.c \
+	lib/host/sort.c lib/host/sort.h \
+	lib/host/sort_passes.c \
+	lib/host/table.c lib/host/table.h \
+	lib/host/table_probes.c \
+	lib/host/tuning.h \
+	lib/host/words.h

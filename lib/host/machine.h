@@ -1,0 +1,122 @@
+/* The few things that C cannot say, each with a portable stand-in. */
+#ifndef PP_HOST_MACHINE_H
+#define PP_HOST_MACHINE_H
+
+#include "lib/host/tuning.h"
+#include "lib/host/words.h"
+
+#if defined(__SSE2__)
+#include <emmintrin.h>
+#elif !defined(__aarch64__)
+#include <fenv.h>
+#endif
+
+/* pp_float_mode_reset() selects rounding to nearest, with subnormals kept and no traps, and returns
+ * the mode to restore. */
+#if defined(__SSE2__)
+typedef unsigned pp_float_mode;
+
+static inline void pp_float_mode_restore(pp_float_mode mode)
+{
+    _mm_setcsr(mode);
+}
+
+static inline pp_float_mode pp_float_mode_reset(void)
+{
+    const pp_float_mode mode = _mm_getcsr();
+    _mm_setcsr(_MM_MASK_MASK | (mode & _MM_EXCEPT_MASK));
+    return mode;
+}
+#elif defined(__aarch64__)
+typedef uint64_t pp_float_mode;
+
+static inline void pp_float_mode_restore(pp_float_mode mode)
+{
+    __asm__ volatile("msr fpcr, %0" : : "r"(mode) : "memory");
+}
+
+static inline pp_float_mode pp_float_mode_reset(void)
+{
+    pp_float_mode mode = 0;
+    __asm__ volatile("mrs %0, fpcr" : "=r"(mode));
+    pp_float_mode_restore(0);
+    return mode;
+}
+#else
+typedef fenv_t pp_float_mode;
+
+static inline void pp_float_mode_restore(pp_float_mode mode)
+{
+    fesetenv(&mode);
+}
+
+static inline pp_float_mode pp_float_mode_reset(void)
+{
+    pp_float_mode mode;
+    fegetenv(&mode);
+    fesetenv(FE_DFL_ENV);
+    return mode;
+}
+#endif
+
+/* One turn of a busy wait. */
+static inline void pp_spin(void)
+{
+#if defined(__SSE2__)
+    _mm_pause();
+#elif defined(__aarch64__)
+    __asm__ volatile("isb");
+#endif
+}
+
+/* Writes a whole aligned cache line without reading it first. */
+static inline void pp_stream_line(void *to, const void *from)
+{
+#if defined(__SSE2__)
+#pragma GCC unroll 4
+    for (size_t i = 0; i < PP_LINE_BYTES / sizeof(__m128i); i++)
+        _mm_stream_si128((__m128i *)to + i, _mm_load_si128((const __m128i *)from + i));
+#else
+    memcpy(to, from, PP_LINE_BYTES);
+#endif
+}
+
+/* Orders streamed lines before whatever tells another thread about them. */
+static inline void pp_stream_fence(void)
+{
+#if defined(__SSE2__)
+    _mm_sfence();
+#endif
+}
+
+/* Bit i tells whether word i of an aligned cache line equals `word`, for i below `count`. Higher
+ * bits mean nothing. */
+PP_GENERIC unsigned pp_match_line(const void *line, uint64_t word, size_t bytes, size_t count)
+{
+#if defined(__SSE2__)
+    if (bytes == 4 && count <= 8) {
+        const __m128i wanted = _mm_set1_epi32((int)word);
+        const __m128i low = _mm_cmpeq_epi32(((const __m128i *)line)[0], wanted);
+        const __m128i high = _mm_cmpeq_epi32(((const __m128i *)line)[1], wanted);
+        const __m128i both = _mm_packs_epi32(low, high);
+        return (unsigned)_mm_movemask_epi8(_mm_packs_epi16(both, both));
+    }
+#endif
+    unsigned matches = 0;
+#pragma GCC unroll 8
+    for (size_t i = 0; i < count; i++)
+        matches |= (unsigned)(pp_load(line, i, bytes) == word) << i;
+    return matches;
+}
+
+/* Maps all 64-bit numbers evenly and in order onto [0, range). */
+static inline size_t pp_scale(uint64_t fraction, size_t range)
+{
+#if defined(__SIZEOF_INT128__)
+    return (size_t)(__extension__((unsigned __int128)fraction * range) >> 64);
+#else
+    return (size_t)((fraction >> 32) * range >> 32);
+#endif
+}
+
+#endif

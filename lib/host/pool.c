@@ -1,0 +1,275 @@
+/* The thread pool. A caller posts its job, works on it, and withdraws it when no task is left;
+ * idle workers join in meanwhile. No job depends on a worker turning up, so any number of callers
+ * share the pool without deadlock, and a pool that is short of threads is only slower. */
+#include "lib/host/pool.h"
+
+#include "lib/host/machine.h"
+
+#include <pthread.h>
+#include <signal.h>
+
+struct team {
+    pp_task *run;
+    void *job;
+    size_t tasks;
+    size_t threads;
+    atomic_size_t next_task;
+    atomic_size_t helpers; /* workers now inside; after its decrement a worker must keep out */
+    size_t next_lane;      /* this and `next` are guarded by pool.mutex */
+    struct team *next;
+};
+
+/* Starting and joining. Its mutex comes before the pool's. */
+static struct {
+    pthread_mutex_t mutex;
+    bool watching_forks;
+    size_t references;
+    atomic_size_t attempted; /* the most threads asked for, so that runs do not retry a failure */
+    size_t workers;
+} crew = {.mutex = PTHREAD_MUTEX_INITIALIZER};
+
+static pthread_t worker_ids[PP_MAX_THREADS];
+
+static struct {
+    pthread_mutex_t mutex;
+    pthread_cond_t posted;   /* wakes workers */
+    pthread_cond_t advanced; /* wakes those who wait for a counter */
+    struct team *teams;
+    atomic_size_t posts; /* lets a worker watch for work without the mutex */
+    bool stopping;
+} pool = {.mutex = PTHREAD_MUTEX_INITIALIZER,
+          .posted = PTHREAD_COND_INITIALIZER,
+          .advanced = PTHREAD_COND_INITIALIZER};
+
+static bool spin_until(const atomic_size_t *counter, size_t value)
+{
+    for (int spins = 0; spins < PP_SPINS; spins++) {
+        if (*counter == value)
+            return true;
+        pp_spin();
+    }
+    return false;
+}
+
+/* Not a cancellation point: a cancelled caller would leave workers on its stack. */
+static void sleep_until(const atomic_size_t *counter, size_t value)
+{
+    int cancel_state = 0;
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
+    pthread_mutex_lock(&pool.mutex);
+    while (*counter != value)
+        pthread_cond_wait(&pool.advanced, &pool.mutex);
+    pthread_mutex_unlock(&pool.mutex);
+    pthread_setcancelstate(cancel_state, &cancel_state);
+}
+
+static void run_tasks(struct team *team, size_t lane)
+{
+    const pp_float_mode mode = pp_float_mode_reset();
+    for (size_t task; (task = team->next_task++) < team->tasks;)
+        team->run(team->job, task, lane);
+    pp_float_mode_restore(mode);
+}
+
+static struct team *team_in_need(void)
+{
+    struct team *team = pool.teams;
+    while (team && (team->next_lane == team->threads || team->next_task >= team->tasks))
+        team = team->next;
+    return team;
+}
+
+/* This and idle() hold the pool's mutex on entry and on return. */
+static void help(struct team *team)
+{
+    const size_t lane = team->next_lane++;
+    team->helpers++;
+    pthread_mutex_unlock(&pool.mutex);
+    run_tasks(team, lane);
+    pthread_mutex_lock(&pool.mutex);
+    if (--team->helpers == 0)
+        pthread_cond_broadcast(&pool.advanced);
+}
+
+/* Spins first, because the phases of one call follow each other closely. */
+static void idle(void)
+{
+    const size_t seen = pool.posts;
+    pthread_mutex_unlock(&pool.mutex);
+    spin_until(&pool.posts, seen + 1);
+    pthread_mutex_lock(&pool.mutex);
+    while (pool.posts == seen)
+        pthread_cond_wait(&pool.posted, &pool.mutex);
+}
+
+static void *work(void *unused)
+{
+    pthread_mutex_lock(&pool.mutex);
+    while (!pool.stopping) {
+        struct team *team = team_in_need();
+        if (team)
+            help(team);
+        else
+            idle();
+    }
+    pthread_mutex_unlock(&pool.mutex);
+    return unused;
+}
+
+static bool start_worker(pthread_t *id)
+{
+    pthread_attr_t attributes;
+    if (pthread_attr_init(&attributes) != 0)
+        return false;
+    pthread_attr_setstacksize(&attributes, PP_WORKER_STACK_BYTES);
+    const int error = pthread_create(id, &attributes, work, NULL);
+    pthread_attr_destroy(&attributes);
+    /* The small stack is refused if the application's thread-local data does not fit in it. */
+    return error == 0 || pthread_create(id, NULL, work, NULL) == 0;
+}
+
+void pp_pool_prepare(size_t threads)
+{
+    if (threads < 2)
+        return;
+    pthread_mutex_lock(&crew.mutex);
+    /* Workers inherit this mask, so the application's signals go to its own threads. */
+    sigset_t all;
+    sigset_t previous;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &previous);
+    while (crew.workers + 1 < threads && start_worker(&worker_ids[crew.workers]))
+        crew.workers++;
+    pthread_sigmask(SIG_SETMASK, &previous, NULL);
+    if (crew.attempted < threads)
+        crew.attempted = threads;
+    pthread_mutex_unlock(&crew.mutex);
+}
+
+static void set_stopping(bool stopping)
+{
+    pthread_mutex_lock(&pool.mutex);
+    pool.stopping = stopping;
+    pool.posts++;
+    pthread_cond_broadcast(&pool.posted);
+    pthread_mutex_unlock(&pool.mutex);
+}
+
+static void join_workers(void)
+{
+    int cancel_state = 0;
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
+    set_stopping(true);
+    while (crew.workers > 0)
+        pthread_join(worker_ids[--crew.workers], NULL);
+    set_stopping(false);
+    crew.attempted = 0;
+    pthread_setcancelstate(cancel_state, &cancel_state);
+}
+
+static void before_fork(void)
+{
+    pthread_mutex_lock(&crew.mutex);
+    pthread_mutex_lock(&pool.mutex);
+}
+
+static void after_fork(void)
+{
+    pthread_mutex_unlock(&pool.mutex);
+    pthread_mutex_unlock(&crew.mutex);
+}
+
+/* The child has none of the workers, callers and waiters. Its first big job starts new workers. */
+static void after_fork_in_child(void)
+{
+    crew.workers = 0;
+    crew.attempted = 0;
+    crew.watching_forks = true;
+    pool.teams = NULL;
+    pthread_cond_init(&pool.posted, NULL);
+    pthread_cond_init(&pool.advanced, NULL);
+    after_fork();
+}
+
+static void watch_forks(void)
+{
+    if (!crew.watching_forks)
+        crew.watching_forks = pthread_atfork(before_fork, after_fork, after_fork_in_child) == 0;
+}
+
+bool pp_pool_retain(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, watch_forks); /* before the mutex, which a fork must not copy held */
+    pthread_mutex_lock(&crew.mutex);
+    watch_forks(); /* in case that failed */
+    const bool retained = crew.watching_forks;
+    crew.references += retained;
+    pthread_mutex_unlock(&crew.mutex);
+    return retained;
+}
+
+void pp_pool_release(void)
+{
+    pthread_mutex_lock(&crew.mutex);
+    if (--crew.references == 0)
+        join_workers();
+    pthread_mutex_unlock(&crew.mutex);
+}
+
+static void post(struct team *team)
+{
+    if (crew.attempted < team->threads)
+        pp_pool_prepare(team->threads);
+    pthread_mutex_lock(&pool.mutex);
+    team->next = pool.teams;
+    pool.teams = team;
+    pool.posts++;
+    pthread_mutex_unlock(&pool.mutex);
+    for (size_t woken = 1; woken < team->threads; woken++)
+        pthread_cond_signal(&pool.posted);
+}
+
+static void withdraw(struct team *team)
+{
+    pthread_mutex_lock(&pool.mutex);
+    struct team **link = &pool.teams;
+    while (*link != team)
+        link = &(*link)->next;
+    *link = team->next;
+    pthread_mutex_unlock(&pool.mutex);
+    if (!spin_until(&team->helpers, 0))
+        sleep_until(&team->helpers, 0);
+}
+
+void pp_parallel(size_t threads, size_t tasks, pp_task *run, void *job)
+{
+    struct team team = {run, job, tasks, threads < tasks ? threads : tasks, .next_lane = 1};
+    const bool shared = team.threads > 1;
+    if (shared)
+        post(&team);
+    run_tasks(&team, 0);
+    if (shared)
+        withdraw(&team);
+}
+
+/* Each side writes its own counter and then reads the other's, all sequentially consistent, so
+ * either the waiter sees its turn or the passer sees the sleeper. */
+void pp_relay_await(struct pp_relay *relay, size_t task)
+{
+    if (spin_until(&relay->turn, task))
+        return;
+    relay->sleepers++;
+    sleep_until(&relay->turn, task);
+    relay->sleepers--;
+}
+
+void pp_relay_pass(struct pp_relay *relay)
+{
+    relay->turn++;
+    if (relay->sleepers == 0)
+        return;
+    pthread_mutex_lock(&pool.mutex);
+    pthread_cond_broadcast(&pool.advanced);
+    pthread_mutex_unlock(&pool.mutex);
+}

@@ -1,0 +1,34 @@
+/* The one thread pool that all host contexts share. */
+#ifndef PP_HOST_POOL_H
+#define PP_HOST_POOL_H
+
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stddef.h>
+
+/* Every host context holds a reference, and the last release joins the workers.
+ * Retaining starts no thread, and fails only for lack of memory. */
+bool pp_pool_retain(void);
+void pp_pool_release(void);
+
+/* Starts the workers that a job of `threads` lacks, as far as the system allows. */
+void pp_pool_prepare(size_t threads);
+
+/* `lane` is below the job's `threads`, and no two tasks of a job have the same one at once. */
+typedef void pp_task(void *job, size_t task, size_t lane);
+
+/* Runs tasks 0 to `tasks` - 1, in the default floating-point mode, on the calling thread and up to
+ * `threads` - 1 idle workers. Tasks start in order, so one may wait for an earlier one, but never
+ * for a later one: the caller may be alone. */
+void pp_parallel(size_t threads, size_t tasks, pp_task *run, void *job);
+
+/* Gives a job's tasks one turn each, in order, to update what they hand on. Starts zeroed. */
+struct pp_relay {
+    atomic_size_t turn;
+    atomic_size_t sleepers;
+};
+
+void pp_relay_await(struct pp_relay *relay, size_t task);
+void pp_relay_pass(struct pp_relay *relay);
+
+#endif

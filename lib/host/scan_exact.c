@@ -1,0 +1,204 @@
+/* Scans that do not round: all those of integers, and MIN and MAX of floats. Every MIN and MAX is
+ * an unsigned minimum of ranks, so types and operators share instances. */
+#include "lib/host/scan.h"
+
+enum rule { ADD, MULTIPLY, AND, OR, XOR, LEAST, LEAST_FLOAT };
+
+struct ranking {
+    uint64_t flip;
+    uint64_t infinity;
+};
+
+struct job {
+    struct pp_host_scan scan;
+    struct ranking ranking;
+    enum rule rule;
+    size_t chunk_items;
+    uint64_t identity;
+    uint64_t carry; /* guarded by the relay */
+    struct pp_relay relay;
+};
+
+/* What an instance is compiled for, and the ranking that it is given. */
+struct form {
+    size_t bytes;
+    enum rule rule;
+    struct ranking ranking;
+};
+
+PP_GENERIC uint64_t encode(struct form form, uint64_t item)
+{
+    if (form.rule == LEAST_FLOAT)
+        return pp_float_rank(item, form.bytes, form.ranking.infinity, form.ranking.flip);
+    return form.rule == LEAST ? item ^ form.ranking.flip : item;
+}
+
+/* The rank that all NaNs share decodes to a quiet NaN. */
+PP_GENERIC uint64_t decode(struct form form, uint64_t word)
+{
+    if (form.rule == LEAST_FLOAT)
+        return pp_float_as_signed(word ^ form.ranking.flip, form.bytes);
+    return encode(form, word);
+}
+
+PP_GENERIC uint64_t combine(struct form form, uint64_t a, uint64_t b)
+{
+    switch (form.rule) {
+    case ADD:
+        return a + b;
+    case MULTIPLY:
+        return a * b;
+    case AND:
+        return a & b;
+    case OR:
+        return a | b;
+    case XOR:
+        return a ^ b;
+    default:
+        return a < b ? a : b;
+    }
+}
+
+/* Keeps a total for each place in a cache line, which compilers turn into vectors. */
+PP_GENERIC uint64_t total_of(struct form form, const char *in, size_t count, uint64_t identity)
+{
+    const size_t bytes = form.bytes;
+    const size_t places = PP_LINE_BYTES / bytes;
+    uint64_t totals[PP_LINE_BYTES / sizeof(uint64_t)];
+    for (size_t i = 0; i < places; i++)
+        pp_store(totals, i, bytes, identity);
+    for (; count >= places; count -= places, in += PP_LINE_BYTES) {
+        pp_prefetch_ahead(in, false);
+        for (size_t i = 0; i < places; i++) {
+            const uint64_t word = encode(form, pp_load(in, i, bytes));
+            pp_store(totals, i, bytes, combine(form, pp_load(totals, i, bytes), word));
+        }
+    }
+    uint64_t total = identity;
+    for (size_t i = 0; i < places; i++)
+        total = combine(form, total, pp_load(totals, i, bytes));
+    for (size_t i = 0; i < count; i++)
+        total = combine(form, total, encode(form, pp_load(in, i, bytes)));
+    return total;
+}
+
+PP_GENERIC uint64_t step(struct form form, void *out, const void *in, size_t index, uint64_t carry,
+                         bool exclusive)
+{
+    const uint64_t next = combine(form, carry, encode(form, pp_load(in, index, form.bytes)));
+    pp_store(out, index, form.bytes, decode(form, exclusive ? carry : next));
+    return next;
+}
+
+PP_GENERIC void sweep(struct form form, char *out, const char *in, size_t count, uint64_t carry,
+                      bool exclusive, bool backward)
+{
+    enum { BURST = 8 };
+    size_t done = 0;
+    for (; done + BURST <= count; done += BURST) {
+        const size_t offset = (backward ? count - done - BURST : done) * form.bytes;
+        pp_prefetch_ahead(in + offset, backward);
+        pp_prefetch_ahead(out + offset, backward);
+#pragma GCC unroll 8
+        for (size_t i = 0; i < BURST; i++)
+            carry = step(form, out + offset, in + offset, backward ? BURST - 1 - i : i, carry,
+                         exclusive);
+    }
+    for (; done < count; done++)
+        carry = step(form, out, in, backward ? count - 1 - done : done, carry, exclusive);
+}
+
+PP_GENERIC void scan_chunk(struct job *job, size_t chunk, size_t bytes, enum rule rule)
+{
+    const struct pp_host_scan *scan = &job->scan;
+    const struct form form = {bytes, rule, job->ranking};
+    const size_t skipped = chunk * job->chunk_items;
+    const size_t count = pp_min(job->chunk_items, scan->count - skipped);
+    const size_t offset = pp_scan_index(scan, skipped, count) * bytes;
+    const char *in = (const char *)scan->in + offset;
+    char *out = (char *)scan->out + offset;
+
+    const bool is_last = skipped + count == scan->count;
+    const uint64_t total = is_last ? job->identity : total_of(form, in, count, job->identity);
+    pp_relay_await(&job->relay, chunk);
+    const uint64_t carry = job->carry;
+    job->carry = combine(form, carry, total);
+    pp_relay_pass(&job->relay);
+
+    if (scan->exclusive && scan->backward)
+        sweep(form, out, in, count, carry, true, true);
+    else if (scan->exclusive)
+        sweep(form, out, in, count, carry, true, false);
+    else if (scan->backward)
+        sweep(form, out, in, count, carry, false, true);
+    else
+        sweep(form, out, in, count, carry, false, false);
+}
+
+PP_GENERIC void scan_chunk_of_width(struct job *job, size_t chunk, size_t bytes)
+{
+    switch (job->rule) {
+    case ADD:
+        scan_chunk(job, chunk, bytes, ADD);
+        break;
+    case MULTIPLY:
+        scan_chunk(job, chunk, bytes, MULTIPLY);
+        break;
+    case AND:
+        scan_chunk(job, chunk, bytes, AND);
+        break;
+    case OR:
+        scan_chunk(job, chunk, bytes, OR);
+        break;
+    case XOR:
+        scan_chunk(job, chunk, bytes, XOR);
+        break;
+    case LEAST:
+        scan_chunk(job, chunk, bytes, LEAST);
+        break;
+    case LEAST_FLOAT:
+        if (bytes > 1)
+            scan_chunk(job, chunk, bytes, LEAST_FLOAT);
+        break;
+    }
+}
+
+#define INSTANCE(bytes)                                                                            \
+    static void scan_chunk_##bytes(void *job, size_t chunk, size_t lane)                           \
+    {                                                                                              \
+        (void)lane;                                                                                \
+        scan_chunk_of_width(job, chunk, bytes);                                                    \
+    }
+INSTANCE(1)
+INSTANCE(2)
+INSTANCE(4)
+INSTANCE(8)
+
+void pp_host_scan_exact(const struct pp_host_scan *scan)
+{
+    static pp_task *const instances[] = {
+        [1] = scan_chunk_1, [2] = scan_chunk_2, [4] = scan_chunk_4, [8] = scan_chunk_8};
+    static const enum rule rules[] = {
+        [PARPRIM_SUM] = ADD,   [PARPRIM_PRODUCT] = MULTIPLY, [PARPRIM_MIN] = LEAST,
+        [PARPRIM_MAX] = LEAST, [PARPRIM_AND] = AND,          [PARPRIM_OR] = OR,
+        [PARPRIM_XOR] = XOR};
+
+    const struct pp_type_info *type = &pp_types[scan->type];
+    struct job job = {
+        .scan = *scan,
+        .ranking = {pp_order_flip(type->bytes, type->is_signed, scan->op == PARPRIM_MAX),
+                    type->infinity},
+        .rule = type->is_float ? LEAST_FLOAT : rules[scan->op],
+        /* A lone thread has no use for totals. */
+        .chunk_items = scan->threads > 1 ? PP_CHUNK_BYTES / type->bytes : pp_max(scan->count, 1),
+    };
+    if (job.rule == LEAST_FLOAT)
+        job.identity = type->infinity | pp_sign_bit(type->bytes); /* the last infinity's rank */
+    else if (job.rule == LEAST || job.rule == AND)
+        job.identity = pp_all_bits(type->bytes);
+    else
+        job.identity = job.rule == MULTIPLY;
+    job.carry = job.identity;
+    pp_parallel(scan->threads, pp_divide_up(scan->count, job.chunk_items), instances[type->bytes],
+                &job);
+}

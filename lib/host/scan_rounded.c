@@ -1,0 +1,395 @@
+/* Float sums and products, bracketed as doc/scan.md lays down; the step numbers are from there.
+ *
+ * The unit of work is a strip. One that is reversed, partial or of 16-bit items goes through a
+ * buffer, so the arithmetic sees only whole forward strips of F32 or F64. Generic code passes F32
+ * numbers about as doubles, which is exact, and which compilers see through. */
+#include "lib/host/scan.h"
+
+enum {
+    GROUP_BYTES = 16,
+    RUNGS = 32, /* numbers in a ladder: groups in a row, tiles in a span */
+    ROWS = 8,
+    STRIP_GROUPS = ROWS * RUNGS,
+    STRIP_BYTES = STRIP_GROUPS * GROUP_BYTES,
+    TILE_STRIPS = 8,
+    MAX_CHUNK_STRIPS = PP_SCAN_OFFSET_BYTES / (STRIP_GROUPS * sizeof(float)),
+    MARGIN = RUNGS / 2, /* neutral numbers before a ladder's, so that its steps need no bounds */
+    PITCH = MARGIN + RUNGS
+};
+
+/* Room for so many bytes of either kind of number. */
+#define NUMBERS(bytes)                                                                             \
+    union {                                                                                        \
+        _Alignas(PP_LINE_BYTES) float narrow[(bytes) / sizeof(float)];                             \
+        double wide[(bytes) / sizeof(double)];                                                     \
+    }
+
+struct job {
+    struct pp_host_scan scan;
+    /* Guarded by the relay. */
+    double span_base;
+    double tile_base;
+    double ladder[5][RUNGS]; /* the present span's, before each of its steps */
+    struct pp_relay relay;
+};
+
+/* What an instance is compiled for. */
+struct form {
+    size_t item_bytes;
+    bool product;
+};
+
+PP_GENERIC size_t number_bytes(struct form form)
+{
+    return form.item_bytes == 8 ? 8 : 4;
+}
+
+PP_GENERIC size_t group_items(struct form form)
+{
+    return GROUP_BYTES / form.item_bytes;
+}
+
+PP_GENERIC double neutral(struct form form)
+{
+    return form.product ? 1.0 : -0.0;
+}
+
+PP_GENERIC double combine(struct form form, double a, double b)
+{
+    if (form.item_bytes == 8)
+        return form.product ? a * b : a + b;
+    const float result = form.product ? (float)a * (float)b : (float)a + (float)b;
+    return result;
+}
+
+PP_GENERIC double get(struct form form, const void *numbers, size_t index)
+{
+    return form.item_bytes == 8 ? ((const double *)numbers)[index]
+                                : (double)((const float *)numbers)[index];
+}
+
+PP_GENERIC void put(struct form form, void *numbers, size_t index, double number)
+{
+    if (form.item_bytes == 8)
+        ((double *)numbers)[index] = number;
+    else
+        ((float *)numbers)[index] = (float)number;
+}
+
+PP_GENERIC uint32_t choose(bool condition, uint32_t a, uint32_t b)
+{
+    return b ^ ((a ^ b) & -(uint32_t)condition);
+}
+
+/* The 16-bit conversions have no branches, so that they vectorise. An F16 subnormal is the low end
+ * of the fraction of a float between 0.5 and 1. */
+PP_GENERIC float widen(uint32_t item, bool is_bf16)
+{
+    if (is_bf16)
+        return pp_float_of(item << 16);
+    const uint32_t magnitude = item & 0x7FFF;
+    const uint32_t normal = (magnitude << 13) + choose(magnitude >= 0x7C00, 224 << 23, 112 << 23);
+    const uint32_t subnormal = pp_bits_of(pp_float_of(0x3F000000 | magnitude) - 0.5F);
+    return pp_float_of((item & 0x8000) << 16 | choose(magnitude < 0x400, subnormal, normal));
+}
+
+PP_GENERIC uint32_t narrow(float number, bool is_bf16)
+{
+    const uint32_t bits = pp_bits_of(number);
+    const uint32_t magnitude = bits & 0x7FFFFFFF;
+    const bool is_nan = magnitude > 0x7F800000;
+    if (is_bf16)
+        return choose(is_nan, 0x7FC0, (bits + 0x7FFF + (bits >> 16 & 1)) >> 16);
+    const uint32_t normal = (magnitude - (112 << 23) + 0xFFF + (magnitude >> 13 & 1)) >> 13;
+    const uint32_t subnormal = pp_bits_of(pp_float_of(magnitude) + 0.5F) & 0x7FF;
+    const uint32_t finite = choose(magnitude < 113 << 23, subnormal, normal);
+    const uint32_t beyond = choose(is_nan, 0x7E00, 0x7C00);
+    return (bits >> 16 & 0x8000) | choose(magnitude >= 143 << 23, beyond, finite);
+}
+
+enum { HALF_STRIP_ITEMS = STRIP_BYTES / 2 };
+
+static void widen_strip(float *restrict numbers, const uint16_t *restrict items, bool is_bf16)
+{
+    for (size_t i = 0; is_bf16 && i < HALF_STRIP_ITEMS; i++)
+        numbers[i] = widen(items[i], true);
+    for (size_t i = 0; !is_bf16 && i < HALF_STRIP_ITEMS; i++)
+        numbers[i] = widen(items[i], false);
+}
+
+static void narrow_strip(uint16_t *restrict items, const float *restrict numbers, bool is_bf16)
+{
+    for (size_t i = 0; is_bf16 && i < HALF_STRIP_ITEMS; i++)
+        items[i] = (uint16_t)narrow(numbers[i], true);
+    for (size_t i = 0; !is_bf16 && i < HALF_STRIP_ITEMS; i++)
+        items[i] = (uint16_t)narrow(numbers[i], false);
+}
+
+PP_GENERIC void copy_items(void *restrict to, const void *restrict from, size_t count, size_t bytes,
+                           bool reverse)
+{
+    if (!reverse) {
+        memcpy(to, from, count * bytes);
+    } else if (count == STRIP_BYTES / bytes) { /* a constant count vectorises */
+        for (size_t i = 0; i < STRIP_BYTES / bytes; i++)
+            pp_store(to, i, bytes, pp_load(from, STRIP_BYTES / bytes - 1 - i, bytes));
+    } else {
+        for (size_t i = 0; i < count; i++)
+            pp_store(to, i, bytes, pp_load(from, count - 1 - i, bytes));
+    }
+}
+
+struct strip {
+    const char *in;
+    char *out;
+    size_t count;
+    bool direct; /* needs no buffer */
+};
+
+struct strip_buffer {
+    NUMBERS(2 * STRIP_BYTES) numbers;
+    uint16_t halves[HALF_STRIP_ITEMS];
+};
+
+PP_GENERIC struct strip locate(struct form form, const struct pp_host_scan *scan, size_t strip)
+{
+    const size_t whole = STRIP_BYTES / form.item_bytes;
+    const size_t count = pp_min(whole, scan->count - strip * whole);
+    const size_t offset = pp_scan_index(scan, strip * whole, count) * form.item_bytes;
+    return (struct strip){(const char *)scan->in + offset, (char *)scan->out + offset, count,
+                          count == whole && !scan->backward && form.item_bytes > 2};
+}
+
+/* No output depends on what follows the last item, so zeros pad as well as `e` does. */
+PP_GENERIC const void *read_strip(struct form form, const struct pp_host_scan *scan,
+                                  struct strip strip, struct strip_buffer *buffer)
+{
+    if (strip.direct)
+        return strip.in;
+    char *items = form.item_bytes == 2 ? (char *)buffer->halves : (char *)&buffer->numbers;
+    const size_t used = strip.count * form.item_bytes;
+    copy_items(items, strip.in, strip.count, form.item_bytes, scan->backward);
+    memset(items + used, 0, STRIP_BYTES - used);
+    if (form.item_bytes == 2)
+        widen_strip(buffer->numbers.narrow, buffer->halves, scan->type == PARPRIM_BF16);
+    return &buffer->numbers;
+}
+
+PP_GENERIC void write_strip(struct form form, const struct pp_host_scan *scan, struct strip strip,
+                            struct strip_buffer *buffer)
+{
+    const void *items = form.item_bytes == 2 ? (void *)buffer->halves : (void *)&buffer->numbers;
+    if (form.item_bytes == 2)
+        narrow_strip(buffer->halves, buffer->numbers.narrow, scan->type == PARPRIM_BF16);
+    copy_items(strip.out, items, strip.count, form.item_bytes, scan->backward);
+}
+
+PP_GENERIC void prefetch_row(const char *strip, size_t row, bool backward)
+{
+    const size_t row_bytes = STRIP_BYTES / ROWS;
+#pragma GCC unroll 8
+    for (size_t line = 0; line < row_bytes; line += PP_LINE_BYTES)
+        pp_prefetch_ahead(strip + row * row_bytes + line, backward);
+}
+
+/* A strip's ladders, one for each row and a last for the columns, before and after a step. */
+struct ladders {
+    NUMBERS((size_t)(ROWS + 1) * PITCH * sizeof(double)) even, odd;
+};
+
+PP_GENERIC size_t rung(size_t ladder, size_t index)
+{
+    return ladder * PITCH + MARGIN + index;
+}
+
+PP_GENERIC void set_margins(struct form form, struct ladders *ladders)
+{
+    for (size_t ladder = 0; ladder <= ROWS; ladder++)
+        for (size_t i = 0; i < MARGIN; i++) {
+            put(form, &ladders->even, ladder * PITCH + i, neutral(form));
+            put(form, &ladders->odd, ladder * PITCH + i, neutral(form));
+        }
+}
+
+PP_GENERIC void climb(struct form form, void *restrict to, const void *restrict from,
+                      size_t distance)
+{
+    for (size_t ladder = 0; ladder <= ROWS; ladder++)
+#pragma GCC unroll 32
+        for (size_t i = 0; i < RUNGS; i++) {
+            const size_t at = rung(ladder, i);
+            put(form, to, at, combine(form, get(form, from, at - distance), get(form, from, at)));
+        }
+}
+
+/* Steps 1 and 2. */
+PP_GENERIC void total_row(struct form form, void *restrict totals, const void *restrict numbers,
+                          size_t row)
+{
+    const size_t items = group_items(form);
+    for (size_t group = 0; group < RUNGS; group++) {
+        const size_t first = (row * RUNGS + group) * items;
+        double total = get(form, numbers, first);
+#pragma GCC unroll 8
+        for (size_t i = 1; i < items; i++)
+            total = combine(form, total, get(form, numbers, first + i));
+        put(form, totals, rung(row, group), total);
+    }
+}
+
+PP_GENERIC void total_columns(struct form form, void *totals)
+{
+    for (size_t column = 0; column < RUNGS; column++) {
+        double total = get(form, totals, rung(0, column));
+#pragma GCC unroll 8
+        for (size_t row = 1; row < ROWS; row++)
+            total = combine(form, total, get(form, totals, rung(row, column)));
+        put(form, totals, rung(ROWS, column), total);
+    }
+}
+
+/* Step 8: writes the offsets of a strip's groups, and returns its total. */
+PP_GENERIC double offset_groups(struct form form, void *restrict offsets,
+                                struct ladders *restrict ladders)
+{
+    climb(form, &ladders->odd, &ladders->even, 1);
+    climb(form, &ladders->even, &ladders->odd, 2);
+    climb(form, &ladders->odd, &ladders->even, 4);
+    climb(form, &ladders->even, &ladders->odd, 8);
+    climb(form, &ladders->odd, &ladders->even, 16);
+    double earlier_rows = neutral(form);
+    for (size_t row = 0; row < ROWS; row++) {
+#pragma GCC unroll 32
+        for (size_t group = 0; group < RUNGS; group++)
+            put(form, offsets, row * RUNGS + group,
+                combine(form, earlier_rows, get(form, &ladders->odd, rung(row, group) - 1)));
+        earlier_rows = combine(form, earlier_rows, get(form, &ladders->odd, rung(row, RUNGS - 1)));
+    }
+    return get(form, &ladders->odd, rung(ROWS, RUNGS - 1));
+}
+
+/* Steps 4 to 6: takes the next tile's total, and returns its base. */
+PP_GENERIC double admit_tile(struct form form, struct job *job, size_t tile, double total)
+{
+    const double base = job->tile_base;
+    const size_t at = tile % RUNGS;
+    for (size_t step = 0, distance = 1; distance < RUNGS; step++, distance *= 2) {
+        job->ladder[step][at] = total;
+        if (at >= distance)
+            total = combine(form, job->ladder[step][at - distance], total);
+    }
+    job->tile_base = combine(form, job->span_base, total);
+    if (at == RUNGS - 1)
+        job->span_base = job->tile_base;
+    return base;
+}
+
+/* Steps 3 and 7: replaces the totals of a tile's strips with their bases. */
+PP_GENERIC void base_strips(struct form form, struct job *job, size_t tile, double *strips,
+                            size_t count)
+{
+    double chain = neutral(form);
+    for (size_t i = 0; i < count; i++) {
+        const double total = strips[i];
+        strips[i] = chain;
+        chain = combine(form, chain, total);
+    }
+    const double base = admit_tile(form, job, tile, chain);
+    for (size_t i = 0; i < count; i++)
+        strips[i] = combine(form, base, strips[i]);
+}
+
+/* Step 9. `out` may equal `in`. */
+PP_GENERIC void scan_row(struct form form, void *out, const void *in, const void *offsets,
+                         double base, size_t row, bool exclusive)
+{
+    const size_t items = group_items(form);
+#pragma GCC unroll 4
+    for (size_t group = row * RUNGS; group < (row + 1) * RUNGS; group++) {
+        double chain = combine(form, base, get(form, offsets, group));
+#pragma GCC unroll 8
+        for (size_t i = 0; i < items; i++) {
+            const double next = combine(form, chain, get(form, in, group * items + i));
+            put(form, out, group * items + i, exclusive ? chain : next);
+            chain = next;
+        }
+    }
+}
+
+PP_GENERIC size_t chunk_strips(struct form form)
+{
+    return PP_SCAN_OFFSET_BYTES / (STRIP_GROUPS * number_bytes(form));
+}
+
+PP_GENERIC void scan_chunk(struct form form, struct job *job, size_t chunk)
+{
+    const struct pp_host_scan scan = job->scan;
+    const size_t first = chunk * chunk_strips(form);
+    const size_t strips =
+        pp_min(chunk_strips(form), pp_divide_up(scan.count * form.item_bytes, STRIP_BYTES) - first);
+    const size_t offset_bytes = STRIP_GROUPS * number_bytes(form);
+    NUMBERS(PP_SCAN_OFFSET_BYTES) offsets;
+    double sums[MAX_CHUNK_STRIPS];
+    struct strip_buffer buffer;
+    struct ladders ladders;
+
+    set_margins(form, &ladders);
+    for (size_t i = 0; i < strips; i++) {
+        const struct strip strip = locate(form, &scan, first + i);
+        const void *numbers = read_strip(form, &scan, strip, &buffer);
+        for (size_t row = 0; row < ROWS; row++) {
+            prefetch_row(strip.in, row, scan.backward);
+            total_row(form, &ladders.even, numbers, row);
+        }
+        total_columns(form, &ladders.even);
+        sums[i] = offset_groups(form, (char *)&offsets + i * offset_bytes, &ladders);
+    }
+
+    pp_relay_await(&job->relay, chunk);
+    for (size_t i = 0; i < strips; i += TILE_STRIPS)
+        base_strips(form, job, (first + i) / TILE_STRIPS, &sums[i],
+                    pp_min(TILE_STRIPS, strips - i));
+    pp_relay_pass(&job->relay);
+
+    for (size_t i = 0; i < strips; i++) {
+        const struct strip strip = locate(form, &scan, first + i);
+        const void *in = read_strip(form, &scan, strip, &buffer);
+        void *out = strip.direct ? (void *)strip.out : (void *)&buffer.numbers;
+        const void *own_offsets = (char *)&offsets + i * offset_bytes;
+        for (size_t row = 0; row < ROWS; row++) {
+            prefetch_row(strip.out, row, scan.backward);
+            if (scan.exclusive)
+                scan_row(form, out, in, own_offsets, sums[i], row, true);
+            else
+                scan_row(form, out, in, own_offsets, sums[i], row, false);
+        }
+        if (first + i == 0 && scan.exclusive && !form.product)
+            put(form, out, 0, 0.0);
+        if (!strip.direct)
+            write_strip(form, &scan, strip, &buffer);
+    }
+}
+
+#define INSTANCE(name, item_bytes, product)                                                        \
+    static void name(void *job, size_t chunk, size_t lane)                                         \
+    {                                                                                              \
+        (void)lane;                                                                                \
+        scan_chunk((struct form){item_bytes, product}, job, chunk);                                \
+    }
+INSTANCE(sum_16, 2, false)
+INSTANCE(sum_32, 4, false)
+INSTANCE(sum_64, 8, false)
+INSTANCE(product_16, 2, true)
+INSTANCE(product_32, 4, true)
+INSTANCE(product_64, 8, true)
+
+void pp_host_scan_rounded(const struct pp_host_scan *scan)
+{
+    static pp_task *const instances[][2] = {
+        [2] = {sum_16, product_16}, [4] = {sum_32, product_32}, [8] = {sum_64, product_64}};
+    const struct form form = {pp_types[scan->type].bytes, scan->op == PARPRIM_PRODUCT};
+    struct job job = {.scan = *scan, .span_base = neutral(form), .tile_base = neutral(form)};
+    const size_t chunks =
+        pp_divide_up(scan->count * form.item_bytes, chunk_strips(form) * STRIP_BYTES);
+    pp_parallel(scan->threads, chunks, instances[form.item_bytes][form.product], &job);
+}

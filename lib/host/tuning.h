@@ -1,0 +1,40 @@
+/* The CPU back end's tuning numbers. None of them changes a result. */
+#ifndef PP_HOST_TUNING_H
+#define PP_HOST_TUNING_H
+
+enum {
+    PP_LINE_BYTES = 64,
+    PP_HUGE_PAGE_BYTES = 2 << 20,
+    PP_HUGE_BLOCK_BYTES = 8 << 20, /* blocks this big ask for huge pages */
+
+    PP_MAX_THREADS = 1024,
+    PP_WORKER_STACK_BYTES = 1 << 20, /* mostly for the application's thread-local data */
+    PP_SPINS = 512,                  /* before sleeping: about as long as a wake-up takes */
+    PP_THREAD_BYTES = 512 << 10,     /* the least streaming work that pays for a thread */
+    PP_CHUNK_BYTES = 128 << 10,      /* stays in the level-2 cache between two passes */
+    PP_PREFETCH_BYTES = 2048,        /* how far a streaming pass reads ahead */
+
+    PP_SCAN_OFFSET_BYTES = 32 << 10, /* of stack, for the group offsets of a chunk of floats */
+
+    PP_SORT_THREAD_BYTES = 256 << 10,   /* the least data that pays for a thread */
+    PP_SORT_SPARE_BYTES = 4000 << 10,   /* for all threads' buffers, besides a tenth of the data */
+    PP_SORT_MIN_LEAF_BYTES = 128 << 10, /* fewer threads are used before a buffer gets smaller */
+    PP_SORT_MAX_LEAF_BYTES = 768 << 10,
+    PP_SORT_BUCKET_BYTES = 64 << 10, /* what a split aims for */
+    PP_SORT_MIN_SPLIT_BITS = 8,
+    PP_SORT_MAX_SPLIT_BITS = 11,
+    PP_SORT_LEAF_BITS = 11, /* the widest digit of a pass within the cache */
+    PP_SORT_TIE_BITS = 6,   /* a leaf sorts on this many bits more than its count has */
+    PP_SORT_INSERTION_ITEMS = 24,
+    PP_SORT_SAMPLES = 12,
+
+    PP_TABLE_BUCKET_PERCENT = 114, /* of the promised slots' bytes; one more is for staging */
+    PP_TABLE_MIN_STAGE_BYTES = 512 << 10,
+    PP_TABLE_MAX_STAGE_BYTES = 8 << 20,
+    PP_TABLE_THREADED_SLOTS = 16 << 10, /* a smaller table is changed by one thread */
+    PP_TABLE_THREAD_KEYS = 8 << 10,     /* the fewest keys that pay for a thread */
+    PP_TABLE_MAX_REGIONS = 64,
+    PP_TABLE_KEYS_IN_FLIGHT = 32 /* a power of two */
+};
+
+#endif
