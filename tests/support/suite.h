@@ -1,0 +1,52 @@
+/* Runs a program's cases on both back ends. doc/testing.md lists the settings. */
+#ifndef TESTS_SUITE_H
+#define TESTS_SUITE_H
+
+#include "tests/support/tap.h"
+
+#define LENGTH(array) (sizeof(array) / sizeof *(array))
+#define KIB ((size_t)1 << 10)
+#define MIB ((size_t)1 << 20)
+
+/* Each case gets a fresh context, which takes whatever memory and streams the case leaves. */
+struct backend {
+    parprim_context *context;
+    void *stream; /* does not wait for the default stream */
+    int device;
+    bool is_gpu;
+};
+
+enum {
+    ON_HOST = 1,
+    ON_GPU = 2,
+    ON_BOTH = ON_HOST | ON_GPU,
+    NOT_QUICK = 4,    /* is huge, blocks a stream, or provokes a CUDA error that tools report */
+    NOT_SANITIZED = 8 /* measures or exhausts memory */
+};
+
+struct test_case {
+    const char *name;
+    void (*run)(const struct backend *backend);
+    unsigned flags;
+};
+
+/* The whole of main(). An argument selects the cases whose names contain it. */
+int run_suite(int argc, char **argv, const struct test_case *cases, size_t count);
+
+/* `full`, or `quick` under PARPRIM_TEST_QUICK. */
+size_t scaled(size_t full, size_t quick);
+
+/* Zeroed host memory that lasts until the case ends. */
+void *case_alloc(size_t bytes);
+
+/* The same back end with a stream of its own. */
+struct backend with_new_stream(const struct backend *backend);
+
+/* Runs body(backend, 0..count-1) on `count` threads at once, and waits for them. */
+void run_threads(const struct backend *backend, unsigned count,
+                 void (*body)(const struct backend *backend, unsigned index));
+
+double seconds_now(void);
+void sleep_milliseconds(unsigned milliseconds);
+
+#endif

@@ -1,0 +1,75 @@
+/* Items of any element type, handled as their bits in the low end of a uint64_t. */
+#ifndef TESTS_TYPES_H
+#define TESTS_TYPES_H
+
+#include <parprim.h>
+#include <stdbool.h>
+#include <string.h>
+
+struct type {
+    parprim_type id;
+    const char *name;
+    size_t bytes;
+    bool is_signed;    /* a signed integer */
+    unsigned fraction; /* a float's fraction bits; 0 for an integer */
+    uint64_t ones;     /* all bits set */
+    uint64_t sign;     /* the top bit */
+    uint64_t infinity;
+};
+
+enum { TYPE_COUNT = PARPRIM_F64 + 1, OP_COUNT = PARPRIM_XOR + 1 };
+
+/* Indexed by parprim_type and parprim_op. */
+extern const struct type types[TYPE_COUNT];
+extern const char *const op_names[OP_COUNT];
+
+static inline bool is_float(const struct type *type)
+{
+    return type->fraction > 0;
+}
+
+static inline bool is_nan(const struct type *type, uint64_t bits)
+{
+    return is_float(type) && (bits & ~type->sign) > type->infinity;
+}
+
+/* Every CUDA platform is little-endian, and so are these two. They need no alignment. The constant
+ * sizes let the compiler turn each copy into one move. */
+static inline uint64_t get_item(const void *items, size_t bytes, size_t index)
+{
+    const unsigned char *item = (const unsigned char *)items + index * bytes;
+    uint64_t bits = 0;
+    if (bytes == 8)
+        memcpy(&bits, item, 8);
+    else if (bytes == 4)
+        memcpy(&bits, item, 4);
+    else if (bytes == 2)
+        memcpy(&bits, item, 2);
+    else
+        bits = *item;
+    return bits;
+}
+
+static inline void set_item(void *items, size_t bytes, size_t index, uint64_t bits)
+{
+    unsigned char *item = (unsigned char *)items + index * bytes;
+    if (bytes == 8)
+        memcpy(item, &bits, 8);
+    else if (bytes == 4)
+        memcpy(item, &bits, 4);
+    else if (bytes == 2)
+        memcpy(item, &bits, 2);
+    else
+        *item = (unsigned char)bits;
+}
+
+double float_value(const struct type *type, uint64_t bits);
+
+/* Rounds to nearest, ties to even; the 16-bit types by way of F32. */
+uint64_t float_bits(const struct type *type, double value);
+
+/* A zero, subnormal, one, greatest number, infinity or NaN of either sign; for an integer type,
+ * a value next to an end of the signed or unsigned range. */
+uint64_t special_item(const struct type *type, uint64_t *random);
+
+#endif
