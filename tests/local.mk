@@ -6,20 +6,38 @@ tests_libsupport_la_SOURCES = \
 	tests/support/array.c tests/support/array.h \
 	tests/support/inputs.c tests/support/inputs.h \
 	tests/support/model.c tests/support/model.h \
+	tests/support/process.c tests/support/process.h \
 	tests/support/random.h \
 	tests/support/reference.h \
 	tests/support/reference_float_scan.c \
 	tests/support/reference_scan.c \
 	tests/support/reference_sort.c \
+	tests/support/refusal.c tests/support/refusal.h \
 	tests/support/suite.c tests/support/suite.h \
 	tests/support/tap.c tests/support/tap.h \
-	tests/support/types.c tests/support/types.h
+	tests/support/types.c tests/support/types.h \
+	tests/support/workload.c tests/support/workload.h
 
-test_programs = tests/scan tests/sort tests/table
+test_programs = tests/arguments tests/concurrency tests/context tests/cuda tests/huge tests/memory \
+	tests/scan tests/sort tests/startup tests/stream tests/table
 check_PROGRAMS += $(test_programs)
 TESTS += $(test_programs)
 
 test_libraries = tests/libsupport.la libparprim.la
+tests_arguments_LDADD = $(test_libraries)
+tests_concurrency_LDADD = $(test_libraries)
+tests_context_LDADD = $(test_libraries)
+tests_huge_LDADD = $(test_libraries)
+tests_memory_LDADD = $(test_libraries)
 tests_scan_LDADD = $(test_libraries)
 tests_sort_LDADD = $(test_libraries)
+tests_stream_LDADD = $(test_libraries)
 tests_table_LDADD = $(test_libraries)
+
+## These two call CUDA themselves, through a runtime of their own.
+tests_cuda_SOURCES = tests/cuda.c
+tests_cuda_CPPFLAGS = $(AM_CPPFLAGS) $(CUDA_CPPFLAGS)
+tests_cuda_LDADD = $(test_libraries) $(CUDART_LIBS)
+tests_startup_SOURCES = tests/startup.c
+tests_startup_CPPFLAGS = $(AM_CPPFLAGS) $(CUDA_CPPFLAGS)
+tests_startup_LDADD = $(test_libraries) $(CUDART_LIBS)

@@ -38,6 +38,11 @@ void ledger_release(void *user, void *pointer, size_t bytes, size_t alignment, p
     block->pointer = NULL;
 }
 
+bool ledger_holds(struct ledger *ledger, const void *pointer)
+{
+    return pointer && find_block(ledger, pointer);
+}
+
 parprim_context *ledger_open(struct ledger *ledger, const struct backend *backend)
 {
     parprim_context *context = NULL;

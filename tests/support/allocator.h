@@ -21,6 +21,8 @@ struct ledger {
 void *ledger_allocate(void *user, size_t bytes, size_t alignment, parprim_memory kind);
 void ledger_release(void *user, void *pointer, size_t bytes, size_t alignment, parprim_memory kind);
 
+bool ledger_holds(struct ledger *ledger, const void *pointer);
+
 /* Starts the ledger, and returns a new context that it serves. The caller destroys that. */
 parprim_context *ledger_open(struct ledger *ledger, const struct backend *backend);
 

@@ -79,6 +79,20 @@ void model_open(struct model *model, struct table_shape shape, size_t universe)
                               shape.capacity, shape.flags));
 }
 
+struct model model_view(const struct model *model, const struct backend *backend)
+{
+    struct model view = model_create(backend, model->room);
+    view.table = model->table;
+    view.shape = model->shape;
+    view.key = model->key;
+    view.value = model->value;
+    view.universe = model->universe;
+    view.keys = model->keys;
+    view.values = model->values;
+    view.present = model->present;
+    return view;
+}
+
 void model_add(struct model *model, size_t index, uint64_t value)
 {
     REQUIRE(index < model->universe && model->batch < model->room);

@@ -40,6 +40,9 @@ struct model model_create(const struct backend *backend, size_t room);
 void model_open(struct model *model, struct table_shape shape, size_t universe);
 void model_close(struct model *model);
 
+/* The same table with a batch of its own, for finds from another thread. */
+struct model model_view(const struct model *model, const struct backend *backend);
+
 /* Add to the batch. Random float values are small whole numbers, whose sums are exact. */
 void model_add(struct model *model, size_t index, uint64_t value);
 void model_add_random(struct model *model, size_t index);

@@ -100,10 +100,11 @@ unsigned tap_failures(void)
 void tap_guard(void (*body)(void *), void *argument)
 {
     jmp_buf here;
+    jmp_buf *outer = escape;
     escape = &here;
     if (setjmp(here) == 0)
         body(argument);
-    escape = NULL;
+    escape = outer;
 }
 
 void tap_abandon(const char *file, int line, const char *what, const char *why)

@@ -33,7 +33,7 @@ unsigned tap_failures(void);
 /* Calls `body`, which may leave early through tap_abandon(). */
 void tap_guard(void (*body)(void *), void *argument);
 
-/* Fails the test point and leaves this thread's tap_guard(); without one, the process. */
+/* Fails the test point and leaves this thread's innermost tap_guard(), or else the process. */
 _Noreturn void tap_abandon(const char *file, int line, const char *what, const char *why);
 
 static inline bool tap_check(bool passed, const char *file, int line, const char *what)

@@ -1,0 +1,171 @@
+/* Many threads, streams and processes at once. */
+#include "tests/support/model.h"
+#include "tests/support/process.h"
+#include "tests/support/workload.h"
+
+#include <sched.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+
+/* Even threads share the case's context; odd ones make their own each time. */
+static void cycle(const struct backend *backend, unsigned index)
+{
+    const struct backend own = with_new_stream(backend);
+    struct job job = job_create(&own, &workloads[index / 2 % WORKLOAD_COUNT], 300);
+    for (size_t i = 0; i < scaled(backend->is_gpu ? 40 : 1000, 3); i++) {
+        parprim_context *context = NULL;
+        if (index % 2)
+            MUST(parprim_context_create(&context, backend->device));
+        job_plan(&job, context ? context : backend->context);
+        MUST(parprim_context_destroy(context));
+        job_verify(&job, i + index);
+        job_unplan(&job);
+    }
+}
+
+static void test_cycles(const struct backend *backend)
+{
+    run_threads(backend, 16, cycle);
+}
+
+enum { CALLERS = 64 };
+
+static atomic_uint callers_done;
+static atomic_long threads_at_peak;
+
+/* The last caller to finish counts the threads, while the others stay alive. */
+static void call_and_linger(const struct backend *backend, unsigned index)
+{
+    struct job job = job_create(backend, &workloads[index % WORKLOAD_COUNT], scaled(150000, 40000));
+    job_plan(&job, backend->context);
+    job_verify(&job, index);
+    job_unplan(&job);
+    if (++callers_done == CALLERS)
+        threads_at_peak = thread_count();
+    while (threads_at_peak == 0 && !tap_failures())
+        sleep_milliseconds(10);
+}
+
+static long pool_limit(void)
+{
+    const char *setting = getenv("PARPRIM_THREADS");
+    cpu_set_t cpus;
+    if (setting && *setting)
+        return strtol(setting, NULL, 10);
+    REQUIRE(sched_getaffinity(0, sizeof cpus, &cpus) == 0);
+    return CPU_COUNT(&cpus);
+}
+
+static void test_one_pool(const struct backend *backend)
+{
+    const long limit = thread_count() + CALLERS + pool_limit();
+    run_threads(backend, CALLERS, call_and_linger);
+    if (threads_at_peak > limit)
+        tap_fail("%ld threads, expected at most %ld", (long)threads_at_peak, limit);
+}
+
+static void run_with_pool(void)
+{
+    struct backend host = {.device = PARPRIM_DEVICE_HOST};
+    const long before = thread_count();
+    MUST(parprim_context_create(&host.context, host.device));
+    verify_workloads(&host, scaled(700001, 150001), 1);
+    CHECK(thread_count() <= before + pool_limit());
+    MUST(parprim_context_destroy(host.context));
+    /* The kernel still lists a thread for a moment after it was joined. */
+    for (int i = 0; i < 500 && thread_count() > before; i++)
+        sleep_milliseconds(10);
+    CHECK_EQUAL(thread_count(), before);
+}
+
+static void test_pool_sizes(const struct backend *backend)
+{
+    static const char *const settings[] = {"PARPRIM_THREADS=1", "PARPRIM_THREADS=3",
+                                           "PARPRIM_THREADS=16"};
+    (void)backend;
+    for (size_t i = 0; i < LENGTH(settings); i++) {
+        tap_label("%s", settings[i]);
+        child_finish(child_start("pool", settings[i]), NULL, 0);
+    }
+}
+
+static const struct model *shared_model;
+
+static void find_often(const struct backend *backend, unsigned index)
+{
+    const struct backend own = with_new_stream(backend);
+    struct model view = model_view(shared_model, &own);
+    for (size_t i = 0; i < scaled(20, 2); i++) {
+        model_add_range(&view, 1000 * (index + i), view.universe);
+        model_find(&view, true, true);
+    }
+}
+
+static void test_concurrent_finds(const struct backend *backend)
+{
+    enum { SIZE = 40000 };
+    struct model model = model_create(backend, 2 * SIZE);
+    model_open(&model, (struct table_shape){PARPRIM_U64, PARPRIM_U32, SIZE, 0, SCATTERED_KEYS},
+               2 * SIZE);
+    model_add_range(&model, 0, SIZE);
+    model_insert(&model);
+    model_add_range(&model, SIZE / 2, SIZE / 4);
+    model_erase(&model);
+    shared_model = &model;
+    run_threads(backend, 4, find_often);
+    shared_model = NULL;
+    model_close(&model);
+}
+
+/* Each stream gets a long queue, so that the processes meet on the GPU and are switched out in
+ * the middle of kernels whose blocks wait for each other. */
+static void run_on_streams(void)
+{
+    struct backend gpu = {.device = 0, .is_gpu = true};
+    struct job jobs[WORKLOAD_COUNT];
+    MUST(parprim_context_create(&gpu.context, gpu.device));
+    for (size_t i = 0; i < LENGTH(jobs); i++) {
+        const struct backend own = with_new_stream(&gpu);
+        jobs[i] = job_create(&own, &workloads[i], i < 2 ? 4000000 : 1000000);
+        job_plan(&jobs[i], gpu.context);
+        job_load(&jobs[i], i);
+    }
+    for (const double start = seconds_now(); seconds_now() - start < 1.5;) {
+        for (size_t i = 0; i < 4 * LENGTH(jobs); i++)
+            job_run(&jobs[i % LENGTH(jobs)], jobs[i % LENGTH(jobs)].in.backend.stream);
+        for (size_t i = 0; i < LENGTH(jobs); i++)
+            job_check(&jobs[i]);
+    }
+    for (size_t i = 0; i < LENGTH(jobs); i++)
+        job_unplan(&jobs[i]);
+    MUST(parprim_context_destroy(gpu.context));
+}
+
+static void test_processes(const struct backend *backend)
+{
+    struct child children[4];
+    (void)backend;
+    for (size_t i = 0; i < LENGTH(children); i++)
+        children[i] = child_start("streams", NULL);
+    for (size_t i = 0; i < LENGTH(children); i++)
+        child_finish(children[i], NULL, 0);
+}
+
+int main(int argc, char **argv)
+{
+    static const struct test_case cases[] = {
+        {"16 threads create, run and destroy", test_cycles, ON_BOTH},
+        {"64 callers share one pool", test_one_pool, ON_HOST},
+        {"pools of any size give the same results, and end", test_pool_sizes, ON_HOST},
+        {"concurrent finds", test_concurrent_finds, ON_BOTH},
+        {"4 processes with 8 streams each", test_processes, ON_GPU | NOT_QUICK},
+    };
+    const char *role = child_role(argc, argv);
+    if (!role)
+        return run_suite(argc, argv, cases, LENGTH(cases));
+    if (strcmp(role, "pool") == 0)
+        run_with_pool();
+    else
+        run_on_streams();
+    return child_report(NULL, 0);
+}

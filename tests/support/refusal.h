@@ -1,0 +1,15 @@
+/* Checks of calls that must fail. */
+#ifndef TESTS_REFUSAL_H
+#define TESTS_REFUSAL_H
+
+#include "tests/support/tap.h"
+
+void check_failure(parprim_status got, parprim_status expected, const char *call, const char *word,
+                   const char *file, int line);
+
+/* The call gives `status`, and the message names the function and `word`, unless that is NULL. */
+#define FAILS(call, status, word) check_failure(call, status, #call, word, __FILE__, __LINE__)
+#define REFUSED(call, word) FAILS(call, PARPRIM_ERROR_ARGUMENT, word)
+#define UNSUPPORTED(call, word) FAILS(call, PARPRIM_ERROR_UNSUPPORTED, word)
+
+#endif

@@ -1,0 +1,231 @@
+/* One typical use of each primitive. */
+#include "tests/support/workload.h"
+
+#include "tests/support/inputs.h"
+#include "tests/support/random.h"
+#include "tests/support/reference.h"
+
+#include <inttypes.h>
+
+static const struct type *type_of(const struct job *job)
+{
+    return &types[job->workload->type];
+}
+
+static void *values_in(const struct job *job, void *keys)
+{
+    return (unsigned char *)keys + 8 * job->room;
+}
+
+static void *declare_output(struct job *job, size_t which, size_t item_bytes, size_t count)
+{
+    job->outputs[which].item_bytes = item_bytes;
+    job->outputs[which].count = count;
+    return job->outputs[which].expected;
+}
+
+static void plan_scan(struct job *job, parprim_context *context)
+{
+    MUST(parprim_plan_scan(context, &job->plan, type_of(job)->id, PARPRIM_SUM, job->max_count, 0));
+}
+
+static void prepare_scan(struct job *job)
+{
+    const struct type *type = type_of(job);
+    fill_scan_input(type, PARPRIM_SUM, 0, job->input, job->count, job->seed);
+    reference_scan(type, PARPRIM_SUM, 0, declare_output(job, 0, type->bytes, job->count),
+                   job->input, job->count);
+}
+
+static void run_scan(const struct job *job, void *stream)
+{
+    MUST(parprim_scan(job->plan, job->outputs[0].array.data, job->in.data, job->count, stream));
+}
+
+static void plan_sort(struct job *job, parprim_context *context)
+{
+    MUST(parprim_plan_sort(context, &job->plan, type_of(job)->id, job->workload->value_bytes,
+                           job->max_count, 0));
+}
+
+/* Successive seeds need different strategies, which a graph must not have fixed at capture. */
+static void prepare_sort(struct job *job)
+{
+    static const enum distribution turns[] = {UNIFORM, GIANT_BUCKET, FEW_DISTINCT};
+    const struct type *type = type_of(job);
+    const size_t value_bytes = job->workload->value_bytes;
+    void *values = values_in(job, job->input);
+    fill_keys(type, turns[job->seed % LENGTH(turns)], job->input, job->count, job->seed);
+    fill_values(value_bytes, values, job->count);
+    reference_sort(type, value_bytes, 0, declare_output(job, 0, type->bytes, job->count),
+                   declare_output(job, 1, value_bytes, value_bytes ? job->count : 0), job->input,
+                   values, job->count);
+}
+
+static void run_sort(const struct job *job, void *stream)
+{
+    MUST(parprim_sort(job->plan, job->outputs[0].array.data, job->outputs[1].array.data,
+                      job->in.data, values_in(job, job->in.data), job->count, stream));
+}
+
+static void plan_table(struct job *job, parprim_context *context)
+{
+    const parprim_type value = job->workload->value_bytes == 8 ? PARPRIM_U64 : PARPRIM_U32;
+    MUST(parprim_table_create(context, &job->table, type_of(job)->id, value, job->max_count,
+                              PARPRIM_TABLE_DENSE));
+}
+
+/* An odd multiplier keeps the keys distinct at any width. */
+static void fill_distinct_pairs(struct job *job)
+{
+    const uint64_t first = scramble(job->seed);
+    for (size_t i = 0; i < job->count; i++)
+        set_item(job->input, type_of(job)->bytes, i, (first + i) * 0xd1342543de82ef95);
+    fill_values(job->workload->value_bytes, values_in(job, job->input), job->count);
+}
+
+static void prepare_churn(struct job *job)
+{
+    const size_t bytes = job->workload->value_bytes;
+    void *values = declare_output(job, 0, bytes, job->count);
+    uint8_t *found = declare_output(job, 1, 1, job->count);
+    fill_distinct_pairs(job);
+    memset(values, POISON, bytes * job->count);
+    for (size_t i = 0; i < job->count; i++) {
+        const uint64_t value = get_item(values_in(job, job->input), bytes, i);
+        found[i] = i >= job->count / 4;
+        if (found[i])
+            set_item(values, bytes, i, i < job->count / 2 ? 2 * value : value);
+    }
+}
+
+/* It ends by erasing rather than clearing, so each run inherits the slots that the last used. */
+static void run_churn(const struct job *job, void *stream)
+{
+    const void *keys = job->in.data;
+    const void *values = values_in(job, job->in.data);
+    MUST(parprim_table_insert(job->table, keys, values, job->count / 2, stream));
+    MUST(parprim_table_accumulate(job->table, PARPRIM_SUM, keys, values, job->count, stream));
+    MUST(parprim_table_erase(job->table, keys, job->count / 4, stream));
+    MUST(parprim_table_find(job->table, job->outputs[0].array.data, job->outputs[1].array.data,
+                            keys, job->count, stream));
+    MUST(parprim_table_erase(job->table, keys, job->count, stream));
+}
+
+static void prepare_entries(struct job *job)
+{
+    const struct type *type = type_of(job);
+    fill_distinct_pairs(job);
+    reference_sort(type, 0, 0, declare_output(job, 0, type->bytes, job->count), NULL, job->input,
+                   NULL, job->count);
+    set_item(declare_output(job, 1, 8, 1), 8, 0, job->count);
+}
+
+static void run_entries(const struct job *job, void *stream)
+{
+    MUST(parprim_table_clear(job->table, stream));
+    MUST(parprim_table_insert(job->table, job->in.data, values_in(job, job->in.data), job->count,
+                              stream));
+    MUST(parprim_table_entries(job->table, job->outputs[0].array.data, NULL,
+                               job->outputs[1].array.data, job->count, stream));
+}
+
+const struct workload workloads[WORKLOAD_COUNT] = {
+    {"integer scan", PARPRIM_U32, 0, plan_scan, prepare_scan, run_scan, false},
+    {"float scan", PARPRIM_F64, 0, plan_scan, prepare_scan, run_scan, false},
+    {"sort of 32-bit keys", PARPRIM_U32, 0, plan_sort, prepare_sort, run_sort, false},
+    {"sort of 64-bit keys", PARPRIM_I64, 0, plan_sort, prepare_sort, run_sort, false},
+    {"sort of 16-bit keys", PARPRIM_F16, 0, plan_sort, prepare_sort, run_sort, false},
+    {"sort of pairs", PARPRIM_F32, 8, plan_sort, prepare_sort, run_sort, false},
+    {"table churn", PARPRIM_U32, 4, plan_table, prepare_churn, run_churn, false},
+    {"table entries", PARPRIM_U64, 8, plan_table, prepare_entries, run_entries, true},
+};
+
+struct job job_create(const struct backend *backend, const struct workload *workload, size_t count)
+{
+    struct job job = {.workload = workload,
+                      .room = count,
+                      .count = count,
+                      .max_count = count,
+                      .input = case_alloc(16 * count),
+                      .staged = array_create(backend, 16 * count),
+                      .in = array_create(backend, 16 * count)};
+    for (size_t i = 0; i < LENGTH(job.outputs); i++) {
+        job.outputs[i].array = array_create(backend, 8 * count);
+        job.outputs[i].expected = case_alloc(8 * count);
+    }
+    return job;
+}
+
+static void label(const struct job *job)
+{
+    tap_label("%s, count %zu, seed %" PRIu64, job->workload->name, job->count, job->seed);
+}
+
+void job_plan(struct job *job, parprim_context *context)
+{
+    label(job);
+    job->workload->plan(job, context);
+}
+
+void job_unplan(struct job *job)
+{
+    MUST(parprim_plan_destroy(job->plan));
+    MUST(parprim_table_destroy(job->table));
+    job->plan = NULL;
+    job->table = NULL;
+}
+
+void job_load(struct job *job, uint64_t seed)
+{
+    job->seed = seed;
+    label(job);
+    job->workload->prepare(job);
+    array_put(&job->staged, job->input, 16 * job->room, 0);
+    array_put(&job->in, NULL, 16 * job->room, 0);
+    for (struct job_output *out = job->outputs; out < job->outputs + LENGTH(job->outputs); out++)
+        array_put(&out->array, NULL, 8 * job->room, 0);
+}
+
+void job_run(const struct job *job, void *stream)
+{
+    label(job);
+    MUST(parprim_copy(job->in.backend.context, job->in.data, job->staged.data, job->in.bytes,
+                      stream));
+    job->workload->run(job, stream);
+}
+
+static void sort_output(struct job *job, struct job_output *out)
+{
+    void *sorted = job->input; /* which job_load() has already staged */
+    reference_sort(type_of(job), 0, 0, sorted, NULL, array_get(&out->array, "first output"), NULL,
+                   out->count);
+    array_put(&out->array, sorted, out->count * out->item_bytes, 0);
+}
+
+void job_check(struct job *job)
+{
+    label(job);
+    if (job->workload->unordered)
+        sort_output(job, &job->outputs[0]);
+    for (struct job_output *out = job->outputs; out < job->outputs + LENGTH(job->outputs); out++)
+        array_expect(&out->array, out == job->outputs ? "first output" : "second output",
+                     out->expected, out->item_bytes, out->count, NULL);
+}
+
+void job_verify(struct job *job, uint64_t seed)
+{
+    job_load(job, seed);
+    job_run(job, job->in.backend.stream);
+    job_check(job);
+}
+
+void verify_workloads(const struct backend *backend, size_t count, uint64_t seed)
+{
+    for (size_t i = 0; i < WORKLOAD_COUNT; i++) {
+        struct job job = job_create(backend, &workloads[i], count);
+        job_plan(&job, backend->context);
+        job_verify(&job, seed + i);
+        job_unplan(&job);
+    }
+}
