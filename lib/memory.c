@@ -56,6 +56,12 @@ void pp_block_release(parprim_context *context, struct pp_block *block)
     block->pointer = NULL;
 }
 
+parprim_status pp_new_strategy(void **strategy, size_t bytes)
+{
+    *strategy = calloc(1, bytes);
+    return *strategy ? PARPRIM_OK : pp_fail(PARPRIM_ERROR_MEMORY, "no host memory for planning");
+}
+
 static void discard(parprim_context *context, struct pp_block *block)
 {
     pp_block_release(context, block);

@@ -18,6 +18,9 @@ parprim_status pp_block_acquire(parprim_context *context, struct pp_block *block
 /* Waits for the device and hands the block back, unless it went with the device. Cannot fail. */
 void pp_block_release(parprim_context *context, struct pp_block *block);
 
+/* Zeroed host memory for the `strategy` of a plan or table. */
+parprim_status pp_new_strategy(void **strategy, size_t bytes);
+
 /* Releases what parprim_alloc() gave and nobody freed. */
 void pp_release_leftover_blocks(parprim_context *context);
 

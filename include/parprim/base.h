@@ -1,5 +1,6 @@
 /* What every family shares: status codes, element types, operators, flags and handles.
- * All numeric values are part of the ABI and never change. */
+ * All numeric values are part of the ABI and never change. Later releases may add some.
+ * Enums are passed as `int`. */
 #ifndef PARPRIM_BASE_H
 #define PARPRIM_BASE_H
 
@@ -52,7 +53,7 @@ typedef enum parprim_type {
     PARPRIM_BF16 = 9, /* the upper half of an F32 */
     PARPRIM_F32 = 10,
     PARPRIM_F64 = 11,
-    PARPRIM_U128 = 12
+    PARPRIM_U128 = 12 /* no primitive takes it yet */
 } parprim_type;
 
 /* Operators. Integers wrap. Float MIN and MAX propagate NaN and put -0 below +0.

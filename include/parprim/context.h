@@ -10,7 +10,8 @@ extern "C" {
 #endif
 
 enum {
-    /* The CPU. Such a context never touches the CUDA driver. */
+    /* The CPU. Such a context never touches the CUDA driver, and works in a forked child. All of
+     * them share one pool of threads, sized by the affinity mask or by PARPRIM_THREADS. */
     PARPRIM_DEVICE_HOST = -1,
     /* The thread's current CUDA device, or the CPU if this build has no CUDA or no driver or GPU
      * is visible. A GPU that is visible but unusable is an error, because the caller may hold
@@ -25,7 +26,11 @@ enum {
 PARPRIM_API parprim_status parprim_context_create(parprim_context **context, int device);
 
 /* Gives up the handle; NULL succeeds. Plans, tables and events keep the context alive and stay
- * usable. Memory and streams that nobody gave back go with the last of them. */
+ * usable, and while one lives, so do the context's memory and streams and the calls on them. Memory
+ * and streams that nobody gave back go with the last handle.
+ *
+ * Handles may be destroyed in any order and from any thread. After cudaDeviceReset(), or at exit
+ * once CUDA has shut down, destroying frees the host's share and succeeds. */
 PARPRIM_API parprim_status parprim_context_destroy(parprim_context *context);
 
 /* The context's CUDA ordinal, or PARPRIM_DEVICE_HOST. */

@@ -19,8 +19,8 @@ typedef enum parprim_memory {
 PARPRIM_API parprim_status parprim_alloc(parprim_context *context, void **pointer, size_t bytes,
                                          parprim_memory kind);
 
-/* Waits for work in flight, then frees what parprim_alloc() gave in this context. NULL succeeds;
- * any other pointer is refused. */
+/* Frees what parprim_alloc() gave in this context. NULL succeeds; any other pointer is refused.
+ * Safe with work in flight. May wait. */
 PARPRIM_API parprim_status parprim_free(parprim_context *context, void *pointer);
 
 /* Copies in stream order between any two kinds of memory, ordinary host memory included. The two
@@ -38,7 +38,8 @@ typedef void (*parprim_release_fn)(void *user, void *pointer, size_t bytes, size
                                    parprim_memory kind);
 
 /* Makes the callbacks serve parprim_alloc(), workspaces and tables from now on; two NULLs restore
- * the built-in allocator. Every block goes back to the allocator that gave it. The callbacks run on
+ * the built-in allocator. Every block goes back to the allocator that gave it, unless a device
+ * reset took it first, so the callbacks and `user` must outlive their blocks. The callbacks run on
  * the thread that creates or destroys, with the context's GPU current, and may run concurrently. */
 PARPRIM_API parprim_status parprim_context_set_allocator(parprim_context *context,
                                                          parprim_allocate_fn allocate,

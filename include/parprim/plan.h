@@ -7,15 +7,15 @@
  * only on `stream`, and can be captured in a CUDA graph, which must not outlive the plan. A plan
  * serves one call at a time: the caller orders its calls across streams and threads.
  *
- * Count 0 succeeds with NULL arrays. These give PARPRIM_ERROR_ARGUMENT and leave the outputs
- * untouched: a count above the planned `max_count`, a plan of another kind, a NULL or misaligned
- * array, an output that overlaps another array in a way that the call does not allow, and host
- * memory that the GPU cannot reach.
+ * Count 0 succeeds with NULL arrays, and still writes any scalar result. These give
+ * PARPRIM_ERROR_ARGUMENT and leave the outputs untouched: a count above the planned `max_count`, a
+ * plan of another kind, a NULL or misaligned array, an output that overlaps another array in a way
+ * that the call does not allow, and host memory that the GPU cannot reach.
  *
  * Options follow one convention. A choice between two behaviours is a flag. A value that changes
- * the workspace or the meaning of the arguments has a planner of its own. Any other value has a
- * setter, parprim_plan_set_X(): it applies to later calls, leaves queued and captured ones alone,
- * and is refused by a plan that has no use for it. */
+ * the workspace, the kernels or the meaning of the arguments has a planner of its own. Any other
+ * value has a setter, parprim_plan_set_X(): it never allocates or waits, applies to later calls,
+ * leaves queued and captured ones alone, and is refused by a plan that has no use for it. */
 #ifndef PARPRIM_PLAN_H
 #define PARPRIM_PLAN_H
 
@@ -25,7 +25,7 @@
 extern "C" {
 #endif
 
-/* Waits for work in flight and frees the plan. NULL succeeds. */
+/* Frees the plan; NULL succeeds. Safe with work in flight. May wait. */
 PARPRIM_API parprim_status parprim_plan_destroy(parprim_plan *plan);
 
 /* One line for people: the strategy that the plan chose. The text lives as long as the plan, and
@@ -42,9 +42,9 @@ PARPRIM_API parprim_status parprim_plan_workspace_bytes(const parprim_plan *plan
 PARPRIM_API parprim_status parprim_plan_set_workspace(parprim_plan *plan, void *workspace,
                                                       size_t bytes);
 
-/* Makes later calls work on the first min(*source, count) items and leave the rest of the outputs
- * untouched. `source` is in memory that the device reaches and is read in stream order, so earlier
- * work may write it. NULL goes back to `count` alone. */
+/* Makes later scans or sorts work on the first min(*source, count) items and leave the rest of the
+ * outputs untouched. `source` is in memory that the device reaches and is read in stream order, so
+ * earlier work may write it. NULL goes back to `count` alone. */
 PARPRIM_API parprim_status parprim_plan_set_count_source(parprim_plan *plan,
                                                          const uint64_t *source);
 

@@ -18,8 +18,9 @@ PARPRIM_API parprim_status parprim_plan_scan(parprim_context *context, parprim_p
  * out, and starts with the operator's identity: 0, 1, all bits set for AND, and for MIN and MAX the
  * type's greatest and least value, which for floats are the infinities. `out` may equal `in`.
  *
- * Float results have the same bits on every run, GPU and CPU, NaN payloads aside. F16 and BF16
- * accumulate in F32 and round each output once. */
+ * Within a release, float results have the same bits on every run, GPU and CPU, NaN payloads aside,
+ * whatever the alignment, `max_count` or number of threads. F16 and BF16 accumulate in F32 and
+ * round each output once. */
 PARPRIM_API parprim_status parprim_scan(parprim_plan *plan, void *out, const void *in, size_t count,
                                         void *stream);
 

@@ -19,7 +19,8 @@ PARPRIM_API parprim_status parprim_plan_sort(parprim_context *context, parprim_p
  *
  * With values the sort is stable in both directions, and floats order by value: -0 equals +0, and
  * NaNs of either sign are equal and greatest. Keys alone refine that to a total order, with -0
- * before +0 and NaNs by their bits, which descending reverses. Keys keep their bits. */
+ * before +0 and NaNs by their bits as unsigned integers, which descending reverses. Keys keep their
+ * bits. */
 PARPRIM_API parprim_status parprim_sort(parprim_plan *plan, void *keys_out, void *values_out,
                                         const void *keys_in, const void *values_in, size_t count,
                                         void *stream);

@@ -11,7 +11,8 @@
 extern "C" {
 #endif
 
-/* Creates a stream that does not wait for the default stream (cudaStreamNonBlocking). */
+/* Creates a stream that does not wait for the default stream (cudaStreamNonBlocking). A host
+ * context gives a placeholder that is not NULL. */
 PARPRIM_API parprim_status parprim_stream_create(parprim_context *context, void **stream);
 
 /* Destroys a stream that parprim_stream_create() gave in this context; its queued work still runs.

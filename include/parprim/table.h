@@ -19,7 +19,7 @@ PARPRIM_API parprim_status parprim_table_create(parprim_context *context, parpri
                                                 parprim_type key, parprim_type value,
                                                 size_t capacity, unsigned flags);
 
-/* Waits for work in flight and frees the table. NULL succeeds. */
+/* Frees the table; NULL succeeds. Safe with work in flight. May wait. */
 PARPRIM_API parprim_status parprim_table_destroy(parprim_table *table);
 
 /* Gives keys[i] the value values[i], present or not. Among equal keys in one batch, any may win. */

@@ -1,0 +1,177 @@
+// Single-pass scan: each item is read once and written once, and waits in a register in between.
+// The units and their bracketing are those of doc/scan.md.
+#pragma once
+
+#include "kernels/common/dispatch.cuh"
+#include "kernels/scan/look_back.cuh"
+#include "kernels/scan/operators.cuh"
+#include "kernels/scan/rows.cuh"
+
+namespace pp::scan
+{
+
+// One thread's share of a tile.
+template <class Op>
+struct Share {
+    using Bits = typename Op::Bits;
+    using Sum = typename Op::Sum;
+    static constexpr int ROWS = PP_SCAN_WARP_STRIPS * PP_SCAN_STRIP_ROWS;
+    static constexpr int ITEMS = Group<Bits>::ITEMS;
+
+    Rows<Bits, ROWS> rows;
+
+    // A group's total, and later its offset in the strip. Kept out of the registers, whose number
+    // limits the bytes in flight.
+    PP_DEVICE static volatile Sum &group_sum(int row)
+    {
+        __shared__ Sum sums[ROWS][PP_SCAN_THREADS];
+        return sums[row][threadIdx.x];
+    }
+
+    template <bool Encode>
+    PP_DEVICE void recode(const pp_order &order)
+    {
+        if constexpr (Op::CODED) {
+            if (Op::TAKES_FLOATS && sizeof(Bits) > 1 && order.infinity)
+                with_codec<Bits>(order, [&](auto codec) {
+                    rows.transform(
+                        [&](Code<Bits> x) { return Encode ? codec.encode(x) : codec.decode(x); });
+                });
+            else
+                rows.flip(order.flip);
+        }
+    }
+
+    PP_DEVICE void total_strips(Sum (&strip_totals)[PP_SCAN_TILE_STRIPS])
+    {
+        Sum column = Op::neutral();
+        unrolled<ROWS>([&](int row) {
+            Group<Bits> &group = rows.groups[row];
+            Sum total = Op::widen(group.get(0));
+            unrolled<ITEMS - 1>([&](int i) { total = Op()(total, Op::widen(group.get(i + 1))); });
+            group.forget_derived();
+            group_sum(row) = total;
+
+            column = row % PP_SCAN_STRIP_ROWS ? Op()(column, total) : total;
+            if (row % PP_SCAN_STRIP_ROWS == PP_SCAN_STRIP_ROWS - 1) {
+                column = warp_scan(column, Op());
+                if (lane() == WARP - 1)
+                    strip_totals[strip_of(row)] = column;
+            }
+        });
+    }
+
+    PP_DEVICE void offset_groups()
+    {
+        Sum earlier_rows;
+        unrolled<ROWS>([&](int row) {
+            if (row % PP_SCAN_STRIP_ROWS == 0)
+                earlier_rows = Op::neutral();
+            const Sum ladder = warp_scan(Sum(group_sum(row)), Op());
+            const Sum earlier_groups = __shfl_sync(ALL_LANES, ladder, lane() - 1);
+            group_sum(row) = lane() ? Op()(earlier_rows, earlier_groups) : earlier_rows;
+            earlier_rows = Op()(earlier_rows, __shfl_sync(ALL_LANES, ladder, WARP - 1));
+        });
+    }
+
+    PP_DEVICE void run_groups(const Sum (&strip_bases)[PP_SCAN_TILE_STRIPS], bool exclusive)
+    {
+        unrolled<ROWS>([&](int row) {
+            Group<Bits> &group = rows.groups[row];
+            const Sum base = Op()(strip_bases[strip_of(row)], group_sum(row));
+            Sum running = base;
+            unrolled<ITEMS>([&](int i) {
+                running = Op()(running, Op::widen(group.get(i)));
+                group.set(i, Op::narrow(running));
+            });
+            group.prepend_if(exclusive, Op::narrow(base));
+        });
+    }
+
+    PP_DEVICE static u32 strip_of(int row)
+    {
+        return warp() * PP_SCAN_WARP_STRIPS + row / PP_SCAN_STRIP_ROWS;
+    }
+};
+
+// Lane s gets the chain of the strips before s, so the lanes past the last get the tile's total.
+template <class Op>
+PP_DEVICE typename Op::Sum chain_strips(const typename Op::Sum (&totals)[PP_SCAN_TILE_STRIPS])
+{
+    typename Op::Sum chain = Op::neutral();
+    unrolled<PP_SCAN_TILE_STRIPS>([&](u32 strip) {
+        if (strip < lane())
+            chain = Op()(chain, totals[strip]);
+    });
+    return chain;
+}
+
+template <class Op>
+__global__ void __launch_bounds__(PP_SCAN_THREADS, PP_SCAN_BLOCKS_PER_SM)
+    scan_tiles(const pp_scan_arguments arguments)
+{
+    using Bits = typename Op::Bits;
+    using Sum = typename Op::Sum;
+    __shared__ Turn turn;
+    __shared__ Sum strip_totals[PP_SCAN_TILE_STRIPS], strip_bases[PP_SCAN_TILE_STRIPS];
+
+    const Course<Bits> course(arguments, Op::EXACT);
+    const bool alone = gridDim.x == 1;
+    if (threadIdx.x == 0)
+        turn = alone ? Turn() : take_turn(arguments.board, course.tiles());
+    if (PP_SCAN_PREFETCH) {
+        for (u32 line = threadIdx.x; line < PP_SCAN_TILE_BYTES / 128; line += PP_SCAN_THREADS) {
+            const u64 position = u64(blockIdx.x + PP_SCAN_PREFETCH - 1) * course.TILE_ITEMS + line * 128 / sizeof(Bits);
+            if (position < course.count)
+                asm volatile("prefetch.global.L2 [%0];" ::"l"(static_cast<const Bits *>(arguments.in) + course.index(position + course.lead)));
+        }
+    }
+    __syncthreads();
+    if (turn.tile >= course.tiles())
+        return;
+
+    Share<Op> share;
+    share.rows.load(static_cast<const Bits *>(arguments.in), course, turn.tile, arguments.identity);
+    share.template recode<true>(arguments.order);
+    share.total_strips(strip_totals);
+    __syncthreads();
+
+    // The total goes out first, so that it travels while the rows are scanned.
+    const LookBack<Op> look_back{arguments.board, turn};
+    Sum earlier_strips = Op::neutral(), tile_total = Op::neutral();
+    if (warp() == 0) {
+        earlier_strips = chain_strips<Op>(strip_totals);
+        tile_total = __shfl_sync(ALL_LANES, earlier_strips, PP_SCAN_TILE_STRIPS);
+        if (!alone)
+            look_back.post_total(tile_total);
+    }
+    share.offset_groups();
+    if (warp() == 0) {
+        const Sum tile_base = look_back.tile_base(tile_total);
+        if (lane() < PP_SCAN_TILE_STRIPS)
+            strip_bases[lane()] = Op()(tile_base, earlier_strips);
+    }
+    __syncthreads();
+
+    share.run_groups(strip_bases, arguments.exclusive);
+    // A float sum starts from -0, which changes nothing that is added to it, but shows +0.
+    if (!Op::EXACT && arguments.exclusive && turn.tile == 0 && threadIdx.x == 0)
+        share.rows.groups[0].set(0, arguments.identity);
+    share.template recode<false>(arguments.order);
+    share.rows.store(static_cast<Bits *>(arguments.out), course, turn.tile);
+}
+
+template <class Bits>
+const void *integer_kernel(pp_scan_operator op)
+{
+    const void *const kernels[] = {
+        address_of(scan_tiles<IntegerOperator<Bits, PP_SCAN_SUM>>),
+        address_of(scan_tiles<IntegerOperator<Bits, PP_SCAN_PRODUCT>>),
+        address_of(scan_tiles<IntegerOperator<Bits, PP_SCAN_GREATEST>>),
+        address_of(scan_tiles<IntegerOperator<Bits, PP_SCAN_OR>>),
+        address_of(scan_tiles<IntegerOperator<Bits, PP_SCAN_XOR>>),
+    };
+    return kernels[op];
+}
+
+} // namespace pp::scan

@@ -1,0 +1,47 @@
+/* The scan kernel, as the CUDA back end launches it: one block per tile. */
+#ifndef PP_KERNELS_SCAN_H
+#define PP_KERNELS_SCAN_H
+
+#include "kernels/common/interface.h"
+#include "kernels/scan/tuning.h"
+
+#include <parprim/base.h>
+
+/* These fix the bracketing of float sums (doc/scan.md), so they are not tuning. */
+enum {
+    PP_SCAN_GROUP_BYTES = 16,
+    PP_SCAN_STRIP_ROWS = 8,
+    PP_SCAN_TILE_STRIPS = 8,
+    PP_SCAN_TILE_BYTES = PP_SCAN_GROUP_BYTES * 32 * PP_SCAN_STRIP_ROWS * PP_SCAN_TILE_STRIPS,
+    PP_SCAN_SPAN_TILES = 32
+};
+
+enum { PP_SCAN_THREADS = 32 * PP_SCAN_TILE_STRIPS / PP_SCAN_WARP_STRIPS };
+
+/* Zeroed once; after that each call leaves it ready for the next. */
+struct pp_scan_board {
+    pp_u64 *turnstile; /* the number of calls so far, above the tiles handed out in this one */
+    char *tiles;       /* slots of PP_SCAN_SLOT_BYTES */
+    char *spans;
+    uint32_t tile_slots;
+};
+
+struct pp_scan_arguments {
+    void *out;
+    const void *in;
+    struct pp_count count;
+    struct pp_scan_board board;
+    struct pp_order order; /* for PP_SCAN_GREATEST and PP_SCAN_OR */
+    pp_u64 identity;       /* the bits of an exclusive scan's first output */
+    bool exclusive;
+    bool backward;
+};
+
+/* Operators on bits. With an order, GREATEST is every MIN and MAX, and OR is also AND. */
+enum pp_scan_operator { PP_SCAN_SUM, PP_SCAN_PRODUCT, PP_SCAN_GREATEST, PP_SCAN_OR, PP_SCAN_XOR };
+
+PP_EXTERN_C const void *pp_scan_narrow_kernel(unsigned bytes, enum pp_scan_operator op);
+PP_EXTERN_C const void *pp_scan_wide_kernel(unsigned bytes, enum pp_scan_operator op);
+PP_EXTERN_C const void *pp_scan_float_kernel(parprim_type type, enum pp_scan_operator op);
+
+#endif

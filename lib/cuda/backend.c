@@ -1,0 +1,148 @@
+/* The CUDA back end's table, and the parts of it that are one runtime call each. */
+#include "lib/cuda/device.h"
+#include "lib/cuda/primitives.h"
+#include "lib/cuda/status.h"
+
+#include <stdio.h>
+
+/* After any other failure nothing runs any more, so memory can still be handed back. */
+static bool drain(const parprim_context *context)
+{
+    (void)context;
+    return cudaDeviceSynchronize() != cudaErrorCudartUnloading;
+}
+
+static parprim_status check_reach(const parprim_context *context, const char *name,
+                                  const void *pointer)
+{
+    struct cudaPointerAttributes attributes;
+    PP_TRY(pp_cuda_status(cudaPointerGetAttributes(&attributes, pointer), "inspect a pointer"));
+    if (attributes.type == cudaMemoryTypeUnregistered) {
+        if (pp_gpu_of(context)->reaches_pageable)
+            return PARPRIM_OK;
+        return pp_fail(PARPRIM_ERROR_ARGUMENT,
+                       "%s (%p) is pageable host memory, which the GPU cannot reach; allocate it "
+                       "with parprim_alloc",
+                       name, pointer);
+    }
+    if (!attributes.devicePointer)
+        return pp_fail(PARPRIM_ERROR_ARGUMENT,
+                       "%s (%p) is memory of device %d, which device %d cannot reach", name,
+                       pointer, attributes.device, context->device);
+    return PARPRIM_OK;
+}
+
+static parprim_status allocate(void **pointer, size_t bytes, parprim_memory kind)
+{
+    static const char *const names[] = {"device", "pinned", "unified"};
+    void *block = NULL;
+    const cudaError_t error = kind == PARPRIM_MEMORY_DEVICE ? cudaMalloc(&block, bytes)
+                              : kind == PARPRIM_MEMORY_PINNED
+                                  ? cudaHostAlloc(&block, bytes, cudaHostAllocPortable)
+                                  : cudaMallocManaged(&block, bytes, cudaMemAttachGlobal);
+    if (error == cudaSuccess) {
+        *pointer = block;
+        return PARPRIM_OK;
+    }
+    char action[64];
+    (void)snprintf(action, sizeof action, "allocate %zu bytes of %s memory", bytes, names[kind]);
+    return pp_cuda_failure(error, action);
+}
+
+static void release(void *pointer, size_t bytes, parprim_memory kind)
+{
+    (void)bytes;
+    if (kind == PARPRIM_MEMORY_PINNED)
+        cudaFreeHost(pointer);
+    else
+        cudaFree(pointer);
+}
+
+static parprim_status copy(void *to, const void *from, size_t bytes, void *stream)
+{
+    return pp_cuda_status(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, stream), "copy");
+}
+
+static parprim_status stream_create(void **stream)
+{
+    cudaStream_t created = NULL;
+    PP_TRY(pp_cuda_status(cudaStreamCreateWithFlags(&created, cudaStreamNonBlocking),
+                          "create a stream"));
+    *stream = created;
+    return PARPRIM_OK;
+}
+
+static void stream_destroy(void *stream)
+{
+    cudaStreamDestroy(stream);
+}
+
+static parprim_status stream_synchronize(void *stream)
+{
+    return pp_cuda_status(cudaStreamSynchronize(stream), "finish the stream's work");
+}
+
+static parprim_status stream_wait(void *stream, void *event)
+{
+    return pp_cuda_status(cudaStreamWaitEvent(stream, event, 0), "make the stream wait");
+}
+
+static parprim_status event_create(void **event)
+{
+    cudaEvent_t created = NULL;
+    PP_TRY(pp_cuda_status(cudaEventCreate(&created), "create an event"));
+    *event = created;
+    return PARPRIM_OK;
+}
+
+static void event_destroy(void *event)
+{
+    cudaEventDestroy(event);
+}
+
+static parprim_status event_record(void *event, void *stream)
+{
+    return pp_cuda_status(cudaEventRecord(event, stream), "record the event");
+}
+
+static parprim_status event_synchronize(void *event)
+{
+    return pp_cuda_status(cudaEventSynchronize(event), "reach the event");
+}
+
+static parprim_status event_elapsed(void *start, void *end, double *seconds)
+{
+    float milliseconds = 0;
+    PP_TRY(pp_cuda_status(cudaEventElapsedTime(&milliseconds, start, end), "time the events"));
+    *seconds = (double)milliseconds / 1000;
+    return PARPRIM_OK;
+}
+
+static parprim_status plan_sort(struct pp_sort_plan *plan)
+{
+    return plan->value_bytes ? pp_cuda_plan_sort_pairs(plan) : pp_cuda_plan_sort_keys(plan);
+}
+
+const struct pp_backend pp_cuda_backend = {
+    .open = pp_gpu_open,
+    .close = pp_gpu_close,
+    .enter = pp_gpu_enter,
+    .leave = pp_gpu_leave,
+    .drain = drain,
+    .check_reach = check_reach,
+    .allocate = allocate,
+    .release = release,
+    .copy = copy,
+    .stream_create = stream_create,
+    .stream_destroy = stream_destroy,
+    .stream_synchronize = stream_synchronize,
+    .stream_wait = stream_wait,
+    .event_create = event_create,
+    .event_destroy = event_destroy,
+    .event_record = event_record,
+    .event_synchronize = event_synchronize,
+    .event_elapsed = event_elapsed,
+    .plan_scan = pp_cuda_plan_scan,
+    .plan_sort = plan_sort,
+    .plan_table = pp_cuda_plan_table,
+};

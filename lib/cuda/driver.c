@@ -1,0 +1,86 @@
+/* Starting CUDA. The driver is looked up at run time, so the library loads where there is none. */
+#include "lib/cuda/driver.h"
+
+#include "lib/cuda/status.h"
+
+#include <dlfcn.h>
+#include <pthread.h>
+#include <string.h>
+
+struct pp_driver pp_driver;
+
+static bool driver_is_complete;
+static bool forked_after_start;
+
+static void note_fork(void)
+{
+    forked_after_start = true;
+}
+
+static bool look_up(void *library, const char *name, void *function)
+{
+    void *address = dlsym(library, name);
+    memcpy(function, &address, sizeof address);
+    return address != NULL;
+}
+
+/* The handle stays open: the driver cannot be unloaded once it has started. */
+static void load_driver(void)
+{
+    pthread_atfork(NULL, NULL, note_fork);
+    void *library = dlopen("libcuda.so.1", RTLD_LAZY);
+    if (!library)
+        return;
+    look_up(library, "cuCtxGetId", &pp_driver.get_context_id);
+    driver_is_complete =
+        look_up(library, "cuDeviceGet", &pp_driver.get_device) &&
+        look_up(library, "cuDeviceGetName", &pp_driver.get_device_name) &&
+        look_up(library, "cuDevicePrimaryCtxRetain", &pp_driver.retain_primary) &&
+        look_up(library, "cuDevicePrimaryCtxRelease_v2", &pp_driver.release_primary) &&
+        look_up(library, "cuDevicePrimaryCtxGetState", &pp_driver.get_primary_state) &&
+        look_up(library, "cuCtxGetCurrent", &pp_driver.get_current) &&
+        look_up(library, "cuCtxSetCurrent", &pp_driver.set_current);
+}
+
+/* cudart reports a missing driver as one that is too old; only the version tells them apart. */
+static bool driver_is_missing(cudaError_t error)
+{
+    int version = 0;
+    return error == cudaErrorStubLibrary ||
+           (error == cudaErrorInsufficientDriver && cudaDriverGetVersion(&version) == cudaSuccess &&
+            version == 0);
+}
+
+parprim_status pp_cuda_start(int *device_count)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    PP_TRY(pp_cuda_check_process());
+
+    const cudaError_t error = cudaGetDeviceCount(device_count);
+    if (driver_is_missing(error))
+        return pp_fail(PARPRIM_ERROR_NO_DEVICE, "no NVIDIA driver is installed");
+    if (error == cudaErrorNoDevice || (error == cudaSuccess && *device_count == 0))
+        return pp_fail(PARPRIM_ERROR_NO_DEVICE, "no CUDA device is visible");
+    PP_TRY(pp_cuda_status(error, "start CUDA"));
+
+    pthread_once(&once, load_driver);
+    if (!driver_is_complete)
+        return pp_fail(PARPRIM_ERROR_DEVICE,
+                       "libcuda.so.1 lacks calls that parprim needs; update the NVIDIA driver");
+    return PARPRIM_OK;
+}
+
+parprim_status pp_cuda_check_process(void)
+{
+    if (forked_after_start)
+        return pp_fail(PARPRIM_ERROR_DEVICE,
+                       "this process was forked after CUDA started, so it cannot use a GPU; fork "
+                       "earlier, exec, or use PARPRIM_DEVICE_HOST");
+    return PARPRIM_OK;
+}
+
+/* The driver and the runtime number their errors alike. */
+parprim_status pp_driver_status(CUresult result, const char *action)
+{
+    return pp_cuda_status((cudaError_t)result, action);
+}

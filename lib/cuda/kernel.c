@@ -1,0 +1,46 @@
+/* Loading and launching kernels. */
+#include "lib/cuda/kernel.h"
+
+#include "lib/cuda/status.h"
+
+parprim_status pp_kernel_load(struct pp_kernel *kernel, const struct pp_gpu *gpu,
+                              const void *address, unsigned threads, size_t shared_bytes)
+{
+    const char *const action = "load a kernel";
+    struct cudaFuncAttributes attributes;
+    PP_TRY(pp_cuda_status(cudaFuncGetAttributes(&attributes, address), action));
+
+    /* The limit belongs to the kernel, not the plan, so every plan sets the same one. */
+    const int limit = (int)(gpu->shared_bytes - attributes.sharedSizeBytes);
+    if (shared_bytes > 0)
+        PP_TRY(pp_cuda_status(
+            cudaFuncSetAttribute(address, cudaFuncAttributeMaxDynamicSharedMemorySize, limit),
+            action));
+
+    int blocks = 0;
+    PP_TRY(pp_cuda_status(
+        cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, address, (int)threads, shared_bytes),
+        action));
+    if (blocks == 0)
+        return pp_fail(PARPRIM_ERROR_DEVICE,
+                       "the GPU cannot run %u threads with %zu bytes of shared memory", threads,
+                       shared_bytes);
+    *kernel = (struct pp_kernel){address, threads, shared_bytes,
+                                 (unsigned)blocks * gpu->multiprocessors};
+    return PARPRIM_OK;
+}
+
+parprim_status pp_kernel_launch(const struct pp_kernel *kernel, size_t blocks, void *arguments,
+                                void *stream)
+{
+    const dim3 grid = {(unsigned)blocks, 1, 1};
+    const dim3 block = {kernel->threads, 1, 1};
+    return pp_cuda_status(
+        cudaLaunchKernel(kernel->address, grid, block, &arguments, kernel->shared_bytes, stream),
+        "launch a kernel");
+}
+
+parprim_status pp_cuda_zero(void *pointer, size_t bytes, void *stream)
+{
+    return pp_cuda_status(cudaMemsetAsync(pointer, 0, bytes, stream), "clear device memory");
+}

@@ -1,0 +1,24 @@
+/* Loading and launching kernels. */
+#ifndef PP_CUDA_KERNEL_H
+#define PP_CUDA_KERNEL_H
+
+#include "lib/cuda/device.h"
+
+struct pp_kernel {
+    const void *address;
+    unsigned threads;
+    size_t shared_bytes;
+    unsigned resident_blocks; /* how many the whole GPU runs at once */
+};
+
+/* Loads the kernel now, since a lazy load at its first launch would wait for the device. */
+parprim_status pp_kernel_load(struct pp_kernel *kernel, const struct pp_gpu *gpu,
+                              const void *address, unsigned threads, size_t shared_bytes);
+
+/* `arguments` is the kernel's one struct, and is copied. */
+parprim_status pp_kernel_launch(const struct pp_kernel *kernel, size_t blocks, void *arguments,
+                                void *stream);
+
+parprim_status pp_cuda_zero(void *pointer, size_t bytes, void *stream);
+
+#endif

@@ -1,0 +1,41 @@
+/* Sizes, and the parts of a workspace. */
+#ifndef PP_CUDA_LAYOUT_H
+#define PP_CUDA_LAYOUT_H
+
+#include "lib/backend.h"
+#include "lib/error.h"
+
+/* The kernels number tiles, and count a block's share of the items, in 32 bits. */
+static inline parprim_status pp_check_gpu_count(size_t max_count)
+{
+    const size_t limit = (size_t)1 << 38;
+    if (max_count > limit)
+        return pp_fail(PARPRIM_ERROR_MEMORY, "max_count %zu is more than the %zu that a GPU holds",
+                       max_count, limit);
+    return PARPRIM_OK;
+}
+
+static inline size_t pp_divide_up(size_t dividend, size_t divisor)
+{
+    return (dividend + divisor - 1) / divisor;
+}
+
+static inline size_t pp_least(size_t a, size_t b)
+{
+    return a < b ? a : b;
+}
+
+/* Adds a part to a block of `*total` bytes, and returns its offset. */
+static inline size_t pp_add_part(size_t *total, size_t bytes)
+{
+    const size_t offset = *total;
+    *total += pp_divide_up(bytes, PP_ALIGNMENT) * PP_ALIGNMENT;
+    return offset;
+}
+
+static inline void *pp_part(void *block, size_t offset)
+{
+    return (char *)block + offset;
+}
+
+#endif

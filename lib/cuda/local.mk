@@ -1,0 +1,15 @@
+## The CUDA back end: devices, memory, and the launches of each primitive.
+cuda_sources = \
+	lib/cuda/backend.c \
+	lib/cuda/device.c lib/cuda/device.h \
+	lib/cuda/driver.c lib/cuda/driver.h \
+	lib/cuda/kernel.c lib/cuda/kernel.h \
+	lib/cuda/layout.h \
+	lib/cuda/order.c lib/cuda/order.h \
+	lib/cuda/primitives.h \
+	lib/cuda/scan.c \
+	lib/cuda/sort_keys.c \
+	lib/cuda/sort_pairs.c \
+	lib/cuda/status.c lib/cuda/status.h \
+	lib/cuda/table.c \
+	lib/cuda/tuning.c lib/cuda/tuning.h

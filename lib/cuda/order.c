@@ -1,0 +1,35 @@
+/* The orders that kernels compare by. */
+#include "lib/cuda/order.h"
+
+#include "lib/types.h"
+
+uint64_t pp_all_bits(parprim_type type)
+{
+    return UINT64_MAX >> (64 - 8 * pp_types[type].bytes);
+}
+
+static uint64_t sign_bit(parprim_type type)
+{
+    return pp_types[type].is_signed ? pp_all_bits(type) / 2 + 1 : 0;
+}
+
+struct pp_order pp_sort_order(parprim_type type, bool descending)
+{
+    const uint64_t ascending = pp_types[type].is_float ? 0 : sign_bit(type);
+    return (struct pp_order){.infinity = pp_types[type].infinity,
+                             .flip = descending ? ascending ^ pp_all_bits(type) : ascending};
+}
+
+struct pp_order pp_extreme_order(parprim_type type, parprim_op op)
+{
+    if (!pp_types[type].is_float)
+        return pp_sort_order(type, op == PARPRIM_MIN);
+    return (struct pp_order){.infinity = pp_types[type].infinity,
+                             .negate = op == PARPRIM_MIN ? sign_bit(type) : 0};
+}
+
+uint64_t pp_extreme_identity(parprim_type type, parprim_op op)
+{
+    const struct pp_order order = pp_extreme_order(type, op);
+    return order.infinity ? (sign_bit(type) | order.infinity) ^ order.negate : order.flip;
+}

@@ -1,0 +1,21 @@
+/* The orders that kernels compare by. */
+#ifndef PP_CUDA_ORDER_H
+#define PP_CUDA_ORDER_H
+
+#include "kernels/common/interface.h"
+
+#include <parprim/base.h>
+
+/* The bits of an item, all set. */
+uint64_t pp_all_bits(parprim_type type);
+
+/* NaNs are greatest. */
+struct pp_order pp_sort_order(parprim_type type, bool descending);
+
+/* The order in which the result of PARPRIM_MIN or PARPRIM_MAX is greatest: NaNs win both. */
+struct pp_order pp_extreme_order(parprim_type type, parprim_op op);
+
+/* The bits of the least item in that order. */
+uint64_t pp_extreme_identity(parprim_type type, parprim_op op);
+
+#endif

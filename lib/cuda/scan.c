@@ -1,0 +1,123 @@
+/* Scan on the GPU: one launch. */
+#include "kernels/scan/scan.h"
+#include "lib/cuda/kernel.h"
+#include "lib/cuda/layout.h"
+#include "lib/cuda/order.h"
+#include "lib/cuda/primitives.h"
+#include "lib/types.h"
+
+#include <stdio.h>
+
+struct strategy {
+    struct pp_kernel kernel;
+    struct pp_order order;
+    uint64_t identity;
+    size_t tile_slots;
+    size_t tiles_at, spans_at; /* in the workspace, which begins with the turnstile */
+};
+
+/* The kernel may put up to a group of padding first, to align the others. */
+static size_t tiles_for(size_t count, parprim_type type)
+{
+    return pp_divide_up(count * pp_types[type].bytes + PP_SCAN_GROUP_BYTES - 1, PP_SCAN_TILE_BYTES);
+}
+
+static parprim_status run(const struct pp_scan_plan *plan, void *out, const void *in, size_t count,
+                          void *stream)
+{
+    const parprim_plan *base = &plan->base;
+    const struct strategy *strategy = base->strategy;
+    const size_t tiles = tiles_for(count, plan->type);
+    struct pp_scan_arguments arguments = {
+        .out = out,
+        .in = in,
+        .count = {count, base->count_source},
+        .order = strategy->order,
+        .identity = strategy->identity,
+        .exclusive = base->flags & PARPRIM_EXCLUSIVE,
+        .backward = base->flags & PARPRIM_BACKWARD,
+    };
+    if (tiles > 1) {
+        arguments.board = (struct pp_scan_board){
+            base->workspace, pp_part(base->workspace, strategy->tiles_at),
+            pp_part(base->workspace, strategy->spans_at), (uint32_t)strategy->tile_slots};
+        if (base->flags & PARPRIM_EXTERNAL_WORKSPACE)
+            PP_TRY(pp_cuda_zero(base->workspace, base->workspace_bytes, stream));
+    }
+    return pp_kernel_launch(&strategy->kernel, tiles, &arguments, stream);
+}
+
+static parprim_status clear_board(parprim_plan *plan)
+{
+    PP_TRY(pp_cuda_zero(plan->workspace, plan->workspace_bytes, NULL));
+    return plan->context->backend->stream_synchronize(NULL);
+}
+
+static uint64_t bits_of_one(parprim_type type)
+{
+    const uint64_t infinity = pp_types[type].infinity;
+    return infinity ? infinity & (infinity >> 1) : 1; /* the exponent without its top bit */
+}
+
+static enum pp_scan_operator choose_operator(struct strategy *strategy, parprim_type type,
+                                             parprim_op op)
+{
+    switch (op) {
+    case PARPRIM_PRODUCT:
+        strategy->identity = bits_of_one(type);
+        return PP_SCAN_PRODUCT;
+    case PARPRIM_MIN:
+    case PARPRIM_MAX:
+        strategy->order = pp_extreme_order(type, op);
+        strategy->identity = pp_extreme_identity(type, op);
+        return PP_SCAN_GREATEST;
+    case PARPRIM_AND:
+        strategy->order.flip = strategy->identity = pp_all_bits(type);
+        return PP_SCAN_OR;
+    case PARPRIM_OR:
+        return PP_SCAN_OR;
+    case PARPRIM_XOR:
+        return PP_SCAN_XOR;
+    case PARPRIM_SUM:
+        break;
+    }
+    return PP_SCAN_SUM;
+}
+
+static const void *kernel_for(parprim_type type, enum pp_scan_operator op)
+{
+    const unsigned bytes = pp_types[type].bytes;
+    if (pp_types[type].is_float && op != PP_SCAN_GREATEST)
+        return pp_scan_float_kernel(type, op);
+    return bytes < 4 ? pp_scan_narrow_kernel(bytes, op) : pp_scan_wide_kernel(bytes, op);
+}
+
+static void lay_out_board(parprim_plan *plan, struct strategy *strategy)
+{
+    const size_t spans = pp_divide_up(strategy->tile_slots, PP_SCAN_SPAN_TILES);
+    pp_add_part(&plan->workspace_bytes, sizeof(pp_u64));
+    strategy->tiles_at =
+        pp_add_part(&plan->workspace_bytes, strategy->tile_slots * PP_SCAN_SLOT_BYTES);
+    strategy->spans_at = pp_add_part(&plan->workspace_bytes, spans * PP_SCAN_SLOT_BYTES);
+    plan->prepare_workspace = clear_board;
+}
+
+parprim_status pp_cuda_plan_scan(struct pp_scan_plan *plan)
+{
+    parprim_plan *base = &plan->base;
+    PP_TRY(pp_check_gpu_count(base->max_count));
+    PP_TRY(pp_new_strategy(&base->strategy, sizeof(struct strategy)));
+    struct strategy *strategy = base->strategy;
+
+    strategy->tile_slots = tiles_for(base->max_count, plan->type);
+    if (strategy->tile_slots > 1)
+        lay_out_board(base, strategy);
+    plan->run = run;
+    (void)snprintf(base->description, sizeof base->description,
+                   "%s scan of %s on the GPU: one pass, in tiles of %d KiB", pp_op_names[plan->op],
+                   pp_types[plan->type].name, PP_SCAN_TILE_BYTES / 1024);
+
+    const enum pp_scan_operator op = choose_operator(strategy, plan->type, plan->op);
+    return pp_kernel_load(&strategy->kernel, pp_gpu_of(base->context), kernel_for(plan->type, op),
+                          PP_SCAN_THREADS, 0);
+}

@@ -1,0 +1,34 @@
+/* Block sizes by GPU. */
+#include "lib/cuda/tuning.h"
+
+#include "lib/check.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define KIB ((size_t)1024)
+
+static const struct pp_tuning tunings[] = {
+    /* Measured on an H100; also fits sm_80 and sm_100. */
+    {"large", 160 * KIB, {{15, 1024, 512, 512, 512}, {15, 1024, 512, 512, 512}}},
+    /* Not measured elsewhere: it only has to fit the smallest GPU, sm_75. */
+    {"portable", 64 * KIB, {{13, 512, 512, 512, 256}, {13, 512, 256, 256, 256}}},
+};
+
+parprim_status pp_tuning_for(const struct pp_gpu *gpu, const struct pp_tuning **tuning)
+{
+    const char *wanted = getenv("PARPRIM_TUNING");
+    const bool any = !wanted || !*wanted;
+    for (size_t i = 0; i < PP_LENGTH(tunings); i++) {
+        if (tunings[i].shared_bytes <= gpu->shared_bytes &&
+            (any || strcmp(wanted, tunings[i].name) == 0)) {
+            *tuning = &tunings[i];
+            return PARPRIM_OK;
+        }
+    }
+    if (any)
+        return pp_fail(PARPRIM_ERROR_DEVICE, "the GPU has only %zu bytes of shared memory a block",
+                       gpu->shared_bytes);
+    return pp_fail(PARPRIM_ERROR_ARGUMENT,
+                   "PARPRIM_TUNING is \"%.40s\"; unset it, or set it to \"portable\"", wanted);
+}
