@@ -28,7 +28,6 @@ static inline size_t pp_scan_index(const struct pp_host_scan *scan, size_t skipp
 PP_GENERIC void pp_prefetch_ahead(const void *address, bool backward)
 {
     const uintptr_t distance = backward ? -(uintptr_t)PP_PREFETCH_BYTES : PP_PREFETCH_BYTES;
-    /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
     __builtin_prefetch((const void *)((uintptr_t)address + distance));
 }
 

@@ -207,7 +207,7 @@ static bool survey(struct step *step)
     return in_order;
 }
 
-/* NOLINTBEGIN(misc-no-recursion): every level uses up several bits of the key. */
+/* The recursion is shallow: every level uses up several bits of the key. */
 static void sort_run(struct step *step);
 
 static void sort_leaf(const struct step *step)
@@ -336,7 +336,6 @@ static void sort_run(struct step *step)
         split(step);
     }
 }
-/* NOLINTEND(misc-no-recursion) */
 
 static struct sorter sorter_for(const struct pp_sort_plan *plan)
 {

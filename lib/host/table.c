@@ -14,6 +14,7 @@ struct state {
     const struct pp_table_probes *probes;
     size_t key_bytes;
     size_t value_bytes;
+    size_t threads;
     size_t regions;
     size_t stage_items;
     struct pp_buckets buckets;
@@ -217,7 +218,7 @@ static parprim_status find(const parprim_table *table, void *values_out, uint8_t
     (void)stream;
     struct job job = job_for(table, keys, values_out, count);
     job.found = found_out;
-    pp_parallel(pp_clamp(count / PP_TABLE_THREAD_KEYS, 1, job.state->regions),
+    pp_parallel(pp_clamp(count / PP_TABLE_THREAD_KEYS, 1, job.state->threads),
                 pp_divide_up(count, PP_TABLE_THREAD_KEYS), find_chunk, &job);
     return PARPRIM_OK;
 }
@@ -226,7 +227,7 @@ static void for_each_chunk_of_buckets(struct job *job, pp_task *task)
 {
     const size_t count = job->state->buckets.count;
     const size_t threads =
-        pp_clamp(count * PP_LINE_BYTES / PP_THREAD_BYTES, 1, job->state->regions);
+        pp_clamp(count * PP_LINE_BYTES / PP_THREAD_BYTES, 1, job->state->threads);
     pp_parallel(threads, pp_divide_up(count, CHUNK_BUCKETS), task, job);
 }
 
@@ -311,34 +312,48 @@ static uint64_t next_seed(void)
     return (uint64_t)++tables * 0x9E3779B97F4A7C15;
 }
 
+/* The storage beyond the promised slots pays for staging, and the rest of it lowers the load. */
+static struct state lay_out(const parprim_table *table)
+{
+    struct state state = {.key_bytes = pp_types[table->key].bytes,
+                          .value_bytes = pp_types[table->value].bytes,
+                          .threads = 1};
+    const size_t entry_bytes = state.key_bytes + state.value_bytes;
+    const size_t percent = pp_divide_up(table->slots * entry_bytes, 100);
+    if (table->slots >= PP_TABLE_THREADED_SLOTS)
+        state.threads = pp_host_threads(table->context, PP_MAX_THREADS, 1);
+
+    const size_t stage_bytes = pp_min(PP_TABLE_MIN_STAGE_BYTES + percent * PP_TABLE_STAGE_PERCENT,
+                                      state.threads * PP_TABLE_STAGE_BYTES_PER_THREAD);
+    state.regions = pp_clamp(stage_bytes / entry_bytes / PP_TABLE_THREAD_KEYS, 1,
+                             pp_min(state.threads, PP_TABLE_MAX_REGIONS));
+    size_t bucket_bytes = percent * PP_TABLE_STORAGE_PERCENT;
+    if (state.regions > 1) {
+        state.stage_items = pp_round_up(stage_bytes / entry_bytes, PP_LINE_BYTES);
+        bucket_bytes -= stage_bytes - PP_TABLE_MIN_STAGE_BYTES;
+    }
+    state.buckets.count = pp_round_up(bucket_bytes / PP_LINE_BYTES + 1, state.regions);
+    return state;
+}
+
 parprim_status pp_host_plan_table(parprim_table *table)
 {
     static const struct pp_table_ops ops = {insert, accumulate, find,    erase,
                                             clear,  entries,    get_size};
-    const size_t regions = table->slots < PP_TABLE_THREADED_SLOTS
-                               ? 1
-                               : pp_host_threads(table->context, PP_TABLE_MAX_REGIONS, 1);
-    struct state *state =
-        calloc(1, sizeof *state + regions * marks_per_slice(regions) * sizeof *state->marks);
+    const struct state layout = lay_out(table);
+    const size_t marks = layout.regions * marks_per_slice(layout.regions);
+    struct state *state = malloc(sizeof *state + marks * sizeof *state->marks);
     if (!state)
         return pp_fail(PARPRIM_ERROR_MEMORY, "no host memory for the table");
-    state->key_bytes = pp_types[table->key].bytes;
-    state->value_bytes = pp_types[table->value].bytes;
+    *state = layout;
     state->probes = pp_table_probes_for(state->key_bytes, state->value_bytes);
-    state->regions = regions;
+    state->buckets.seed = next_seed();
+    state->buckets.zero = &state->zero;
 
-    const size_t entry_bytes = state->key_bytes + state->value_bytes;
-    const size_t percent = pp_divide_up(table->slots * entry_bytes, 100);
-    const size_t buckets = percent * PP_TABLE_BUCKET_PERCENT / PP_LINE_BYTES + 1;
-    state->buckets =
-        (struct pp_buckets){NULL, pp_round_up(buckets, regions), next_seed(), &state->zero};
-    if (regions > 1) {
-        const size_t bytes = pp_min(PP_TABLE_MIN_STAGE_BYTES + percent, PP_TABLE_MAX_STAGE_BYTES);
-        state->stage_items = pp_round_up(bytes / entry_bytes, PP_LINE_BYTES);
-    }
-    pp_pool_prepare(regions);
+    pp_pool_prepare(state->threads);
     table->ops = &ops;
     table->strategy = state;
-    table->storage_bytes = state->buckets.count * PP_LINE_BYTES + state->stage_items * entry_bytes;
+    table->storage_bytes = state->buckets.count * PP_LINE_BYTES +
+                           state->stage_items * (state->key_bytes + state->value_bytes);
     return PARPRIM_OK;
 }

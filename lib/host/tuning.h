@@ -28,11 +28,12 @@ enum {
     PP_SORT_INSERTION_ITEMS = 24,
     PP_SORT_SAMPLES = 12,
 
-    PP_TABLE_BUCKET_PERCENT = 114, /* of the promised slots' bytes; one more is for staging */
-    PP_TABLE_MIN_STAGE_BYTES = 512 << 10,
-    PP_TABLE_MAX_STAGE_BYTES = 8 << 20,
-    PP_TABLE_THREADED_SLOTS = 16 << 10, /* a smaller table is changed by one thread */
-    PP_TABLE_THREAD_KEYS = 8 << 10,     /* the fewest keys that pay for a thread */
+    PP_TABLE_STORAGE_PERCENT = 115, /* of the promised slots' bytes, as the contract allows */
+    PP_TABLE_STAGE_PERCENT = 8,     /* the most of that which goes to staging */
+    PP_TABLE_MIN_STAGE_BYTES = 48 << 10,
+    PP_TABLE_STAGE_BYTES_PER_THREAD = 256 << 10,
+    PP_TABLE_THREADED_SLOTS = 16 << 10, /* a smaller table starts no threads */
+    PP_TABLE_THREAD_KEYS = 4 << 10,     /* the fewest keys that pay for a thread */
     PP_TABLE_MAX_REGIONS = 64,
     PP_TABLE_KEYS_IN_FLIGHT = 32 /* a power of two */
 };
