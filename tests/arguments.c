@@ -320,7 +320,7 @@ static void test_plan_queries(const struct backend *backend)
     parprim_plan *plans[2] = {NULL, NULL};
     MUST(parprim_plan_scan(backend->context, &plans[0], PARPRIM_U64, PARPRIM_SUM, COUNT, 0));
     MUST(parprim_plan_sort(backend->context, &plans[1], PARPRIM_U64, 0, COUNT, 0));
-    for (size_t i = 0; i < LENGTH(plans); i++) {
+    for (size_t i = 0; i < 2; i++) {
         const char *text = NULL;
         REFUSED(parprim_plan_describe(plans[i], NULL), "text");
         MUST(parprim_plan_describe(plans[i], &text));

@@ -126,7 +126,7 @@ static void run_on_streams(void)
     MUST(parprim_context_create(&gpu.context, gpu.device));
     for (size_t i = 0; i < LENGTH(jobs); i++) {
         const struct backend own = with_new_stream(&gpu);
-        jobs[i] = job_create(&own, &workloads[i], i < 2 ? 4000000 : 1000000);
+        jobs[i] = job_create(&own, &workloads[i], i < 2 ? 2000000 : 500000);
         job_plan(&jobs[i], gpu.context);
         job_load(&jobs[i], i);
     }

@@ -322,7 +322,7 @@ static void *current_cuda_context(void)
         int (*call)(void **context);
     } get_current = {dlsym(driver, "cuCtxGetCurrent")};
     void *context = NULL;
-    REQUIRE(get_current.symbol && get_current.call(&context) == 0);
+    REQUIRE(get_current.call && get_current.call(&context) == 0);
     dlclose(driver);
     return context;
 }

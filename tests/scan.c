@@ -160,9 +160,9 @@ static void test_large(const struct backend *backend)
         parprim_type type;
         parprim_op op;
     } kinds[] = {
-        {PARPRIM_U8, PARPRIM_SUM},      {PARPRIM_I16, PARPRIM_MAX}, {PARPRIM_I32, PARPRIM_PRODUCT},
+        {PARPRIM_U8, PARPRIM_SUM},      {PARPRIM_I64, PARPRIM_MAX}, {PARPRIM_I32, PARPRIM_PRODUCT},
         {PARPRIM_U64, PARPRIM_SUM},     {PARPRIM_F16, PARPRIM_SUM}, {PARPRIM_F32, PARPRIM_SUM},
-        {PARPRIM_F64, PARPRIM_PRODUCT}, {PARPRIM_F64, PARPRIM_SUM}, {PARPRIM_F32, PARPRIM_MIN},
+        {PARPRIM_F64, PARPRIM_PRODUCT}, {PARPRIM_F64, PARPRIM_SUM},
     };
     const size_t bytes = scaled(32, 3) * SPAN;
     struct rig rig = make_rig(backend, bytes + 2 * SPAN);

@@ -230,6 +230,10 @@ static void test_small_sizes(const struct backend *backend)
         plan(&rig, kinds[i], direction(i), 20000);
         for (size_t count = 0; count <= 20000; count += count < 2100 ? step : scaled(311, 5003))
             check_new(&rig, count % 3 ? UNIFORM : AND_OF_WORDS, count);
+        /* Whatever the tuning, tiles and buckets are multiples of a block of threads. */
+        for (size_t edge = 512; i < scaled(3, 0) && edge < 20000; edge += 512)
+            for (size_t count = edge - 1; count <= edge + 1; count++)
+                check_new(&rig, UNIFORM, count);
     }
     drop_plans(&rig);
 }
@@ -282,12 +286,14 @@ static void test_millions(const struct backend *backend)
         {{PARPRIM_U16, 0}, UNIFORM, 2000000},      {{PARPRIM_I8, 0}, UNIFORM, 2000000},
         {{PARPRIM_U32, 4}, NARROW_RANGE, 2000000}, {{PARPRIM_F64, 8}, SPECIALS, 2000000},
     };
-    struct rig rig = make_rig(backend, runs[0].count);
-    for (size_t i = 0; i < LENGTH(runs); i++) {
-        plan(&rig, runs[i].kind, direction(i / 2), runs[i].count);
-        new_input(&rig, runs[i].distribution, runs[i].count);
+    struct rig rig = make_rig(backend, scaled(runs[0].count, 1300003));
+    for (size_t i = 0; i < scaled(LENGTH(runs), 2); i++) {
+        const size_t count = scaled(runs[i].count, 1300003);
+        plan(&rig, runs[i].kind, direction(i / 2), count);
+        new_input(&rig, runs[i].distribution, count);
         check_tuning(&rig, NATIVE, apart);
-        check(&rig, in_place);
+        if (scaled(true, false))
+            check(&rig, in_place);
     }
     drop_plans(&rig);
 }
@@ -407,7 +413,7 @@ int main(int argc, char **argv)
         {"sizes up to 20,000", test_small_sizes, ON_BOTH},
         {"round every power of two", test_powers_of_two, ON_BOTH},
         {"distributions", test_distributions, ON_BOTH},
-        {"millions of keys", test_millions, ON_BOTH | NOT_QUICK},
+        {"millions of keys", test_millions, ON_BOTH},
         {"misaligned and in place", test_layouts, ON_BOTH},
         {"count source", test_count_source, ON_BOTH},
         {"external workspace", test_external_workspace, ON_BOTH},

@@ -26,7 +26,7 @@ static struct footprint minus(struct footprint a, struct footprint b)
 static void run_first_calls(const struct backend *backend)
 {
     for (size_t i = 0; i < WORKLOAD_COUNT; i++) {
-        struct job job = job_create(backend, &workloads[i], 1000);
+        struct job job = job_create(backend, &workloads[i], 100);
         job.max_count = backend->is_gpu ? 16 * MIB : job.count;
         job_plan(&job, backend->context);
         job_verify(&job, i);

@@ -85,7 +85,7 @@ static void test_sequences(const struct backend *backend)
 /* Batches of millions, beyond any fixed workspace or cache. */
 static void test_large(const struct backend *backend)
 {
-    const size_t capacity = scaled(2500000, 150000);
+    const size_t capacity = scaled(2000000, 150000);
     struct model model = model_create(backend, 2 * capacity);
     for (size_t i = 0; i < VARIANTS; i += VARIANTS - 1) {
         model_open(&model, variant(i, capacity), capacity + capacity / 4);

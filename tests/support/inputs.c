@@ -43,16 +43,28 @@ static uint64_t saturating_item(const struct type *type, parprim_op op, uint64_t
     return op == PARPRIM_OR ? bit : ~bit;
 }
 
+static void fill_bytes(void *items, size_t bytes, uint64_t seed)
+{
+    for (size_t i = 0; i < bytes / 8; i++)
+        set_item(items, 8, i, random_next(&seed));
+    for (size_t i = bytes / 8 * 8; i < bytes; i++)
+        set_item(items, 1, i, random_next(&seed));
+}
+
 void fill_scan_input(const struct type *type, parprim_op op, unsigned flags, void *items,
                      size_t count, uint64_t seed)
 {
+    if (!is_float(type) && (op == PARPRIM_SUM || op == PARPRIM_XOR)) {
+        fill_bytes(items, count * type->bytes, seed);
+        return;
+    }
     const uint64_t one = is_float(type) ? float_bits(type, 1) : 1;
     uint64_t events = 0;
     size_t next_event = 1;
     for (size_t step = 0; step < count; step++) {
         uint64_t bits = random_next(&seed);
-        if (op == PARPRIM_SUM || op == PARPRIM_XOR) {
-            bits = is_float(type) ? mixed_magnitude(type, one, &seed) : bits;
+        if (op == PARPRIM_SUM) {
+            bits = mixed_magnitude(type, one, &seed);
         } else if (op == PARPRIM_PRODUCT) {
             bits = is_float(type) ? near_one(type, one, &seed) : bits | 1;
         } else if (step == next_event) {

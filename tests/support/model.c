@@ -41,6 +41,7 @@ static void make_universe(struct model *model)
     uint64_t gap = model->shape.pattern == CONSECUTIVE_KEYS ? 1 : top / half;
     while (model->shape.pattern == HIGH_BIT_KEYS && gap & (gap - 1))
         gap &= gap - 1;
+    model->gap = gap;
     for (size_t i = 0; i < half; i++) {
         const bool scatter = model->shape.pattern == SCATTERED_KEYS;
         const uint64_t inner = i * gap + (scatter ? random_next(&model->random) % gap : 0);
@@ -271,13 +272,15 @@ void model_check_size(struct model *model, parprim_status expected)
     CHECK_EQUAL(size, model->size);
 }
 
-/* The index of the greatest key that is not above `key`. */
+/* Inverts make_universe(). A key from outside the universe gets the index of another. */
 static size_t locate(const struct model *model, uint64_t key)
 {
-    size_t low = 0;
-    for (size_t length = model->universe; length > 1; length -= length / 2)
-        low += model->keys[low + length / 2] <= key ? length / 2 : 0;
-    return low;
+    const bool upper = key & model->key->sign;
+    const uint64_t mirrored = upper ? model->key->ones - key : key;
+    const size_t last = (model->universe - 1) / 2;
+    const size_t step = mirrored < 2 ? mirrored : mirrored / model->gap;
+    const size_t index = step < last ? step : last;
+    return upper ? model->universe - 1 - index : index;
 }
 
 /* Checks that the keys are distinct and present, and notes the values that belong with them. */

@@ -23,7 +23,8 @@ struct model {
     uint64_t seed, random;
 
     size_t universe, size;
-    uint64_t *keys, *values; /* the keys ascend */
+    uint64_t gap; /* between keys */
+    uint64_t *keys, *values;
     bool *present, *marked;
 
     size_t room, batch; /* the batch is the next call's input */

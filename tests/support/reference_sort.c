@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-enum { DIGITS = 256 };
+enum { DIGIT_BITS = 11, DIGITS = 1 << DIGIT_BITS };
 
 struct entry {
     uint64_t rank;
@@ -57,7 +57,7 @@ void reference_sort(const struct type *key, size_t value_bytes, unsigned flags, 
         entries[i] = (struct entry){flags & PARPRIM_DESCENDING ? key->ones - rank : rank, i};
         varying |= entries[i].rank ^ entries[0].rank;
     }
-    for (size_t shift = 0; shift < 64; shift += 8) {
+    for (size_t shift = 0; shift < 64; shift += DIGIT_BITS) {
         if ((varying >> shift) % DIGITS == 0)
             continue;
         struct entry *sorted = spare;

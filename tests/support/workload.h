@@ -10,11 +10,11 @@ struct job;
 struct workload {
     const char *name;
     parprim_type type;
+    bool unordered; /* the first output may come in any order */
     size_t value_bytes;
     void (*plan)(struct job *job, parprim_context *context);
     void (*prepare)(struct job *job); /* makes the input and the expected outputs */
     void (*run)(const struct job *job, void *stream);
-    bool unordered; /* the first output may come in any order */
 };
 
 enum { WORKLOAD_COUNT = 8 };
