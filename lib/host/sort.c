@@ -100,7 +100,7 @@ static struct layout lay_out(const struct sorter *sorter, const parprim_plan *pl
         layout.table_bytes = line_up((2 + MAX_DEPTH) * (layout.digits + 1) * sizeof(size_t));
 
         const size_t budget = PP_SORT_SPARE_BYTES + bytes / 10;
-        const size_t fixed = sizeof(struct lane) + layout.table_bytes;
+        const size_t fixed = sizeof(struct lane) + layout.table_bytes + items_bytes(sorter, 1);
         const size_t least = pp_max(PP_SORT_MIN_LEAF_BYTES, layout.digits * 2 * PP_LINE_BYTES);
         layout.lanes = pp_min(pp_host_threads(plan->context, bytes, PP_SORT_THREAD_BYTES),
                               budget / (fixed + least));

@@ -5,6 +5,7 @@
  * and never passes the capacity. */
 #include "lib/host/table.h"
 
+#include "lib/host/machine.h"
 #include "lib/table.h"
 
 #include <stdlib.h>
@@ -40,6 +41,8 @@ struct job {
 };
 
 enum { CHUNK_BUCKETS = PP_CHUNK_BYTES / PP_LINE_BYTES };
+
+static const uint64_t golden_fraction = 0x9E3779B97F4A7C15; /* 0.618 of 2^64 */
 
 static struct job job_for(const parprim_table *table, const void *keys, const void *values,
                           size_t count)
@@ -257,21 +260,31 @@ static parprim_status clear(parprim_table *table, void *stream)
     return PARPRIM_OK;
 }
 
+static size_t multiply_modulo(size_t a, size_t b, size_t modulus)
+{
+    size_t product = 0;
+    for (; b > 0; b /= 2, a = a * 2 % modulus)
+        product = (product + b % 2 * a) % modulus;
+    return product;
+}
+
 static void list_chunk(void *argument, size_t chunk, size_t lane)
 {
     (void)lane;
     struct job *job = argument;
     const struct state *state = job->state;
-    const char *lines = state->buckets.lines + chunk * PP_CHUNK_BYTES;
+    const size_t first =
+        multiply_modulo(state->buckets.stride, chunk * CHUNK_BUCKETS, state->buckets.count);
     const size_t buckets = buckets_in_chunk(state, chunk);
-    const size_t count = state->probes->list(lines, buckets, &(struct pp_batch){0});
+    const size_t count =
+        state->probes->list(&state->buckets, first, buckets, &(struct pp_batch){0});
     pp_relay_await(&job->relay, chunk);
     const size_t begin = job->listed;
     job->listed += count;
     pp_relay_pass(&job->relay);
     if (begin < job->batch.count) {
         const struct pp_batch to = cut(state, job->batch, begin, count);
-        state->probes->list(lines, buckets, &to);
+        state->probes->list(&state->buckets, first, buckets, &to);
     }
 }
 
@@ -304,12 +317,30 @@ static parprim_status get_size(parprim_table *table, size_t *size, bool *overflo
     return PARPRIM_OK;
 }
 
-/* With one hash for all tables, the entries of one would come in the very order that piles them up
- * in a corner of another. */
+/* Entries are listed so that every stretch of the list is spread evenly over the table. In bucket
+ * order, a caller who erases the first entries and adds new keys would empty one end and jam the
+ * other. A stride does that if Euclid's algorithm ends at 1 and meets only small quotients. */
+static size_t even_stride(size_t count)
+{
+    for (size_t attempt = 0;; attempt++) {
+        const size_t stride = (pp_scale(golden_fraction, count) + attempt) % count;
+        size_t a = count;
+        size_t b = stride;
+        while (b > 0 && a / b <= PP_TABLE_STRIDE_QUOTIENT + attempt / 16) {
+            const size_t rest = a % b;
+            a = b;
+            b = rest;
+        }
+        if (a == 1)
+            return stride;
+    }
+}
+
+/* Keys that collide in one table do not in the next. */
 static uint64_t next_seed(void)
 {
     static atomic_size_t tables;
-    return (uint64_t)++tables * 0x9E3779B97F4A7C15;
+    return (uint64_t)++tables * golden_fraction;
 }
 
 /* The storage beyond the promised slots pays for staging, and the rest of it lowers the load. */
@@ -347,6 +378,7 @@ parprim_status pp_host_plan_table(parprim_table *table)
         return pp_fail(PARPRIM_ERROR_MEMORY, "no host memory for the table");
     *state = layout;
     state->probes = pp_table_probes_for(state->key_bytes, state->value_bytes);
+    state->buckets.stride = even_stride(state->buckets.count);
     state->buckets.seed = next_seed();
     state->buckets.zero = &state->zero;
 

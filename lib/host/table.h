@@ -10,7 +10,8 @@
 
 struct pp_buckets {
     char *lines;
-    size_t count; /* a multiple of the number of regions */
+    size_t count;  /* a multiple of the number of regions */
+    size_t stride; /* between the buckets in the order of listing */
     uint64_t seed;
     struct pp_zero_entry {
         uint64_t value; /* its leading bytes */
@@ -54,8 +55,10 @@ struct pp_table_probes {
     void (*stage)(const struct pp_buckets *buckets, const struct pp_batch *batch, size_t regions,
                   const struct pp_batch *to, uint32_t *bounds);
 
-    /* Counts the entries of some buckets, and writes as many as fit; `to.keys` may be NULL too. */
-    size_t (*list)(const char *lines, size_t count, const struct pp_batch *to);
+    /* Counts the entries of `count` buckets, a stride apart, and writes as many as fit. Here the
+     * keys may be NULL too. */
+    size_t (*list)(const struct pp_buckets *buckets, size_t first, size_t count,
+                   const struct pp_batch *to);
 };
 
 const struct pp_table_probes *pp_table_probes_for(size_t key_bytes, size_t value_bytes);

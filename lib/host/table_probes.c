@@ -295,10 +295,24 @@ PP_GENERIC void stage(struct form form, struct pp_buckets buckets, struct pp_bat
     }
 }
 
-PP_GENERIC size_t list(struct form form, const char *bucket, size_t count, struct pp_batch to)
+PP_GENERIC size_t next_listed(const struct pp_buckets *buckets, size_t index)
+{
+    index += buckets->stride;
+    return index < buckets->count ? index : index - buckets->count;
+}
+
+PP_GENERIC size_t list(struct form form, struct pp_buckets buckets, size_t index, size_t count,
+                       struct pp_batch to)
 {
     size_t listed = 0;
-    for (; count > 0; count--, bucket += PP_LINE_BYTES) {
+    size_t ahead = index;
+    for (size_t i = 0; i < PP_TABLE_KEYS_IN_FLIGHT; i++)
+        ahead = next_listed(&buckets, ahead);
+    for (; count > 0; count--) {
+        const char *bucket = bucket_at(&buckets, index);
+        __builtin_prefetch(bucket_at(&buckets, ahead), 0, 2);
+        index = next_listed(&buckets, index);
+        ahead = next_listed(&buckets, ahead);
         const size_t used = slot_of(form, bucket, 0);
         for (size_t slot = 0; listed + slot < to.count && slot < used; slot++) {
             if (to.keys)
@@ -330,9 +344,10 @@ PP_GENERIC size_t list(struct form form, const char *bucket, size_t count, struc
     {                                                                                              \
         stage((struct form){__VA_ARGS__}, *buckets, *batch, regions, *to, bounds);                 \
     }                                                                                              \
-    static size_t list_##name(const char *lines, size_t count, const struct pp_batch *to)          \
+    static size_t list_##name(const struct pp_buckets *buckets, size_t first, size_t count,        \
+                              const struct pp_batch *to)                                           \
     {                                                                                              \
-        return list((struct form){__VA_ARGS__}, lines, count, *to);                                \
+        return list((struct form){__VA_ARGS__}, *buckets, first, count, *to);                      \
     }                                                                                              \
     static const struct pp_table_probes name = {change_##name, find_##name, stage_##name,          \
                                                 list_##name};

@@ -35,7 +35,8 @@ enum {
     PP_TABLE_THREADED_SLOTS = 16 << 10, /* a smaller table starts no threads */
     PP_TABLE_THREAD_KEYS = 4 << 10,     /* the fewest keys that pay for a thread */
     PP_TABLE_MAX_REGIONS = 64,
-    PP_TABLE_KEYS_IN_FLIGHT = 32 /* a power of two */
+    PP_TABLE_STRIDE_QUOTIENT = 8, /* about the most neighbouring buckets that are listed together */
+    PP_TABLE_KEYS_IN_FLIGHT = 32  /* a power of two */
 };
 
 #endif
