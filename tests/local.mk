@@ -19,7 +19,7 @@ tests_libsupport_la_SOURCES = \
 	tests/support/workload.c tests/support/workload.h
 
 test_programs = tests/arguments tests/concurrency tests/context tests/cuda tests/huge tests/memory \
-	tests/scan tests/sort tests/startup tests/stream tests/table
+	tests/scan tests/sort tests/stream tests/table
 check_PROGRAMS += $(test_programs)
 TESTS += $(test_programs)
 
@@ -34,10 +34,7 @@ tests_sort_LDADD = $(test_libraries)
 tests_stream_LDADD = $(test_libraries)
 tests_table_LDADD = $(test_libraries)
 
-## These two call CUDA themselves, through a runtime of their own.
+## This one calls CUDA itself, through a runtime of its own.
 tests_cuda_SOURCES = tests/cuda.c
 tests_cuda_CPPFLAGS = $(AM_CPPFLAGS) $(CUDA_CPPFLAGS)
 tests_cuda_LDADD = $(test_libraries) $(CUDART_LIBS)
-tests_startup_SOURCES = tests/startup.c
-tests_startup_CPPFLAGS = $(AM_CPPFLAGS) $(CUDA_CPPFLAGS)
-tests_startup_LDADD = $(test_libraries) $(CUDART_LIBS)

@@ -1,0 +1,64 @@
+## The tests of the memory promise. doc/memory.md describes them.
+
+check_PROGRAMS += tests/footprint/footprint
+TESTS += tests/footprint/footprint tests/footprint/refresh.sh
+EXTRA_DIST += tests/footprint/references.txt tests/footprint/refresh-references \
+	tests/footprint/refresh.sh
+
+footprint_cppflags = $(AM_CPPFLAGS) $(CUDA_CPPFLAGS)
+footprint_common = \
+	tests/footprint/figures.c tests/footprint/figures.h \
+	tests/footprint/gpu.c tests/footprint/gpu.h
+
+tests_footprint_footprint_SOURCES = $(footprint_common) \
+	tests/footprint/footprint.c \
+	tests/footprint/launch.c tests/footprint/launch.h \
+	tests/footprint/measure.c tests/footprint/measure.h \
+	tests/footprint/references.c tests/footprint/references.h \
+	tests/footprint/stages.c tests/footprint/stages.h
+tests_footprint_footprint_CPPFLAGS = $(footprint_cppflags) -DABS_TOP_SRCDIR='"$(abs_top_srcdir)"'
+tests_footprint_footprint_LDADD = $(test_libraries)
+
+## The measured processes are built with the program that starts them.
+measured_programs = tests/footprint/control tests/footprint/probe $(ptx_probe)
+EXTRA_PROGRAMS += tests/footprint/control tests/footprint/probe
+EXTRA_tests_footprint_footprint_DEPENDENCIES = $(measured_programs)
+CLEANFILES += tests/footprint/control tests/footprint/probe
+test_bundle_files += $(measured_programs) tests/footprint/references.txt \
+	tests/footprint/refresh-references tests/build/tap.sh
+
+footprint_meter = $(footprint_common) \
+	tests/footprint/heap.c tests/footprint/heap.h \
+	tests/footprint/meter.c tests/footprint/meter.h
+
+## It goes without libstdc++, whose cost belongs to loading the library.
+tests_footprint_control_SOURCES = $(footprint_meter) tests/footprint/control.c
+tests_footprint_control_CPPFLAGS = $(footprint_cppflags)
+tests_footprint_control_LDADD = $(CUDART_ARCHIVE) -lrt
+
+## -no-install spares it libtool's wrapper script, which the watchdog would take for the probe.
+tests_footprint_probe_SOURCES = $(footprint_meter) \
+	tests/footprint/plant.c tests/footprint/plant.h \
+	tests/footprint/probe.c
+tests_footprint_probe_CPPFLAGS = $(footprint_cppflags)
+tests_footprint_probe_LDFLAGS = -no-install
+tests_footprint_probe_LDADD = $(test_libraries)
+
+## The probe again, around a parprim whose kernels are compute_90 PTX alone. That compiles them all
+## a second time, so by default only a build for sm_90 does it; PTX_PROBE=yes or no overrides.
+if HAVE_CUDA
+PTX_PROBE = $(if $(filter 90,$(CUDA_MACHINE_CODE) $(CUDA_PTX)),yes,no)
+ptx_probe = $(if $(filter yes,$(PTX_PROBE)),tests/footprint/probe-ptx)
+ptx_objects = $(patsubst kernels/%.cu,tests/footprint/ptx/%.o,$(filter %.cu,$(kernel_sources)))
+ptx_probe_parts = $(tests_footprint_probe_OBJECTS) tests/libsupport.la libppcore.a libppcuda.a \
+	$(ptx_objects)
+CLEANFILES += tests/footprint/probe-ptx $(ptx_objects)
+
+tests/footprint/ptx/%.o: gpu_targets = -gencode=arch=compute_90,code=compute_90
+tests/footprint/ptx/%.o: kernels/%.cu
+	$(nvcc_begin) $(nvcc_command) -c -o $@ $<
+
+## The two archives call each other, so the first is named again.
+tests/footprint/probe-ptx: $(ptx_probe_parts)
+	$(AM_V_CCLD)$(LINK) $(ptx_probe_parts) libppcore.a $(CUDART_LIBS) $(LIBS)
+endif

@@ -1,0 +1,112 @@
+/* The budgets of doc/memory.md. Where that limits anonymous memory, the heap has the same limit,
+ * which catches memory that is allocated but not yet touched. */
+#include "tests/footprint/stages.h"
+
+#include <stddef.h>
+
+static const char eager[] = "CUDA_MODULE_LOADING=EAGER";
+
+const struct stage controls[CONTROL_COUNT] = {
+    [LAZY_CONTROL] = {.name = "control-lazy", .command = {"control", {"cuda"}, NULL}},
+    [EAGER_CONTROL] = {.name = "control-eager", .command = {"control", {"cuda"}, eager}},
+};
+
+const struct stage loading = {
+    .name = "load",
+    .command = {"control", {"load"}, NULL},
+    .budget.on[ANONYMOUS] = AT_MOST(1024),
+    .budget.on[HEAP] = AT_MOST(1024 * 1024),
+    .budget.on[THREADS] = AT_MOST(0),
+    .budget.on[DESCRIPTORS] = AT_MOST(0),
+    .budget.on[DRIVER] = AT_MOST(0),
+};
+
+const struct stage host_context = {
+    .name = "host-context",
+    .command = {"probe", {"context", "host"}, NULL},
+    .budget.on[ANONYMOUS] = AT_MOST(64),
+    .budget.on[HEAP] = AT_MOST(64 * 1024),
+    .budget.on[THREADS] = AT_MOST(0),
+    .budget.on[DESCRIPTORS] = AT_MOST(0),
+    .budget.on[DRIVER] = AT_MOST(0),
+};
+
+const struct stage host_first_calls = {
+    .name = "host-first-calls",
+    .command = {"probe", {"first-calls", "host"}, NULL},
+    .budget.on[RESIDENT] = AT_MOST(8 * 1024),
+    .budget.on[DRIVER] = AT_MOST(0),
+};
+
+const struct stage host_cycles = {
+    .name = "host-cycles",
+    .command = {"probe", {"cycles", "host"}, NULL},
+    .budget.on[RESIDENT] = AT_MOST(128),
+    .budget.on[HEAP] = AT_MOST(0),
+    .budget.on[OWN_BLOCKS] = AT_MOST(0),
+    .budget.on[UNRELEASED] = AT_MOST(0),
+    .budget.on[THREADS] = AT_MOST(0),
+    .budget.on[DESCRIPTORS] = AT_MOST(0),
+};
+
+const struct stage gpu_context = {
+    .name = "gpu-context",
+    .command = {"probe", {"context", "gpu"}, NULL},
+    .control = LAZY_CONTROL,
+    .budget.on[RESIDENT] = AT_MOST(2 * 1024),
+    .budget.on[ANONYMOUS] = AT_MOST(1024),
+    .budget.on[HEAP] = AT_MOST(1024 * 1024),
+    .budget.on[THREADS] = AT_MOST(0),
+};
+
+const struct stage gpu_lazy = {
+    .name = "gpu-lazy",
+    .command = {"probe", {"first-calls", "gpu"}, NULL},
+    .control = LAZY_CONTROL,
+    .budget.on[RESIDENT] = AT_MOST(8 * 1024),
+};
+
+const struct stage gpu_eager = {
+    .name = "gpu-eager",
+    .command = {"probe", {"first-calls", "gpu"}, eager},
+    .control = EAGER_CONTROL,
+    .budget.on[RESIDENT] = AT_MOST(64 * 1024),
+};
+
+const struct stage gpu_no_jit = {
+    .name = "gpu-no-jit",
+    .command = {"probe", {"first-calls", "gpu"}, "CUDA_DISABLE_PTX_JIT=1"},
+    .control = LAZY_CONTROL,
+    .budget.on[RESIDENT] = AT_MOST(8 * 1024),
+};
+
+/* The compiler frees much of what it takes, so the peak counts too. */
+const struct stage gpu_ptx = {
+    .name = "gpu-ptx",
+    .command = {"probe-ptx", {"first-plan", "gpu"}, NULL},
+    .control = LAZY_CONTROL,
+    .budget.on[RESIDENT] = AT_MOST(200 * 1024),
+    .budget.on[PEAK_RESIDENT] = AT_MOST(200 * 1024),
+    .budget.on[PLANNING_TIME] = AT_MOST(5000),
+};
+
+/* The driver's share of the heap need not balance; the resident limit bounds it. */
+const struct stage gpu_cycles = {
+    .name = "gpu-cycles",
+    .command = {"probe", {"cycles", "gpu"}, NULL},
+    .budget.on[RESIDENT] = AT_MOST(128),
+    .budget.on[OWN_BLOCKS] = AT_MOST(0),
+    .budget.on[UNRELEASED] = AT_MOST(0),
+    .budget.on[DEVICE_CREEP] = AT_MOST(0),
+    .budget.on[THREADS] = AT_MOST(0),
+    .budget.on[DESCRIPTORS] = AT_MOST(0),
+};
+
+unsigned breaches(const struct budget *budget, const struct figures *growth)
+{
+    unsigned found = 0;
+    for (int i = 0; i < FIGURE_COUNT; i++)
+        if (budget->on[i].applies && growth->of[i] > budget->on[i].most)
+            found |= 1U << i;
+    return found;
+}
