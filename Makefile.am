@@ -28,6 +28,7 @@ check_PROGRAMS =
 noinst_PROGRAMS =
 EXTRA_PROGRAMS =
 TESTS =
+test_bundle_files =
 CLEANFILES =
 EXTRA_DIST = .clang-format .clang-tidy autogen.sh quickstart \
 	build-aux/gpu-targets build-aux/install-packages build-aux/list-gpus.c \
@@ -42,4 +43,6 @@ include build-aux/library.mk
 include examples/local.mk
 include tests/local.mk
 include tests/build/local.mk
+include tools/local.mk
 include bench/local.mk
+include build-aux/bundle.mk

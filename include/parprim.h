@@ -12,6 +12,7 @@
 #include <parprim/scan.h>
 #include <parprim/sort.h>
 #include <parprim/stream.h>
+#include <parprim/system.h>
 #include <parprim/table.h>
 
 #endif

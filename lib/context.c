@@ -5,6 +5,7 @@
 #include "lib/check.h"
 #include "lib/memory.h"
 #include "lib/stream.h"
+#include "lib/system.h"
 
 #include <ctype.h>
 #include <limits.h>
@@ -15,6 +16,7 @@
 
 #if HAVE_CUDA
 static const struct pp_backend *const gpu_backend = &pp_cuda_backend;
+const struct pp_system *const pp_gpu_system = &pp_cuda_system;
 
 static parprim_status current_gpu(int *device)
 {
@@ -22,6 +24,7 @@ static parprim_status current_gpu(int *device)
 }
 #else
 static const struct pp_backend *const gpu_backend = NULL;
+const struct pp_system *const pp_gpu_system = NULL;
 
 static parprim_status current_gpu(int *device)
 {

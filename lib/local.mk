@@ -12,6 +12,7 @@ core_sources = \
 	lib/scan.c lib/scan.h \
 	lib/sort.c lib/sort.h \
 	lib/stream.c lib/stream.h \
+	lib/system.c lib/system.h \
 	lib/table.c lib/table.h \
 	lib/types.c lib/types.h \
 	lib/version.c

@@ -11,5 +11,7 @@ cuda_sources = \
 	lib/cuda/sort_keys.c \
 	lib/cuda/sort_pairs.c \
 	lib/cuda/status.c lib/cuda/status.h \
+	lib/cuda/system.c \
 	lib/cuda/table.c \
+	lib/cuda/targets.h \
 	lib/cuda/tuning.c lib/cuda/tuning.h
