@@ -43,6 +43,7 @@ include build-aux/library.mk
 include examples/local.mk
 include tests/local.mk
 include tests/build/local.mk
+include tests/footprint/local.mk
 include tools/local.mk
 include bench/local.mk
 include build-aux/bundle.mk

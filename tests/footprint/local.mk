@@ -50,15 +50,15 @@ if HAVE_CUDA
 PTX_PROBE = $(if $(filter 90,$(CUDA_MACHINE_CODE) $(CUDA_PTX)),yes,no)
 ptx_probe = $(if $(filter yes,$(PTX_PROBE)),tests/footprint/probe-ptx)
 ptx_objects = $(patsubst kernels/%.cu,tests/footprint/ptx/%.o,$(filter %.cu,$(kernel_sources)))
-ptx_probe_parts = $(tests_footprint_probe_OBJECTS) tests/libsupport.la libppcore.a libppcuda.a \
-	$(ptx_objects)
+ptx_probe_parts = $(tests_footprint_probe_OBJECTS) $(ptx_objects) tests/libsupport.la
 CLEANFILES += tests/footprint/probe-ptx $(ptx_objects)
 
 tests/footprint/ptx/%.o: gpu_targets = -gencode=arch=compute_90,code=compute_90
 tests/footprint/ptx/%.o: kernels/%.cu
 	$(nvcc_begin) $(nvcc_command) -c -o $@ $<
 
-## The two archives call each other, so the first is named again.
-tests/footprint/probe-ptx: $(ptx_probe_parts)
-	$(AM_V_CCLD)$(LINK) $(ptx_probe_parts) libppcore.a $(CUDART_LIBS) $(LIBS)
+## The two archives call each other, and libtool would drop a repeated name.
+tests/footprint/probe-ptx: $(ptx_probe_parts) libppcore.a libppcuda.a
+	$(AM_V_CCLD)$(LINK) -Wl,--whole-archive,libppcore.a,libppcuda.a,--no-whole-archive \
+	    $(ptx_probe_parts) $(CUDART_LIBS) $(LIBS)
 endif
