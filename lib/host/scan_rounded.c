@@ -222,7 +222,7 @@ PP_GENERIC void climb(struct form form, void *restrict to, const void *restrict 
                       size_t distance)
 {
     for (size_t ladder = 0; ladder <= ROWS; ladder++)
-#pragma GCC unroll 32
+#pragma GCC unroll 8
         for (size_t i = 0; i < RUNGS; i++) {
             const size_t at = rung(ladder, i);
             put(form, to, at, combine(form, get(form, from, at - distance), get(form, from, at)));
@@ -266,7 +266,7 @@ PP_GENERIC double offset_groups(struct form form, void *restrict offsets,
     climb(form, &ladders->odd, &ladders->even, 16);
     double earlier_rows = neutral(form);
     for (size_t row = 0; row < ROWS; row++) {
-#pragma GCC unroll 32
+#pragma GCC unroll 8
         for (size_t group = 0; group < RUNGS; group++)
             put(form, offsets, row * RUNGS + group,
                 combine(form, earlier_rows, get(form, &ladders->odd, rung(row, group) - 1)));

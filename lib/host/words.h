@@ -7,7 +7,11 @@
 #include <stdint.h>
 #include <string.h>
 
+#if defined(__OPTIMIZE__) && !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
 #define PP_GENERIC static inline __attribute__((always_inline))
+#else /* every copy would keep the code for all types, and take minutes to compile */
+#define PP_GENERIC static inline
+#endif
 
 /* Arrays have whatever type the caller gave them, and 8-byte values may be aligned to 4. */
 typedef uint16_t pp_word16 __attribute__((may_alias));
