@@ -2,7 +2,7 @@
 ## build-aux/matrix/run runs them.
 
 bundle = test-bundle
-bundle_tests = $(filter-out tests/build/%,$(TESTS))
+bundle_tests = $(filter-out tests/build/% build-aux/%,$(TESTS))
 bundle_files = $(sort $(bundle_tests) $(bin_PROGRAMS) $(noinst_PROGRAMS) $(check_PROGRAMS) \
 	$(test_bundle_files))
 
@@ -13,5 +13,6 @@ test-bundle: all $(check_PROGRAMS) $(check_LTLIBRARIES) $(check_LIBRARIES) $(che
 	    >'$(bundle)/environment'
 	$(AM_V_at)printf '%s\n' $(bundle_tests) >'$(bundle)/manifest'
 
+TESTS += build-aux/matrix/run-test.sh
 EXTRA_DIST += build-aux/toolkit-matrix build-aux/matrix/build build-aux/matrix/bundle \
-	build-aux/matrix/install build-aux/matrix/run
+	build-aux/matrix/install build-aux/matrix/run build-aux/matrix/run-test.sh
