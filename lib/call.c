@@ -3,15 +3,26 @@
 
 #include "lib/check.h"
 
+#include <pthread.h>
+
 #if HAVE_NVTX
 #include <nvtx3/nvToolsExt.h>
 #else
+#define nvtxInitialize(reserved) (void)0
 #define nvtxRangePushA(name) 0
 #define nvtxRangePop() 0
 #endif
 
+/* Left to itself, NVTX starts on first use, and rewrites its table while other threads read it. */
+static void start_nvtx(void)
+{
+    nvtxInitialize(NULL);
+}
+
 struct pp_call pp_call_begin(const char *name)
 {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, start_nvtx);
     (void)nvtxRangePushA(name);
     return (struct pp_call){.name = name};
 }
