@@ -34,6 +34,7 @@ static parprim_status current_gpu(int *device)
 #endif
 
 static pthread_mutex_t contexts_mutex = PTHREAD_MUTEX_INITIALIZER;
+static bool watching_forks;
 
 void pp_lock_contexts(void)
 {
@@ -45,9 +46,29 @@ void pp_unlock_contexts(void)
     pthread_mutex_unlock(&contexts_mutex);
 }
 
-static void hold_lock_across_forks(void)
+/* The fork may have come before the parent noted its handlers, and a second set would deadlock. */
+static void unlock_in_child(void)
 {
-    pthread_atfork(pp_lock_contexts, pp_unlock_contexts, pp_unlock_contexts);
+    watching_forks = true;
+    pp_unlock_contexts();
+}
+
+static void watch_forks(void)
+{
+    if (!watching_forks)
+        watching_forks = pthread_atfork(pp_lock_contexts, pp_unlock_contexts, unlock_in_child) == 0;
+}
+
+/* Fails only for lack of memory. */
+static bool hold_lock_across_forks(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, watch_forks); /* before the lock, which a fork must not copy held */
+    pp_lock_contexts();
+    watch_forks(); /* in case that failed */
+    const bool held = watching_forks;
+    pp_unlock_contexts();
+    return held;
 }
 
 static parprim_status parse_device(const char *setting, int *device)
@@ -105,16 +126,14 @@ static parprim_status open_backend(parprim_context *context, int device)
 
 static parprim_status create(parprim_context **context, int device)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
     PP_REQUIRE(context);
     *context = NULL;
     if (device < PARPRIM_DEVICE_AUTO)
         return pp_fail(PARPRIM_ERROR_ARGUMENT,
                        "device %d is not an ordinal, PARPRIM_DEVICE_HOST or PARPRIM_DEVICE_AUTO",
                        device);
-    pthread_once(&once, hold_lock_across_forks);
 
-    parprim_context *created = calloc(1, sizeof *created);
+    parprim_context *created = hold_lock_across_forks() ? calloc(1, sizeof *created) : NULL;
     if (!created)
         return pp_fail(PARPRIM_ERROR_MEMORY, "no host memory for the context");
     atomic_init(&created->references, 1);
