@@ -62,6 +62,16 @@ parprim_status parprim_event_record(parprim_event *event, void *stream)
     return pp_call_end(&call, record(&call, event, stream));
 }
 
+/* A device reset ends an event even though a newer context works. */
+static parprim_status check_alive(const parprim_event *event)
+{
+    const parprim_context *context = event->context;
+    void *previous = NULL;
+    PP_TRY(context->backend->enter(context, &previous));
+    context->backend->leave(context, previous);
+    return PARPRIM_OK;
+}
+
 static parprim_status make_wait(struct pp_call *call, parprim_context *context, void *stream,
                                 parprim_event *event)
 {
@@ -70,6 +80,8 @@ static parprim_status make_wait(struct pp_call *call, parprim_context *context, 
     if (event->context->backend != context->backend)
         return pp_fail(PARPRIM_ERROR_ARGUMENT,
                        "event and context must both be on GPUs or both on the host");
+    if (event->context != context)
+        PP_TRY(check_alive(event));
     return context->backend->stream_wait(stream, event->mark);
 }
 
