@@ -44,6 +44,8 @@ include examples/local.mk
 include tests/local.mk
 include tests/build/local.mk
 include tests/footprint/local.mk
+include tests/lifecycle/local.mk
+include tests/faults/local.mk
 include tools/local.mk
 include bench/local.mk
 include build-aux/bundle.mk
