@@ -22,7 +22,7 @@ struct pp_backend {
     parprim_status (*enter)(const parprim_context *context, void **previous);
     void (*leave)(const parprim_context *context, void *previous);
 
-    /* Waits for all work on the device. False if the device and its resources are gone. */
+    /* Waits for all work on the device. False if it cannot, so that no memory may go back. */
     bool (*drain)(const parprim_context *context);
 
     /* Refuses memory that the device cannot reach. `name` is the argument's. */

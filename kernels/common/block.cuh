@@ -89,6 +89,17 @@ PP_DEVICE T warp_or(T value)
     return value;
 }
 
+// Contains one barrier; `parts` is free again after the next.
+template <class T>
+PP_DEVICE T block_or(T value, T (&parts)[WARP])
+{
+    value = warp_or(value);
+    if (lane() == 0)
+        parts[warp()] = value;
+    __syncthreads();
+    return warp_or(lane() < blockDim.x / WARP ? parts[lane()] : T(0));
+}
+
 // The sum of `warp_total`, as the last lanes hold it, over earlier warps. Contains one barrier;
 // `totals` is free again after the next.
 template <class T>

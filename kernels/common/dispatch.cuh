@@ -1,20 +1,10 @@
-// Turns run-time choices into kernel instances.
+// Hands kernel instances to C.
 #pragma once
 
 #include "kernels/common/block.cuh"
 
 namespace pp
 {
-
-// Returns pick(zero of the unsigned type that has `bytes` bytes).
-template <class Pick>
-auto with_width(unsigned bytes, Pick pick)
-{
-    return bytes == 1   ? pick(u8())
-           : bytes == 2 ? pick(u16())
-           : bytes == 4 ? pick(u32())
-                        : pick(u64());
-}
 
 template <class Arguments>
 const void *address_of(void (*kernel)(Arguments))

@@ -136,8 +136,6 @@ struct LookBack {
                 notice.read(slot(board.tiles, turn.tile - place + lane()), turn.stamp);
             if (__all_sync(ALL_LANES, notice.posting != NOTHING))
                 return notice.sum;
-            if (PP_SCAN_POLL_NS)
-                __nanosleep(PP_SCAN_POLL_NS);
         }
     }
 
@@ -164,8 +162,6 @@ struct LookBack {
                     base = Op()(base, __shfl_sync(ALL_LANES, notice.sum, back));
                 return base;
             }
-            if (PP_SCAN_POLL_NS)
-                __nanosleep(PP_SCAN_POLL_NS);
             if (needed)
                 notice = read_earlier_span();
         }

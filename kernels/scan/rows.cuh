@@ -2,6 +2,8 @@
 #pragma once
 
 #include "kernels/common/order.cuh"
+#include "kernels/common/prefetch.cuh"
+#include "kernels/common/registers.cuh"
 #include "kernels/scan/scan.h"
 
 namespace pp::scan
@@ -20,9 +22,9 @@ struct Group {
         else if constexpr (sizeof(Bits) == 4)
             return words[i];
         else if constexpr (sizeof(Bits) == 2)
-            return __byte_perm(words[i / 2], 0, i % 2 ? 0x4432 : 0x4410);
+            return half_of(words[i / 2], i % 2);
         else
-            return __byte_perm(words[i / 4], 0, 0x4440 + i % 4);
+            return byte_of(words[i / 4], i % 4);
     }
 
     // Drops any bits above the item's width.
@@ -36,8 +38,7 @@ struct Group {
         } else if constexpr (sizeof(Bits) == 2) {
             words[i / 2] = __byte_perm(words[i / 2], bits, i % 2 ? 0x5410 : 0x3254);
         } else {
-            const int shift = i % 4 * 4;
-            words[i / 4] = __byte_perm(words[i / 4], bits, (0x3210 & ~(0xF << shift)) | 4 << shift);
+            words[i / 4] = with_byte(words[i / 4], i % 4, bits);
         }
     }
 
@@ -67,12 +68,6 @@ struct Group {
             });
         }
     }
-
-    // Keeps the compiler from holding unpacked items or partial sums in registers past this point.
-    PP_DEVICE void forget_derived()
-    {
-        asm volatile("" : "+r"(words[0]), "+r"(words[1]), "+r"(words[2]), "+r"(words[3]));
-    }
 };
 
 // The array in scan order. `lead` positions of padding come first; they put groups on 16-byte
@@ -101,6 +96,13 @@ struct Course {
     PP_DEVICE int64_t index(u64 position) const
     {
         return backward ? count + lead - 1 - position : position - lead;
+    }
+
+    PP_DEVICE void prefetch_tile(const Bits *array, u32 tile) const
+    {
+        const u64 first = u64(tile) * TILE_ITEMS;
+        if (first + TILE_ITEMS <= count)
+            prefetch(array + (backward ? count - first - TILE_ITEMS : first), TILE_ITEMS);
     }
 };
 

@@ -49,7 +49,7 @@ struct Share {
             Group<Bits> &group = rows.groups[row];
             Sum total = Op::widen(group.get(0));
             unrolled<ITEMS - 1>([&](int i) { total = Op()(total, Op::widen(group.get(i + 1))); });
-            group.forget_derived();
+            forget_derived(group.words);
             group_sum(row) = total;
 
             column = row % PP_SCAN_STRIP_ROWS ? Op()(column, total) : total;
@@ -119,13 +119,8 @@ __global__ void __launch_bounds__(PP_SCAN_THREADS, PP_SCAN_BLOCKS_PER_SM)
     const bool alone = gridDim.x == 1;
     if (threadIdx.x == 0)
         turn = alone ? Turn() : take_turn(arguments.board, course.tiles());
-    if (PP_SCAN_PREFETCH) {
-        for (u32 line = threadIdx.x; line < PP_SCAN_TILE_BYTES / 128; line += PP_SCAN_THREADS) {
-            const u64 position = u64(blockIdx.x + PP_SCAN_PREFETCH - 1) * course.TILE_ITEMS + line * 128 / sizeof(Bits);
-            if (position < course.count)
-                asm volatile("prefetch.global.L2 [%0];" ::"l"(static_cast<const Bits *>(arguments.in) + course.index(position + course.lead)));
-        }
-    }
+    course.prefetch_tile(static_cast<const Bits *>(arguments.in),
+ blockIdx.x + arguments.prefetch_tiles);
     __syncthreads();
     if (turn.tile >= course.tiles())
         return;

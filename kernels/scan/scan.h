@@ -33,6 +33,7 @@ struct pp_scan_arguments {
     struct pp_scan_board board;
     struct pp_order order; /* for PP_SCAN_GREATEST and PP_SCAN_OR */
     pp_u64 identity;       /* the bits of an exclusive scan's first output */
+    uint32_t prefetch_tiles; /* how far ahead of the running tiles to fetch into L2 */
     bool exclusive;
     bool backward;
 };

@@ -6,16 +6,10 @@
 #define PP_SCAN_WARP_STRIPS 1
 #endif
 #ifndef PP_SCAN_SLOT_BYTES
-#define PP_SCAN_SLOT_BYTES 32
+#define PP_SCAN_SLOT_BYTES 128
 #endif
 #ifndef PP_SCAN_BLOCKS_PER_SM
 #define PP_SCAN_BLOCKS_PER_SM 4
-#endif
-#ifndef PP_SCAN_POLL_NS
-#define PP_SCAN_POLL_NS 0
-#endif
-#ifndef PP_SCAN_PREFETCH
-#define PP_SCAN_PREFETCH 0
 #endif
 
 #endif

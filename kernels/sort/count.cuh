@@ -1,4 +1,5 @@
 // Counts each segment's digits and finds the bits in which its keys differ. Reads each key once.
+// Each block takes one run of tiles, so it seldom has to hand in its counts.
 #pragma once
 
 #include "kernels/sort/segment.cuh"
@@ -6,23 +7,31 @@
 namespace pp::sort
 {
 
+// Pairs go a tile at a time, noting the counts so far: they place the tile behind the earlier ones.
 // Returns the bits in which this thread saw a key differ from the segment's `some_code`.
-template <class Key>
-PP_DEVICE Code<Key> tally(u32 *tallies, const Arguments &arguments, const Segment &segment,
-                          u64 from, u64 to)
+template <class I>
+PP_DEVICE u64 tally(u32 *tallies, const Arguments &arguments, const Segment &segment, u32 tile,
+                    u64 keys)
 {
-    constexpr int ITEMS = PP_SORT_COUNT_KEYS(sizeof(Key));
+    constexpr int COUNT = I::PAIRS ? I::TILE_KEYS : PP_SORT_COUNT_KEYS(sizeof(typename I::Key));
     const Digit digit(segment.shift - segment.next_bits, segment.bits + segment.next_bits);
-    const Code<Key> some_code = segment.some_code;
-    const u32 array = segment.array;
-    const u64 begin = segment.begin;
-    const u32 step = blockDim.x * ITEMS;
+    const typename I::C some_code = segment.some_code;
+    const u32 array = segment.array, step = blockDim.x * COUNT;
+    const u64 begin = Tile(arguments, segment, tile).begin, end = begin + keys;
 
-    Code<Key> varying = 0;
-    for (u64 at = from; at < to; at += step) {
-        const WarpStriped<ITEMS> layout(min(to - at, u64(step)));
-        Code<Key> codes[ITEMS];
-        load_codes<Key>(codes, layout, arguments, array, begin + at);
+    typename I::C varying = 0;
+    for (u64 at = begin; at < end; at += step) {
+        const WarpStriped<COUNT> layout(min(end - at, u64(step)));
+        typename I::C codes[COUNT];
+        if (I::PAIRS && at + step < end)
+            prefetch(I::keys(arguments, array) + at + step, min(end - at - step, u64(step)));
+        I::load_codes(codes, layout, arguments, array, at);
+        if (I::PAIRS) {
+            __syncthreads();
+            if (owns_digit())
+                in_row(arguments.tile_offsets, tile++) = tallies[threadIdx.x];
+            __syncthreads();
+        }
         layout.each([&](int i, size_t) {
             varying |= codes[i] ^ some_code;
             atomicAdd(&tallies[digit(codes[i])], 1);
@@ -31,55 +40,60 @@ PP_DEVICE Code<Key> tally(u32 *tallies, const Arguments &arguments, const Segmen
     return varying;
 }
 
-// With two digits, the second's counts go to the rows after the segment's own, one per first digit.
-PP_DEVICE void add_to_counters(const u32 *tallies, const Arguments &arguments,
-                               const Segment &segment)
+// The second digit's counts go to the rows after the segment's own, one for each first digit.
+PP_DEVICE void hand_in_two_digits(const u32 *tallies, u64 *own_row, const Segment &segment)
 {
-    u64 *own = counters_of(arguments, segment.counter_row);
-    if (!segment.next_bits) {
-        if (threadIdx.x < 1u << segment.bits && tallies[threadIdx.x])
-            atomicAdd(&own[threadIdx.x], tallies[threadIdx.x]);
-        return;
-    }
     const u32 firsts = 1u << segment.bits, seconds = 1u << segment.next_bits;
     for (u32 first = warp(); first < firsts; first += blockDim.x / WARP) {
         u32 sum = 0;
         for (u32 second = lane(); second < seconds; second += WARP) {
             const u32 count = tallies[first * seconds + second];
             if (count)
-                atomicAdd(&own[(1 + first) * DIGITS + second], count);
+                atomicAdd(&own_row[(1 + first) * DIGITS + second], count);
             sum += count;
         }
         sum = warp_inclusive_sum(sum);
         if (lane() == WARP - 1 && sum)
-            atomicAdd(&own[first], sum);
+            atomicAdd(&own_row[first], sum);
     }
 }
 
-// Each block takes an equal run of tiles, so it seldom has to hand in its counts.
-template <class Key>
-__global__ void __launch_bounds__(1024) count_digits(const Arguments arguments)
+template <class I>
+PP_DEVICE void hand_in(const u32 *tallies, const Share &share, const Segment &segment)
+{
+    u64 *own_row = share.arguments.counters + size_t(segment.counter_row) * DIGITS;
+    if (!I::PAIRS && segment.next_bits)
+        hand_in_two_digits(tallies, own_row, segment);
+    else if (owns_digit() && tallies[threadIdx.x])
+        atomicAdd(&own_row[threadIdx.x], tallies[threadIdx.x]);
+    if (I::PAIRS && owns_digit()) // the run's last segment has the last word
+        in_row(share.arguments.run_counters, share.block) = tallies[threadIdx.x];
+}
+
+template <class I>
+PP_DEVICE void count_digits(const Share &share)
 {
     u32 *tallies = dynamic_shared<u32>();
-    const u64 tiles = arguments.agenda->tiles[arguments.level];
-    const u32 end = tiles * (blockIdx.x + 1) / gridDim.x;
+    const u32 run_tiles = share.run_tiles();
+    const u32 end = min(share.tiles(), run_tiles * (share.block + 1));
 
-    for (u32 tile = tiles * blockIdx.x / gridDim.x; tile < end;) {
-        Segment &segment = owner_of(arguments, tile);
-        const u64 from = u64(tile - segment.first_tile) * arguments.tile_keys;
-        const u64 to = min(segment.count, u64(end - segment.first_tile) * arguments.tile_keys);
-        tile += tiles_in(arguments, to - from);
+    for (u32 tile = run_tiles * share.block, next; tile < end; tile = next) {
+        Segment &segment = share.owner_of(tile);
+        const u64 tile_keys = share.arguments.tile_keys;
+        const u64 keys = min(segment.count - (tile - segment.first_tile) * tile_keys,
+                             (end - tile) * tile_keys);
+        next = tile + share.tiles_in(keys);
         if (segment.counted)
             continue;
 
         for (u32 i = threadIdx.x; i < 1u << (segment.bits + segment.next_bits); i += blockDim.x)
             tallies[i] = 0;
         __syncthreads();
-        const Code<Key> varying = warp_or(tally<Key>(tallies, arguments, segment, from, to));
+        const u64 varying = warp_or(tally<I>(tallies, share.arguments, segment, tile, keys));
         if (lane() == 0 && varying)
             atomicOr(&segment.varying, varying);
         __syncthreads();
-        add_to_counters(tallies, arguments, segment);
+        hand_in<I>(tallies, share, segment);
         __syncthreads();
     }
 }

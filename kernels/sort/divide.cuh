@@ -1,5 +1,5 @@
-// Turns each segment's counts into positions, and lists its pieces as buckets or as segments of the
-// next level. A block takes a segment, and a thread a digit. Reads no keys.
+// Turns each segment's counts into positions, chooses its move, and lists its pieces as buckets or
+// as segments of the next level. A block takes a segment, and a thread a digit. Reads no keys.
 #pragma once
 
 #include "kernels/sort/segment.cuh"
@@ -8,26 +8,27 @@ namespace pp::sort
 {
 
 // `piece` has its place, and in `varying` the bits that may differ in it.
-PP_DEVICE void list_segment(const Arguments &arguments, Segment piece)
+PP_DEVICE void list_segment(const Share &share, Segment piece)
 {
-    const u32 index = atomicAdd(&arguments.agenda->segments[arguments.level + 1], 1);
-    piece.first_tile =
-        atomicAdd(&arguments.agenda->tiles[arguments.level + 1], tiles_in(arguments, piece.count));
+    pp_sort_agenda &agenda = *share.arguments.agenda;
+    const u32 level = share.level + 1;
+    const u32 index = atomicAdd(&agenda.segments[level], 1);
+    piece.first_tile = atomicAdd(&agenda.tiles[level], share.tiles_in(piece.count));
     if (!piece.counted) {
         piece.counter_row = 1 + index;
         piece.bits = PP_SORT_DIGIT_BITS;
         piece.shift = Digit::top(piece.varying, piece.bits).shift;
         piece.varying = 0; // the count finds them exactly
     }
-    arguments.next_segments[index] = piece;
+    share.arguments.segments[level % 2][index] = piece;
 }
 
-PP_DEVICE Segment piece_of(const Segment &parent, u32 digit, u64 begin, u64 count, u32 array)
+PP_DEVICE Segment piece_of(const Segment &parent, u32 digit, u64 begin, u64 count)
 {
     Segment piece = {};
     piece.begin = begin;
     piece.count = count;
-    piece.array = array;
+    piece.array = parent.target;
     piece.varying = parent.varying & low_bits(parent.shift);
     if (parent.next_bits) {
         piece.counted = true;
@@ -56,47 +57,109 @@ PP_DEVICE void list_bucket(const Arguments &arguments, const u64 *starts, u32 di
         arguments.buckets[atomicAdd(&arguments.agenda->buckets, 1)] = {starts[digit], count, array};
 }
 
-PP_DEVICE void divide(const Arguments &arguments, Segment &listed)
+// For pairs: each run of tiles that the segment goes on from learns where its successor starts.
+PP_DEVICE void place_runs(const Share &share, const Segment &segment, u64 start)
+{
+    constexpr int BATCH = 16; // loads in flight
+    u64 *rows = share.arguments.run_counters;
+    const u32 last = (segment.first_tile + share.tiles_in(segment.count) - 1) / share.run_tiles();
+    for (u32 run = segment.first_tile / share.run_tiles(); run < last; run += BATCH) {
+        u32 counts[BATCH];
+        unrolled<BATCH>([&](int i) { counts[i] = run + i < last ? in_row(rows, run + i) : 0; });
+        unrolled<BATCH>([&](int i) {
+            start += counts[i];
+            if (run + i < last)
+                in_row(rows, run + i) = start;
+        });
+    }
+}
+
+enum class Outlook {
+    MISJUDGED, // bits above the digit vary: count again
+    SORTED,    // once it has moved
+    IN_PIECES
+};
+
+// In place, the input is the output. Only the whole array is ever in the input, and it leaves for
+// the scratch array unless its first move is its last.
+template <class I>
+PP_DEVICE Outlook choose_move(Segment &segment, bool one_digit, const Arguments &arguments)
+{
+    const auto choose = [&](pp_sort_move move, u32 target, Outlook outlook) {
+        segment.move = move;
+        segment.target = target;
+        return outlook;
+    };
+    const u32 here = segment.array;
+    const u32 other = here == PP_SORT_SCRATCH ? PP_SORT_OUTPUT : PP_SORT_SCRATCH;
+
+    if (bit_length(segment.varying) > segment.shift + segment.bits)
+        return choose(PP_SORT_STAY, here, Outlook::MISJUDGED);
+    if (segment.varying & low_bits(segment.shift))
+        return one_digit ? choose(PP_SORT_STAY, here, Outlook::IN_PIECES)
+                         : choose(PP_SORT_SCATTER, other, Outlook::IN_PIECES);
+    if (!I::PAIRS)
+        return choose(PP_SORT_FILL, PP_SORT_OUTPUT, Outlook::SORTED);
+    if (!segment.varying)
+        return choose(here == PP_SORT_OUTPUT ? PP_SORT_STAY : PP_SORT_COPY, PP_SORT_OUTPUT,
+                      Outlook::SORTED);
+    const bool apart = arguments.keys[here] != arguments.keys[PP_SORT_OUTPUT] &&
+                       arguments.values[here] != arguments.values[PP_SORT_OUTPUT];
+    return choose(PP_SORT_SCATTER, apart ? u32(PP_SORT_OUTPUT) : other, Outlook::SORTED);
+}
+
+// Lists the whole segment again: to count it by the right digit, or only to copy it to the output.
+PP_DEVICE void list_again(const Share &share, const Segment &segment, bool sorted)
+{
+    Segment again = {};
+    again.begin = segment.begin;
+    again.count = segment.count;
+    again.varying = sorted ? 0 : segment.varying;
+    again.array = segment.target;
+    again.counted = sorted;
+    list_segment(share, again);
+}
+
+template <class I>
+PP_DEVICE void divide(const Share &share, Segment &listed)
 {
     __shared__ u64 starts[DIGITS + 1], warp_totals[WARP];
-    const Segment segment = listed;
+    const Arguments &arguments = share.arguments;
     const u32 digit = threadIdx.x;
-    u64 &counter = counters_of(arguments, segment.counter_row)[digit];
+    Segment segment = listed;
+    const bool has_counts = owns_digit() && segment.bits > 0;
 
-    const u64 count = counter;
+    const u64 count = has_counts ? in_row(arguments.counters, segment.counter_row) : 0;
     const u64 start = segment.begin + block_exclusive_sum(count, warp_totals);
-    starts[digit] = counter = start;
+    if (has_counts)
+        starts[digit] = in_row(arguments.counters, segment.counter_row) = start;
     if (digit == 0)
         starts[DIGITS] = segment.begin + segment.count;
     const bool one_digit = __syncthreads_or(count == segment.count);
 
-    const bool misjudged = bit_length(segment.varying) > segment.shift + segment.bits;
-    const pp_sort_move move = misjudged                                      ? PP_SORT_STAY
-                              : !(segment.varying & low_bits(segment.shift)) ? PP_SORT_FILL
-                              : one_digit                                    ? PP_SORT_STAY
-                                                                             : PP_SORT_SCATTER;
-    const u32 array = move == PP_SORT_STAY ? segment.array : other_array(segment.array);
-    if (digit == 0)
-        listed.move = move;
-
-    if (misjudged) {
-        Segment again = {segment.begin, segment.count, segment.varying};
-        again.array = array;
-        if (digit == 0)
-            list_segment(arguments, again);
-    } else if (move != PP_SORT_FILL) {
-        if (count > arguments.bucket_keys)
-            list_segment(arguments, piece_of(segment, digit, start, count, array));
-        else
-            list_bucket(arguments, starts, digit, array);
+    const Outlook outlook = choose_move<I>(segment, one_digit, arguments);
+    if (digit == 0) {
+        listed.move = segment.move;
+        listed.target = segment.target;
+        const bool astray = outlook == Outlook::SORTED && segment.target != PP_SORT_OUTPUT;
+        if (astray || outlook == Outlook::MISJUDGED)
+            list_again(share, segment, astray);
     }
+    if (!owns_digit())
+        return;
+    if (I::PAIRS && segment.move == PP_SORT_SCATTER)
+        place_runs(share, segment, start);
+    if (outlook == Outlook::IN_PIECES && count > arguments.bucket_keys)
+        list_segment(share, piece_of(segment, digit, start, count));
+    else if (outlook == Outlook::IN_PIECES)
+        list_bucket(arguments, starts, digit, segment.target);
 }
 
-static __global__ void __launch_bounds__(DIGITS) divide_segments(const Arguments arguments)
+template <class I>
+PP_DEVICE void divide_segments(const Share &share)
 {
-    const u32 segments = arguments.agenda->segments[arguments.level];
-    for (u32 index = blockIdx.x; index < segments; index += gridDim.x)
-        divide(arguments, arguments.segments[index]);
+    for (u32 index = share.block; index < share.segments(); index += share.blocks)
+        divide<I>(share, share.segment(index));
 }
 
 } // namespace pp::sort

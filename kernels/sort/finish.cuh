@@ -1,200 +1,245 @@
-// Sorts each bucket on chip and writes it to the output. Reads and writes each key once.
+// Sorts each bucket on chip and writes it to the output. Reads and writes each item once.
 //
 // A counting sort on the bucket's highest varying bits leaves about one key a bin, and each key then
-// ranks itself within its bin. Crowded bins would make that quadratic; a sorting network takes over.
+// ranks itself within its bin. Crowded bins would make that quadratic, so they get radix passes
+// instead. For pairs, either way yields each rank's source, through which the values then move.
 #pragma once
 
-#include "kernels/sort/segment.cuh"
+#include "kernels/sort/bins.cuh"
+#include "kernels/sort/stable_rank.cuh"
 
 namespace pp::sort
 {
 
-// 16-bit counters, two to a word, after one that stays 0. A bin's counter holds its count, then its
-// start, and once its keys are placed its end, which is the next bin's start.
-struct Bins {
-    static constexpr int VECTORS = PP_SORT_BUCKET_BINS / 8; // of each thread
-    static constexpr u32 CROWDED = 256;
-    u32 *words;
-
-    PP_DEVICE static u32 bits()
-    {
-        return 31 - __clz(blockDim.x * PP_SORT_BUCKET_BINS);
-    }
-
-    PP_DEVICE uint4 &vector(int i) const
-    {
-        return reinterpret_cast<uint4 *>(words)[(warp() * VECTORS + i) * WARP + lane()];
-    }
-
-    PP_DEVICE void clear() const
-    {
-        unrolled<VECTORS>([&](int i) { vector(i) = uint4(); });
-        if (threadIdx.x == 0)
-            words[-1] = 0;
-    }
-
-    PP_DEVICE u32 advance(u32 bin) const
-    {
-        const u32 half = bin % 2 * 16;
-        return u16(atomicAdd(&words[bin / 2], 1u << half) >> half);
-    }
-
-    PP_DEVICE u32 end(int bin) const
-    {
-        return reinterpret_cast<const u16 *>(words)[bin];
-    }
-
-    // Turns counts into starts. Returns whether this thread saw a crowded bin.
-    PP_DEVICE bool lay_out(u32 (&warp_totals)[WARP]) const
-    {
-        u32 starts[VECTORS], warp_total = 0, any = 0;
-        unrolled<VECTORS>([&](int i) {
-            const uint4 v = vector(i);
-            const u32 total = (v.x + v.y + v.z + v.w) * 0x10001 >> 16;
-            const u32 inclusive = warp_inclusive_sum(total);
-            starts[i] = warp_total + inclusive - total;
-            warp_total += __shfl_sync(ALL_LANES, inclusive, WARP - 1);
-            any |= v.x | v.y | v.z | v.w;
-        });
-        const u32 earlier = sum_of_earlier_warps(warp_total, warp_totals);
-        unrolled<VECTORS>([&](int i) {
-            u32 start = earlier + starts[i];
-            const auto pair_starts = [&](u32 counts) {
-                const u32 both = start * 0x10001 + (counts << 16);
-                start += counts * 0x10001 >> 16;
-                return both;
-            };
-            const uint4 v = vector(i);
-            vector(i) = {pair_starts(v.x), pair_starts(v.y), pair_starts(v.z), pair_starts(v.w)};
-        });
-        return any & u16(-CROWDED) * 0x10001u;
-    }
-};
-
-// A bitonic network whose every exchange puts the lesser key first, so any count needs no padding.
-template <class Key>
-PP_DEVICE void sort_by_network(Key *keys, u32 count)
-{
-    const u32 exchanges = 1u << bit_length(count - 1) >> 1;
-    for (u32 run = 1; run < count; run *= 2) {
-        for (u32 distance = run; distance > 0; distance /= 2) {
-            const u32 partner = distance == run ? 2 * run - 1 : distance;
-            for (u32 exchange = threadIdx.x; exchange < exchanges; exchange += blockDim.x) {
-                const u32 low = exchange + (exchange & -distance), high = low ^ partner;
-                if (high < count) {
-                    const Key a = keys[low], b = keys[high];
-                    if (b < a)
-                        keys[low] = b, keys[high] = a;
-                }
-            }
-            __syncthreads();
-        }
-    }
-}
-
-template <class Key>
+template <class I>
 struct Finisher {
-    static constexpr int ITEMS = PP_SORT_BUCKET_KEYS;
-    using C = Code<Key>;
+    using Key = typename I::Key;
+    using C = typename I::C;
+    static constexpr int COUNT = PP_SORT_BUCKET_KEYS;
+    static constexpr u32 WINDOW_KEYS = PP_SORT_RANK_WINDOW;
 
     struct Shared {
         C warp_varying[WARP];
         u32 warp_totals[WARP];
+        u32 squares;
     };
 
     const Arguments &arguments;
     Shared &shared;
-    Bins bins;
-    Key *staged;
+    const pp_sort_bucket bucket;
+    const WarpStriped<COUNT> layout{bucket.count};
 
-    PP_DEVICE void sort(const pp_sort_bucket &bucket) const
+    // Dynamic shared memory, with margins before the tallies and after the keys and sources.
+    u32 *const tallies = dynamic_shared<u32>() + 4;
+    const Bins bins{tallies};
+    Key *const staged = reinterpret_cast<Key *>(tallies + blockDim.x / WARP * DIGITS);
+    u16 *sources = reinterpret_cast<u16 *>(reinterpret_cast<C *>(staged) + blockDim.x * COUNT +
+                                           WINDOW_KEYS); // pairs: where each staged key came from
+    u16 *next_sources = sources + blockDim.x * COUNT + WINDOW_KEYS;
+
+    PP_DEVICE void sort()
     {
-        const WarpStriped<ITEMS> layout(bucket.count);
-        C codes[ITEMS];
-        const C some_code = load_code<Key>(arguments, bucket.array, bucket.begin);
-        load_codes<Key>(codes, layout, arguments, bucket.array, bucket.begin);
-        __syncthreads(); // the last bucket is written
-        bins.clear();
-        const Digit bin = Digit::top(varying_bits(codes, layout, some_code), Bins::bits());
+        C codes[COUNT];
+        const C varying = load(codes);
+        const Digit bin = Digit::top(varying, Bins::bits());
+        const bool bins_settle_all = !I::PAIRS && bin.shift == 0;
+        const u32 passes = bit_length(varying) / PP_SORT_DIGIT_BITS + 1;
 
-        layout.each([&](int i, size_t) { bins.advance(bin(codes[i])); });
-        __syncthreads();
-        const bool crowded = __syncthreads_or(bins.lay_out(shared.warp_totals));
-        layout.each([&](int i, size_t) {
-            asm volatile("" : "+r"(*reinterpret_cast<u32 *>(&codes[i])));
-            staged[bins.advance(bin(codes[i]))] = codes[i]; });
-        __syncthreads();
+        const u32 rivals = count_into_bins(codes, bin);
+        const bool by_passes =
+            !bins_settle_all && rivals > bucket.count * passes * PP_SORT_RIVALS_PER_PASS;
+        if (by_passes)
+            sort_by_passes(codes, varying);
+        else
+            stage_in_bins(codes, bin);
 
-        const bool bins_mixed = bin.shift > 0;
-        if (bins_mixed && crowded)
-            sort_by_network(staged, bucket.count);
-        write(bucket, bin, bins_mixed && !crowded);
+        write_keys(bin, !by_passes && !bins_settle_all);
+        if constexpr (I::PAIRS)
+            write_values();
     }
 
-    // Contains a barrier.
-    PP_DEVICE C varying_bits(const C (&codes)[ITEMS], const WarpStriped<ITEMS> &layout,
-                             C some_code) const
+  private:
+    // Returns the bits in which the codes differ.
+    PP_DEVICE C load(C (&codes)[COUNT]) const
     {
+        const C some_code = I::load_code(arguments, bucket.array, bucket.begin);
+        if (I::PAIRS)
+            prefetch(I::values(arguments, bucket.array, bucket.begin),
+                     bucket.count * arguments.value_words);
+        I::load_codes(codes, layout, arguments, bucket.array, bucket.begin);
+        __syncthreads(); // the block's last bucket is written
+        bins.clear();
+        if (threadIdx.x == 0)
+            shared.squares = 0;
+
         C varying = 0;
         layout.each([&](int i, size_t) { varying |= codes[i] ^ some_code; });
-        varying = warp_or(varying);
-        if (lane() == 0)
-            shared.warp_varying[warp()] = varying;
-        __syncthreads();
-        return warp_or(lane() < blockDim.x / WARP ? shared.warp_varying[lane()] : 0);
+        return block_or(varying, shared.warp_varying);
     }
 
-    PP_DEVICE u32 rank_in_bin(C code, u32 position, u32 bin) const
+    // Returns about how many comparisons ranking within the bins would take.
+    PP_DEVICE u32 count_into_bins(C (&codes)[COUNT], Digit bin) const
     {
-        const u32 end = bins.end(bin);
-        u32 rank = bins.end(int(bin) - 1);
-#pragma unroll 1
-        for (u32 other = rank; other < end; other++) {
-            const C rival = staged[other];
-            rank += rival < code || (rival == code && other < position);
+        layout.each([&](int i, size_t) { bins.advance(bin(codes[i])); });
+        __syncthreads();
+        const u32 squares = warp_inclusive_sum(bins.lay_out(shared.warp_totals));
+        if (lane() == WARP - 1)
+            atomicAdd(&shared.squares, squares);
+        __syncthreads();
+        forget_derived(codes);
+        return shared.squares;
+    }
+
+    PP_DEVICE void stage_in_bins(const C (&codes)[COUNT], Digit bin) const
+    {
+        layout.each([&](int i, size_t source) {
+            const u32 position = bins.advance(bin(codes[i]));
+            staged[position] = codes[i];
+            if (I::PAIRS)
+                sources[position] = source;
+        });
+        if (threadIdx.x < WINDOW_KEYS) {
+            staged[bucket.count + threadIdx.x] = Key(~Key(0));
+            if (I::PAIRS)
+                sources[bucket.count + threadIdx.x] = u16(~0u);
         }
+        __syncthreads();
+    }
+
+    // Stable passes from the lowest varying bit up.
+    PP_DEVICE void sort_by_passes(C (&codes)[COUNT], u64 varying)
+    {
+        const StableRank<COUNT> rank{tallies, layout};
+        if (I::PAIRS)
+            layout.each([&](int i, size_t position) {
+                sources[position] = position;
+                staged[position] = codes[i];
+            });
+        __syncthreads(); // equal keys take no pass
+        while (varying) {
+            const Digit digit(__ffsll(varying) - 1, PP_SORT_DIGIT_BITS);
+            const auto digit_of = [&](int i) { return digit(codes[i]); };
+            rank.count(digit_of);
+            rank.lay_out(shared.warp_totals);
+            forget_derived(codes);
+            rank.place(digit_of, [&](int i, u32 position) {
+                staged[position] = codes[i];
+                if (I::PAIRS)
+                    next_sources[position] = sources[layout.first + i * WARP];
+            });
+            __syncthreads();
+            layout.each([&](int i, size_t position) { codes[i] = staged[position]; });
+            swap_sources();
+            varying &= ~(u64(digit.mask) << digit.shift);
+        }
+    }
+
+    PP_DEVICE void swap_sources()
+    {
+        u16 *const old = sources;
+        sources = next_sources;
+        next_sources = old;
+    }
+
+    // The window may reach past the bin: later bins hold greater keys, and the margin no lesser.
+    PP_DEVICE u32 rank_of(u32 position, Digit bin) const
+    {
+        const C code = staged[position];
+        const u32 begin = bins.end(int(bin(code)) - 1), size = bins.end(bin(code)) - begin;
+        [[maybe_unused]] const u32 source = I::PAIRS ? sources[position] : 0;
+        const Key *rivals = staged + begin;
+        const auto precedes = [&](u32 i) -> u32 {
+            if constexpr (I::PAIRS)
+                return is_less(rivals[i], sources[begin + i], code, source);
+            else
+                return is_less(rivals[i], i, code, position - begin);
+        };
+        u32 rank = begin;
+        unrolled<WINDOW_KEYS>([&](int i) { rank += precedes(i); });
+#pragma unroll 1
+        for (u32 i = WINDOW_KEYS; i < size; i++)
+            rank += precedes(i);
         return rank;
     }
 
-    PP_DEVICE void write(const pp_sort_bucket &bucket, Digit bin, bool needs_ranking) const
+    // For pairs it also leaves `sources` in the final order.
+    PP_DEVICE void write_keys(Digit bin, bool needs_ranking)
     {
-        Key *out = static_cast<Key *>(arguments.out) + bucket.begin;
-        with_codec<Key>(arguments.order, [&](auto codec) {
+        Key *out = I::keys(arguments, PP_SORT_OUTPUT) + bucket.begin;
+        const auto each_ranked = [&](auto put) {
+#pragma unroll 2
             for (u32 position = threadIdx.x; position < bucket.count; position += blockDim.x) {
                 const C code = staged[position];
-                const u32 rank = needs_ranking ? rank_in_bin(code, position, bin(code)) : position;
-                out[rank] = codec.decode(code);
+                const u32 rank = needs_ranking ? rank_of(position, bin) : position;
+                if (I::PAIRS && needs_ranking)
+                    next_sources[rank] = sources[position];
+                put(rank, code);
             }
-        });
+        };
+        if constexpr (I::PAIRS) {
+            // The code of a float with a value does not say which zero or NaN it was.
+            const bool decodable = !arguments.order.infinity;
+            const IntegerCodec<Key> codec{C(arguments.order.flip)};
+            each_ranked([&](u32 rank, C code) {
+                if (decodable)
+                    out[rank] = codec.decode(code);
+            });
+            if (needs_ranking)
+                swap_sources();
+            if (!decodable)
+                permute(out, I::keys(arguments, bucket.array) + bucket.begin, 1);
+        } else {
+            with_codec<Key>(arguments.order, [&](auto codec) {
+                each_ranked([&](u32 rank, C code) { out[rank] = codec.decode(code); });
+            });
+        }
     }
 
-    PP_DEVICE void prefetch(const pp_sort_bucket &bucket) const
+    PP_DEVICE void write_values() const
     {
-        constexpr u32 LINE_KEYS = 128 / sizeof(Key);
-        const Key *keys = keys_in<Key>(arguments, bucket.array) + bucket.begin;
-        for (u32 i = threadIdx.x * LINE_KEYS; i < bucket.count; i += blockDim.x * LINE_KEYS)
-            asm volatile("prefetch.global.L2 [%0];" ::"l"(keys + i));
+        for (u32 word = 0; word < arguments.value_words; word++) {
+            u32 stride = arguments.value_words;
+            forget_derived(stride);
+            permute(I::values(arguments, PP_SORT_OUTPUT, bucket.begin) + word,
+                    I::values(arguments, bucket.array, bucket.begin) + word, stride);
+        }
+    }
+
+    // `to` may be `from`.
+    template <class T>
+    PP_DEVICE void permute(T *to, const T *from, u32 stride) const
+    {
+        T *unsorted = reinterpret_cast<T *>(staged);
+        T items[COUNT] = {};
+        layout.each([&](int i, size_t at) { items[i] = __ldcs(from + u32(at) * stride); });
+        __syncthreads();
+        layout.each([&](int i, size_t at) { unsorted[at] = items[i]; });
+        __syncthreads();
+        layout.each([&](int, size_t at) { to[u32(at) * stride] = unsorted[sources[at]]; });
+    }
+
+    // Orders by code and then by tie-break.
+    PP_DEVICE static bool is_less(C a, u32 a_tie, C b, u32 b_tie)
+    {
+        if constexpr (sizeof(C) == 4)
+            return (u64(a) << 32 | a_tie) < (u64(b) << 32 | b_tie);
+        else
+            return (a < b) | ((a == b) & (a_tie < b_tie));
     }
 };
 
-template <class Key>
-__global__ void __launch_bounds__(PP_SORT_THREADS, PP_SORT_FINISH_BLOCKS(sizeof(Key)))
-    finish_buckets(const Arguments arguments)
+template <class I>
+__global__ void __launch_bounds__(PP_SORT_FINISH_THREADS(I::PAIRS), PP_SORT_FINISH_BLOCKS(sizeof(typename I::Key), I::PAIRS))
+    finish_buckets(const __grid_constant__ Arguments arguments)
 {
-    __shared__ typename Finisher<Key>::Shared shared;
-    u32 *bin_words = dynamic_shared<u32>() + 4;
-    Key *staged = reinterpret_cast<Key *>(bin_words + blockDim.x * PP_SORT_BUCKET_BINS / 2);
-    const Finisher<Key> finisher{arguments, shared, {bin_words}, staged};
-
+    __shared__ typename Finisher<I>::Shared shared;
     const u32 buckets = arguments.agenda ? arguments.agenda->buckets : 1;
     for (u32 index = blockIdx.x; index < buckets; index += gridDim.x) {
         const pp_sort_bucket bucket =
             arguments.agenda ? arguments.buckets[index]
                              : pp_sort_bucket{0, u32(resolve(arguments.count)), PP_SORT_INPUT};
-        if (FPREFETCH && index + gridDim.x < buckets)
-            finisher.prefetch(arguments.buckets[index + gridDim.x]);
         if (bucket.count > 0)
-            finisher.sort(bucket);
+            Finisher<I>{arguments, shared, bucket}.sort();
     }
 }
 

@@ -1,13 +1,15 @@
-// What the kernels of the top-down sort share: digits, and access to a segment's keys.
+// What the phases of the sort share: digits, tiles, and access to a segment's keys.
 #pragma once
 
 #include "kernels/common/order.cuh"
-#include "kernels/sort/top_down.h"
+#include "kernels/common/prefetch.cuh"
+#include "kernels/common/registers.cuh"
+#include "kernels/sort/sort.h"
 
 namespace pp::sort
 {
 
-using Arguments = pp_top_down_arguments;
+using Arguments = pp_sort_arguments;
 using Segment = pp_sort_segment;
 
 constexpr u32 DIGITS = PP_SORT_DIGITS;
@@ -19,7 +21,13 @@ PP_DEVICE u32 bit_length(u64 bits)
 
 PP_DEVICE u64 low_bits(u32 count)
 {
-    return count < 64 ? (u64(1) << count) - 1 : ~u64(0);
+    return (u64(1) << count) - 1;
+}
+
+// Whether this thread stands for the digit of its number.
+PP_DEVICE bool owns_digit()
+{
+    return threadIdx.x < DIGITS;
 }
 
 struct Digit {
@@ -40,54 +48,111 @@ struct Digit {
     }
 };
 
-PP_DEVICE u64 *counters_of(const Arguments &arguments, u32 row)
+// One block's share of one phase of a level.
+struct Share {
+    const Arguments &arguments;
+    u32 level;
+    u32 block, blocks;
+
+    PP_DEVICE u32 segments() const
+    {
+        return arguments.agenda->segments[level];
+    }
+
+    PP_DEVICE Segment &segment(u32 index) const
+    {
+        return arguments.segments[level % 2][index];
+    }
+
+    PP_DEVICE u32 tiles() const
+    {
+        return arguments.agenda->tiles[level];
+    }
+
+    PP_DEVICE u32 tiles_in(u64 count) const
+    {
+        return (count + arguments.tile_keys - 1) / arguments.tile_keys;
+    }
+
+    PP_DEVICE Segment &owner_of(u32 tile) const
+    {
+        return segment(level ? arguments.tile_owners[tile] : 0);
+    }
+
+    // Each block counts one run of this many tiles.
+    PP_DEVICE u32 run_tiles() const
+    {
+        return (tiles() + arguments.count_blocks - 1) / arguments.count_blocks;
+    }
+};
+
+// The entry of this thread's digit.
+template <class T>
+PP_DEVICE T &in_row(T *rows, u32 row)
 {
-    return arguments.counters + size_t(row) * DIGITS;
+    return rows[size_t(row) * DIGITS + threadIdx.x];
 }
 
-PP_DEVICE u32 tiles_in(const Arguments &arguments, u64 count)
-{
-    return (count + arguments.tile_keys - 1) / arguments.tile_keys;
-}
+struct Tile {
+    u64 begin;
+    u32 count;
 
-PP_DEVICE Segment &owner_of(const Arguments &arguments, u32 tile)
-{
-    return arguments.segments[arguments.level ? arguments.tile_owners[tile] : 0];
-}
+    PP_DEVICE Tile(const Arguments &arguments, const Segment &segment, u32 tile)
+    {
+        const u64 offset = u64(tile - segment.first_tile) * arguments.tile_keys;
+        begin = segment.begin + offset;
+        count = min(segment.count - offset, u64(arguments.tile_keys));
+    }
+};
 
-// Where a scatter takes keys. In place, the input is the output; only the first segment is ever in
-// the input, and it goes to the scratch array.
-PP_DEVICE u32 other_array(u32 array)
-{
-    return array == PP_SORT_SCRATCH ? PP_SORT_OUTPUT : PP_SORT_SCRATCH;
-}
+// What is being sorted. Keys alone become codes as they leave the input, and keys again as they
+// reach their final place. Keys with values stay as they are, since their codes merge the zeros and
+// the NaNs.
+template <class KeyBits, bool WithValues>
+struct Items {
+    using Key = KeyBits;
+    using C = Code<Key>;
+    static constexpr bool PAIRS = WithValues;
+    static constexpr int TILE_KEYS = PP_SORT_TILE_KEYS(sizeof(Key), PAIRS);
 
-template <class Key>
-PP_DEVICE Key *keys_in(const Arguments &arguments, u32 array)
-{
-    return static_cast<Key *>(array == PP_SORT_INPUT     ? const_cast<void *>(arguments.in)
-                              : array == PP_SORT_SCRATCH ? arguments.scratch
-                                                         : arguments.out);
-}
+    PP_DEVICE static Key *keys(const Arguments &arguments, u32 array)
+    {
+        return static_cast<Key *>(arguments.keys[array]);
+    }
 
-template <class Key, int Items>
-PP_DEVICE void load_codes(Code<Key> (&codes)[Items], const WarpStriped<Items> &layout,
-                          const Arguments &arguments, u32 array, u64 begin)
-{
-    const Key *keys = keys_in<Key>(arguments, array) + begin;
-    unrolled<Items>([&](int i) { codes[i] = 0; });
-    layout.each([&](int i, size_t position) { codes[i] = __ldcs(keys + position); });
-    if (array == PP_SORT_INPUT)
-        with_codec<Key>(arguments.order, [&](auto codec) {
-            unrolled<Items>([&](int i) { codes[i] = codec.encode(codes[i]); });
-        });
-}
+    PP_DEVICE static u32 *values(const Arguments &arguments, u32 array, u64 index)
+    {
+        return static_cast<u32 *>(arguments.values[array]) + index * arguments.value_words;
+    }
 
-template <class Key>
-PP_DEVICE Code<Key> load_code(const Arguments &arguments, u32 array, u64 index)
-{
-    const Code<Key> stored = keys_in<Key>(arguments, array)[index];
-    return array == PP_SORT_INPUT ? encode<Key>(arguments.order, stored) : stored;
-}
+    template <int Count>
+    PP_DEVICE static void to_codes(C (&stored)[Count], const Arguments &arguments, u32 array)
+    {
+        if (PAIRS || array == PP_SORT_INPUT)
+            with_codec<Key>(arguments.order, [&](auto codec) {
+                unrolled<Count>([&](int i) {
+                    stored[i] = PAIRS ? codec.encode_value(stored[i]) : codec.encode(stored[i]);
+                });
+            });
+    }
+
+    // Keys alone are not read again, so they need not stay in the cache.
+    template <int Count>
+    PP_DEVICE static void load_codes(C (&codes)[Count], const WarpStriped<Count> &layout,
+                                     const Arguments &arguments, u32 array, u64 begin)
+    {
+        const Key *from = keys(arguments, array) + begin;
+        unrolled<Count>([&](int i) { codes[i] = 0; });
+        layout.each([&](int i, size_t at) { codes[i] = PAIRS ? from[at] : __ldcs(from + at); });
+        to_codes(codes, arguments, array);
+    }
+
+    PP_DEVICE static C load_code(const Arguments &arguments, u32 array, u64 index)
+    {
+        C code[] = {keys(arguments, array)[index]};
+        to_codes(code, arguments, array);
+        return code[0];
+    }
+};
 
 } // namespace pp::sort

@@ -6,36 +6,37 @@
 enum { PP_SORT_DIGIT_BITS = 8, PP_SORT_DIGITS = 1 << PP_SORT_DIGIT_BITS };
 
 #ifndef MK4
-#define MK4 22
+#define MK4 32
 #endif
 #ifndef MK8
-#define MK8 12
+#define MK8 16
 #endif
-#ifndef MREG
-#define MREG 2
+#ifndef MP4
+#define MP4 16
 #endif
-#ifndef FREG4
-#define FREG4 3
+#ifndef MP8
+#define MP8 12
 #endif
-#ifndef FBINS
-#define FBINS 16
+#ifndef WINDOW
+#define WINDOW 4
 #endif
-#ifndef TWO_ATOMICS
-#define TWO_ATOMICS 0
-#endif
-#ifndef FPREFETCH
-#define FPREFETCH 1
+#ifndef CROWD
+#define CROWD 16
 #endif
 
-#define PP_SORT_COUNT_KEYS(key_bytes) ((key_bytes) == 8 ? 8 : 16)
-#define PP_SORT_MOVE_KEYS(key_bytes) ((key_bytes) == 8 ? MK8 : MK4)
+#define PP_SORT_COUNT_KEYS(key_bytes) ((key_bytes) == 8 ? 12 : 16)
+#define PP_SORT_TILE_KEYS(key_bytes, pairs)                                                        \
+    ((pairs) ? ((key_bytes) == 8 ? MP8 : MP4) : ((key_bytes) == 8 ? MK8 : MK4))
 #define PP_SORT_BUCKET_KEYS 18
-#define PP_SORT_BUCKET_BINS FBINS
-#define PP_SORT_STABLE_KEYS(key_bytes) ((key_bytes) == 8 ? 12 : 16)
 
-/* Register budgets, as blocks of PP_SORT_THREADS on a multiprocessor. */
-#define PP_SORT_THREADS 512
-#define PP_SORT_MOVE_BLOCKS MREG
-#define PP_SORT_FINISH_BLOCKS(key_bytes) ((key_bytes) == 8 ? 2 : FREG4)
+/* The finishing kernel's register budget, as its largest blocks on a multiprocessor. */
+#define PP_SORT_FINISH_THREADS(pairs) ((pairs) ? 256 : 512)
+#define PP_SORT_FINISH_BLOCKS(key_bytes, pairs) (((key_bytes) == 8 ? 2 : 3) + (pairs))
+
+/* A key is compared with this many of its bin at once; few bins hold more. */
+#define PP_SORT_RANK_WINDOW WINDOW
+
+/* A radix pass on chip costs about as much as ranking each key among this many. */
+#define PP_SORT_RIVALS_PER_PASS CROWD
 
 #endif

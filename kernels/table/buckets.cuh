@@ -1,4 +1,5 @@
-// A table's slots: buckets of four, walked in order from a key's home.
+// A table's slots: buckets of four. A key walks them from its home in strides of its own, so that
+// a crowded region does not feed its neighbours; their number is prime, so it can reach them all.
 //
 // An empty slot has key 0 and value 0; the real key 0 lives, as 1, in a bucket of its own. Erasing
 // leaves no tombstone: each bucket counts the keys that walked past it, and a search goes on only
@@ -65,22 +66,29 @@ struct Buckets {
 
     PP_DEVICE void step(Walk &walk) const
     {
-        walk.bucket = walk.bucket + 1 < view.bucket_count ? walk.bucket + 1 : 0;
+        walk.bucket += 1 + __umul64hi(mix(~u64(walk.stored)), view.bucket_count - 1);
+        walk.bucket -= walk.bucket < view.bucket_count ? 0 : view.bucket_count;
         walk.steps++;
     }
 
-    // Finds any key that was stored before this launch.
-    PP_DEVICE Walk search(Key key, bool has_holes) const
+    // Finds any key that was stored before this launch, and its value, which comes in the same read.
+    // Without holes a first full bucket is just left: the next costs no more to read than `passed`.
+    PP_DEVICE Walk search(Key key, bool has_holes, Value *value = nullptr) const
     {
         for (Walk walk = start(key);; step(walk)) {
-            const Keys keys = (*this)[walk.bucket].keys;
+            const Bucket bucket = (*this)[walk.bucket];
             bool has_room = false;
             unrolled<SLOTS>([&](int i) {
-                walk.slot = keys.slot[i] == walk.stored ? i : walk.slot;
-                has_room |= keys.slot[i] == 0;
+                const bool match = bucket.keys.slot[i] == walk.stored;
+                walk.slot = match ? i : walk.slot;
+                if (value)
+                    *value = match ? bucket.values[i] : *value;
+                has_room |= bucket.keys.slot[i] == 0;
             });
-            if (walk.arrived() || (has_room && !has_holes) || !view.passed[walk.bucket] ||
-                walk.steps >= view.state->longest_walk)
+            if (walk.arrived() || (has_room && !has_holes))
+                return walk;
+            if ((has_holes || walk.steps > 0) &&
+                (!view.passed[walk.bucket] || walk.steps >= view.state->longest_walk))
                 return walk;
         }
     }

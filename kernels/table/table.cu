@@ -43,8 +43,9 @@ PP_DEVICE void combine(Value &stored, Value value, bool is_new, const Arguments 
     }
 }
 
-// Gives keys their slots, for one warp. The size is brought up to date after every few buckets, so
-// that even an overfilled table has no long walks.
+// Gives keys their slots, for one warp. The size closes the table to new keys once it passes the
+// capacity. A warp reports to it seldom where there are slots to spare, but always during a long
+// walk, so even an overfilled table has no very long ones.
 template <class Key, class Value>
 struct Placer {
     using Walk = typename Buckets<Key, Value>::Walk;
@@ -53,23 +54,28 @@ struct Placer {
     Buckets<Key, Value> buckets;
     bool has_holes;
     bool closed; // to new keys
+    u64 allowance;
+    u32 unreported = 0;
 
     PP_DEVICE explicit Placer(const Arguments &arguments)
         : buckets{arguments.table}, has_holes(arguments.table.state->has_holes),
-          closed(arguments.update == PP_TABLE_KEEP_GREATEST)
+          closed(arguments.update == PP_TABLE_KEEP_GREATEST),
+          allowance((arguments.table.bucket_count * SLOTS - arguments.table.capacity) / 4 /
+                    (grid_threads() / WARP))
     {
-        add_to_size(0);
+        report();
     }
 
-    PP_DEVICE void add_to_size(u32 added)
+    PP_DEVICE void report()
     {
         u64 size = 0;
         if (lane() == 0)
-            size = atomicAdd(&buckets.view.state->size, added) + added;
+            size = atomicAdd(&buckets.view.state->size, unreported) + unreported;
         const bool over = __any_sync(ALL_LANES, size > buckets.view.capacity);
-        if (over && added)
+        if (over && unreported)
             buckets.view.state->overflowed = true;
         closed |= over;
+        unreported = 0;
     }
 
     // The walk has not arrived if the key is left out.
@@ -83,8 +89,9 @@ struct Placer {
         while (!closed && __any_sync(ALL_LANES, exists && !walk.arrived())) {
             const bool took = exists && !walk.arrived() && buckets.claim(walk, ROUND_BUCKETS);
             is_new |= took;
-            if (__any_sync(ALL_LANES, took || (exists && !walk.arrived())))
-                add_to_size(__popc(__ballot_sync(ALL_LANES, took)));
+            unreported += __popc(__ballot_sync(ALL_LANES, took));
+            if (unreported > allowance || __any_sync(ALL_LANES, exists && !walk.arrived()))
+                report();
         }
         if (is_new)
             record_walk(key, walk.steps);
@@ -116,6 +123,8 @@ __global__ void __launch_bounds__(PP_TABLE_THREADS) update_keys(const Arguments 
         else
             left_out |= exists;
     });
+    if (placer.unreported)
+        placer.report();
     if (left_out)
         arguments.table.state->overflowed = true;
 }
@@ -127,11 +136,12 @@ __global__ void __launch_bounds__(PP_TABLE_THREADS) find_keys(const Arguments ar
     const bool has_holes = arguments.table.state->has_holes;
     for (u64 i = grid_thread(); i < arguments.count; i += grid_threads()) {
         const Key key = __ldcs(static_cast<const Key *>(arguments.keys) + i);
-        const auto walk = buckets.search(key, has_holes);
+        Value value = 0;
+        const auto walk = buckets.search(key, has_holes, &value);
         if (arguments.found_out)
             arguments.found_out[i] = walk.arrived();
         if (arguments.values_out && walk.arrived())
-            static_cast<Value *>(arguments.values_out)[i] = buckets.value_at(walk);
+            static_cast<Value *>(arguments.values_out)[i] = value;
     }
 }
 

@@ -5,11 +5,13 @@
 
 #include <stdio.h>
 
-/* After any other failure nothing runs any more, so memory can still be handed back. */
+/* A stream capture forbids the wait while work may still run. After any other failure nothing runs
+ * any more, so memory can still be handed back. */
 static bool drain(const parprim_context *context)
 {
     (void)context;
-    return cudaDeviceSynchronize() != cudaErrorCudartUnloading;
+    const cudaError_t error = cudaDeviceSynchronize();
+    return error != cudaErrorCudartUnloading && error != cudaErrorStreamCaptureUnsupported;
 }
 
 static parprim_status check_reach(const parprim_context *context, const char *name,
@@ -118,11 +120,6 @@ static parprim_status event_elapsed(void *start, void *end, double *seconds)
     return PARPRIM_OK;
 }
 
-static parprim_status plan_sort(struct pp_sort_plan *plan)
-{
-    return plan->value_bytes ? pp_cuda_plan_sort_pairs(plan) : pp_cuda_plan_sort_keys(plan);
-}
-
 const struct pp_backend pp_cuda_backend = {
     .open = pp_gpu_open,
     .close = pp_gpu_close,
@@ -143,6 +140,6 @@ const struct pp_backend pp_cuda_backend = {
     .event_synchronize = event_synchronize,
     .event_elapsed = event_elapsed,
     .plan_scan = pp_cuda_plan_scan,
-    .plan_sort = plan_sort,
+    .plan_sort = pp_cuda_plan_sort,
     .plan_table = pp_cuda_plan_table,
 };

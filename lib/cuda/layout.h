@@ -6,14 +6,17 @@
 #include "lib/error.h"
 
 /* The kernels number tiles, and count a block's share of the items, in 32 bits. */
-static inline parprim_status pp_check_gpu_count(size_t max_count)
+static inline parprim_status pp_check_gpu_count(const char *name, size_t count)
 {
     const size_t limit = (size_t)1 << 38;
-    if (max_count > limit)
-        return pp_fail(PARPRIM_ERROR_MEMORY, "max_count %zu is more than the %zu that a GPU holds",
-                       max_count, limit);
+    if (count > limit)
+        return pp_fail(PARPRIM_ERROR_MEMORY, "%s %zu is more than the %zu that a GPU holds",
+                       name, count, limit);
     return PARPRIM_OK;
 }
+
+#include <stdlib.h>
+static inline unsigned knob(const char *name, unsigned usual) { const char *v = getenv(name); return v ? (unsigned)atoi(v) : usual; }
 
 static inline size_t pp_divide_up(size_t dividend, size_t divisor)
 {

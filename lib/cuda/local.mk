@@ -8,8 +8,7 @@ cuda_sources = \
 	lib/cuda/order.c lib/cuda/order.h \
 	lib/cuda/primitives.h \
 	lib/cuda/scan.c \
-	lib/cuda/sort_keys.c \
-	lib/cuda/sort_pairs.c \
+	lib/cuda/sort.c \
 	lib/cuda/status.c lib/cuda/status.h \
 	lib/cuda/system.c \
 	lib/cuda/table.c \

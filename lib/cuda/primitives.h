@@ -7,8 +7,7 @@
 #include "lib/table.h"
 
 parprim_status pp_cuda_plan_scan(struct pp_scan_plan *plan);
-parprim_status pp_cuda_plan_sort_keys(struct pp_sort_plan *plan);
-parprim_status pp_cuda_plan_sort_pairs(struct pp_sort_plan *plan);
+parprim_status pp_cuda_plan_sort(struct pp_sort_plan *plan);
 parprim_status pp_cuda_plan_table(parprim_table *table);
 
 #endif

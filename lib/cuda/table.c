@@ -110,16 +110,28 @@ static parprim_status get_size(parprim_table *table, size_t *size, bool *overflo
 
 static const struct pp_table_ops ops = {insert, accumulate, find, erase, clear, entries, get_size};
 
+static size_t prime_above(size_t number)
+{
+    for (size_t candidate = number < 2 ? 2 : number + 1;; candidate++) {
+        size_t divisor = 2;
+        while (divisor * divisor <= candidate && candidate % divisor != 0)
+            divisor++;
+        if (divisor * divisor > candidate)
+            return candidate;
+    }
+}
+
 parprim_status pp_cuda_plan_table(parprim_table *table)
 {
     const struct pp_gpu *gpu = pp_gpu_of(table->context);
     const unsigned key_bytes = pp_types[table->key].bytes;
     const unsigned value_bytes = pp_types[table->value].bytes;
+    PP_TRY(pp_check_gpu_count("capacity", table->capacity));
     PP_TRY(pp_new_strategy(&table->strategy, sizeof(struct strategy)));
     struct strategy *strategy = table->strategy;
 
     /* More slots than the capacity, so a walk ends at an empty one or in an overfilled table. */
-    strategy->bucket_count = table->slots / PP_TABLE_BUCKET_SLOTS + 1;
+    strategy->bucket_count = prime_above(table->slots / PP_TABLE_BUCKET_SLOTS);
     const size_t with_key_zero = strategy->bucket_count + 1;
     pp_add_part(&table->storage_bytes, sizeof(struct pp_table_state));
     strategy->buckets_at = pp_add_part(&table->storage_bytes, with_key_zero * PP_TABLE_BUCKET_SLOTS *

@@ -6,16 +6,17 @@
 
 struct pp_sort_tuning {
     unsigned first_count_bits;
-    unsigned count_threads;
-    unsigned move_threads;
+    unsigned first_count_threads;
+    unsigned split_threads;
     unsigned finish_threads;
-    unsigned stable_threads;
 };
 
 struct pp_tuning {
     const char *name;
-    size_t shared_bytes;           /* that a block must be able to have */
-    struct pp_sort_tuning sort[2]; /* keys of up to 4 bytes; of 8 */
+    size_t shared_bytes; /* that a block must be able to have */
+    /* Each for keys of up to 4 bytes, and of 8. */
+    struct pp_sort_tuning sort_keys[2];
+    struct pp_sort_tuning sort_pairs[2];
 };
 
 /* The first entry that fits the GPU, or the one that PARPRIM_TUNING names. */

@@ -1,0 +1,20 @@
+// The kernels of one kind of sort. Each kind is a module of its own, so a plan loads no other.
+#pragma once
+
+#include "kernels/common/dispatch.cuh"
+#include "kernels/sort/finish.cuh"
+#include "kernels/sort/split.cuh"
+
+namespace pp::sort
+{
+
+constexpr bool ALONE = false, WITH_VALUES = true;
+
+template <class Key, bool WithValues>
+pp_sort_kernels kernels()
+{
+    using I = Items<Key, WithValues>;
+    return {address_of(split_segments<I>), address_of(finish_buckets<I>)};
+}
+
+} // namespace pp::sort

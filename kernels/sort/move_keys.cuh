@@ -1,0 +1,115 @@
+// Moves a tile of keys alone to their digits' places. A scatter reads and writes each key once, and
+// a fill only writes it.
+//
+// Equal keys are alike, so their order is free: shared atomics place a key in the tile, and the tile
+// claims its places with one global atomic for each digit, waiting for no other tile.
+#pragma once
+
+#include "kernels/sort/segment.cuh"
+
+namespace pp::sort
+{
+
+template <class I>
+struct KeyMover {
+    using Key = typename I::Key;
+    using C = typename I::C;
+
+    struct Shared {
+        u32 tallies[DIGITS]; // counts, then positions, within the tile
+        u32 warp_totals[WARP];
+        u64 places[DIGITS];
+    };
+
+    const Share &share;
+    const Segment &segment;
+    Shared &shared;
+
+    PP_DEVICE void move(u32 tile) const
+    {
+        if (segment.move == PP_SORT_SCATTER)
+            scatter(Tile(share.arguments, segment, tile));
+        else if (segment.move == PP_SORT_FILL)
+            fill(Tile(share.arguments, segment, tile));
+    }
+
+  private:
+    PP_DEVICE void scatter(Tile tile) const
+    {
+        const Arguments &arguments = share.arguments;
+        const WarpStriped<I::TILE_KEYS> layout(tile.count);
+        const Digit digit(segment.shift, segment.bits);
+        Key *staged = dynamic_shared<Key>();
+        C codes[I::TILE_KEYS];
+
+        I::load_codes(codes, layout, arguments, segment.array, tile.begin);
+        if (owns_digit())
+            shared.tallies[threadIdx.x] = 0;
+        __syncthreads();
+        layout.each([&](int i, size_t) { atomicAdd(&shared.tallies[digit(codes[i])], 1); });
+        __syncthreads();
+
+        // The claim is under way while the tile is staged.
+        const u32 count = owns_digit() ? shared.tallies[threadIdx.x] : 0;
+        const u64 claimed =
+            count ? atomicAdd(&in_row(arguments.counters, segment.counter_row), count) : 0;
+        const u32 start = block_exclusive_sum(count, shared.warp_totals);
+        if (owns_digit())
+            shared.tallies[threadIdx.x] = start;
+        __syncthreads();
+
+        layout.each([&](int i, size_t) {
+            forget_derived(codes[i]);
+            staged[atomicAdd(&shared.tallies[digit(codes[i])], 1)] = codes[i];
+        });
+        if (owns_digit())
+            shared.places[threadIdx.x] = claimed - start;
+        __syncthreads();
+
+        Key *target = I::keys(arguments, segment.target);
+        layout.each([&](int, size_t position) {
+            const Key code = staged[position];
+            target[shared.places[digit(code)] + position] = code;
+        });
+    }
+
+    PP_DEVICE void fill(Tile tile) const
+    {
+        const Arguments &arguments = share.arguments;
+        __syncthreads();
+        if (owns_digit())
+            shared.places[threadIdx.x] = in_row(arguments.counters, segment.counter_row);
+        __syncthreads();
+
+        const WarpStriped<I::TILE_KEYS> layout(tile.count);
+        const u32 shift = segment.shift;
+        const C constant_bits = segment.some_code & ~(low_bits(segment.bits) << shift);
+        Key *out = I::keys(arguments, PP_SORT_OUTPUT);
+        u64 run_end = 0;
+        Key key = 0;
+#pragma unroll 1
+        for (int i = 0; i < I::TILE_KEYS && layout.has(i); i++) {
+            const u64 index = tile.begin + layout.first + i * WARP;
+            if (index >= run_end) {
+                const u32 digit = digit_at(index);
+                run_end = digit + 1 < DIGITS ? shared.places[digit + 1] : ~u64(0);
+                with_codec<Key>(arguments.order, [&](auto codec) {
+                    key = codec.decode(constant_bits | C(digit) << shift);
+                });
+            }
+            out[index] = key;
+        }
+    }
+
+    // The last digit whose keys start at or before `index`.
+    PP_DEVICE u32 digit_at(u64 index) const
+    {
+        u32 digit = 0;
+        for (u32 step = DIGITS / 2; step > 0; step /= 2)
+            if (shared.places[digit + step] <= index)
+                digit += step;
+        return digit;
+    }
+};
+
+} // namespace pp::sort
