@@ -10,8 +10,8 @@
  *   a uint64_t on the device and receives the full count, also when `count` is 0.
  * - An output that can only shrink (select, unique) need hold no more than is written, so only its
  *   first item is checked for overlap.
- * - A pointer named host_X is read before the call returns, so a graph keeps that value. Every other
- *   pointer is to memory that the device reaches, and is used in stream order.
+ * - A pointer named host_X is read before the call returns, so a graph keeps that value. Every
+ * other pointer is to memory that the device reaches, and is used in stream order.
  * - `pitch` counts items. Padding is neither read nor written, and the last row needs none.
  * - A setter never allocates, waits or loads a kernel. An option that would is given at planning.
  * - Fortran ignores case, so no constant is spelled like a function or a type. */

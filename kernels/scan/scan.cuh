@@ -10,12 +10,12 @@
 namespace pp::scan
 {
 
-// One thread's share of a tile.
+// One thread's share of its warp's strip.
 template <class Op>
 struct Share {
     using Bits = typename Op::Bits;
     using Sum = typename Op::Sum;
-    static constexpr int ROWS = PP_SCAN_WARP_STRIPS * PP_SCAN_STRIP_ROWS;
+    static constexpr int ROWS = PP_SCAN_STRIP_ROWS;
     static constexpr int ITEMS = Group<Bits>::ITEMS;
 
     Rows<Bits, ROWS> rows;
@@ -42,7 +42,8 @@ struct Share {
         }
     }
 
-    PP_DEVICE void total_strips(Sum (&strip_totals)[PP_SCAN_TILE_STRIPS])
+    // The last lane returns the strip's total.
+    PP_DEVICE Sum total_strip()
     {
         Sum column = Op::neutral();
         unrolled<ROWS>([&](int row) {
@@ -51,34 +52,27 @@ struct Share {
             unrolled<ITEMS - 1>([&](int i) { total = Op()(total, Op::widen(group.get(i + 1))); });
             forget_derived(group.words);
             group_sum(row) = total;
-
-            column = row % PP_SCAN_STRIP_ROWS ? Op()(column, total) : total;
-            if (row % PP_SCAN_STRIP_ROWS == PP_SCAN_STRIP_ROWS - 1) {
-                column = warp_scan(column, Op());
-                if (lane() == WARP - 1)
-                    strip_totals[strip_of(row)] = column;
-            }
+            column = Op()(column, total);
         });
+        return warp_scan(column, Op());
     }
 
     PP_DEVICE void offset_groups()
     {
-        Sum earlier_rows;
+        Sum earlier_rows = Op::neutral();
         unrolled<ROWS>([&](int row) {
-            if (row % PP_SCAN_STRIP_ROWS == 0)
-                earlier_rows = Op::neutral();
             const Sum ladder = warp_scan(Sum(group_sum(row)), Op());
-            const Sum earlier_groups = __shfl_sync(ALL_LANES, ladder, lane() - 1);
+            const Sum earlier_groups = __shfl_up_sync(ALL_LANES, ladder, 1);
             group_sum(row) = lane() ? Op()(earlier_rows, earlier_groups) : earlier_rows;
             earlier_rows = Op()(earlier_rows, __shfl_sync(ALL_LANES, ladder, WARP - 1));
         });
     }
 
-    PP_DEVICE void run_groups(const Sum (&strip_bases)[PP_SCAN_TILE_STRIPS], bool exclusive)
+    PP_DEVICE void run_groups(Sum strip_base, bool exclusive)
     {
         unrolled<ROWS>([&](int row) {
             Group<Bits> &group = rows.groups[row];
-            const Sum base = Op()(strip_bases[strip_of(row)], group_sum(row));
+            const Sum base = Op()(strip_base, group_sum(row));
             Sum running = base;
             unrolled<ITEMS>([&](int i) {
                 running = Op()(running, Op::widen(group.get(i)));
@@ -86,11 +80,6 @@ struct Share {
             });
             group.prepend_if(exclusive, Op::narrow(base));
         });
-    }
-
-    PP_DEVICE static u32 strip_of(int row)
-    {
-        return warp() * PP_SCAN_WARP_STRIPS + row / PP_SCAN_STRIP_ROWS;
     }
 };
 
@@ -120,7 +109,7 @@ __global__ void __launch_bounds__(PP_SCAN_THREADS, PP_SCAN_BLOCKS_PER_SM)
     if (threadIdx.x == 0)
         turn = alone ? Turn() : take_turn(arguments.board, course.tiles());
     course.prefetch_tile(static_cast<const Bits *>(arguments.in),
- blockIdx.x + arguments.prefetch_tiles);
+                         blockIdx.x + arguments.prefetch_tiles);
     __syncthreads();
     if (turn.tile >= course.tiles())
         return;
@@ -128,7 +117,9 @@ __global__ void __launch_bounds__(PP_SCAN_THREADS, PP_SCAN_BLOCKS_PER_SM)
     Share<Op> share;
     share.rows.load(static_cast<const Bits *>(arguments.in), course, turn.tile, arguments.identity);
     share.template recode<true>(arguments.order);
-    share.total_strips(strip_totals);
+    const Sum strip_total = share.total_strip();
+    if (lane() == WARP - 1)
+        strip_totals[warp()] = strip_total;
     __syncthreads();
 
     // The total goes out first, so that it travels while the rows are scanned.
@@ -148,7 +139,7 @@ __global__ void __launch_bounds__(PP_SCAN_THREADS, PP_SCAN_BLOCKS_PER_SM)
     }
     __syncthreads();
 
-    share.run_groups(strip_bases, arguments.exclusive);
+    share.run_groups(strip_bases[warp()], arguments.exclusive);
     // A float sum starts from -0, which changes nothing that is added to it, but shows +0.
     if (!Op::EXACT && arguments.exclusive && turn.tile == 0 && threadIdx.x == 0)
         share.rows.groups[0].set(0, arguments.identity);

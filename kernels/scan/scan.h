@@ -16,7 +16,7 @@ enum {
     PP_SCAN_SPAN_TILES = 32
 };
 
-enum { PP_SCAN_THREADS = 32 * PP_SCAN_TILE_STRIPS / PP_SCAN_WARP_STRIPS };
+enum { PP_SCAN_THREADS = 32 * PP_SCAN_TILE_STRIPS }; /* a warp for each strip */
 
 /* Zeroed once; after that each call leaves it ready for the next. */
 struct pp_scan_board {
@@ -31,8 +31,8 @@ struct pp_scan_arguments {
     const void *in;
     struct pp_count count;
     struct pp_scan_board board;
-    struct pp_order order; /* for PP_SCAN_GREATEST and PP_SCAN_OR */
-    pp_u64 identity;       /* the bits of an exclusive scan's first output */
+    struct pp_order order;   /* for PP_SCAN_GREATEST and PP_SCAN_OR */
+    pp_u64 identity;         /* the bits of an exclusive scan's first output */
     uint32_t prefetch_tiles; /* how far ahead of the running tiles to fetch into L2 */
     bool exclusive;
     bool backward;

@@ -28,8 +28,8 @@ PP_DEVICE u64 tally(u32 *tallies, const Arguments &arguments, const Segment &seg
         I::load_codes(codes, layout, arguments, array, at);
         if (I::PAIRS) {
             __syncthreads();
-            if (owns_digit())
-                in_row(arguments.tile_offsets, tile++) = tallies[threadIdx.x];
+            if (owns_digit() && at != segment.begin)
+                tile_offset(arguments, at) = tallies[threadIdx.x];
             __syncthreads();
         }
         layout.each([&](int i, size_t) {
@@ -80,8 +80,8 @@ PP_DEVICE void count_digits(const Share &share)
     for (u32 tile = run_tiles * share.block, next; tile < end; tile = next) {
         Segment &segment = share.owner_of(tile);
         const u64 tile_keys = share.arguments.tile_keys;
-        const u64 keys = min(segment.count - (tile - segment.first_tile) * tile_keys,
-                             (end - tile) * tile_keys);
+        const u64 keys =
+            min(segment.count - (tile - segment.first_tile) * tile_keys, (end - tile) * tile_keys);
         next = tile + share.tiles_in(keys);
         if (segment.counted)
             continue;

@@ -1,8 +1,9 @@
 // Sorts each bucket on chip and writes it to the output. Reads and writes each item once.
 //
-// A counting sort on the bucket's highest varying bits leaves about one key a bin, and each key then
-// ranks itself within its bin. Crowded bins would make that quadratic, so they get radix passes
-// instead. For pairs, either way yields each rank's source, through which the values then move.
+// A counting sort on the bucket's highest varying bits leaves about one key a bin, and each key
+// then ranks itself within its bin. Crowded bins would make that quadratic, so they get radix
+// passes instead. For pairs, either way yields each rank's source, through which the values then
+// move.
 #pragma once
 
 #include "kernels/sort/bins.cuh"
@@ -229,7 +230,8 @@ struct Finisher {
 };
 
 template <class I>
-__global__ void __launch_bounds__(PP_SORT_FINISH_THREADS(I::PAIRS), PP_SORT_FINISH_BLOCKS(sizeof(typename I::Key), I::PAIRS))
+__global__ void __launch_bounds__(PP_SORT_FINISH_THREADS(I::PAIRS),
+                                  PP_SORT_FINISH_BLOCKS(sizeof(typename I::Key), I::PAIRS))
     finish_buckets(const __grid_constant__ Arguments arguments)
 {
     __shared__ typename Finisher<I>::Shared shared;

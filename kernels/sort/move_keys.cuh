@@ -1,8 +1,8 @@
 // Moves a tile of keys alone to their digits' places. A scatter reads and writes each key once, and
 // a fill only writes it.
 //
-// Equal keys are alike, so their order is free: shared atomics place a key in the tile, and the tile
-// claims its places with one global atomic for each digit, waiting for no other tile.
+// Equal keys are alike, so their order is free: shared atomics place a key in the tile, and the
+// tile claims its places with one global atomic for each digit, waiting for no other tile.
 #pragma once
 
 #include "kernels/sort/segment.cuh"

@@ -74,14 +74,14 @@ struct PairMover {
                                      blockDim.x * PP_SORT_TALLY_BYTES_PER_THREAD);
     }
 
-    PP_DEVICE u64 place_of_digit(u32 tile) const
+    PP_DEVICE u64 place_of_digit(Tile tile, u32 index) const
     {
         const Arguments &arguments = share.arguments;
-        const u32 run = tile / share.run_tiles();
+        const u32 run = index / share.run_tiles();
         const bool first_run = segment.first_tile >= run * share.run_tiles();
-        return in_row(arguments.tile_offsets, tile) +
-               (first_run ? in_row(arguments.counters, segment.counter_row)
-                          : in_row(arguments.run_counters, run - 1));
+        const u64 run_place = first_run ? in_row(arguments.counters, segment.counter_row)
+                                        : in_row(arguments.run_counters, run - 1);
+        return run_place + (index == segment.first_tile ? 0 : tile_offset(arguments, tile.begin));
     }
 
     PP_DEVICE void scatter(u32 index) const
@@ -106,7 +106,7 @@ struct PairMover {
         const Key *from = I::keys(share.arguments, segment.array) + tile.begin;
         C keys[COUNT] = {};
         layout.each([&](int i, size_t position) { keys[i] = __ldcs(from + position); });
-        const u64 place = owns_digit() ? place_of_digit(index) : 0;
+        const u64 place = owns_digit() ? place_of_digit(tile, index) : 0;
 
         Digits digits(keys, share.arguments.order, segment.shift);
         const StableRank<COUNT> rank{dynamic_shared<u32>(), layout};
@@ -134,8 +134,8 @@ struct PairMover {
     }
 
     // Moves one 4-byte word of each value.
-    PP_DEVICE void move_words(const u32 *from, u32 *to, const Layout &layout,
-                              Positions positions, Digits digits) const
+    PP_DEVICE void move_words(const u32 *from, u32 *to, const Layout &layout, Positions positions,
+                              Digits digits) const
     {
         u32 stride = share.arguments.value_words;
         u32 words[COUNT] = {};

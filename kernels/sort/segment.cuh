@@ -93,6 +93,12 @@ PP_DEVICE T &in_row(T *rows, u32 row)
     return rows[size_t(row) * DIGITS + threadIdx.x];
 }
 
+// A segment's first tile has no offsets. The others begin a whole tile apart, so that names a row.
+PP_DEVICE u32 &tile_offset(const Arguments &arguments, u64 tile_begin)
+{
+    return in_row(arguments.tile_offsets, tile_begin / arguments.tile_keys);
+}
+
 struct Tile {
     u64 begin;
     u32 count;

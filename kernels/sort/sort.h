@@ -75,7 +75,7 @@ struct pp_sort_arguments {
     /* These three have rows of PP_SORT_DIGITS; the last two serve pairs only. */
     pp_u64 *counters;       /* per segment: counts, then where each digit's keys go */
     pp_u64 *run_counters;   /* per run of tiles: counts, then where the next run's keys go */
-    uint32_t *tile_offsets; /* per tile: the counts of its run's earlier tiles in the segment */
+    uint32_t *tile_offsets; /* per tile: the counts of its run's earlier tiles in its segment */
 
     uint32_t level;
     uint32_t phase;
@@ -84,7 +84,6 @@ struct pp_sort_arguments {
     uint32_t bucket_keys;      /* the most that fit on chip */
     uint32_t first_count_bits; /* the most that the first level may count at once */
     uint32_t value_words;      /* of 4 bytes */
-    uint32_t prefetch_tiles;   /* how far ahead of the running tiles to fetch into L2 */
 };
 
 /* Both take a power of two of threads, at least PP_SORT_DIGITS. */

@@ -15,26 +15,13 @@ namespace pp::sort
 {
 
 template <class I>
-PP_DEVICE void prefetch_tile(const Share &share, u32 index)
-{
-    const Segment &segment = share.owner_of(index);
-    const Tile tile(share.arguments, segment, index);
-    if (segment.move == PP_SORT_SCATTER)
-        prefetch_by_warp(I::keys(share.arguments, segment.array) + tile.begin, tile.count);
-}
-
-template <class I>
 PP_DEVICE void move_tiles(const Share &share)
 {
     using Mover = std::conditional_t<I::PAIRS, PairMover<I>, KeyMover<I>>;
     __shared__ typename Mover::Shared shared;
     const u32 tiles = share.tiles();
-    for (u32 tile = share.block; tile < tiles; tile += share.blocks) {
-        const u32 ahead = tile + share.arguments.prefetch_tiles;
-        if (threadIdx.x >= blockDim.x - WARP && ahead < tiles && ahead != tile)
-            prefetch_tile<I>(share, ahead);
+    for (u32 tile = share.block; tile < tiles; tile += share.blocks)
         Mover{share, share.owner_of(tile), shared}.move(tile);
-    }
 }
 
 // Returns the number of the next share, once every share of the earlier phases is done.

@@ -5,28 +5,10 @@
 
 enum { PP_SORT_DIGIT_BITS = 8, PP_SORT_DIGITS = 1 << PP_SORT_DIGIT_BITS };
 
-#ifndef MK4
-#define MK4 32
-#endif
-#ifndef MK8
-#define MK8 16
-#endif
-#ifndef MP4
-#define MP4 16
-#endif
-#ifndef MP8
-#define MP8 12
-#endif
-#ifndef WINDOW
-#define WINDOW 4
-#endif
-#ifndef CROWD
-#define CROWD 16
-#endif
-
+/* Keys a thread holds. Longer tiles write longer runs, until the registers spill. */
 #define PP_SORT_COUNT_KEYS(key_bytes) ((key_bytes) == 8 ? 12 : 16)
 #define PP_SORT_TILE_KEYS(key_bytes, pairs)                                                        \
-    ((pairs) ? ((key_bytes) == 8 ? MP8 : MP4) : ((key_bytes) == 8 ? MK8 : MK4))
+    ((pairs) ? ((key_bytes) == 8 ? 14 : 24) : ((key_bytes) == 8 ? 16 : 32))
 #define PP_SORT_BUCKET_KEYS 18
 
 /* The finishing kernel's register budget, as its largest blocks on a multiprocessor. */
@@ -34,9 +16,9 @@ enum { PP_SORT_DIGIT_BITS = 8, PP_SORT_DIGITS = 1 << PP_SORT_DIGIT_BITS };
 #define PP_SORT_FINISH_BLOCKS(key_bytes, pairs) (((key_bytes) == 8 ? 2 : 3) + (pairs))
 
 /* A key is compared with this many of its bin at once; few bins hold more. */
-#define PP_SORT_RANK_WINDOW WINDOW
+#define PP_SORT_RANK_WINDOW 3
 
 /* A radix pass on chip costs about as much as ranking each key among this many. */
-#define PP_SORT_RIVALS_PER_PASS CROWD
+#define PP_SORT_RIVALS_PER_PASS 16
 
 #endif

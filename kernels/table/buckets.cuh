@@ -71,8 +71,9 @@ struct Buckets {
         walk.steps++;
     }
 
-    // Finds any key that was stored before this launch, and its value, which comes in the same read.
-    // Without holes a first full bucket is just left: the next costs no more to read than `passed`.
+    // Finds any key that was stored before this launch, and its value, which comes in the same
+    // read. Without holes a first full bucket is just left: the next costs no more to read than
+    // `passed`.
     PP_DEVICE Walk search(Key key, bool has_holes, Value *value = nullptr) const
     {
         for (Walk walk = start(key);; step(walk)) {

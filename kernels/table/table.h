@@ -18,8 +18,8 @@ struct pp_table_state {
 /* All zeros is an empty table. */
 struct pp_table_view {
     struct pp_table_state *state;
-    void *buckets;    /* the slots' keys, then their values; one more at the end, for key 0 */
-    uint32_t *passed; /* for each bucket, how many stored keys walked past it */
+    void *buckets;       /* the slots' keys, then their values; one more at the end, for key 0 */
+    uint32_t *passed;    /* for each bucket, how many stored keys walked past it */
     pp_u64 bucket_count; /* a prime */
     pp_u64 capacity;
 };

@@ -25,8 +25,8 @@ parprim_status pp_kernel_load(struct pp_kernel *kernel, const struct pp_gpu *gpu
         return pp_fail(PARPRIM_ERROR_DEVICE,
                        "the GPU cannot run %u threads with %zu bytes of shared memory", threads,
                        shared_bytes);
-    *kernel = (struct pp_kernel){address, threads, shared_bytes,
-                                 (unsigned)blocks * gpu->multiprocessors};
+    *kernel =
+        (struct pp_kernel){address, threads, shared_bytes, (unsigned)blocks * gpu->multiprocessors};
     return PARPRIM_OK;
 }
 

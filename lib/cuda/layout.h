@@ -10,13 +10,10 @@ static inline parprim_status pp_check_gpu_count(const char *name, size_t count)
 {
     const size_t limit = (size_t)1 << 38;
     if (count > limit)
-        return pp_fail(PARPRIM_ERROR_MEMORY, "%s %zu is more than the %zu that a GPU holds",
-                       name, count, limit);
+        return pp_fail(PARPRIM_ERROR_MEMORY, "%s %zu is more than the %zu that a GPU holds", name,
+                       count, limit);
     return PARPRIM_OK;
 }
-
-#include <stdlib.h>
-static inline unsigned knob(const char *name, unsigned usual) { const char *v = getenv(name); return v ? (unsigned)atoi(v) : usual; }
 
 static inline size_t pp_divide_up(size_t dividend, size_t divisor)
 {

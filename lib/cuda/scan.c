@@ -12,7 +12,6 @@ struct strategy {
     struct pp_kernel kernel;
     struct pp_order order;
     uint64_t identity;
-    uint32_t prefetch_tiles;
     size_t tile_slots;
     size_t tiles_at, spans_at; /* in the workspace, which begins with the turnstile */
 };
@@ -35,7 +34,7 @@ static parprim_status run(const struct pp_scan_plan *plan, void *out, const void
         .count = {count, base->count_source},
         .order = strategy->order,
         .identity = strategy->identity,
-        .prefetch_tiles = strategy->prefetch_tiles,
+        .prefetch_tiles = pp_gpu_of(base->context)->multiprocessors,
         .exclusive = base->flags & PARPRIM_EXCLUSIVE,
         .backward = base->flags & PARPRIM_BACKWARD,
     };
@@ -114,7 +113,6 @@ parprim_status pp_cuda_plan_scan(struct pp_scan_plan *plan)
     strategy->tile_slots = tiles_for(base->max_count, plan->type);
     if (strategy->tile_slots > 1)
         lay_out_board(base, strategy);
-    strategy->prefetch_tiles = knob("SP", 200);
     plan->run = run;
     (void)snprintf(base->description, sizeof base->description,
                    "%s scan of %s on the GPU: one pass, in tiles of %d KiB", pp_op_names[plan->op],

@@ -14,7 +14,6 @@ struct strategy {
     struct pp_kernel light, first_count, split, finish;
     unsigned key_bytes;
     unsigned first_count_bits;
-    unsigned prefetch_tiles;
     size_t tile_keys;
     size_t bucket_keys;
     /* In the workspace, which begins with the scratch keys. */
@@ -48,8 +47,9 @@ static size_t first_counter_rows(const struct strategy *strategy, size_t count)
     return two_digits ? 1 + PP_SORT_DIGITS : 1;
 }
 
-static parprim_status launch(const struct pp_kernel *kernel, size_t blocks, enum pp_sort_phase phase,
-                             struct pp_sort_arguments *arguments, void *stream)
+static parprim_status launch(const struct pp_kernel *kernel, size_t blocks,
+                             enum pp_sort_phase phase, struct pp_sort_arguments *arguments,
+                             void *stream)
 {
     arguments->phase = phase;
     return pp_kernel_launch(kernel, blocks, arguments, stream);
@@ -108,15 +108,14 @@ static parprim_status run(const struct pp_sort_plan *plan, const struct pp_sort_
     const struct strategy *strategy = plan->base.strategy;
     struct pp_sort_arguments arguments = {
         .keys = {[PP_SORT_INPUT] = (void *)arrays->keys_in, [PP_SORT_OUTPUT] = arrays->keys_out},
-        .values = {[PP_SORT_INPUT] = (void *)arrays->values_in,
-                   [PP_SORT_OUTPUT] = arrays->values_out},
+        .values =
+            {[PP_SORT_INPUT] = (void *)arrays->values_in, [PP_SORT_OUTPUT] = arrays->values_out},
         .count = {count, plan->base.count_source},
         .order = pp_sort_order(plan->key, plan->base.flags & PARPRIM_DESCENDING),
         .tile_keys = (uint32_t)strategy->tile_keys,
         .bucket_keys = (uint32_t)strategy->bucket_keys,
         .first_count_bits = strategy->first_count_bits,
         .value_words = (uint32_t)(plan->value_bytes / sizeof(uint32_t)),
-        .prefetch_tiles = strategy->prefetch_tiles,
     };
     if (count <= strategy->bucket_keys)
         return pp_kernel_launch(&strategy->finish, 1, &arguments, stream);
@@ -149,7 +148,9 @@ static size_t lay_out_workspace(struct strategy *strategy, size_t count, size_t 
     if (value_bytes) {
         const size_t runs = pp_least(tiles, strategy->first_count.resident_blocks);
         strategy->run_counters_at = pp_add_part(&bytes, runs * row_bytes);
-        strategy->tile_offsets_at = pp_add_part(&bytes, tiles * PP_SORT_DIGITS * sizeof(uint32_t));
+        const size_t later_tiles = pp_divide_up(count, strategy->tile_keys);
+        strategy->tile_offsets_at =
+            pp_add_part(&bytes, later_tiles * PP_SORT_DIGITS * sizeof(uint32_t));
     }
     return bytes;
 }
@@ -178,7 +179,8 @@ static parprim_status load_kernels(struct strategy *strategy, const struct pp_gp
     PP_TRY(pp_kernel_load(&strategy->light, gpu, kernels.split, PP_SORT_DIGITS, 0));
     PP_TRY(pp_kernel_load(&strategy->first_count, gpu, kernels.split, tuning->first_count_threads,
                           sizeof(uint32_t) << tuning->first_count_bits));
-    PP_TRY(pp_kernel_load(&strategy->split, gpu, kernels.split, tuning->split_threads, split_bytes));
+    PP_TRY(
+        pp_kernel_load(&strategy->split, gpu, kernels.split, tuning->split_threads, split_bytes));
     return pp_kernel_load(&strategy->finish, gpu, kernels.finish, tuning->finish_threads,
                           finish_bytes);
 }
@@ -194,15 +196,11 @@ parprim_status pp_cuda_plan_sort(struct pp_sort_plan *plan)
     PP_TRY(pp_tuning_for(gpu, &entry));
     PP_TRY(pp_new_strategy(&base->strategy, sizeof(struct strategy)));
 
-    struct pp_sort_tuning knobs = (pairs ? entry->sort_pairs : entry->sort_keys)[key_bytes == 8];
-    knobs.split_threads = knob("MT", knobs.split_threads);
-    knobs.finish_threads = knob("FT", knobs.finish_threads);
-    if (pairs) knobs.first_count_threads = knobs.split_threads;
-    const struct pp_sort_tuning *tuning = &knobs;
+    const struct pp_sort_tuning *tuning =
+        &(pairs ? entry->sort_pairs : entry->sort_keys)[key_bytes == 8];
     struct strategy *strategy = base->strategy;
     strategy->key_bytes = key_bytes;
     strategy->first_count_bits = tuning->first_count_bits;
-    strategy->prefetch_tiles = knob("MP", 0);
     strategy->tile_keys = (size_t)tuning->split_threads * PP_SORT_TILE_KEYS(key_bytes, pairs);
     strategy->bucket_keys = (size_t)tuning->finish_threads * PP_SORT_BUCKET_KEYS;
     PP_TRY(load_kernels(strategy, gpu, tuning, pairs));

@@ -27,10 +27,10 @@ static parprim_status launch(const parprim_table *table, const struct pp_kernel 
                              size_t threads, struct pp_table_arguments *arguments, void *stream)
 {
     const struct strategy *strategy = strategy_of(table);
-    arguments->table = (struct pp_table_view){
-        state_of(table), pp_part(table->storage.pointer, strategy->buckets_at),
-        pp_part(table->storage.pointer, strategy->passed_at), strategy->bucket_count,
-        table->capacity};
+    arguments->table = (struct pp_table_view){state_of(table),
+                                              pp_part(table->storage.pointer, strategy->buckets_at),
+                                              pp_part(table->storage.pointer, strategy->passed_at),
+                                              strategy->bucket_count, table->capacity};
     const size_t blocks = pp_least(pp_divide_up(threads, kernel->threads), kernel->resident_blocks);
     return pp_kernel_launch(kernel, blocks, arguments, stream);
 }
@@ -134,8 +134,8 @@ parprim_status pp_cuda_plan_table(parprim_table *table)
     strategy->bucket_count = prime_above(table->slots / PP_TABLE_BUCKET_SLOTS);
     const size_t with_key_zero = strategy->bucket_count + 1;
     pp_add_part(&table->storage_bytes, sizeof(struct pp_table_state));
-    strategy->buckets_at = pp_add_part(&table->storage_bytes, with_key_zero * PP_TABLE_BUCKET_SLOTS *
-                                                                  (key_bytes + value_bytes));
+    strategy->buckets_at = pp_add_part(
+        &table->storage_bytes, with_key_zero * PP_TABLE_BUCKET_SLOTS * (key_bytes + value_bytes));
     strategy->passed_at = pp_add_part(&table->storage_bytes, with_key_zero * sizeof(uint32_t));
     table->ops = &ops;
 

@@ -10,9 +10,15 @@
 
 static const struct pp_tuning tunings[] = {
     /* Measured on an H100; also fits sm_80 and sm_100. */
-    {"large", 160 * KIB, {{15, 1024, 512, 512}, {15, 1024, 512, 512}}, {{8, 1024, 1024, 256}, {8, 1024, 1024, 256}}},
+    {"large",
+     160 * KIB,
+     {{15, 1024, 512, 512}, {15, 1024, 512, 512}},
+     {{8, 1024, 1024, 256}, {8, 1024, 1024, 256}}},
     /* Not measured elsewhere: it only has to fit the smallest GPU, sm_75. */
-    {"portable", 64 * KIB, {{13, 512, 256, 512}, {13, 512, 256, 256}}, {{8, 256, 256, 256}, {8, 256, 256, 256}}},
+    {"portable",
+     64 * KIB,
+     {{13, 512, 256, 512}, {13, 512, 256, 256}},
+     {{8, 256, 256, 256}, {8, 256, 256, 256}}},
 };
 
 parprim_status pp_tuning_for(const struct pp_gpu *gpu, const struct pp_tuning **tuning)

@@ -6,7 +6,7 @@
 
 struct pp_sort_tuning {
     unsigned first_count_bits;
-    unsigned first_count_threads;
+    unsigned first_count_threads; /* for pairs, the same as split_threads */
     unsigned split_threads;
     unsigned finish_threads;
 };
