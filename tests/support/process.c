@@ -92,13 +92,6 @@ long thread_count(void)
     return sum_field("/proc/self/status", "Threads:");
 }
 
-/* The kernel counts smaps exactly, whereas the totals in status may lag by many pages. */
-struct footprint footprint_now(void)
-{
-    return (struct footprint){sum_field("/proc/self/smaps", "Rss:"),
-                              sum_field("/proc/self/smaps", "Anonymous:"), thread_count()};
-}
-
 bool is_mapped(const char *library)
 {
     FILE *file = fopen("/proc/self/maps", "re");

@@ -23,11 +23,6 @@ const char *child_role(int argc, char **argv);
 /* Sends the report, and returns the child's exit status. */
 int child_report(const void *report, size_t bytes);
 
-struct footprint {
-    long resident_kib, anonymous_kib, threads;
-};
-
-struct footprint footprint_now(void);
 long thread_count(void);
 bool is_mapped(const char *library);
 
