@@ -64,9 +64,17 @@ static void test_one_pool(const struct backend *backend)
         tap_fail("%ld threads, expected at most %ld", (long)threads_at_peak, limit);
 }
 
+static void do_nothing(const struct backend *backend, unsigned index)
+{
+    (void)backend, (void)index;
+}
+
 static void run_with_pool(void)
 {
     struct backend host = {.device = PARPRIM_DEVICE_HOST};
+    /* ThreadSanitizer starts a thread of its own along with the first. */
+    run_threads(&host, 1, do_nothing);
+    sleep_milliseconds(100);
     const long before = thread_count();
     MUST(parprim_context_create(&host.context, host.device));
     verify_workloads(&host, scaled(700001, 150001), 1);

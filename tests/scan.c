@@ -382,6 +382,9 @@ static void test_specials(const struct backend *backend)
 static void check_accuracy(struct rig *rig)
 {
     const struct type *type = rig->type;
+    const volatile long double one = 1;
+    if (type->bytes == 8 && one + DBL_EPSILON / 4 == one)
+        return; /* long double is no better than double, as under valgrind */
     const long double bound =
         32 * (type->bytes == 8 ? DBL_EPSILON : FLT_EPSILON) + ldexp(1, -(int)type->fraction - 1);
     for (size_t i = 0; i < rig->max_count; i++)

@@ -8,6 +8,7 @@ static const char *cure_for(cudaError_t error)
     case cudaErrorInvalidDeviceFunction:
     case cudaErrorJitCompilationDisabled:
     case cudaErrorJitCompilerNotFound:
+    case cudaErrorInvalidPtx:
         return "; this build has no machine code for the GPU: rebuild parprim with "
                "--with-cuda-arch=native";
     case cudaErrorUnsupportedPtxVersion:
@@ -19,6 +20,10 @@ static const char *cure_for(cudaError_t error)
     case cudaErrorSystemDriverMismatch:
     case cudaErrorCompatNotSupportedOnDevice:
         return "; the driver's library and kernel module differ: reboot, or reinstall the driver";
+    case cudaErrorSystemNotReady:
+        return "; start the driver's services, such as nvidia-fabricmanager";
+    case cudaErrorUnknown:
+        return "; check nvidia-smi, and that the nvidia-uvm kernel module is loaded";
     case cudaErrorInitializationError:
         return "; a child forked after CUDA started cannot use a GPU: fork earlier, or exec";
     case cudaErrorDevicesUnavailable:
