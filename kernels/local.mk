@@ -25,6 +25,7 @@ kernel_headers = \
 	kernels/scan/scan.h \
 	kernels/scan/tuning.h \
 	kernels/sort/bins.cuh \
+	kernels/sort/classify.cuh \
 	kernels/sort/count.cuh \
 	kernels/sort/divide.cuh \
 	kernels/sort/finish.cuh \
@@ -32,6 +33,7 @@ kernel_headers = \
 	kernels/sort/move_keys.cuh \
 	kernels/sort/move_pairs.cuh \
 	kernels/sort/prepare.cuh \
+	kernels/sort/sample.cuh \
 	kernels/sort/segment.cuh \
 	kernels/sort/sort.h \
 	kernels/sort/split.cuh \

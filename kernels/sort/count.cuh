@@ -2,7 +2,7 @@
 // Each block takes one run of tiles, so it seldom has to hand in its counts.
 #pragma once
 
-#include "kernels/sort/segment.cuh"
+#include "kernels/sort/classify.cuh"
 
 namespace pp::sort
 {
@@ -14,7 +14,9 @@ PP_DEVICE u64 tally(u32 *tallies, const Arguments &arguments, const Segment &seg
                     u64 keys)
 {
     constexpr int COUNT = I::PAIRS ? I::TILE_KEYS : PP_SORT_COUNT_KEYS(sizeof(typename I::Key));
-    const Digit digit(segment.shift - segment.next_bits, segment.bits + segment.next_bits);
+    const Classifier<I> classify(
+        arguments, segment,
+        Digit(segment.shift - segment.next_bits, segment.bits + segment.next_bits));
     const typename I::C some_code = segment.some_code;
     const u32 array = segment.array, step = blockDim.x * COUNT;
     const u64 begin = Tile(arguments, segment, tile).begin, end = begin + keys;
@@ -32,10 +34,16 @@ PP_DEVICE u64 tally(u32 *tallies, const Arguments &arguments, const Segment &seg
                 tile_offset(arguments, at) = tallies[threadIdx.x];
             __syncthreads();
         }
-        layout.each([&](int i, size_t) {
-            varying |= codes[i] ^ some_code;
-            atomicAdd(&tallies[digit(codes[i])], 1);
-        });
+        const auto add = [&](auto digit_of) {
+            layout.each([&](int i, size_t) {
+                varying |= codes[i] ^ some_code;
+                atomicAdd(&tallies[digit_of(i)], 1);
+            });
+        };
+        if (classify.searches)
+            add(classify(codes));
+        else
+            add([&](int i) { return classify.bits(codes[i]); });
     }
     return varying;
 }

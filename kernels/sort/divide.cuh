@@ -2,7 +2,7 @@
 // as segments of the next level. A block takes a segment, and a thread a digit. Reads no keys.
 #pragma once
 
-#include "kernels/sort/segment.cuh"
+#include "kernels/sort/classify.cuh"
 
 namespace pp::sort
 {
@@ -17,18 +17,31 @@ PP_DEVICE void list_segment(const Share &share, Segment piece)
     if (!piece.counted) {
         piece.counter_row = 1 + index;
         piece.bits = PP_SORT_DIGIT_BITS;
-        piece.shift = Digit::top(piece.varying, piece.bits).shift;
+        piece.shift = piece.sampled ? 0 : Digit::top(piece.varying, piece.bits).shift;
         piece.varying = 0; // the count finds them exactly
     }
     share.arguments.segments[level % 2][index] = piece;
 }
 
-PP_DEVICE Segment piece_of(const Segment &parent, u32 digit, u64 begin, u64 count)
+PP_DEVICE u64 least_code_of(const Arguments &arguments, const Segment &segment, u32 digit)
 {
-    Segment piece = {};
-    piece.begin = begin;
-    piece.count = count;
-    piece.array = parent.target;
+    return segment.sampled ? splitters_of(arguments, segment)[digit] : 0;
+}
+
+// Between equal neighbours a piece holds one code, and only has to reach the output.
+PP_DEVICE void bound_by_splitters(Segment &piece, const Share &share, const Segment &parent,
+                                  u32 digit)
+{
+    const u64 *splitters = splitters_of(share.arguments, parent);
+    const u64 greatest = digit + 1 < DIGITS ? splitters[digit + 1] - 1 : ~u64(0);
+    piece.some_code = piece.least_code = splitters[digit];
+    piece.varying = parent.varying & low_bits(bit_length(piece.least_code ^ greatest));
+    piece.counted = piece.least_code == greatest;
+    piece.sampled = !piece.counted && share.level + 1 < PP_SORT_SAMPLED_LEVELS;
+}
+
+PP_DEVICE void bound_by_bits(Segment &piece, const Segment &parent, u32 digit)
+{
     piece.varying = parent.varying & low_bits(parent.shift);
     if (parent.next_bits) {
         piece.counted = true;
@@ -38,11 +51,24 @@ PP_DEVICE Segment piece_of(const Segment &parent, u32 digit, u64 begin, u64 coun
         piece.some_code = (parent.some_code & ~(low_bits(parent.bits) << parent.shift)) |
                           u64(digit) << parent.shift;
     }
-    return piece;
+}
+
+PP_DEVICE void list_piece(const Share &share, const Segment &parent, const u64 *starts, u32 digit)
+{
+    Segment piece = {};
+    piece.begin = starts[digit];
+    piece.count = starts[digit + 1] - piece.begin;
+    piece.array = parent.target;
+    if (parent.sampled)
+        bound_by_splitters(piece, share, parent, digit);
+    else
+        bound_by_bits(piece, parent, digit);
+    list_segment(share, piece);
 }
 
 // Small pieces are merged: a bucket is the widest aligned run of digits whose keys fit on chip.
-PP_DEVICE void list_bucket(const Arguments &arguments, const u64 *starts, u32 digit, u32 array)
+PP_DEVICE void list_bucket(const Arguments &arguments, const Segment &parent, const u64 *starts,
+                           u32 digit)
 {
     u32 width = 1;
     for (u32 wider = 2; wider <= DIGITS; wider *= 2) {
@@ -54,7 +80,8 @@ PP_DEVICE void list_bucket(const Arguments &arguments, const u64 *starts, u32 di
         return;
     const u32 count = starts[digit + width] - starts[digit];
     if (count > 0)
-        arguments.buckets[atomicAdd(&arguments.agenda->buckets, 1)] = {starts[digit], count, array};
+        Bucket{starts[digit], count, parent.target, least_code_of(arguments, parent, digit)}.list(
+            arguments);
 }
 
 // For pairs: each run of tiles that the segment goes on from learns where its successor starts.
@@ -93,9 +120,9 @@ PP_DEVICE Outlook choose_move(Segment &segment, bool one_digit, const Arguments 
     const u32 here = segment.array;
     const u32 other = here == PP_SORT_SCRATCH ? PP_SORT_OUTPUT : PP_SORT_SCRATCH;
 
-    if (bit_length(segment.varying) > segment.shift + segment.bits)
+    if (!segment.sampled && bit_length(segment.varying) > segment.shift + segment.bits)
         return choose(PP_SORT_STAY, here, Outlook::MISJUDGED);
-    if (segment.varying & low_bits(segment.shift))
+    if (segment.sampled ? segment.varying : segment.varying & low_bits(segment.shift))
         return one_digit ? choose(PP_SORT_STAY, here, Outlook::IN_PIECES)
                          : choose(PP_SORT_SCATTER, other, Outlook::IN_PIECES);
     if (!I::PAIRS)
@@ -150,9 +177,9 @@ PP_DEVICE void divide(const Share &share, Segment &listed)
     if (I::PAIRS && segment.move == PP_SORT_SCATTER)
         place_runs(share, segment, start);
     if (outlook == Outlook::IN_PIECES && count > arguments.bucket_keys)
-        list_segment(share, piece_of(segment, digit, start, count));
+        list_piece(share, segment, starts, digit);
     else if (outlook == Outlook::IN_PIECES)
-        list_bucket(arguments, starts, digit, segment.target);
+        list_bucket(arguments, segment, starts, digit);
 }
 
 template <class I>

@@ -27,7 +27,7 @@ struct Finisher {
 
     const Arguments &arguments;
     Shared &shared;
-    const pp_sort_bucket bucket;
+    const Bucket bucket;
     const WarpStriped<COUNT> layout{bucket.count};
 
     // Dynamic shared memory, with margins before the tallies and after the keys and sources.
@@ -60,10 +60,12 @@ struct Finisher {
     }
 
   private:
-    // Returns the bits in which the codes differ.
+    // Counts the codes from the bucket's least, so that a range across a power of two is no wider.
+    // Returns the bits in which they then differ.
     PP_DEVICE C load(C (&codes)[COUNT]) const
     {
-        const C some_code = I::load_code(arguments, bucket.array, bucket.begin);
+        const C least = bucket.least_code;
+        const C some_code = I::load_code(arguments, bucket.array, bucket.begin) - least;
         if (I::PAIRS)
             prefetch(I::values(arguments, bucket.array, bucket.begin),
                      bucket.count * arguments.value_words);
@@ -74,6 +76,7 @@ struct Finisher {
             shared.squares = 0;
 
         C varying = 0;
+        unrolled<COUNT>([&](int i) { codes[i] -= least; });
         layout.each([&](int i, size_t) { varying |= codes[i] ^ some_code; });
         return block_or(varying, shared.warp_varying);
     }
@@ -174,7 +177,7 @@ struct Finisher {
                 const u32 rank = needs_ranking ? rank_of(position, bin) : position;
                 if (I::PAIRS && needs_ranking)
                     next_sources[rank] = sources[position];
-                put(rank, code);
+                put(rank, code + C(bucket.least_code));
             }
         };
         if constexpr (I::PAIRS) {
@@ -230,16 +233,14 @@ struct Finisher {
 };
 
 template <class I>
-__global__ void __launch_bounds__(PP_SORT_FINISH_THREADS(I::PAIRS),
-                                  PP_SORT_FINISH_BLOCKS(sizeof(typename I::Key), I::PAIRS))
+__global__ void __launch_bounds__(512, PP_SORT_FINISH_BLOCKS(sizeof(typename I::Key), I::PAIRS))
     finish_buckets(const __grid_constant__ Arguments arguments)
 {
     __shared__ typename Finisher<I>::Shared shared;
     const u32 buckets = arguments.agenda ? arguments.agenda->buckets : 1;
     for (u32 index = blockIdx.x; index < buckets; index += gridDim.x) {
-        const pp_sort_bucket bucket =
-            arguments.agenda ? arguments.buckets[index]
-                             : pp_sort_bucket{0, u32(resolve(arguments.count)), PP_SORT_INPUT};
+        const Bucket bucket = arguments.agenda ? Bucket::listed(arguments, index)
+                                               : Bucket::whole_input(resolve(arguments.count));
         if (bucket.count > 0)
             Finisher<I>{arguments, shared, bucket}.sort();
     }

@@ -14,7 +14,8 @@ template <class Key, bool WithValues>
 pp_sort_kernels kernels()
 {
     using I = Items<Key, WithValues>;
-    return {address_of(split_segments<I>), address_of(finish_buckets<I>)};
+    return {address_of(split_segments<I>), address_of(move_tiles<I>),
+            address_of(finish_buckets<I>)};
 }
 
 } // namespace pp::sort

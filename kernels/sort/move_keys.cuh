@@ -5,7 +5,7 @@
 // tile claims its places with one global atomic for each digit, waiting for no other tile.
 #pragma once
 
-#include "kernels/sort/segment.cuh"
+#include "kernels/sort/classify.cuh"
 
 namespace pp::sort
 {
@@ -38,7 +38,6 @@ struct KeyMover {
     {
         const Arguments &arguments = share.arguments;
         const WarpStriped<I::TILE_KEYS> layout(tile.count);
-        const Digit digit(segment.shift, segment.bits);
         Key *staged = dynamic_shared<Key>();
         C codes[I::TILE_KEYS];
 
@@ -46,7 +45,9 @@ struct KeyMover {
         if (owns_digit())
             shared.tallies[threadIdx.x] = 0;
         __syncthreads();
-        layout.each([&](int i, size_t) { atomicAdd(&shared.tallies[digit(codes[i])], 1); });
+        const Classifier<I> classify(arguments, segment, Digit(segment.shift, segment.bits));
+        auto digits = classify(codes);
+        layout.each([&](int i, size_t) { atomicAdd(&shared.tallies[digits(i)], 1); });
         __syncthreads();
 
         // The claim is under way while the tile is staged.
@@ -58,32 +59,33 @@ struct KeyMover {
             shared.tallies[threadIdx.x] = start;
         __syncthreads();
 
-        layout.each([&](int i, size_t) {
-            forget_derived(codes[i]);
-            staged[atomicAdd(&shared.tallies[digit(codes[i])], 1)] = codes[i];
-        });
+        forget_derived(digits.words);
+        layout.each(
+            [&](int i, size_t) { staged[atomicAdd(&shared.tallies[digits(i)], 1)] = codes[i]; });
         if (owns_digit())
             shared.places[threadIdx.x] = claimed - start;
         __syncthreads();
 
         Key *target = I::keys(arguments, segment.target);
-        layout.each([&](int, size_t position) {
-            const Key code = staged[position];
-            target[shared.places[digit(code)] + position] = code;
-        });
+        unrolled<I::TILE_KEYS>([&](int i) { codes[i] = staged[layout.first + i * WARP]; });
+        digits = classify(codes);
+        layout.each([&](int i, size_t at) { target[shared.places[digits(i)] + at] = codes[i]; });
     }
 
     PP_DEVICE void fill(Tile tile) const
     {
         const Arguments &arguments = share.arguments;
+        const bool constant = !segment.varying;
         __syncthreads();
         if (owns_digit())
-            shared.places[threadIdx.x] = in_row(arguments.counters, segment.counter_row);
+            shared.places[threadIdx.x] =
+                constant ? ~u64(0) : in_row(arguments.counters, segment.counter_row);
         __syncthreads();
 
         const WarpStriped<I::TILE_KEYS> layout(tile.count);
         const u32 shift = segment.shift;
-        const C constant_bits = segment.some_code & ~(low_bits(segment.bits) << shift);
+        const C constant_bits =
+            segment.some_code & ~(constant ? 0 : low_bits(segment.bits) << shift);
         Key *out = I::keys(arguments, PP_SORT_OUTPUT);
         u64 run_end = 0;
         Key key = 0;

@@ -2,6 +2,7 @@
 // The count has already told every tile its places, so it waits for no other.
 #pragma once
 
+#include "kernels/sort/classify.cuh"
 #include "kernels/sort/stable_rank.cuh"
 
 namespace pp::sort
@@ -32,25 +33,15 @@ struct PairMover {
     }
 
   private:
-    // Four to a register.
-    struct Digits {
-        u32 words[(COUNT + 3) / 4] = {};
+    using Digits = PackedDigits<COUNT>;
 
-        PP_DEVICE Digits(const C (&keys)[COUNT], const pp_order &order, u32 shift)
-        {
-            with_codec<Key>(order, [&](auto codec) {
-                unrolled<COUNT>([&](int i) {
-                    const u32 code = codec.encode_value(keys[i]) >> shift;
-                    words[i / 4] = with_byte(words[i / 4], i % 4, code);
-                });
-            });
-        }
-
-        PP_DEVICE u32 operator()(int i) const
-        {
-            return byte_of(words[i / 4], i % 4);
-        }
-    };
+    PP_DEVICE Digits digits_of(const C (&keys)[COUNT], const Classifier<I> &classify) const
+    {
+        C codes[COUNT];
+        unrolled<COUNT>([&](int i) { codes[i] = keys[i]; });
+        I::to_codes(codes, share.arguments, segment.array);
+        return classify(codes);
+    }
 
     // Where each of a thread's items is staged; two to a register.
     struct Positions {
@@ -92,23 +83,23 @@ struct PairMover {
         const u32 *values = I::values(arguments, segment.array, tile.begin);
         prefetch(values, tile.count * arguments.value_words);
 
-        Positions positions;
-        stage_keys(positions, layout, tile, index);
-        const Digits digits = write_keys(layout);
+        const Key *from = I::keys(arguments, segment.array) + tile.begin;
+        C keys[COUNT] = {};
+        layout.each([&](int i, size_t position) { keys[i] = __ldcs(from + position); });
+        const u64 place = owns_digit() ? place_of_digit(tile, index) : 0;
+        const Classifier<I> classify(arguments, segment, Digit(segment.shift, PP_SORT_DIGIT_BITS));
+
+        const Positions positions = stage_keys(keys, digits_of(keys, classify), layout, place);
+        const Digits digits = write_keys(layout, classify);
         for (u32 word = 0; word < arguments.value_words; word++)
             move_words(values + word, I::values(arguments, segment.target, 0) + word, layout,
                        positions, digits);
     }
 
-    PP_DEVICE void stage_keys(Positions &positions, const Layout &layout, Tile tile,
-                              u32 index) const
+    PP_DEVICE Positions stage_keys(const C (&keys)[COUNT], Digits digits, const Layout &layout,
+                                   u64 place) const
     {
-        const Key *from = I::keys(share.arguments, segment.array) + tile.begin;
-        C keys[COUNT] = {};
-        layout.each([&](int i, size_t position) { keys[i] = __ldcs(from + position); });
-        const u64 place = owns_digit() ? place_of_digit(tile, index) : 0;
-
-        Digits digits(keys, share.arguments.order, segment.shift);
+        Positions positions;
         const StableRank<COUNT> rank{dynamic_shared<u32>(), layout};
         rank.count(digits);
         const u32 start = rank.lay_out(shared.warp_totals);
@@ -120,14 +111,15 @@ struct PairMover {
             staged<Key>()[position] = keys[i];
         });
         __syncthreads();
+        return positions;
     }
 
     // Returns the digits of the positions that this thread writes.
-    PP_DEVICE Digits write_keys(const Layout &layout) const
+    PP_DEVICE Digits write_keys(const Layout &layout, const Classifier<I> &classify) const
     {
         C keys[COUNT];
         unrolled<COUNT>([&](int i) { keys[i] = staged<Key>()[layout.first + i * WARP]; });
-        const Digits digits(keys, share.arguments.order, segment.shift);
+        const Digits digits = digits_of(keys, classify);
         Key *to = I::keys(share.arguments, segment.target);
         layout.each([&](int i, size_t at) { to[shared.places[digits(i)] + at] = keys[i]; });
         return digits;

@@ -1,11 +1,16 @@
 // A level's first phase: clears counters and notes which segment owns each tile. On the first level
-// it also makes the first segment, from a sample of the keys.
+// it also makes the first segment, and chooses between bits and splitters.
 #pragma once
 
-#include "kernels/sort/segment.cuh"
+#include "kernels/sort/sample.cuh"
 
 namespace pp::sort
 {
+
+PP_DEVICE bool fits_two_digits(u64 varying)
+{
+    return bit_length(varying) <= 2 * PP_SORT_DIGIT_BITS;
+}
 
 // Counting two digits at once saves the second level a pass over the keys. It does not pay if two
 // full digits reach the lowest bit, as the second level then only fills.
@@ -13,42 +18,53 @@ PP_DEVICE void choose_first_digits(Segment &root, u64 varying, const Arguments &
 {
     const u32 aimed_keys = arguments.bucket_keys - arguments.bucket_keys / 16;
     const u32 wanted = min(bit_length((root.count - 1) / aimed_keys), arguments.first_count_bits);
-    const bool both = wanted > PP_SORT_DIGIT_BITS && varying >> 2 * PP_SORT_DIGIT_BITS;
+    const bool both = wanted > PP_SORT_DIGIT_BITS && !fits_two_digits(varying);
     root.next_bits = both ? (wanted + 1) / 2 : 0;
     root.bits = both ? wanted - root.next_bits : PP_SORT_DIGIT_BITS;
     root.shift = Digit::top(varying, root.bits).shift;
 }
 
-// The sample only guesses which bits vary: the count finds them all, and a bad guess costs a level.
+// A sample only guesses which bits vary: the count finds them all, and a bad guess costs a level.
+template <class I>
+PP_DEVICE void choose_how_to_split(Segment &root, const Arguments &arguments)
+{
+    __shared__ u64 warp_varying[WARP];
+    root.some_code = I::load_code(arguments, PP_SORT_INPUT, root.count - 1);
+    const u64 varying =
+        block_or(sample_code<I>(arguments, root, threadIdx.x) ^ root.some_code, warp_varying);
+
+    if (I::MAY_SAMPLE && arguments.splitters && !fits_two_digits(varying)) {
+        const Sample<I> sample(arguments, root);
+        if (sample.crowds(Digit::top(varying, PP_SORT_DIGIT_BITS), arguments.skewed_percent)) {
+            sample.write_splitters(arguments, root);
+            root.sampled = true;
+            root.bits = PP_SORT_DIGIT_BITS;
+            return;
+        }
+    }
+    choose_first_digits(root, varying, arguments);
+}
+
 template <class I>
 PP_DEVICE void make_root(const Share &share)
 {
-    __shared__ u64 warp_varying[WARP];
     const Arguments &arguments = share.arguments;
     Segment root = {};
     root.count = resolve(arguments.count);
     const bool splits = root.count > arguments.bucket_keys;
-
-    u64 varying = 0;
-    if (splits) {
-        const u64 index = __umul64hi(threadIdx.x * 0x9E3779B97F4A7C15, root.count);
-        root.some_code = I::load_code(arguments, PP_SORT_INPUT, root.count - 1);
-        varying = I::load_code(arguments, PP_SORT_INPUT, index) ^ root.some_code;
-    }
-    varying = block_or(varying, warp_varying);
+    if (splits)
+        choose_how_to_split<I>(root, arguments);
     if (threadIdx.x > 0)
         return;
 
     pp_sort_agenda &agenda = *arguments.agenda;
     agenda = {};
     if (splits) {
-        choose_first_digits(root, varying, arguments);
         share.segment(0) = root;
         agenda.segments[0] = 1;
         agenda.tiles[0] = share.tiles_in(root.count);
     } else if (root.count > 0) {
-        arguments.buckets[0] = {0, u32(root.count), PP_SORT_INPUT};
-        agenda.buckets = 1;
+        Bucket::whole_input(root.count).list(arguments);
     }
 }
 
@@ -72,6 +88,8 @@ PP_DEVICE void prepare_level(const Share &share)
             in_row(arguments.counters, segment.counter_row) = 0;
         if (!segment.counted && threadIdx.x == 0)
             segment.some_code = I::load_code(arguments, segment.array, segment.begin);
+        if (I::MAY_SAMPLE && segment.sampled)
+            Sample<I>(arguments, segment).write_splitters(arguments, segment);
 
         u32 *owners = arguments.tile_owners + segment.first_tile;
         const u32 tiles = share.tiles_in(segment.count);

@@ -21,7 +21,7 @@ PP_DEVICE u32 bit_length(u64 bits)
 
 PP_DEVICE u64 low_bits(u32 count)
 {
-    return (u64(1) << count) - 1;
+    return count < 64 ? (u64(1) << count) - 1 : ~u64(0);
 }
 
 // Whether this thread stands for the digit of its number.
@@ -111,6 +111,31 @@ struct Tile {
     }
 };
 
+struct Bucket {
+    u64 begin;
+    u32 count;
+    u32 array;
+    u64 least_code;
+
+    PP_DEVICE static Bucket whole_input(u32 count)
+    {
+        return {0, count, PP_SORT_INPUT, 0};
+    }
+
+    PP_DEVICE static Bucket listed(const Arguments &arguments, u32 index)
+    {
+        const pp_sort_bucket packed = arguments.buckets[index];
+        return {u64(packed.begin_high) << 32 | packed.begin_low, packed.count, packed.array,
+                packed.least_code};
+    }
+
+    PP_DEVICE void list(const Arguments &arguments) const
+    {
+        arguments.buckets[atomicAdd(&arguments.agenda->buckets, 1)] = {
+            least_code, u32(begin), u8(begin >> 32), u8(array), u16(count)};
+    }
+};
+
 // What is being sorted. Keys alone become codes as they leave the input, and keys again as they
 // reach their final place. Keys with values stay as they are, since their codes merge the zeros and
 // the NaNs.
@@ -119,6 +144,7 @@ struct Items {
     using Key = KeyBits;
     using C = Code<Key>;
     static constexpr bool PAIRS = WithValues;
+    static constexpr bool MAY_SAMPLE = sizeof(Key) > 2; // two levels of bits finish the others
     static constexpr int TILE_KEYS = PP_SORT_TILE_KEYS(sizeof(Key), PAIRS);
 
     PP_DEVICE static Key *keys(const Arguments &arguments, u32 array)

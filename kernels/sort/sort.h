@@ -3,7 +3,10 @@
  * A *segment* is a run of keys that belong together but do not fit on chip; the first is the whole
  * array. Each level splits every segment by its highest unsorted digit, in four phases. The pieces
  * are segments of the next level or *buckets*, and a last launch sorts every bucket on chip. The
- * device makes all choices, so the launches never depend on the data. */
+ * device makes all choices, so the launches never depend on the data.
+ *
+ * Bits would split skewed keys unevenly. For those, the digits of the first two levels are places
+ * among splitters taken from a sample. */
 #ifndef PP_KERNELS_SORT_H
 #define PP_KERNELS_SORT_H
 
@@ -32,8 +35,9 @@ enum pp_sort_move {
 struct pp_sort_segment {
     pp_u64 begin;
     pp_u64 count;
-    pp_u64 varying;   /* the bits in which its codes may differ */
-    pp_u64 some_code; /* gives the other bits */
+    pp_u64 varying;    /* the bits in which its codes may differ */
+    pp_u64 some_code;  /* gives the other bits */
+    pp_u64 least_code; /* none is less */
     uint32_t first_tile;
     uint32_t counter_row;
     uint8_t shift; /* the digit */
@@ -42,17 +46,24 @@ struct pp_sort_segment {
     uint8_t array;
     uint8_t move;
     uint8_t target; /* the array that the move writes */
+    bool sampled;   /* its digit comes from splitters, not bits */
     bool counted;   /* by the level before */
 };
 
+/* Packed, as the workspace must have room for very many. */
 struct pp_sort_bucket {
-    pp_u64 begin;
-    uint32_t count;
-    uint32_t array;
+    pp_u64 least_code;
+    uint32_t begin_low;
+    uint8_t begin_high;
+    uint8_t array;
+    uint16_t count;
 };
 
-/* One for each digit, one for a misleading sample, one to copy, and an empty one. */
-enum { PP_SORT_MAX_LEVELS = 64 / PP_SORT_DIGIT_BITS + 3 };
+/* One for each digit, those that a misleading sample wastes, one to copy, and an empty one. */
+enum {
+    PP_SORT_SAMPLED_LEVELS = 2,
+    PP_SORT_MAX_LEVELS = 64 / PP_SORT_DIGIT_BITS + PP_SORT_SAMPLED_LEVELS + 2
+};
 
 struct pp_sort_agenda {
     uint32_t segments[PP_SORT_MAX_LEVELS];
@@ -72,7 +83,8 @@ struct pp_sort_arguments {
     struct pp_sort_segment *segments[2]; /* of even and of odd levels */
     struct pp_sort_bucket *buckets;
     uint32_t *tile_owners;
-    /* These three have rows of PP_SORT_DIGITS; the last two serve pairs only. */
+    /* These four have rows of PP_SORT_DIGITS; the last two serve pairs only. */
+    pp_u64 *splitters;      /* per sampled segment; NULL if the call is too small for them */
     pp_u64 *counters;       /* per segment: counts, then where each digit's keys go */
     pp_u64 *run_counters;   /* per run of tiles: counts, then where the next run's keys go */
     uint32_t *tile_offsets; /* per tile: the counts of its run's earlier tiles in its segment */
@@ -83,16 +95,19 @@ struct pp_sort_arguments {
     uint32_t tile_keys;
     uint32_t bucket_keys;      /* the most that fit on chip */
     uint32_t first_count_bits; /* the most that the first level may count at once */
+    uint32_t skewed_percent;   /* keys are skewed if one first digit has more of them */
     uint32_t value_words;      /* of 4 bytes */
 };
 
-/* Both take a power of two of threads, at least PP_SORT_DIGITS. */
+/* All take a power of two of threads, at least PP_SORT_DIGITS. */
 struct pp_sort_kernels {
-    const void *split;
+    const void *split; /* any phase */
+    const void *move;  /* only the last, with a block for each tile */
     const void *finish;
 };
 
-/* Dynamic shared memory. Counting takes 4 bytes for each value of the digits counted. */
+/* Dynamic shared memory. Counting takes 4 bytes for each value of the digits counted, and
+ * preparing with splitters takes a sample. */
 enum {
     PP_SORT_TALLY_BYTES_PER_THREAD = 4 * PP_SORT_DIGITS / 32, /* moving pairs, and finishing */
     PP_SORT_FINISH_MARGIN_BYTES = 64

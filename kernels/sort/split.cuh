@@ -1,4 +1,5 @@
-// The kernel that splits segments. It runs one phase of a level, or all the levels that remain.
+// The kernels that split segments. A launch runs one phase of a level, or all the levels that
+// remain.
 //
 // Most arrays need no deep levels, so those share one launch that then ends at once. In it, blocks
 // take numbered shares in order and wait only for shares that running blocks hold, so it needs no
@@ -15,13 +16,20 @@ namespace pp::sort
 {
 
 template <class I>
-PP_DEVICE void move_tiles(const Share &share)
+PP_DEVICE void move_tile(const Share &share, u32 tile)
 {
     using Mover = std::conditional_t<I::PAIRS, PairMover<I>, KeyMover<I>>;
     __shared__ typename Mover::Shared shared;
-    const u32 tiles = share.tiles();
-    for (u32 tile = share.block; tile < tiles; tile += share.blocks)
-        Mover{share, share.owner_of(tile), shared}.move(tile);
+    Mover{share, share.owner_of(tile), shared}.move(tile);
+}
+
+// The move alone. Beside the other phases it runs short of registers, and is up to 10% slower.
+template <class I>
+__global__ void __launch_bounds__(1024) move_tiles(const __grid_constant__ Arguments arguments)
+{
+    const Share share{arguments, arguments.level, blockIdx.x, gridDim.x};
+    if (share.block < share.tiles())
+        move_tile<I>(share, share.block);
 }
 
 // Returns the number of the next share, once every share of the earlier phases is done.
@@ -66,7 +74,8 @@ __global__ void __launch_bounds__(1024) split_segments(const __grid_constant__ A
         else if (phase == PP_SORT_DIVIDE)
             divide_segments<I>(share);
         else
-            move_tiles<I>(share);
+            for (u32 tile = share.block; tile < share.tiles(); tile += share.blocks)
+                move_tile<I>(share, tile);
         if (arguments.phase != PP_SORT_REMAINING_LEVELS)
             return;
     }

@@ -8,12 +8,19 @@ enum { PP_SORT_DIGIT_BITS = 8, PP_SORT_DIGITS = 1 << PP_SORT_DIGIT_BITS };
 /* Keys a thread holds. Longer tiles write longer runs, until the registers spill. */
 #define PP_SORT_COUNT_KEYS(key_bytes) ((key_bytes) == 8 ? 12 : 16)
 #define PP_SORT_TILE_KEYS(key_bytes, pairs)                                                        \
-    ((pairs) ? ((key_bytes) == 8 ? 14 : 24) : ((key_bytes) == 8 ? 16 : 32))
+    ((pairs) ? ((key_bytes) == 8 ? 12 : 16) : ((key_bytes) == 8 ? 16 : 32))
 #define PP_SORT_BUCKET_KEYS 18
 
-/* The finishing kernel's register budget, as its largest blocks on a multiprocessor. */
-#define PP_SORT_FINISH_THREADS(pairs) ((pairs) ? 256 : 512)
-#define PP_SORT_FINISH_BLOCKS(key_bytes, pairs) (((key_bytes) == 8 ? 2 : 3) + (pairs))
+/* The finishing kernel's register budget: the blocks of 512 threads that shared memory lets a
+ * multiprocessor run. On sm_75 that is always one. */
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ == 750
+#define PP_SORT_FINISH_BLOCKS(key_bytes, pairs) 1
+#else
+#define PP_SORT_FINISH_BLOCKS(key_bytes, pairs) (3 - ((key_bytes) == 8) - (pairs))
+#endif
+
+/* 16 for each splitter leave nearly all pieces under twice the mean. */
+#define PP_SORT_SAMPLE_KEYS (16 * PP_SORT_DIGITS)
 
 /* A key is compared with this many of its bin at once; few bins hold more. */
 #define PP_SORT_RANK_WINDOW 3

@@ -13,13 +13,25 @@ struct strategy {
     struct pp_order order;
     uint64_t identity;
     size_t tile_slots;
-    size_t tiles_at, spans_at; /* in the workspace, which begins with the turnstile */
 };
 
 /* The kernel may put up to a group of padding first, to align the others. */
 static size_t tiles_for(size_t count, parprim_type type)
 {
     return pp_divide_up(count * pp_types[type].bytes + PP_SCAN_GROUP_BYTES - 1, PP_SCAN_TILE_BYTES);
+}
+
+/* The workspace holds the turnstile, the tiles' slots and the spans', in that order. */
+static size_t board_bytes(size_t tile_slots)
+{
+    return (1 + tile_slots + pp_divide_up(tile_slots, PP_SCAN_SPAN_TILES)) * PP_SCAN_SLOT_BYTES;
+}
+
+static struct pp_scan_board board_in(void *workspace, size_t tile_slots)
+{
+    return (struct pp_scan_board){workspace, pp_part(workspace, PP_SCAN_SLOT_BYTES),
+                                  pp_part(workspace, (1 + tile_slots) * PP_SCAN_SLOT_BYTES),
+                                  (uint32_t)tile_slots};
 }
 
 static parprim_status run(const struct pp_scan_plan *plan, void *out, const void *in, size_t count,
@@ -38,12 +50,11 @@ static parprim_status run(const struct pp_scan_plan *plan, void *out, const void
         .exclusive = base->flags & PARPRIM_EXCLUSIVE,
         .backward = base->flags & PARPRIM_BACKWARD,
     };
-    if (tiles > 1) {
-        arguments.board = (struct pp_scan_board){
-            base->workspace, pp_part(base->workspace, strategy->tiles_at),
-            pp_part(base->workspace, strategy->spans_at), (uint32_t)strategy->tile_slots};
-        if (base->flags & PARPRIM_EXTERNAL_WORKSPACE)
-            PP_TRY(pp_cuda_zero(base->workspace, base->workspace_bytes, stream));
+    if (tiles > 1 && base->flags & PARPRIM_EXTERNAL_WORKSPACE) {
+        arguments.board = board_in(base->workspace, tiles);
+        PP_TRY(pp_cuda_zero(base->workspace, board_bytes(tiles), stream));
+    } else if (tiles > 1) {
+        arguments.board = board_in(base->workspace, strategy->tile_slots);
     }
     return pp_kernel_launch(&strategy->kernel, tiles, &arguments, stream);
 }
@@ -93,16 +104,6 @@ static const void *kernel_for(parprim_type type, enum pp_scan_operator op)
     return bytes < 4 ? pp_scan_narrow_kernel(bytes, op) : pp_scan_wide_kernel(bytes, op);
 }
 
-static void lay_out_board(parprim_plan *plan, struct strategy *strategy)
-{
-    const size_t spans = pp_divide_up(strategy->tile_slots, PP_SCAN_SPAN_TILES);
-    pp_add_part(&plan->workspace_bytes, sizeof(pp_u64));
-    strategy->tiles_at =
-        pp_add_part(&plan->workspace_bytes, strategy->tile_slots * PP_SCAN_SLOT_BYTES);
-    strategy->spans_at = pp_add_part(&plan->workspace_bytes, spans * PP_SCAN_SLOT_BYTES);
-    plan->prepare_workspace = clear_board;
-}
-
 parprim_status pp_cuda_plan_scan(struct pp_scan_plan *plan)
 {
     parprim_plan *base = &plan->base;
@@ -111,8 +112,10 @@ parprim_status pp_cuda_plan_scan(struct pp_scan_plan *plan)
     struct strategy *strategy = base->strategy;
 
     strategy->tile_slots = tiles_for(base->max_count, plan->type);
-    if (strategy->tile_slots > 1)
-        lay_out_board(base, strategy);
+    if (strategy->tile_slots > 1) {
+        base->workspace_bytes = board_bytes(strategy->tile_slots);
+        base->prepare_workspace = clear_board;
+    }
     plan->run = run;
     (void)snprintf(base->description, sizeof base->description,
                    "%s scan of %s on the GPU: one pass, in tiles of %d KiB", pp_op_names[plan->op],

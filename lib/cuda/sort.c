@@ -11,14 +11,14 @@
 
 struct strategy {
     /* The first three are one kernel, with the threads and shared memory of different phases. */
-    struct pp_kernel light, first_count, split, finish;
+    struct pp_kernel light, first_count, split, move, finish;
     unsigned key_bytes;
-    unsigned first_count_bits;
+    const struct pp_sort_tuning *tuning;
     size_t tile_keys;
     size_t bucket_keys;
     /* In the workspace, which begins with the scratch keys. */
     size_t values_at, agenda_at, segments_at[2], buckets_at, tile_owners_at;
-    size_t counters_at, run_counters_at, tile_offsets_at;
+    size_t splitters_at, counters_at, run_counters_at, tile_offsets_at;
 };
 
 /* Segments are larger than a bucket. Keys of two digits are split into pieces only once. */
@@ -39,11 +39,16 @@ static bool needs_two_levels(const struct strategy *strategy, size_t count)
     return count > (strategy->bucket_keys - strategy->bucket_keys / 16) * PP_SORT_DIGITS;
 }
 
+static bool may_sample(const struct strategy *strategy, size_t count)
+{
+    return strategy->key_bytes > 2 && count >= (size_t)1 << strategy->tuning->sample_count_bits;
+}
+
 /* The first segment's row, and one for each of its digits if two are counted at once. */
 static size_t first_counter_rows(const struct strategy *strategy, size_t count)
 {
-    const bool two_digits =
-        strategy->first_count_bits > PP_SORT_DIGIT_BITS && needs_two_levels(strategy, count);
+    const bool two_digits = strategy->tuning->first_count_bits > PP_SORT_DIGIT_BITS &&
+                            needs_two_levels(strategy, count);
     return two_digits ? 1 + PP_SORT_DIGITS : 1;
 }
 
@@ -65,11 +70,12 @@ static parprim_status run_level(const struct strategy *strategy,
     const struct pp_kernel *counter = first ? &strategy->first_count : &strategy->split;
     arguments->count_blocks = (uint32_t)pp_least(tiles, counter->resident_blocks);
 
-    PP_TRY(launch(&strategy->light, first ? first_counter_rows(strategy, count) : segments,
-                  PP_SORT_PREPARE, arguments, stream));
+    PP_TRY(launch(arguments->splitters ? &strategy->split : &strategy->light,
+                  first ? first_counter_rows(strategy, count) : segments, PP_SORT_PREPARE,
+                  arguments, stream));
     PP_TRY(launch(counter, arguments->count_blocks, PP_SORT_COUNT, arguments, stream));
     PP_TRY(launch(&strategy->light, segments, PP_SORT_DIVIDE, arguments, stream));
-    return launch(&strategy->split, tiles, PP_SORT_MOVE, arguments, stream);
+    return launch(&strategy->move, tiles, PP_SORT_MOVE, arguments, stream);
 }
 
 /* The levels that even keys need get launches of their own, with a block for each tile. */
@@ -97,6 +103,8 @@ static void point_at_workspace(struct pp_sort_arguments *arguments, const struct
     arguments->segments[1] = pp_part(workspace, strategy->segments_at[1]);
     arguments->buckets = pp_part(workspace, strategy->buckets_at);
     arguments->tile_owners = pp_part(workspace, strategy->tile_owners_at);
+    if (may_sample(strategy, arguments->count.limit))
+        arguments->splitters = pp_part(workspace, strategy->splitters_at);
     arguments->counters = pp_part(workspace, strategy->counters_at);
     arguments->run_counters = pp_part(workspace, strategy->run_counters_at);
     arguments->tile_offsets = pp_part(workspace, strategy->tile_offsets_at);
@@ -114,7 +122,8 @@ static parprim_status run(const struct pp_sort_plan *plan, const struct pp_sort_
         .order = pp_sort_order(plan->key, plan->base.flags & PARPRIM_DESCENDING),
         .tile_keys = (uint32_t)strategy->tile_keys,
         .bucket_keys = (uint32_t)strategy->bucket_keys,
-        .first_count_bits = strategy->first_count_bits,
+        .first_count_bits = strategy->tuning->first_count_bits,
+        .skewed_percent = strategy->tuning->skewed_percent,
         .value_words = (uint32_t)(plan->value_bytes / sizeof(uint32_t)),
     };
     if (count <= strategy->bucket_keys)
@@ -132,9 +141,11 @@ static size_t lay_out_workspace(struct strategy *strategy, size_t count, size_t 
     const size_t tiles = most_tiles(strategy, count, segments);
     const size_t rows = segments + first_counter_rows(strategy, count);
     const size_t row_bytes = PP_SORT_DIGITS * sizeof(pp_u64);
-    /* Buckets are leaves of a binary tree over the key's bits, whose inner nodes hold more keys
-     * than a bucket does. */
-    const size_t buckets = count / strategy->bucket_keys * strategy->key_bytes * 8 + 1;
+    /* Buckets are leaves of a binary tree over the digits, whose inner nodes hold more keys than a
+     * bucket does. */
+    const size_t digits =
+        strategy->key_bytes + (may_sample(strategy, count) ? PP_SORT_SAMPLED_LEVELS : 0);
+    const size_t buckets = count / strategy->bucket_keys * digits * PP_SORT_DIGIT_BITS + 1;
 
     size_t bytes = 0;
     pp_add_part(&bytes, count * strategy->key_bytes);
@@ -145,6 +156,9 @@ static size_t lay_out_workspace(struct strategy *strategy, size_t count, size_t 
     strategy->buckets_at = pp_add_part(&bytes, buckets * sizeof(struct pp_sort_bucket));
     strategy->tile_owners_at = pp_add_part(&bytes, tiles * sizeof(uint32_t));
     strategy->counters_at = pp_add_part(&bytes, rows * row_bytes);
+    if (may_sample(strategy, count))
+        strategy->splitters_at =
+            pp_add_part(&bytes, (1 + pp_least(segments, PP_SORT_DIGITS)) * row_bytes);
     if (value_bytes) {
         const size_t runs = pp_least(tiles, strategy->first_count.resident_blocks);
         strategy->run_counters_at = pp_add_part(&bytes, runs * row_bytes);
@@ -181,6 +195,7 @@ static parprim_status load_kernels(struct strategy *strategy, const struct pp_gp
                           sizeof(uint32_t) << tuning->first_count_bits));
     PP_TRY(
         pp_kernel_load(&strategy->split, gpu, kernels.split, tuning->split_threads, split_bytes));
+    PP_TRY(pp_kernel_load(&strategy->move, gpu, kernels.move, tuning->split_threads, split_bytes));
     return pp_kernel_load(&strategy->finish, gpu, kernels.finish, tuning->finish_threads,
                           finish_bytes);
 }
@@ -200,7 +215,7 @@ parprim_status pp_cuda_plan_sort(struct pp_sort_plan *plan)
         &(pairs ? entry->sort_pairs : entry->sort_keys)[key_bytes == 8];
     struct strategy *strategy = base->strategy;
     strategy->key_bytes = key_bytes;
-    strategy->first_count_bits = tuning->first_count_bits;
+    strategy->tuning = tuning;
     strategy->tile_keys = (size_t)tuning->split_threads * PP_SORT_TILE_KEYS(key_bytes, pairs);
     strategy->bucket_keys = (size_t)tuning->finish_threads * PP_SORT_BUCKET_KEYS;
     PP_TRY(load_kernels(strategy, gpu, tuning, pairs));

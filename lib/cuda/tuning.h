@@ -9,6 +9,8 @@ struct pp_sort_tuning {
     unsigned first_count_threads; /* for pairs, the same as split_threads */
     unsigned split_threads;
     unsigned finish_threads;
+    unsigned sample_count_bits; /* from 2^this keys on, skewed ones are split by samples */
+    unsigned skewed_percent;    /* under one first digit, above which splitters are faster */
 };
 
 struct pp_tuning {

@@ -1,0 +1,81 @@
+// Samples of a segment. They show whether its keys are skewed, and give splitters that cut skewed
+// keys into even pieces. A misleading sample costs time, never correctness.
+#pragma once
+
+#include "kernels/sort/classify.cuh"
+
+namespace pp::sort
+{
+
+// Golden-ratio steps spread the samples evenly, and in step with no period of the keys.
+template <class I>
+PP_DEVICE typename I::C sample_code(const Arguments &arguments, const Segment &segment, u32 number)
+{
+    const u64 index = __umul64hi(number * 0x9E3779B97F4A7C15, segment.count);
+    return I::load_code(arguments, segment.array, segment.begin + index);
+}
+
+// Lives in dynamic shared memory. Every call is from the whole block.
+template <class I>
+struct Sample {
+    using C = typename I::C;
+    static constexpr u32 SIZE = PP_SORT_SAMPLE_KEYS;
+    C *const codes = dynamic_shared<C>();
+
+    PP_DEVICE Sample(const Arguments &arguments, const Segment &segment)
+    {
+        __syncthreads();
+#pragma unroll 4
+        for (u32 i = threadIdx.x; i < SIZE; i += blockDim.x)
+            codes[i] = sample_code<I>(arguments, segment, i);
+        __syncthreads();
+    }
+
+    // Whether one value of the digit has more than `percent` of the sample.
+    PP_DEVICE bool crowds(Digit digit, u32 percent) const
+    {
+        __shared__ u32 tallies[DIGITS];
+        if (owns_digit())
+            tallies[threadIdx.x] = 0;
+        __syncthreads();
+        for (u32 i = threadIdx.x; i < SIZE; i += blockDim.x)
+            atomicAdd(&tallies[digit(codes[i])], 1);
+        __syncthreads();
+        return __syncthreads_or(owns_digit() && tallies[threadIdx.x] * 100 > percent * SIZE);
+    }
+
+    // A key that would be two splitters in a row is common. Its repeats are raised by one, which
+    // gives it a digit of its own, and that piece needs no more sorting.
+    PP_DEVICE void write_splitters(const Arguments &arguments, const Segment &segment) const
+    {
+        constexpr u32 STEP = SIZE / DIGITS;
+        sort();
+        if (!owns_digit())
+            return;
+        const u32 digit = threadIdx.x;
+        const C code = codes[digit * STEP];
+        const bool repeats = digit > 1 && codes[(digit - 1) * STEP] == code && code != C(~C(0));
+        splitters_of(arguments, segment)[digit] = digit ? code + repeats : segment.least_code;
+    }
+
+  private:
+    // A bitonic network whose every exchange puts the lesser code first.
+    PP_DEVICE void sort() const
+    {
+        for (u32 run = 1; run < SIZE; run *= 2) {
+            for (u32 distance = run; distance > 0; distance /= 2) {
+                const u32 partner = distance == run ? 2 * run - 1 : distance;
+#pragma unroll 2
+                for (u32 exchange = threadIdx.x; exchange < SIZE / 2; exchange += blockDim.x) {
+                    const u32 low = exchange + (exchange & -distance), high = low ^ partner;
+                    const C a = codes[low], b = codes[high];
+                    codes[low] = min(a, b);
+                    codes[high] = max(a, b);
+                }
+                __syncthreads();
+            }
+        }
+    }
+};
+
+} // namespace pp::sort
