@@ -55,6 +55,11 @@ static void test_first_calls(const struct backend *backend)
     check_stage(backend, backend->is_gpu ? &gpu_lazy : &host_first_calls);
 }
 
+static void test_all_calls(const struct backend *backend)
+{
+    check_stage(backend, &gpu_all);
+}
+
 static void test_eager(const struct backend *backend)
 {
     check_stage(backend, &gpu_eager);
@@ -228,6 +233,7 @@ int main(int argc, char **argv)
         {"loading the library", test_load, ON_HOST | MEASURES},
         {"a context", test_context, ON_BOTH | MEASURES},
         {"first calls", test_first_calls, ON_BOTH | MEASURES},
+        {"first calls of every workload", test_all_calls, ON_GPU | MEASURES},
         {"first calls, loading eagerly", test_eager, ON_GPU | MEASURES},
         {"first calls, with JIT forbidden", test_no_jit, ON_GPU | MEASURES},
         {"PTX alone compiles within bounds, or names the cure", test_ptx, ON_GPU | MEASURES},

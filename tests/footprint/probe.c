@@ -57,11 +57,13 @@ static void make_context(void)
 }
 
 /* On a GPU the plans are large, to load every kernel. */
-static void make_first_calls(void)
+static void make_first_calls(bool of_all)
 {
     const struct figures before = begin_start_up();
     long planning = 0;
     for (size_t i = 0; i < WORKLOAD_COUNT; i++) {
+        if (!of_all && !workloads[i].is_first)
+            continue;
         struct job job = job_create(&backend, &workloads[i], ITEMS);
         job.max_count = backend.is_gpu ? 16 * MIB : ITEMS;
         const long start = meter_milliseconds();
@@ -129,7 +131,9 @@ static void run_cycles(long cycles)
     const long round_cycles = cycles / ROUNDS;
     const long deadline = backend.is_gpu ? meter_milliseconds() + GPU_CYCLE_MILLISECONDS : LONG_MAX;
     long cycle = 0;
-    while (cycle < round_cycles + 2 * WORKLOAD_COUNT)
+    /* The driver takes thousands of cycles to touch all the memory that it reuses. */
+    const long warm_up = backend.is_gpu ? cycles : round_cycles + 2 * WORKLOAD_COUNT;
+    while (cycle < warm_up && meter_milliseconds() < deadline)
         run_cycle(jobs, cycle++);
 
     const long device_before = device_kib();
@@ -165,7 +169,9 @@ int main(int argc, char **argv)
     if (strcmp(activity, "context") == 0)
         make_context();
     else if (strcmp(activity, "first-calls") == 0)
-        make_first_calls();
+        make_first_calls(false);
+    else if (strcmp(activity, "all-calls") == 0)
+        make_first_calls(true);
     else if (strcmp(activity, "first-plan") == 0)
         make_first_plan();
     else if (strcmp(activity, "cycles") == 0)

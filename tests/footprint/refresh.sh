@@ -30,7 +30,7 @@ replaces_what_was_measured() {
 }
 
 prints_the_table() {
-    "$refresh" | grep -Fx '| 12.4 | - | - | 6.0 | 10.0 | - | - | - | - |'
+    "$refresh" | grep -Fx '| 12.4 | - | - | 6.0 | - | 10.0 | - | - | - | - |'
 }
 
 refuses_other_files() {

@@ -2,6 +2,8 @@
  * which catches memory that is allocated but not yet touched. */
 #include "tests/footprint/stages.h"
 
+#include "tests/support/workload.h"
+
 #include <stddef.h>
 
 static const char eager[] = "CUDA_MODULE_LOADING=EAGER";
@@ -33,7 +35,7 @@ const struct stage host_context = {
 
 const struct stage host_first_calls = {
     .name = "host-first-calls",
-    .command = {"probe", {"first-calls", "host"}, NULL},
+    .command = {"probe", {"all-calls", "host"}, NULL},
     .budget.on[RESIDENT] = AT_MOST(8 * 1024),
     .budget.on[DRIVER] = AT_MOST(0),
 };
@@ -66,18 +68,28 @@ const struct stage gpu_lazy = {
     .budget.on[RESIDENT] = AT_MOST(8 * 1024),
 };
 
+/* Each workload after the first three may load one more module. */
+enum { ALL_CALLS_KIB = (8 + WORKLOAD_COUNT - 3) * 1024 };
+
+const struct stage gpu_all = {
+    .name = "gpu-all",
+    .command = {"probe", {"all-calls", "gpu"}, NULL},
+    .control = LAZY_CONTROL,
+    .budget.on[RESIDENT] = AT_MOST(ALL_CALLS_KIB),
+};
+
 const struct stage gpu_eager = {
     .name = "gpu-eager",
-    .command = {"probe", {"first-calls", "gpu"}, eager},
+    .command = {"probe", {"all-calls", "gpu"}, eager},
     .control = EAGER_CONTROL,
     .budget.on[RESIDENT] = AT_MOST(64 * 1024),
 };
 
 const struct stage gpu_no_jit = {
     .name = "gpu-no-jit",
-    .command = {"probe", {"first-calls", "gpu"}, "CUDA_DISABLE_PTX_JIT=1"},
+    .command = {"probe", {"all-calls", "gpu"}, "CUDA_DISABLE_PTX_JIT=1"},
     .control = LAZY_CONTROL,
-    .budget.on[RESIDENT] = AT_MOST(8 * 1024),
+    .budget.on[RESIDENT] = AT_MOST(ALL_CALLS_KIB),
 };
 
 /* The compiler frees much of what it takes, so the peak counts too. */

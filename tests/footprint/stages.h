@@ -27,7 +27,8 @@ struct stage {
 
 /* `loading` still needs the library's path as its second argument. */
 extern const struct stage loading, host_context, host_first_calls, host_cycles;
-extern const struct stage gpu_context, gpu_lazy, gpu_eager, gpu_no_jit, gpu_ptx, gpu_cycles;
+extern const struct stage gpu_context, gpu_lazy, gpu_all, gpu_eager, gpu_no_jit, gpu_ptx;
+extern const struct stage gpu_cycles;
 extern const struct stage controls[CONTROL_COUNT];
 
 /* Has bit 1 << figure set for each figure over its limit. */

@@ -131,14 +131,14 @@ static void run_entries(const struct job *job, void *stream)
 }
 
 const struct workload workloads[WORKLOAD_COUNT] = {
-    {"integer scan", PARPRIM_U32, false, 0, plan_scan, prepare_scan, run_scan},
-    {"float scan", PARPRIM_F64, false, 0, plan_scan, prepare_scan, run_scan},
-    {"sort of 32-bit keys", PARPRIM_U32, false, 0, plan_sort, prepare_sort, run_sort},
-    {"sort of 64-bit keys", PARPRIM_I64, false, 0, plan_sort, prepare_sort, run_sort},
-    {"sort of 16-bit keys", PARPRIM_F16, false, 0, plan_sort, prepare_sort, run_sort},
-    {"sort of pairs", PARPRIM_F32, false, 8, plan_sort, prepare_sort, run_sort},
-    {"table churn", PARPRIM_U32, false, 4, plan_table, prepare_churn, run_churn},
-    {"table entries", PARPRIM_U64, true, 8, plan_table, prepare_entries, run_entries},
+    {"integer scan", PARPRIM_U32, false, 0, plan_scan, prepare_scan, run_scan, true},
+    {"float scan", PARPRIM_F64, false, 0, plan_scan, prepare_scan, run_scan, false},
+    {"sort of 32-bit keys", PARPRIM_U32, false, 0, plan_sort, prepare_sort, run_sort, false},
+    {"sort of 64-bit keys", PARPRIM_I64, false, 0, plan_sort, prepare_sort, run_sort, false},
+    {"sort of 16-bit keys", PARPRIM_F16, false, 0, plan_sort, prepare_sort, run_sort, false},
+    {"sort of pairs", PARPRIM_F32, false, 8, plan_sort, prepare_sort, run_sort, true},
+    {"table churn", PARPRIM_U32, false, 4, plan_table, prepare_churn, run_churn, true},
+    {"table entries", PARPRIM_U64, true, 8, plan_table, prepare_entries, run_entries, false},
 };
 
 struct job job_create(const struct backend *backend, const struct workload *workload, size_t count)

@@ -15,6 +15,7 @@ struct workload {
     void (*plan)(struct job *job, parprim_context *context);
     void (*prepare)(struct job *job); /* makes the input and the expected outputs */
     void (*run)(const struct job *job, void *stream);
+    bool is_first; /* the scan, the sort or the table of the start-up budget */
 };
 
 enum { WORKLOAD_COUNT = 8 };
