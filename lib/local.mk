@@ -10,6 +10,7 @@ core_sources = \
 	lib/plan.c lib/plan.h \
 	lib/registry.c lib/registry.h \
 	lib/scan.c lib/scan.h \
+	lib/sizes.h \
 	lib/sort.c lib/sort.h \
 	lib/stream.c lib/stream.h \
 	lib/system.c lib/system.h \

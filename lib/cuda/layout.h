@@ -4,6 +4,7 @@
 
 #include "lib/backend.h"
 #include "lib/error.h"
+#include "lib/sizes.h"
 
 /* The kernels number tiles, and count a block's share of the items, in 32 bits. */
 static inline parprim_status pp_check_gpu_count(const char *name, size_t count)
@@ -15,21 +16,11 @@ static inline parprim_status pp_check_gpu_count(const char *name, size_t count)
     return PARPRIM_OK;
 }
 
-static inline size_t pp_divide_up(size_t dividend, size_t divisor)
-{
-    return (dividend + divisor - 1) / divisor;
-}
-
-static inline size_t pp_least(size_t a, size_t b)
-{
-    return a < b ? a : b;
-}
-
 /* Adds a part to a block of `*total` bytes, and returns its offset. */
 static inline size_t pp_add_part(size_t *total, size_t bytes)
 {
     const size_t offset = *total;
-    *total += pp_divide_up(bytes, PP_ALIGNMENT) * PP_ALIGNMENT;
+    *total += pp_round_up(bytes, PP_ALIGNMENT);
     return offset;
 }
 

@@ -24,8 +24,8 @@ struct strategy {
 /* Segments are larger than a bucket. Keys of two digits are split into pieces only once. */
 static size_t most_segments(const struct strategy *strategy, size_t count)
 {
-    return pp_least(count / strategy->bucket_keys,
-                    strategy->key_bytes > 2 ? SIZE_MAX : PP_SORT_DIGITS);
+    return pp_min(count / strategy->bucket_keys,
+                  strategy->key_bytes > 2 ? SIZE_MAX : PP_SORT_DIGITS);
 }
 
 static size_t most_tiles(const struct strategy *strategy, size_t count, size_t segments)
@@ -65,10 +65,10 @@ static parprim_status run_level(const struct strategy *strategy,
 {
     const size_t count = arguments->count.limit;
     const bool first = arguments->level == 0;
-    const size_t segments = first ? 1 : pp_least(most_segments(strategy, count), PP_SORT_DIGITS);
+    const size_t segments = first ? 1 : pp_min(most_segments(strategy, count), PP_SORT_DIGITS);
     const size_t tiles = most_tiles(strategy, count, segments);
     const struct pp_kernel *counter = first ? &strategy->first_count : &strategy->split;
-    arguments->count_blocks = (uint32_t)pp_least(tiles, counter->resident_blocks);
+    arguments->count_blocks = (uint32_t)pp_min(tiles, counter->resident_blocks);
 
     PP_TRY(launch(arguments->splitters ? &strategy->split : &strategy->light,
                   first ? first_counter_rows(strategy, count) : segments, PP_SORT_PREPARE,
@@ -88,7 +88,7 @@ static parprim_status split(const struct strategy *strategy, struct pp_sort_argu
         PP_TRY(run_level(strategy, arguments, stream));
 
     const size_t tiles = most_tiles(strategy, count, most_segments(strategy, count));
-    arguments->count_blocks = (uint32_t)pp_least(tiles, strategy->split.resident_blocks);
+    arguments->count_blocks = (uint32_t)pp_min(tiles, strategy->split.resident_blocks);
     return launch(&strategy->split, arguments->count_blocks, PP_SORT_REMAINING_LEVELS, arguments,
                   stream);
 }
@@ -158,9 +158,9 @@ static size_t lay_out_workspace(struct strategy *strategy, size_t count, size_t 
     strategy->counters_at = pp_add_part(&bytes, rows * row_bytes);
     if (may_sample(strategy, count))
         strategy->splitters_at =
-            pp_add_part(&bytes, (1 + pp_least(segments, PP_SORT_DIGITS)) * row_bytes);
+            pp_add_part(&bytes, (1 + pp_min(segments, PP_SORT_DIGITS)) * row_bytes);
     if (value_bytes) {
-        const size_t runs = pp_least(tiles, strategy->first_count.resident_blocks);
+        const size_t runs = pp_min(tiles, strategy->first_count.resident_blocks);
         strategy->run_counters_at = pp_add_part(&bytes, runs * row_bytes);
         const size_t later_tiles = pp_divide_up(count, strategy->tile_keys);
         strategy->tile_offsets_at =

@@ -31,7 +31,7 @@ static parprim_status launch(const parprim_table *table, const struct pp_kernel 
                                               pp_part(table->storage.pointer, strategy->buckets_at),
                                               pp_part(table->storage.pointer, strategy->passed_at),
                                               strategy->bucket_count, table->capacity};
-    const size_t blocks = pp_least(pp_divide_up(threads, kernel->threads), kernel->resident_blocks);
+    const size_t blocks = pp_min(pp_divide_up(threads, kernel->threads), kernel->resident_blocks);
     return pp_kernel_launch(kernel, blocks, arguments, stream);
 }
 

@@ -3,6 +3,8 @@
 #ifndef PP_HOST_WORDS_H
 #define PP_HOST_WORDS_H
 
+#include "lib/sizes.h"
+
 #include <stdbool.h>
 #include <stdint.h>
 #include <string.h>
@@ -93,31 +95,6 @@ PP_GENERIC uint32_t pp_bits_of(float value)
 static inline unsigned pp_bit_length(uint64_t word)
 {
     return word ? 64 - (unsigned)__builtin_clzll(word) : 0;
-}
-
-static inline size_t pp_min(size_t a, size_t b)
-{
-    return a < b ? a : b;
-}
-
-static inline size_t pp_max(size_t a, size_t b)
-{
-    return a > b ? a : b;
-}
-
-static inline size_t pp_clamp(size_t value, size_t low, size_t high)
-{
-    return pp_max(low, pp_min(value, high));
-}
-
-static inline size_t pp_divide_up(size_t count, size_t unit)
-{
-    return (count + unit - 1) / unit;
-}
-
-static inline size_t pp_round_up(size_t count, size_t unit)
-{
-    return pp_divide_up(count, unit) * unit;
 }
 
 #endif
