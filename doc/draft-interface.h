@@ -23,10 +23,7 @@
 /* clang-format off */
 /* These join the one enum of flags in base.h: C++20 deprecates | between two enums. */
 enum {
-    PARPRIM_INDEX_64 = 0x20,         /* offsets, indices and run lengths are 64 bits, not 32 */
     PARPRIM_FLAGS_32 = 0x40,         /* head and keep flags are 4 bytes, not 1 */
-    PARPRIM_INDICES = 0x80,          /* sorts, top-k, multisplit, merge, select: give input positions */
-    PARPRIM_UPPER_BOUND = 0x100,     /* search: the first greater key, not the first that is not less */
     PARPRIM_KEEP_REJECTED = 0x200,   /* select: a stable partition, the rejected items last */
     PARPRIM_TABLE_MULTI = 0x400,     /* table: insert keeps every pair, and capacity counts pairs */
     PARPRIM_TABLE_LEAN = 0x800,      /* table: no workspace for bulk builds */
@@ -97,37 +94,6 @@ parprim_status parprim_plan_convert(parprim_context *, parprim_plan **, parprim_
 parprim_status parprim_convert(parprim_plan *, void *out, const void *in, size_t count, void *stream);
 parprim_status parprim_plan_apply(parprim_context *, parprim_plan **, parprim_type, parprim_op, size_t max_count, unsigned flags);
 parprim_status parprim_apply(parprim_plan *, void *out, const void *in, const void *host_value, size_t count, void *stream);
-
-/* Sort family
- *
- * With PARPRIM_INDICES, `value_bytes` (4 or 8) is the width of the positions in `values_out`, the
- * input values are ignored, and `keys_out` may be NULL. Positions count from the start of the row
- * where there are rows, otherwise from the start of the array; a merge numbers b after a.
- *
- * A bit range has a planner, since keys that are equal in it still differ: the sort must be stable
- * even for keys alone, which takes other kernels. The range is [begin_bit, end_bit). */
-parprim_status parprim_plan_sort_bits(parprim_context *, parprim_plan **, parprim_type key, size_t value_bytes, unsigned begin_bit, unsigned end_bit, size_t max_count, unsigned flags); /* runs with parprim_sort */
-parprim_status parprim_plan_sort_segments(parprim_context *, parprim_plan **, parprim_type key, size_t value_bytes, size_t max_count, size_t max_segments, unsigned flags);
-parprim_status parprim_sort_segments(parprim_plan *, void *keys_out, void *values_out, const void *keys_in, const void *values_in, const void *offsets, size_t count, size_t segments, void *stream);
-parprim_status parprim_plan_sort_rows(parprim_context *, parprim_plan **, parprim_type key, size_t value_bytes, size_t max_length, size_t max_rows, unsigned flags);
-parprim_status parprim_sort_rows(parprim_plan *, void *keys_out, void *values_out, const void *keys_in, const void *values_in, size_t length, size_t rows, size_t pitch, void *stream);
-/* The first k items of each row's stable sort: the least, or with PARPRIM_DESCENDING the greatest.
- * `pitch` is the inputs'; output rows are k apart. One array is one row. */
-parprim_status parprim_plan_top_k(parprim_context *, parprim_plan **, parprim_type key, size_t value_bytes, size_t max_k, size_t max_length, size_t max_rows, unsigned flags);
-parprim_status parprim_top_k(parprim_plan *, void *keys_out, void *values_out, const void *keys_in, const void *values_in, size_t k, size_t length, size_t rows, size_t pitch, void *stream);
-parprim_status parprim_plan_gather(parprim_context *, parprim_plan **, size_t item_bytes, size_t max_count, unsigned flags);
-parprim_status parprim_gather(parprim_plan *, void *out, const void *in, const void *indices, size_t count, size_t in_count, void *stream);
-parprim_status parprim_plan_scatter(parprim_context *, parprim_plan **, size_t item_bytes, size_t max_count, unsigned flags);
-parprim_status parprim_scatter(parprim_plan *, void *out, const void *in, const void *indices, size_t count, size_t out_count, void *stream);
-/* `offsets_out` has buckets + 1 items and may be NULL. Either data output may equal its input. */
-parprim_status parprim_plan_multisplit(parprim_context *, parprim_plan **, parprim_type key, size_t value_bytes, size_t max_count, size_t max_buckets, unsigned flags);
-parprim_status parprim_multisplit(parprim_plan *, void *keys_out, void *values_out, void *offsets_out, const void *keys_in, const void *values_in, const uint32_t *bucket_of, size_t count, size_t buckets, void *stream);
-parprim_status parprim_plan_multisplit_bits(parprim_context *, parprim_plan **, parprim_type key, size_t value_bytes, unsigned begin_bit, unsigned end_bit, size_t max_count, unsigned flags);
-parprim_status parprim_multisplit_bits(parprim_plan *, void *keys_out, void *values_out, void *offsets_out, const void *keys_in, const void *values_in, size_t count, void *stream);
-parprim_status parprim_plan_merge(parprim_context *, parprim_plan **, parprim_type key, size_t value_bytes, size_t max_count, unsigned flags);
-parprim_status parprim_merge(parprim_plan *, void *keys_out, void *values_out, const void *keys_a, const void *values_a, const void *keys_b, const void *values_b, size_t count_a, size_t count_b, void *stream);
-parprim_status parprim_plan_search(parprim_context *, parprim_plan **, parprim_type key, size_t max_count, unsigned flags);
-parprim_status parprim_search(parprim_plan *, void *indices_out, const void *queries, const void *sorted, size_t count, size_t sorted_count, void *stream);
 
 /* Hash family. Sets and id tables have creators of their own, since parprim_type cannot say "no
  * value". A set ignores value pointers. An id table's values are its dense ids, U32 or U64; it keeps

@@ -8,8 +8,12 @@
 #include <parprim.h>
 #include <stdbool.h>
 
+struct pp_merge_plan;
+struct pp_permute_plan;
 struct pp_scan_plan;
+struct pp_search_plan;
 struct pp_sort_plan;
+struct pp_top_k_plan;
 
 enum { PP_ALIGNMENT = 256 }; /* of every allocation */
 
@@ -48,9 +52,18 @@ struct pp_backend {
 
     /* One planner per primitive. Each fills in the fields that its struct leaves to the back end.
      */
+    parprim_status (*plan_merge)(struct pp_merge_plan *plan);
+    parprim_status (*plan_permute)(struct pp_permute_plan *plan);
     parprim_status (*plan_scan)(struct pp_scan_plan *plan);
+    parprim_status (*plan_search)(struct pp_search_plan *plan);
     parprim_status (*plan_sort)(struct pp_sort_plan *plan);
     parprim_status (*plan_table)(parprim_table *table);
+    parprim_status (*plan_top_k)(struct pp_top_k_plan *plan);
+
+    /* Whether its sort moves values of this width itself. True for 0, 4 and 8. */
+    bool (*sort_carries)(size_t value_bytes);
+    /* Whether it selects a top k with these limits, rather than leave it to a sort. */
+    bool (*selects_top_k)(size_t max_k, size_t max_length);
 };
 
 extern const struct pp_backend pp_host_backend;

@@ -1,7 +1,12 @@
 /* Argument checks that the families share. */
 #include "lib/check.h"
 
+#include "lib/sizes.h"
 #include "lib/types.h"
+
+#define MAX_BYTES (SIZE_MAX >> 8)
+
+enum { MAX_ITEM_BYTES = 1 << 30 };
 
 parprim_status pp_check_type(const char *name, parprim_type type)
 {
@@ -33,6 +38,43 @@ parprim_status pp_check_count(const char *name, size_t count)
     return PARPRIM_OK;
 }
 
+parprim_status pp_check_planned(const char *name, size_t value, size_t most)
+{
+    if (value > most)
+        return pp_fail(PARPRIM_ERROR_ARGUMENT, "%s %zu is above the plan's max_%s of %zu", name,
+                       value, name, most);
+    return PARPRIM_OK;
+}
+
+parprim_status pp_check_pitch(size_t length, size_t rows, size_t pitch, size_t *span)
+{
+    if (pitch < length)
+        return pp_fail(PARPRIM_ERROR_ARGUMENT, "pitch %zu is below length %zu", pitch, length);
+    if (rows > 0 && pitch > PP_MAX_COUNT / rows)
+        return pp_fail(PARPRIM_ERROR_ARGUMENT, "pitch %zu times rows %zu is above the limit of %zu",
+                       pitch, rows, PP_MAX_COUNT);
+    *span = rows && length ? (rows - 1) * pitch + length : 0;
+    return PARPRIM_OK;
+}
+
+static parprim_status check_bytes(const char *name, size_t count, size_t item_bytes)
+{
+    size_t bytes = 0;
+    if (__builtin_mul_overflow(count, item_bytes, &bytes) || bytes > MAX_BYTES)
+        return pp_fail(PARPRIM_ERROR_ARGUMENT,
+                       "%s: %zu items of %zu bytes are above the limit of %zu bytes", name, count,
+                       item_bytes, MAX_BYTES);
+    return PARPRIM_OK;
+}
+
+parprim_status pp_check_width(const char *name, size_t bytes, size_t count)
+{
+    if (bytes > MAX_ITEM_BYTES)
+        return pp_fail(PARPRIM_ERROR_ARGUMENT, "%s %zu is above the limit of %d", name, bytes,
+                       MAX_ITEM_BYTES);
+    return check_bytes(name, count, bytes);
+}
+
 static size_t bytes_of(const struct pp_array *array)
 {
     return array->pointer ? array->count * array->item_bytes : 0;
@@ -44,7 +86,9 @@ static parprim_status check_pointer(const parprim_context *context, const struct
         return PARPRIM_OK;
     if (!array->pointer)
         return pp_fail(PARPRIM_ERROR_ARGUMENT, "%s is NULL", array->name);
-    const size_t alignment = array->alignment ? array->alignment : array->item_bytes;
+    PP_TRY(check_bytes(array->name, array->count, array->item_bytes));
+    const size_t alignment =
+        array->alignment ? array->alignment : pp_min(array->item_bytes, sizeof(uint64_t));
     if ((uintptr_t)array->pointer % alignment != 0)
         return pp_fail(PARPRIM_ERROR_ARGUMENT, "%s (%p) is not aligned to %zu bytes", array->name,
                        array->pointer, alignment);

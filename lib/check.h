@@ -21,7 +21,7 @@ struct pp_array {
     const void *pointer;
     size_t count;
     size_t item_bytes;
-    size_t alignment; /* 0: the same as item_bytes */
+    size_t alignment; /* 0: item_bytes, up to 8 */
     bool written;
     bool optional;                /* may be NULL */
     const struct pp_array *alias; /* the input that this output may equal */
@@ -31,6 +31,15 @@ parprim_status pp_check_type(const char *name, parprim_type type);
 parprim_status pp_check_op(parprim_op op);
 parprim_status pp_check_flags(unsigned flags, unsigned allowed);
 parprim_status pp_check_count(const char *name, size_t count);
+
+/* `value` is at most the plan's max_NAME. */
+parprim_status pp_check_planned(const char *name, size_t value, size_t most);
+
+/* Gives the items from the first row's start to the last one's end. */
+parprim_status pp_check_pitch(size_t length, size_t rows, size_t pitch, size_t *span);
+
+/* Opaque items of `bytes` each are not too wide, and no workspace size for `count` overflows. */
+parprim_status pp_check_width(const char *name, size_t bytes, size_t count);
 
 /* Each array that is not empty is present, aligned and within the device's reach, and none that is
  * written overlaps another. */

@@ -7,13 +7,22 @@ core_sources = \
 	lib/error.c lib/error.h \
 	lib/event.c \
 	lib/memory.c lib/memory.h \
+	lib/merge.c lib/merge.h \
+	lib/multisplit.c \
+	lib/pairs.c lib/pairs.h \
+	lib/permute.c lib/permute.h \
 	lib/plan.c lib/plan.h \
 	lib/registry.c lib/registry.h \
 	lib/scan.c lib/scan.h \
+	lib/search.c lib/search.h \
+	lib/shape.h \
 	lib/sizes.h \
 	lib/sort.c lib/sort.h \
+	lib/sorter.c lib/sorter.h \
 	lib/stream.c lib/stream.h \
 	lib/system.c lib/system.h \
 	lib/table.c lib/table.h \
+	lib/top_k.c lib/top_k.h \
 	lib/types.c lib/types.h \
-	lib/version.c
+	lib/version.c \
+	lib/workspace.h

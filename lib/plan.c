@@ -1,6 +1,8 @@
 /* The life cycle, workspace and setters that all plans share. */
 #include "lib/plan.h"
 
+#include "lib/workspace.h"
+
 #include <stdlib.h>
 
 enum { WORKSPACE_ALIGNMENT = 16 };
@@ -15,20 +17,16 @@ static void discard(parprim_plan *plan)
     if (!plan)
         return;
     pp_block_release(plan->context, &plan->own_workspace);
+    discard(plan->first_inner);
+    discard(plan->next_inner);
     pp_context_release(plan->context);
     free(plan->strategy);
     free(plan);
 }
 
-parprim_status pp_plan_start(struct pp_call *call, parprim_context *context, parprim_plan **plan,
+static parprim_status create(parprim_context *context, parprim_plan **plan,
                              const struct pp_plan_kind *kind, size_t max_count, unsigned flags)
 {
-    PP_REQUIRE(plan);
-    *plan = NULL;
-    PP_TRY(pp_call_enter(call, context));
-    PP_TRY(pp_check_count("max_count", max_count));
-    PP_TRY(pp_check_flags(flags, kind->flags | PARPRIM_EXTERNAL_WORKSPACE));
-
     parprim_plan *created = calloc(1, kind->plan_bytes);
     if (!created)
         return pp_fail(PARPRIM_ERROR_MEMORY, "no host memory for the plan");
@@ -39,6 +37,34 @@ parprim_status pp_plan_start(struct pp_call *call, parprim_context *context, par
     pp_context_retain(context);
     *plan = created;
     return PARPRIM_OK;
+}
+
+parprim_status pp_plan_start(struct pp_call *call, parprim_context *context, parprim_plan **plan,
+                             const struct pp_plan_kind *kind, size_t max_count, unsigned flags)
+{
+    PP_REQUIRE(plan);
+    *plan = NULL;
+    PP_TRY(pp_call_enter(call, context));
+    PP_TRY(pp_check_count("max_count", max_count));
+    PP_TRY(pp_check_flags(flags, kind->flags | PARPRIM_EXTERNAL_WORKSPACE));
+    return create(context, plan, kind, max_count, flags);
+}
+
+parprim_status pp_plan_start_inner(parprim_plan *outer, parprim_plan **inner,
+                                   const struct pp_plan_kind *kind, size_t max_count,
+                                   unsigned flags)
+{
+    PP_TRY(create(outer->context, inner, kind, max_count,
+                  (flags & kind->flags) | PARPRIM_EXTERNAL_WORKSPACE));
+    (*inner)->next_inner = outer->first_inner;
+    outer->first_inner = *inner;
+    return PARPRIM_OK;
+}
+
+void pp_plan_lend(const parprim_plan *outer, parprim_plan *inner, size_t offset)
+{
+    inner->count_source = outer->count_source;
+    inner->workspace = inner->workspace_bytes ? pp_part(outer->workspace, offset) : NULL;
 }
 
 static parprim_status add_own_workspace(parprim_plan *plan)
@@ -60,16 +86,20 @@ parprim_status pp_plan_finish(parprim_plan **plan, parprim_status status)
     return status;
 }
 
-parprim_status pp_plan_enter(struct pp_call *call, const parprim_plan *plan,
-                             const struct pp_plan_kind *kind, size_t count)
+parprim_status pp_plan_check_kind(const parprim_plan *plan, const struct pp_plan_kind *kind)
 {
     PP_REQUIRE(plan);
     if (plan->kind != kind)
         return pp_fail(PARPRIM_ERROR_ARGUMENT, "plan is a %s plan, not a %s plan", plan->kind->name,
                        kind->name);
-    if (count > plan->max_count)
-        return pp_fail(PARPRIM_ERROR_ARGUMENT, "count %zu is above the plan's max_count of %zu",
-                       count, plan->max_count);
+    return PARPRIM_OK;
+}
+
+parprim_status pp_plan_enter(struct pp_call *call, const parprim_plan *plan,
+                             const struct pp_plan_kind *kind, size_t count)
+{
+    PP_TRY(pp_plan_check_kind(plan, kind));
+    PP_TRY(pp_check_planned("count", count, plan->max_count));
     if (count > 0 && plan->workspace_bytes > 0 && !plan->workspace)
         return pp_fail(PARPRIM_ERROR_ARGUMENT,
                        "plan has no workspace; lend it %zu bytes with parprim_plan_set_workspace",
@@ -163,6 +193,9 @@ static parprim_status set_count_source(struct pp_call *call, parprim_plan *plan,
                                        const uint64_t *source)
 {
     PP_REQUIRE(plan);
+    if (plan->kind->refuses_count_source)
+        return pp_fail(PARPRIM_ERROR_ARGUMENT, "plan is a %s plan, which takes no count source",
+                       plan->kind->name);
     const struct pp_array array = count_array(source);
     PP_TRY(pp_call_enter(call, plan->context));
     PP_TRY(pp_check_arrays(plan->context, &array, 1));

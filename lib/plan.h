@@ -11,6 +11,7 @@ struct pp_plan_kind {
     const char *name;
     size_t plan_bytes; /* of the family's struct */
     unsigned flags;    /* those it takes besides PARPRIM_EXTERNAL_WORKSPACE */
+    bool refuses_count_source;
 };
 
 struct parprim_plan {
@@ -21,10 +22,11 @@ struct parprim_plan {
     const uint64_t *count_source; /* NULL, or where the back end reads a cap on the count */
     void *workspace;              /* aligned to 16 bytes; the plan's own or lent */
     struct pp_block own_workspace;
+    parprim_plan *first_inner, *next_inner; /* the plans that it is built from, freed with it */
 
     /* Set by the back end's planner. */
     size_t workspace_bytes;
-    char description[160];
+    char description[256];
     void *strategy; /* optional, from malloc(); freed with the plan */
     /* Optional: readies the plan's own workspace once. Never called for a lent one. */
     parprim_status (*prepare_workspace)(parprim_plan *plan);
@@ -36,6 +38,18 @@ parprim_status pp_plan_start(struct pp_call *call, parprim_context *context, par
 
 /* Ends a planner whose work gave `status`: adds the workspace, or frees the plan on failure. */
 parprim_status pp_plan_finish(parprim_plan **plan, parprim_status status);
+
+/* Allocates a zeroed family struct for `outer` to run. It keeps the `flags` that its kind takes,
+ * and never has a workspace of its own. */
+parprim_status pp_plan_start_inner(parprim_plan *outer, parprim_plan **inner,
+                                   const struct pp_plan_kind *kind, size_t max_count,
+                                   unsigned flags);
+
+/* Before a run of `inner`: gives it the count source of `outer`, and its workspace from `offset`.
+ */
+void pp_plan_lend(const parprim_plan *outer, parprim_plan *inner, size_t offset);
+
+parprim_status pp_plan_check_kind(const parprim_plan *plan, const struct pp_plan_kind *kind);
 
 /* Checks that the plan can run `count` items as a `kind`, and enters its context. */
 parprim_status pp_plan_enter(struct pp_call *call, const parprim_plan *plan,

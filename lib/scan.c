@@ -4,7 +4,7 @@
 #include "lib/types.h"
 
 static const struct pp_plan_kind scan_kind = {"scan", sizeof(struct pp_scan_plan),
-                                              PARPRIM_EXCLUSIVE | PARPRIM_BACKWARD};
+                                              .flags = PARPRIM_EXCLUSIVE | PARPRIM_BACKWARD};
 
 static parprim_status plan_scan(struct pp_call *call, parprim_context *context, parprim_plan **plan,
                                 parprim_type type, parprim_op op, size_t max_count, unsigned flags)

@@ -53,7 +53,7 @@ typedef enum parprim_type {
     PARPRIM_BF16 = 9, /* the upper half of an F32 */
     PARPRIM_F32 = 10,
     PARPRIM_F64 = 11,
-    PARPRIM_U128 = 12 /* no primitive takes it yet */
+    PARPRIM_U128 = 12 /* a key of the sort family: two uint64_t, the low one first */
 } parprim_type;
 
 /* Operators. Integers wrap. Float MIN and MAX propagate NaN and put -0 below +0.
@@ -71,11 +71,14 @@ typedef enum parprim_op {
 /* Flags, combined with |. They share one namespace, so a flag given to a call that does not take
  * it is refused rather than misread. No flag is always the usual case. */
 enum {
-    PARPRIM_EXCLUSIVE = 0x1,          /* scan: leave each item out of its own result */
-    PARPRIM_BACKWARD = 0x2,           /* scan: from the last item to the first */
-    PARPRIM_DESCENDING = 0x4,         /* sort: greatest key first */
-    PARPRIM_TABLE_DENSE = 0x8,        /* table: load 0.9 instead of 0.5; smaller and slower */
-    PARPRIM_EXTERNAL_WORKSPACE = 0x10 /* any plan: see parprim_plan_set_workspace() */
+    PARPRIM_EXCLUSIVE = 0x1,           /* scan: leave each item out of its own result */
+    PARPRIM_BACKWARD = 0x2,            /* scan: from the last item to the first */
+    PARPRIM_DESCENDING = 0x4,          /* sort family: greatest key first */
+    PARPRIM_TABLE_DENSE = 0x8,         /* table: load 0.9 instead of 0.5; smaller and slower */
+    PARPRIM_EXTERNAL_WORKSPACE = 0x10, /* any plan: see parprim_plan_set_workspace() */
+    PARPRIM_INDEX_64 = 0x20,           /* offsets and indices are uint64_t, not uint32_t */
+    PARPRIM_INDICES = 0x80,            /* sort family: the values are the keys' input positions */
+    PARPRIM_UPPER_BOUND = 0x100        /* search: the place after equal keys, not before them */
 };
 
 typedef struct parprim_context parprim_context;

@@ -1,4 +1,21 @@
-/* Sort: keys alone, or keys that carry values. See plan.h for common rules. */
+/* The sort family. See plan.h for common rules.
+ *
+ * Order. Keys may have any type, and keep their bits. With values, keys that compare equal keep
+ * their input order in both directions, and floats order by value: -0 equals +0, and NaNs of either
+ * sign are equal and greatest. Keys alone refine that to a total order, with -0 before +0 and NaNs
+ * by their bits as unsigned integers, which PARPRIM_DESCENDING reverses.
+ *
+ * Values are `value_bytes` opaque bytes each, up to 2^30, and need no alignment. With 0, a call
+ * ignores its value pointers.
+ *
+ * With PARPRIM_INDICES, `values_out` receives each key's input position, as a uint32_t or uint64_t
+ * according to `value_bytes`. The input values are then ignored, and `keys_out` may be NULL.
+ * Positions count from the start of the row where there are rows, otherwise of the array.
+ *
+ * Offsets and other indices are uint32_t, or uint64_t with PARPRIM_INDEX_64. They are read on the
+ * device, so wrong ones cannot be refused: they give unspecified output, but no stray access.
+ *
+ * Every planner also takes PARPRIM_EXTERNAL_WORKSPACE. */
 #ifndef PARPRIM_SORT_H
 #define PARPRIM_SORT_H
 
@@ -8,22 +25,135 @@
 extern "C" {
 #endif
 
-/* Plans sorts of up to `max_count` keys of any type up to 64 bits. `value_bytes` is 4 or 8, or 0
- * for keys alone. Flags: PARPRIM_DESCENDING, PARPRIM_EXTERNAL_WORKSPACE. */
+/* Plans parprim_sort() for up to `max_count` keys. Flags: PARPRIM_DESCENDING, PARPRIM_INDICES. */
 PARPRIM_API parprim_status parprim_plan_sort(parprim_context *context, parprim_plan **plan,
                                              parprim_type key, size_t value_bytes, size_t max_count,
                                              unsigned flags);
 
-/* Sorts by key. Either output may equal its input; otherwise the inputs are unchanged. Values are
- * opaque bytes and need 4-byte alignment; a plan for keys alone ignores both value pointers.
- *
- * With values the sort is stable in both directions, and floats order by value: -0 equals +0, and
- * NaNs of either sign are equal and greatest. Keys alone refine that to a total order, with -0
- * before +0 and NaNs by their bits as unsigned integers, which descending reverses. Keys keep their
- * bits. */
+/* The same, comparing only the bits from `begin_bit` up to but not including `end_bit` of integer
+ * keys; at least one. A signed key's highest bit keeps its meaning. Stable even for keys alone. */
+PARPRIM_API parprim_status parprim_plan_sort_bits(parprim_context *context, parprim_plan **plan,
+                                                  parprim_type key, size_t value_bytes,
+                                                  unsigned begin_bit, unsigned end_bit,
+                                                  size_t max_count, unsigned flags);
+
+/* Sorts by key. Either output may equal its input; otherwise the inputs are unchanged. */
 PARPRIM_API parprim_status parprim_sort(parprim_plan *plan, void *keys_out, void *values_out,
                                         const void *keys_in, const void *values_in, size_t count,
                                         void *stream);
+
+/* Flags: PARPRIM_DESCENDING, PARPRIM_INDICES, PARPRIM_INDEX_64. */
+PARPRIM_API parprim_status parprim_plan_sort_segments(parprim_context *context, parprim_plan **plan,
+                                                      parprim_type key, size_t value_bytes,
+                                                      size_t max_count, size_t max_segments,
+                                                      unsigned flags);
+
+/* Sorts each segment by itself. Segment s is the items from offsets[s] up to offsets[s + 1], so
+ * there are `segments` + 1 offsets, which never descend and are at most `count`. Output before the
+ * first offset and from the last one on is left untouched. Either output may equal its input. */
+PARPRIM_API parprim_status parprim_sort_segments(parprim_plan *plan, void *keys_out,
+                                                 void *values_out, const void *keys_in,
+                                                 const void *values_in, const void *offsets,
+                                                 size_t count, size_t segments, void *stream);
+
+/* Flags: PARPRIM_DESCENDING, PARPRIM_INDICES. */
+PARPRIM_API parprim_status parprim_plan_sort_rows(parprim_context *context, parprim_plan **plan,
+                                                  parprim_type key, size_t value_bytes,
+                                                  size_t max_length, size_t max_rows,
+                                                  unsigned flags);
+
+/* Sorts each row of `length` items by itself. In all four arrays the rows begin `pitch` items
+ * apart, which is at least `length`. The padding is neither read nor written, and the last row
+ * needs none. Either output may equal its input. */
+PARPRIM_API parprim_status parprim_sort_rows(parprim_plan *plan, void *keys_out, void *values_out,
+                                             const void *keys_in, const void *values_in,
+                                             size_t length, size_t rows, size_t pitch,
+                                             void *stream);
+
+/* Flags: PARPRIM_DESCENDING, PARPRIM_INDICES. */
+PARPRIM_API parprim_status parprim_plan_top_k(parprim_context *context, parprim_plan **plan,
+                                              parprim_type key, size_t value_bytes, size_t max_k,
+                                              size_t max_length, size_t max_rows, unsigned flags);
+
+/* Gives the first `k` items of each row's sort: the least, or with PARPRIM_DESCENDING the greatest,
+ * in order, with ties going to the lowest position. `k` is at most `length`. Input rows begin
+ * `pitch` items apart, and output rows `k`. One array is one row, whose pitch is its length. */
+PARPRIM_API parprim_status parprim_top_k(parprim_plan *plan, void *keys_out, void *values_out,
+                                         const void *keys_in, const void *values_in, size_t k,
+                                         size_t length, size_t rows, size_t pitch, void *stream);
+
+/* `max_buckets` is from 1 to 2^32. Flags: PARPRIM_INDICES, PARPRIM_INDEX_64. */
+PARPRIM_API parprim_status parprim_plan_multisplit(parprim_context *context, parprim_plan **plan,
+                                                   parprim_type key, size_t value_bytes,
+                                                   size_t max_count, size_t max_buckets,
+                                                   unsigned flags);
+
+/* Groups the items by `bucket_of`, which has a number below `buckets` for each, and keeps their
+ * order within a bucket. `offsets_out` may be NULL; it receives where each bucket begins and where
+ * the last ends, `buckets` + 1 offsets, even for no items. Either data output may equal its input.
+ */
+PARPRIM_API parprim_status parprim_multisplit(parprim_plan *plan, void *keys_out, void *values_out,
+                                              void *offsets_out, const void *keys_in,
+                                              const void *values_in, const uint32_t *bucket_of,
+                                              size_t count, size_t buckets, void *stream);
+
+/* A key's bucket is the unsigned number in its bits from `begin_bit` up to but not including
+ * `end_bit`: 1 to 32 bits. Flags: PARPRIM_INDICES, PARPRIM_INDEX_64. */
+PARPRIM_API parprim_status parprim_plan_multisplit_bits(parprim_context *context,
+                                                        parprim_plan **plan, parprim_type key,
+                                                        size_t value_bytes, unsigned begin_bit,
+                                                        unsigned end_bit, size_t max_count,
+                                                        unsigned flags);
+
+/* As parprim_multisplit(), into 2^(end_bit - begin_bit) buckets. */
+PARPRIM_API parprim_status parprim_multisplit_bits(parprim_plan *plan, void *keys_out,
+                                                   void *values_out, void *offsets_out,
+                                                   const void *keys_in, const void *values_in,
+                                                   size_t count, void *stream);
+
+/* `max_count` limits both inputs together. Flags: PARPRIM_DESCENDING, PARPRIM_INDICES. */
+PARPRIM_API parprim_status parprim_plan_merge(parprim_context *context, parprim_plan **plan,
+                                              parprim_type key, size_t value_bytes,
+                                              size_t max_count, unsigned flags);
+
+/* Merges two arrays that are in the plan's order, giving what a sort of a followed by b would;
+ * positions number b after a. Inputs out of order give unspecified output. */
+PARPRIM_API parprim_status parprim_merge(parprim_plan *plan, void *keys_out, void *values_out,
+                                         const void *keys_a, const void *values_a,
+                                         const void *keys_b, const void *values_b, size_t count_a,
+                                         size_t count_b, void *stream);
+
+/* `max_count` limits the queries. Flags: PARPRIM_UPPER_BOUND, PARPRIM_INDEX_64, and
+ * PARPRIM_DESCENDING for an array in that order. */
+PARPRIM_API parprim_status parprim_plan_search(parprim_context *context, parprim_plan **plan,
+                                               parprim_type key, size_t max_count, unsigned flags);
+
+/* Gives each of `count` queries its lower bound: how many keys of `sorted` come before it. With
+ * PARPRIM_UPPER_BOUND, keys equal to it count too. Floats compare by value. */
+PARPRIM_API parprim_status parprim_search(parprim_plan *plan, void *indices_out,
+                                          const void *queries, const void *sorted, size_t count,
+                                          size_t sorted_count, void *stream);
+
+/* Items are like values, and at least 1 byte. `max_count` limits the indices. Flags:
+ * PARPRIM_INDEX_64. */
+PARPRIM_API parprim_status parprim_plan_gather(parprim_context *context, parprim_plan **plan,
+                                               size_t item_bytes, size_t max_count, unsigned flags);
+
+/* out[i] = in[indices[i]] for each i below `count`. An index from `in_count` on is skipped. */
+PARPRIM_API parprim_status parprim_gather(parprim_plan *plan, void *out, const void *in,
+                                          const void *indices, size_t count, size_t in_count,
+                                          void *stream);
+
+/* As parprim_plan_gather(). */
+PARPRIM_API parprim_status parprim_plan_scatter(parprim_context *context, parprim_plan **plan,
+                                                size_t item_bytes, size_t max_count,
+                                                unsigned flags);
+
+/* out[indices[i]] = in[i] for each i below `count`. An index from `out_count` on is skipped. Where
+ * an index repeats, each byte of that item comes from one of its sources. */
+PARPRIM_API parprim_status parprim_scatter(parprim_plan *plan, void *out, const void *in,
+                                           const void *indices, size_t count, size_t out_count,
+                                           void *stream);
 
 #ifdef __cplusplus
 }

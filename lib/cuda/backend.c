@@ -139,7 +139,13 @@ const struct pp_backend pp_cuda_backend = {
     .event_record = event_record,
     .event_synchronize = event_synchronize,
     .event_elapsed = event_elapsed,
+    .plan_merge = pp_cuda_plan_merge,
+    .plan_permute = pp_cuda_plan_permute,
     .plan_scan = pp_cuda_plan_scan,
+    .plan_search = pp_cuda_plan_search,
     .plan_sort = pp_cuda_plan_sort,
     .plan_table = pp_cuda_plan_table,
+    .plan_top_k = pp_cuda_plan_top_k,
+    .sort_carries = pp_cuda_sort_carries,
+    .selects_top_k = pp_cuda_selects_top_k,
 };

@@ -2,12 +2,23 @@
 #ifndef PP_CUDA_PRIMITIVES_H
 #define PP_CUDA_PRIMITIVES_H
 
+#include "lib/merge.h"
+#include "lib/permute.h"
 #include "lib/scan.h"
+#include "lib/search.h"
 #include "lib/sort.h"
 #include "lib/table.h"
+#include "lib/top_k.h"
 
+parprim_status pp_cuda_plan_merge(struct pp_merge_plan *plan);
+parprim_status pp_cuda_plan_permute(struct pp_permute_plan *plan);
 parprim_status pp_cuda_plan_scan(struct pp_scan_plan *plan);
+parprim_status pp_cuda_plan_search(struct pp_search_plan *plan);
 parprim_status pp_cuda_plan_sort(struct pp_sort_plan *plan);
 parprim_status pp_cuda_plan_table(parprim_table *table);
+parprim_status pp_cuda_plan_top_k(struct pp_top_k_plan *plan);
+
+bool pp_cuda_sort_carries(size_t value_bytes);
+bool pp_cuda_selects_top_k(size_t max_k, size_t max_length);
 
 #endif
