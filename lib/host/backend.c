@@ -69,6 +69,13 @@ size_t pp_host_threads(const parprim_context *context, size_t work, size_t grain
     return pp_clamp(work / grain, 1, state->threads);
 }
 
+void pp_host_prepare(parprim_plan *plan, const char *strategy, size_t threads)
+{
+    pp_pool_prepare(threads);
+    (void)snprintf(plan->description, sizeof plan->description, "CPU %s, %zu thread%s", strategy,
+                   threads, threads == 1 ? "" : "s");
+}
+
 static parprim_status enter(const parprim_context *context, void **previous)
 {
     (void)context;
@@ -191,7 +198,13 @@ const struct pp_backend pp_host_backend = {
     .event_record = event_record,
     .event_synchronize = synchronize,
     .event_elapsed = event_elapsed,
+    .plan_merge = pp_host_plan_merge,
+    .plan_permute = pp_host_plan_permute,
     .plan_scan = pp_host_plan_scan,
+    .plan_search = pp_host_plan_search,
     .plan_sort = pp_host_plan_sort,
     .plan_table = pp_host_plan_table,
+    .plan_top_k = pp_host_plan_top_k,
+    .sort_carries = pp_host_sort_carries,
+    .selects_top_k = pp_host_selects_top_k,
 };

@@ -8,9 +8,19 @@
 #include "lib/plan.h"
 #include "lib/types.h"
 
+parprim_status pp_host_plan_merge(struct pp_merge_plan *plan);
+parprim_status pp_host_plan_permute(struct pp_permute_plan *plan);
 parprim_status pp_host_plan_scan(struct pp_scan_plan *plan);
+parprim_status pp_host_plan_search(struct pp_search_plan *plan);
 parprim_status pp_host_plan_sort(struct pp_sort_plan *plan);
 parprim_status pp_host_plan_table(parprim_table *table);
+parprim_status pp_host_plan_top_k(struct pp_top_k_plan *plan);
+
+bool pp_host_sort_carries(size_t value_bytes);
+bool pp_host_selects_top_k(size_t max_k, size_t max_length);
+
+/* Starts the workers of a plan for `threads`, and describes it. */
+void pp_host_prepare(parprim_plan *plan, const char *strategy, size_t threads);
 
 /* How many of the context's threads to use for `work`, if each needs `grain` of it to pay. */
 size_t pp_host_threads(const parprim_context *context, size_t work, size_t grain);
@@ -25,6 +35,18 @@ static inline size_t pp_host_count(const parprim_plan *plan, size_t count)
 static inline size_t pp_part_begin(size_t count, size_t parts, size_t part)
 {
     return count / parts * part + pp_min(part, count % parts);
+}
+
+/* How many tasks to cut work into. */
+static inline size_t pp_tasks_for(size_t threads)
+{
+    return threads > 1 ? threads * PP_TASKS_PER_THREAD : 1;
+}
+
+/* The first cache line that begins within `memory`. */
+static inline char *pp_first_line(void *memory)
+{
+    return (char *)memory + -(uintptr_t)memory % PP_LINE_BYTES;
 }
 
 #endif

@@ -2,13 +2,18 @@
 host_sources = \
 	lib/host/backend.c lib/host/host.h \
 	lib/host/machine.h \
+	lib/host/merge.c \
+	lib/host/permute.c \
 	lib/host/pool.c lib/host/pool.h \
+	lib/host/radix.c lib/host/radix.h \
+	lib/host/radix_passes.c lib/host/radix_passes.h \
 	lib/host/scan.c lib/host/scan.h \
 	lib/host/scan_exact.c \
 	lib/host/scan_rounded.c \
-	lib/host/sort.c lib/host/sort.h \
-	lib/host/sort_passes.c \
+	lib/host/search.c \
+	lib/host/sort.c \
 	lib/host/table.c lib/host/table.h \
 	lib/host/table_probes.c \
+	lib/host/top_k.c \
 	lib/host/tuning.h \
 	lib/host/words.h

@@ -5,8 +5,6 @@
 
 #include "lib/scan.h"
 
-#include <stdio.h>
-
 static size_t threads_for(const struct pp_scan_plan *plan, size_t count)
 {
     return pp_host_threads(plan->base.context, count * pp_types[plan->type].bytes, PP_THREAD_BYTES);
@@ -36,11 +34,8 @@ static parprim_status run(const struct pp_scan_plan *plan, void *out, const void
 
 parprim_status pp_host_plan_scan(struct pp_scan_plan *plan)
 {
-    const size_t threads = threads_for(plan, plan->base.max_count);
-    pp_pool_prepare(threads);
     plan->run = run;
-    (void)snprintf(plan->base.description, sizeof plan->base.description,
-                   "CPU scan in one pass of cache-sized chunks, %zu thread%s", threads,
-                   threads == 1 ? "" : "s");
+    pp_host_prepare(&plan->base, "scan in one pass of cache-sized chunks",
+                    threads_for(plan, plan->base.max_count));
     return PARPRIM_OK;
 }

@@ -12,6 +12,7 @@ enum {
     PP_SPINS = 512,                  /* before sleeping: about as long as a wake-up takes */
     PP_THREAD_BYTES = 512 << 10,     /* the least streaming work that pays for a thread */
     PP_CHUNK_BYTES = 128 << 10,      /* stays in the level-2 cache between two passes */
+    PP_TASKS_PER_THREAD = 8,         /* lets threads even out unequal tasks */
     PP_PREFETCH_BYTES = 2048,        /* how far a streaming pass reads ahead */
 
     PP_SCAN_OFFSET_BYTES = 32 << 10, /* of stack, for the group offsets of a chunk of floats */
@@ -26,7 +27,28 @@ enum {
     PP_SORT_LEAF_BITS = 11, /* the widest digit of a pass within the cache */
     PP_SORT_TIE_BITS = 6,   /* a leaf sorts on this many bits more than its count has */
     PP_SORT_INSERTION_ITEMS = 24,
+    PP_SORT_FEW_ITEMS = 48,      /* so many are sorted by comparing all pairs; a multiple of 4 */
+    PP_SORT_FEW_WIDE_ITEMS = 24, /* the same for 64-bit keys */
     PP_SORT_SAMPLES = 12,
+    PP_SORT_SHARES = 4, /* threads split a run that is more than this fraction of one's share */
+
+    PP_PERMUTE_BATCH = 32,               /* items that are prefetched together */
+    PP_PERMUTE_CACHED_BYTES = 512 << 10, /* a smaller array is not worth prefetching */
+    PP_PERMUTE_ITEM_COST = 16,           /* in bytes of streaming, besides the item's own */
+
+    PP_SEARCH_QUERIES_IN_FLIGHT = 32,
+    PP_SEARCH_THREAD_QUERIES = 4 << 10, /* the fewest that pay for a thread */
+
+    PP_MERGE_THREAD_BYTES = 256 << 10, /* also the output of one task */
+    PP_MERGE_TILE_ITEMS = 2048,
+    PP_MERGE_CHAINS = 4, /* stretches of a tile that are merged side by side */
+
+    PP_TOP_K_THREAD_KEYS = 64 << 10, /* the fewest that pay for a thread */
+    PP_TOP_K_BLOCK = 16,             /* keys that are tested against the threshold at once */
+    PP_TOP_K_DIGIT_BITS = 6,         /* of a pass that narrows the threshold */
+    PP_TOP_K_KEYS_PER_K = 8,   /* a shorter row is sorted, and a shorter part gets no thread */
+    PP_TOP_K_LARGE = 64 << 10, /* a greater k, which one thread would have to sort, ... */
+    PP_TOP_K_KEYS_PER_LARGE_K = 256, /* ... needs this much longer a row */
 
     PP_TABLE_STORAGE_PERCENT = 115, /* of the promised slots' bytes, as the contract allows */
     PP_TABLE_STAGE_PERCENT = 8,     /* the most of that which goes to staging */

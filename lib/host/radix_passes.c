@@ -1,7 +1,8 @@
-/* The sort's inner loops, with an instance for each width of key and value, integer or float.
+/* The radix sort's inner loops, with an instance for each width of key and value, integer or float.
  * Each copies its arguments first: a store to an item could otherwise alias them. */
+#include "lib/host/radix_passes.h"
+
 #include "lib/host/machine.h"
-#include "lib/host/sort.h"
 
 /* What an instance is compiled for. */
 struct form {
@@ -27,35 +28,16 @@ PP_GENERIC void put(struct form form, struct pp_items items, size_t index, struc
     pp_store(items.values, index, form.value_bytes, item.value);
 }
 
-/* Negative NaNs keep their bits, which are the greatest; all else moves down to make room. */
-PP_GENERIC uint64_t total_float_code(uint64_t key, size_t bytes, uint64_t infinity)
+PP_GENERIC uint64_t code_of(struct form form, const struct pp_key_order *order, uint64_t key)
 {
-    const uint64_t sign = pp_sign_bit(bytes);
-    const uint64_t code = (pp_float_as_signed(key, bytes) ^ sign) - (sign - 1 - infinity);
-    return key > (sign | infinity) ? key : code;
-}
-
-/* Both zeros get one code, and so do all NaNs. */
-PP_GENERIC uint64_t float_value_code(uint64_t key, size_t bytes, uint64_t infinity)
-{
-    const uint64_t sign = pp_sign_bit(bytes);
-    const uint64_t magnitude = key & (sign - 1);
-    const uint64_t negative = -(key >> (8 * bytes - 1));
-    return sign + (magnitude > infinity ? infinity + 1 : (magnitude ^ negative) - negative);
-}
-
-PP_GENERIC uint64_t code_of(struct form form, const struct pp_run *run, uint64_t key)
-{
-    if (form.is_float && form.value_bytes)
-        key = float_value_code(key, form.key_bytes, run->order.infinity);
-    else if (form.is_float)
-        key = total_float_code(key, form.key_bytes, run->order.infinity);
-    return key ^ run->order.flip;
+    const enum pp_coding floats = form.value_bytes ? PP_FLOAT_BY_VALUE : PP_FLOAT_TOTAL;
+    return pp_key_code((struct pp_key_form){form.key_bytes, form.is_float ? floats : PP_INTEGER},
+                       order, key);
 }
 
 PP_GENERIC uint64_t code_at(struct form form, const struct pp_run *run, size_t index)
 {
-    return code_of(form, run, pp_load(run->items.keys, index, form.key_bytes));
+    return code_of(form, &run->order, pp_load(run->items.keys, index, form.key_bytes));
 }
 
 PP_GENERIC uint64_t digit_at(struct form form, const struct pp_run *run, size_t index,
@@ -210,7 +192,7 @@ PP_GENERIC void insert(struct form form, struct pp_run run, size_t begin, size_t
 {
     for (size_t i = begin + 1; i < end; i++) {
         const struct item item = get(form, run.items, i);
-        const uint64_t code = code_of(form, &run, item.key);
+        const uint64_t code = code_of(form, &run.order, item.key);
         size_t hole = i;
         for (; hole > begin && code_at(form, &run, hole - 1) > code; hole--)
             put(form, run.items, hole, get(form, run.items, hole - 1));
@@ -250,6 +232,67 @@ PP_GENERIC struct pp_run settle(struct form form, struct pp_run run, unsigned sh
     return run;
 }
 
+/* An item's place is the number of lesser codes, plus that of the equal ones before it. Counting
+ * them is quadratic, but has no branch to mispredict. */
+static void place_narrow_codes(const uint64_t *codes, size_t count, uint8_t *places)
+{
+    typedef int32_t quad __attribute__((vector_size(16)));
+    quad quads[PP_SORT_FEW_ITEMS / 4];
+    for (size_t i = 0; i < count; i += 4) {
+        quad four = {0};
+#pragma GCC unroll 4
+        for (size_t j = 0; j < 4; j++)
+            four[j] = i + j < count ? (int32_t)(codes[i + j] ^ pp_sign_bit(4)) : INT32_MAX;
+        quads[i / 4] = four;
+    }
+    uint8_t ties[PP_SORT_FEW_ITEMS] = {0};
+    for (size_t i = 0; i < count; i += 4) {
+        quad lesser = {0};
+        for (size_t j = 0; j < count; j += 4) {
+            const quad own = quads[i / 4];
+            const quad other = quads[j / 4];
+            lesser -= (other[0] < own) + (other[1] < own) + (other[2] < own) + (other[3] < own);
+        }
+#pragma GCC unroll 4
+        for (size_t j = 0; j < 4; j++)
+            if (i + j < count)
+                places[i + j] = (uint8_t)(lesser[j] + ties[lesser[j]]++);
+    }
+}
+
+static void place_wide_codes(const uint64_t *codes, size_t count, uint8_t *places)
+{
+    for (size_t i = 0; i < count; i++) {
+        size_t place = i;
+        for (size_t j = 0; j < i; j++) {
+            const bool greater = codes[j] > codes[i];
+            place -= greater;
+            places[j] += greater;
+        }
+        places[i] = (uint8_t)place;
+    }
+}
+
+PP_GENERIC void sort_few(struct form form, struct pp_key_order order, struct pp_items from,
+                         struct pp_items to, size_t count)
+{
+    struct item items[PP_SORT_FEW_ITEMS];
+    uint64_t codes[PP_SORT_FEW_ITEMS];
+    uint8_t places[PP_SORT_FEW_ITEMS];
+    if (count == 0)
+        return;
+    for (size_t i = 0; i < count; i++) {
+        items[i] = get(form, from, i);
+        codes[i] = code_of(form, &order, items[i].key);
+    }
+    if (form.key_bytes <= 4 && count > 3)
+        place_narrow_codes(codes, count, places);
+    else
+        place_wide_codes(codes, count, places);
+    for (size_t i = 0; i < count; i++)
+        put(form, to, places[i], items[i]);
+}
+
 #define INSTANCE(name, ...)                                                                        \
     static bool survey_##name(struct pp_run *run, size_t stride)                                   \
     {                                                                                              \
@@ -274,12 +317,13 @@ PP_GENERIC struct pp_run settle(struct form form, struct pp_run run, unsigned sh
     {                                                                                              \
         return settle((struct form){__VA_ARGS__}, *run, shift, position);                          \
     }                                                                                              \
-    static void insert_##name(const struct pp_run *run)                                            \
+    static void sort_few_##name(const struct pp_key_order *order, struct pp_items from,            \
+                                struct pp_items to, size_t count)                                  \
     {                                                                                              \
-        insert((struct form){__VA_ARGS__}, *run, 0, run->count);                                   \
+        sort_few((struct form){__VA_ARGS__}, *order, from, to, count);                             \
     }                                                                                              \
     static const struct pp_sort_passes name = {survey_##name,     count_##name,  scatter_##name,   \
-                                               sort_digit_##name, settle_##name, insert_##name};
+                                               sort_digit_##name, settle_##name, sort_few_##name};
 
 #define INSTANCES(name, key_bytes, is_float)                                                       \
     INSTANCE(name##_0, key_bytes, 0, is_float)                                                     \

@@ -1,7 +1,6 @@
-/* The passes over keys that the sort is made of. They order by a key's code, an unsigned number
- * that is computed whenever it is needed, so the keys themselves never change. */
-#ifndef PP_HOST_SORT_H
-#define PP_HOST_SORT_H
+/* The passes over keys that the radix sort is made of. */
+#ifndef PP_HOST_RADIX_PASSES_H
+#define PP_HOST_RADIX_PASSES_H
 
 #include "lib/host/host.h"
 
@@ -10,19 +9,13 @@ struct pp_items {
     char *values; /* NULL for keys alone */
 };
 
-/* What codes depend on, besides the width. */
-struct pp_order {
-    uint64_t flip;
-    uint64_t infinity;
-};
-
 /* Items whose codes all lie from `low` to `high`. */
 struct pp_run {
     struct pp_items items;
     size_t count;
     uint64_t low;
     uint64_t high;
-    struct pp_order order;
+    struct pp_key_order order;
 };
 
 enum { PP_LEAF_BINS = 1 << PP_SORT_LEAF_BITS };
@@ -61,11 +54,17 @@ struct pp_sort_passes {
      * passed a long one. Returns that one with its bounds, or no items at the end. */
     struct pp_run (*settle)(const struct pp_run *run, unsigned shift, size_t *position);
 
-    /* Sorts a few items in place. */
-    void (*insert)(const struct pp_run *run);
+    /* Sorts up to pp_few_items() into `to`, which may be `from`. */
+    void (*sort_few)(const struct pp_key_order *order, struct pp_items from, struct pp_items to,
+                     size_t count);
 };
 
 const struct pp_sort_passes *pp_sort_passes_for(parprim_type key, size_t value_bytes);
+
+static inline size_t pp_few_items(size_t key_bytes)
+{
+    return key_bytes > 4 ? PP_SORT_FEW_WIDE_ITEMS : PP_SORT_FEW_ITEMS;
+}
 
 /* Narrows the bounds of `run` to one of its digits. */
 static inline void pp_bound_to_digit(struct pp_run *run, unsigned shift, uint64_t digit)

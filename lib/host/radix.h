@@ -1,0 +1,58 @@
+/* The radix sort of one run of items, by one thread or by several. */
+#ifndef PP_HOST_RADIX_H
+#define PP_HOST_RADIX_H
+
+#include "lib/host/radix_passes.h"
+#include "lib/sort.h"
+
+struct pp_radix {
+    const struct pp_sort_passes *passes;
+    struct pp_key_order order;
+    unsigned begin_bit;
+    size_t key_bytes;
+    size_t value_bytes;
+
+    /* The workspace: a lane for each thread, then the spare keys and values. */
+    size_t lanes;
+    size_t digits; /* of the widest split; 0 if every run is a leaf */
+    size_t leaf_items;
+    size_t table_bytes;
+    size_t lane_bytes;
+    size_t spare_items; /* none, the array's length, or a row for each lane that can have one */
+    char *lane_memory;
+    struct pp_items spare;
+};
+
+/* Each output equals its input or is apart from it, and the inputs are not otherwise written. */
+struct pp_radix_run {
+    struct pp_items out;
+    struct pp_items in; /* missing values are the numbers from `first_position` on */
+    size_t count;
+    size_t first_position;
+    size_t spare_index; /* where its `count` spare items begin, should it be no leaf */
+};
+
+/* Lays out a sort for at most `threads`. */
+struct pp_radix pp_radix_for(const struct pp_sort_spec *spec, bool descending, size_t threads);
+size_t pp_radix_workspace_bytes(const struct pp_radix *radix);
+
+/* Gives it its workspace, and readies the first `lanes` lanes. */
+void pp_radix_attach(struct pp_radix *radix, void *workspace, size_t lanes);
+
+/* How many of the `available` threads a run of `count` items can keep busy. */
+size_t pp_radix_threads(const struct pp_radix *radix, size_t count, size_t available);
+
+/* Uses the lanes from `lane` on, one for each of `threads`. */
+void pp_radix_sort(const struct pp_radix *radix, const struct pp_radix_run *run, size_t lane,
+                   size_t threads);
+
+static inline struct pp_items pp_radix_skip(const struct pp_radix *radix, struct pp_items items,
+                                            size_t count)
+{
+    items.keys += count * radix->key_bytes;
+    if (items.values)
+        items.values += count * radix->value_bytes;
+    return items;
+}
+
+#endif
