@@ -3,9 +3,11 @@
 
 #include <cub/version.cuh>
 
+#include <chrono>
 #include <fstream>
 #include <sstream>
 #include <stdexcept>
+#include <thread>
 
 namespace bench
 {
@@ -100,6 +102,12 @@ void Device::fill(void *memory, int byte, size_t bytes) const
 void Device::poison(void *memory, size_t bytes) const
 {
     fill(memory, 0xff, bytes);
+}
+
+// CUDA has no call that waits for the clearing.
+void Device::settle() const
+{
+    std::this_thread::sleep_for(std::chrono::milliseconds(50));
 }
 
 } // namespace bench

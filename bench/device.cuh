@@ -50,6 +50,10 @@ class Device
     // Sets every bit, a NaN in all float types, so that an unwritten output fails its check.
     void poison(void *memory, size_t bytes) const;
 
+    // Waits after memory was freed. The driver clears it in the background, which takes bandwidth
+    // from whatever is timed next.
+    void settle() const;
+
   private:
     Owner<parprim_context> context_;
     Owner<CUstream_st> stream_;
@@ -81,17 +85,30 @@ class Buffer
     Owner<void> memory_;
 };
 
-// A CUB call with its workspace allocated beforehand. `Call` takes CUB's first two arguments.
+// Calls one of parprim's planners with the arguments that follow its first two.
+template <class Planner, class... Arguments>
+Owner<parprim_plan> make_plan(const Device &device, Planner planner, Arguments... arguments)
+{
+    parprim_plan *plan = nullptr;
+    check(planner(device.context(), &plan, arguments...));
+    return Owner<parprim_plan>(plan);
+}
+
+// A CUB call with its workspace allocated beforehand, which copies share. `Call` takes CUB's first
+// two arguments.
 template <class Call>
 class CubCall
 {
   public:
-    explicit CubCall(Call call) : call_(call), workspace_(workspace_bytes(call)) {}
+    explicit CubCall(Call call)
+        : call_(call), workspace_(std::make_shared<Buffer<char>>(workspace_bytes(call)))
+    {
+    }
 
     void operator()() const
     {
-        size_t bytes = workspace_.bytes();
-        check(call_(workspace_.data(), bytes));
+        size_t bytes = workspace_->bytes();
+        check(call_(workspace_->data(), bytes));
     }
 
   private:
@@ -103,7 +120,7 @@ class CubCall
     }
 
     Call call_;
-    Buffer<char> workspace_;
+    std::shared_ptr<Buffer<char>> workspace_;
 };
 
 } // namespace bench

@@ -6,18 +6,28 @@ EXTRA_PROGRAMS += bench/parprim-bench
 CLEANFILES += bench/parprim-bench$(EXEEXT)
 
 bench_parprim_bench_SOURCES = \
+	bench/cub_radix.cu bench/cub_radix.cuh \
+	bench/cub_segmented.cu bench/cub_segmented.cuh \
 	bench/device.cu bench/device.cuh \
 	bench/each.cuh \
+	bench/items.cu bench/items.cuh \
 	bench/keys.cu bench/keys.cuh \
 	bench/limits.cu bench/limits.cuh \
+	bench/lookup.cu \
 	bench/main.cu \
+	bench/merge.cu \
+	bench/multisplit.cu \
+	bench/race.cuh \
 	bench/random.cuh \
 	bench/report.cu bench/report.cuh \
 	bench/row.cuh \
 	bench/scan.cu \
+	bench/segments.cu \
 	bench/sort.cu \
+	bench/sort_options.cu \
 	bench/table.cu \
-	bench/timer.cu bench/timer.cuh
+	bench/timer.cu bench/timer.cuh \
+	bench/top_k.cu
 bench_parprim_bench_LDFLAGS = $(AM_LDFLAGS) -no-install
 bench_parprim_bench_LDADD = libparprim.la $(CUDART_LIBS) -lstdc++ -lm
 

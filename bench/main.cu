@@ -16,8 +16,10 @@ namespace
 
 constexpr char usage[] = R"(Usage: parprim-bench [--list] [--csv] [FILTER]...
 Times parprim on CUDA device 0 beside a peer and a device copy of the input, and
-checks every output. The peer is CUB, or for tables the hardware's rate of random
-reads (read) or compare-and-swaps (cas). A ratio above 1 means parprim is faster.
+checks every output. The peer is CUB or Thrust, the fastest way where they have
+several, or for tables the hardware's rate of random reads (read) or
+compare-and-swaps (cas). A row has none if the toolkit lacks its primitive.
+A ratio above 1 means parprim is faster.
 
 A row runs if any FILTER, a substring or glob, occurs in its name; with no FILTER
 all do. For example: parprim-bench scan/i32/2^28 'sort/*/zipf'
@@ -69,6 +71,12 @@ Rows choose_rows(const std::vector<std::string> &filters)
     Rows all;
     add_scan_rows(all);
     add_sort_rows(all);
+    add_sort_option_rows(all);
+    add_segment_rows(all);
+    add_top_k_rows(all);
+    add_multisplit_rows(all);
+    add_merge_rows(all);
+    add_lookup_rows(all);
     add_table_rows(all);
 
     // A mistyped filter must not pass for a row that ran.
@@ -92,6 +100,7 @@ bool run_rows(const Rows &rows, bool csv)
     bool all_right = true;
     for (const Row &row : rows) {
         try {
+            device.settle();
             const Result result = row.run(device);
             report.add(row, result);
             all_right = all_right && result.fault.empty();

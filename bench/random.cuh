@@ -22,6 +22,16 @@ __device__ inline uint64_t mix(uint64_t x)
     return x ^ (x >> 31);
 }
 
+// A permutation of the numbers below 2^bits, for `bits` from 2 to 31.
+__device__ inline uint32_t shuffle(uint32_t x, int bits)
+{
+    for (int round = 0; round < 4; round++) {
+        x = (x * 0x9e3779b1U + 0x7f4a7c15U) & ((1U << bits) - 1);
+        x ^= x >> bits / 2;
+    }
+    return x;
+}
+
 // Item `index` of one of many independent sequences.
 __device__ inline uint64_t random_bits(uint64_t index, uint64_t sequence = 0)
 {

@@ -10,11 +10,19 @@ namespace bench
 namespace
 {
 
-constexpr int name_width = 36;
+constexpr int name_width = 38;
+constexpr int peer_width = 9;
 
 double figure(const Result &result, double seconds)
 {
     return result.operations > 0 ? result.operations / seconds / 1e9 : seconds * 1e3;
+}
+
+std::string formatted(const char *format, double number)
+{
+    char text[32];
+    std::snprintf(text, sizeof text, format, number);
+    return text;
 }
 
 } // namespace
@@ -25,8 +33,8 @@ Report::Report(bool csv, const std::string &machine) : csv_(csv)
     if (csv)
         std::puts("row,unit,ours,peer,peer_name,copy,ratio,check");
     else
-        std::printf("%-*s %8s %8s %4s %8s %-5s %6s\n", name_width, "row", "ours", "peer", "",
-                    "copy", "unit", "ratio");
+        std::printf("%-*s %8s %8s %*s %8s %-5s %6s\n", name_width, "row", "ours", "peer",
+                    peer_width, "", "copy", "unit", "ratio");
     std::fflush(stdout);
 }
 
@@ -36,23 +44,29 @@ void Report::add(const Row &row, const Result &result)
     const char *name = row.name.c_str();
     const char *unit = result.operations > 0 ? "Gop/s" : "ms";
     const double ours = figure(result, result.ours);
-    const double peer = figure(result, result.peer);
     const double copy = figure(result, result.copy);
     const double ratio = result.peer / result.ours;
     const bool right = result.fault.empty();
 
+    std::string peer, peer_name, ratio_text;
+    if (result.peer > 0) {
+        peer = formatted(csv_ ? "%.6g" : "%.4g", figure(result, result.peer));
+        peer_name = result.peer_name;
+        ratio_text = formatted(csv_ ? "%.4f" : "%.2fx", ratio);
+    }
     if (csv_)
-        std::printf("%s,%s,%.6g,%.6g,%s,%.6g,%.4f,%s\n", name, unit, ours, peer, result.peer_name,
-                    copy, ratio, right ? "ok" : "wrong");
+        std::printf("%s,%s,%.6g,%s,%s,%.6g,%s,%s\n", name, unit, ours, peer.c_str(),
+                    peer_name.c_str(), copy, ratio_text.c_str(), right ? "ok" : "wrong");
     else
-        std::printf("%-*s %8.4g %8.4g %-4s %8.4g %-5s %5.2fx%s\n", name_width, name, ours, peer,
-                    result.peer_name, copy, unit, ratio, right ? "" : " WRONG");
+        std::printf("%-*s %8.4g %8s %-*s %8.4g %-5s %6s%s\n", name_width, name, ours, peer.c_str(),
+                    peer_width, peer_name.c_str(), copy, unit, ratio_text.c_str(),
+                    right ? "" : " WRONG");
     std::fflush(stdout);
 
-    if (right)
-        members_.push_back({row.name, ratio});
-    else
+    if (!right)
         std::fprintf(stderr, "%s: %s\n", name, result.fault.c_str());
+    else if (result.peer > 0)
+        members_.push_back({row.name, ratio});
 }
 
 void Report::add_error(const Row &row, const std::string &message)

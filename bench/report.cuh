@@ -32,7 +32,7 @@ class Report
 
     bool csv_;
     std::string group_;
-    std::vector<Member> members_; // of the group, those with a right output
+    std::vector<Member> members_; // of the group, those with a peer and a right output
 };
 
 } // namespace bench

@@ -16,7 +16,7 @@ class Device;
 // Times are seconds for one call.
 struct Result {
     double ours = 0;
-    double peer = 0;
+    double peer = 0; // 0 if there is none
     double copy = 0; // a device copy of the input
     const char *peer_name = "cub";
     size_t operations = 0; // unless 0, the report gives rates instead of times
@@ -37,8 +37,22 @@ inline std::string row_name(const std::string &stem, int log2_count)
     return stem + "/2^" + std::to_string(log2_count);
 }
 
+// Appends a row whose function takes the number of items.
+inline void add_row(Rows &rows, const std::string &stem, int log2_count,
+                    Result (*run)(const Device &, size_t))
+{
+    rows.push_back({row_name(stem, log2_count),
+                    [=](const Device &device) { return run(device, size_t{1} << log2_count); }});
+}
+
 void add_scan_rows(Rows &rows);
 void add_sort_rows(Rows &rows);
+void add_sort_option_rows(Rows &rows);
+void add_segment_rows(Rows &rows);
+void add_top_k_rows(Rows &rows);
+void add_multisplit_rows(Rows &rows);
+void add_merge_rows(Rows &rows);
+void add_lookup_rows(Rows &rows);
 void add_table_rows(Rows &rows);
 
 } // namespace bench

@@ -131,9 +131,7 @@ Owner<parprim_plan> plan_scan(const Device &device, parprim_type type, Kind kind
         flags = PARPRIM_EXCLUSIVE;
     if (kind == Kind::backward)
         flags = PARPRIM_BACKWARD;
-    parprim_plan *plan = nullptr;
-    check(parprim_plan_scan(device.context(), &plan, type, op, count, flags));
-    return Owner<parprim_plan>(plan);
+    return make_plan(device, parprim_plan_scan, type, op, count, flags);
 }
 
 template <class T, Kind kind>
