@@ -8,6 +8,7 @@ export LC_ALL PARPRIM_DEVICE
 
 scan=./examples/scan
 ngrams=./examples/ngrams
+cell_lists=./examples/cell-lists
 work=$(mktemp -d) || exit 1
 trap 'rm -rf "$work"' EXIT
 trap 'exit 1' HUP INT TERM
@@ -123,6 +124,49 @@ two-batches    "a rose is " x 430000
 EOF
 echo '3 4 8 9 14 23 25 31' >"$work/scan.expected"
 
+# all_pairs PARTICLES CELLS: the output of cell-lists, from trying every pair of the same particles.
+all_pairs() {
+    perl -e '
+        my ($count, $side) = @ARGV;
+        my ($box, $state, @position, @velocity) = (2**32, 2025);
+        sub random {
+            $state ^= $state << 13 & 0xffffffff;
+            $state ^= $state >> 17;
+            $state ^= $state << 5 & 0xffffffff;
+        }
+        for (1 .. 3 * $count) {
+            push @position, random;
+            push @velocity, (random() >> 6) - 2**25;
+        }
+        print "step  close pairs  fullest cell\n";
+        for my $step (1 .. 4) {
+            $position[$_] = ($position[$_] + $velocity[$_]) % $box for 0 .. $#position;
+            my ($pairs, $fullest, %cell) = (0, 0);
+            for my $i (0 .. $count - 1) {
+                my $held = ++$cell{join " ", map { $position[3 * $i + $_] * $side >> 32 } 0 .. 2};
+                $fullest = $held if $held > $fullest;
+                for my $j (0 .. $i - 1) {
+                    my $sum = 0;
+                    for my $axis (0 .. 2) {
+                        my $gap = abs($position[3 * $i + $axis] - $position[3 * $j + $axis]);
+                        $sum += ($gap < $box / 2 ? $gap : $box - $gap)**2;
+                    }
+                    $pairs++ if $sum < int($box / $side)**2;
+                }
+            }
+            printf "%4d %12d %13d\n", $step, $pairs, $fullest;
+        }' "$@"
+}
+
+# As PARTICLES-CELLS: one particle, the smallest box, several to a cell, and mostly empty cells.
+boxes='1-3 100-3 400-5 500-41'
+for box in $boxes; do
+    if ! all_pairs "${box%-*}" "${box#*-}" >"$work/$box.expected"; then
+        echo "Bail out! Perl could not count the pairs of $box"
+        exit 1
+    fi
+done
+
 test_results() {
     expect "scan prints running sums" prints scan "$scan"
     for name in $inputs; do
@@ -134,6 +178,10 @@ test_results() {
     expect "ngrams counts in shares smaller than its ranking" in_shares ties 16
     expect "ngrams fills its table exactly" prints ties "$ngrams" --table-keys=256 "$work/ties"
     expect "ngrams names its device" says err '^device  *[^ ]' "$ngrams" "$work/empty"
+    for box in $boxes; do
+        expect "cell-lists finds the pairs of $box" \
+            prints "$box" "$cell_lists" "${box%-*}" "${box#*-}"
+    done
 }
 
 test_results
@@ -149,6 +197,16 @@ expect "an unknown option" fails 2 "--top: unknown option" "$ngrams" --top
 for keys in '' 15 -20 1e6; do
     expect "--table-keys=$keys" fails 2 "16 or more" "$ngrams" --table-keys="$keys" "$work/ties"
 done
+expect "cell-lists has help" says out '^Usage: cell-lists' "$cell_lists" --help
+for particles in '' 0 -5 1e3 100000001 --steps; do
+    expect "PARTICLES=$particles" fails 2 "PARTICLES is '$particles'" "$cell_lists" "$particles"
+done
+for cells in 2 513; do
+    expect "CELLS=$cells" fails 2 "from 3 to 512" "$cell_lists" 10 "$cells"
+done
+expect "three numbers" fails 2 "too many arguments" "$cell_lists" 10 10 10
+expect "a library error in cell-lists" fails 1 parprim_context_create \
+    env PARPRIM_DEVICE=999 "$cell_lists"
 expect "a library error in scan" fails 1 parprim_context_create env PARPRIM_DEVICE=999 "$scan"
 expect "a library error in ngrams" fails 1 parprim_context_create \
     env PARPRIM_DEVICE=999 "$ngrams" "$work/ties"
@@ -163,6 +221,8 @@ skip_reason=
 expect "a failed write in scan" fails 1 "standard output: No space" onto_full_disk "$scan"
 expect "a failed write in ngrams" fails 1 "standard output: No space" \
     onto_full_disk "$ngrams" "$work/ties"
+expect "a failed write in cell-lists" fails 1 "standard output: No space" \
+    onto_full_disk "$cell_lists" 10 3
 
 # The empty input only opens the device, so a fault in a kernel cannot pass for a missing GPU.
 PARPRIM_DEVICE=0

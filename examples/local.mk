@@ -1,5 +1,5 @@
 ## The examples. They are built and tested, but not installed.
-noinst_PROGRAMS += examples/scan examples/ngrams
+noinst_PROGRAMS += examples/scan examples/ngrams examples/cell-lists
 
 example_ldflags = $(AM_LDFLAGS) -no-install
 
@@ -10,6 +10,10 @@ examples_scan_LDADD = libparprim.la
 examples_ngrams_SOURCES = examples/02-ngrams.c
 examples_ngrams_LDFLAGS = $(example_ldflags)
 examples_ngrams_LDADD = libparprim.la
+
+examples_cell_lists_SOURCES = examples/03-cell-lists.c
+examples_cell_lists_LDFLAGS = $(example_ldflags)
+examples_cell_lists_LDADD = libparprim.la
 
 TESTS += examples/examples-test.sh
 EXTRA_DIST += examples/examples-test.sh
