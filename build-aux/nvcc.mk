@@ -28,8 +28,9 @@ nvcc_begin = $(if $(filter 0,$(or $(V),$(AM_DEFAULT_VERBOSITY))),@echo "  NVCC  
 
 SUFFIXES = .cu
 
+## A target may set nvcc_launcher to a command that runs nvcc for it.
 .cu.o:
-	$(nvcc_begin) $(nvcc_command) -c -o $@ $<
+	$(nvcc_begin) $(nvcc_launcher) $(nvcc_command) -c -o $@ $<
 
 ## Without the second tag, libtool compiles the file again for the static library.
 .cu.lo:

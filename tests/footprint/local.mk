@@ -2,8 +2,8 @@
 
 check_PROGRAMS += tests/footprint/footprint
 TESTS += tests/footprint/footprint tests/footprint/refresh.sh
-EXTRA_DIST += tests/footprint/references.txt tests/footprint/refresh-references \
-	tests/footprint/refresh.sh
+EXTRA_DIST += tests/footprint/keep-ptx tests/footprint/references.txt \
+	tests/footprint/refresh-references tests/footprint/refresh.sh
 
 footprint_cppflags = $(AM_CPPFLAGS) $(CUDA_CPPFLAGS)
 footprint_common = \
@@ -44,18 +44,30 @@ tests_footprint_probe_CPPFLAGS = $(footprint_cppflags)
 tests_footprint_probe_LDFLAGS = -no-install
 tests_footprint_probe_LDADD = $(test_libraries)
 
-## The probe again, around a parprim whose kernels are compute_90 PTX alone. That compiles them all
-## a second time, so by default only a build for sm_90 does it; PTX_PROBE=yes or no overrides.
+## The probe again, around a parprim whose kernels are compute_90 PTX alone. A build for sm_90 makes
+## that PTX anyway; any other has the probe only with PTX_PROBE=yes, and compiles its kernels twice.
 if HAVE_CUDA
-PTX_PROBE = $(if $(filter 90,$(CUDA_MACHINE_CODE) $(CUDA_PTX)),yes,no)
+makes_ptx = $(filter 90,$(CUDA_MACHINE_CODE) $(CUDA_PTX))
+PTX_PROBE = $(if $(makes_ptx),yes,no)
 ptx_probe = $(if $(filter yes,$(PTX_PROBE)),tests/footprint/probe-ptx)
-ptx_objects = $(patsubst kernels/%.cu,tests/footprint/ptx/%.o,$(filter %.cu,$(kernel_sources)))
+ptx_modules = $(basename $(filter %.cu,$(kernel_sources)))
+ptx_objects = $(ptx_modules:kernels/%=tests/footprint/ptx/%.o)
 ptx_probe_parts = $(tests_footprint_probe_OBJECTS) $(ptx_objects) tests/libsupport.la
-CLEANFILES += tests/footprint/probe-ptx $(ptx_objects)
+CLEANFILES += tests/footprint/probe-ptx $(ptx_objects) $(ptx_modules:=.ptx)
 
-tests/footprint/ptx/%.o: gpu_targets = -gencode=arch=compute_90,code=compute_90
-tests/footprint/ptx/%.o: kernels/%.cu
-	$(nvcc_begin) $(nvcc_command) -c -o $@ $<
+ptx_nvcc = $(NVCC) -ccbin $(CUDAHOSTCXX) -gencode=arch=compute_90,code=compute_90 \
+	$(AM_NVCCFLAGS) $(NVCCFLAGS)
+keep_ptx = $(srcdir)/tests/footprint/keep-ptx
+$(ptx_modules:=.o): nvcc_launcher = $(if $(makes_ptx),$(keep_ptx) $(@:.o=.ptx))
+$(ptx_modules:=.o): $(keep_ptx)
+
+## The library's own object, with its device code replaced.
+$(ptx_objects): tests/footprint/ptx/%.o: kernels/%.o
+	$(AM_V_GEN)$(MKDIR_P) $(@D)
+	$(AM_V_at)$(if $(makes_ptx),:,$(ptx_nvcc) $(AM_CPPFLAGS) \
+	    -ptx -o $(<:.o=.ptx) $(srcdir)/$(<:.o=.cu))
+	$(AM_V_at)$(ptx_nvcc) -fatbin -o $@.fatbin $(<:.o=.ptx)
+	$(AM_V_at)$(OBJCOPY) --update-section .nv_fatbin=$@.fatbin $< $@ && rm $@.fatbin
 
 ## The two archives call each other, and libtool would drop a repeated name.
 tests/footprint/probe-ptx: $(ptx_probe_parts) libppcore.a libppcuda.a
