@@ -51,6 +51,7 @@ makes_ptx = $(filter 90,$(CUDA_MACHINE_CODE) $(CUDA_PTX))
 PTX_PROBE = $(if $(makes_ptx),yes,no)
 ptx_probe = $(if $(filter yes,$(PTX_PROBE)),tests/footprint/probe-ptx)
 ptx_modules = $(basename $(filter %.cu,$(kernel_sources)))
+kernel_objects = $(ptx_modules:=.o)
 ptx_objects = $(ptx_modules:kernels/%=tests/footprint/ptx/%.o)
 ptx_probe_parts = $(tests_footprint_probe_OBJECTS) $(ptx_objects) tests/libsupport.la
 CLEANFILES += tests/footprint/probe-ptx $(ptx_objects) $(ptx_modules:=.ptx)
@@ -58,8 +59,8 @@ CLEANFILES += tests/footprint/probe-ptx $(ptx_objects) $(ptx_modules:=.ptx)
 ptx_nvcc = $(NVCC) -ccbin $(CUDAHOSTCXX) -gencode=arch=compute_90,code=compute_90 \
 	$(AM_NVCCFLAGS) $(NVCCFLAGS)
 keep_ptx = $(srcdir)/tests/footprint/keep-ptx
-$(ptx_modules:=.o): nvcc_launcher = $(if $(makes_ptx),$(keep_ptx) $(@:.o=.ptx))
-$(ptx_modules:=.o): $(keep_ptx)
+kernels/%.o: nvcc_launcher = $(if $(makes_ptx),$(keep_ptx) $(@:.o=.ptx))
+$(kernel_objects): $(keep_ptx)
 
 ## The library's own object, with its device code replaced.
 $(ptx_objects): tests/footprint/ptx/%.o: kernels/%.o
