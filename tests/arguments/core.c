@@ -1,4 +1,5 @@
-/* Every refusal: its status, a message that names the call and the argument, and no output. */
+/* Refusals of contexts, plans, scans and tables: the status, a message that names the call and the
+ * argument, and no output. */
 #include "tests/support/array.h"
 #include "tests/support/refusal.h"
 
@@ -6,19 +7,18 @@
 
 enum { COUNT = 100, REGION = 8 * COUNT + 224 };
 
-/* Four poisoned regions, 256-byte aligned, that no refused call may change. */
+/* Three poisoned regions, 256-byte aligned, that no refused call may change. */
 struct regions {
     struct array array;
-    char *a, *b, *c, *d;
+    char *a, *b, *c;
 };
 
 static struct regions make_regions(const struct backend *backend)
 {
-    struct regions regions = {.array = array_create(backend, 4 * REGION)};
-    regions.a = array_put(&regions.array, NULL, 4 * REGION, 0);
+    struct regions regions = {.array = array_create(backend, 3 * REGION)};
+    regions.a = array_put(&regions.array, NULL, 3 * REGION, 0);
     regions.b = regions.a + REGION;
     regions.c = regions.b + REGION;
-    regions.d = regions.c + REGION;
     return regions;
 }
 
@@ -93,7 +93,6 @@ static void test_null_handles(const struct backend *backend)
     REFUSED(parprim_plan_set_workspace(NULL, r.a, REGION), "plan");
     REFUSED(parprim_plan_set_count_source(NULL, NULL), "plan");
     REFUSED(parprim_scan(NULL, r.a, r.b, 1, NULL), "plan");
-    REFUSED(parprim_sort(NULL, r.a, r.b, r.c, r.d, 1, NULL), "plan");
     REFUSED(parprim_table_insert(NULL, r.a, r.b, 1, NULL), "table");
     REFUSED(parprim_table_accumulate(NULL, PARPRIM_SUM, r.a, r.b, 1, NULL), "table");
     REFUSED(parprim_table_find(NULL, r.a, NULL, r.b, 1, NULL), "table");
@@ -131,26 +130,6 @@ static void test_plan_scan(const struct backend *backend)
             UNSUPPORTED(parprim_plan_scan(context, &plan, type, op, 1, 0), "op");
     plan = stale();
     UNSUPPORTED(parprim_plan_scan(context, &plan, PARPRIM_U128, PARPRIM_SUM, 1, 0), "type");
-    CHECK(plan == NULL);
-}
-
-static void test_plan_sort(const struct backend *backend)
-{
-    parprim_context *context = backend->context;
-    parprim_plan *plan = stale();
-    REFUSED(parprim_plan_sort(NULL, &plan, PARPRIM_U32, 0, 1, 0), "context");
-    CHECK(plan == NULL);
-    REFUSED(parprim_plan_sort(context, NULL, PARPRIM_U32, 0, 1, 0), "plan");
-    REFUSED(parprim_plan_sort(context, &plan, (parprim_type)13, 0, 1, 0), "key");
-    REFUSED(parprim_plan_sort(context, &plan, PARPRIM_U64, 8, SIZE_MAX / 8, 0), "max_count");
-    for (unsigned flag = 1; flag; flag *= 2)
-        if (!(flag & (PARPRIM_DESCENDING | PARPRIM_EXTERNAL_WORKSPACE)))
-            REFUSED(parprim_plan_sort(context, &plan, PARPRIM_U32, 0, 1, flag), "flags");
-    for (size_t bytes = 1; bytes <= 16; bytes++)
-        if (bytes != 4 && bytes != 8)
-            UNSUPPORTED(parprim_plan_sort(context, &plan, PARPRIM_U32, bytes, 1, 0), "value_bytes");
-    plan = stale();
-    UNSUPPORTED(parprim_plan_sort(context, &plan, PARPRIM_U128, 0, 1, 0), "key");
     CHECK(plan == NULL);
 }
 
@@ -198,37 +177,6 @@ static void test_scan(const struct backend *backend)
     /* Arrays that touch do not overlap. */
     MUST(parprim_scan(plan, r.a, r.a + 8 * COUNT, COUNT, stream));
     MUST(parprim_scan(plan, r.a + 8 * COUNT, r.a, COUNT, stream));
-    MUST(parprim_plan_destroy(plan));
-}
-
-static void test_sort(const struct backend *backend)
-{
-    struct regions r = make_regions(backend);
-    void *stream = backend->stream;
-    parprim_plan *plan = NULL;
-    MUST(parprim_plan_sort(backend->context, &plan, PARPRIM_U64, 8, COUNT, 0));
-    REFUSED(parprim_sort(plan, r.a, r.b, r.c, r.d, COUNT + 1, stream), "count");
-    REFUSED(parprim_sort(plan, NULL, r.b, r.c, r.d, COUNT, stream), "keys_out");
-    REFUSED(parprim_sort(plan, r.a, NULL, r.c, r.d, COUNT, stream), "values_out");
-    REFUSED(parprim_sort(plan, r.a, r.b, NULL, r.d, COUNT, stream), "keys_in");
-    REFUSED(parprim_sort(plan, r.a, r.b, r.c, NULL, COUNT, stream), "values_in");
-    REFUSED(parprim_sort(plan, r.a + 4, r.b, r.c, r.d, COUNT, stream), "keys_out");
-    REFUSED(parprim_sort(plan, r.a, r.b + 2, r.c, r.d, COUNT, stream), "values_out");
-    REFUSED(parprim_sort(plan, r.a, r.b, r.c + 4, r.d, COUNT, stream), "keys_in");
-    REFUSED(parprim_sort(plan, r.a, r.b, r.c, r.d + 1, COUNT, stream), "values_in");
-    REFUSED(parprim_sort(plan, r.a + 8, r.b, r.a, r.d, COUNT, stream), "keys_out");
-    REFUSED(parprim_sort(plan, r.a, r.b, r.c, r.b + 4, COUNT, stream), "values_out");
-    REFUSED(parprim_sort(plan, r.a, r.a, r.c, r.d, COUNT, stream), "values_out");
-    REFUSED(parprim_sort(plan, r.a, r.b, r.c, r.a, COUNT, stream), "values_in");
-    REFUSED(parprim_sort(plan, r.a, r.b, r.b, r.d, COUNT, stream), "keys_in");
-    REFUSED(parprim_scan(plan, r.a, r.b, COUNT, stream), "plan");
-    expect_untouched(&r);
-
-    /* Inputs may overlap, and a plan for keys alone ignores the value pointers. */
-    MUST(parprim_sort(plan, r.a, r.b, r.c, r.c, COUNT, stream));
-    MUST(parprim_plan_destroy(plan));
-    MUST(parprim_plan_sort(backend->context, &plan, PARPRIM_U64, 0, COUNT, 0));
-    MUST(parprim_sort(plan, r.a, r.a + 1, r.c, stale(), COUNT, stream));
     MUST(parprim_plan_destroy(plan));
 }
 
@@ -342,10 +290,8 @@ int main(int argc, char **argv)
         {"the last error is per thread and outlasts success", test_last_error, ON_HOST},
         {"NULL handles", test_null_handles, ON_BOTH},
         {"planning a scan", test_plan_scan, ON_BOTH},
-        {"planning a sort", test_plan_sort, ON_BOTH},
         {"creating a table", test_table_create, ON_BOTH},
         {"scan's arrays", test_scan, ON_BOTH},
-        {"sort's arrays", test_sort, ON_BOTH},
         {"a table's arrays", test_table_calls, ON_BOTH},
         {"lending a workspace", test_workspace, ON_BOTH},
         {"descriptions and count sources", test_plan_queries, ON_BOTH},
