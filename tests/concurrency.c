@@ -7,12 +7,13 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
+enum { CYCLERS = 16, PAIRS = CYCLERS / 2, TURNS = (WORKLOAD_COUNT + PAIRS - 1) / PAIRS };
+
 /* Even threads share the case's context; odd ones make their own each time. */
-static void cycle(const struct backend *backend, unsigned index)
+static void cycle(const struct backend *backend, unsigned index, const struct workload *workload)
 {
-    const struct backend own = with_new_stream(backend);
-    struct job job = job_create(&own, &workloads[index / 2 % WORKLOAD_COUNT], 300);
-    for (size_t i = 0; i < scaled(backend->is_gpu ? 40 : 1000, 3); i++) {
+    struct job job = job_create(backend, workload, 300);
+    for (size_t i = 0; i < scaled(backend->is_gpu ? 40 : 1000, TURNS) / TURNS; i++) {
         parprim_context *context = NULL;
         if (index % 2)
             MUST(parprim_context_create(&context, backend->device));
@@ -23,9 +24,17 @@ static void cycle(const struct backend *backend, unsigned index)
     }
 }
 
+/* Between them, the pairs of threads cover every workload. */
+static void cycle_in_turns(const struct backend *backend, unsigned index)
+{
+    const struct backend own = with_new_stream(backend);
+    for (size_t turn = 0; turn < TURNS; turn++)
+        cycle(&own, index, &workloads[(turn * PAIRS + index / 2) % WORKLOAD_COUNT]);
+}
+
 static void test_cycles(const struct backend *backend)
 {
-    run_threads(backend, 16, cycle);
+    run_threads(backend, CYCLERS, cycle_in_turns);
 }
 
 enum { CALLERS = 64 };
@@ -77,7 +86,7 @@ static void run_with_pool(void)
     sleep_milliseconds(100);
     const long before = thread_count();
     MUST(parprim_context_create(&host.context, host.device));
-    verify_workloads(&host, scaled(700001, 150001), 1);
+    verify_workloads(&host, scaled(300001, 150001), 1);
     CHECK(thread_count() <= before + pool_limit());
     MUST(parprim_context_destroy(host.context));
     /* The kernel still lists a thread for a moment after it was joined. */
@@ -134,7 +143,7 @@ static void run_on_streams(void)
     MUST(parprim_context_create(&gpu.context, gpu.device));
     for (size_t i = 0; i < LENGTH(jobs); i++) {
         const struct backend own = with_new_stream(&gpu);
-        jobs[i] = job_create(&own, &workloads[i], i < 2 ? 2000000 : 500000);
+        jobs[i] = job_create(&own, &workloads[i], i < 2 ? 2000000 : 300000);
         job_plan(&jobs[i], gpu.context);
         job_load(&jobs[i], i);
     }
@@ -166,7 +175,7 @@ int main(int argc, char **argv)
         {"64 callers share one pool", test_one_pool, ON_HOST},
         {"pools of any size give the same results, and end", test_pool_sizes, ON_HOST},
         {"concurrent finds", test_concurrent_finds, ON_BOTH},
-        {"4 processes with 8 streams each", test_processes, ON_GPU | NOT_QUICK},
+        {"4 processes with a stream for each workload", test_processes, ON_GPU | NOT_QUICK},
     };
     const char *role = child_role(argc, argv);
     if (!role)

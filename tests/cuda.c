@@ -86,7 +86,7 @@ static void test_graph_count_source(const struct backend *backend)
         struct job job = job_create(backend, &workloads[i], most);
         struct array source = array_create(backend, sizeof(uint64_t));
         job_plan(&job, backend->context);
-        if (job.plan) {
+        if (job_takes_count_source(&job)) {
             job_load(&job, 0);
             MUST(parprim_plan_set_count_source(job.plan, array_put(&source, NULL, 8, 0)));
             cudaGraphExec_t graph = capture(&job);

@@ -52,9 +52,9 @@ static void attempt_job(void *argument)
 }
 
 /* The stand-in has no data, so an array of any size is only an address. */
-static struct array reserve(const struct backend *gpu, size_t count)
+static struct array reserve(const struct backend *gpu, size_t bytes)
 {
-    struct array array = {.backend = *gpu, .bytes = 16 * count};
+    struct array array = {.backend = *gpu, .bytes = bytes};
     MUST(parprim_alloc(gpu->context, &array.data, array.bytes, PARPRIM_MEMORY_DEVICE));
     return array;
 }
@@ -64,10 +64,10 @@ static void sweep_job(const struct workload *workload, size_t count)
 {
     const struct backend gpu = with_new_context(&second_gpu);
     struct job job = {.workload = workload, .room = count, .count = count, .max_count = count};
-    job.staged = reserve(&gpu, count);
-    job.in = reserve(&gpu, count);
+    job.staged = reserve(&gpu, 2 * job_array_bytes(&job));
+    job.in = reserve(&gpu, 2 * job_array_bytes(&job));
     for (size_t i = 0; i < LENGTH(job.outputs); i++)
-        job.outputs[i].array = reserve(&gpu, count);
+        job.outputs[i].array = reserve(&gpu, job_array_bytes(&job));
     stand_in.stream = gpu.stream;
     sweep(attempt_job, &job);
     MUST(parprim_context_destroy(gpu.context));

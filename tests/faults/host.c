@@ -26,7 +26,9 @@ static void test_workloads(const struct backend *backend)
 {
     for (size_t i = 0; i < WORKLOAD_COUNT; i++) {
         const struct backend opened = with_new_context(backend);
-        struct job job = job_create(&opened, &workloads[i], scaled(400000, 20000));
+        const size_t item_bytes = types[workloads[i].type].bytes + workloads[i].value_bytes;
+        const size_t enough_for_threads = 1600 * KIB / item_bytes;
+        struct job job = job_create(&opened, &workloads[i], scaled(enough_for_threads, 20000));
         job_load(&job, i);
         sweep_in_children(attempt_job, &job);
         MUST(parprim_context_destroy(opened.context));

@@ -4,4 +4,7 @@
 #undef MUST
 #define MUST ATTEMPT
 
-#include "tests/support/workload.c" /* NOLINT(bugprone-suspicious-include) */
+/* NOLINTBEGIN(bugprone-suspicious-include) */
+#include "tests/support/workload.c"
+#include "tests/support/workload_sort.c"
+/* NOLINTEND(bugprone-suspicious-include) */

@@ -97,7 +97,13 @@ static atomic_uint callers_ready;
 /* It ends by exec, since a leak checker would report what the vanished threads held. */
 static void use_host_and_exec(void *unused)
 {
-    use_host(unused);
+    const struct backend opened = with_new_context(&host);
+    struct job job = job_create(&opened, &workloads[WORKLOAD_COUNT - 1], CHILD_COUNT);
+    (void)unused;
+    job_plan(&job, opened.context);
+    job_verify(&job, 1);
+    job_unplan(&job);
+    MUST(parprim_context_destroy(opened.context));
     if (!tap_failures())
         CHECK(execlp("true", "true", (char *)NULL) == 0);
 }

@@ -1,28 +1,12 @@
-/* One typical use of each primitive. */
+/* The list of workloads, those of scans and tables, and the jobs that run them. */
 #include "tests/support/workload.h"
 
 #include "tests/support/inputs.h"
 #include "tests/support/random.h"
+#include "tests/support/recipe.h"
 #include "tests/support/reference.h"
 
 #include <inttypes.h>
-
-static const struct type *type_of(const struct job *job)
-{
-    return &types[job->workload->type];
-}
-
-static void *values_in(const struct job *job, void *keys)
-{
-    return (unsigned char *)keys + 8 * job->room;
-}
-
-static void *declare_output(struct job *job, size_t which, size_t item_bytes, size_t count)
-{
-    job->outputs[which].item_bytes = item_bytes;
-    job->outputs[which].count = count;
-    return job->outputs[which].expected;
-}
 
 static void plan_scan(struct job *job, parprim_context *context)
 {
@@ -39,34 +23,10 @@ static void prepare_scan(struct job *job)
 
 static void run_scan(const struct job *job, void *stream)
 {
-    MUST(parprim_scan(job->plan, job->outputs[0].array.data, job->in.data, job->count, stream));
+    MUST(parprim_scan(job->plan, device_output(job, 0), job->in.data, job->count, stream));
 }
 
-static void plan_sort(struct job *job, parprim_context *context)
-{
-    MUST(parprim_plan_sort(context, &job->plan, type_of(job)->id, job->workload->value_bytes,
-                           job->max_count, 0));
-}
-
-/* Successive seeds need different strategies, which a graph must not have fixed at capture. */
-static void prepare_sort(struct job *job)
-{
-    static const enum distribution turns[] = {UNIFORM, GIANT_BUCKET, FEW_DISTINCT};
-    const struct type *type = type_of(job);
-    const size_t value_bytes = job->workload->value_bytes;
-    void *values = values_in(job, job->input);
-    fill_keys(type, turns[job->seed % LENGTH(turns)], job->input, job->count, job->seed);
-    fill_values(value_bytes, values, job->count);
-    reference_sort(type, value_bytes, 0, declare_output(job, 0, type->bytes, job->count),
-                   declare_output(job, 1, value_bytes, value_bytes ? job->count : 0), job->input,
-                   values, job->count);
-}
-
-static void run_sort(const struct job *job, void *stream)
-{
-    MUST(parprim_sort(job->plan, job->outputs[0].array.data, job->outputs[1].array.data,
-                      job->in.data, values_in(job, job->in.data), job->count, stream));
-}
+static const struct recipe scan_recipe = {plan_scan, prepare_scan, run_scan, true};
 
 static void plan_table(struct job *job, parprim_context *context)
 {
@@ -107,10 +67,12 @@ static void run_churn(const struct job *job, void *stream)
     MUST(parprim_table_insert(job->table, keys, values, job->count / 2, stream));
     MUST(parprim_table_accumulate(job->table, PARPRIM_SUM, keys, values, job->count, stream));
     MUST(parprim_table_erase(job->table, keys, job->count / 4, stream));
-    MUST(parprim_table_find(job->table, job->outputs[0].array.data, job->outputs[1].array.data,
-                            keys, job->count, stream));
+    MUST(parprim_table_find(job->table, device_output(job, 0), device_output(job, 1), keys,
+                            job->count, stream));
     MUST(parprim_table_erase(job->table, keys, job->count, stream));
 }
+
+static const struct recipe churn_recipe = {plan_table, prepare_churn, run_churn, false};
 
 static void prepare_entries(struct job *job)
 {
@@ -126,33 +88,55 @@ static void run_entries(const struct job *job, void *stream)
     MUST(parprim_table_clear(job->table, stream));
     MUST(parprim_table_insert(job->table, job->in.data, values_in(job, job->in.data), job->count,
                               stream));
-    MUST(parprim_table_entries(job->table, job->outputs[0].array.data, NULL,
-                               job->outputs[1].array.data, job->count, stream));
+    MUST(parprim_table_entries(job->table, device_output(job, 0), NULL, device_output(job, 1),
+                               job->count, stream));
 }
 
+static const struct recipe entries_recipe = {plan_table, prepare_entries, run_entries, false};
+
 const struct workload workloads[WORKLOAD_COUNT] = {
-    {"integer scan", PARPRIM_U32, false, 0, plan_scan, prepare_scan, run_scan, true},
-    {"float scan", PARPRIM_F64, false, 0, plan_scan, prepare_scan, run_scan, false},
-    {"sort of 32-bit keys", PARPRIM_U32, false, 0, plan_sort, prepare_sort, run_sort, false},
-    {"sort of 64-bit keys", PARPRIM_I64, false, 0, plan_sort, prepare_sort, run_sort, false},
-    {"sort of 16-bit keys", PARPRIM_F16, false, 0, plan_sort, prepare_sort, run_sort, false},
-    {"sort of pairs", PARPRIM_F32, false, 8, plan_sort, prepare_sort, run_sort, true},
-    {"table churn", PARPRIM_U32, false, 4, plan_table, prepare_churn, run_churn, true},
-    {"table entries", PARPRIM_U64, true, 8, plan_table, prepare_entries, run_entries, false},
+    {"integer scan", &scan_recipe, PARPRIM_U32, .is_first = true},
+    {"float scan", &scan_recipe, .type = PARPRIM_F64},
+    {"sort of 32-bit keys", &sort_recipe, .type = PARPRIM_U32},
+    {"sort of 64-bit keys", &sort_recipe, .type = PARPRIM_I64},
+    {"sort of 16-bit keys", &sort_recipe, .type = PARPRIM_F16},
+    {"sort of pairs", &sort_recipe, PARPRIM_F32, .value_bytes = 8, .is_first = true},
+    {"argsort", &sort_recipe, PARPRIM_F64, PARPRIM_INDICES, .value_bytes = 4},
+    {"sort of wide values in place", &in_place_recipe, PARPRIM_I32, .value_bytes = 12},
+    {"sort of 128-bit keys", &sort_recipe, .type = PARPRIM_U128},
+    {"sort of segments", &segments_recipe, PARPRIM_U32, .value_bytes = 4},
+    {"sort of rows", &rows_recipe, .type = PARPRIM_F32},
+    {"top-k", &top_k_recipe, PARPRIM_F32, PARPRIM_DESCENDING, .value_bytes = 8},
+    {"multisplit", &multisplit_recipe, .type = PARPRIM_U32},
+    {"merge", &merge_recipe, PARPRIM_I32, .value_bytes = 4},
+    {"search", &search_recipe, .type = PARPRIM_U64},
+    {"gather", &gather_recipe, PARPRIM_U32, .value_bytes = 8},
+    {"scatter", &scatter_recipe, PARPRIM_U64, PARPRIM_INDEX_64, .value_bytes = 4},
+    {"table churn", &churn_recipe, PARPRIM_U32, .value_bytes = 4, .is_first = true},
+    {"table entries", &entries_recipe, PARPRIM_U64, .value_bytes = 8, .unordered = true},
 };
+
+size_t job_array_bytes(const struct job *job)
+{
+    return (type_of(job)->bytes > 8 || job->workload->value_bytes > 8 ? 16 : 8) * job->room;
+}
+
+bool job_takes_count_source(const struct job *job)
+{
+    return job->workload->recipe->takes_count_source;
+}
 
 struct job job_create(const struct backend *backend, const struct workload *workload, size_t count)
 {
-    struct job job = {.workload = workload,
-                      .room = count,
-                      .count = count,
-                      .max_count = count,
-                      .input = case_alloc(16 * count),
-                      .staged = array_create(backend, 16 * count),
-                      .in = array_create(backend, 16 * count)};
+    struct job job = {.workload = workload, .room = count, .count = count, .max_count = count};
+    const size_t bytes = job_array_bytes(&job);
+    job.input = case_alloc(2 * bytes);
+    job.scratch = case_alloc(2 * bytes);
+    job.staged = array_create(backend, 2 * bytes);
+    job.in = array_create(backend, 2 * bytes);
     for (size_t i = 0; i < LENGTH(job.outputs); i++) {
-        job.outputs[i].array = array_create(backend, 8 * count);
-        job.outputs[i].expected = case_alloc(8 * count);
+        job.outputs[i].array = array_create(backend, bytes);
+        job.outputs[i].expected = case_alloc(bytes);
     }
     return job;
 }
@@ -165,7 +149,7 @@ static void label(const struct job *job)
 void job_plan(struct job *job, parprim_context *context)
 {
     label(job);
-    job->workload->plan(job, context);
+    job->workload->recipe->plan(job, context);
 }
 
 void job_unplan(struct job *job)
@@ -180,11 +164,11 @@ void job_load(struct job *job, uint64_t seed)
 {
     job->seed = seed;
     label(job);
-    job->workload->prepare(job);
-    array_put(&job->staged, job->input, 16 * job->room, 0);
-    array_put(&job->in, NULL, 16 * job->room, 0);
+    job->workload->recipe->prepare(job);
+    array_put(&job->staged, job->input, 2 * job_array_bytes(job), 0);
+    array_put(&job->in, NULL, 2 * job_array_bytes(job), 0);
     for (struct job_output *out = job->outputs; out < job->outputs + LENGTH(job->outputs); out++)
-        array_put(&out->array, NULL, 8 * job->room, 0);
+        array_put(&out->array, NULL, job_array_bytes(job), 0);
 }
 
 void job_run(const struct job *job, void *stream)
@@ -192,12 +176,12 @@ void job_run(const struct job *job, void *stream)
     label(job);
     MUST(parprim_copy(job->in.backend.context, job->in.data, job->staged.data, job->in.bytes,
                       stream));
-    job->workload->run(job, stream);
+    job->workload->recipe->run(job, stream);
 }
 
 static void sort_output(struct job *job, struct job_output *out)
 {
-    void *sorted = job->input; /* which job_load() has already staged */
+    void *sorted = job->scratch;
     reference_sort(type_of(job), 0, 0, sorted, NULL, array_get(&out->array, "first output"), NULL,
                    out->count);
     array_put(&out->array, sorted, out->count * out->item_bytes, 0);

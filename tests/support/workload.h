@@ -5,20 +5,18 @@
 
 #include "tests/support/array.h"
 
-struct job;
-
 struct workload {
     const char *name;
+    const struct recipe *recipe;
     parprim_type type;
-    bool unordered; /* the first output may come in any order */
+    unsigned flags;
     size_t value_bytes;
-    void (*plan)(struct job *job, parprim_context *context);
-    void (*prepare)(struct job *job); /* makes the input and the expected outputs */
-    void (*run)(const struct job *job, void *stream);
-    bool is_first; /* the scan, the sort or the table of the start-up budget */
+    bool unordered; /* the first output may come in any order */
+    bool is_first;  /* the scan, the sort or the table of the start-up budget */
 };
 
-enum { WORKLOAD_COUNT = 8 };
+/* The first is a scan, and the last a table. */
+enum { WORKLOAD_COUNT = 19 };
 extern const struct workload workloads[WORKLOAD_COUNT];
 
 /* A workload with its arrays, which last until the case ends. */
@@ -28,7 +26,8 @@ struct job {
     uint64_t seed;
     parprim_plan *plan;
     parprim_table *table;
-    unsigned char *input; /* keys, then values from byte 8 * room */
+    unsigned char *input; /* two arrays: keys, then values */
+    void *scratch;        /* as large as the input, for making it and the expected outputs */
     struct array staged, in;
     struct job_output {
         struct array array;
@@ -37,7 +36,14 @@ struct job {
     } outputs[2];
 };
 
+/* `count` is at least 100. */
 struct job job_create(const struct backend *backend, const struct workload *workload, size_t count);
+
+/* The room in each output, and in each half of the input. */
+size_t job_array_bytes(const struct job *job);
+
+/* Whether the job has a plan that takes a count source. */
+bool job_takes_count_source(const struct job *job);
 
 /* Make and destroy the plan or table. The context may differ from that of the arrays. */
 void job_plan(struct job *job, parprim_context *context);
