@@ -58,7 +58,11 @@ PP_GENERIC void trace_chains(struct pp_key_form form, struct inputs in, struct p
         if (chain + 1 < CHAINS)
             skip(form, &in, at, CHAIN_ITEMS);
     }
+    const char *later_a = (const char *)in.a.keys + at->a * form.bytes;
+    const char *later_b = (const char *)in.b.keys + at->b * form.bytes;
     for (size_t step = 0; step < CHAIN_ITEMS; step++) {
+        __builtin_prefetch(later_a + step * CHAINS * form.bytes, 0, 2);
+        __builtin_prefetch(later_b + step * CHAINS * form.bytes, 0, 2);
 #pragma GCC unroll 4
         for (size_t chain = 0; chain < CHAINS; chain++) {
             const size_t place = chain * CHAIN_ITEMS + step;

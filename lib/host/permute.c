@@ -33,33 +33,38 @@ PP_GENERIC void store_atomically(void *to, const void *from, size_t bytes)
         __atomic_store_n((uint64_t *)to, word, __ATOMIC_RELAXED);
 }
 
-/* Stores aligned pieces. They depend only on the address, so all threads use the same. */
-static void store_pieces(char *to, const char *from, size_t bytes)
+/* Returns how many bytes whole pieces covered. */
+PP_GENERIC size_t store_pieces(char *to, const char *from, size_t bytes, size_t piece)
 {
     size_t done = 0;
-#pragma GCC unroll 3
-    for (size_t piece = 1; piece < 8; piece *= 2) {
-        if ((uintptr_t)(to + done) & piece && bytes - done >= piece) {
-            store_atomically(to + done, from + done, piece);
-            done += piece;
-        }
+    for (; bytes - done >= piece; done += piece)
+        store_atomically(to + done, from + done, piece);
+    return done;
+}
+
+/* The pieces are aligned and depend only on the address, so all threads use the same. */
+static void store_any_item(char *to, const char *from, size_t bytes)
+{
+    const size_t misalignment = ((uintptr_t)to | bytes) % 8;
+    if (misalignment == 4 && bytes <= 4 * PP_PERMUTE_EVEN_PIECES) {
+        store_pieces(to, from, bytes, 4);
+    } else if (misalignment != 0 && bytes <= PP_PERMUTE_EVEN_PIECES) {
+        store_pieces(to, from, bytes, 1);
+    } else {
+        size_t done = store_pieces(to, from, -(uintptr_t)to % 8, 1);
+        done += store_pieces(to + done, from + done, bytes - done, 8);
+        store_pieces(to + done, from + done, bytes - done, 1);
     }
-#pragma GCC unroll 4
-    for (size_t piece = 8; piece > 0; piece /= 2)
-        for (; bytes - done >= piece; done += piece)
-            store_atomically(to + done, from + done, piece);
 }
 
 PP_GENERIC void move_item(struct form form, char *to, const char *from, size_t bytes)
 {
-    if (!form.scatters) {
+    if (!form.scatters)
         memcpy(to, from, bytes);
-    } else if (form.item_bytes == 0) {
-        store_pieces(to, from, bytes);
-    } else {
-        for (size_t done = 0; done < bytes; done += 8)
-            store_atomically(to + done, from + done, pp_min(bytes, 8));
-    }
+    else if (form.item_bytes)
+        store_pieces(to, from, bytes, pp_min(bytes, 8));
+    else
+        store_any_item(to, from, bytes);
 }
 
 PP_GENERIC void prefetch_batch(struct form form, const struct pp_permutation *row, size_t begin,

@@ -67,8 +67,10 @@ PP_GENERIC bool survey(struct form form, struct pp_run *run, size_t stride)
 PP_GENERIC void count(struct form form, struct pp_run run, unsigned shift, size_t *counts)
 {
 #pragma GCC unroll 2
-    for (size_t i = 0; i < run.count; i++)
+    for (size_t i = 0; i < run.count; i++) {
+        __builtin_prefetch(run.items.keys + i * form.key_bytes + PP_PREFETCH_BYTES);
         counts[digit_at(form, &run, i, shift)]++;
+    }
 }
 
 /* The place of array[index] among the words of its cache line. */
@@ -77,9 +79,10 @@ PP_GENERIC size_t place_in_line(const char *array, size_t index, size_t bytes)
     return ((uintptr_t)array / bytes + index) % (PP_LINE_BYTES / bytes);
 }
 
-/* Writes out what `line` holds of array[start..end), which ends at place `filled`. */
-static void flush_words(char *array, size_t start, size_t end, size_t bytes, const char *line,
-                        size_t filled)
+/* Writes out what `line` holds of array[start..end), which ends at place `filled`. Inlined, it
+ * would take registers from the scatter's loop. */
+__attribute__((noinline)) static void flush_words(char *array, size_t start, size_t end,
+                                                  size_t bytes, const char *line, size_t filled)
 {
     const size_t words = pp_min(filled, end - start);
     memcpy(array + (end - words) * bytes, line + (filled - words) * bytes, words * bytes);
@@ -107,6 +110,9 @@ PP_GENERIC void scatter(struct form form, struct pp_run run, unsigned shift, siz
     const size_t pitch = form.value_bytes ? 2 * PP_LINE_BYTES : PP_LINE_BYTES;
     memcpy(space.cursors, space.starts, digits * sizeof *space.cursors);
     for (size_t i = 0; i < run.count; i++) {
+        __builtin_prefetch(run.items.keys + i * form.key_bytes + PP_PREFETCH_BYTES);
+        if (form.value_bytes)
+            __builtin_prefetch(run.items.values + i * form.value_bytes + PP_PREFETCH_BYTES);
         const struct item item = get(form, run.items, i);
         const uint64_t digit = digit_at(form, &run, i, shift);
         const size_t index = space.cursors[digit]++;
@@ -150,22 +156,28 @@ PP_GENERIC void distribute(struct form form, const struct pp_run *run, unsigned 
     }
 }
 
+PP_GENERIC void count_digit(uint64_t digit, unsigned bits, uint32_t (*bins)[PP_LEAF_BINS])
+{
+    bins[0][digit & (((uint64_t)1 << bits) - 1)]++;
+    bins[1][digit >> bits]++;
+}
+
 /* Counts for both halves of the digit. Meanwhile it fetches the other arrays, which the passes
  * would otherwise wait for line by line. */
 PP_GENERIC void count_halves(struct form form, const struct pp_run *run, unsigned shift,
                              unsigned bits, struct pp_items to, uint32_t (*bins)[PP_LEAF_BINS])
 {
-    const uint64_t mask = ((uint64_t)1 << bits) - 1;
-    for (size_t i = 0; i < run->count; i++) {
-        const uint64_t digit = digit_at(form, run, i, shift);
-        bins[0][digit & mask]++;
-        bins[1][digit >> bits]++;
-        if (i % 8 != 0)
-            continue;
+    size_t i = 0;
+    for (; i + 4 <= run->count; i += 4) {
         __builtin_prefetch(to.keys + i * form.key_bytes, 1, 2);
         if (form.value_bytes)
             __builtin_prefetch(to.values + i * form.value_bytes, 1, 2);
+#pragma GCC unroll 4
+        for (size_t j = 0; j < 4; j++)
+            count_digit(digit_at(form, run, i + j, shift), bits, bins);
     }
+    for (; i < run->count; i++)
+        count_digit(digit_at(form, run, i, shift), bits, bins);
 }
 
 PP_GENERIC void sort_digit(struct form form, struct pp_run run, unsigned shift, unsigned bits,

@@ -113,7 +113,7 @@ static size_t threads_for_run(const struct job *job, size_t index)
     const size_t count = work_before(job, index + 1) - work_before(job, index) - 1;
     const size_t threads = pp_radix_threads(&job->radix, count, job->threads);
     const size_t shares = threads == job->threads ? PP_SORT_SHARES * threads : threads;
-    return count > job->work / shares ? threads : 1;
+    return count * shares > job->work ? threads : 1;
 }
 
 static void sort_unshared_runs(void *argument, size_t task, size_t lane)

@@ -97,11 +97,12 @@ static void prune(struct selection *selection)
 PP_GENERIC bool any_below(struct pp_key_form form, const struct pp_key_order *order,
                           const char *block, uint64_t threshold)
 {
-#pragma GCC unroll 4
+    __builtin_prefetch(block + PP_PREFETCH_BYTES);
+    unsigned below = 0;
     for (size_t i = 0; i < PP_TOP_K_BLOCK; i++)
-        if (pp_key_code(form, order, pp_load(block, i, form.bytes)) < threshold)
-            return true;
-    return false;
+        below += pp_is_less(pp_key_code(form, order, pp_load(block, i, form.bytes)), threshold,
+                            form.bytes);
+    return below > 0;
 }
 
 PP_GENERIC void add_keys(struct pp_key_form form, struct pp_key_order order,

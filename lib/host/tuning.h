@@ -27,13 +27,14 @@ enum {
     PP_SORT_LEAF_BITS = 11, /* the widest digit of a pass within the cache */
     PP_SORT_TIE_BITS = 6,   /* a leaf sorts on this many bits more than its count has */
     PP_SORT_INSERTION_ITEMS = 24,
-    PP_SORT_FEW_ITEMS = 48,      /* so many are sorted by comparing all pairs; a multiple of 4 */
-    PP_SORT_FEW_WIDE_ITEMS = 24, /* the same for 64-bit keys */
+    PP_SORT_FEW_ITEMS = 40,      /* so many are sorted by comparing all pairs; a multiple of 4 */
+    PP_SORT_FEW_WIDE_ITEMS = 20, /* the same for 64-bit keys */
     PP_SORT_SAMPLES = 12,
     PP_SORT_SHARES = 4, /* threads split a run that is more than this fraction of one's share */
 
     PP_PERMUTE_BATCH = 32,               /* items that are prefetched together */
     PP_PERMUTE_CACHED_BYTES = 512 << 10, /* a smaller array is not worth prefetching */
+    PP_PERMUTE_EVEN_PIECES = 32,         /* so many stores cost less than finding the widest ones */
     PP_PERMUTE_ITEM_COST = 16,           /* in bytes of streaming, besides the item's own */
 
     PP_SEARCH_QUERIES_IN_FLIGHT = 32,

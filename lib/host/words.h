@@ -159,12 +159,24 @@ static inline void pp_key_order_narrow(struct pp_key_order *order, unsigned begi
         pp_low_bits(end > 64 ? end - 64 : 0) & ~pp_low_bits(begin > 64 ? begin - 64 : 0);
 }
 
+/* These two use no more bits than words of this width have, which lets loops be vectorized. */
+PP_GENERIC bool pp_is_less(uint64_t a, uint64_t b, size_t bytes)
+{
+    return bytes <= 4 ? (uint32_t)a < (uint32_t)b : a < b;
+}
+
+PP_GENERIC uint64_t pp_choose(bool first, uint64_t a, uint64_t b, size_t bytes)
+{
+    const uint32_t narrow = first ? (uint32_t)a : (uint32_t)b;
+    return bytes <= 4 ? narrow : first ? a : b;
+}
+
 /* Negative NaNs keep their bits, which are the greatest; all else moves down to make room. */
 PP_GENERIC uint64_t pp_total_float_code(uint64_t key, size_t bytes, uint64_t infinity)
 {
     const uint64_t sign = pp_sign_bit(bytes);
     const uint64_t code = (pp_float_as_signed(key, bytes) ^ sign) - (sign - 1 - infinity);
-    return key > (sign | infinity) ? key : code;
+    return pp_choose(pp_is_less(sign | infinity, key, bytes), key, code, bytes);
 }
 
 /* Both zeros get one code, and so do all NaNs. */
@@ -173,7 +185,8 @@ PP_GENERIC uint64_t pp_float_value_code(uint64_t key, size_t bytes, uint64_t inf
     const uint64_t sign = pp_sign_bit(bytes);
     const uint64_t magnitude = key & (sign - 1);
     const uint64_t negative = -(key >> (8 * bytes - 1));
-    return sign + (magnitude > infinity ? infinity + 1 : (magnitude ^ negative) - negative);
+    return pp_choose(pp_is_less(infinity, magnitude, bytes), sign + infinity + 1,
+                     sign + ((magnitude ^ negative) - negative), bytes);
 }
 
 /* For keys of up to 64 bits. */
@@ -230,7 +243,7 @@ PP_GENERIC bool pp_comes_before(struct pp_key_form form, struct pp_wide_code a,
         PP_KEY_FORM_CASES(8, __VA_ARGS__)                                                          \
         PP_KEY_FORM_CASE(16, PP_INTEGER, __VA_ARGS__)                                              \
     default:                                                                                       \
-        break;                                                                                     \
+        __builtin_unreachable();                                                                   \
     }
 
 #endif
