@@ -131,6 +131,22 @@ struct WarpStriped {
     {
     }
 
+    // With as few items in a thread as will do, so that every warp has some.
+    PP_DEVICE static WarpStriped spread(u32 count)
+    {
+        const u32 warp_items = (count + blockDim.x - 1) / blockDim.x * WARP;
+        WarpStriped layout(0);
+        layout.first = warp() * warp_items + lane();
+        layout.left = int(min(count, (warp() + 1) * warp_items)) - int(layout.first);
+        return layout;
+    }
+
+    // The same in all lanes.
+    PP_DEVICE bool warp_has(int item) const
+    {
+        return item * int(WARP) < left + int(lane());
+    }
+
     PP_DEVICE bool has(int item) const
     {
         return item * int(WARP) < left;

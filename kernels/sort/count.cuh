@@ -1,5 +1,5 @@
 // Counts each segment's digits and finds the bits in which its keys differ. Reads each key once.
-// Each block takes one run of tiles, so it seldom has to hand in its counts.
+// Each block takes consecutive tiles, so it seldom has to hand in its counts.
 #pragma once
 
 #include "kernels/sort/classify.cuh"
@@ -7,17 +7,17 @@
 namespace pp::sort
 {
 
-// Pairs go a tile at a time, noting the counts so far: they place the tile behind the earlier ones.
 // Returns the bits in which this thread saw a key differ from the segment's `some_code`.
 template <class I>
 PP_DEVICE u64 tally(u32 *tallies, const Arguments &arguments, const Segment &segment, u32 tile,
                     u64 keys)
 {
-    constexpr int COUNT = I::PAIRS ? I::TILE_KEYS : PP_SORT_COUNT_KEYS(sizeof(typename I::Key));
+    constexpr int COUNT = PP_SORT_COUNT_KEYS(sizeof(typename I::Key));
     const Classifier<I> classify(
         arguments, segment,
         Digit(segment.shift - segment.next_bits, segment.bits + segment.next_bits));
     const typename I::C some_code = segment.some_code;
+    const bool every_byte = I::MAY_GO_FROM_BOTTOM && segment.from_bottom;
     const u32 array = segment.array, step = blockDim.x * COUNT;
     const u64 begin = Tile(arguments, segment, tile).begin, end = begin + keys;
 
@@ -25,15 +25,7 @@ PP_DEVICE u64 tally(u32 *tallies, const Arguments &arguments, const Segment &seg
     for (u64 at = begin; at < end; at += step) {
         const WarpStriped<COUNT> layout(min(end - at, u64(step)));
         typename I::C codes[COUNT];
-        if (I::PAIRS && at + step < end)
-            prefetch(I::keys(arguments, array) + at + step, min(end - at - step, u64(step)));
         I::load_codes(codes, layout, arguments, array, at);
-        if (I::PAIRS) {
-            __syncthreads();
-            if (owns_digit() && at != segment.begin)
-                tile_offset(arguments, at) = tallies[threadIdx.x];
-            __syncthreads();
-        }
         const auto add = [&](auto digit_of) {
             layout.each([&](int i, size_t) {
                 varying |= codes[i] ^ some_code;
@@ -44,6 +36,9 @@ PP_DEVICE u64 tally(u32 *tallies, const Arguments &arguments, const Segment &seg
             add(classify(codes));
         else
             add([&](int i) { return classify.bits(codes[i]); });
+        if (every_byte)
+            for (u32 byte = 1; byte < sizeof(u32); byte++)
+                add([&](int i) { return byte * DIGITS + byte_of(codes[i], byte); });
     }
     return varying;
 }
@@ -66,26 +61,30 @@ PP_DEVICE void hand_in_two_digits(const u32 *tallies, u64 *own_row, const Segmen
     }
 }
 
-template <class I>
-PP_DEVICE void hand_in(const u32 *tallies, const Share &share, const Segment &segment)
+// From the bottom, each byte has a row of its own.
+PP_DEVICE u32 tallies_of(const Segment &segment)
 {
-    u64 *own_row = share.arguments.counters + size_t(segment.counter_row) * DIGITS;
-    if (!I::PAIRS && segment.next_bits)
-        hand_in_two_digits(tallies, own_row, segment);
-    else if (owns_digit() && tallies[threadIdx.x])
-        atomicAdd(&own_row[threadIdx.x], tallies[threadIdx.x]);
-    if (I::PAIRS && owns_digit()) // the run's last segment has the last word
-        in_row(share.arguments.run_counters, share.block) = tallies[threadIdx.x];
+    return segment.from_bottom ? sizeof(u32) * DIGITS : 1u << (segment.bits + segment.next_bits);
+}
+
+PP_DEVICE void hand_in(const u32 *tallies, const Arguments &arguments, const Segment &segment)
+{
+    u64 *own_row = arguments.counters + size_t(segment.counter_row) * DIGITS;
+    if (segment.next_bits)
+        return hand_in_two_digits(tallies, own_row, segment);
+    for (u32 i = threadIdx.x; i < tallies_of(segment); i += blockDim.x)
+        if (tallies[i])
+            atomicAdd(&own_row[i], tallies[i]);
 }
 
 template <class I>
 PP_DEVICE void count_digits(const Share &share)
 {
     u32 *tallies = dynamic_shared<u32>();
-    const u32 run_tiles = share.run_tiles();
-    const u32 end = min(share.tiles(), run_tiles * (share.block + 1));
+    const u32 block_tiles = (share.tiles() + share.blocks - 1) / share.blocks;
+    const u32 end = min(share.tiles(), block_tiles * (share.block + 1));
 
-    for (u32 tile = run_tiles * share.block, next; tile < end; tile = next) {
+    for (u32 tile = block_tiles * share.block, next; tile < end; tile = next) {
         Segment &segment = share.owner_of(tile);
         const u64 tile_keys = share.arguments.tile_keys;
         const u64 keys =
@@ -94,14 +93,14 @@ PP_DEVICE void count_digits(const Share &share)
         if (segment.counted)
             continue;
 
-        for (u32 i = threadIdx.x; i < 1u << (segment.bits + segment.next_bits); i += blockDim.x)
+        for (u32 i = threadIdx.x; i < tallies_of(segment); i += blockDim.x)
             tallies[i] = 0;
         __syncthreads();
         const u64 varying = warp_or(tally<I>(tallies, share.arguments, segment, tile, keys));
         if (lane() == 0 && varying)
             atomicOr(&segment.varying, varying);
         __syncthreads();
-        hand_in<I>(tallies, share, segment);
+        hand_in(tallies, share.arguments, segment);
         __syncthreads();
     }
 }

@@ -14,6 +14,7 @@ PP_DEVICE void list_segment(const Share &share, Segment piece)
     const u32 level = share.level + 1;
     const u32 index = atomicAdd(&agenda.segments[level], 1);
     piece.first_tile = atomicAdd(&agenda.tiles[level], share.tiles_in(piece.count));
+    piece.first_state = piece.begin / share.arguments.tile_keys;
     if (!piece.counted) {
         piece.counter_row = 1 + index;
         piece.bits = PP_SORT_DIGIT_BITS;
@@ -84,31 +85,25 @@ PP_DEVICE void list_bucket(const Arguments &arguments, const Segment &parent, co
             arguments);
 }
 
-// For pairs: each run of tiles that the segment goes on from learns where its successor starts.
-PP_DEVICE void place_runs(const Share &share, const Segment &segment, u64 start)
-{
-    constexpr int BATCH = 16; // loads in flight
-    u64 *rows = share.arguments.run_counters;
-    const u32 last = (segment.first_tile + share.tiles_in(segment.count) - 1) / share.run_tiles();
-    for (u32 run = segment.first_tile / share.run_tiles(); run < last; run += BATCH) {
-        u32 counts[BATCH];
-        unrolled<BATCH>([&](int i) { counts[i] = run + i < last ? in_row(rows, run + i) : 0; });
-        unrolled<BATCH>([&](int i) {
-            start += counts[i];
-            if (run + i < last)
-                in_row(rows, run + i) = start;
-        });
-    }
-}
-
 enum class Outlook {
-    MISJUDGED, // bits above the digit vary: count again
-    SORTED,    // once it has moved
+    MISJUDGED,  // bits above the digit vary: count again
+    SORTED,     // once it has moved
+    BYTES_LEFT, // from the bottom
     IN_PIECES
 };
 
-// In place, the input is the output. Only the whole array is ever in the input, and it leaves for
-// the scratch array unless its first move is its last.
+PP_DEVICE u32 above_digit(const Segment &segment)
+{
+    return segment.varying & ~low_bits(segment.shift + segment.bits);
+}
+
+PP_DEVICE u32 nonzero_bytes(u32 word)
+{
+    return __popc(__vsetne4(word, 0));
+}
+
+// In place, the input is the output. A segment leaves the input for the scratch array, unless it is
+// sure to end in the output after an odd number of moves.
 template <class I>
 PP_DEVICE Outlook choose_move(Segment &segment, bool one_digit, const Arguments &arguments)
 {
@@ -119,7 +114,14 @@ PP_DEVICE Outlook choose_move(Segment &segment, bool one_digit, const Arguments 
     };
     const u32 here = segment.array;
     const u32 other = here == PP_SORT_SCRATCH ? PP_SORT_OUTPUT : PP_SORT_SCRATCH;
+    const u32 homeward = here == PP_SORT_INPUT && !arguments.in_place ? u32(PP_SORT_OUTPUT) : other;
 
+    if (I::MAY_GO_FROM_BOTTOM && segment.from_bottom) {
+        const u32 later_moves = nonzero_bytes(above_digit(segment));
+        const Outlook outlook = later_moves ? Outlook::BYTES_LEFT : Outlook::SORTED;
+        return one_digit ? choose(PP_SORT_STAY, here, outlook)
+                         : choose(PP_SORT_SCATTER, later_moves % 2 ? other : homeward, outlook);
+    }
     if (!segment.sampled && bit_length(segment.varying) > segment.shift + segment.bits)
         return choose(PP_SORT_STAY, here, Outlook::MISJUDGED);
     if (segment.sampled ? segment.varying : segment.varying & low_bits(segment.shift))
@@ -130,20 +132,27 @@ PP_DEVICE Outlook choose_move(Segment &segment, bool one_digit, const Arguments 
     if (!segment.varying)
         return choose(here == PP_SORT_OUTPUT ? PP_SORT_STAY : PP_SORT_COPY, PP_SORT_OUTPUT,
                       Outlook::SORTED);
-    const bool apart = arguments.keys[here] != arguments.keys[PP_SORT_OUTPUT] &&
-                       arguments.values[here] != arguments.values[PP_SORT_OUTPUT];
-    return choose(PP_SORT_SCATTER, apart ? u32(PP_SORT_OUTPUT) : other, Outlook::SORTED);
+    return choose(PP_SORT_SCATTER, homeward, Outlook::SORTED);
 }
 
-// Lists the whole segment again: to count it by the right digit, or only to copy it to the output.
-PP_DEVICE void list_again(const Share &share, const Segment &segment, bool sorted)
+// Lists the whole segment again: to count it by the right digit, to move it by its next byte, or
+// only to copy it to the output.
+PP_DEVICE void list_again(const Share &share, const Segment &segment, Outlook outlook)
 {
     Segment again = {};
     again.begin = segment.begin;
     again.count = segment.count;
-    again.varying = sorted ? 0 : segment.varying;
     again.array = segment.target;
-    again.counted = sorted;
+    again.counted = outlook != Outlook::MISJUDGED;
+    if (outlook == Outlook::MISJUDGED)
+        again.varying = segment.varying;
+    if (outlook == Outlook::BYTES_LEFT) {
+        again.from_bottom = true;
+        again.varying = above_digit(segment);
+        again.counter_row = (__ffs(again.varying) - 1) / PP_SORT_DIGIT_BITS;
+        again.shift = again.counter_row * PP_SORT_DIGIT_BITS;
+        again.bits = PP_SORT_DIGIT_BITS;
+    }
     list_segment(share, again);
 }
 
@@ -168,14 +177,12 @@ PP_DEVICE void divide(const Share &share, Segment &listed)
     if (digit == 0) {
         listed.move = segment.move;
         listed.target = segment.target;
-        const bool astray = outlook == Outlook::SORTED && segment.target != PP_SORT_OUTPUT;
-        if (astray || outlook == Outlook::MISJUDGED)
-            list_again(share, segment, astray);
+        const bool home = outlook == Outlook::SORTED && segment.target == PP_SORT_OUTPUT;
+        if (!home && outlook != Outlook::IN_PIECES)
+            list_again(share, segment, outlook);
     }
     if (!owns_digit())
         return;
-    if (I::PAIRS && segment.move == PP_SORT_SCATTER)
-        place_runs(share, segment, start);
     if (outlook == Outlook::IN_PIECES && count > arguments.bucket_keys)
         list_piece(share, segment, starts, digit);
     else if (outlook == Outlook::IN_PIECES)

@@ -8,6 +8,7 @@
 
 #include "kernels/sort/bins.cuh"
 #include "kernels/sort/stable_rank.cuh"
+#include "kernels/sort/values.cuh"
 
 namespace pp::sort
 {
@@ -67,8 +68,7 @@ struct Finisher {
         const C least = bucket.least_code;
         const C some_code = I::load_code(arguments, bucket.array, bucket.begin) - least;
         if (I::PAIRS)
-            prefetch(I::values(arguments, bucket.array, bucket.begin),
-                     bucket.count * arguments.value_words);
+            prefetch_values(arguments, bucket.array, bucket.begin, bucket.count);
         I::load_codes(codes, layout, arguments, bucket.array, bucket.begin);
         __syncthreads(); // the block's last bucket is written
         bins.clear();
@@ -154,9 +154,9 @@ struct Finisher {
         const Key *rivals = staged + begin;
         const auto precedes = [&](u32 i) -> u32 {
             if constexpr (I::PAIRS)
-                return is_less(rivals[i], sources[begin + i], code, source);
+                return is_less<C>(rivals[i], sources[begin + i], code, source);
             else
-                return is_less(rivals[i], i, code, position - begin);
+                return is_less<C>(rivals[i], i, code, position - begin);
         };
         u32 rank = begin;
         unrolled<WINDOW_KEYS>([&](int i) { rank += precedes(i); });
@@ -169,7 +169,7 @@ struct Finisher {
     // For pairs it also leaves `sources` in the final order.
     PP_DEVICE void write_keys(Digit bin, bool needs_ranking)
     {
-        Key *out = I::keys(arguments, PP_SORT_OUTPUT) + bucket.begin;
+        Key *out = I::keys(arguments, PP_SORT_OUTPUT, bucket.begin);
         const auto each_ranked = [&](auto put) {
 #pragma unroll 2
             for (u32 position = threadIdx.x; position < bucket.count; position += blockDim.x) {
@@ -181,8 +181,8 @@ struct Finisher {
             }
         };
         if constexpr (I::PAIRS) {
-            // The code of a float with a value does not say which zero or NaN it was.
-            const bool decodable = !arguments.order.infinity;
+            // A code does not say which zero or NaN a float was, nor what the mask left out.
+            const bool decodable = !arguments.order.infinity && Key(~arguments.mask) == 0;
             const IntegerCodec<Key> codec{C(arguments.order.flip)};
             each_ranked([&](u32 rank, C code) {
                 if (decodable)
@@ -191,7 +191,7 @@ struct Finisher {
             if (needs_ranking)
                 swap_sources();
             if (!decodable)
-                permute(out, I::keys(arguments, bucket.array) + bucket.begin, 1);
+                permute(Plane<Key>{out, I::keys(arguments, bucket.array, bucket.begin), 1});
         } else {
             with_codec<Key>(arguments.order, [&](auto codec) {
                 each_ranked([&](u32 rank, C code) { out[rank] = codec.decode(code); });
@@ -199,36 +199,24 @@ struct Finisher {
         }
     }
 
+    // The keys' place holds no unit wider than 4 bytes.
     PP_DEVICE void write_values() const
     {
-        for (u32 word = 0; word < arguments.value_words; word++) {
-            u32 stride = arguments.value_words;
-            forget_derived(stride);
-            permute(I::values(arguments, PP_SORT_OUTPUT, bucket.begin) + word,
-                    I::values(arguments, bucket.array, bucket.begin) + word, stride);
-        }
+        each_value_plane<u32>(arguments, PP_SORT_OUTPUT, bucket.begin, bucket.array, bucket.begin,
+                              [&](auto plane) { permute(plane); });
     }
 
-    // `to` may be `from`.
+    // It may be in place.
     template <class T>
-    PP_DEVICE void permute(T *to, const T *from, u32 stride) const
+    PP_DEVICE void permute(Plane<T> plane) const
     {
         T *unsorted = reinterpret_cast<T *>(staged);
         T items[COUNT] = {};
-        layout.each([&](int i, size_t at) { items[i] = __ldcs(from + u32(at) * stride); });
+        layout.each([&](int i, size_t at) { items[i] = plane.read(at); });
         __syncthreads();
         layout.each([&](int i, size_t at) { unsorted[at] = items[i]; });
         __syncthreads();
-        layout.each([&](int, size_t at) { to[u32(at) * stride] = unsorted[sources[at]]; });
-    }
-
-    // Orders by code and then by tie-break.
-    PP_DEVICE static bool is_less(C a, u32 a_tie, C b, u32 b_tie)
-    {
-        if constexpr (sizeof(C) == 4)
-            return (u64(a) << 32 | a_tie) < (u64(b) << 32 | b_tie);
-        else
-            return (a < b) | ((a == b) & (a_tie < b_tie));
+        layout.each([&](int, size_t at) { plane.write(at, unsorted[sources[at]]); });
     }
 };
 
@@ -237,10 +225,12 @@ __global__ void __launch_bounds__(512, PP_SORT_FINISH_BLOCKS(sizeof(typename I::
     finish_buckets(const __grid_constant__ Arguments arguments)
 {
     __shared__ typename Finisher<I>::Shared shared;
-    const u32 buckets = arguments.agenda ? arguments.agenda->buckets : 1;
-    for (u32 index = blockIdx.x; index < buckets; index += gridDim.x) {
-        const Bucket bucket = arguments.agenda ? Bucket::listed(arguments, index)
-                                               : Bucket::whole_input(resolve(arguments.count));
+    const u32 size_class = arguments.bucket_class;
+    const u64 buckets = arguments.agenda ? arguments.agenda->buckets[size_class] : arguments.runs;
+    for (u64 index = blockIdx.x; index < buckets; index += gridDim.x) {
+        const Bucket bucket = arguments.agenda
+                                  ? Bucket::unpacked(arguments.buckets[size_class][index])
+                                  : Bucket::whole_row(arguments, index);
         if (bucket.count > 0)
             Finisher<I>{arguments, shared, bucket}.sort();
     }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/common/dispatch.cuh"
+#include "kernels/sort/deal.cuh"
 #include "kernels/sort/finish.cuh"
 #include "kernels/sort/split.cuh"
 
@@ -14,8 +15,8 @@ template <class Key, bool WithValues>
 pp_sort_kernels kernels()
 {
     using I = Items<Key, WithValues>;
-    return {address_of(split_segments<I>), address_of(move_tiles<I>),
-            address_of(finish_buckets<I>)};
+    return {address_of(split_segments<I>), address_of(move_tiles<I>), address_of(finish_buckets<I>),
+            address_of(deal_runs<I>)};
 }
 
 } // namespace pp::sort

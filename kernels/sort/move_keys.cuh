@@ -6,6 +6,7 @@
 #pragma once
 
 #include "kernels/sort/classify.cuh"
+#include "kernels/sort/runs.cuh"
 
 namespace pp::sort
 {
@@ -18,7 +19,7 @@ struct KeyMover {
     struct Shared {
         u32 tallies[DIGITS]; // counts, then positions, within the tile
         u32 warp_totals[WARP];
-        u64 places[DIGITS];
+        Runs runs;
     };
 
     const Share &share;
@@ -63,13 +64,9 @@ struct KeyMover {
         layout.each(
             [&](int i, size_t) { staged[atomicAdd(&shared.tallies[digits(i)], 1)] = codes[i]; });
         if (owns_digit())
-            shared.places[threadIdx.x] = claimed - start;
+            shared.runs.set(start, count, claimed - segment.begin);
         __syncthreads();
-
-        Key *target = I::keys(arguments, segment.target);
-        unrolled<I::TILE_KEYS>([&](int i) { codes[i] = staged[layout.first + i * WARP]; });
-        digits = classify(codes);
-        layout.each([&](int i, size_t at) { target[shared.places[digits(i)] + at] = codes[i]; });
+        shared.runs.write(I::keys(arguments, segment.target, segment.begin), staged, tile.count);
     }
 
     PP_DEVICE void fill(Tile tile) const
@@ -78,7 +75,7 @@ struct KeyMover {
         const bool constant = !segment.varying;
         __syncthreads();
         if (owns_digit())
-            shared.places[threadIdx.x] =
+            shared.runs.places[threadIdx.x] =
                 constant ? ~u64(0) : in_row(arguments.counters, segment.counter_row);
         __syncthreads();
 
@@ -86,7 +83,7 @@ struct KeyMover {
         const u32 shift = segment.shift;
         const C constant_bits =
             segment.some_code & ~(constant ? 0 : low_bits(segment.bits) << shift);
-        Key *out = I::keys(arguments, PP_SORT_OUTPUT);
+        Key *out = I::keys(arguments, PP_SORT_OUTPUT, tile.begin) + layout.first;
         u64 run_end = 0;
         Key key = 0;
 #pragma unroll 1
@@ -94,12 +91,12 @@ struct KeyMover {
             const u64 index = tile.begin + layout.first + i * WARP;
             if (index >= run_end) {
                 const u32 digit = digit_at(index);
-                run_end = digit + 1 < DIGITS ? shared.places[digit + 1] : ~u64(0);
+                run_end = digit + 1 < DIGITS ? shared.runs.places[digit + 1] : ~u64(0);
                 with_codec<Key>(arguments.order, [&](auto codec) {
                     key = codec.decode(constant_bits | C(digit) << shift);
                 });
             }
-            out[index] = key;
+            out[i * WARP] = key;
         }
     }
 
@@ -108,7 +105,7 @@ struct KeyMover {
     {
         u32 digit = 0;
         for (u32 step = DIGITS / 2; step > 0; step /= 2)
-            if (shared.places[digit + step] <= index)
+            if (shared.runs.places[digit + step] <= index)
                 digit += step;
         return digit;
     }

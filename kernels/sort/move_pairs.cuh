@@ -1,9 +1,11 @@
 // Moves a tile of pairs to their digits' places, keeping their order. Reads and writes each once.
-// The count has already told every tile its places, so it waits for no other.
 #pragma once
 
 #include "kernels/sort/classify.cuh"
+#include "kernels/sort/look_back.cuh"
+#include "kernels/sort/runs.cuh"
 #include "kernels/sort/stable_rank.cuh"
+#include "kernels/sort/values.cuh"
 
 namespace pp::sort
 {
@@ -17,7 +19,7 @@ struct PairMover {
 
     struct Shared {
         u32 warp_totals[WARP];
-        u64 places[DIGITS]; // of each digit in the target, less its start in the tile
+        Runs runs;
     };
 
     const Share &share;
@@ -35,17 +37,9 @@ struct PairMover {
   private:
     using Digits = PackedDigits<COUNT>;
 
-    PP_DEVICE Digits digits_of(const C (&keys)[COUNT], const Classifier<I> &classify) const
-    {
-        C codes[COUNT];
-        unrolled<COUNT>([&](int i) { codes[i] = keys[i]; });
-        I::to_codes(codes, share.arguments, segment.array);
-        return classify(codes);
-    }
-
     // Where each of a thread's items is staged; two to a register.
     struct Positions {
-        u32 words[(COUNT + 1) / 2] = {};
+        u32 words[COUNT / 2] = {};
 
         PP_DEVICE void set(int i, u32 position)
         {
@@ -65,102 +59,113 @@ struct PairMover {
                                      blockDim.x * PP_SORT_TALLY_BYTES_PER_THREAD);
     }
 
-    PP_DEVICE u64 place_of_digit(Tile tile, u32 index) const
-    {
-        const Arguments &arguments = share.arguments;
-        const u32 run = index / share.run_tiles();
-        const bool first_run = segment.first_tile >= run * share.run_tiles();
-        const u64 run_place = first_run ? in_row(arguments.counters, segment.counter_row)
-                                        : in_row(arguments.run_counters, run - 1);
-        return run_place + (index == segment.first_tile ? 0 : tile_offset(arguments, tile.begin));
-    }
-
     PP_DEVICE void scatter(u32 index) const
     {
         const Arguments &arguments = share.arguments;
         const Tile tile(arguments, segment, index);
-        const Layout layout(tile.count);
-        const u32 *values = I::values(arguments, segment.array, tile.begin);
-        prefetch(values, tile.count * arguments.value_words);
-
-        const Key *from = I::keys(arguments, segment.array) + tile.begin;
+        const Layout layout = Layout::spread(tile.count);
+        const Key *from = I::keys(arguments, segment.array, tile.begin);
         C keys[COUNT] = {};
-        layout.each([&](int i, size_t position) { keys[i] = __ldcs(from + position); });
-        const u64 place = owns_digit() ? place_of_digit(tile, index) : 0;
-        const Classifier<I> classify(arguments, segment, Digit(segment.shift, PP_SORT_DIGIT_BITS));
+        layout.each([&](int i, size_t at) { keys[i] = __ldcs(from + at); });
 
-        const Positions positions = stage_keys(keys, digits_of(keys, classify), layout, place);
-        const Digits digits = write_keys(layout, classify);
-        for (u32 word = 0; word < arguments.value_words; word++)
-            move_words(values + word, I::values(arguments, segment.target, 0) + word, layout,
-                       positions, digits);
+        Positions positions = stage_keys(keys, layout, index);
+        shared.runs.write(I::keys(arguments, segment.target, segment.begin), staged<Key>(),
+                          tile.count);
+        each_value_plane<u64>(arguments, segment.target, segment.begin, segment.array,
+                              Tile(arguments, segment, index).begin, [&](auto plane) {
+                                  forget_derived(positions.words);
+                                  move_plane(plane, layout, positions, tile.count);
+                              });
     }
 
-    PP_DEVICE Positions stage_keys(const C (&keys)[COUNT], Digits digits, const Layout &layout,
-                                   u64 place) const
+    // Four at a time, as the keys already fill half of the registers.
+    PP_DEVICE Digits digits_of(const C (&keys)[COUNT]) const
     {
-        Positions positions;
+        const Arguments &arguments = share.arguments;
+        const Classifier<I> classify(arguments, segment, Digit(segment.shift, segment.bits));
+        Digits digits;
+        unrolled<COUNT / 4>([&](int word) {
+            C codes[4];
+            unrolled<4>([&](int i) { codes[i] = keys[4 * word + i]; });
+            I::to_codes(codes, arguments, segment.array);
+            digits.words[word] = classify(codes).words[0];
+        });
+        return digits;
+    }
+
+    // The earlier tiles have the time of the placing to publish their counts.
+    PP_DEVICE Positions stage_keys(const C (&keys)[COUNT], const Layout &layout, u32 index) const
+    {
         const StableRank<COUNT> rank{dynamic_shared<u32>(), layout};
+        const LookBack look_back{share, segment, index};
+        Digits digits = digits_of(keys);
         rank.count(digits);
-        const u32 start = rank.lay_out(shared.warp_totals);
+        const auto run = rank.lay_out(shared.warp_totals);
         if (owns_digit())
-            shared.places[threadIdx.x] = place - start;
+            look_back.publish_count(run.count);
+        const Tile tile(share.arguments, segment, index);
+        prefetch_values(share.arguments, segment.array, tile.begin, tile.count);
+
+        Positions positions;
         forget_derived(digits.words);
         rank.place(digits, [&](int i, u32 position) {
             positions.set(i, position);
             staged<Key>()[position] = keys[i];
         });
+        if (owns_digit())
+            shared.runs.set(run.start, run.count, look_back.find_place(run.count) - segment.begin);
         __syncthreads();
         return positions;
     }
 
-    // Returns the digits of the positions that this thread writes.
-    PP_DEVICE Digits write_keys(const Layout &layout, const Classifier<I> &classify) const
+    template <class T>
+    PP_DEVICE void move_plane(Plane<T> plane, const Layout &layout, const Positions &positions,
+                              u32 count) const
     {
-        C keys[COUNT];
-        unrolled<COUNT>([&](int i) { keys[i] = staged<Key>()[layout.first + i * WARP]; });
-        const Digits digits = digits_of(keys, classify);
-        Key *to = I::keys(share.arguments, segment.target);
-        layout.each([&](int i, size_t at) { to[shared.places[digits(i)] + at] = keys[i]; });
-        return digits;
-    }
-
-    // Moves one 4-byte word of each value.
-    PP_DEVICE void move_words(const u32 *from, u32 *to, const Layout &layout, Positions positions,
-                              Digits digits) const
-    {
-        u32 stride = share.arguments.value_words;
-        u32 words[COUNT] = {};
-        forget_derived(stride);
-        layout.each([&](int i, size_t at) { words[i] = __ldcs(from + u32(at) * stride); });
-        __syncthreads();
-        forget_derived(positions.words);
-        layout.each([&](int i, size_t) { staged<u32>()[positions(i)] = words[i]; });
-        __syncthreads();
-        forget_derived(digits.words);
-        layout.each([&](int i, size_t at) {
-            to[(shared.places[digits(i)] + at) * stride] = staged<u32>()[at];
+        constexpr int BATCH = sizeof(T) == 8 ? 8 : 16;
+        unrolled<COUNT / BATCH>([&](int batch) {
+            const auto each = [&](auto body) {
+                unrolled<BATCH>([&](int i) {
+                    if (layout.has(batch * BATCH + i))
+                        body(i, batch * BATCH + i);
+                });
+            };
+            T units[BATCH] = {};
+            each([&](int i, int item) { units[i] = plane.read(layout.first + item * WARP); });
+            if (batch == 0)
+                __syncthreads(); // what was staged before is written
+            each([&](int i, int item) { staged<T>()[positions(item)] = units[i]; });
         });
+        __syncthreads();
+        shared.runs.write(plane.to, staged<T>(), count, plane.stride);
     }
 
     PP_DEVICE void copy(Tile tile) const
     {
         const Arguments &arguments = share.arguments;
-        const u32 *from = I::values(arguments, segment.array, tile.begin);
-        u32 *to = I::values(arguments, PP_SORT_OUTPUT, tile.begin);
-        copy_run(I::keys(arguments, PP_SORT_OUTPUT) + tile.begin,
-                 I::keys(arguments, segment.array) + tile.begin, tile.count);
-        for (u32 part = 0; part < arguments.value_words; part++)
-            copy_run(to + part * tile.count, from + part * tile.count, tile.count);
+        copy_plane(Plane<Key>{I::keys(arguments, PP_SORT_OUTPUT, tile.begin),
+                              I::keys(arguments, segment.array, tile.begin), 1},
+                   tile.count);
+        each_value_plane<u64>(arguments, PP_SORT_OUTPUT, tile.begin, segment.array, tile.begin,
+                              [&](auto plane) { copy_plane(plane, tile.count); });
     }
 
     template <class T>
-    PP_DEVICE static void copy_run(T *to, const T *from, u32 count)
+    PP_DEVICE static void copy_plane(Plane<T> plane, u32 count)
     {
-        const Layout layout(count);
-        T items[COUNT] = {};
-        layout.each([&](int i, size_t at) { items[i] = __ldcs(from + at); });
-        layout.each([&](int i, size_t at) { to[at] = items[i]; });
+        constexpr int BATCH = sizeof(T) == 8 ? 8 : 16;
+#pragma unroll 1
+        for (u32 first = threadIdx.x; first < count; first += BATCH * blockDim.x) {
+            const auto each = [&](auto body) {
+                unrolled<BATCH>([&](int i) {
+                    if (first + i * blockDim.x < count)
+                        body(i, first + i * blockDim.x);
+                });
+            };
+            T units[BATCH] = {};
+            each([&](int i, u32 at) { units[i] = plane.read(at); });
+            each([&](int i, u32 at) { plane.write(at, units[i]); });
+        }
     }
 };
 

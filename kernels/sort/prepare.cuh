@@ -1,5 +1,5 @@
 // A level's first phase: clears counters and notes which segment owns each tile. On the first level
-// it also makes the first segment, and chooses between bits and splitters.
+// it also makes the first segment, and chooses how to split it.
 #pragma once
 
 #include "kernels/sort/sample.cuh"
@@ -9,11 +9,11 @@ namespace pp::sort
 
 PP_DEVICE bool fits_two_digits(u64 varying)
 {
-    return bit_length(varying) <= 2 * PP_SORT_DIGIT_BITS;
+    return bit_length(varying) < u32(__ffsll(varying)) + 2 * PP_SORT_DIGIT_BITS;
 }
 
 // Counting two digits at once saves the second level a pass over the keys. It does not pay if two
-// full digits reach the lowest bit, as the second level then only fills.
+// full digits reach the lowest varying bit, as a move is then the last, or only a fill.
 PP_DEVICE void choose_first_digits(Segment &root, u64 varying, const Arguments &arguments)
 {
     const u32 aimed_keys = arguments.bucket_keys - arguments.bucket_keys / 16;
@@ -36,8 +36,9 @@ PP_DEVICE void choose_how_to_split(Segment &root, const Arguments &arguments)
     if (I::MAY_SAMPLE && arguments.splitters && !fits_two_digits(varying)) {
         const Sample<I> sample(arguments, root);
         if (sample.crowds(Digit::top(varying, PP_SORT_DIGIT_BITS), arguments.skewed_percent)) {
-            sample.write_splitters(arguments, root);
-            root.sampled = true;
+            const u32 repeats = sample.write_splitters(arguments, root);
+            root.from_bottom = I::MAY_GO_FROM_BOTTOM && repeats < PP_SORT_COMMON_SPLITTERS;
+            root.sampled = !root.from_bottom;
             root.bits = PP_SORT_DIGIT_BITS;
             return;
         }
@@ -64,7 +65,7 @@ PP_DEVICE void make_root(const Share &share)
         agenda.segments[0] = 1;
         agenda.tiles[0] = share.tiles_in(root.count);
     } else if (root.count > 0) {
-        Bucket::whole_input(root.count).list(arguments);
+        Bucket::whole_row(arguments, 0).list(arguments);
     }
 }
 

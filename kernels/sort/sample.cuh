@@ -46,16 +46,17 @@ struct Sample {
 
     // A key that would be two splitters in a row is common. Its repeats are raised by one, which
     // gives it a digit of its own, and that piece needs no more sorting.
-    PP_DEVICE void write_splitters(const Arguments &arguments, const Segment &segment) const
+    // Returns how many splitters repeat.
+    PP_DEVICE u32 write_splitters(const Arguments &arguments, const Segment &segment) const
     {
         constexpr u32 STEP = SIZE / DIGITS;
         sort();
-        if (!owns_digit())
-            return;
-        const u32 digit = threadIdx.x;
+        const u32 digit = owns_digit() ? threadIdx.x : 0;
         const C code = codes[digit * STEP];
         const bool repeats = digit > 1 && codes[(digit - 1) * STEP] == code && code != C(~C(0));
-        splitters_of(arguments, segment)[digit] = digit ? code + repeats : segment.least_code;
+        if (owns_digit())
+            splitters_of(arguments, segment)[digit] = digit ? code + repeats : segment.least_code;
+        return __syncthreads_count(repeats);
     }
 
   private:

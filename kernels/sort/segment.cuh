@@ -24,6 +24,16 @@ PP_DEVICE u64 low_bits(u32 count)
     return count < 64 ? (u64(1) << count) - 1 : ~u64(0);
 }
 
+// Orders by code and then by tie-break.
+template <class C>
+PP_DEVICE bool is_less(C a, u32 a_tie, C b, u32 b_tie)
+{
+    if constexpr (sizeof(C) == 4)
+        return (u64(a) << 32 | a_tie) < (u64(b) << 32 | b_tie);
+    else
+        return (a < b) | ((a == b) & (a_tie < b_tie));
+}
+
 // Whether this thread stands for the digit of its number.
 PP_DEVICE bool owns_digit()
 {
@@ -78,12 +88,6 @@ struct Share {
     {
         return segment(level ? arguments.tile_owners[tile] : 0);
     }
-
-    // Each block counts one run of this many tiles.
-    PP_DEVICE u32 run_tiles() const
-    {
-        return (tiles() + arguments.count_blocks - 1) / arguments.count_blocks;
-    }
 };
 
 // The entry of this thread's digit.
@@ -93,10 +97,18 @@ PP_DEVICE T &in_row(T *rows, u32 row)
     return rows[size_t(row) * DIGITS + threadIdx.x];
 }
 
-// A segment's first tile has no offsets. The others begin a whole tile apart, so that names a row.
-PP_DEVICE u32 &tile_offset(const Arguments &arguments, u64 tile_begin)
+PP_DEVICE u64 row_of(const Arguments &arguments, u64 index)
 {
-    return in_row(arguments.tile_offsets, tile_begin / arguments.tile_keys);
+    if (!arguments.row_reciprocal)
+        return 0;
+    const u64 row_or_before = __umul64hi(index, arguments.row_reciprocal);
+    return row_or_before + (index - row_or_before * arguments.count.limit >= arguments.count.limit);
+}
+
+// How many items the one at `index` lies from the first.
+PP_DEVICE u64 padded(const Arguments &arguments, const pp_sort_items &items, u64 index)
+{
+    return items.padding ? index + row_of(arguments, index) * items.padding : index;
 }
 
 struct Tile {
@@ -117,44 +129,47 @@ struct Bucket {
     u32 array;
     u64 least_code;
 
-    PP_DEVICE static Bucket whole_input(u32 count)
+    PP_DEVICE static Bucket whole_row(const Arguments &arguments, u64 row)
     {
-        return {0, count, PP_SORT_INPUT, 0};
+        return {row * arguments.count.limit, u32(resolve(arguments.count)), PP_SORT_INPUT, 0};
     }
 
-    PP_DEVICE static Bucket listed(const Arguments &arguments, u32 index)
+    PP_DEVICE static Bucket unpacked(pp_sort_bucket packed)
     {
-        const pp_sort_bucket packed = arguments.buckets[index];
         return {u64(packed.begin_high) << 32 | packed.begin_low, packed.count, packed.array,
                 packed.least_code};
     }
 
+    PP_DEVICE pp_sort_bucket packed() const
+    {
+        return {least_code, u32(begin), u8(begin >> 32), u8(array), u16(count)};
+    }
+
+    // In the class that holds any bucket.
     PP_DEVICE void list(const Arguments &arguments) const
     {
-        arguments.buckets[atomicAdd(&arguments.agenda->buckets, 1)] = {
-            least_code, u32(begin), u8(begin >> 32), u8(array), u16(count)};
+        arguments.buckets[0][atomicAdd(&arguments.agenda->buckets[0], 1)] = packed();
     }
 };
 
 // What is being sorted. Keys alone become codes as they leave the input, and keys again as they
 // reach their final place. Keys with values stay as they are, since their codes merge the zeros and
-// the NaNs.
+// the NaNs, or leave bits out. A sort by a range of bits counts as one of pairs, as it must be
+// stable.
 template <class KeyBits, bool WithValues>
 struct Items {
     using Key = KeyBits;
     using C = Code<Key>;
     static constexpr bool PAIRS = WithValues;
     static constexpr bool MAY_SAMPLE = sizeof(Key) > 2; // two levels of bits finish the others
-    static constexpr int TILE_KEYS = PP_SORT_TILE_KEYS(sizeof(Key), PAIRS);
+    static constexpr bool MAY_GO_FROM_BOTTOM = PAIRS && sizeof(Key) == 4;
+    static constexpr int TILE_KEYS = PP_SORT_TILE_KEYS(sizeof(Key));
 
-    PP_DEVICE static Key *keys(const Arguments &arguments, u32 array)
+    // It reaches the rest of that row.
+    PP_DEVICE static Key *keys(const Arguments &arguments, u32 array, u64 index)
     {
-        return static_cast<Key *>(arguments.keys[array]);
-    }
-
-    PP_DEVICE static u32 *values(const Arguments &arguments, u32 array, u64 index)
-    {
-        return static_cast<u32 *>(arguments.values[array]) + index * arguments.value_words;
+        const pp_sort_items &items = arguments.keys[array];
+        return static_cast<Key *>(items.first) + padded(arguments, items, index);
     }
 
     template <int Count>
@@ -163,7 +178,8 @@ struct Items {
         if (PAIRS || array == PP_SORT_INPUT)
             with_codec<Key>(arguments.order, [&](auto codec) {
                 unrolled<Count>([&](int i) {
-                    stored[i] = PAIRS ? codec.encode_value(stored[i]) : codec.encode(stored[i]);
+                    stored[i] = PAIRS ? codec.encode_value(stored[i]) & C(arguments.mask)
+                                      : codec.encode(stored[i]);
                 });
             });
     }
@@ -173,7 +189,7 @@ struct Items {
     PP_DEVICE static void load_codes(C (&codes)[Count], const WarpStriped<Count> &layout,
                                      const Arguments &arguments, u32 array, u64 begin)
     {
-        const Key *from = keys(arguments, array) + begin;
+        const Key *from = keys(arguments, array, begin);
         unrolled<Count>([&](int i) { codes[i] = 0; });
         layout.each([&](int i, size_t at) { codes[i] = PAIRS ? from[at] : __ldcs(from + at); });
         to_codes(codes, arguments, array);
@@ -181,7 +197,7 @@ struct Items {
 
     PP_DEVICE static C load_code(const Arguments &arguments, u32 array, u64 index)
     {
-        C code[] = {keys(arguments, array)[index]};
+        C code[] = {*keys(arguments, array, index)};
         to_codes(code, arguments, array);
         return code[0];
     }

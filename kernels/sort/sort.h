@@ -1,12 +1,18 @@
 /* The sort, as the CUDA back end launches it.
  *
- * A *segment* is a run of keys that belong together but do not fit on chip; the first is the whole
- * array. Each level splits every segment by its highest unsorted digit, in four phases. The pieces
- * are segments of the next level or *buckets*, and a last launch sorts every bucket on chip. The
- * device makes all choices, so the launches never depend on the data.
+ * A *segment* is a run of keys that belong together but do not fit on chip. Each level splits every
+ * segment by its highest unsorted digit, in four phases. The pieces are segments of the next level
+ * or *buckets*, and a last launch sorts every bucket on chip. The device makes all choices, so the
+ * launches never depend on the data.
+ *
+ * One array is the one segment of level 0. The caller's own segments or rows, *runs* here, are
+ * dealt by length instead: to level 1, to a class of buckets, or to a few lanes that sort them at
+ * once.
  *
  * Bits would split skewed keys unevenly. For those, the digits of the first two levels are places
- * among splitters taken from a sample. */
+ * among splitters taken from a sample, or 32-bit pairs take a level for each byte from the bottom.
+ *
+ * Indices count through all rows as if they had no padding. */
 #ifndef PP_KERNELS_SORT_H
 #define PP_KERNELS_SORT_H
 
@@ -21,6 +27,8 @@ enum pp_sort_phase {
     PP_SORT_PHASES,
     PP_SORT_REMAINING_LEVELS = PP_SORT_PHASES /* all phases, from this level on, in one launch */
 };
+
+enum pp_sort_deal_phase { PP_SORT_CHECK_OFFSETS, PP_SORT_DEAL };
 
 enum pp_sort_array { PP_SORT_INPUT, PP_SORT_SCRATCH, PP_SORT_OUTPUT, PP_SORT_ARRAYS };
 
@@ -39,15 +47,17 @@ struct pp_sort_segment {
     pp_u64 some_code;  /* gives the other bits */
     pp_u64 least_code; /* none is less */
     uint32_t first_tile;
+    uint32_t first_state; /* its begin over the keys of a tile */
     uint32_t counter_row;
     uint8_t shift; /* the digit */
     uint8_t bits;
     uint8_t next_bits; /* of the next level's digit, if that is counted in the same pass */
     uint8_t array;
     uint8_t move;
-    uint8_t target; /* the array that the move writes */
-    bool sampled;   /* its digit comes from splitters, not bits */
-    bool counted;   /* by the level before */
+    uint8_t target;   /* the array that the move writes */
+    bool sampled;     /* its digit comes from splitters, not bits */
+    bool from_bottom; /* it stays whole, and its digits are its bytes, the lowest first */
+    bool counted;     /* by an earlier level */
 };
 
 /* Packed, as the workspace must have room for very many. */
@@ -59,51 +69,70 @@ struct pp_sort_bucket {
     uint16_t count;
 };
 
-/* One for each digit, those that a misleading sample wastes, one to copy, and an empty one. */
+/* One for each digit, those that a misleading sample or dealing wastes, one to copy, and an empty
+ * one. */
 enum {
     PP_SORT_SAMPLED_LEVELS = 2,
     PP_SORT_MAX_LEVELS = 64 / PP_SORT_DIGIT_BITS + PP_SORT_SAMPLED_LEVELS + 2
 };
 
+/* The buckets of each class are half as large as those before, and take half the threads. */
+enum { PP_SORT_BUCKET_CLASSES = 5, PP_SORT_SHORT_KEYS = 32 };
+
 struct pp_sort_agenda {
     uint32_t segments[PP_SORT_MAX_LEVELS];
     uint32_t tiles[PP_SORT_MAX_LEVELS];
-    uint32_t buckets;
+    uint32_t tiles_taken[PP_SORT_MAX_LEVELS]; /* by the move of pairs */
+    pp_u64 buckets[PP_SORT_BUCKET_CLASSES];
     uint32_t shares_taken; /* by PP_SORT_REMAINING_LEVELS */
     uint32_t shares_done;
+    uint32_t wrong_offsets; /* then nothing is sorted */
+};
+
+struct pp_sort_items {
+    void *first;
+    pp_u64 padding; /* items after each row */
 };
 
 struct pp_sort_arguments {
-    void *keys[PP_SORT_ARRAYS];
-    void *values[PP_SORT_ARRAYS];
-    struct pp_count count;
+    struct pp_sort_items keys[PP_SORT_ARRAYS];
+    struct pp_sort_items values[PP_SORT_ARRAYS]; /* NULL in the input stands for positions */
+    struct pp_count count;                       /* of one row */
+    pp_u64 row_reciprocal;                       /* (2^64 - 1) / count.limit; 0 for one row */
+    pp_u64 runs;
+    const void *offsets; /* NULL for rows */
     struct pp_order order;
+    pp_u64 mask; /* the bits of a code that count; pairs only may leave some out */
 
-    struct pp_sort_agenda *agenda;       /* NULL if the whole array is one bucket */
+    struct pp_sort_agenda *agenda;       /* NULL if each row is one bucket, or short */
     struct pp_sort_segment *segments[2]; /* of even and of odd levels */
-    struct pp_sort_bucket *buckets;
+    struct pp_sort_bucket *buckets[PP_SORT_BUCKET_CLASSES];
     uint32_t *tile_owners;
-    /* These four have rows of PP_SORT_DIGITS; the last two serve pairs only. */
-    pp_u64 *splitters;      /* per sampled segment; NULL if the call is too small for them */
-    pp_u64 *counters;       /* per segment: counts, then where each digit's keys go */
-    pp_u64 *run_counters;   /* per run of tiles: counts, then where the next run's keys go */
-    uint32_t *tile_offsets; /* per tile: the counts of its run's earlier tiles in its segment */
+    /* These three have rows of PP_SORT_DIGITS. */
+    pp_u64 *splitters;   /* per sampled segment; NULL if the call is too small for them */
+    pp_u64 *counters;    /* per segment: counts, then where each digit's keys go */
+    pp_u64 *tile_states; /* per whole tile of pairs; zeros at first */
 
     uint32_t level;
     uint32_t phase;
-    uint32_t count_blocks; /* how many runs the level's tiles are counted in */
+    uint32_t bucket_class;   /* that is being finished */
+    uint32_t bucket_classes; /* that there are */
     uint32_t tile_keys;
     uint32_t bucket_keys;      /* the most that fit on chip */
     uint32_t first_count_bits; /* the most that the first level may count at once */
     uint32_t skewed_percent;   /* keys are skewed if one first digit has more of them */
-    uint32_t value_words;      /* of 4 bytes */
+    uint32_t offset_bytes;
+    uint32_t value_bytes; /* 0, 1, 2, 4 or 8 */
+    uint32_t value_unit;  /* 1, 4 or 8: divides `value_bytes` and the values' addresses */
+    bool in_place;        /* the keys, the values or both */
 };
 
-/* All take a power of two of threads, at least PP_SORT_DIGITS. */
+/* All take a power of two of threads; the first two at least PP_SORT_DIGITS. */
 struct pp_sort_kernels {
     const void *split; /* any phase */
-    const void *move;  /* only the last, with a block for each tile */
+    const void *move;  /* only the last; for keys alone, with a block for each tile */
     const void *finish;
+    const void *deal; /* a thread for each run at a time */
 };
 
 /* Dynamic shared memory. Counting takes 4 bytes for each value of the digits counted, and

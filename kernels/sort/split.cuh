@@ -23,12 +23,31 @@ PP_DEVICE void move_tile(const Share &share, u32 tile)
     Mover{share, share.owner_of(tile), shared}.move(tile);
 }
 
+// A tile of pairs waits for earlier ones, so they are handed out in order, to blocks that run.
+template <class I>
+PP_DEVICE void move_pair_tiles(const Share &share)
+{
+    __shared__ u32 taken;
+    for (;;) {
+        if (threadIdx.x == 0)
+            taken = atomicAdd(&share.arguments.agenda->tiles_taken[share.level], 1);
+        __syncthreads();
+        const u32 tile = taken;
+        if (tile >= share.tiles())
+            return;
+        move_tile<I>(share, tile);
+        __syncthreads();
+    }
+}
+
 // The move alone. Beside the other phases it runs short of registers, and is up to 10% slower.
 template <class I>
 __global__ void __launch_bounds__(1024) move_tiles(const __grid_constant__ Arguments arguments)
 {
     const Share share{arguments, arguments.level, blockIdx.x, gridDim.x};
-    if (share.block < share.tiles())
+    if constexpr (I::PAIRS)
+        move_pair_tiles<I>(share);
+    else if (share.block < share.tiles())
         move_tile<I>(share, share.block);
 }
 
@@ -73,6 +92,8 @@ __global__ void __launch_bounds__(1024) split_segments(const __grid_constant__ A
             count_digits<I>(share);
         else if (phase == PP_SORT_DIVIDE)
             divide_segments<I>(share);
+        else if constexpr (I::PAIRS)
+            move_pair_tiles<I>(share);
         else
             for (u32 tile = share.block; tile < share.tiles(); tile += share.blocks)
                 move_tile<I>(share, tile);

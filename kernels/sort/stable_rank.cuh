@@ -43,25 +43,34 @@ struct StableRank {
         layout.each([&](int i, size_t) { atomicAdd(&row(warp())[digit_of(i)], 1); });
     }
 
-    // Turns the tallies into starts, and returns that of this thread's digit. Contains barriers.
-    PP_DEVICE u32 lay_out(u32 (&warp_totals)[WARP]) const
+    struct Run {
+        u32 start, count;
+    };
+
+    // Turns the tallies into starts. Contains barriers. In a block with a thread for each digit,
+    // returns the run of this thread's.
+    PP_DEVICE Run lay_out(u32 (&warp_totals)[WARP]) const
     {
         __syncthreads();
-        const u32 warps = owns_digit() ? blockDim.x / WARP : 0;
-        u32 total = 0;
+        const u32 warps = blockDim.x / WARP;
+        const u32 digits = blockDim.x < DIGITS ? DIGITS >> (31 - __clz(blockDim.x)) : owns_digit();
+        const auto each_tally = [&](auto body) {
+#pragma unroll 1
+            for (u32 digit = threadIdx.x * digits; digit < (threadIdx.x + 1) * digits; digit++)
 #pragma unroll 8
-        for (u32 w = 0; w < warps; w++)
-            total += row(w)[threadIdx.x];
-        const u32 digit_start = block_exclusive_sum(total, warp_totals);
-        u32 start = digit_start;
-#pragma unroll 8
-        for (u32 w = 0; w < warps; w++) {
-            const u32 tally = row(w)[threadIdx.x];
-            row(w)[threadIdx.x] = start;
-            start += tally;
-        }
+                for (u32 w = 0; w < warps; w++)
+                    body(row(w)[digit]);
+        };
+        Run run = {};
+        each_tally([&](u32 tally) { run.count += tally; });
+        u32 start = run.start = block_exclusive_sum(run.count, warp_totals);
+        each_tally([&](u32 &tally) {
+            const u32 count = tally;
+            tally = start;
+            start += count;
+        });
         __syncthreads();
-        return digit_start;
+        return run;
     }
 
     // Calls put(item, its position after grouping). Lanes without an item take part; they come
@@ -69,20 +78,28 @@ struct StableRank {
     template <class DigitOf, class Put>
     PP_DEVICE void place(DigitOf digit_of, Put put) const
     {
-        if (!__any_sync(ALL_LANES, layout.has(0)))
-            return;
-        unrolled<Count>([&](int i) {
-            const u32 digit = digit_of(i);
-            const u32 peers = lanes_with_same(digit);
-            u32 &next = row(warp())[digit];
-            const u32 position = next + __popc(peers & lanes_below());
-            __syncwarp();
-            if (peers >> lane() == 1)
-                next = position + 1;
-            __syncwarp();
-            if (layout.has(i))
-                put(i, position);
+        constexpr int BATCH = Count % 4 ? 6 : 4; // the votes of a batch overlap
+        unrolled<Count / BATCH>([&](int batch) {
+            if (layout.warp_has(batch * BATCH))
+                unrolled<BATCH>([&](int i) { place_item(batch * BATCH + i, digit_of, put); });
         });
+        static_assert(Count % BATCH == 0);
+    }
+
+  private:
+    template <class DigitOf, class Put>
+    PP_DEVICE void place_item(int i, DigitOf digit_of, Put put) const
+    {
+        const u32 digit = digit_of(i);
+        const u32 peers = lanes_with_same(digit);
+        u32 &next = row(warp())[digit];
+        const u32 position = next + __popc(peers & lanes_below());
+        __syncwarp();
+        if (peers >> lane() == 1)
+            next = position + 1;
+        __syncwarp();
+        if (layout.has(i))
+            put(i, position);
     }
 };
 

@@ -7,8 +7,7 @@ enum { PP_SORT_DIGIT_BITS = 8, PP_SORT_DIGITS = 1 << PP_SORT_DIGIT_BITS };
 
 /* Keys a thread holds. Longer tiles write longer runs, until the registers spill. */
 #define PP_SORT_COUNT_KEYS(key_bytes) ((key_bytes) == 8 ? 12 : 16)
-#define PP_SORT_TILE_KEYS(key_bytes, pairs)                                                        \
-    ((pairs) ? ((key_bytes) == 8 ? 12 : 16) : ((key_bytes) == 8 ? 16 : 32))
+#define PP_SORT_TILE_KEYS(key_bytes) ((key_bytes) == 8 ? 16 : 32)
 #define PP_SORT_BUCKET_KEYS 18
 
 /* The finishing kernel's register budget: the blocks of 512 threads that shared memory lets a
@@ -21,6 +20,12 @@ enum { PP_SORT_DIGIT_BITS = 8, PP_SORT_DIGITS = 1 << PP_SORT_DIGIT_BITS };
 
 /* 16 for each splitter leave nearly all pieces under twice the mean. */
 #define PP_SORT_SAMPLE_KEYS (16 * PP_SORT_DIGITS)
+
+/* With this many splitters that repeat, most of the keys are common ones, and need one move. */
+#define PP_SORT_COMMON_SPLITTERS (PP_SORT_DIGITS / 2)
+
+/* How many earlier tiles a look-back asks about at once. */
+#define PP_SORT_LOOK_BACK_TILES 4
 
 /* A key is compared with this many of its bin at once; few bins hold more. */
 #define PP_SORT_RANK_WINDOW 3

@@ -1,232 +1,152 @@
-/* Sort on the GPU: the launches and workspace of kernels/sort/sort.h. */
-#include "kernels/sort/sort.h"
-#include "lib/cuda/kernel.h"
+/* Plans a sort on the GPU: the kernels and workspace of kernels/sort/sort.h. */
+#include "lib/cuda/sort.h"
+
 #include "lib/cuda/layout.h"
-#include "lib/cuda/order.h"
 #include "lib/cuda/primitives.h"
-#include "lib/cuda/tuning.h"
 #include "lib/types.h"
 
 #include <stdio.h>
 
-struct strategy {
-    /* The first three are one kernel, with the threads and shared memory of different phases. */
-    struct pp_kernel light, first_count, split, move, finish;
-    unsigned key_bytes;
-    const struct pp_sort_tuning *tuning;
-    size_t tile_keys;
-    size_t bucket_keys;
-    /* In the workspace, which begins with the scratch keys. */
-    size_t values_at, agenda_at, segments_at[2], buckets_at, tile_owners_at;
-    size_t splitters_at, counters_at, run_counters_at, tile_offsets_at;
-};
+enum { WARP_THREADS = 32, DEAL_THREADS = 256, STATIC_SHARED_BYTES = 12 * 1024 };
 
-/* Segments are larger than a bucket. Keys of two digits are split into pieces only once. */
-static size_t most_segments(const struct strategy *strategy, size_t count)
+bool pp_cuda_sort_carries(size_t value_bytes)
 {
-    return pp_min(count / strategy->bucket_keys,
-                  strategy->key_bytes > 2 ? SIZE_MAX : PP_SORT_DIGITS);
+    return value_bytes <= sizeof(uint64_t) && (value_bytes & (value_bytes - 1)) == 0;
 }
 
-static size_t most_tiles(const struct strategy *strategy, size_t count, size_t segments)
+/* The buckets that splitting can make are leaves of a binary tree over the digits, whose inner
+ * nodes hold more keys than a bucket does. */
+static size_t most_split_buckets(const struct pp_sort_strategy *strategy,
+                                 const struct pp_sort_spec *spec, size_t count)
 {
-    return count / strategy->tile_keys + segments;
+    const size_t digits = strategy->key_bytes +
+                          (pp_may_sample(strategy, spec->max_length) ? PP_SORT_SAMPLED_LEVELS : 0);
+    return count / strategy->bucket_keys * digits * PP_SORT_DIGIT_BITS + 1;
 }
 
-/* Whether evenly spread keys may need a second level. */
-static bool needs_two_levels(const struct strategy *strategy, size_t count)
+static size_t most_dealt_buckets(const struct pp_sort_strategy *strategy,
+                                 const struct pp_sort_spec *spec, unsigned size_class)
 {
-    return count > (strategy->bucket_keys - strategy->bucket_keys / 16) * PP_SORT_DIGITS;
+    const size_t too_few = size_class + 1 < strategy->bucket_classes
+                               ? strategy->bucket_keys >> (size_class + 1)
+                               : PP_SORT_SHORT_KEYS;
+    return spec->form == PP_SEGMENTS ? pp_min(spec->max_runs, spec->max_length / (too_few + 1)) : 0;
 }
 
-static bool may_sample(const struct strategy *strategy, size_t count)
+/* `count` is how many keys may be in segments. */
+static size_t lay_out_workspace(struct pp_sort_strategy *strategy, const struct pp_sort_spec *spec,
+                                size_t count)
 {
-    return strategy->key_bytes > 2 && count >= (size_t)1 << strategy->tuning->sample_count_bits;
-}
-
-/* The first segment's row, and one for each of its digits if two are counted at once. */
-static size_t first_counter_rows(const struct strategy *strategy, size_t count)
-{
-    const bool two_digits = strategy->tuning->first_count_bits > PP_SORT_DIGIT_BITS &&
-                            needs_two_levels(strategy, count);
-    return two_digits ? 1 + PP_SORT_DIGITS : 1;
-}
-
-static parprim_status launch(const struct pp_kernel *kernel, size_t blocks,
-                             enum pp_sort_phase phase, struct pp_sort_arguments *arguments,
-                             void *stream)
-{
-    arguments->phase = phase;
-    return pp_kernel_launch(kernel, blocks, arguments, stream);
-}
-
-static parprim_status run_level(const struct strategy *strategy,
-                                struct pp_sort_arguments *arguments, void *stream)
-{
-    const size_t count = arguments->count.limit;
-    const bool first = arguments->level == 0;
-    const size_t segments = first ? 1 : pp_min(most_segments(strategy, count), PP_SORT_DIGITS);
-    const size_t tiles = most_tiles(strategy, count, segments);
-    const struct pp_kernel *counter = first ? &strategy->first_count : &strategy->split;
-    arguments->count_blocks = (uint32_t)pp_min(tiles, counter->resident_blocks);
-
-    PP_TRY(launch(arguments->splitters ? &strategy->split : &strategy->light,
-                  first ? first_counter_rows(strategy, count) : segments, PP_SORT_PREPARE,
-                  arguments, stream));
-    PP_TRY(launch(counter, arguments->count_blocks, PP_SORT_COUNT, arguments, stream));
-    PP_TRY(launch(&strategy->light, segments, PP_SORT_DIVIDE, arguments, stream));
-    return launch(&strategy->move, tiles, PP_SORT_MOVE, arguments, stream);
-}
-
-/* The levels that even keys need get launches of their own, with a block for each tile. */
-static parprim_status split(const struct strategy *strategy, struct pp_sort_arguments *arguments,
-                            void *stream)
-{
-    const size_t count = arguments->count.limit;
-    const unsigned likely_levels = needs_two_levels(strategy, count) ? 2 : 1;
-    for (; arguments->level < likely_levels; arguments->level++)
-        PP_TRY(run_level(strategy, arguments, stream));
-
-    const size_t tiles = most_tiles(strategy, count, most_segments(strategy, count));
-    arguments->count_blocks = (uint32_t)pp_min(tiles, strategy->split.resident_blocks);
-    return launch(&strategy->split, arguments->count_blocks, PP_SORT_REMAINING_LEVELS, arguments,
-                  stream);
-}
-
-static void point_at_workspace(struct pp_sort_arguments *arguments, const struct strategy *strategy,
-                               void *workspace)
-{
-    arguments->keys[PP_SORT_SCRATCH] = workspace;
-    arguments->values[PP_SORT_SCRATCH] = pp_part(workspace, strategy->values_at);
-    arguments->agenda = pp_part(workspace, strategy->agenda_at);
-    arguments->segments[0] = pp_part(workspace, strategy->segments_at[0]);
-    arguments->segments[1] = pp_part(workspace, strategy->segments_at[1]);
-    arguments->buckets = pp_part(workspace, strategy->buckets_at);
-    arguments->tile_owners = pp_part(workspace, strategy->tile_owners_at);
-    if (may_sample(strategy, arguments->count.limit))
-        arguments->splitters = pp_part(workspace, strategy->splitters_at);
-    arguments->counters = pp_part(workspace, strategy->counters_at);
-    arguments->run_counters = pp_part(workspace, strategy->run_counters_at);
-    arguments->tile_offsets = pp_part(workspace, strategy->tile_offsets_at);
-}
-
-static parprim_status run(const struct pp_sort_plan *plan, const struct pp_sort_arrays *arrays,
-                          size_t count, void *stream)
-{
-    const struct strategy *strategy = plan->base.strategy;
-    struct pp_sort_arguments arguments = {
-        .keys = {[PP_SORT_INPUT] = (void *)arrays->keys_in, [PP_SORT_OUTPUT] = arrays->keys_out},
-        .values =
-            {[PP_SORT_INPUT] = (void *)arrays->values_in, [PP_SORT_OUTPUT] = arrays->values_out},
-        .count = {count, plan->base.count_source},
-        .order = pp_sort_order(plan->key, plan->base.flags & PARPRIM_DESCENDING),
-        .tile_keys = (uint32_t)strategy->tile_keys,
-        .bucket_keys = (uint32_t)strategy->bucket_keys,
-        .first_count_bits = strategy->tuning->first_count_bits,
-        .skewed_percent = strategy->tuning->skewed_percent,
-        .value_words = (uint32_t)(plan->value_bytes / sizeof(uint32_t)),
-    };
-    if (count <= strategy->bucket_keys)
-        return pp_kernel_launch(&strategy->finish, 1, &arguments, stream);
-
-    point_at_workspace(&arguments, strategy, plan->base.workspace);
-    PP_TRY(split(strategy, &arguments, stream));
-    const size_t half_full_buckets = 2 * pp_divide_up(count, strategy->bucket_keys);
-    return pp_kernel_launch(&strategy->finish, half_full_buckets, &arguments, stream);
-}
-
-static size_t lay_out_workspace(struct strategy *strategy, size_t count, size_t value_bytes)
-{
-    const size_t segments = most_segments(strategy, count);
-    const size_t tiles = most_tiles(strategy, count, segments);
-    const size_t rows = segments + first_counter_rows(strategy, count);
-    const size_t row_bytes = PP_SORT_DIGITS * sizeof(pp_u64);
-    /* Buckets are leaves of a binary tree over the digits, whose inner nodes hold more keys than a
-     * bucket does. */
-    const size_t digits =
-        strategy->key_bytes + (may_sample(strategy, count) ? PP_SORT_SAMPLED_LEVELS : 0);
-    const size_t buckets = count / strategy->bucket_keys * digits * PP_SORT_DIGIT_BITS + 1;
+    const size_t segments = pp_most_segments(strategy, count);
+    /* A small call may cut its tiles down until each block has two. */
+    const size_t whole_tiles =
+        pp_max(count / strategy->tile_keys,
+               pp_min(2 * (size_t)strategy->move.resident_blocks,
+                      count / strategy->move.threads / PP_SORT_LEAST_TILE_ROWS));
+    const size_t counter_rows =
+        segments + pp_first_counter_rows(strategy, pp_min(count, spec->max_length));
 
     size_t bytes = 0;
     pp_add_part(&bytes, count * strategy->key_bytes);
-    strategy->values_at = pp_add_part(&bytes, count * value_bytes);
+    strategy->values_at = pp_add_part(&bytes, count * spec->value_bytes);
     strategy->agenda_at = pp_add_part(&bytes, sizeof(struct pp_sort_agenda));
+    strategy->tile_states_at =
+        pp_add_part(&bytes, strategy->stable ? whole_tiles * PP_SORT_ROW_BYTES : 0);
     strategy->segments_at[0] = pp_add_part(&bytes, segments * sizeof(struct pp_sort_segment));
     strategy->segments_at[1] = pp_add_part(&bytes, segments * sizeof(struct pp_sort_segment));
-    strategy->buckets_at = pp_add_part(&bytes, buckets * sizeof(struct pp_sort_bucket));
-    strategy->tile_owners_at = pp_add_part(&bytes, tiles * sizeof(uint32_t));
-    strategy->counters_at = pp_add_part(&bytes, rows * row_bytes);
-    if (may_sample(strategy, count))
-        strategy->splitters_at =
-            pp_add_part(&bytes, (1 + pp_min(segments, PP_SORT_DIGITS)) * row_bytes);
-    if (value_bytes) {
-        const size_t runs = pp_min(tiles, strategy->first_count.resident_blocks);
-        strategy->run_counters_at = pp_add_part(&bytes, runs * row_bytes);
-        const size_t later_tiles = pp_divide_up(count, strategy->tile_keys);
-        strategy->tile_offsets_at =
-            pp_add_part(&bytes, later_tiles * PP_SORT_DIGITS * sizeof(uint32_t));
+    for (unsigned i = 0; i < strategy->bucket_classes; i++) {
+        const size_t buckets = most_dealt_buckets(strategy, spec, i) +
+                               (i == 0 ? most_split_buckets(strategy, spec, count) : 0);
+        strategy->buckets_at[i] = pp_add_part(&bytes, buckets * sizeof(struct pp_sort_bucket));
     }
+    strategy->tile_owners_at = pp_add_part(&bytes, (whole_tiles + segments) * sizeof(uint32_t));
+    strategy->counters_at = pp_add_part(&bytes, counter_rows * PP_SORT_ROW_BYTES);
+    if (pp_may_sample(strategy, spec->max_length))
+        strategy->splitters_at =
+            pp_add_part(&bytes, (1 + pp_min(segments, PP_SORT_DIGITS)) * PP_SORT_ROW_BYTES);
     return bytes;
 }
 
-static struct pp_sort_kernels kernels_for(unsigned key_bytes, bool pairs)
+static struct pp_sort_kernels kernels_for(unsigned key_bytes, bool stable)
 {
     if (key_bytes == 8)
-        return pairs ? pp_sort_pairs_64() : pp_sort_keys_64();
+        return stable ? pp_sort_pairs_64() : pp_sort_keys_64();
     if (key_bytes == 4)
-        return pairs ? pp_sort_pairs_32() : pp_sort_keys_32();
-    return pairs ? pp_sort_pairs_narrow(key_bytes) : pp_sort_keys_narrow(key_bytes);
+        return stable ? pp_sort_pairs_32() : pp_sort_keys_32();
+    return stable ? pp_sort_pairs_narrow(key_bytes) : pp_sort_keys_narrow(key_bytes);
 }
 
-static parprim_status load_kernels(struct strategy *strategy, const struct pp_gpu *gpu,
-                                   const struct pp_sort_tuning *tuning, bool pairs)
+/* Values are staged in the keys' place, after them. */
+static parprim_status load_splitting(struct pp_sort_strategy *strategy, const struct pp_gpu *gpu,
+                                     const struct pp_sort_kernels *kernels, size_t value_bytes)
 {
-    const struct pp_sort_kernels kernels = kernels_for(strategy->key_bytes, pairs);
-    const size_t tally_bytes = PP_SORT_TALLY_BYTES_PER_THREAD;
-    /* Value words pass through the keys' place. A bucket of pairs also has two 16-bit sources. */
-    const size_t slot_bytes = pairs && strategy->key_bytes < 4 ? 4 : strategy->key_bytes;
-    const size_t split_bytes =
-        strategy->tile_keys * slot_bytes + (pairs ? tuning->split_threads * tally_bytes : 0);
-    const size_t finish_bytes = PP_SORT_FINISH_MARGIN_BYTES + tuning->finish_threads * tally_bytes +
-                                strategy->bucket_keys * (slot_bytes + (pairs ? 4 : 0));
+    const struct pp_sort_tuning *tuning = strategy->tuning;
+    const unsigned threads = tuning->split_threads;
+    const size_t slot_bytes = pp_max(strategy->key_bytes, value_bytes);
+    const size_t tally_bytes =
+        strategy->stable ? (size_t)threads * PP_SORT_TALLY_BYTES_PER_THREAD : 0;
+    const size_t room = pp_min(tuning->staged_kib * (size_t)1024,
+                               gpu->shared_bytes - tally_bytes - STATIC_SHARED_BYTES);
+    strategy->tile_keys =
+        threads * pp_min(PP_SORT_TILE_KEYS(strategy->key_bytes), room / slot_bytes / threads);
+    const size_t bytes = tally_bytes + strategy->tile_keys * slot_bytes;
 
-    PP_TRY(pp_kernel_load(&strategy->light, gpu, kernels.split, PP_SORT_DIGITS, 0));
-    PP_TRY(pp_kernel_load(&strategy->first_count, gpu, kernels.split, tuning->first_count_threads,
+    PP_TRY(pp_kernel_load(&strategy->light, gpu, kernels->split, PP_SORT_DIGITS, 0));
+    PP_TRY(pp_kernel_load(&strategy->first_count, gpu, kernels->split, tuning->first_count_threads,
                           sizeof(uint32_t) << tuning->first_count_bits));
-    PP_TRY(
-        pp_kernel_load(&strategy->split, gpu, kernels.split, tuning->split_threads, split_bytes));
-    PP_TRY(pp_kernel_load(&strategy->move, gpu, kernels.move, tuning->split_threads, split_bytes));
-    return pp_kernel_load(&strategy->finish, gpu, kernels.finish, tuning->finish_threads,
-                          finish_bytes);
+    PP_TRY(pp_kernel_load(&strategy->split, gpu, kernels->split, threads, bytes));
+    return pp_kernel_load(&strategy->move, gpu, kernels->move, threads, bytes);
+}
+
+/* A stable bucket passes 4-byte units through the keys' place, and has two 16-bit sources. */
+static parprim_status load_finishing(struct pp_sort_strategy *strategy, const struct pp_gpu *gpu,
+                                     const struct pp_sort_kernels *kernels)
+{
+    const size_t slot_bytes =
+        strategy->stable ? pp_max(strategy->key_bytes, 4) + 4 : strategy->key_bytes;
+    const size_t thread_bytes = PP_SORT_TALLY_BYTES_PER_THREAD + PP_SORT_BUCKET_KEYS * slot_bytes;
+    const unsigned most = strategy->tuning->finish_threads;
+    const unsigned fewest = strategy->form == PP_ARRAY ? most : WARP_THREADS;
+    strategy->bucket_keys = (size_t)most * PP_SORT_BUCKET_KEYS;
+    for (unsigned threads = most; threads >= fewest; threads /= 2)
+        PP_TRY(pp_kernel_load(&strategy->finish[strategy->bucket_classes++], gpu, kernels->finish,
+                              threads, PP_SORT_FINISH_MARGIN_BYTES + threads * thread_bytes));
+    return strategy->form == PP_ARRAY
+               ? PARPRIM_OK
+               : pp_kernel_load(&strategy->deal, gpu, kernels->deal, DEAL_THREADS, 0);
 }
 
 parprim_status pp_cuda_plan_sort(struct pp_sort_plan *plan)
 {
     parprim_plan *base = &plan->base;
+    const struct pp_sort_spec *spec = &plan->spec;
     const struct pp_gpu *gpu = pp_gpu_of(base->context);
-    const unsigned key_bytes = pp_types[plan->key].bytes;
-    const bool pairs = plan->value_bytes > 0;
     const struct pp_tuning *entry = NULL;
     PP_TRY(pp_check_gpu_count("max_count", base->max_count));
     PP_TRY(pp_tuning_for(gpu, &entry));
-    PP_TRY(pp_new_strategy(&base->strategy, sizeof(struct strategy)));
+    PP_TRY(pp_new_strategy(&base->strategy, sizeof(struct pp_sort_strategy)));
 
-    const struct pp_sort_tuning *tuning =
-        &(pairs ? entry->sort_pairs : entry->sort_keys)[key_bytes == 8];
-    struct strategy *strategy = base->strategy;
-    strategy->key_bytes = key_bytes;
-    strategy->tuning = tuning;
-    strategy->tile_keys = (size_t)tuning->split_threads * PP_SORT_TILE_KEYS(key_bytes, pairs);
-    strategy->bucket_keys = (size_t)tuning->finish_threads * PP_SORT_BUCKET_KEYS;
-    PP_TRY(load_kernels(strategy, gpu, tuning, pairs));
+    struct pp_sort_strategy *strategy = base->strategy;
+    strategy->key_bytes = pp_types[spec->key].bytes;
+    strategy->stable =
+        spec->value_bytes > 0 || spec->end_bit - spec->begin_bit < 8 * strategy->key_bytes;
+    strategy->form = spec->form;
+    const struct pp_sort_tuning *by_width = spec->value_bytes  ? entry->sort_pairs
+                                            : strategy->stable ? entry->sort_bits
+                                                               : entry->sort_keys;
+    strategy->tuning = &by_width[strategy->key_bytes == 8];
+    const struct pp_sort_kernels kernels = kernels_for(strategy->key_bytes, strategy->stable);
+    PP_TRY(load_splitting(strategy, gpu, &kernels, spec->value_bytes));
+    PP_TRY(load_finishing(strategy, gpu, &kernels));
 
-    if (base->max_count > strategy->bucket_keys)
-        base->workspace_bytes = lay_out_workspace(strategy, base->max_count, plan->value_bytes);
-    plan->run = run;
+    const bool splits = spec->max_length > strategy->bucket_keys;
+    if (splits || spec->form == PP_SEGMENTS)
+        base->workspace_bytes = lay_out_workspace(strategy, spec, splits ? base->max_count : 0);
+    plan->run = pp_cuda_run_sort;
     (void)snprintf(base->description, sizeof base->description,
                    "sort of %s keys %s on the GPU: split from the top into buckets of up to %zu, "
                    "sorted on chip (%s tuning)",
-                   pp_types[plan->key].name, pairs ? "with values" : "alone", strategy->bucket_keys,
-                   entry->name);
+                   pp_types[spec->key].name, spec->value_bytes ? "with values" : "alone",
+                   strategy->bucket_keys, entry->name);
     return PARPRIM_OK;
 }

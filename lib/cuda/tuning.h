@@ -6,8 +6,9 @@
 
 struct pp_sort_tuning {
     unsigned first_count_bits;
-    unsigned first_count_threads; /* for pairs, the same as split_threads */
+    unsigned first_count_threads;
     unsigned split_threads;
+    unsigned staged_kib; /* limits a tile, as do its threads' registers and the GPU */
     unsigned finish_threads;
     unsigned sample_count_bits; /* from 2^this keys on, skewed ones are split by samples */
     unsigned skewed_percent;    /* under one first digit, above which splitters are faster */
@@ -19,6 +20,7 @@ struct pp_tuning {
     /* Each for keys of up to 4 bytes, and of 8. */
     struct pp_sort_tuning sort_keys[2];
     struct pp_sort_tuning sort_pairs[2];
+    struct pp_sort_tuning sort_bits[2]; /* keys alone, by a range of their bits */
 };
 
 /* The first entry that fits the GPU, or the one that PARPRIM_TUNING names. */

@@ -1,0 +1,80 @@
+// Deals the caller's runs by length. Short ones are sorted on the spot, those that fit on chip are
+// listed in the smallest class of buckets that holds them, and the rest are segments of level 1.
+#pragma once
+
+#include "kernels/sort/divide.cuh"
+#include "kernels/sort/short.cuh"
+
+namespace pp::sort
+{
+
+PP_DEVICE u64 run_begin(const Arguments &arguments, u64 run)
+{
+    if (!arguments.offsets)
+        return run * arguments.count.limit;
+    return arguments.offset_bytes == sizeof(u32) ? static_cast<const u32 *>(arguments.offsets)[run]
+                                                 : static_cast<const u64 *>(arguments.offsets)[run];
+}
+
+// Runs that overlapped would overfill the lists, and change keys between a count and its move.
+PP_DEVICE void check_offsets(const Arguments &arguments)
+{
+    bool wrong = false;
+#pragma unroll 4
+    for (u64 run = grid_thread(); run < arguments.runs; run += grid_threads()) {
+        const u64 end = run_begin(arguments, run + 1);
+        wrong |= (run_begin(arguments, run) > end) | (end > arguments.count.limit);
+    }
+    if (wrong)
+        arguments.agenda->wrong_offsets = true;
+}
+
+// From the whole warp, with one atomic for each class. A count of 0 lists nothing.
+PP_DEVICE void list_buckets(const Arguments &arguments, u64 begin, u32 count)
+{
+    for (u32 size_class = arguments.bucket_classes; __any_sync(ALL_LANES, count);) {
+        size_class--;
+        const bool fits = count && count <= arguments.bucket_keys >> size_class;
+        const u32 lanes = __ballot_sync(ALL_LANES, fits);
+        u64 first = 0;
+        if (lanes && lane() == 0)
+            first = atomicAdd(&arguments.agenda->buckets[size_class], __popc(lanes));
+        first = __shfl_sync(ALL_LANES, first, 0);
+        if (fits) {
+            arguments.buckets[size_class][first + __popc(lanes & lanes_below())] =
+                Bucket{begin, count, PP_SORT_INPUT, 0}.packed();
+            count = 0;
+        }
+    }
+}
+
+PP_DEVICE void list_long_run(const Arguments &arguments, u64 begin, u64 count)
+{
+    Segment segment = {};
+    segment.begin = begin;
+    segment.count = count;
+    segment.varying = arguments.mask;
+    segment.array = PP_SORT_INPUT;
+    list_segment(Share{arguments, 0, 0, 1}, segment);
+}
+
+template <class I>
+__global__ void __launch_bounds__(256) deal_runs(const __grid_constant__ Arguments arguments)
+{
+    if (arguments.phase == PP_SORT_CHECK_OFFSETS)
+        return check_offsets(arguments);
+    if (arguments.offsets && arguments.agenda->wrong_offsets)
+        return;
+
+    for (u64 run = grid_thread(); run - lane() < arguments.runs; run += grid_threads()) {
+        const u64 begin = run < arguments.runs ? run_begin(arguments, run) : 0;
+        const u64 count = run < arguments.runs ? run_begin(arguments, run + 1) - begin : 0;
+        const bool is_short = count <= PP_SORT_SHORT_KEYS, is_long = count > arguments.bucket_keys;
+        if (is_long)
+            list_long_run(arguments, begin, count);
+        list_buckets(arguments, begin, is_short || is_long ? 0 : count);
+        ShortSorter<I>{arguments}.sort(begin, is_short ? count : 0);
+    }
+}
+
+} // namespace pp::sort
