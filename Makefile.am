@@ -42,6 +42,8 @@ include kernels/local.mk
 include build-aux/library.mk
 include examples/local.mk
 include tests/local.mk
+include tests/sort/local.mk
+include tests/arguments/local.mk
 include tests/build/local.mk
 include tests/footprint/local.mk
 include tests/lifecycle/local.mk

@@ -1,14 +1,17 @@
 /* Sizes that overflow 32-bit counts and offsets. The data passes through one chunk of host memory,
  * and is made so that checking it needs no reference of full size. */
+#include "tests/support/array.h"
 #include "tests/support/inputs.h"
 #include "tests/support/random.h"
 #include "tests/support/reference.h"
-#include "tests/support/suite.h"
 
 #include <inttypes.h>
 
 #define CHUNK (16 * MIB)
 #define TWO_TO_32 ((size_t)1 << 32)
+
+/* Of the keys. It is odd, so an index that wraps at 2^32 lands on another key. */
+enum { PERIOD = 1000003, BYTE_VALUES = 256 };
 
 struct rig {
     const struct backend *backend;
@@ -80,6 +83,38 @@ static void repeat(const struct rig *rig, size_t period)
     place_guard(rig);
 }
 
+static void poison(const struct rig *rig)
+{
+    rig->chunk[0] = POISON;
+    repeat(rig, 1);
+}
+
+static bool open_output(struct rig *rig, const struct backend *backend, size_t bytes)
+{
+    if (!open_rig(rig, backend, bytes))
+        return false;
+    poison(rig);
+    return true;
+}
+
+/* Checks that the `length` bytes from `first` on are the pattern over and over. */
+static void expect_periodic(const struct rig *rig, size_t first, size_t length,
+                            const unsigned char *pattern, size_t period)
+{
+    const size_t stride = CHUNK / period * period;
+    for (size_t done = 0; done < length && !tap_failures(); done += period) {
+        if (done % stride == 0)
+            fetch(rig, first + done, least(stride, length - done));
+        const unsigned char *got = rig->chunk + done % stride;
+        if (memcmp(got, pattern, least(period, length - done)) == 0)
+            continue;
+        size_t i = 0;
+        while (got[i] == pattern[i])
+            i++;
+        tap_fail("out[%zu] is %d, expected %d", first + done + i, got[i], pattern[i]);
+    }
+}
+
 static void test_scan_ones(const struct backend *backend)
 {
     const size_t count = ((size_t)1 << 30) + 1;
@@ -118,14 +153,7 @@ static void check_periodic_scan(struct rig *rig, size_t period, unsigned flags)
     MUST(parprim_plan_scan(rig->backend->context, &rig->plan, type->id, PARPRIM_SUM, rig->bytes,
                            flags));
     MUST(parprim_scan(rig->plan, rig->items, rig->items, rig->bytes, rig->backend->stream));
-    for (size_t first = 0; first < rig->bytes && !tap_failures(); first += period) {
-        if (memcmp(rig->chunk, expected, fetch(rig, first, period)) == 0)
-            continue;
-        size_t i = 0;
-        while (rig->chunk[i] == expected[i])
-            i++;
-        tap_fail("out[%zu] is %d, expected %d", first + i, rig->chunk[i], expected[i]);
-    }
+    expect_periodic(rig, 0, rig->bytes, expected, period);
     check_guard(rig);
     MUST(parprim_plan_destroy(rig->plan));
 }
@@ -149,22 +177,44 @@ static void expect_run(const struct rig *rig, size_t first, size_t length, size_
     }
 }
 
+/* Fills the items with periodic keys below `limit`, and returns one period. */
+static const unsigned char *send_periodic_keys(const struct rig *rig, unsigned limit)
+{
+    unsigned char *pattern = case_alloc(PERIOD);
+    uint64_t random = 1;
+    for (size_t i = 0; i < PERIOD; i++)
+        pattern[i] = rig->chunk[i] = (unsigned char)random_below(&random, limit);
+    repeat(rig, PERIOD);
+    return pattern;
+}
+
+/* How many of the periodic keys before index `end` are at index `place` of their period. */
+static size_t repeats(size_t place, size_t end)
+{
+    return end / PERIOD + (place < end % PERIOD);
+}
+
+/* Checks that the items from `first` up to `end` are the periodic keys of that range, sorted. */
+static void expect_sorted(const struct rig *rig, const unsigned char *pattern, size_t first,
+                          size_t end)
+{
+    size_t histogram[BYTE_VALUES] = {0};
+    for (size_t i = 0; i < PERIOD; i++)
+        histogram[pattern[i]] += repeats(i, end) - repeats(i, first);
+    for (size_t key = 0; key < BYTE_VALUES; first += histogram[key++])
+        expect_run(rig, first, histogram[key], key);
+}
+
 static void test_sort_bytes(const struct backend *backend)
 {
     const size_t count = TWO_TO_32 + 42;
-    const size_t period = 1000003;
-    size_t histogram[256] = {0};
     struct rig rig;
     if (!open_rig(&rig, backend, count) ||
         !fits(parprim_plan_sort(backend->context, &rig.plan, PARPRIM_U8, 0, count, 0)))
         return;
-    fill_keys(&types[PARPRIM_U8], UNIFORM, rig.chunk, period, 1);
-    for (size_t i = 0; i < period; i++)
-        histogram[rig.chunk[i]] += count / period + (i < count % period);
-    repeat(&rig, period);
+    const unsigned char *pattern = send_periodic_keys(&rig, BYTE_VALUES);
     MUST(parprim_sort(rig.plan, rig.items, NULL, rig.items, NULL, count, backend->stream));
-    for (size_t key = 0, first = 0; key < LENGTH(histogram); first += histogram[key++])
-        expect_run(&rig, first, histogram[key], key);
+    expect_sorted(&rig, pattern, 0, count);
     check_guard(&rig);
     MUST(parprim_plan_destroy(rig.plan));
 }
@@ -224,7 +274,7 @@ static void test_sort_words(const struct backend *backend)
     check_sort(&rig, &types[PARPRIM_U64], count / 8 + 1, true);
 }
 
-/* tests/sort.c has the smaller powers. */
+/* tests/sort/sort.c has the smaller powers. */
 static void test_sort_powers_of_two(const struct backend *backend)
 {
     const size_t top = (size_t)1 << 26;
@@ -236,6 +286,259 @@ static void test_sort_powers_of_two(const struct backend *backend)
             check_sort(&rig, &types[PARPRIM_U32], count, false);
 }
 
+/* Arrays of 2^32 indices take too long to read whole, so they are checked in windows this long at
+ * both ends of each run. */
+enum { WINDOW = 20000 };
+
+static void expect_indices(const struct rig *rig, size_t bytes, size_t first,
+                           const uint64_t *expected, size_t count)
+{
+    fetch(rig, first * bytes, count * bytes);
+    size_t i = 0;
+    while (i < count && get_item(rig->chunk, bytes, i) == expected[i])
+        i++;
+    if (i < count)
+        tap_fail("out[%zu] is %" PRIu64 ", expected %" PRIu64, first + i,
+                 get_item(rig->chunk, bytes, i), expected[i]);
+}
+
+/* The run of `length` indices at `first` goes through `places`, then again `stride` higher, ... */
+static void expect_index_run(const struct rig *rig, size_t bytes, size_t first, size_t length,
+                             const uint64_t *places, size_t place_count, size_t stride)
+{
+    static uint64_t expected[WINDOW];
+    const size_t count = least(WINDOW, length);
+    for (size_t end = 0; end < 2; end++) {
+        const size_t start = end * (length - count);
+        for (size_t i = 0; i < count; i++)
+            expected[i] = places[(start + i) % place_count] + (start + i) / place_count * stride;
+        expect_indices(rig, bytes, first + start, expected, count);
+    }
+}
+
+static void expect_argsort(const struct rig *indices, const unsigned char *pattern, size_t count)
+{
+    uint64_t *places = case_alloc(PERIOD * sizeof *places);
+    for (size_t key = 0, first = 0; key < BYTE_VALUES; key++) {
+        size_t place_count = 0;
+        size_t length = 0;
+        for (size_t i = 0; i < PERIOD; i++) {
+            if (pattern[i] == key) {
+                places[place_count++] = i;
+                length += repeats(i, count);
+            }
+        }
+        REQUIRE(place_count > 0);
+        expect_index_run(indices, 8, first, length, places, place_count, PERIOD);
+        first += length;
+    }
+    check_guard(indices);
+}
+
+/* The gather and the scatter put every index to use. */
+static void test_argsort(const struct backend *backend)
+{
+    const size_t count = TWO_TO_32 + PERIOD;
+    parprim_context *context = backend->context;
+    struct rig keys, indices, sorted;
+    if (!open_rig(&keys, backend, count) || !open_output(&indices, backend, 8 * count) ||
+        !fits(parprim_plan_sort(context, &keys.plan, PARPRIM_U8, 8, count, PARPRIM_INDICES)))
+        return;
+    const unsigned char *pattern = send_periodic_keys(&keys, BYTE_VALUES);
+    tap_label("argsort");
+    MUST(parprim_sort(keys.plan, NULL, indices.items, keys.items, NULL, count, backend->stream));
+    expect_argsort(&indices, pattern, count);
+    MUST(parprim_plan_destroy(keys.plan));
+
+    tap_label("gather");
+    if (!open_output(&sorted, backend, count))
+        return;
+    MUST(parprim_plan_gather(context, &sorted.plan, 1, count, PARPRIM_INDEX_64));
+    MUST(parprim_gather(sorted.plan, sorted.items, keys.items, indices.items, count, count,
+                        backend->stream));
+    expect_sorted(&sorted, pattern, 0, count);
+    check_guard(&sorted);
+    MUST(parprim_plan_destroy(sorted.plan));
+
+    tap_label("scatter");
+    poison(&keys);
+    MUST(parprim_plan_scatter(context, &keys.plan, 1, count, PARPRIM_INDEX_64));
+    MUST(parprim_scatter(keys.plan, keys.items, sorted.items, indices.items, count, count,
+                         backend->stream));
+    expect_periodic(&keys, 0, count, pattern, PERIOD);
+    check_guard(&keys);
+    MUST(parprim_plan_destroy(keys.plan));
+}
+
+/* One segment is longer than 2^32, and those after it are of every size. */
+static void test_segments(const struct backend *backend)
+{
+    static const uint64_t offsets[] = {7,
+                                       1000,
+                                       TWO_TO_32 + 1500,
+                                       TWO_TO_32 + 1530,
+                                       TWO_TO_32 + 1530,
+                                       TWO_TO_32 + 2500,
+                                       TWO_TO_32 + 9000,
+                                       TWO_TO_32 + 3000000};
+    const size_t segments = LENGTH(offsets) - 1;
+    const size_t end = offsets[segments];
+    const size_t count = end + 9;
+    struct array bounds = array_create(backend, sizeof offsets);
+    struct rig rig;
+    if (!open_rig(&rig, backend, count) ||
+        !fits(parprim_plan_sort_segments(backend->context, &rig.plan, PARPRIM_U8, 0, count,
+                                         segments, PARPRIM_INDEX_64)))
+        return;
+    const unsigned char *pattern = send_periodic_keys(&rig, BYTE_VALUES);
+    MUST(parprim_sort_segments(rig.plan, rig.items, NULL, rig.items, NULL,
+                               array_put(&bounds, offsets, sizeof offsets, 0), count, segments,
+                               backend->stream));
+    expect_periodic(&rig, 0, offsets[0], pattern, PERIOD);
+    for (size_t segment = 0; segment < segments; segment++)
+        expect_sorted(&rig, pattern, offsets[segment], offsets[segment + 1]);
+    for (size_t i = end; i < count; i++)
+        expect_run(&rig, i, 1, pattern[i % PERIOD]);
+    check_guard(&rig);
+    MUST(parprim_plan_destroy(rig.plan));
+}
+
+/* A few greatest keys lie round index 2^32. Millions tie for the remaining places. */
+static void test_top_k(const struct backend *backend)
+{
+    enum { K = 1000, LIMIT = 100, PLANTED = 5 };
+    const size_t length = TWO_TO_32 + PERIOD;
+    uint64_t positions[K] = {TWO_TO_32 + 5, PERIOD + 5, TWO_TO_32 - 1, TWO_TO_32, length - 1};
+    unsigned char keys[K] = {255, 200, 200, 200, 200};
+    struct array keys_out = array_create(backend, sizeof keys);
+    struct array positions_out = array_create(backend, sizeof positions);
+    struct rig rig;
+    if (!open_rig(&rig, backend, length) ||
+        !fits(parprim_plan_top_k(backend->context, &rig.plan, PARPRIM_U8, 8, K, length, 1,
+                                 PARPRIM_DESCENDING | PARPRIM_INDICES)))
+        return;
+    const unsigned char *pattern = send_periodic_keys(&rig, LIMIT);
+    for (size_t i = 0; i < PLANTED; i++)
+        copy(&rig, rig.items + positions[i], &keys[i], 1);
+    for (size_t i = 0, found = PLANTED; i < PERIOD && found < K; i++) {
+        if (pattern[i] == LIMIT - 1) {
+            keys[found] = pattern[i];
+            positions[found++] = i;
+        }
+    }
+    MUST(parprim_top_k(rig.plan, array_put(&keys_out, NULL, sizeof keys, 0),
+                       array_put(&positions_out, NULL, sizeof positions, 0), rig.items, NULL, K,
+                       length, 1, length, backend->stream));
+    array_expect(&keys_out, "keys_out", keys, 1, K, NULL);
+    array_expect(&positions_out, "values_out", positions, 8, K, NULL);
+    MUST(parprim_plan_destroy(rig.plan));
+}
+
+/* Each bucket repeats its share of one period. The last few begin past 2^32. */
+static void test_multisplit(const struct backend *backend)
+{
+    enum { BEGIN_BIT = 1, END_BIT = 7, BUCKETS = 1 << (END_BIT - BEGIN_BIT) };
+    const size_t count = TWO_TO_32 + TWO_TO_32 / 16;
+    uint64_t offsets[BUCKETS + 1] = {0};
+    unsigned char *share = case_alloc(PERIOD);
+    struct array offsets_out = array_create(backend, sizeof offsets);
+    struct rig rig;
+    if (!open_rig(&rig, backend, count) ||
+        !fits(parprim_plan_multisplit_bits(backend->context, &rig.plan, PARPRIM_U8, 0, BEGIN_BIT,
+                                           END_BIT, count, PARPRIM_INDEX_64)))
+        return;
+    const unsigned char *pattern = send_periodic_keys(&rig, BYTE_VALUES);
+    MUST(parprim_multisplit_bits(rig.plan, rig.items, NULL,
+                                 array_put(&offsets_out, NULL, sizeof offsets, 0), rig.items, NULL,
+                                 count, backend->stream));
+    for (unsigned bucket = 0; bucket < BUCKETS; bucket++) {
+        size_t period = 0;
+        size_t length = 0;
+        for (size_t i = 0; i < PERIOD; i++) {
+            if ((unsigned)(pattern[i] >> BEGIN_BIT) % BUCKETS == bucket) {
+                share[period++] = pattern[i];
+                length += repeats(i, count);
+            }
+        }
+        REQUIRE(period > 0);
+        expect_periodic(&rig, offsets[bucket], length, share, period);
+        offsets[bucket + 1] = offsets[bucket] + length;
+    }
+    array_expect(&offsets_out, "offsets_out", offsets, 8, BUCKETS + 1, NULL);
+    check_guard(&rig);
+    MUST(parprim_plan_destroy(rig.plan));
+}
+
+/* Sorted bytes, in which each key has a run of the same length. The long kind pass 2^32. */
+enum { LONG_RUN = (1 << 24) + 300007, SHORT_RUN = 100003 };
+
+static bool open_runs(struct rig *rig, const struct backend *backend, size_t run)
+{
+    if (!open_rig(rig, backend, BYTE_VALUES * run))
+        return false;
+    for (size_t key = 0; key < BYTE_VALUES; key++) {
+        const struct rig part = {backend, rig->items + key * run, rig->chunk, run, NULL};
+        const size_t bytes = least(run, MIB);
+        memset(rig->chunk, (int)key, bytes);
+        repeat(&part, bytes);
+    }
+    return true;
+}
+
+static void test_merge(const struct backend *backend)
+{
+    const size_t run = LONG_RUN + SHORT_RUN;
+    const size_t count = BYTE_VALUES * run;
+    struct rig a, b, keys, indices;
+    if (!open_output(&indices, backend, 8 * count) || !open_output(&keys, backend, count) ||
+        !open_runs(&a, backend, LONG_RUN) || !open_runs(&b, backend, SHORT_RUN) ||
+        !fits(parprim_plan_merge(backend->context, &a.plan, PARPRIM_U8, 8, count, PARPRIM_INDICES)))
+        return;
+    MUST(parprim_merge(a.plan, keys.items, indices.items, a.items, NULL, b.items, NULL, a.bytes,
+                       b.bytes, backend->stream));
+    for (size_t key = 0; key < BYTE_VALUES; key++) {
+        const uint64_t from_a = key * LONG_RUN;
+        const uint64_t from_b = a.bytes + key * SHORT_RUN;
+        expect_run(&keys, key * run, run, key);
+        expect_index_run(&indices, 8, key * run, LONG_RUN, &from_a, 1, 1);
+        expect_index_run(&indices, 8, key * run + LONG_RUN, SHORT_RUN, &from_b, 1, 1);
+    }
+    check_guard(&keys);
+    check_guard(&indices);
+    MUST(parprim_plan_destroy(a.plan));
+}
+
+static void check_search(struct rig *out, const struct rig *queries, const struct rig *sorted,
+                         unsigned flags)
+{
+    const size_t bytes = flags & PARPRIM_INDEX_64 ? 8 : 4;
+    const size_t run = queries->bytes / BYTE_VALUES;
+    tap_label("%zu queries in %zu keys, flags 0x%x", queries->bytes, sorted->bytes, flags);
+    out->bytes = bytes * queries->bytes;
+    poison(out);
+    MUST(parprim_plan_search(out->backend->context, &out->plan, PARPRIM_U8, queries->bytes, flags));
+    MUST(parprim_search(out->plan, out->items, queries->items, sorted->items, queries->bytes,
+                        sorted->bytes, out->backend->stream));
+    for (size_t key = 0; key < BYTE_VALUES; key++) {
+        const size_t runs_before = key + (flags & PARPRIM_UPPER_BOUND ? 1 : 0);
+        const uint64_t bound = runs_before * (sorted->bytes / BYTE_VALUES);
+        expect_index_run(out, bytes, key * run, run, &bound, 1, 0);
+    }
+    check_guard(out);
+    MUST(parprim_plan_destroy(out->plan));
+}
+
+static void test_search(const struct backend *backend)
+{
+    struct rig many, few, out;
+    if (!open_rig(&out, backend, (size_t)4 * BYTE_VALUES * LONG_RUN) ||
+        !open_runs(&many, backend, LONG_RUN) || !open_runs(&few, backend, 3))
+        return;
+    check_search(&out, &few, &many, PARPRIM_INDEX_64);
+    check_search(&out, &few, &many, PARPRIM_INDEX_64 | PARPRIM_UPPER_BOUND);
+    check_search(&out, &many, &few, 0);
+}
+
 int main(int argc, char **argv)
 {
     static const struct test_case cases[] = {
@@ -244,6 +547,12 @@ int main(int argc, char **argv)
         {"sort 2^32 + 42 bytes", test_sort_bytes, ON_GPU | NOT_QUICK},
         {"sort 2^28 words", test_sort_words, ON_GPU | NOT_QUICK},
         {"sort round the powers of two up to 2^26", test_sort_powers_of_two, ON_GPU | NOT_QUICK},
+        {"argsort, gather and scatter past 2^32 items", test_argsort, ON_GPU | NOT_QUICK},
+        {"segments past 2^32 items", test_segments, ON_GPU | NOT_QUICK},
+        {"top-k past 2^32 items", test_top_k, ON_GPU | NOT_QUICK},
+        {"multisplit past 2^32 items", test_multisplit, ON_GPU | NOT_QUICK},
+        {"merge past 2^32 items", test_merge, ON_GPU | NOT_QUICK},
+        {"search past 2^32 keys and queries", test_search, ON_GPU | NOT_QUICK},
     };
     return run_suite(argc, argv, cases, LENGTH(cases));
 }

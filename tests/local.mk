@@ -8,6 +8,7 @@ tests_libsupport_la_SOURCES = \
 	tests/support/model.c tests/support/model.h \
 	tests/support/process.c tests/support/process.h \
 	tests/support/random.h \
+	tests/support/recipe.h \
 	tests/support/reference.h \
 	tests/support/reference_float_scan.c \
 	tests/support/reference_scan.c \
@@ -16,21 +17,20 @@ tests_libsupport_la_SOURCES = \
 	tests/support/suite.c tests/support/suite.h \
 	tests/support/tap.c tests/support/tap.h \
 	tests/support/types.c tests/support/types.h \
-	tests/support/workload.c tests/support/workload.h
+	tests/support/workload.c tests/support/workload.h \
+	tests/support/workload_sort.c
 
-test_programs = tests/arguments tests/concurrency tests/context tests/cuda tests/huge tests/memory \
-	tests/scan tests/sort tests/stream tests/table
+test_programs = tests/concurrency tests/context tests/cuda tests/huge tests/memory \
+	tests/scan tests/stream tests/table
 check_PROGRAMS += $(test_programs)
 TESTS += $(test_programs)
 
 test_libraries = tests/libsupport.la libparprim.la
-tests_arguments_LDADD = $(test_libraries)
 tests_concurrency_LDADD = $(test_libraries)
 tests_context_LDADD = $(test_libraries)
 tests_huge_LDADD = $(test_libraries)
 tests_memory_LDADD = $(test_libraries)
 tests_scan_LDADD = $(test_libraries)
-tests_sort_LDADD = $(test_libraries)
 tests_stream_LDADD = $(test_libraries)
 tests_table_LDADD = $(test_libraries)
 

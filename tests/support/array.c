@@ -4,6 +4,7 @@
 #include "tests/support/random.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 
 enum { GUARD = 0xa7, GUARD_BYTES = 256, MAX_SHIFT = 256 };
 
@@ -77,24 +78,47 @@ const void *array_get(struct array *array, const char *name)
     return contents;
 }
 
-static bool compare_items(const char *name, const void *got, const void *expected, size_t bytes,
-                          size_t count, const struct type *nan_type)
+static bool items_match(const unsigned char *a, const unsigned char *b, size_t bytes,
+                        const struct type *nan_type)
+{
+    return memcmp(a, b, bytes) == 0 || (nan_type && is_nan(nan_type, get_item(a, bytes, 0)) &&
+                                        is_nan(nan_type, get_item(b, bytes, 0)));
+}
+
+/* A wide item is shown by its first 8 bytes that differ. */
+static void report_item(const char *name, const unsigned char *got, const unsigned char *expected,
+                        size_t bytes, size_t index, size_t wrong, size_t count)
+{
+    size_t at = 0;
+    while (at + 8 < bytes && memcmp(got + at, expected + at, 8) == 0)
+        at += 8;
+    const size_t shown = bytes - at < 8 ? bytes - at : 8;
+    uint64_t words[2] = {0};
+    memcpy(&words[0], got + at, shown);
+    memcpy(&words[1], expected + at, shown);
+    char part[40] = "";
+    if (bytes > 8)
+        (void)snprintf(part, sizeof part, " from byte %zu", at);
+    tap_fail("%s[%zu]%s is 0x%" PRIx64 ", expected 0x%" PRIx64 "; %zu of %zu differ", name, index,
+             part, words[0], words[1], wrong, count);
+}
+
+static bool compare_items(const char *name, const unsigned char *got, const unsigned char *expected,
+                          size_t bytes, size_t count, const struct type *nan_type)
 {
     if (count == 0 || memcmp(got, expected, count * bytes) == 0)
         return true;
     size_t first = 0;
     size_t wrong = 0;
     for (size_t i = count; i-- > 0;) {
-        const uint64_t a = get_item(got, bytes, i);
-        const uint64_t b = get_item(expected, bytes, i);
-        if (a != b && !(nan_type && is_nan(nan_type, a) && is_nan(nan_type, b))) {
+        if (!items_match(got + i * bytes, expected + i * bytes, bytes, nan_type)) {
             first = i;
             wrong++;
         }
     }
     if (wrong)
-        tap_fail("%s[%zu] is 0x%" PRIx64 ", expected 0x%" PRIx64 "; %zu of %zu differ", name, first,
-                 get_item(got, bytes, first), get_item(expected, bytes, first), wrong, count);
+        report_item(name, got + first * bytes, expected + first * bytes, bytes, first, wrong,
+                    count);
     return wrong == 0;
 }
 

@@ -79,8 +79,9 @@ void fill_scan_input(const struct type *type, parprim_op op, unsigned flags, voi
 }
 
 const char *const distribution_names[DISTRIBUTION_COUNT] = {
-    "uniform",      "narrow range", "few distinct", "all equal", "sorted", "reversed",
-    "AND of words", "giant bucket", "outliers",     "last bits", "normal", "specials",
+    "uniform",      "narrow range",  "few distinct", "all equal",    "sorted", "reversed",
+    "AND of words", "giant bucket",  "outliers",     "last bits",    "normal", "specials",
+    "AND of two",   "unit interval", "Zipf",         "Morton codes",
 };
 
 static uint64_t ascending_key(const struct type *type, size_t index, size_t count)
@@ -102,6 +103,43 @@ static uint64_t normal_key(const struct type *type, uint64_t *random)
     return (sum >> (64 - 8 * type->bytes)) ^ (type->is_signed ? type->sign : 0);
 }
 
+/* Integer keys get the bits of such floats, or their top byte. */
+static uint64_t unit_interval_key(const struct type *type, uint64_t noise)
+{
+    const double value = (double)(noise >> 11) * 0x1p-53;
+    if (is_float(type))
+        return float_bits(type, value);
+    if (type->bytes == 8)
+        return float_bits(&types[PARPRIM_F64], value);
+    return float_bits(&types[PARPRIM_F32], value) >> (32 - 8 * type->bytes);
+}
+
+size_t random_zipf(uint64_t *random, size_t most)
+{
+    const unsigned octaves = 64 - (unsigned)__builtin_clzll(most);
+    const size_t low = (size_t)1 << random_below(random, octaves);
+    return low + random_below(random, 2 * low <= most ? low : most - low + 1);
+}
+
+/* Moves bit i of 21 to bit 3 i. */
+static uint64_t spread_by_three(uint64_t bits)
+{
+    uint64_t spread = 0;
+    for (unsigned i = 0; i < 21; i += 3)
+        spread |= ((bits >> i & 1) | (bits >> i & 2) << 2 | (bits >> i & 4) << 4) << 3 * i;
+    return spread;
+}
+
+/* A point in one of 32 clusters, each a 64th of the space across. */
+static uint64_t morton_key(const struct type *type, uint64_t common, uint64_t noise)
+{
+    const uint64_t centre = scramble(common + (noise >> 59));
+    uint64_t code = 0;
+    for (unsigned axis = 0; axis < 3; axis++)
+        code |= spread_by_three((centre >> 21 * axis) + (noise >> 15 * axis & 0x7fff)) << axis;
+    return code >> (64 - 8 * type->bytes);
+}
+
 static uint64_t make_key(const struct type *type, enum distribution distribution, size_t index,
                          size_t count, uint64_t common, uint64_t *random)
 {
@@ -111,7 +149,7 @@ static uint64_t make_key(const struct type *type, enum distribution distribution
     case NARROW_RANGE:
         return common + noise % (type->bytes > 2 ? 1000003 : 41);
     case FEW_DISTINCT:
-        return scramble(common + noise % 13);
+        return scramble(common + noise % 16);
     case ALL_EQUAL:
         return common;
     case SORTED:
@@ -130,8 +168,29 @@ static uint64_t make_key(const struct type *type, enum distribution distribution
         return normal_key(type, random);
     case SPECIALS:
         return random_below(random, 4) ? special_item(type, random) : noise | type->infinity;
+    case AND_OF_TWO:
+        return noise & scramble(noise + 1);
+    case UNIT_INTERVAL:
+        return unit_interval_key(type, noise);
+    case ZIPF:
+        return random_zipf(random, (size_t)1 << 20);
+    case MORTON:
+        return morton_key(type, common, noise);
     default:
         return noise;
+    }
+}
+
+/* By the seed, the high halves follow the distribution, take eight values, or are all equal. */
+static void fill_halves(enum distribution distribution, void *keys, size_t count, uint64_t common,
+                        uint64_t *random)
+{
+    const struct type *half = &types[PARPRIM_U64];
+    for (size_t i = 0; i < count; i++) {
+        const uint64_t high = make_key(half, distribution, i, count, common, random);
+        const uint64_t highs[] = {high, (high >> 61) * 0x2000000000000001, common};
+        set_item(keys, 8, 2 * i, make_key(half, distribution, i, count, common, random));
+        set_item(keys, 8, 2 * i + 1, highs[common % 3]);
     }
 }
 
@@ -139,12 +198,20 @@ void fill_keys(const struct type *type, enum distribution distribution, void *ke
                uint64_t seed)
 {
     const uint64_t common = random_next(&seed);
+    if (type->id == PARPRIM_U128) {
+        fill_halves(distribution, keys, count, common, &seed);
+        return;
+    }
     for (size_t i = 0; i < count; i++)
         set_item(keys, type->bytes, i, make_key(type, distribution, i, count, common, &seed));
 }
 
 void fill_values(size_t value_bytes, void *values, size_t count)
 {
-    for (size_t i = 0; value_bytes && i < count; i++)
-        set_item(values, value_bytes, i, i * 0x9e3779b97f4a7c15);
+    for (size_t i = 0; value_bytes && i < count; i++) {
+        uint64_t word = i * 0x9e3779b97f4a7c15;
+        for (size_t at = 0; at < value_bytes; at += 8, word = scramble(word + 1))
+            copy_item((char *)values + i * value_bytes + at, 0, &word, 0,
+                      value_bytes - at < 8 ? value_bytes - at : 8);
+    }
 }

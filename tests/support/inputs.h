@@ -22,15 +22,22 @@ enum distribution {
     LAST_BITS,
     NORMAL,
     SPECIALS,
+    AND_OF_TWO,
+    UNIT_INTERVAL,
+    ZIPF,
+    MORTON,
     DISTRIBUTION_COUNT
 };
 
 extern const char *const distribution_names[DISTRIBUTION_COUNT];
 
+/* From 1 to `most`, with a chance about inverse to the number. */
+size_t random_zipf(uint64_t *random, size_t most);
+
 void fill_keys(const struct type *type, enum distribution distribution, void *keys, size_t count,
                uint64_t seed);
 
-/* Distinct values that use all their bytes. */
+/* Values of any width that use all their bytes, and are distinct as far as the width allows. */
 void fill_values(size_t value_bytes, void *values, size_t count);
 
 #endif

@@ -10,7 +10,7 @@
         PARPRIM_##name,           #name,   (bits) / 8, is_signed, fraction, UINT##bits##_MAX,      \
         UINT##bits##_MAX / 2 + 1, infinity}
 
-const struct type types[TYPE_COUNT] = {
+const struct type types[KEY_TYPE_COUNT] = {
     TYPE(I8, 8, true, 0, 0),
     TYPE(U8, 8, false, 0, 0),
     TYPE(I16, 16, true, 0, 0),
@@ -23,6 +23,7 @@ const struct type types[TYPE_COUNT] = {
     TYPE(BF16, 16, false, 7, 0x7f80),
     TYPE(F32, 32, false, 23, 0x7f800000),
     TYPE(F64, 64, false, 52, 0x7ff0000000000000),
+    [PARPRIM_U128] = {PARPRIM_U128, "U128", 16, false, 0, UINT64_MAX, UINT64_MAX / 2 + 1, 0},
 };
 
 const char *const op_names[OP_COUNT] = {"SUM", "PRODUCT", "MIN", "MAX", "AND", "OR", "XOR"};

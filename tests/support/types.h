@@ -17,10 +17,15 @@ struct type {
     uint64_t infinity;
 };
 
-enum { TYPE_COUNT = PARPRIM_F64 + 1, OP_COUNT = PARPRIM_XOR + 1 };
+/* U128 is only a key. Its `ones` and `sign` are those of a half. */
+enum {
+    TYPE_COUNT = PARPRIM_F64 + 1,
+    KEY_TYPE_COUNT = PARPRIM_U128 + 1,
+    OP_COUNT = PARPRIM_XOR + 1
+};
 
 /* Indexed by parprim_type and parprim_op. */
-extern const struct type types[TYPE_COUNT];
+extern const struct type types[KEY_TYPE_COUNT];
 extern const char *const op_names[OP_COUNT];
 
 static inline bool is_float(const struct type *type)
@@ -61,6 +66,22 @@ static inline void set_item(void *items, size_t bytes, size_t index, uint64_t bi
         memcpy(item, &bits, 2);
     else
         *item = (unsigned char)bits;
+}
+
+/* For items of any width. */
+static inline void copy_item(void *to, size_t to_index, const void *from, size_t from_index,
+                             size_t bytes)
+{
+    if (bytes == 8 || bytes == 4 || bytes == 2 || bytes == 1)
+        set_item(to, bytes, to_index, get_item(from, bytes, from_index));
+    else
+        memcpy((char *)to + to_index * bytes, (const char *)from + from_index * bytes, bytes);
+}
+
+/* A key is one word, or two for U128. A word's width is also the key's alignment. */
+static inline size_t word_bytes(const struct type *key)
+{
+    return key->bytes < 8 ? key->bytes : 8;
 }
 
 double float_value(const struct type *type, uint64_t bits);

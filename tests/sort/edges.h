@@ -1,0 +1,16 @@
+/* The lengths at which a GPU changes how it sorts a segment or row. */
+#ifndef TESTS_SORT_EDGES_H
+#define TESTS_SORT_EDGES_H
+
+#include <stddef.h>
+
+enum { EDGE_LENGTHS = 18 };
+
+/* One below, at and one above each edge in turn. */
+static inline size_t edge_length(size_t number)
+{
+    static const size_t edges[EDGE_LENGTHS / 3] = {32, 576, 1152, 2304, 4608, 9216};
+    return edges[number % EDGE_LENGTHS / 3] + number % 3 - 1;
+}
+
+#endif

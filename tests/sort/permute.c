@@ -1,0 +1,218 @@
+/* Gather and scatter, alone and after an argsort. */
+#include "tests/sort/rig.h"
+#include "tests/support/random.h"
+
+#include <inttypes.h>
+
+static const size_t widths[] = {4, 1, 16, 3, 100, 8, 2, 12, 17, 32, 5000};
+
+enum pattern { SHUFFLED, REPEATED, WRONG, BACKWARD, PATTERNS };
+
+struct permute {
+    const struct backend *backend;
+    struct buffer out, in, indices, count_source;
+    parprim_plan *plan;
+    bool scatters;
+    size_t item_bytes;
+    unsigned flags;
+    uint64_t seed;
+};
+
+static struct permute permute_create(const struct backend *backend)
+{
+    return (struct permute){.backend = backend,
+                            .out = buffer_create(backend, "out"),
+                            .in = buffer_create(backend, "in"),
+                            .indices = buffer_create(backend, "indices"),
+                            .count_source = buffer_create(backend, "the count source")};
+}
+
+/* Bit 0 of `variant` chooses scatter, and bit 1 wide indices. */
+static void plan(struct permute *permute, size_t variant, size_t item_bytes, size_t max_count)
+{
+    MUST(parprim_plan_destroy(permute->plan));
+    permute->plan = NULL;
+    permute->scatters = variant & 1;
+    permute->flags = variant & 2 ? PARPRIM_INDEX_64 : 0;
+    permute->item_bytes = item_bytes;
+    MUST((permute->scatters ? parprim_plan_scatter : parprim_plan_gather)(
+        permute->backend->context, &permute->plan, item_bytes, max_count, permute->flags));
+}
+
+static void call(const struct permute *permute, void *out, const void *in, const void *indices,
+                 size_t count, size_t range)
+{
+    MUST((permute->scatters ? parprim_scatter : parprim_gather)(
+        permute->plan, out, in, indices, count, range, permute->backend->stream));
+}
+
+/* Some would be in range if they lost their upper bits, or when multiplied by the item's size. */
+static uint64_t wrong_index(const struct buffer *indices, size_t range, uint64_t *random)
+{
+    const size_t bits = 8 * indices->item_bytes;
+    const uint64_t wrong[] = {range, range + 1, UINT64_MAX, (uint64_t)1 << (bits - 1),
+                              (uint64_t)1 << (bits == 64 ? 32 : 30)};
+    return wrong[random_below(random, LENGTH(wrong))];
+}
+
+/* Only REPEATED repeats an index that is in range. Without it, a count above `range` overshoots. */
+static void fill_indices(struct buffer *indices, enum pattern pattern, size_t range,
+                         uint64_t random)
+{
+    const size_t bytes = indices->item_bytes;
+    const size_t count = indices->count;
+    const size_t step = count && range > count ? range / count : 1;
+    for (size_t i = 0; i < count; i++) {
+        const size_t other = pattern == BACKWARD ? i : random_below(&random, i + 1);
+        const size_t index = (count - 1 - i) * step;
+        set_item(indices->items, bytes, i, get_item(indices->items, bytes, other));
+        set_item(indices->items, bytes, other,
+                 pattern == REPEATED ? random_below(&random, range / 3 + 1) * 3 : index);
+    }
+    for (size_t i = 0; pattern == WRONG && i < count; i += 1 + random_below(&random, 4))
+        set_item(indices->items, bytes, i, wrong_index(indices, range, &random));
+}
+
+/* Each byte may come from any source of its item, so the expectation follows what was written. */
+static void predict(struct permute *permute, size_t live, size_t range)
+{
+    const size_t bytes = permute->item_bytes;
+    const unsigned char *got = array_get(&permute->out.array, "out");
+    memset(permute->out.items, POISON, permute->out.count * bytes);
+    for (size_t i = 0; i < live; i++) {
+        const size_t index = get_item(permute->indices.items, permute->indices.item_bytes, i);
+        if (index < range)
+            copy_item(permute->out.items, permute->scatters ? index : i, permute->in.items,
+                      permute->scatters ? i : index, bytes);
+    }
+    for (size_t i = 0; permute->scatters && i < live; i++) {
+        const size_t index = get_item(permute->indices.items, permute->indices.item_bytes, i);
+        for (size_t byte = 0; index < range && byte < bytes; byte++)
+            if (got[index * bytes + byte] == permute->in.items[i * bytes + byte])
+                permute->out.items[index * bytes + byte] = got[index * bytes + byte];
+    }
+}
+
+/* `range` is the size of the indexed array. Only the first `live` indices should be used. */
+static void check_first(struct permute *permute, enum pattern pattern, size_t count, size_t range,
+                        size_t live)
+{
+    static const size_t shifts[] = {0, 0, 0, 1, 2, 4, 8, 7};
+    const size_t bytes = permute->item_bytes;
+    const uint64_t chance = scramble(++permute->seed);
+    const size_t out_shift = chance % 2 ? shifts[chance / 2 % 8] : 0;
+    const size_t in_shift = chance % 2 ? shifts[chance / 16 % 8] : 0;
+    tap_label("%s of %zu-byte items, flags 0x%x, pattern %d, %zu of %zu indices into %zu, shifts "
+              "%zu to %zu, seed %" PRIu64,
+              permute->scatters ? "scatter" : "gather", bytes, permute->flags, (int)pattern, live,
+              count, range, in_shift, out_shift, permute->seed);
+    buffer_resize(&permute->out, bytes, permute->scatters ? range : count);
+    buffer_resize(&permute->in, bytes, permute->scatters ? count : range);
+    buffer_resize(&permute->indices, index_bytes(permute->flags), count);
+    fill_values(bytes, permute->in.items, permute->in.count);
+    fill_indices(&permute->indices, pattern, range, permute->seed);
+
+    call(permute, buffer_poison(&permute->out, out_shift), buffer_send(&permute->in, in_shift),
+         buffer_send(&permute->indices, permute->indices.item_bytes * (chance / 128 % 2)), count,
+         range);
+    predict(permute, live, range);
+    buffer_expect(&permute->out);
+    buffer_expect(&permute->in);
+    buffer_expect(&permute->indices);
+}
+
+static void check_new(struct permute *permute, enum pattern pattern, size_t count, size_t range)
+{
+    check_first(permute, pattern, count, range, count);
+}
+
+static void test_matrix(const struct backend *backend)
+{
+    struct permute permute = permute_create(backend);
+    for (size_t i = 0; i < 4 * scaled(LENGTH(widths), 5); i++) {
+        const size_t bytes = widths[i / 4];
+        const size_t count = bytes > 100 ? 37 : scaled(5003, 1201);
+        plan(&permute, i, bytes, count);
+        for (size_t j = 0; j < scaled(3, 1) * PATTERNS; j++) {
+            const size_t ranges[] = {count, 2 * count + 1, count / 2};
+            check_new(&permute, (enum pattern)(j % PATTERNS), count, ranges[j % LENGTH(ranges)]);
+        }
+    }
+    MUST(parprim_plan_destroy(permute.plan));
+}
+
+static void test_sizes(const struct backend *backend)
+{
+    const size_t most = scaled(300007, 20011);
+    struct permute permute = permute_create(backend);
+    for (size_t i = 0; i < scaled(6, 2); i++) {
+        plan(&permute, i, widths[i / 2], most);
+        check_new(&permute, SHUFFLED, 0, 0);
+        check_new(&permute, SHUFFLED, 0, 50);
+        check_new(&permute, SHUFFLED, 50, 0);
+        check_new(&permute, REPEATED, 3000, 1);
+        check_new(&permute, i % 4 ? WRONG : SHUFFLED, most, most);
+        for (size_t power = 2; power <= 8192; power *= scaled(2, 32))
+            for (size_t count = power - 1; count <= power + 1; count++)
+                check_new(&permute, SHUFFLED, count, count);
+    }
+    MUST(parprim_plan_destroy(permute.plan));
+}
+
+static void test_count_source(const struct backend *backend)
+{
+    enum { COUNT = 3001 };
+    static const uint64_t sources[] = {0, 1, 777, COUNT - 1, ((uint64_t)1 << 32) + 1};
+    struct permute permute = permute_create(backend);
+    for (size_t i = 0; i < scaled(4, 2) * LENGTH(sources); i++) {
+        const uint64_t source = sources[i % LENGTH(sources)];
+        plan(&permute, i, widths[i % 9], COUNT);
+        MUST(parprim_plan_set_count_source(permute.plan,
+                                           buffer_send_count(&permute.count_source, source)));
+        check_first(&permute, SHUFFLED, COUNT, COUNT, source < COUNT ? source : COUNT);
+    }
+    MUST(parprim_plan_destroy(permute.plan));
+}
+
+static void test_after_argsort(const struct backend *backend)
+{
+    const size_t count = scaled(20011, 10007);
+    struct rig rig = rig_create(backend, &plain_sort);
+    struct permute permute = permute_create(backend);
+    for (size_t i = 0; i < scaled(KEY_TYPE_COUNT, 2); i++) {
+        const size_t wide = i % 2;
+        const size_t bytes = widths[i % 10];
+        struct kind kind = matrix_kind(i + 4, PARPRIM_DESCENDING);
+        kind.value_bytes = wide ? 8 : 4;
+        rig_plan(&rig, with_flags(kind, PARPRIM_INDICES), array_of(count));
+        rig_fill(&rig, i % 3 ? FEW_DISTINCT : SPECIALS, rig.limits);
+        rig_check(&rig, (struct layout){.no_keys_out = true});
+        const void *indices = rig.values.out.array.data;
+
+        fill_values(bytes, buffer_resize(&permute.in, bytes, count), count);
+        reference_sort(rig.order.key, bytes, kind.flags, rig.keys.out.items,
+                       buffer_resize(&permute.out, bytes, count), rig.keys.in.items,
+                       permute.in.items, count);
+        void *sorted = buffer_poison(&permute.out, 0);
+        plan(&permute, 2 * wide, bytes, count);
+        call(&permute, sorted, buffer_send(&permute.in, 0), indices, count, count);
+        buffer_expect(&permute.out);
+
+        plan(&permute, 2 * wide + 1, bytes, count);
+        call(&permute, buffer_poison(&permute.in, 0), sorted, indices, count, count);
+        buffer_expect(&permute.in);
+    }
+    MUST(parprim_plan_destroy(permute.plan));
+    rig_finish(&rig);
+}
+
+int main(int argc, char **argv)
+{
+    static const struct test_case cases[] = {
+        {"every width, with repeated and wrong indices", test_matrix, ON_BOTH},
+        {"empty, long and power-of-two sizes", test_sizes, ON_BOTH},
+        {"count source", test_count_source, ON_BOTH},
+        {"gather applies an argsort, and scatter undoes it", test_after_argsort, ON_BOTH},
+    };
+    return run_suite(argc, argv, cases, LENGTH(cases));
+}
