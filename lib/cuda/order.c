@@ -1,11 +1,17 @@
 /* The orders that kernels compare by. */
 #include "lib/cuda/order.h"
 
+#include "lib/sizes.h"
 #include "lib/types.h"
 
 uint64_t pp_all_bits(parprim_type type)
 {
-    return UINT64_MAX >> (64 - 8 * pp_types[type].bytes);
+    return UINT64_MAX >> (64 - 8 * pp_min(pp_types[type].bytes, sizeof(uint64_t)));
+}
+
+size_t pp_code_bytes(parprim_type type)
+{
+    return pp_max(pp_types[type].bytes, sizeof(uint32_t));
 }
 
 static uint64_t sign_bit(parprim_type type)

@@ -6,8 +6,11 @@
 
 #include <parprim/base.h>
 
-/* The bits of an item, all set. */
+/* The bits of an item, or of each half of a U128, all set. */
 uint64_t pp_all_bits(parprim_type type);
+
+/* The width of an item's code in a kernel. */
+size_t pp_code_bytes(parprim_type type);
 
 /* NaNs are greatest. */
 struct pp_order pp_sort_order(parprim_type type, bool descending);
