@@ -53,6 +53,14 @@ PP_DEVICE T *dynamic_shared()
     return reinterpret_cast<T *>(shared_words);
 }
 
+// For a pointer that was read from memory. Stores through it then leave shared loads free to move.
+template <class T>
+PP_DEVICE T *known_global(T *pointer)
+{
+    __builtin_assume(__isGlobal(pointer));
+    return pointer;
+}
+
 template <int Count, class Body>
 PP_DEVICE void unrolled(Body body)
 {
@@ -131,22 +139,6 @@ struct WarpStriped {
     {
     }
 
-    // With as few items in a thread as will do, so that every warp has some.
-    PP_DEVICE static WarpStriped spread(u32 count)
-    {
-        const u32 warp_items = (count + blockDim.x - 1) / blockDim.x * WARP;
-        WarpStriped layout(0);
-        layout.first = warp() * warp_items + lane();
-        layout.left = int(min(count, (warp() + 1) * warp_items)) - int(layout.first);
-        return layout;
-    }
-
-    // The same in all lanes.
-    PP_DEVICE bool warp_has(int item) const
-    {
-        return item * int(WARP) < left + int(lane());
-    }
-
     PP_DEVICE bool has(int item) const
     {
         return item * int(WARP) < left;
@@ -158,11 +150,30 @@ struct WarpStriped {
     {
         if (has(Items - 1))
             unrolled<Items>([&](int i) { body(i, size_t(first) + i * WARP); });
-        else if (has(0))
-            unrolled<Items>([&](int i) {
+        else
+            in_batches(left, [&](int i) {
                 if (has(i))
                     body(i, size_t(first) + i * WARP);
             });
+    }
+
+    // Calls body(item, whether it exists) in all lanes or in none.
+    template <class Body>
+    PP_DEVICE void each_in_all_lanes(Body body) const
+    {
+        in_batches(left + int(lane()), [&](int i) { body(i, has(i)); });
+    }
+
+  private:
+    // Skips the batches that begin at or past `end`, so that a short run is quick.
+    template <class Body>
+    PP_DEVICE static void in_batches(int end, Body body)
+    {
+        constexpr int BATCH = Items % 6 ? Items : 6;
+        unrolled<Items / BATCH>([&](int batch) {
+            if (batch * BATCH * int(WARP) < end)
+                unrolled<BATCH>([&](int i) { body(batch * BATCH + i); });
+        });
     }
 };
 

@@ -59,6 +59,10 @@ struct FloatCodec {
     // One code for both zeros and one for all NaNs, so it cannot be decoded.
     PP_DEVICE C encode_value(C bits) const
     {
+        if constexpr (sizeof(Bits) == 4) { // adding 0 merges them in one instruction
+            const C merged = __float_as_uint(__fadd_rn(__uint_as_float(bits), 0));
+            return merged ^ (int(merged) >> 31 | SIGN) ^ flip;
+        }
         const C magnitude = min(C(bits & (SIGN - 1)), C(infinity + 1));
         const bool negative = bits >= SIGN && magnitude <= infinity;
         return (negative ? SIGN - magnitude : SIGN + magnitude) ^ flip;

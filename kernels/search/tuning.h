@@ -7,7 +7,7 @@ enum {
     PP_SEARCH_MAX_THREADS = 1024,
     PP_SEARCH_MIN_THREADS = 128,
     /* A search's last steps read one cache line again, which too many searches at once evict. */
-    PP_SEARCH_THREAD_QUERIES = 2,
+    PP_SEARCH_THREAD_QUERIES = 1,
     PP_SEARCH_TREE_BYTES = 32 * 1024
 };
 

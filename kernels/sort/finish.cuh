@@ -7,60 +7,83 @@
 #pragma once
 
 #include "kernels/sort/bins.cuh"
-#include "kernels/sort/stable_rank.cuh"
+#include "kernels/sort/passes.cuh"
 #include "kernels/sort/values.cuh"
 
 namespace pp::sort
 {
 
+// How a staged code is told from an equal one.
+enum class Ties {
+    SETTLED,     // the codes are in order already
+    BY_POSITION, // keys alone
+    BY_SOURCE,   // which is listed beside it
+    PACKED       // the source is in its lowest bits, for which it gave up constant high ones
+};
+
 template <class I>
 struct Finisher {
     using Key = typename I::Key;
     using C = typename I::C;
-    static constexpr int COUNT = PP_SORT_BUCKET_KEYS;
-    static constexpr u32 WINDOW_KEYS = PP_SORT_RANK_WINDOW;
+    using Space = BucketSpace<I>;
+    static constexpr int COUNT = Space::COUNT;
+    static constexpr u32 SOURCE_BITS = 14, PACKED_BITS = 8 * sizeof(C) - SOURCE_BITS;
+    static_assert(512 * COUNT < 1 << SOURCE_BITS);
 
     struct Shared {
         C warp_varying[WARP];
         u32 warp_totals[WARP];
         u32 squares;
+        Key *out;
+        C least_code, packed_base; // what a staged code counts from
     };
 
     const Arguments &arguments;
     Shared &shared;
     const Bucket bucket;
     const WarpStriped<COUNT> layout{bucket.count};
+    const Bins bins{Space::tallies()};
 
-    // Dynamic shared memory, with margins before the tallies and after the keys and sources.
-    u32 *const tallies = dynamic_shared<u32>() + 4;
-    const Bins bins{tallies};
-    Key *const staged = reinterpret_cast<Key *>(tallies + blockDim.x / WARP * DIGITS);
-    u16 *sources = reinterpret_cast<u16 *>(reinterpret_cast<C *>(staged) + blockDim.x * COUNT +
-                                           WINDOW_KEYS); // pairs: where each staged key came from
-    u16 *next_sources = sources + blockDim.x * COUNT + WINDOW_KEYS;
-
-    PP_DEVICE void sort()
+    PP_DEVICE void sort() const
     {
         C codes[COUNT];
         const C varying = load(codes);
         const Digit bin = Digit::top(varying, Bins::bits());
         const bool bins_settle_all = !I::PAIRS && bin.shift == 0;
         const u32 passes = bit_length(varying) / PP_SORT_DIGIT_BITS + 1;
-
         const u32 rivals = count_into_bins(codes, bin);
-        const bool by_passes =
-            !bins_settle_all && rivals > bucket.count * passes * PP_SORT_RIVALS_PER_PASS;
-        if (by_passes)
-            sort_by_passes(codes, varying);
-        else
-            stage_in_bins(codes, bin);
 
-        write_keys(bin, !by_passes && !bins_settle_all);
-        if constexpr (I::PAIRS)
+        if (!bins_settle_all && rivals > bucket.count * passes * PP_SORT_RIVALS_PER_PASS) {
+            layout.each([&](int i, size_t position) { Space::codes()[position] = codes[i]; });
+            sort_by_passes<I>(bucket.count, varying, shared.warp_totals);
+            write_keys<Ties::SETTLED>(bin);
+        } else if constexpr (!I::PAIRS) {
+            stage_in_bins<Ties::BY_POSITION>(codes, bin);
+            if (bins_settle_all)
+                write_keys<Ties::SETTLED>(bin);
+            else
+                write_keys<Ties::BY_POSITION>(bin);
+        } else if (sizeof(Key) <= 2 || varying >> PACKED_BITS == 0) {
+            stage_in_bins<Ties::PACKED>(codes, bin);
+            write_keys<Ties::PACKED>(Digit(bin.shift + SOURCE_BITS, Bins::bits()));
+        } else {
+            stage_in_bins<Ties::BY_SOURCE>(codes, bin);
+            write_keys<Ties::BY_SOURCE>(bin);
+        }
+
+        if (I::PAIRS && !is_decodable())
+            permute(known_global(shared.out), I::keys(arguments, bucket.array, bucket.begin), 1);
+        if (I::PAIRS && arguments.value_bytes)
             write_values();
     }
 
   private:
+    // The code of a pair does not say which zero or NaN a float was, nor what the mask left out.
+    PP_DEVICE bool is_decodable() const
+    {
+        return !arguments.order.infinity && Key(~arguments.mask) == 0;
+    }
+
     // Counts the codes from the bucket's least, so that a range across a power of two is no wider.
     // Returns the bits in which they then differ.
     PP_DEVICE C load(C (&codes)[COUNT]) const
@@ -72,8 +95,12 @@ struct Finisher {
         I::load_codes(codes, layout, arguments, bucket.array, bucket.begin);
         __syncthreads(); // the block's last bucket is written
         bins.clear();
-        if (threadIdx.x == 0)
+        if (threadIdx.x == 0) {
             shared.squares = 0;
+            shared.out = I::keys(arguments, PP_SORT_OUTPUT, bucket.begin);
+            shared.least_code = least;
+            shared.packed_base = least + (some_code >> PACKED_BITS << PACKED_BITS);
+        }
 
         C varying = 0;
         unrolled<COUNT>([&](int i) { codes[i] -= least; });
@@ -94,129 +121,115 @@ struct Finisher {
         return shared.squares;
     }
 
+    template <Ties TIES>
     PP_DEVICE void stage_in_bins(const C (&codes)[COUNT], Digit bin) const
     {
         layout.each([&](int i, size_t source) {
             const u32 position = bins.advance(bin(codes[i]));
-            staged[position] = codes[i];
-            if (I::PAIRS)
-                sources[position] = source;
+            Space::codes()[position] =
+                TIES == Ties::PACKED ? codes[i] << SOURCE_BITS | u32(source) : codes[i];
+            if (TIES == Ties::BY_SOURCE)
+                Space::sources(1)[position] = source;
         });
-        if (threadIdx.x < WINDOW_KEYS) {
-            staged[bucket.count + threadIdx.x] = Key(~Key(0));
-            if (I::PAIRS)
-                sources[bucket.count + threadIdx.x] = u16(~0u);
+        if (threadIdx.x < Space::MARGIN) {
+            Space::codes()[bucket.count + threadIdx.x] = typename Space::Slot(~C(0));
+            if (TIES == Ties::BY_SOURCE)
+                Space::sources(1)[bucket.count + threadIdx.x] = u16(~0u);
         }
         __syncthreads();
     }
 
-    // Stable passes from the lowest varying bit up.
-    PP_DEVICE void sort_by_passes(C (&codes)[COUNT], u64 varying)
-    {
-        const StableRank<COUNT> rank{tallies, layout};
-        if (I::PAIRS)
-            layout.each([&](int i, size_t position) {
-                sources[position] = position;
-                staged[position] = codes[i];
-            });
-        __syncthreads(); // equal keys take no pass
-        while (varying) {
-            const Digit digit(__ffsll(varying) - 1, PP_SORT_DIGIT_BITS);
-            const auto digit_of = [&](int i) { return digit(codes[i]); };
-            rank.count(digit_of);
-            rank.lay_out(shared.warp_totals);
-            forget_derived(codes);
-            rank.place(digit_of, [&](int i, u32 position) {
-                staged[position] = codes[i];
-                if (I::PAIRS)
-                    next_sources[position] = sources[layout.first + i * WARP];
-            });
-            __syncthreads();
-            layout.each([&](int i, size_t position) { codes[i] = staged[position]; });
-            swap_sources();
-            varying &= ~(u64(digit.mask) << digit.shift);
-        }
-    }
-
-    PP_DEVICE void swap_sources()
-    {
-        u16 *const old = sources;
-        sources = next_sources;
-        next_sources = old;
-    }
-
     // The window may reach past the bin: later bins hold greater keys, and the margin no lesser.
-    PP_DEVICE u32 rank_of(u32 position, Digit bin) const
+    template <Ties TIES>
+    PP_DEVICE u32 rank_of(u32 position, C code, Digit bin) const
     {
-        const C code = staged[position];
         const u32 begin = bins.end(int(bin(code)) - 1), size = bins.end(bin(code)) - begin;
-        [[maybe_unused]] const u32 source = I::PAIRS ? sources[position] : 0;
-        const Key *rivals = staged + begin;
+        const u32 tie = TIES == Ties::BY_SOURCE ? Space::sources(1)[position] : position - begin;
+        const auto *rivals = Space::codes() + begin;
         const auto precedes = [&](u32 i) -> u32 {
-            if constexpr (I::PAIRS)
-                return is_less<C>(rivals[i], sources[begin + i], code, source);
-            else
-                return is_less<C>(rivals[i], i, code, position - begin);
+            const u32 rival_tie = TIES == Ties::BY_SOURCE ? Space::sources(1)[begin + i] : i;
+            return TIES == Ties::PACKED ? rivals[i] < code
+                                        : is_less<C>(rivals[i], rival_tie, code, tie);
         };
         u32 rank = begin;
-        unrolled<WINDOW_KEYS>([&](int i) { rank += precedes(i); });
+        unrolled<PP_SORT_RANK_WINDOW>([&](int i) { rank += precedes(i); });
 #pragma unroll 1
-        for (u32 i = WINDOW_KEYS; i < size; i++)
+        for (u32 i = PP_SORT_RANK_WINDOW; i < size; i++)
             rank += precedes(i);
         return rank;
     }
 
-    // For pairs it also leaves `sources` in the final order.
-    PP_DEVICE void write_keys(Digit bin, bool needs_ranking)
+    // For pairs it also puts the sources in the final order, and leaves keys that it cannot decode.
+    template <Ties TIES>
+    PP_DEVICE void write_keys(Digit bin) const
     {
-        Key *out = I::keys(arguments, PP_SORT_OUTPUT, bucket.begin);
-        const auto each_ranked = [&](auto put) {
+        Key *out = known_global(shared.out);
+        const C base = TIES == Ties::PACKED ? shared.packed_base : shared.least_code;
+        const auto write_decoded = [&](auto codec) {
 #pragma unroll 2
             for (u32 position = threadIdx.x; position < bucket.count; position += blockDim.x) {
-                const C code = staged[position];
-                const u32 rank = needs_ranking ? rank_of(position, bin) : position;
-                if (I::PAIRS && needs_ranking)
-                    next_sources[rank] = sources[position];
-                put(rank, code + C(bucket.least_code));
+                const C code = Space::codes()[position];
+                const u32 rank =
+                    TIES == Ties::SETTLED ? position : rank_of<TIES>(position, code, bin);
+                if (TIES == Ties::PACKED)
+                    Space::sources(0)[rank] = code & low_bits(SOURCE_BITS);
+                if (TIES == Ties::BY_SOURCE)
+                    Space::sources(0)[rank] = Space::sources(1)[position];
+                if (!I::PAIRS || is_decodable())
+                    out[rank] =
+                        codec.decode(base + (TIES == Ties::PACKED ? code >> SOURCE_BITS : code));
             }
         };
-        if constexpr (I::PAIRS) {
-            // A code does not say which zero or NaN a float was, nor what the mask left out.
-            const bool decodable = !arguments.order.infinity && Key(~arguments.mask) == 0;
-            const IntegerCodec<Key> codec{C(arguments.order.flip)};
-            each_ranked([&](u32 rank, C code) {
-                if (decodable)
-                    out[rank] = codec.decode(code);
-            });
-            if (needs_ranking)
-                swap_sources();
-            if (!decodable)
-                permute(Plane<Key>{out, I::keys(arguments, bucket.array, bucket.begin), 1});
+        if constexpr (I::PAIRS)
+            write_decoded(IntegerCodec<Key>{C(arguments.order.flip)});
+        else
+            with_codec<Key>(arguments.order, write_decoded);
+    }
+
+    // The keys' place holds 4 bytes of each value at a time.
+    PP_DEVICE void write_values() const
+    {
+        const Values values(arguments, PP_SORT_OUTPUT, bucket.begin, bucket.array, bucket.begin);
+        if (!values.from) {
+            __syncthreads();
+            for (u32 at = threadIdx.x; at < bucket.count; at += blockDim.x)
+                values.write_position(at, Space::sources(0)[at]);
+        } else if (arguments.value_unit == 1) {
+            for (u32 byte = 0; byte < arguments.value_bytes; byte++)
+                permute_bytes(values.to + byte, values.from + byte, arguments.value_bytes);
         } else {
-            with_codec<Key>(arguments.order, [&](auto codec) {
-                each_ranked([&](u32 rank, C code) { out[rank] = codec.decode(code); });
-            });
+            for (u32 word = 0; word < arguments.value_bytes / sizeof(u32); word++) {
+                u32 stride = arguments.value_bytes / sizeof(u32);
+                forget_derived(stride);
+                permute(values.to_as<u32>() + word, values.from_as<u32>() + word, stride);
+            }
         }
     }
 
-    // The keys' place holds no unit wider than 4 bytes.
-    PP_DEVICE void write_values() const
-    {
-        each_value_plane<u32>(arguments, PP_SORT_OUTPUT, bucket.begin, bucket.array, bucket.begin,
-                              [&](auto plane) { permute(plane); });
-    }
-
-    // It may be in place.
+    // `to` may be `from`.
     template <class T>
-    PP_DEVICE void permute(Plane<T> plane) const
+    PP_DEVICE void permute(T *to, const T *from, u32 stride) const
     {
-        T *unsorted = reinterpret_cast<T *>(staged);
+        T *unsorted = reinterpret_cast<T *>(Space::codes());
         T items[COUNT] = {};
-        layout.each([&](int i, size_t at) { items[i] = plane.read(at); });
+        layout.each([&](int i, size_t at) { items[i] = __ldcs(from + u32(at) * stride); });
         __syncthreads();
         layout.each([&](int i, size_t at) { unsorted[at] = items[i]; });
         __syncthreads();
-        layout.each([&](int, size_t at) { plane.write(at, unsorted[sources[at]]); });
+        layout.each(
+            [&](int, size_t at) { to[u32(at) * stride] = unsorted[Space::sources(0)[at]]; });
+    }
+
+    // The same in less code, for values that are narrow or misaligned.
+    PP_DEVICE void permute_bytes(u8 *to, const u8 *from, u32 stride) const
+    {
+        u8 *unsorted = reinterpret_cast<u8 *>(Space::codes());
+        __syncthreads();
+        for (u32 at = threadIdx.x; at < bucket.count; at += blockDim.x)
+            unsorted[at] = from[at * stride];
+        __syncthreads();
+        for (u32 at = threadIdx.x; at < bucket.count; at += blockDim.x)
+            to[at * stride] = unsorted[Space::sources(0)[at]];
     }
 };
 

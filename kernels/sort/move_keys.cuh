@@ -6,7 +6,6 @@
 #pragma once
 
 #include "kernels/sort/classify.cuh"
-#include "kernels/sort/runs.cuh"
 
 namespace pp::sort
 {
@@ -19,7 +18,7 @@ struct KeyMover {
     struct Shared {
         u32 tallies[DIGITS]; // counts, then positions, within the tile
         u32 warp_totals[WARP];
-        Runs runs;
+        u64 places[DIGITS];
     };
 
     const Share &share;
@@ -64,9 +63,12 @@ struct KeyMover {
         layout.each(
             [&](int i, size_t) { staged[atomicAdd(&shared.tallies[digits(i)], 1)] = codes[i]; });
         if (owns_digit())
-            shared.runs.set(start, count, claimed - segment.begin);
+            shared.places[threadIdx.x] = claimed - start;
         __syncthreads();
-        shared.runs.write(I::keys(arguments, segment.target, segment.begin), staged, tile.count);
+        Key *target = I::keys(arguments, segment.target, segment.begin) - segment.begin;
+        unrolled<I::TILE_KEYS>([&](int i) { codes[i] = staged[layout.first + i * WARP]; });
+        digits = classify(codes);
+        layout.each([&](int i, size_t at) { target[shared.places[digits(i)] + at] = codes[i]; });
     }
 
     PP_DEVICE void fill(Tile tile) const
@@ -75,7 +77,7 @@ struct KeyMover {
         const bool constant = !segment.varying;
         __syncthreads();
         if (owns_digit())
-            shared.runs.places[threadIdx.x] =
+            shared.places[threadIdx.x] =
                 constant ? ~u64(0) : in_row(arguments.counters, segment.counter_row);
         __syncthreads();
 
@@ -91,7 +93,7 @@ struct KeyMover {
             const u64 index = tile.begin + layout.first + i * WARP;
             if (index >= run_end) {
                 const u32 digit = digit_at(index);
-                run_end = digit + 1 < DIGITS ? shared.runs.places[digit + 1] : ~u64(0);
+                run_end = digit + 1 < DIGITS ? shared.places[digit + 1] : ~u64(0);
                 with_codec<Key>(arguments.order, [&](auto codec) {
                     key = codec.decode(constant_bits | C(digit) << shift);
                 });
@@ -105,7 +107,7 @@ struct KeyMover {
     {
         u32 digit = 0;
         for (u32 step = DIGITS / 2; step > 0; step /= 2)
-            if (shared.runs.places[digit + step] <= index)
+            if (shared.places[digit + step] <= index)
                 digit += step;
         return digit;
     }

@@ -1,11 +1,11 @@
-// Moves a tile of pairs to their digits' places, keeping their order. Reads and writes each once.
+// Moves tiles of pairs to their digits' places, keeping their order. Reads and writes each once.
 #pragma once
 
 #include "kernels/sort/classify.cuh"
 #include "kernels/sort/look_back.cuh"
+#include "kernels/sort/pair_tile.cuh"
 #include "kernels/sort/runs.cuh"
 #include "kernels/sort/stable_rank.cuh"
-#include "kernels/sort/values.cuh"
 
 namespace pp::sort
 {
@@ -15,23 +15,49 @@ struct PairMover {
     using Key = typename I::Key;
     using C = typename I::C;
     static constexpr int COUNT = I::TILE_KEYS;
-    using Layout = WarpStriped<COUNT>;
+    using Layout = PaddedTile<COUNT>;
 
     struct Shared {
+        PairTile<I> tile;
+        PairTile<I> soon_taken; // by some block, so worth a prefetch
         u32 warp_totals[WARP];
         Runs runs;
     };
 
     const Share &share;
-    const Segment &segment;
     Shared &shared;
+    const PairTile<I> &tile = shared.tile;
+    const Layout layout{tile.count};
 
-    PP_DEVICE void move(u32 tile) const
+    PP_DEVICE void scatter() const
     {
-        if (segment.move == PP_SORT_SCATTER)
-            scatter(tile);
-        else if (segment.move == PP_SORT_COPY)
-            copy(Tile(share.arguments, segment, tile));
+        C keys[COUNT] = {};
+        layout.load(keys, tile.keys_from);
+        const Positions positions = stage_keys(keys);
+
+        const u32 value_bytes = share.arguments.value_bytes;
+        if (value_bytes == 0)
+            return write_keys_alone();
+        write_staged(tile.keys_to);
+        if (!tile.values.from || value_bytes < 4 || share.arguments.value_unit < value_bytes)
+            write_values_by_sources(positions);
+        else if (value_bytes == sizeof(u32))
+            write_values<u32>(positions);
+        else
+            write_values<u64>(positions);
+    }
+
+    PP_DEVICE void copy() const
+    {
+        const Values values = tile.values;
+        copy_run(tile.keys_to, tile.keys_from, tile.count);
+        if (!values.from)
+            for (u32 at = threadIdx.x; values.bytes && at < tile.count; at += blockDim.x)
+                values.write_position(at, at);
+        else if (share.arguments.value_unit == 1)
+            copy_run(values.to, values.from, tile.count * values.bytes);
+        else
+            copy_run(values.to_as<u32>(), values.from_as<u32>(), tile.count * values.bytes / 4);
     }
 
   private:
@@ -39,12 +65,7 @@ struct PairMover {
 
     // Where each of a thread's items is staged; two to a register.
     struct Positions {
-        u32 words[COUNT / 2] = {};
-
-        PP_DEVICE void set(int i, u32 position)
-        {
-            words[i / 2] += position << i % 2 * 16;
-        }
+        u32 words[COUNT / 2];
 
         PP_DEVICE u32 operator()(int i) const
         {
@@ -59,114 +80,172 @@ struct PairMover {
                                      blockDim.x * PP_SORT_TALLY_BYTES_PER_THREAD);
     }
 
-    PP_DEVICE void scatter(u32 index) const
-    {
-        const Arguments &arguments = share.arguments;
-        const Tile tile(arguments, segment, index);
-        const Layout layout = Layout::spread(tile.count);
-        const Key *from = I::keys(arguments, segment.array, tile.begin);
-        C keys[COUNT] = {};
-        layout.each([&](int i, size_t at) { keys[i] = __ldcs(from + at); });
-
-        Positions positions = stage_keys(keys, layout, index);
-        shared.runs.write(I::keys(arguments, segment.target, segment.begin), staged<Key>(),
-                          tile.count);
-        each_value_plane<u64>(arguments, segment.target, segment.begin, segment.array,
-                              Tile(arguments, segment, index).begin, [&](auto plane) {
-                                  forget_derived(positions.words);
-                                  move_plane(plane, layout, positions, tile.count);
-                              });
-    }
-
-    // Four at a time, as the keys already fill half of the registers.
+    // Four at a time, as the keys already fill half of the registers. Padding takes the last digit,
+    // which stages it behind all keys.
     PP_DEVICE Digits digits_of(const C (&keys)[COUNT]) const
     {
         const Arguments &arguments = share.arguments;
-        const Classifier<I> classify(arguments, segment, Digit(segment.shift, segment.bits));
+        const Classifier<I> classify(arguments, tile.segment,
+                                     Digit(tile.segment.shift, tile.segment.bits));
         Digits digits;
         unrolled<COUNT / 4>([&](int word) {
             C codes[4];
             unrolled<4>([&](int i) { codes[i] = keys[4 * word + i]; });
-            I::to_codes(codes, arguments, segment.array);
+            I::to_codes(codes, arguments, PP_SORT_INPUT);
             digits.words[word] = classify(codes).words[0];
         });
+        if (const int real = layout.left(); real <= int((layout.items - 1) * WARP))
+            unrolled<COUNT>([&](int i) {
+                if (i * int(WARP) >= real)
+                    digits.set(i, DIGITS - 1);
+            });
         return digits;
     }
 
     // The earlier tiles have the time of the placing to publish their counts.
-    PP_DEVICE Positions stage_keys(const C (&keys)[COUNT], const Layout &layout, u32 index) const
+    PP_DEVICE Positions stage_keys(C (&keys)[COUNT]) const
     {
-        const StableRank<COUNT> rank{dynamic_shared<u32>(), layout};
-        const LookBack look_back{share, segment, index};
+        const StableRank<Layout> rank{dynamic_shared<u32>(), layout};
+        const LookBack look_back{share, tile.segment, tile.index};
         Digits digits = digits_of(keys);
         rank.count(digits);
         const auto run = rank.lay_out(shared.warp_totals);
-        if (owns_digit())
-            look_back.publish_count(run.count);
-        const Tile tile(share.arguments, segment, index);
-        prefetch_values(share.arguments, segment.array, tile.begin, tile.count);
+        if (owns_digit()) {
+            const u32 count = run.count - (threadIdx.x == DIGITS - 1 ? layout.padding() : 0);
+            shared.runs.set_bounds(run.start, count);
+            look_back.publish_count(count);
+        }
+        if (tile.values.from)
+            prefetch(tile.values.from, tile.count * tile.values.bytes);
 
-        Positions positions;
+        // The positions take the registers that the keys give up.
         forget_derived(digits.words);
         rank.place(digits, [&](int i, u32 position) {
-            positions.set(i, position);
             staged<Key>()[position] = keys[i];
+            keys[i - i % 2] = i % 2 ? u32(keys[i - 1]) + (position << 16) : position;
         });
+        Positions positions;
+        unrolled<COUNT / 2>([&](int i) { positions.words[i] = keys[2 * i]; });
+        if (threadIdx.x == blockDim.x - 1)
+            shared.soon_taken.describe(share, tile.index + gridDim.x);
         if (owns_digit())
-            shared.runs.set(run.start, run.count, look_back.find_place(run.count) - segment.begin);
+            shared.runs.set_place(look_back.find_place(shared.runs.count()) - tile.segment.begin);
         __syncthreads();
         return positions;
     }
 
-    template <class T>
-    PP_DEVICE void move_plane(Plane<T> plane, const Layout &layout, const Positions &positions,
-                              u32 count) const
+    PP_DEVICE void prefetch_next_keys() const
     {
-        constexpr int BATCH = sizeof(T) == 8 ? 8 : 16;
-        unrolled<COUNT / BATCH>([&](int batch) {
-            const auto each = [&](auto body) {
-                unrolled<BATCH>([&](int i) {
-                    if (layout.has(batch * BATCH + i))
-                        body(i, batch * BATCH + i);
-                });
-            };
-            T units[BATCH] = {};
-            each([&](int i, int item) { units[i] = plane.read(layout.first + item * WARP); });
-            if (batch == 0)
-                __syncthreads(); // what was staged before is written
-            each([&](int i, int item) { staged<T>()[positions(item)] = units[i]; });
-        });
-        __syncthreads();
-        shared.runs.write(plane.to, staged<T>(), count, plane.stride);
+#ifdef NOPF
+        if (!share.arguments.value_bytes)
+#endif
+            prefetch(shared.soon_taken.keys_from, shared.soon_taken.count);
     }
 
-    PP_DEVICE void copy(Tile tile) const
+    // These are integers, and their runs are short. Finding each key's digit again is then faster
+    // than going run by run.
+    PP_DEVICE void write_keys_alone() const
     {
-        const Arguments &arguments = share.arguments;
-        copy_plane(Plane<Key>{I::keys(arguments, PP_SORT_OUTPUT, tile.begin),
-                              I::keys(arguments, segment.array, tile.begin), 1},
-                   tile.count);
-        each_value_plane<u64>(arguments, PP_SORT_OUTPUT, tile.begin, segment.array, tile.begin,
-                              [&](auto plane) { copy_plane(plane, tile.count); });
-    }
-
-    template <class T>
-    PP_DEVICE static void copy_plane(Plane<T> plane, u32 count)
-    {
-        constexpr int BATCH = sizeof(T) == 8 ? 8 : 16;
-#pragma unroll 1
-        for (u32 first = threadIdx.x; first < count; first += BATCH * blockDim.x) {
-            const auto each = [&](auto body) {
-                unrolled<BATCH>([&](int i) {
-                    if (first + i * blockDim.x < count)
-                        body(i, first + i * blockDim.x);
-                });
-            };
-            T units[BATCH] = {};
-            each([&](int i, u32 at) { units[i] = plane.read(at); });
-            each([&](int i, u32 at) { plane.write(at, units[i]); });
+        prefetch_next_keys();
+        if (tile.segment.sampled)
+            return write_staged(tile.keys_to);
+        const Digit digit(tile.segment.shift, tile.segment.bits);
+        const C flip = share.arguments.order.flip, mask = share.arguments.mask;
+        Key *to = known_global(tile.keys_to);
+#pragma unroll 8
+        for (u32 at = threadIdx.x; at < layout.count; at += blockDim.x) {
+            const Key key = staged<Key>()[at];
+            to[shared.runs.places[digit((key ^ flip) & mask)] + at] = key;
         }
     }
+
+    template <class T>
+    PP_DEVICE void write_staged(T *to) const
+    {
+        shared.runs.write(to, layout.count, [](int at) { return staged<T>()[at]; });
+    }
+
+    template <class T>
+    PP_DEVICE void write_values(Positions positions) const
+    {
+        constexpr int BATCH = sizeof(T) == 8 ? COUNT / 2 : COUNT; // that the registers hold
+        unrolled<COUNT / BATCH>([&](int batch) {
+            T values[BATCH] = {};
+            layout.load(values, tile.values.template from_as<T>(), batch * BATCH);
+            if (batch == 0)
+                __syncthreads(); // the keys are written
+            forget_derived(positions.words);
+            layout.template each<BATCH>(
+                [&](int i, size_t) { staged<T>()[positions(i)] = values[i % BATCH]; },
+                batch * BATCH);
+        });
+        __syncthreads();
+        prefetch_next_keys();
+        write_staged(tile.values.template to_as<T>());
+    }
+
+    // For positions, and for values that are narrow or misaligned.
+    PP_DEVICE void write_values_by_sources(Positions positions) const
+    {
+        u32 *sources = staged<u32>();
+        __syncthreads();
+        forget_derived(positions.words);
+        layout.each([&](int i, size_t) { sources[positions(i)] = layout.first + i * WARP; });
+        __syncthreads();
+
+        prefetch_next_keys();
+        const Values values = tile.values;
+        const auto position_at = [&](int at) { return values.first_position + sources[at]; };
+        if (values.from)
+            shared.runs.each_part(layout.count, [&](u64 place, u32 begin, u32 end) {
+                const u32 shift = __ffs(values.bytes) - 1;
+                for (u32 byte = (begin << shift) + lane(); byte < end << shift; byte += WARP)
+                    values.to[(place << shift) + byte] =
+                        values
+                            .from[(sources[byte >> shift] << shift) + (byte & (values.bytes - 1))];
+            });
+        else if (values.bytes == sizeof(u32))
+            shared.runs.write(values.to_as<u32>(), layout.count, position_at);
+        else
+            shared.runs.write(values.to_as<u64>(), layout.count, position_at);
+    }
+
+    template <class T>
+    PP_DEVICE static void copy_run(T *to, const T *from, u32 count)
+    {
+        constexpr int BATCH = 16;
+        to = known_global(to);
+        u32 at = threadIdx.x;
+#pragma unroll 1
+        for (; at + (BATCH - 1) * blockDim.x < count; at += BATCH * blockDim.x) {
+            T items[BATCH];
+            unrolled<BATCH>([&](int i) { items[i] = __ldcs(from + at + i * blockDim.x); });
+            unrolled<BATCH>([&](int i) { to[at + i * blockDim.x] = items[i]; });
+        }
+#pragma unroll 1
+        for (; at < count; at += blockDim.x)
+            to[at] = from[at];
+    }
 };
+
+// A tile waits for earlier ones, so they are handed out in order, to blocks that run.
+template <class I>
+PP_DEVICE void move_pair_tiles(const Share &share)
+{
+    __shared__ typename PairMover<I>::Shared shared;
+    for (;;) {
+        if (threadIdx.x == 0)
+            shared.tile.describe(share,
+                                 atomicAdd(&share.arguments.agenda->tiles_taken[share.level], 1));
+        __syncthreads();
+        if (shared.tile.count == 0)
+            return;
+        if (shared.tile.segment.move == PP_SORT_SCATTER)
+            PairMover<I>{share, shared}.scatter();
+        else if (shared.tile.segment.move == PP_SORT_COPY)
+            PairMover<I>{share, shared}.copy();
+        __syncthreads();
+    }
+}
 
 } // namespace pp::sort

@@ -14,48 +14,79 @@ struct Runs {
     u64 places[DIGITS]; // in the target, less the start in the tile
     u32 bounds[DIGITS]; // in the tile: the start, and above it the end
 
-    // For this thread's digit.
-    PP_DEVICE void set(u32 start, u32 count, u64 place)
+    // These three are for this thread's digit.
+    PP_DEVICE void set_bounds(u32 start, u32 count)
     {
         bounds[threadIdx.x] = start | (start + count) << 16;
-        places[threadIdx.x] = place - start;
     }
 
-    // From the whole block. The warps share the `count` items evenly, however long the runs.
-    template <class T>
-    PP_DEVICE void write(T *target, const T *staged, u32 count, u32 stride = 1) const
+    PP_DEVICE u32 count() const
     {
-        const u32 share = (count + blockDim.x - 1) / blockDim.x * WARP;
-        const u32 share_begin = warp() * share, share_end = share_begin + share;
+        return half_of(bounds[threadIdx.x], 1) - half_of(bounds[threadIdx.x], 0);
+    }
+
+    PP_DEVICE void set_place(u64 place)
+    {
+        places[threadIdx.x] = place - half_of(bounds[threadIdx.x], 0);
+    }
+
+    // From the whole block: target[place] = item_at(position), for the tile's `count` positions.
+    // The warps share the work evenly, however long the runs.
+    template <class T, class ItemAt>
+    PP_DEVICE void write(T *target, u32 count, ItemAt item_at) const
+    {
+        each_part(count, [&](u64 place, u32 begin, u32 end) {
+            write_part(known_global(target) + place, begin, end, item_at);
+        });
+    }
+
+    // Calls body(place less position, first position, end) from the whole of one warp, for each of
+    // its parts of runs.
+    template <class Body>
+    PP_DEVICE void each_part(u32 count, Body body) const
+    {
+        constexpr u32 RUN_COST = PP_SORT_RUN_COST;
+        const int share = (count + DIGITS * RUN_COST + blockDim.x - 1) / blockDim.x * WARP;
 #pragma unroll 1
-        for (u32 group = 0; group < DIGITS; group += WARP) {
-            const u32 run = bounds[group + lane()];
-            const u32 begin = max(half_of(run, 0), share_begin),
-                      end = min(half_of(run, 1), share_end);
-            for (u32 digits = __ballot_sync(ALL_LANES, begin < end); digits; digits &= digits - 1) {
-                const u32 digit = __ffs(digits) - 1;
-                const u32 part = __shfl_sync(ALL_LANES, begin | end << 16, digit);
-                write_run(target + places[group + digit] * stride, staged, half_of(part, 0),
-                          half_of(part, 1), stride);
+        for (u32 digit = lane(); digit < DIGITS; digit += WARP) {
+            const int share_begin = warp() * share - digit * RUN_COST;
+            const int begin = max(int(half_of(bounds[digit], 0)), share_begin);
+            const int end = min(int(half_of(bounds[digit], 1)), share_begin + share);
+            u32 owners = __ballot_sync(ALL_LANES, begin < end);
+            const u64 place = begin < end ? places[digit] : 0;
+            while (owners) {
+                const u32 owner = 31 - __clz(owners);
+                owners ^= 1u << owner;
+                body(__shfl_sync(ALL_LANES, place, owner), __shfl_sync(ALL_LANES, begin, owner),
+                     __shfl_sync(ALL_LANES, end, owner));
             }
         }
     }
 
   private:
-    template <class T>
-    PP_DEVICE static void write_run(T *to, const T *staged, u32 begin, u32 end, u32 stride)
+    template <class T, class ItemAt>
+    PP_DEVICE static void write_part(T *to, u32 begin, u32 end, ItemAt item_at)
     {
+        constexpr int STEPS = PP_SORT_WRITE_STEPS;
         const u32 into_sector =
             (u32(reinterpret_cast<size_t>(to)) / sizeof(T) + begin) % (32 / sizeof(T));
-        int at = begin - into_sector + lane();
-        to += ptrdiff_t(at) * stride;
-        if (lane() >= into_sector && at < int(end))
-            *to = staged[at];
+        const u32 length = end - begin;
+        int offset = lane() - into_sector;
+        to += int(begin + offset);
 #pragma unroll 1
-        while ((at += WARP) < int(end)) {
-            to += WARP * stride;
-            *to = staged[at];
-        }
+        do {
+            T items[STEPS] = {};
+            unrolled<STEPS>([&](int i) {
+                if (offset + i * WARP < length)
+                    items[i] = item_at(int(begin) + offset + i * int(WARP));
+            });
+            unrolled<STEPS>([&](int i) {
+                if (offset + i * WARP < length)
+                    to[i * WARP] = items[i];
+            });
+            to += STEPS * WARP;
+            offset += STEPS * WARP;
+        } while (offset < int(length));
     }
 };
 

@@ -47,13 +47,28 @@ struct ShortSorter {
             with_codec<Key>(arguments.order, [&](auto codec) { sorted = codec.decode(code[0]); });
         if (has_item)
             *I::keys(arguments, PP_SORT_OUTPUT, index) = sorted;
-        if constexpr (I::PAIRS)
-            each_value_plane<u64>(
-                arguments, PP_SORT_OUTPUT, index, PP_SORT_INPUT, index, [&](auto plane) {
-                    const auto unit = __shfl_sync(ALL_LANES, has_item ? plane.read(0) : 0, source);
-                    if (has_item)
-                        plane.write(0, unit);
-                });
+        if (I::PAIRS && arguments.value_bytes)
+            move_values(Values(arguments, PP_SORT_OUTPUT, index, PP_SORT_INPUT, index), has_item,
+                        source);
+    }
+
+    PP_DEVICE void move_values(Values values, bool has_item, u32 source) const
+    {
+        const auto move_units = [&](auto *to, const auto *from) {
+            for (u32 i = 0; i < arguments.value_bytes / sizeof *to; i++) {
+                const u32 unit = __shfl_sync(ALL_LANES, has_item ? from[i] : 0, source);
+                if (has_item)
+                    to[i] = unit;
+            }
+        };
+        if (!values.from) {
+            if (has_item)
+                values.write_position(0, int(source - lane()));
+        } else if (arguments.value_unit == 1) {
+            move_units(values.to, values.from);
+        } else {
+            move_units(values.to_as<u32>(), values.from_as<u32>());
+        }
     }
 
     // A bitonic network whose every exchange puts the lesser item first. For pairs it returns the

@@ -16,28 +16,10 @@ namespace pp::sort
 {
 
 template <class I>
-PP_DEVICE void move_tile(const Share &share, u32 tile)
+PP_DEVICE void move_key_tile(const Share &share, u32 tile)
 {
-    using Mover = std::conditional_t<I::PAIRS, PairMover<I>, KeyMover<I>>;
-    __shared__ typename Mover::Shared shared;
-    Mover{share, share.owner_of(tile), shared}.move(tile);
-}
-
-// A tile of pairs waits for earlier ones, so they are handed out in order, to blocks that run.
-template <class I>
-PP_DEVICE void move_pair_tiles(const Share &share)
-{
-    __shared__ u32 taken;
-    for (;;) {
-        if (threadIdx.x == 0)
-            taken = atomicAdd(&share.arguments.agenda->tiles_taken[share.level], 1);
-        __syncthreads();
-        const u32 tile = taken;
-        if (tile >= share.tiles())
-            return;
-        move_tile<I>(share, tile);
-        __syncthreads();
-    }
+    __shared__ typename KeyMover<I>::Shared shared;
+    KeyMover<I>{share, share.owner_of(tile), shared}.move(tile);
 }
 
 // The move alone. Beside the other phases it runs short of registers, and is up to 10% slower.
@@ -48,7 +30,7 @@ __global__ void __launch_bounds__(1024) move_tiles(const __grid_constant__ Argum
     if constexpr (I::PAIRS)
         move_pair_tiles<I>(share);
     else if (share.block < share.tiles())
-        move_tile<I>(share, share.block);
+        move_key_tile<I>(share, share.block);
 }
 
 // Returns the number of the next share, once every share of the earlier phases is done.
@@ -96,7 +78,7 @@ __global__ void __launch_bounds__(1024) split_segments(const __grid_constant__ A
             move_pair_tiles<I>(share);
         else
             for (u32 tile = share.block; tile < share.tiles(); tile += share.blocks)
-                move_tile<I>(share, tile);
+                move_key_tile<I>(share, tile);
         if (arguments.phase != PP_SORT_REMAINING_LEVELS)
             return;
     }

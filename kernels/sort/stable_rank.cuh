@@ -6,28 +6,39 @@
 namespace pp::sort
 {
 
-// Written in PTX because the compiler otherwise spends twice the instructions on each bit.
-PP_DEVICE u32 lanes_with_same(u32 digit)
+PP_DEVICE u32 and_of(u32 a, u32 b, u32 c)
 {
-    u32 lanes = ALL_LANES;
-    unrolled<PP_SORT_DIGIT_BITS>([&](int bit) {
-        u32 agreeing;
+    u32 all;
+    asm("lop3.b32 %0, %1, %2, %3, 0x80;" : "=r"(all) : "r"(a), "r"(b), "r"(c));
+    return all;
+}
+
+// Written in PTX because the compiler otherwise spends twice the instructions on each bit. The
+// logic unit is the bottleneck, so the multiplier does the negations, by a -1 that the compiler
+// cannot see.
+PP_DEVICE u32 lanes_with_same(u32 digit, u32 minus_one)
+{
+    const auto agreeing = [&](int bit) {
+        u32 lanes;
         asm volatile("{ .reg .pred set;\n"
                      "  setp.ne.u32 set, %1, 0;\n"
                      "  vote.sync.ballot.b32 %0, set, 0xffffffff;\n"
-                     "  @!set not.b32 %0, %0; }"
-                     : "=r"(agreeing)
-                     : "r"(digit & 1u << bit));
-        lanes &= agreeing;
-    });
-    return lanes;
+                     "  @!set mad.lo.u32 %0, %0, %2, %2; }"
+                     : "=&r"(lanes)
+                     : "r"(digit & 1u << bit), "r"(minus_one));
+        return lanes;
+    };
+    u32 lanes = agreeing(0);
+    for (int bit = 1; bit < PP_SORT_DIGIT_BITS - 1; bit += 2)
+        lanes = and_of(lanes, agreeing(bit), agreeing(bit + 1));
+    return lanes & agreeing(PP_SORT_DIGIT_BITS - 1);
 }
 
 // Each warp has its own row of tallies. Call count(), lay_out() and place(), from the whole block.
-template <int Count>
+template <class Layout>
 struct StableRank {
     u32 *tallies;
-    const WarpStriped<Count> &layout;
+    const Layout &layout;
 
     PP_DEVICE u32 *row(u32 warp_index) const
     {
@@ -78,28 +89,19 @@ struct StableRank {
     template <class DigitOf, class Put>
     PP_DEVICE void place(DigitOf digit_of, Put put) const
     {
-        constexpr int BATCH = Count % 4 ? 6 : 4; // the votes of a batch overlap
-        unrolled<Count / BATCH>([&](int batch) {
-            if (layout.warp_has(batch * BATCH))
-                unrolled<BATCH>([&](int i) { place_item(batch * BATCH + i, digit_of, put); });
+        const u32 minus_one = -gridDim.z;
+        layout.each_in_all_lanes([&](int i, bool exists) {
+            const u32 digit = digit_of(i);
+            const u32 peers = lanes_with_same(digit, minus_one);
+            u32 &next = row(warp())[digit];
+            const u32 position = next + __popc(peers & lanes_below());
+            __syncwarp();
+            if (peers >> lane() == 1)
+                next = position + 1;
+            __syncwarp();
+            if (exists)
+                put(i, position);
         });
-        static_assert(Count % BATCH == 0);
-    }
-
-  private:
-    template <class DigitOf, class Put>
-    PP_DEVICE void place_item(int i, DigitOf digit_of, Put put) const
-    {
-        const u32 digit = digit_of(i);
-        const u32 peers = lanes_with_same(digit);
-        u32 &next = row(warp())[digit];
-        const u32 position = next + __popc(peers & lanes_below());
-        __syncwarp();
-        if (peers >> lane() == 1)
-            next = position + 1;
-        __syncwarp();
-        if (layout.has(i))
-            put(i, position);
     }
 };
 

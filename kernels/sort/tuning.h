@@ -24,6 +24,15 @@ enum { PP_SORT_DIGIT_BITS = 8, PP_SORT_DIGITS = 1 << PP_SORT_DIGIT_BITS };
 /* With this many splitters that repeat, most of the keys are common ones, and need one move. */
 #define PP_SORT_COMMON_SPLITTERS (PP_SORT_DIGITS / 2)
 
+/* A warp writes this many times 32 keys of a run at once. */
+#define PP_SORT_WRITE_STEPS 4
+
+/* Starting on a run costs a warp as much as writing this many of its keys. */
+#define PP_SORT_RUN_COST 128
+
+/* A tile of pairs is padded to a multiple of this many keys a thread. */
+#define PP_SORT_PADDED_KEYS 4
+
 /* How many earlier tiles a look-back asks about at once. */
 #define PP_SORT_LOOK_BACK_TILES 4
 

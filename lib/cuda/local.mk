@@ -5,12 +5,17 @@ cuda_sources = \
 	lib/cuda/driver.c lib/cuda/driver.h \
 	lib/cuda/kernel.c lib/cuda/kernel.h \
 	lib/cuda/layout.h \
+	lib/cuda/merge.c \
 	lib/cuda/order.c lib/cuda/order.h \
+	lib/cuda/permute.c \
 	lib/cuda/primitives.h \
 	lib/cuda/scan.c \
-	lib/cuda/sort.c \
+	lib/cuda/search.c \
+	lib/cuda/sort.c lib/cuda/sort.h \
+	lib/cuda/sort_launches.c \
 	lib/cuda/status.c lib/cuda/status.h \
 	lib/cuda/system.c \
 	lib/cuda/table.c \
 	lib/cuda/targets.h \
+	lib/cuda/top_k.c \
 	lib/cuda/tuning.c lib/cuda/tuning.h

@@ -39,10 +39,9 @@ static size_t lay_out_workspace(struct pp_sort_strategy *strategy, const struct 
 {
     const size_t segments = pp_most_segments(strategy, count);
     /* A small call may cut its tiles down until each block has two. */
-    const size_t whole_tiles =
-        pp_max(count / strategy->tile_keys,
-               pp_min(2 * (size_t)strategy->move.resident_blocks,
-                      count / strategy->move.threads / PP_SORT_LEAST_TILE_ROWS));
+    const size_t whole_tiles = pp_max(count / strategy->tile_keys,
+                                      pp_min(2 * (size_t)strategy->move.resident_blocks,
+                                             count / strategy->move.threads / PP_SORT_PADDED_KEYS));
     const size_t counter_rows =
         segments + pp_first_counter_rows(strategy, pp_min(count, spec->max_length));
 
@@ -82,13 +81,15 @@ static parprim_status load_splitting(struct pp_sort_strategy *strategy, const st
 {
     const struct pp_sort_tuning *tuning = strategy->tuning;
     const unsigned threads = tuning->split_threads;
-    const size_t slot_bytes = pp_max(strategy->key_bytes, value_bytes);
+    const size_t slot_bytes =
+        pp_max(strategy->key_bytes, value_bytes ? pp_max(value_bytes, sizeof(uint32_t)) : 0);
     const size_t tally_bytes =
         strategy->stable ? (size_t)threads * PP_SORT_TALLY_BYTES_PER_THREAD : 0;
     const size_t room = pp_min(tuning->staged_kib * (size_t)1024,
                                gpu->shared_bytes - tally_bytes - STATIC_SHARED_BYTES);
     strategy->tile_keys =
-        threads * pp_min(PP_SORT_TILE_KEYS(strategy->key_bytes), room / slot_bytes / threads);
+        threads * pp_min(PP_SORT_TILE_KEYS(strategy->key_bytes),
+                         room / slot_bytes / threads / PP_SORT_PADDED_KEYS * PP_SORT_PADDED_KEYS);
     const size_t bytes = tally_bytes + strategy->tile_keys * slot_bytes;
 
     PP_TRY(pp_kernel_load(&strategy->light, gpu, kernels->split, PP_SORT_DIGITS, 0));

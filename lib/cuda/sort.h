@@ -24,10 +24,7 @@ struct pp_sort_strategy {
     size_t tile_owners_at, splitters_at, counters_at;
 };
 
-enum {
-    PP_SORT_ROW_BYTES = PP_SORT_DIGITS * sizeof(pp_u64),
-    PP_SORT_LEAST_TILE_ROWS = 4 /* keys a thread, where tiles shrink to fill the GPU */
-};
+enum { PP_SORT_ROW_BYTES = PP_SORT_DIGITS * sizeof(pp_u64) };
 
 /* Segments are larger than a bucket. An array of keys of two digits is split into pieces once. */
 static inline size_t pp_most_segments(const struct pp_sort_strategy *strategy, size_t count)

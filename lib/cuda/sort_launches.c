@@ -4,7 +4,7 @@
 #include "lib/cuda/sort.h"
 
 /* Where blocks loop over the work: enough to even out their loads, and quick if there is none. */
-enum { WAVES = 4 };
+enum { WAVES = 4, BUCKET_WAVES = 32 };
 
 struct job {
     const struct pp_sort_strategy *strategy;
@@ -79,7 +79,9 @@ static parprim_status finish(struct job *job, unsigned size_class, size_t blocks
 static parprim_status finish_largest_class(struct job *job)
 {
     const size_t blocks = 2 * pp_divide_up(job->count, job->strategy->bucket_keys);
-    return finish(job, 0, job->digits > 1 ? blocks : in_waves(job->strategy->finish, blocks));
+    return finish(job, 0,
+                  pp_min(blocks, (job->digits > 1 ? BUCKET_WAVES : 1) *
+                                     (size_t)job->strategy->finish->resident_blocks));
 }
 
 static parprim_status deal(struct job *job, enum pp_sort_deal_phase phase)
@@ -173,7 +175,7 @@ static size_t tile_keys_for(const struct pp_sort_strategy *strategy, size_t coun
     const size_t threads = strategy->move.threads;
     const size_t rows = pp_divide_up(count, 2 * threads * strategy->move.resident_blocks);
     return strategy->stable
-               ? pp_min(threads * pp_max(rows, PP_SORT_LEAST_TILE_ROWS), strategy->tile_keys)
+               ? pp_min(threads * pp_round_up(rows, PP_SORT_PADDED_KEYS), strategy->tile_keys)
                : strategy->tile_keys;
 }
 

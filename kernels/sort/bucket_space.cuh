@@ -1,0 +1,35 @@
+// The dynamic shared memory in which a block sorts a bucket.
+#pragma once
+
+#include "kernels/sort/segment.cuh"
+
+namespace pp::sort
+{
+
+// There are margins before the tallies, and after the codes and each list of sources.
+template <class I>
+struct BucketSpace {
+    using Slot = std::conditional_t<I::PAIRS, typename I::C, typename I::Key>;
+    static constexpr int COUNT = PP_SORT_BUCKET_KEYS;
+    static constexpr u32 MARGIN = PP_SORT_RANK_WINDOW;
+
+    PP_DEVICE static u32 *tallies()
+    {
+        return dynamic_shared<u32>() + 4;
+    }
+
+    PP_DEVICE static Slot *codes()
+    {
+        return reinterpret_cast<Slot *>(tallies() + blockDim.x / WARP * DIGITS);
+    }
+
+    // For pairs, two lists of where in the bucket items came from. The final order ends up in list
+    // 0.
+    PP_DEVICE static u16 *sources(u32 list)
+    {
+        const u32 slots = blockDim.x * COUNT + MARGIN;
+        return reinterpret_cast<u16 *>(codes() + slots) + list * slots;
+    }
+};
+
+} // namespace pp::sort

@@ -1,0 +1,60 @@
+// Sorts a bucket on chip whatever its keys: stable radix passes from the lowest varying bit up.
+#pragma once
+
+#include "kernels/sort/bucket_space.cuh"
+#include "kernels/sort/stable_rank.cuh"
+
+namespace pp::sort
+{
+
+PP_DEVICE Digit lowest_digit(u64 varying)
+{
+    return Digit(__ffsll(varying) - 1, PP_SORT_DIGIT_BITS);
+}
+
+PP_DEVICE u64 without_lowest_digit(u64 varying)
+{
+    return varying & ~(u64(DIGITS - 1) << lowest_digit(varying).shift);
+}
+
+PP_DEVICE u32 passes_for(u64 varying)
+{
+    u32 passes = 0;
+    for (; varying; varying = without_lowest_digit(varying))
+        passes++;
+    return passes;
+}
+
+// Each thread has staged its own codes, in their input order. Few buckets come here, so it is a
+// function apart, which leaves the registers to the usual way.
+template <class I>
+__device__ __noinline__ void sort_by_passes(u32 count, u64 varying, u32 (&warp_totals)[WARP])
+{
+    using Space = BucketSpace<I>;
+    using Layout = WarpStriped<Space::COUNT>;
+    const Layout layout(count);
+    const StableRank<Layout> rank{Space::tallies(), layout};
+    u32 list = passes_for(varying) % 2;
+    if (I::PAIRS)
+        layout.each([&](int, size_t position) { Space::sources(list)[position] = position; });
+    __syncthreads();
+
+#pragma unroll 1
+    for (; varying; varying = without_lowest_digit(varying), list ^= 1) {
+        typename I::C codes[Space::COUNT] = {};
+        layout.each([&](int i, size_t position) { codes[i] = Space::codes()[position]; });
+        const Digit digit = lowest_digit(varying);
+        const auto digit_of = [&](int i) { return digit(codes[i]); };
+        rank.count(digit_of);
+        rank.lay_out(warp_totals);
+        forget_derived(codes);
+        rank.place(digit_of, [&](int i, u32 position) {
+            Space::codes()[position] = codes[i];
+            if (I::PAIRS)
+                Space::sources(list ^ 1)[position] = Space::sources(list)[layout.first + i * WARP];
+        });
+        __syncthreads();
+    }
+}
+
+} // namespace pp::sort
