@@ -8,11 +8,13 @@ static const struct pp_plan_kind gather_kind = {"gather", sizeof(struct pp_permu
 static const struct pp_plan_kind scatter_kind = {"scatter", sizeof(struct pp_permute_plan),
                                                  .flags = PARPRIM_INDEX_64};
 
-parprim_status pp_plan_inner_permute(parprim_plan *outer, struct pp_permute_plan **inner)
+parprim_status pp_plan_inner_permute(parprim_plan *outer, struct pp_permute_plan **inner,
+                                     size_t widest_bytes)
 {
     parprim_plan *plan = NULL;
     PP_TRY(pp_plan_start_inner(outer, &plan, &gather_kind, outer->max_count, 0));
     *inner = (struct pp_permute_plan *)plan;
+    (*inner)->item_bytes = widest_bytes;
     return outer->context->backend->plan_permute(*inner);
 }
 

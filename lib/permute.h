@@ -23,7 +23,7 @@ struct pp_permutation {
 /* One plan serves every permutation, whatever `max_count`, and takes no workspace. */
 struct pp_permute_plan {
     parprim_plan base;
-    size_t item_bytes; /* of a public gather or scatter */
+    size_t item_bytes; /* the widest that it is to move */
 
     /* Set by the back end. */
     parprim_status (*run)(const struct pp_permute_plan *plan,
@@ -31,6 +31,7 @@ struct pp_permute_plan {
                           void *stream);
 };
 
-parprim_status pp_plan_inner_permute(parprim_plan *outer, struct pp_permute_plan **inner);
+parprim_status pp_plan_inner_permute(parprim_plan *outer, struct pp_permute_plan **inner,
+                                     size_t widest_bytes);
 
 #endif

@@ -193,7 +193,8 @@ parprim_status pp_sorter_plan(struct pp_sorter *sorter, const struct pp_sort_spe
     sorter->position_bytes =
         gives_positions(sorter) ? spec->value_bytes : pp_position_bytes(spec->max_length);
     if (halves || !base->context->backend->sort_carries(spec->value_bytes))
-        PP_TRY(pp_plan_inner_permute(base, &sorter->permute));
+        PP_TRY(pp_plan_inner_permute(base, &sorter->permute,
+                                     pp_max(pp_types[spec->key].bytes, spec->value_bytes)));
     PP_TRY(add_sorts(sorter));
 
     base->workspace_bytes = lay_out_workspace(sorter, keys_optional);

@@ -88,7 +88,8 @@ static parprim_status plan_top_k(struct pp_call *call, parprim_context *context,
     top->base.workspace_bytes = top->inner_at + inner->workspace_bytes;
     (void)snprintf(top->base.description, sizeof top->base.description, "%s%.240s",
                    selects ? "" : "top-k from a ", inner->description);
-    return pp_plan_inner_permute(&top->base, &top->permute);
+    return pp_plan_inner_permute(&top->base, &top->permute,
+                                 pp_max(pp_types[key].bytes, value_bytes));
 }
 
 parprim_status parprim_plan_top_k(parprim_context *context, parprim_plan **plan, parprim_type key,

@@ -9,8 +9,9 @@
  * ignores its value pointers.
  *
  * With PARPRIM_INDICES, `values_out` receives each key's input position, as a uint32_t or uint64_t
- * according to `value_bytes`. The input values are then ignored, and `keys_out` may be NULL.
- * Positions count from the start of the row where there are rows, otherwise of the array.
+ * according to `value_bytes`, and aligned as one. The input values are then ignored, and `keys_out`
+ * may be NULL. Positions count from the start of the row where there are rows, otherwise of the
+ * array.
  *
  * Offsets and other indices are uint32_t, or uint64_t with PARPRIM_INDEX_64. They are read on the
  * device, so wrong ones cannot be refused: they give unspecified output, but no stray access.
@@ -64,7 +65,7 @@ PARPRIM_API parprim_status parprim_plan_sort_rows(parprim_context *context, parp
 
 /* Sorts each row of `length` items by itself. In all four arrays the rows begin `pitch` items
  * apart, which is at least `length`. The padding is neither read nor written, and the last row
- * needs none. Either output may equal its input. */
+ * needs none. Either output may equal its input; otherwise it must not lie between its rows. */
 PARPRIM_API parprim_status parprim_sort_rows(parprim_plan *plan, void *keys_out, void *values_out,
                                              const void *keys_in, const void *values_in,
                                              size_t length, size_t rows, size_t pitch,

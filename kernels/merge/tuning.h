@@ -5,7 +5,7 @@
 enum {
     PP_MERGE_THREADS = 256,
     /* Keys a thread, by their bytes. Odd numbers spread the threads over the banks. */
-    PP_MERGE_ITEMS_UP_TO_4 = 17,
+    PP_MERGE_ITEMS_UP_TO_4 = 21,
     PP_MERGE_ITEMS_8 = 11,
     PP_MERGE_ITEMS_16 = 7,
     /* Loads of values that a thread has in flight. */

@@ -17,7 +17,10 @@ PP_DEVICE u64 tally(u32 *tallies, const Arguments &arguments, const Segment &seg
         arguments, segment,
         Digit(segment.shift - segment.next_bits, segment.bits + segment.next_bits));
     const typename I::C some_code = segment.some_code;
-    const bool every_byte = I::MAY_GO_FROM_BOTTOM && segment.from_bottom;
+    const u32 later_digits =
+        I::MAY_GO_FROM_BOTTOM && segment.from_bottom
+            ? (bit_length(arguments.mask) - 1 - segment.shift) / PP_SORT_DIGIT_BITS
+            : 0;
     const u32 array = segment.array, step = blockDim.x * COUNT;
     const u64 begin = Tile(arguments, segment, tile).begin, end = begin + keys;
 
@@ -36,9 +39,10 @@ PP_DEVICE u64 tally(u32 *tallies, const Arguments &arguments, const Segment &seg
             add(classify(codes));
         else
             add([&](int i) { return classify.bits(codes[i]); });
-        if (every_byte)
-            for (u32 byte = 1; byte < sizeof(u32); byte++)
-                add([&](int i) { return byte * DIGITS + byte_of(codes[i], byte); });
+        for (u32 later = 1; later <= later_digits; later++) {
+            const Digit digit(classify.bits.shift + later * PP_SORT_DIGIT_BITS, PP_SORT_DIGIT_BITS);
+            add([&](int i) { return later * DIGITS + digit(codes[i]); });
+        }
     }
     return varying;
 }
@@ -61,7 +65,7 @@ PP_DEVICE void hand_in_two_digits(const u32 *tallies, u64 *own_row, const Segmen
     }
 }
 
-// From the bottom, each byte has a row of its own.
+// From the bottom, each digit has a row of its own.
 PP_DEVICE u32 tallies_of(const Segment &segment)
 {
     return segment.from_bottom ? sizeof(u32) * DIGITS : 1u << (segment.bits + segment.next_bits);

@@ -59,8 +59,12 @@ PP_DEVICE void list_long_run(const Arguments &arguments, u64 begin, u64 count)
 }
 
 template <class I>
-__global__ void __launch_bounds__(256) deal_runs(const __grid_constant__ Arguments arguments)
+__global__ void __launch_bounds__(PP_SORT_DEAL_THREADS)
+    deal_runs(const __grid_constant__ Arguments arguments)
 {
+    using Sorter = ShortSorter<I>;
+    __shared__ __align__(16)
+        typename Sorter::Result results[PP_SORT_DEAL_THREADS / WARP][Sorter::SLOTS];
     if (arguments.phase == PP_SORT_CHECK_OFFSETS)
         return check_offsets(arguments);
     if (arguments.offsets && arguments.agenda->wrong_offsets)
@@ -73,7 +77,8 @@ __global__ void __launch_bounds__(256) deal_runs(const __grid_constant__ Argumen
         if (is_long)
             list_long_run(arguments, begin, count);
         list_buckets(arguments, begin, is_short || is_long ? 0 : count);
-        ShortSorter<I>{arguments}.sort(begin, is_short ? count : 0);
+        if (__any_sync(ALL_LANES, is_short && count))
+            Sorter{arguments, results[warp()], begin, is_short ? u32(count) : 0}.sort();
     }
 }
 

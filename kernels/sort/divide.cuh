@@ -14,7 +14,6 @@ PP_DEVICE void list_segment(const Share &share, Segment piece)
     const u32 level = share.level + 1;
     const u32 index = atomicAdd(&agenda.segments[level], 1);
     piece.first_tile = atomicAdd(&agenda.tiles[level], share.tiles_in(piece.count));
-    piece.first_state = piece.begin / share.arguments.tile_keys;
     if (!piece.counted) {
         piece.counter_row = 1 + index;
         piece.bits = PP_SORT_DIGIT_BITS;
@@ -102,8 +101,8 @@ PP_DEVICE u32 nonzero_bytes(u32 word)
     return __popc(__vsetne4(word, 0));
 }
 
-// In place, the input is the output. A segment leaves the input for the scratch array, unless it is
-// sure to end in the output after an odd number of moves.
+// In place, the input is the output. A segment leaves the input for the scratch array, unless it
+// expects an odd number of moves to be all that it needs.
 template <class I>
 PP_DEVICE Outlook choose_move(Segment &segment, bool one_digit, const Arguments &arguments)
 {
@@ -117,7 +116,7 @@ PP_DEVICE Outlook choose_move(Segment &segment, bool one_digit, const Arguments 
     const u32 homeward = here == PP_SORT_INPUT && !arguments.in_place ? u32(PP_SORT_OUTPUT) : other;
 
     if (I::MAY_GO_FROM_BOTTOM && segment.from_bottom) {
-        const u32 later_moves = nonzero_bytes(above_digit(segment));
+        const u32 later_moves = nonzero_bytes(above_digit(segment) >> segment.shift);
         const Outlook outlook = later_moves ? Outlook::BYTES_LEFT : Outlook::SORTED;
         return one_digit ? choose(PP_SORT_STAY, here, outlook)
                          : choose(PP_SORT_SCATTER, later_moves % 2 ? other : homeward, outlook);
@@ -125,8 +124,10 @@ PP_DEVICE Outlook choose_move(Segment &segment, bool one_digit, const Arguments 
     if (!segment.sampled && bit_length(segment.varying) > segment.shift + segment.bits)
         return choose(PP_SORT_STAY, here, Outlook::MISJUDGED);
     if (segment.sampled ? segment.varying : segment.varying & low_bits(segment.shift))
-        return one_digit ? choose(PP_SORT_STAY, here, Outlook::IN_PIECES)
-                         : choose(PP_SORT_SCATTER, other, Outlook::IN_PIECES);
+        return one_digit
+                   ? choose(PP_SORT_STAY, here, Outlook::IN_PIECES)
+                   : choose(PP_SORT_SCATTER, I::PAIRS && segment.mostly_common ? homeward : other,
+                            Outlook::IN_PIECES);
     if (!I::PAIRS)
         return choose(PP_SORT_FILL, PP_SORT_OUTPUT, Outlook::SORTED);
     if (!segment.varying)
@@ -149,8 +150,9 @@ PP_DEVICE void list_again(const Share &share, const Segment &segment, Outlook ou
     if (outlook == Outlook::BYTES_LEFT) {
         again.from_bottom = true;
         again.varying = above_digit(segment);
-        again.counter_row = (__ffs(again.varying) - 1) / PP_SORT_DIGIT_BITS;
-        again.shift = again.counter_row * PP_SORT_DIGIT_BITS;
+        const u32 digits_on = (__ffs(again.varying) - 1 - segment.shift) / PP_SORT_DIGIT_BITS;
+        again.counter_row = segment.counter_row + digits_on;
+        again.shift = segment.shift + digits_on * PP_SORT_DIGIT_BITS;
         again.bits = PP_SORT_DIGIT_BITS;
     }
     list_segment(share, again);

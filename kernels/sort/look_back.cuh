@@ -1,14 +1,43 @@
 // Tells a tile of pairs where its digits go: behind those of its segment's earlier tiles.
 //
 // A tile publishes its counts as soon as it has them, and its ends once it knows its places. A
-// state is one word, so it needs no fence, and names its level, so it is cleared only once in a
-// call.
+// state is one word, so reading it needs no fence, and names its tile and level, so the states are
+// cleared only once in a call.
+//
+// The states form a ring of four laps. A tile starts only when every lap before the last is placed,
+// so nobody looks further back than two laps from its own, nor is more than one lap behind.
 #pragma once
 
 #include "kernels/sort/segment.cuh"
 
 namespace pp::sort
 {
+
+// From one thread. A tile waits for earlier ones, so they are handed out in order, to running
+// blocks.
+PP_DEVICE u32 take_tile(const Share &share)
+{
+    return atomicAdd(&share.arguments.agenda->tiles_taken[share.level], 1);
+}
+
+// From one thread, before the tile publishes. It hardly ever has to wait.
+PP_DEVICE void await_turn(const Share &share, u32 tile)
+{
+    const volatile u32 *placed = share.arguments.agenda->tiles_placed[share.level];
+    const u32 lap = tile / PP_SORT_LAP_TILES;
+    if (lap < 2)
+        return;
+    while ((placed[0] < lap / 2 * PP_SORT_LAP_TILES) |
+           (placed[1] < (lap - 1) / 2 * PP_SORT_LAP_TILES))
+        __nanosleep(100);
+}
+
+// From one thread, after a barrier that follows the tile's look-back.
+PP_DEVICE void note_placed(const Share &share, u32 tile)
+{
+    __threadfence();
+    atomicAdd(&share.arguments.agenda->tiles_placed[share.level][tile / PP_SORT_LAP_TILES % 2], 1);
+}
 
 // For one digit, in the thread that stands for it.
 struct LookBack {
@@ -33,44 +62,38 @@ struct LookBack {
     }
 
   private:
-    static constexpr u32 TAG_BITS = 8, IS_END = 1;
+    static constexpr u32 TAG_BITS = 25, TAG_MASK = (1 << TAG_BITS) - 1, IS_END = 1;
 
-    PP_DEVICE u32 level_tag() const
+    PP_DEVICE u32 tag_of(u32 some_tile) const
     {
-        return 2 * (share.level + 1);
+        return 2 * (some_tile / PP_SORT_RING_TILES * PP_SORT_MAX_LEVELS + share.level + 1);
     }
 
-    // Only whole tiles have a state. They begin at least a tile apart, so that names a row.
-    PP_DEVICE volatile u64 *state() const
+    PP_DEVICE volatile u64 &state_of(u32 some_tile) const
     {
-        return &in_row(share.arguments.tile_states,
-                       segment.first_state + (tile - segment.first_tile));
+        return in_row(share.arguments.tile_states, some_tile % PP_SORT_RING_TILES);
     }
 
     PP_DEVICE void publish(u64 value, bool is_end) const
     {
-        if (u64(tile - segment.first_tile + 1) * share.arguments.tile_keys < segment.count)
-            *state() = value << TAG_BITS | level_tag() | is_end;
+        state_of(tile) = value << TAG_BITS | tag_of(tile) | is_end;
     }
 
     PP_DEVICE u64 end_of_earlier_tiles() const
     {
         constexpr int BATCH = PP_SORT_LOOK_BACK_TILES;
-        const volatile u64 *next = state() - DIGITS;
-        u32 tiles_left = tile - segment.first_tile;
+        u32 next = tile - 1;
         for (u64 sum = 0;;) {
             u64 states[BATCH];
-            unrolled<BATCH>(
-                [&](int i) { states[i] = u32(i) < tiles_left ? *(next - i * DIGITS) : 0; });
+            unrolled<BATCH>([&](int i) { states[i] = state_of(next - min(next, u32(i))); });
 #pragma unroll
             for (const u64 state : states) {
-                if (u8(state & ~IS_END) != level_tag())
+                if ((state & TAG_MASK & ~IS_END) != tag_of(next))
                     break;
                 sum += state >> TAG_BITS;
                 if (state & IS_END)
                     return sum;
-                next -= DIGITS;
-                tiles_left--;
+                next--;
             }
         }
     }

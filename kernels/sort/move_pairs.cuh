@@ -19,7 +19,7 @@ struct PairMover {
 
     struct Shared {
         PairTile<I> tile;
-        PairTile<I> soon_taken; // by some block, so worth a prefetch
+        PairTile<I> soon_taken; // by some block; keys alone gain from its prefetch
         u32 warp_totals[WARP];
         Runs runs;
     };
@@ -33,12 +33,16 @@ struct PairMover {
     {
         C keys[COUNT] = {};
         layout.load(keys, tile.keys_from);
+        if (threadIdx.x == 0)
+            await_turn(share, tile.index);
         const Positions positions = stage_keys(keys);
 
         const u32 value_bytes = share.arguments.value_bytes;
-        if (value_bytes == 0)
+        if (value_bytes == 0 && !tile.segment.sampled)
             return write_keys_alone();
         write_staged(tile.keys_to);
+        if (value_bytes == 0)
+            return;
         if (!tile.values.from || value_bytes < 4 || share.arguments.value_unit < value_bytes)
             write_values_by_sources(positions);
         else if (value_bytes == sizeof(u32))
@@ -126,29 +130,21 @@ struct PairMover {
         });
         Positions positions;
         unrolled<COUNT / 2>([&](int i) { positions.words[i] = keys[2 * i]; });
-        if (threadIdx.x == blockDim.x - 1)
+        if (share.arguments.value_bytes == 0 && threadIdx.x == blockDim.x - 1)
             shared.soon_taken.describe(share, tile.index + gridDim.x);
         if (owns_digit())
             shared.runs.set_place(look_back.find_place(shared.runs.count()) - tile.segment.begin);
         __syncthreads();
+        if (threadIdx.x == 0)
+            note_placed(share, tile.index);
         return positions;
-    }
-
-    PP_DEVICE void prefetch_next_keys() const
-    {
-#ifdef NOPF
-        if (!share.arguments.value_bytes)
-#endif
-            prefetch(shared.soon_taken.keys_from, shared.soon_taken.count);
     }
 
     // These are integers, and their runs are short. Finding each key's digit again is then faster
     // than going run by run.
     PP_DEVICE void write_keys_alone() const
     {
-        prefetch_next_keys();
-        if (tile.segment.sampled)
-            return write_staged(tile.keys_to);
+        prefetch(shared.soon_taken.keys_from, shared.soon_taken.count);
         const Digit digit(tile.segment.shift, tile.segment.bits);
         const C flip = share.arguments.order.flip, mask = share.arguments.mask;
         Key *to = known_global(tile.keys_to);
@@ -180,7 +176,6 @@ struct PairMover {
                 batch * BATCH);
         });
         __syncthreads();
-        prefetch_next_keys();
         write_staged(tile.values.template to_as<T>());
     }
 
@@ -193,7 +188,6 @@ struct PairMover {
         layout.each([&](int i, size_t) { sources[positions(i)] = layout.first + i * WARP; });
         __syncthreads();
 
-        prefetch_next_keys();
         const Values values = tile.values;
         const auto position_at = [&](int at) { return values.first_position + sources[at]; };
         if (values.from)
@@ -228,15 +222,18 @@ struct PairMover {
     }
 };
 
-// A tile waits for earlier ones, so they are handed out in order, to blocks that run.
 template <class I>
 PP_DEVICE void move_pair_tiles(const Share &share)
 {
     __shared__ typename PairMover<I>::Shared shared;
     for (;;) {
-        if (threadIdx.x == 0)
-            shared.tile.describe(share,
-                                 atomicAdd(&share.arguments.agenda->tiles_taken[share.level], 1));
+        if (threadIdx.x == 0) {
+            shared.tile.describe(share, take_tile(share));
+            if (shared.tile.count && shared.tile.segment.move != PP_SORT_SCATTER) {
+                await_turn(share, shared.tile.index);
+                note_placed(share, shared.tile.index);
+            }
+        }
         __syncthreads();
         if (shared.tile.count == 0)
             return;

@@ -25,13 +25,13 @@ PP_DEVICE u32 passes_for(u64 varying)
     return passes;
 }
 
-// Each thread has staged its own codes, in their input order. Few buckets come here, so it is a
-// function apart, which leaves the registers to the usual way.
+// Each thread has staged its own codes, in their input order.
 template <class I>
-__device__ __noinline__ void sort_by_passes(u32 count, u64 varying, u32 (&warp_totals)[WARP])
+PP_DEVICE void sort_by_passes(u32 count, u64 varying, u32 (&warp_totals)[WARP])
 {
     using Space = BucketSpace<I>;
     using Layout = WarpStriped<Space::COUNT>;
+    forget_derived(count);
     const Layout layout(count);
     const StableRank<Layout> rank{Space::tallies(), layout};
     u32 list = passes_for(varying) % 2;

@@ -24,21 +24,32 @@ PP_DEVICE void choose_first_digits(Segment &root, u64 varying, const Arguments &
     root.shift = Digit::top(varying, root.bits).shift;
 }
 
+PP_DEVICE void start_from_bottom(Segment &root, const Arguments &arguments)
+{
+    root.from_bottom = true;
+    root.shift = __ffsll(arguments.mask) - 1;
+    root.bits = PP_SORT_DIGIT_BITS;
+}
+
 // A sample only guesses which bits vary: the count finds them all, and a bad guess costs a level.
 template <class I>
 PP_DEVICE void choose_how_to_split(Segment &root, const Arguments &arguments)
 {
     __shared__ u64 warp_varying[WARP];
     root.some_code = I::load_code(arguments, PP_SORT_INPUT, root.count - 1);
+    if (I::MAY_GO_FROM_BOTTOM && arguments.from_bottom)
+        return start_from_bottom(root, arguments);
     const u64 varying =
         block_or(sample_code<I>(arguments, root, threadIdx.x) ^ root.some_code, warp_varying);
 
     if (I::MAY_SAMPLE && arguments.splitters && !fits_two_digits(varying)) {
         const Sample<I> sample(arguments, root);
         if (sample.crowds(Digit::top(varying, PP_SORT_DIGIT_BITS), arguments.skewed_percent)) {
-            const u32 repeats = sample.write_splitters(arguments, root);
-            root.from_bottom = I::MAY_GO_FROM_BOTTOM && repeats < PP_SORT_COMMON_SPLITTERS;
-            root.sampled = !root.from_bottom;
+            root.mostly_common =
+                sample.write_splitters(arguments, root) >= PP_SORT_COMMON_SPLITTERS;
+            if (I::MAY_GO_FROM_BOTTOM && !root.mostly_common)
+                return start_from_bottom(root, arguments);
+            root.sampled = true;
             root.bits = PP_SORT_DIGIT_BITS;
             return;
         }

@@ -1,5 +1,7 @@
-// Sorts runs of up to 32 keys in registers, several side by side in a warp. Reads and writes each
-// item once.
+// Sorts short runs in registers, several side by side in a warp. Reads and writes each item once.
+//
+// A warp has slots for the longest such run. Each run takes a power of two of them, and each lane
+// holds a few neighbouring ones.
 #pragma once
 
 #include "kernels/sort/values.cuh"
@@ -11,92 +13,177 @@ template <class I>
 struct ShortSorter {
     using Key = typename I::Key;
     using C = typename I::C;
-    const Arguments &arguments;
+    static constexpr u32 SLOTS = PP_SORT_SHORT_KEYS, HELD = SLOTS / WARP;
+    using Result = std::conditional_t<I::PAIRS, u32, C>; // a slot's source in its run, or its code
 
-    // From the whole warp. Each lane brings a run, which may be empty.
-    PP_DEVICE void sort(u64 begin, u32 count) const
+    const Arguments &arguments;
+    Result (&results)[SLOTS]; // the warp's, in shared memory
+    const u64 begin;          // of this lane's run
+    const u32 count;          // which may be 0
+    const u32 width_bits = bit_length(warp_or(max(count, HELD) - 1));
+
+    // From the whole warp.
+    PP_DEVICE void sort() const
     {
-        const u32 longest_or = warp_or(count ? count - 1 : 0);
-        if (!__any_sync(ALL_LANES, count))
-            return;
         if (count) {
             prefetch_line(I::keys(arguments, PP_SORT_INPUT, begin));
             prefetch_line(I::keys(arguments, PP_SORT_INPUT, begin) + count - 1);
         }
-        const u32 width_bits = 32 - __clz(longest_or), place = lane() & low_bits(width_bits);
 #pragma unroll 1
-        for (u32 owner = lane() >> width_bits; owner < WARP; owner += WARP >> width_bits)
-            sort_side_by_side(__shfl_sync(ALL_LANES, begin, owner) + place,
-                              place < __shfl_sync(ALL_LANES, count, owner), 1u << width_bits);
+        for (u32 first_run = 0; first_run < WARP; first_run += SLOTS >> width_bits) {
+            const Slot first = slot_at(first_run, lane() * HELD);
+            if (!__any_sync(ALL_LANES, first.exists()))
+                continue;
+            Items items = load(first);
+            run_network(items);
+            unrolled<HELD>([&](int i) {
+                results[lane() * HELD + i] = I::PAIRS ? items.sources[i] : items.codes[i];
+            });
+            __syncwarp();
+            write(first_run);
+            __syncwarp();
+        }
     }
 
   private:
-    // Each run has `width` lanes. Those without an item have the greatest code, and stay last.
-    PP_DEVICE void sort_side_by_side(u64 index, bool has_item, u32 width) const
-    {
-        const C key = has_item ? *I::keys(arguments, PP_SORT_INPUT, index) : 0;
-        C code[] = {key};
-        I::to_codes(code, arguments, PP_SORT_INPUT);
-        code[0] = has_item ? code[0] : ~C(0);
-        const u32 source = run_network(code[0], width);
+    struct Slot {
+        u64 run_begin;
+        u32 run_count, place;
 
-        C sorted = 0;
-        if constexpr (I::PAIRS)
-            sorted = __shfl_sync(ALL_LANES, key, source);
-        else
-            with_codec<Key>(arguments.order, [&](auto codec) { sorted = codec.decode(code[0]); });
-        if (has_item)
-            *I::keys(arguments, PP_SORT_OUTPUT, index) = sorted;
-        if (I::PAIRS && arguments.value_bytes)
-            move_values(Values(arguments, PP_SORT_OUTPUT, index, PP_SORT_INPUT, index), has_item,
-                        source);
-    }
-
-    PP_DEVICE void move_values(Values values, bool has_item, u32 source) const
-    {
-        const auto move_units = [&](auto *to, const auto *from) {
-            for (u32 i = 0; i < arguments.value_bytes / sizeof *to; i++) {
-                const u32 unit = __shfl_sync(ALL_LANES, has_item ? from[i] : 0, source);
-                if (has_item)
-                    to[i] = unit;
-            }
-        };
-        if (!values.from) {
-            if (has_item)
-                values.write_position(0, int(source - lane()));
-        } else if (arguments.value_unit == 1) {
-            move_units(values.to, values.from);
-        } else {
-            move_units(values.to_as<u32>(), values.from_as<u32>());
+        PP_DEVICE bool exists(u32 ahead = 0) const
+        {
+            return place + ahead < run_count;
         }
+    };
+
+    struct Items {
+        C codes[HELD];
+        u32 sources[HELD];
+    };
+
+    PP_DEVICE Slot slot_at(u32 first_run, u32 slot) const
+    {
+        const u32 owner = first_run + (slot >> width_bits);
+        return {__shfl_sync(ALL_LANES, begin, owner), __shfl_sync(ALL_LANES, count, owner),
+                slot & ((1u << width_bits) - 1)};
     }
 
-    // A bitonic network whose every exchange puts the lesser item first. For pairs it returns the
-    // lane that this lane's code came from, which also breaks ties.
-    PP_DEVICE static u32 run_network(C &code, u32 width)
+    // Empty slots get the greatest code, and stay last.
+    PP_DEVICE Items load(Slot first) const
     {
-        u32 source = lane();
+        const Key *keys = I::keys(arguments, PP_SORT_INPUT, first.run_begin) + first.place;
+        Items items;
+        unrolled<HELD>([&](int i) { items.codes[i] = first.exists(i) ? keys[i] : 0; });
+        I::to_codes(items.codes, arguments, PP_SORT_INPUT);
+        unrolled<HELD>([&](int i) {
+            items.codes[i] = first.exists(i) ? items.codes[i] : ~C(0);
+            items.sources[i] = first.place + i;
+        });
+        return items;
+    }
+
+    // A bitonic network whose every exchange puts the lesser item first.
+    PP_DEVICE void run_network(Items &items) const
+    {
 #pragma unroll
-        for (u32 run = 1; run < WARP; run *= 2) {
-            if (run >= width)
+        for (u32 run = 1; run < SLOTS; run *= 2) {
+            if (run >> width_bits)
                 break;
 #pragma unroll
-            for (u32 distance = run; distance > 0; distance /= 2) {
-                const u32 partner = distance == run ? 2 * run - 1 : distance;
-                const bool keeps_greater = lane() & distance;
-                const C other = __shfl_xor_sync(ALL_LANES, code, partner);
-                if constexpr (I::PAIRS) {
-                    const u32 other_source = __shfl_xor_sync(ALL_LANES, source, partner);
-                    if (is_less(other, other_source, code, source) != keeps_greater) {
-                        code = other;
-                        source = other_source;
-                    }
-                } else {
-                    code = keeps_greater ? max(code, other) : min(code, other);
-                }
-            }
+            for (u32 distance = run; distance > 0; distance /= 2)
+                items = exchange(items, distance, distance == run ? 2 * run - 1 : distance);
         }
-        return source;
+    }
+
+    // Each slot meets the one whose number differs in the bits of `partner`.
+    PP_DEVICE static Items exchange(const Items &items, u32 distance, u32 partner)
+    {
+        const auto partners = [&](const auto &held, u32 i) {
+            const auto value = held[i ^ partner % HELD];
+            return partner < HELD ? value : __shfl_xor_sync(ALL_LANES, value, partner / HELD);
+        };
+        Items kept = items;
+        unrolled<HELD>([&](int i) {
+            const bool keeps_greater = distance < HELD ? i & distance : lane() & distance / HELD;
+            const C code = items.codes[i], other = partners(items.codes, i);
+            if constexpr (I::PAIRS) {
+                const u32 other_source = partners(items.sources, i);
+                if (is_less(other, other_source, code, items.sources[i]) != keeps_greater) {
+                    kept.codes[i] = other;
+                    kept.sources[i] = other_source;
+                }
+            } else {
+                kept.codes[i] = keeps_greater ? max(code, other) : min(code, other);
+            }
+        });
+        return kept;
+    }
+
+    // Neighbouring lanes now take neighbouring slots, so that the stores coalesce.
+    PP_DEVICE void write(u32 first_run) const
+    {
+        Slot slots[HELD];
+        Result mine[HELD];
+        unrolled<HELD>([&](int i) {
+            slots[i] = slot_at(first_run, i * WARP + lane());
+            mine[i] = results[i * WARP + lane()];
+        });
+        const auto keys = [&](u32 array, Slot slot) {
+            return I::keys(arguments, array, slot.run_begin);
+        };
+        if constexpr (I::PAIRS) {
+            permute<Key>(slots, mine, 1, keys);
+            write_values(slots, mine);
+        } else {
+            with_codec<Key>(arguments.order, [&](auto codec) {
+                unrolled<HELD>([&](int i) {
+                    if (slots[i].exists())
+                        keys(PP_SORT_OUTPUT, slots[i])[slots[i].place] = codec.decode(mine[i]);
+                });
+            });
+        }
+    }
+
+    PP_DEVICE void write_values(const Slot (&slots)[HELD], const u32 (&sources)[HELD]) const
+    {
+        const auto in_units = [&](auto unit) {
+            using T = decltype(unit);
+#pragma unroll 1
+            for (u32 part = 0; part < arguments.value_bytes / sizeof(T); part++)
+                permute<T>(
+                    slots, sources, arguments.value_bytes / sizeof(T), [&](u32 array, Slot slot) {
+                        return reinterpret_cast<T *>(value_at(arguments, array, slot.run_begin)) +
+                               part;
+                    });
+        };
+        if (arguments.value_bytes && !arguments.values[PP_SORT_INPUT].first)
+            unrolled<HELD>([&](int i) {
+                const u64 run_begin = slots[i].run_begin;
+                if (slots[i].exists())
+                    Values(arguments, PP_SORT_OUTPUT, run_begin, PP_SORT_INPUT, run_begin)
+                        .write_position(slots[i].place, sources[i]);
+            });
+        else if (arguments.value_unit == 1)
+            in_units(u8());
+        else
+            in_units(u32());
+    }
+
+    // run_in(array, slot) is where the slot's run begins. The output may be the input.
+    template <class T, class RunIn>
+    PP_DEVICE static void permute(const Slot (&slots)[HELD], const u32 (&sources)[HELD], u32 stride,
+                                  RunIn run_in)
+    {
+        T units[HELD] = {};
+        unrolled<HELD>([&](int i) {
+            if (slots[i].exists())
+                units[i] = run_in(PP_SORT_INPUT, slots[i])[sources[i] * stride];
+        });
+        __syncwarp();
+        unrolled<HELD>([&](int i) {
+            if (slots[i].exists())
+                run_in(PP_SORT_OUTPUT, slots[i])[slots[i].place * stride] = units[i];
+        });
     }
 };
 

@@ -47,17 +47,17 @@ struct pp_sort_segment {
     pp_u64 some_code;  /* gives the other bits */
     pp_u64 least_code; /* none is less */
     uint32_t first_tile;
-    uint32_t first_state; /* its begin over the keys of a tile */
     uint32_t counter_row;
     uint8_t shift; /* the digit */
     uint8_t bits;
     uint8_t next_bits; /* of the next level's digit, if that is counted in the same pass */
     uint8_t array;
     uint8_t move;
-    uint8_t target;   /* the array that the move writes */
-    bool sampled;     /* its digit comes from splitters, not bits */
-    bool from_bottom; /* it stays whole, and its digits are its bytes, the lowest first */
-    bool counted;     /* by an earlier level */
+    uint8_t target;     /* the array that the move writes */
+    bool sampled;       /* its digit comes from splitters, not bits */
+    bool mostly_common; /* by its sample, so that most of its pieces need no more sorting */
+    bool from_bottom;   /* it stays whole, and takes its digits from the lowest up */
+    bool counted;       /* by an earlier level */
 };
 
 /* Packed, as the workspace must have room for very many. */
@@ -77,12 +77,15 @@ enum {
 };
 
 /* The buckets of each class are half as large as those before, and take half the threads. */
-enum { PP_SORT_BUCKET_CLASSES = 5, PP_SORT_SHORT_KEYS = 32 };
+enum { PP_SORT_BUCKET_CLASSES = 5, PP_SORT_SHORT_KEYS = 128, PP_SORT_DEAL_THREADS = 256 };
+
+enum { PP_SORT_LAP_TILES = 256, PP_SORT_RING_TILES = 4 * PP_SORT_LAP_TILES };
 
 struct pp_sort_agenda {
     uint32_t segments[PP_SORT_MAX_LEVELS];
     uint32_t tiles[PP_SORT_MAX_LEVELS];
-    uint32_t tiles_taken[PP_SORT_MAX_LEVELS]; /* by the move of pairs */
+    uint32_t tiles_taken[PP_SORT_MAX_LEVELS];     /* by the move of pairs */
+    uint32_t tiles_placed[PP_SORT_MAX_LEVELS][2]; /* of even and of odd laps */
     pp_u64 buckets[PP_SORT_BUCKET_CLASSES];
     uint32_t shares_taken; /* by PP_SORT_REMAINING_LEVELS */
     uint32_t shares_done;
@@ -111,7 +114,7 @@ struct pp_sort_arguments {
     /* These three have rows of PP_SORT_DIGITS. */
     pp_u64 *splitters;   /* per sampled segment; NULL if the call is too small for them */
     pp_u64 *counters;    /* per segment: counts, then where each digit's keys go */
-    pp_u64 *tile_states; /* per whole tile of pairs; zeros at first */
+    pp_u64 *tile_states; /* a ring for the latest tiles of pairs; zeros at first */
 
     uint32_t level;
     uint32_t phase;
@@ -125,6 +128,7 @@ struct pp_sort_arguments {
     uint32_t value_bytes; /* 0, 1, 2, 4 or 8 */
     uint32_t value_unit;  /* 1, 4 or 8: divides `value_bytes` and the values' addresses */
     bool in_place;        /* the keys, the values or both */
+    bool from_bottom;     /* whatever the keys */
 };
 
 /* All take a power of two of threads; the first two at least PP_SORT_DIGITS. */

@@ -7,7 +7,7 @@
 
 #include <stdio.h>
 
-enum { WARP_THREADS = 32, DEAL_THREADS = 256, STATIC_SHARED_BYTES = 12 * 1024 };
+enum { WARP_THREADS = 32, STATIC_SHARED_BYTES = 12 * 1024 };
 
 bool pp_cuda_sort_carries(size_t value_bytes)
 {
@@ -37,7 +37,10 @@ static size_t most_dealt_buckets(const struct pp_sort_strategy *strategy,
 static size_t lay_out_workspace(struct pp_sort_strategy *strategy, const struct pp_sort_spec *spec,
                                 size_t count)
 {
-    const size_t segments = pp_most_segments(strategy, count);
+    const size_t top_down_count =
+        strategy->prefers_bottom ? pp_min(count, (size_t)1 << strategy->tuning->sample_count_bits)
+                                 : count;
+    const size_t segments = pp_most_segments(strategy, top_down_count);
     /* A small call may cut its tiles down until each block has two. */
     const size_t whole_tiles = pp_max(count / strategy->tile_keys,
                                       pp_min(2 * (size_t)strategy->move.resident_blocks,
@@ -50,12 +53,12 @@ static size_t lay_out_workspace(struct pp_sort_strategy *strategy, const struct 
     strategy->values_at = pp_add_part(&bytes, count * spec->value_bytes);
     strategy->agenda_at = pp_add_part(&bytes, sizeof(struct pp_sort_agenda));
     strategy->tile_states_at =
-        pp_add_part(&bytes, strategy->stable ? whole_tiles * PP_SORT_ROW_BYTES : 0);
+        pp_add_part(&bytes, pp_tile_states_bytes(strategy, whole_tiles + segments));
     strategy->segments_at[0] = pp_add_part(&bytes, segments * sizeof(struct pp_sort_segment));
     strategy->segments_at[1] = pp_add_part(&bytes, segments * sizeof(struct pp_sort_segment));
     for (unsigned i = 0; i < strategy->bucket_classes; i++) {
         const size_t buckets = most_dealt_buckets(strategy, spec, i) +
-                               (i == 0 ? most_split_buckets(strategy, spec, count) : 0);
+                               (i == 0 ? most_split_buckets(strategy, spec, top_down_count) : 0);
         strategy->buckets_at[i] = pp_add_part(&bytes, buckets * sizeof(struct pp_sort_bucket));
     }
     strategy->tile_owners_at = pp_add_part(&bytes, (whole_tiles + segments) * sizeof(uint32_t));
@@ -114,7 +117,7 @@ static parprim_status load_finishing(struct pp_sort_strategy *strategy, const st
                               threads, PP_SORT_FINISH_MARGIN_BYTES + threads * thread_bytes));
     return strategy->form == PP_ARRAY
                ? PARPRIM_OK
-               : pp_kernel_load(&strategy->deal, gpu, kernels->deal, DEAL_THREADS, 0);
+               : pp_kernel_load(&strategy->deal, gpu, kernels->deal, PP_SORT_DEAL_THREADS, 0);
 }
 
 parprim_status pp_cuda_plan_sort(struct pp_sort_plan *plan)
@@ -132,6 +135,11 @@ parprim_status pp_cuda_plan_sort(struct pp_sort_plan *plan)
     strategy->stable =
         spec->value_bytes > 0 || spec->end_bit - spec->begin_bit < 8 * strategy->key_bytes;
     strategy->form = spec->form;
+    strategy->digits = (unsigned)pp_divide_up(spec->end_bit - spec->begin_bit, PP_SORT_DIGIT_BITS);
+    /* A move for each digit is then no slower than two and a sort on chip. */
+    strategy->prefers_bottom = strategy->stable && strategy->key_bytes == 4 &&
+                               spec->form == PP_ARRAY &&
+                               (spec->value_bytes == 0 || strategy->digits <= 2);
     const struct pp_sort_tuning *by_width = spec->value_bytes  ? entry->sort_pairs
                                             : strategy->stable ? entry->sort_bits
                                                                : entry->sort_keys;

@@ -15,6 +15,8 @@ struct pp_sort_strategy {
     unsigned bucket_classes;
     unsigned key_bytes;
     bool stable;
+    unsigned digits;     /* that the bits of a key span */
+    bool prefers_bottom; /* for a large array */
     enum pp_form form;
     const struct pp_sort_tuning *tuning;
     size_t tile_keys; /* the most */
@@ -30,7 +32,7 @@ enum { PP_SORT_ROW_BYTES = PP_SORT_DIGITS * sizeof(pp_u64) };
 static inline size_t pp_most_segments(const struct pp_sort_strategy *strategy, size_t count)
 {
     const bool splits_once = strategy->key_bytes <= 2 && strategy->form == PP_ARRAY;
-    return pp_min(count / strategy->bucket_keys, splits_once ? PP_SORT_DIGITS : SIZE_MAX);
+    return pp_min(count / (strategy->bucket_keys + 1), splits_once ? PP_SORT_DIGITS : SIZE_MAX);
 }
 
 /* Whether evenly spread keys may need a second level. */
@@ -45,12 +47,18 @@ static inline bool pp_may_sample(const struct pp_sort_strategy *strategy, size_t
 }
 
 /* The first segment's row, and one for each of its digits if two are counted at once. That leaves
- * room for a count of every byte, too. */
+ * room for a count of every digit, too. */
 static inline size_t pp_first_counter_rows(const struct pp_sort_strategy *strategy, size_t count)
 {
     return pp_needs_two_levels(strategy, count) || pp_may_sample(strategy, count)
                ? 1 + PP_SORT_DIGITS
                : 1;
+}
+
+/* The rows of tile states that so many tiles use. */
+static inline size_t pp_tile_states_bytes(const struct pp_sort_strategy *strategy, size_t tiles)
+{
+    return strategy->stable ? pp_min(tiles, PP_SORT_RING_TILES) * PP_SORT_ROW_BYTES : 0;
 }
 
 parprim_status pp_cuda_run_sort(const struct pp_sort_plan *plan,

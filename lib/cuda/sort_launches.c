@@ -9,8 +9,7 @@ enum { WAVES = 4, BUCKET_WAVES = 32 };
 struct job {
     const struct pp_sort_strategy *strategy;
     struct pp_sort_arguments arguments;
-    size_t count;    /* of all rows */
-    unsigned digits; /* that a key's bits span */
+    size_t count; /* of all rows */
     void *stream;
 };
 
@@ -65,8 +64,8 @@ static unsigned likely_levels(const struct job *job, size_t length)
 {
     const struct pp_sort_strategy *strategy = job->strategy;
     if (strategy->stable && strategy->key_bytes == 4 && job->arguments.splitters)
-        return job->digits; /* from the bottom, if the keys are skewed */
-    return pp_needs_two_levels(strategy, length) && job->digits > 1 ? 2 : 1;
+        return job->strategy->digits; /* from the bottom, if the keys are skewed */
+    return pp_needs_two_levels(strategy, length) && job->strategy->digits > 1 ? 2 : 1;
 }
 
 static parprim_status finish(struct job *job, unsigned size_class, size_t blocks)
@@ -80,7 +79,7 @@ static parprim_status finish_largest_class(struct job *job)
 {
     const size_t blocks = 2 * pp_divide_up(job->count, job->strategy->bucket_keys);
     return finish(job, 0,
-                  pp_min(blocks, (job->digits > 1 ? BUCKET_WAVES : 1) *
+                  pp_min(blocks, (job->strategy->digits > 1 ? BUCKET_WAVES : 1) *
                                      (size_t)job->strategy->finish->resident_blocks));
 }
 
@@ -91,21 +90,22 @@ static parprim_status deal(struct job *job, enum pp_sort_deal_phase phase)
                   phase);
 }
 
-/* Clears the agenda, and the states of the tiles that `count` keys make. */
-static parprim_status clear_agenda(const struct job *job, size_t count)
+/* And the tile states, which lie behind it. */
+static parprim_status clear_agenda(const struct job *job)
 {
     const struct pp_sort_strategy *strategy = job->strategy;
-    const size_t states = strategy->stable ? count / job->arguments.tile_keys : 0;
+    const size_t segments = job->arguments.from_bottom ? 1 : pp_most_segments(strategy, job->count);
+    const size_t states_bytes =
+        segments ? pp_tile_states_bytes(strategy, most_tiles(job, segments)) : 0;
     return pp_cuda_zero(job->arguments.agenda,
-                        strategy->tile_states_at - strategy->agenda_at + states * PP_SORT_ROW_BYTES,
-                        job->stream);
+                        strategy->tile_states_at - strategy->agenda_at + states_bytes, job->stream);
 }
 
 static parprim_status sort_array(struct job *job)
 {
     const size_t pieces = pp_min(pp_most_segments(job->strategy, job->count), PP_SORT_DIGITS);
     if (job->strategy->stable)
-        PP_TRY(clear_agenda(job, job->count));
+        PP_TRY(clear_agenda(job));
     for (unsigned level = 0; level < likely_levels(job, job->count); level++)
         PP_TRY(run_level(job, level == 0 ? 1 : pieces));
     PP_TRY(run_remaining_levels(job));
@@ -125,7 +125,7 @@ static parprim_status sort_segments(struct job *job)
 {
     const struct pp_sort_strategy *strategy = job->strategy;
     const bool splits = job->count > strategy->bucket_keys;
-    PP_TRY(clear_agenda(job, splits ? job->count : 0));
+    PP_TRY(clear_agenda(job));
     PP_TRY(deal(job, PP_SORT_CHECK_OFFSETS));
     PP_TRY(deal(job, PP_SORT_DEAL));
     if (splits)
@@ -137,7 +137,7 @@ static parprim_status sort_segments(struct job *job)
 
 static parprim_status sort_long_rows(struct job *job)
 {
-    PP_TRY(clear_agenda(job, job->count));
+    PP_TRY(clear_agenda(job));
     PP_TRY(deal(job, PP_SORT_DEAL));
     PP_TRY(split_dealt_runs(job));
     return finish_largest_class(job);
@@ -224,8 +224,7 @@ static struct job job_for(const struct pp_sort_plan *plan, const struct pp_sort_
         arguments.value_unit = value_unit(&arguments);
         arguments.in_place |= arrays->values_in == arrays->values_out;
     }
-    const size_t digits = pp_divide_up(spec->end_bit - spec->begin_bit, PP_SORT_DIGIT_BITS);
-    return (struct job){strategy, arguments, count, (unsigned)digits, stream};
+    return (struct job){strategy, arguments, count, stream};
 }
 
 parprim_status pp_cuda_run_sort(const struct pp_sort_plan *plan,
@@ -242,7 +241,9 @@ parprim_status pp_cuda_run_sort(const struct pp_sort_plan *plan,
         return sort_segments(&job);
     if (shape->rows > 1)
         return sort_long_rows(&job);
-    if (pp_may_sample(strategy, job.count))
+    if (pp_may_sample(strategy, job.count)) {
         job.arguments.splitters = pp_part(plan->base.workspace, strategy->splitters_at);
+        job.arguments.from_bottom = strategy->prefers_bottom;
+    }
     return sort_array(&job);
 }
