@@ -4,12 +4,12 @@
 
 #include <stddef.h>
 
-enum { EDGE_LENGTHS = 18 };
+enum { EDGE_LENGTHS = 21 };
 
 /* One below, at and one above each edge in turn. */
 static inline size_t edge_length(size_t number)
 {
-    static const size_t edges[EDGE_LENGTHS / 3] = {128, 576, 1152, 2304, 4608, 9216};
+    static const size_t edges[EDGE_LENGTHS / 3] = {64, 128, 576, 1152, 2304, 4608, 9216};
     return edges[number % EDGE_LENGTHS / 3] + number % 3 - 1;
 }
 
