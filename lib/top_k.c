@@ -80,8 +80,12 @@ static parprim_status plan_top_k(struct pp_call *call, parprim_context *context,
     top->max_k = most.k;
     top->max_length = most.length;
     top->max_rows = most.rows;
+    if (most.k == 0) { /* no call has anything to do */
+        (void)snprintf(top->base.description, sizeof top->base.description, "top-k of no keys");
+        return PARPRIM_OK;
+    }
 
-    const bool selects = key != PARPRIM_U128 && most.k > 0 && top->base.max_count > 0 &&
+    const bool selects = key != PARPRIM_U128 && top->base.max_count > 0 &&
                          context->backend->selects_top_k(pp_min(most.k, most.length), most.length);
     PP_TRY(selects ? plan_selector(top, &top->inner_at) : plan_sorter(top, &top->inner_at));
     const parprim_plan *inner = selects ? &top->selector->base : &top->sorter->base;

@@ -2,6 +2,7 @@
 // listed in the smallest class of buckets that holds them, and the rest are segments of level 1.
 #pragma once
 
+#include "kernels/common/indices.cuh"
 #include "kernels/sort/divide.cuh"
 #include "kernels/sort/short.cuh"
 
@@ -10,10 +11,8 @@ namespace pp::sort
 
 PP_DEVICE u64 run_begin(const Arguments &arguments, u64 run)
 {
-    if (!arguments.offsets)
-        return run * arguments.count.limit;
-    return arguments.offset_bytes == sizeof(u32) ? static_cast<const u32 *>(arguments.offsets)[run]
-                                                 : static_cast<const u64 *>(arguments.offsets)[run];
+    return arguments.offsets ? load_index(arguments.offsets, arguments.offset_bytes, run)
+                             : run * arguments.count.limit;
 }
 
 // Runs that overlapped would overfill the lists, and change keys between a count and its move.

@@ -106,7 +106,7 @@ struct PairMover {
         return digits;
     }
 
-    // The earlier tiles have the time of the placing to publish their counts.
+    // The look-back comes last, which gives the earlier tiles time to publish their counts.
     PP_DEVICE Positions stage_keys(C (&keys)[COUNT]) const
     {
         const StableRank<Layout> rank{dynamic_shared<u32>(), layout};
@@ -179,7 +179,7 @@ struct PairMover {
         write_staged(tile.values.template to_as<T>());
     }
 
-    // For positions, and for values that are narrow or misaligned.
+    // For positions, and for values that are narrow or misaligned, which are fetched byte by byte.
     PP_DEVICE void write_values_by_sources(Positions positions) const
     {
         u32 *sources = staged<u32>();

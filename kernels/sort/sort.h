@@ -2,8 +2,8 @@
  *
  * A *segment* is a run of keys that belong together but do not fit on chip. Each level splits every
  * segment by its highest unsorted digit, in four phases. The pieces are segments of the next level
- * or *buckets*, and a last launch sorts every bucket on chip. The device makes all choices, so the
- * launches never depend on the data.
+ * or *buckets*, and a last launch sorts every bucket on chip. Choices that depend on the data are
+ * made on the device, so the launches never do.
  *
  * One array is the one segment of level 0. The caller's own segments or rows, *runs* here, are
  * dealt by length instead: to level 1, to a class of buckets, or to a few lanes that sort them at
@@ -126,7 +126,7 @@ struct pp_sort_arguments {
     uint32_t skewed_percent;   /* keys are skewed if one first digit has more of them */
     uint32_t offset_bytes;
     uint32_t value_bytes; /* 0, 1, 2, 4 or 8 */
-    uint32_t value_unit;  /* 1, 4 or 8: divides `value_bytes` and the values' addresses */
+    uint32_t value_unit;  /* with values: 1, 4 or 8, dividing their width and addresses */
     bool in_place;        /* the keys, the values or both */
     bool from_bottom;     /* whatever the keys */
 };

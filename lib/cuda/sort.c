@@ -152,10 +152,12 @@ parprim_status pp_cuda_plan_sort(struct pp_sort_plan *plan)
     if (splits || spec->form == PP_SEGMENTS)
         base->workspace_bytes = lay_out_workspace(strategy, spec, splits ? base->max_count : 0);
     plan->run = pp_cuda_run_sort;
+    const bool from_bottom = strategy->prefers_bottom && pp_may_sample(strategy, spec->max_length);
     (void)snprintf(base->description, sizeof base->description,
-                   "sort of %s keys %s on the GPU: split from the top into buckets of up to %zu, "
+                   "sort of %s keys %s on the GPU: %ssplit from the top into buckets of up to %zu, "
                    "sorted on chip (%s tuning)",
                    pp_types[spec->key].name, spec->value_bytes ? "with values" : "alone",
-                   strategy->bucket_keys, entry->name);
+                   from_bottom ? "a move for each digit; if small, " : "", strategy->bucket_keys,
+                   entry->name);
     return PARPRIM_OK;
 }
