@@ -168,23 +168,27 @@ static void test_scan_past_32_bits(const struct backend *backend)
     check_periodic_scan(&rig, period, PARPRIM_BACKWARD | PARPRIM_EXCLUSIVE);
 }
 
-static void expect_run(const struct rig *rig, size_t first, size_t length, size_t key)
+static void expect_run(const struct rig *rig, size_t width, size_t first, size_t length, size_t key)
 {
-    for (size_t done = 0; done < length && !tap_failures(); done += CHUNK) {
-        const size_t bytes = fetch(rig, first + done, least(CHUNK, length - done));
-        if (rig->chunk[0] != key || memcmp(rig->chunk, rig->chunk + 1, bytes - 1) != 0)
-            tap_fail("the %zu keys from index %zu are not all %zu", bytes, first + done, key);
+    for (size_t done = 0; done < length && !tap_failures(); done += CHUNK / width) {
+        const size_t bytes =
+            fetch(rig, (first + done) * width, least(CHUNK, (length - done) * width));
+        if (get_item(rig->chunk, width, 0) != key ||
+            memcmp(rig->chunk, rig->chunk + width, bytes - width) != 0)
+            tap_fail("the %zu keys from index %zu are not all %zu", bytes / width, first + done,
+                     key);
     }
 }
 
 /* Fills the items with periodic keys below `limit`, and returns one period. */
-static const unsigned char *send_periodic_keys(const struct rig *rig, unsigned limit)
+static const unsigned char *send_periodic_keys(const struct rig *rig, size_t width, size_t limit)
 {
-    unsigned char *pattern = case_alloc(PERIOD);
+    unsigned char *pattern = case_alloc(PERIOD * width);
     uint64_t random = 1;
     for (size_t i = 0; i < PERIOD; i++)
-        pattern[i] = rig->chunk[i] = (unsigned char)random_below(&random, limit);
-    repeat(rig, PERIOD);
+        set_item(pattern, width, i, random_below(&random, limit));
+    memcpy(rig->chunk, pattern, PERIOD * width);
+    repeat(rig, PERIOD * width);
     return pattern;
 }
 
@@ -195,28 +199,39 @@ static size_t repeats(size_t place, size_t end)
 }
 
 /* Checks that the items from `first` up to `end` are the periodic keys of that range, sorted. */
-static void expect_sorted(const struct rig *rig, const unsigned char *pattern, size_t first,
-                          size_t end)
+static void expect_sorted(const struct rig *rig, size_t width, const unsigned char *pattern,
+                          size_t first, size_t end)
 {
-    size_t histogram[BYTE_VALUES] = {0};
+    const size_t keys = (size_t)1 << 8 * width;
+    size_t *histogram = case_alloc(keys * sizeof *histogram);
     for (size_t i = 0; i < PERIOD; i++)
-        histogram[pattern[i]] += repeats(i, end) - repeats(i, first);
-    for (size_t key = 0; key < BYTE_VALUES; first += histogram[key++])
-        expect_run(rig, first, histogram[key], key);
+        histogram[get_item(pattern, width, i)] += repeats(i, end) - repeats(i, first);
+    for (size_t key = 0; key < keys; first += histogram[key++])
+        expect_run(rig, width, first, histogram[key], key);
+}
+
+static void check_narrow_sort(const struct backend *backend, const struct type *type)
+{
+    const size_t count = TWO_TO_32 + 42;
+    struct rig rig;
+    if (!open_rig(&rig, backend, count * type->bytes) ||
+        !fits(parprim_plan_sort(backend->context, &rig.plan, type->id, 0, count, 0)))
+        return;
+    const unsigned char *pattern = send_periodic_keys(&rig, type->bytes, type->ones + 1);
+    MUST(parprim_sort(rig.plan, rig.items, NULL, rig.items, NULL, count, backend->stream));
+    expect_sorted(&rig, type->bytes, pattern, 0, count);
+    check_guard(&rig);
+    MUST(parprim_plan_destroy(rig.plan));
 }
 
 static void test_sort_bytes(const struct backend *backend)
 {
-    const size_t count = TWO_TO_32 + 42;
-    struct rig rig;
-    if (!open_rig(&rig, backend, count) ||
-        !fits(parprim_plan_sort(backend->context, &rig.plan, PARPRIM_U8, 0, count, 0)))
-        return;
-    const unsigned char *pattern = send_periodic_keys(&rig, BYTE_VALUES);
-    MUST(parprim_sort(rig.plan, rig.items, NULL, rig.items, NULL, count, backend->stream));
-    expect_sorted(&rig, pattern, 0, count);
-    check_guard(&rig);
-    MUST(parprim_plan_destroy(rig.plan));
+    check_narrow_sort(backend, &types[PARPRIM_U8]);
+}
+
+static void test_sort_16_bits(const struct backend *backend)
+{
+    check_narrow_sort(backend, &types[PARPRIM_U16]);
 }
 
 /* Returns a checksum that ignores order. `skewed` puts most keys in one bucket of any radix. */
@@ -238,6 +253,25 @@ static uint64_t send_random_keys(const struct rig *rig, const struct type *type,
     return checksum;
 }
 
+/* The keys must have the checksum, and ascend once their `flipped` bits are inverted. */
+static void expect_ascending(const struct rig *rig, size_t width, uint64_t flipped,
+                             uint64_t checksum)
+{
+    uint64_t previous = 0;
+    uint64_t sum = 0;
+    for (size_t offset = 0; offset < rig->bytes; offset += CHUNK) {
+        for (size_t i = 0, items = fetch(rig, offset, CHUNK) / width; i < items; i++) {
+            const uint64_t key = get_item(rig->chunk, width, i);
+            if ((key ^ flipped) < previous)
+                tap_fail("keys_out[%zu] is out of order", offset / width + i);
+            previous = key ^ flipped;
+            sum += scramble(key);
+        }
+    }
+    CHECK_EQUAL(sum, checksum);
+    check_guard(rig);
+}
+
 static void check_sort(struct rig *rig, const struct type *type, size_t count, bool skewed)
 {
     const size_t width = type->bytes;
@@ -245,20 +279,9 @@ static void check_sort(struct rig *rig, const struct type *type, size_t count, b
     rig->bytes = count * width;
     if (!fits(parprim_plan_sort(rig->backend->context, &rig->plan, type->id, 0, count, 0)))
         return;
-    uint64_t lost = send_random_keys(rig, type, skewed);
-    uint64_t previous = 0;
+    const uint64_t checksum = send_random_keys(rig, type, skewed);
     MUST(parprim_sort(rig->plan, rig->items, NULL, rig->items, NULL, count, rig->backend->stream));
-    for (size_t offset = 0; offset < rig->bytes; offset += CHUNK) {
-        for (size_t i = 0, items = fetch(rig, offset, CHUNK) / width; i < items; i++) {
-            const uint64_t key = get_item(rig->chunk, width, i);
-            if (key < previous)
-                tap_fail("keys_out[%zu] is below the key before it", offset / width + i);
-            previous = key;
-            lost -= scramble(key);
-        }
-    }
-    CHECK_EQUAL(lost, 0);
-    check_guard(rig);
+    expect_ascending(rig, width, 0, checksum);
     MUST(parprim_plan_destroy(rig->plan));
 }
 
@@ -284,6 +307,84 @@ static void test_sort_powers_of_two(const struct backend *backend)
     for (size_t power = (size_t)1 << 21; power <= top; power *= 2)
         for (size_t count = power - 1; count <= power + 1; count++)
             check_sort(&rig, &types[PARPRIM_U32], count, false);
+}
+
+/* Every tuning takes its paths for large arrays at this count. */
+enum { LARGE_COUNT = (1 << 25) + 1001 };
+
+/* Returns a checksum that ignores order. */
+static uint64_t send_keys(const struct rig *rig, size_t width, uint64_t (*key_at)(size_t index))
+{
+    uint64_t checksum = 0;
+    for (size_t offset = 0; offset < rig->bytes; offset += CHUNK) {
+        const size_t bytes = least(CHUNK, rig->bytes - offset);
+        for (size_t i = 0, first = offset / width; i < bytes / width; i++) {
+            const uint64_t key = key_at(first + i);
+            set_item(rig->chunk, width, i, key);
+            checksum += scramble(key);
+        }
+        copy(rig, rig->items + offset, rig->chunk, bytes);
+    }
+    place_guard(rig);
+    return checksum;
+}
+
+enum { IGNORED_BITS = 12, IGNORED_MASK = (1 << IGNORED_BITS) - 1 };
+
+/* The ignored bits fall along the input, so a stable sort leaves them falling among ties. */
+static uint64_t range_key(size_t index)
+{
+    return scramble(index) >> (32 + IGNORED_BITS) << IGNORED_BITS |
+           (IGNORED_MASK - (index << IGNORED_BITS) / LARGE_COUNT);
+}
+
+static void test_sort_range(const struct backend *backend)
+{
+    struct rig rig;
+    if (!open_rig(&rig, backend, (size_t)4 * LARGE_COUNT) ||
+        !fits(parprim_plan_sort_bits(backend->context, &rig.plan, PARPRIM_U32, 0, IGNORED_BITS, 32,
+                                     LARGE_COUNT, 0)))
+        return;
+    const uint64_t checksum = send_keys(&rig, 4, range_key);
+    MUST(parprim_sort(rig.plan, rig.items, NULL, rig.items, NULL, LARGE_COUNT, backend->stream));
+    expect_ascending(&rig, 4, IGNORED_MASK, checksum);
+    MUST(parprim_plan_destroy(rig.plan));
+}
+
+/* Most keys have only 24 bits, and so have ties. */
+static uint64_t skewed_key(size_t index)
+{
+    return scramble(index) >> (index % 8 ? 40 : 0);
+}
+
+/* Pairs of the input that strictly ascend by key and then index are its stable sort. */
+static void test_sort_skewed_pairs(const struct backend *backend)
+{
+    struct rig keys, indices;
+    if (!open_rig(&keys, backend, (size_t)8 * LARGE_COUNT) ||
+        !open_output(&indices, backend, (size_t)4 * LARGE_COUNT) ||
+        !fits(parprim_plan_sort(backend->context, &keys.plan, PARPRIM_U64, 4, LARGE_COUNT,
+                                PARPRIM_INDICES)))
+        return;
+    const uint64_t checksum = send_keys(&keys, 8, skewed_key);
+    MUST(parprim_sort(keys.plan, keys.items, indices.items, keys.items, NULL, LARGE_COUNT,
+                      backend->stream));
+    expect_ascending(&keys, 8, 0, checksum);
+    uint64_t previous = 0;
+    for (size_t first = 0; first < LARGE_COUNT && !tap_failures(); first += CHUNK / 8) {
+        const size_t items = fetch(&keys, 8 * first, CHUNK) / 8;
+        fetch(&indices, 4 * first, 4 * items);
+        for (size_t i = 0; i < items; i++) {
+            const uint64_t key = get_item(keys.chunk, 8, i);
+            const uint64_t index = get_item(indices.chunk, 4, i);
+            const bool unstable = first + i > 0 && key == skewed_key(previous) && index <= previous;
+            if (index >= LARGE_COUNT || key != skewed_key(index) || unstable)
+                tap_fail("values_out[%zu] is %" PRIu64, first + i, index);
+            previous = index;
+        }
+    }
+    check_guard(&indices);
+    MUST(parprim_plan_destroy(keys.plan));
 }
 
 /* Arrays of 2^32 indices take too long to read whole, so they are checked in windows this long at
@@ -344,7 +445,7 @@ static void test_argsort(const struct backend *backend)
     if (!open_rig(&keys, backend, count) || !open_output(&indices, backend, 8 * count) ||
         !fits(parprim_plan_sort(context, &keys.plan, PARPRIM_U8, 8, count, PARPRIM_INDICES)))
         return;
-    const unsigned char *pattern = send_periodic_keys(&keys, BYTE_VALUES);
+    const unsigned char *pattern = send_periodic_keys(&keys, 1, BYTE_VALUES);
     tap_label("argsort");
     MUST(parprim_sort(keys.plan, NULL, indices.items, keys.items, NULL, count, backend->stream));
     expect_argsort(&indices, pattern, count);
@@ -356,7 +457,7 @@ static void test_argsort(const struct backend *backend)
     MUST(parprim_plan_gather(context, &sorted.plan, 1, count, PARPRIM_INDEX_64));
     MUST(parprim_gather(sorted.plan, sorted.items, keys.items, indices.items, count, count,
                         backend->stream));
-    expect_sorted(&sorted, pattern, 0, count);
+    expect_sorted(&sorted, 1, pattern, 0, count);
     check_guard(&sorted);
     MUST(parprim_plan_destroy(sorted.plan));
 
@@ -390,15 +491,15 @@ static void test_segments(const struct backend *backend)
         !fits(parprim_plan_sort_segments(backend->context, &rig.plan, PARPRIM_U8, 0, count,
                                          segments, PARPRIM_INDEX_64)))
         return;
-    const unsigned char *pattern = send_periodic_keys(&rig, BYTE_VALUES);
+    const unsigned char *pattern = send_periodic_keys(&rig, 1, BYTE_VALUES);
     MUST(parprim_sort_segments(rig.plan, rig.items, NULL, rig.items, NULL,
                                array_put(&bounds, offsets, sizeof offsets, 0), count, segments,
                                backend->stream));
     expect_periodic(&rig, 0, offsets[0], pattern, PERIOD);
     for (size_t segment = 0; segment < segments; segment++)
-        expect_sorted(&rig, pattern, offsets[segment], offsets[segment + 1]);
+        expect_sorted(&rig, 1, pattern, offsets[segment], offsets[segment + 1]);
     for (size_t i = end; i < count; i++)
-        expect_run(&rig, i, 1, pattern[i % PERIOD]);
+        expect_run(&rig, 1, i, 1, pattern[i % PERIOD]);
     check_guard(&rig);
     MUST(parprim_plan_destroy(rig.plan));
 }
@@ -417,7 +518,7 @@ static void test_top_k(const struct backend *backend)
         !fits(parprim_plan_top_k(backend->context, &rig.plan, PARPRIM_U8, 8, K, length, 1,
                                  PARPRIM_DESCENDING | PARPRIM_INDICES)))
         return;
-    const unsigned char *pattern = send_periodic_keys(&rig, LIMIT);
+    const unsigned char *pattern = send_periodic_keys(&rig, 1, LIMIT);
     for (size_t i = 0; i < PLANTED; i++)
         copy(&rig, rig.items + positions[i], &keys[i], 1);
     for (size_t i = 0, found = PLANTED; i < PERIOD && found < K; i++) {
@@ -447,7 +548,7 @@ static void test_multisplit(const struct backend *backend)
         !fits(parprim_plan_multisplit_bits(backend->context, &rig.plan, PARPRIM_U8, 0, BEGIN_BIT,
                                            END_BIT, count, PARPRIM_INDEX_64)))
         return;
-    const unsigned char *pattern = send_periodic_keys(&rig, BYTE_VALUES);
+    const unsigned char *pattern = send_periodic_keys(&rig, 1, BYTE_VALUES);
     MUST(parprim_multisplit_bits(rig.plan, rig.items, NULL,
                                  array_put(&offsets_out, NULL, sizeof offsets, 0), rig.items, NULL,
                                  count, backend->stream));
@@ -499,7 +600,7 @@ static void test_merge(const struct backend *backend)
     for (size_t key = 0; key < BYTE_VALUES; key++) {
         const uint64_t from_a = key * LONG_RUN;
         const uint64_t from_b = a.bytes + key * SHORT_RUN;
-        expect_run(&keys, key * run, run, key);
+        expect_run(&keys, 1, key * run, run, key);
         expect_index_run(&indices, 8, key * run, LONG_RUN, &from_a, 1, 1);
         expect_index_run(&indices, 8, key * run + LONG_RUN, SHORT_RUN, &from_b, 1, 1);
     }
@@ -545,8 +646,11 @@ int main(int argc, char **argv)
         {"scan 2^30 + 1 ones", test_scan_ones, ON_GPU | NOT_QUICK},
         {"scan past 2^32 items", test_scan_past_32_bits, ON_GPU | NOT_QUICK},
         {"sort 2^32 + 42 bytes", test_sort_bytes, ON_GPU | NOT_QUICK},
+        {"sort 2^32 + 42 keys of 16 bits", test_sort_16_bits, ON_GPU | NOT_QUICK},
         {"sort 2^28 words", test_sort_words, ON_GPU | NOT_QUICK},
         {"sort round the powers of two up to 2^26", test_sort_powers_of_two, ON_GPU | NOT_QUICK},
+        {"sort a bit range of 2^25 keys", test_sort_range, ON_GPU | NOT_QUICK},
+        {"sort 2^25 skewed pairs", test_sort_skewed_pairs, ON_GPU | NOT_QUICK},
         {"argsort, gather and scatter past 2^32 items", test_argsort, ON_GPU | NOT_QUICK},
         {"segments past 2^32 items", test_segments, ON_GPU | NOT_QUICK},
         {"top-k past 2^32 items", test_top_k, ON_GPU | NOT_QUICK},

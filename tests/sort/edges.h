@@ -1,10 +1,13 @@
-/* The lengths at which a GPU changes how it sorts a segment or row. */
+/* The lengths at which a GPU changes how it sorts an array, segment or row. */
 #ifndef TESTS_SORT_EDGES_H
 #define TESTS_SORT_EDGES_H
 
 #include <stddef.h>
 
 enum { EDGE_LENGTHS = 21 };
+
+/* The fewest keys that a GPU samples, by tuning. The paths for large arrays begin there. */
+enum { PORTABLE_SAMPLED_COUNT = 1 << 17, NATIVE_SAMPLED_COUNT = 1 << 25 };
 
 /* One below, at and one above each edge in turn. */
 static inline size_t edge_length(size_t number)

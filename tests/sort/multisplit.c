@@ -1,4 +1,5 @@
 /* Multisplit by bucket numbers and by key bits, against a stable sort of the numbers. */
+#include "tests/sort/edges.h"
 #include "tests/sort/rig.h"
 
 /* With more buckets than this, the calls ask for no offsets. */
@@ -214,6 +215,18 @@ static void test_count_source(const struct backend *backend)
     rig_finish(&rig);
 }
 
+static void test_large_count_source(const struct backend *backend)
+{
+    struct rig rig = rig_create(backend, &multisplit);
+    for (size_t i = 0; i < scaled(8, 1); i++) {
+        struct kind kind = split_kind(i / 2);
+        kind.end_bit = i % 2 ? 12 : 0;
+        rig_plan(&rig, kind, split(PORTABLE_SAMPLED_COUNT + 9001, i % 4 ? 200 : 1000));
+        rig_check_count_sources(&rig, check_count);
+    }
+    rig_finish(&rig);
+}
+
 enum { WRONG_WAYS = 3 };
 
 static void spoil_numbers(struct rig *rig, size_t way)
@@ -251,6 +264,7 @@ int main(int argc, char **argv)
         {"no items still have offsets", test_no_items, ON_BOTH},
         {"distributions", test_distributions, ON_BOTH},
         {"count source", test_count_source, ON_BOTH},
+        {"count source of a large call", test_large_count_source, ON_GPU},
         {"numbers out of range", test_wrong_numbers, ON_BOTH},
     };
     return run_suite(argc, argv, cases, LENGTH(cases));

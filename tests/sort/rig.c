@@ -169,6 +169,12 @@ void rig_fill(struct rig *rig, enum distribution distribution, struct shape shap
         fill_values(rig->kind.value_bytes, rig->values.in.items, span);
 }
 
+void rig_make_equal(struct rig *rig, size_t first, size_t count)
+{
+    for (size_t i = 1; i < count; i++)
+        copy_item(rig->keys.in.items, first + i, rig->keys.in.items, first, rig->order.key->bytes);
+}
+
 void rig_set_count_source(struct rig *rig, const uint64_t *count)
 {
     rig->count_source.count = 0;

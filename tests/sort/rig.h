@@ -112,6 +112,9 @@ void rig_plan(struct rig *rig, struct kind kind, struct shape limits);
 /* Makes new keys and values, which the caller may then change. */
 void rig_fill(struct rig *rig, enum distribution distribution, struct shape shape);
 
+/* Gives `count` keys from `first` on the value of the first. */
+void rig_make_equal(struct rig *rig, size_t first, size_t count);
+
 /* Says, for a failure's report, what else is special about this input. */
 void rig_remark(struct rig *rig, const char *format, ...) TAP_PRINTF(2);
 

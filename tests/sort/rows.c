@@ -94,6 +94,40 @@ static void test_extremes(const struct backend *backend)
     rig_finish(&rig);
 }
 
+/* More tiles than the ring of kernels/sort/look_back.cuh holds, under the portable tuning. Those
+ * of equal keys need no look-back, and the longer rows need a second level. */
+static void test_long_rows(const struct backend *backend)
+{
+    const struct shape shapes[] = {rows_of(33343, 300, 5), rows_of(2500009, 3, 0)};
+    struct rig rig = rig_create(backend, &row_sort);
+    for (size_t i = 0; i < 2 * LENGTH(shapes); i++) {
+        const struct shape shape = shapes[i / 2];
+        rig_plan(&rig, (struct kind){.key = PARPRIM_U32, .value_bytes = i % 2 * 4}, shape);
+        rig_fill(&rig, UNIFORM, shape);
+        rig_remark(&rig, "every seventh row all equal");
+        for (size_t row = 1; row < shape.rows; row += 7)
+            rig_make_equal(&rig, row * shape.pitch, shape.length);
+        rig_check(&rig, i % 3 ? apart : in_place);
+    }
+    rig_finish(&rig);
+}
+
+/* A GPU samples a lone row as it does an array, in a workspace that was laid out for rows. */
+static void test_one_skewed_row(const struct backend *backend)
+{
+    static const enum distribution skews[] = {GIANT_BUCKET, FEW_DISTINCT, AND_OF_WORDS};
+    const size_t length = scaled(300007, PORTABLE_SAMPLED_COUNT + 99);
+    struct rig rig = rig_create(backend, &row_sort);
+    for (size_t i = 0; i < scaled(4, 2); i++) {
+        const struct kind kind = {i % 2 ? PARPRIM_U64 : PARPRIM_U32, 4,
+                                  .flags = PARPRIM_EXTERNAL_WORKSPACE};
+        rig_plan(&rig, kind, rows_of(length, i < 2 ? 1 : 3, 0));
+        for (size_t j = 0; j < LENGTH(skews); j += scaled(1, LENGTH(skews)))
+            rig_check_new(&rig, skews[j], rows_of(length, 1, j));
+    }
+    rig_finish(&rig);
+}
+
 /* The workspace is planned without the pitch, so it must not depend on it. */
 static void test_wide_pitch(const struct backend *backend)
 {
@@ -129,6 +163,8 @@ int main(int argc, char **argv)
         {"no rows, and lengths from 0 to 40", test_short_rows, ON_BOTH},
         {"lengths round the class edges", test_edges, ON_BOTH},
         {"very many rows, and very long ones", test_extremes, ON_BOTH},
+        {"millions of keys in long rows", test_long_rows, ON_GPU | NOT_QUICK},
+        {"one long row of skewed pairs", test_one_skewed_row, ON_GPU},
         {"a pitch far above the length", test_wide_pitch, ON_BOTH},
         {"many calls far below one plan's limits", test_one_plan, ON_BOTH},
     };

@@ -35,7 +35,17 @@ static size_t solve_segments(struct rig *rig)
 static const struct primitive segmented_sort = {"segments", true, plan_segments, run_segments,
                                                 solve_segments};
 
-enum mix { COUNTING, EDGES, ONE_EDGE, TINY, ONE_HUGE, HUGE_AMONG_TINY, ZIPF_MIX, MOSTLY_EMPTY };
+enum mix {
+    COUNTING,
+    EDGES,
+    ONE_EDGE,
+    TINY,
+    ONE_HUGE,
+    HUGE_AMONG_TINY,
+    HUGE_AMONG_LONG,
+    ZIPF_MIX,
+    MOSTLY_EMPTY
+};
 
 /* The meaning of `size` depends on the mix. */
 struct cut {
@@ -58,6 +68,8 @@ static size_t length_of(struct rig *rig, struct cut cut, size_t segment)
         return cut.size;
     case HUGE_AMONG_TINY:
         return segment == cut.segments / 3 ? cut.size : rig_below(rig, 9);
+    case HUGE_AMONG_LONG:
+        return segment == cut.segments / 3 ? cut.size : 10000 + rig_below(rig, 30000);
     case ZIPF_MIX:
         return cut.size / (1 + rig_below(rig, cut.segments));
     default:
@@ -182,6 +194,25 @@ static void test_mixes(const struct backend *backend)
     rig_finish(&rig);
 }
 
+/* More tiles than the ring of kernels/sort/look_back.cuh holds, under the portable tuning. Those
+ * of equal keys need no look-back, and the huge segment needs a second level. */
+static void test_long_segments(const struct backend *backend)
+{
+    const struct layout layouts[] = {apart, in_place};
+    const struct cut cut = {HUGE_AMONG_LONG, 300, 3000017};
+    struct rig rig = rig_create(backend, &segmented_sort);
+    for (size_t value_bytes = 0; value_bytes <= 4; value_bytes += 4) {
+        const struct shape shape = cut_up(&rig, 0, cut);
+        rig_plan(&rig, (struct kind){.key = PARPRIM_U32, .value_bytes = value_bytes}, shape);
+        rig_fill(&rig, UNIFORM, shape);
+        rig_remark(&rig, "every seventh segment all equal");
+        for (size_t i = 0; i < cut.segments; i += 7)
+            rig_make_equal(&rig, offset_at(&rig, i), offset_at(&rig, i + 1) - offset_at(&rig, i));
+        rig_check_layouts(&rig, layouts, LENGTH(layouts));
+    }
+    rig_finish(&rig);
+}
+
 static void test_one_plan(const struct backend *backend)
 {
     const struct shape limits = {.length = 1000000, .rows = 1, .parts = 100000};
@@ -256,6 +287,7 @@ int main(int argc, char **argv)
         {"lengths round the class edges", test_edges, ON_BOTH},
         {"distributions", test_distributions, ON_BOTH},
         {"tiny, huge, Zipf and empty segments", test_mixes, ON_BOTH},
+        {"millions of keys in long segments", test_long_segments, ON_GPU | NOT_QUICK},
         {"many calls far below one plan's limits", test_one_plan, ON_BOTH},
         {"wrong offsets", test_wrong_offsets, ON_BOTH},
     };

@@ -1,8 +1,8 @@
 /* Sorts of uneven keys, and of keys built to defeat a radix sort that starts from the top. */
+#include "tests/sort/edges.h"
 #include "tests/sort/rig.h"
 
-/* The fewest keys that a GPU samples, by tuning. */
-enum { SAMPLES = 4096, PORTABLE_SAMPLED_COUNT = 1 << 17, NATIVE_SAMPLED_COUNT = 1 << 25 };
+enum { SAMPLES = 4096 };
 
 static void test_distributions(const struct backend *backend)
 {

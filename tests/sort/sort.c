@@ -1,4 +1,5 @@
 /* Sorts of one array. skew.c has the inputs that are built against the strategy. */
+#include "tests/sort/edges.h"
 #include "tests/sort/rig.h"
 
 static void test_signed_zeros(const struct backend *backend)
@@ -219,6 +220,26 @@ static void test_count_source(const struct backend *backend)
     rig_finish(&rig);
 }
 
+/* The launches are those for a large array, however few keys the source leaves. */
+static void test_large_count_source(const struct backend *backend)
+{
+    static const struct kind kinds[] = {{.key = PARPRIM_U32, .value_bytes = 4},
+                                        {.key = PARPRIM_U64, .value_bytes = 8},
+                                        {PARPRIM_U32, 0, 0, 5, 29}};
+    static const uint64_t sources[] = {777, PORTABLE_SAMPLED_COUNT + 1001, 0, 1, 20011};
+    struct rig rig = rig_create(backend, &plain_sort);
+    for (size_t i = 0; i < LENGTH(kinds); i++) {
+        rig_plan(&rig, kinds[i], array_of(PORTABLE_SAMPLED_COUNT + 9001));
+        for (size_t j = 0; j < scaled(LENGTH(sources), 2); j++) {
+            rig_set_count_source(&rig, &sources[j]);
+            rig_check_new(&rig, GIANT_BUCKET, rig.limits);
+            if (scaled(true, false))
+                rig_check_new(&rig, FEW_DISTINCT, rig.limits);
+        }
+    }
+    rig_finish(&rig);
+}
+
 static void test_external_workspace(const struct backend *backend)
 {
     const struct shape shape = array_of(sized(backend, 300007, 70001, 20011));
@@ -227,6 +248,22 @@ static void test_external_workspace(const struct backend *backend)
         rig_plan(&rig, with_flags(common_kind(i), PARPRIM_EXTERNAL_WORKSPACE), shape);
         for (size_t round = 0; round < scaled(2, 1); round++)
             rig_check_new(&rig, round ? UNIFORM : GIANT_BUCKET, shape);
+    }
+    rig_finish(&rig);
+}
+
+/* A GPU sorts these from the bottom, and plans them a smaller workspace. */
+static void test_large_ranges_in_garbage(const struct backend *backend)
+{
+    static const struct kind kinds[] = {{PARPRIM_U32, 0, PARPRIM_EXTERNAL_WORKSPACE, 3, 30},
+                                        {PARPRIM_U32, 4, PARPRIM_EXTERNAL_WORKSPACE, 9, 21}};
+    const size_t counts[] = {scaled(1000003, PORTABLE_SAMPLED_COUNT + 99), PORTABLE_SAMPLED_COUNT,
+                             PORTABLE_SAMPLED_COUNT - 1};
+    struct rig rig = rig_create(backend, &plain_sort);
+    for (size_t i = 0; i < LENGTH(kinds); i++) {
+        rig_plan(&rig, kinds[i], array_of(counts[0]));
+        for (size_t j = 0; j < 2 * LENGTH(counts); j += scaled(1, 2 * LENGTH(counts)))
+            rig_check_new(&rig, j % 2 ? GIANT_BUCKET : UNIFORM, array_of(counts[j / 2]));
     }
     rig_finish(&rig);
 }
@@ -280,7 +317,9 @@ int main(int argc, char **argv)
         {"each key width in place", test_in_place, ON_BOTH},
         {"misaligned and in place", test_layouts, ON_BOTH},
         {"count source", test_count_source, ON_BOTH},
+        {"count source of a large call", test_large_count_source, ON_GPU},
         {"external workspace", test_external_workspace, ON_BOTH},
+        {"large bit ranges on an external workspace", test_large_ranges_in_garbage, ON_GPU},
         {"workspace bound", test_workspace_bound, ON_BOTH},
     };
     return run_suite(argc, argv, cases, LENGTH(cases));
