@@ -23,6 +23,7 @@ bench_parprim_bench_SOURCES = \
 	bench/row.cuh \
 	bench/scan.cu \
 	bench/segments.cu \
+	bench/select.cu \
 	bench/sort.cu \
 	bench/sort_options.cu \
 	bench/table.cu \

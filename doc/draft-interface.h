@@ -23,8 +23,6 @@
 /* clang-format off */
 /* These join the one enum of flags in base.h: C++20 deprecates | between two enums. */
 enum {
-    PARPRIM_FLAGS_32 = 0x40,         /* head and keep flags are 4 bytes, not 1 */
-    PARPRIM_KEEP_REJECTED = 0x200,   /* select: a stable partition, the rejected items last */
     PARPRIM_TABLE_MULTI = 0x400,     /* table: insert keeps every pair, and capacity counts pairs */
     PARPRIM_TABLE_LEAN = 0x800,      /* table: no workspace for bulk builds */
     PARPRIM_FINITE_IDENTITY = 0x1000, /* float MIN, MAX: a result of no items is finite, as in CUDPP */
@@ -33,7 +31,6 @@ enum {
 };
 /* These join parprim_op. They are not associative, so only parprim_plan_apply() takes them. */
 enum { PARPRIM_SUBTRACT = 7, PARPRIM_DIVIDE = 8, PARPRIM_REMAINDER = 9, PARPRIM_SHIFT_LEFT = 10, PARPRIM_SHIFT_RIGHT = 11 };
-typedef enum parprim_compare { PARPRIM_EQ = 0, PARPRIM_NE = 1, PARPRIM_LT = 2, PARPRIM_LE = 3, PARPRIM_GT = 4, PARPRIM_GE = 5 } parprim_compare;
 
 /* For libraries that have only the public interface, as the MPI and CUDPP layers do */
 parprim_status parprim_context_retain(parprim_context *); /* one more parprim_context_destroy() is due */
@@ -68,14 +65,6 @@ parprim_status parprim_plan_reduce_segments(parprim_context *, parprim_plan **, 
 parprim_status parprim_reduce_segments(parprim_plan *, void *out, const void *in, const void *offsets, size_t count, size_t segments, void *stream);
 parprim_status parprim_plan_reduce_by_key(parprim_context *, parprim_plan **, parprim_type key, parprim_type out, parprim_type in, parprim_op, size_t max_count, unsigned flags);
 parprim_status parprim_reduce_by_key(parprim_plan *, void *keys_out, void *out, uint64_t *count_out, const void *keys, const void *in, size_t count, void *stream);
-/* PARPRIM_BACKWARD reverses the order. With PARPRIM_INDICES, parprim_select() ignores `in`. */
-parprim_status parprim_plan_select(parprim_context *, parprim_plan **, size_t item_bytes, size_t max_count, unsigned flags);
-parprim_status parprim_select(parprim_plan *, void *out, uint64_t *count_out, const void *in, const void *keep, size_t count, void *stream);
-parprim_status parprim_plan_select_if(parprim_context *, parprim_plan **, parprim_type, parprim_compare, size_t max_count, unsigned flags);
-parprim_status parprim_select_if(parprim_plan *, void *out, uint64_t *count_out, const void *in, const void *host_value, size_t count, void *stream);
-/* With `run_lengths_out`, which may be NULL, this is run-length encoding. */
-parprim_status parprim_plan_unique(parprim_context *, parprim_plan **, parprim_type, size_t max_count, unsigned flags);
-parprim_status parprim_unique(parprim_plan *, void *out, void *run_lengths_out, uint64_t *count_out, const void *in, size_t count, void *stream);
 parprim_status parprim_plan_difference(parprim_context *, parprim_plan **, parprim_type, size_t max_count, unsigned flags);
 parprim_status parprim_difference(parprim_plan *, void *out, const void *in, size_t count, void *stream);
 /* `edges` has bins + 1 ascending items. Bins are half open; items outside them are not counted. */

@@ -10,6 +10,7 @@
 #include <parprim/memory.h>
 #include <parprim/plan.h>
 #include <parprim/scan.h>
+#include <parprim/select.h>
 #include <parprim/sort.h>
 #include <parprim/stream.h>
 #include <parprim/system.h>

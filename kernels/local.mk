@@ -6,6 +6,7 @@ kernel_sources = \
 	kernels/scan/narrow.cu \
 	kernels/scan/wide.cu \
 	kernels/search/search.cu \
+	kernels/select/select.cu \
 	kernels/sort/keys_32.cu \
 	kernels/sort/keys_64.cu \
 	kernels/sort/keys_narrow.cu \
@@ -38,6 +39,10 @@ kernel_headers = \
 	kernels/scan/tuning.h \
 	kernels/search/search.h \
 	kernels/search/tuning.h \
+	kernels/select/judge.cuh \
+	kernels/select/select.h \
+	kernels/select/tuning.h \
+	kernels/select/write.cuh \
 	kernels/sort/bins.cuh \
 	kernels/sort/bucket_space.cuh \
 	kernels/sort/classify.cuh \

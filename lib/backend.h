@@ -12,6 +12,7 @@ struct pp_merge_plan;
 struct pp_permute_plan;
 struct pp_scan_plan;
 struct pp_search_plan;
+struct pp_select_plan;
 struct pp_sort_plan;
 struct pp_top_k_plan;
 
@@ -56,6 +57,7 @@ struct pp_backend {
     parprim_status (*plan_permute)(struct pp_permute_plan *plan);
     parprim_status (*plan_scan)(struct pp_scan_plan *plan);
     parprim_status (*plan_search)(struct pp_search_plan *plan);
+    parprim_status (*plan_select)(struct pp_select_plan *plan);
     parprim_status (*plan_sort)(struct pp_sort_plan *plan);
     parprim_status (*plan_table)(parprim_table *table);
     parprim_status (*plan_top_k)(struct pp_top_k_plan *plan);

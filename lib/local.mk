@@ -15,6 +15,7 @@ core_sources = \
 	lib/registry.c lib/registry.h \
 	lib/scan.c lib/scan.h \
 	lib/search.c lib/search.h \
+	lib/select.c lib/select.h \
 	lib/shape.h \
 	lib/sizes.h \
 	lib/sort.c lib/sort.h \

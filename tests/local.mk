@@ -18,10 +18,11 @@ tests_libsupport_la_SOURCES = \
 	tests/support/tap.c tests/support/tap.h \
 	tests/support/types.c tests/support/types.h \
 	tests/support/workload.c tests/support/workload.h \
+	tests/support/workload_select.c \
 	tests/support/workload_sort.c
 
 test_programs = tests/concurrency tests/context tests/cuda tests/huge tests/memory \
-	tests/scan tests/stream tests/table
+	tests/scan tests/select tests/stream tests/table
 check_PROGRAMS += $(test_programs)
 TESTS += $(test_programs)
 
@@ -31,6 +32,7 @@ tests_context_LDADD = $(test_libraries)
 tests_huge_LDADD = $(test_libraries)
 tests_memory_LDADD = $(test_libraries)
 tests_scan_LDADD = $(test_libraries)
+tests_select_LDADD = $(sort_libraries)
 tests_stream_LDADD = $(test_libraries)
 tests_table_LDADD = $(test_libraries)
 

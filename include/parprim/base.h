@@ -72,13 +72,15 @@ typedef enum parprim_op {
  * it is refused rather than misread. No flag is always the usual case. */
 enum {
     PARPRIM_EXCLUSIVE = 0x1,           /* scan: leave each item out of its own result */
-    PARPRIM_BACKWARD = 0x2,            /* scan: from the last item to the first */
+    PARPRIM_BACKWARD = 0x2,            /* scan, select: from the last item to the first */
     PARPRIM_DESCENDING = 0x4,          /* sort family: greatest key first */
     PARPRIM_TABLE_DENSE = 0x8,         /* table: load 0.9 instead of 0.5; smaller and slower */
     PARPRIM_EXTERNAL_WORKSPACE = 0x10, /* any plan: see parprim_plan_set_workspace() */
     PARPRIM_INDEX_64 = 0x20,           /* offsets and indices are uint64_t, not uint32_t */
-    PARPRIM_INDICES = 0x80,            /* sort family: the values are the keys' input positions */
-    PARPRIM_UPPER_BOUND = 0x100        /* search: the place after equal keys, not before them */
+    PARPRIM_FLAGS_32 = 0x40,           /* select: keep flags are 4 bytes, not 1 */
+    PARPRIM_INDICES = 0x80,            /* sort family, select: give the items' input positions */
+    PARPRIM_UPPER_BOUND = 0x100,       /* search: the place after equal keys, not before them */
+    PARPRIM_KEEP_REJECTED = 0x200      /* select: a stable partition, the rejected items last */
 };
 
 typedef struct parprim_context parprim_context;

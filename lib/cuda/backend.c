@@ -143,6 +143,7 @@ const struct pp_backend pp_cuda_backend = {
     .plan_permute = pp_cuda_plan_permute,
     .plan_scan = pp_cuda_plan_scan,
     .plan_search = pp_cuda_plan_search,
+    .plan_select = pp_cuda_plan_select,
     .plan_sort = pp_cuda_plan_sort,
     .plan_table = pp_cuda_plan_table,
     .plan_top_k = pp_cuda_plan_top_k,

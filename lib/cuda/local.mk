@@ -1,6 +1,7 @@
 ## The CUDA back end: devices, memory, and the launches of each primitive.
 cuda_sources = \
 	lib/cuda/backend.c \
+	lib/cuda/board.c lib/cuda/board.h \
 	lib/cuda/device.c lib/cuda/device.h \
 	lib/cuda/driver.c lib/cuda/driver.h \
 	lib/cuda/kernel.c lib/cuda/kernel.h \
@@ -11,6 +12,7 @@ cuda_sources = \
 	lib/cuda/primitives.h \
 	lib/cuda/scan.c \
 	lib/cuda/search.c \
+	lib/cuda/select.c \
 	lib/cuda/sort.c lib/cuda/sort.h \
 	lib/cuda/sort_launches.c \
 	lib/cuda/status.c lib/cuda/status.h \

@@ -6,6 +6,7 @@
 #include "lib/permute.h"
 #include "lib/scan.h"
 #include "lib/search.h"
+#include "lib/select.h"
 #include "lib/sort.h"
 #include "lib/table.h"
 #include "lib/top_k.h"
@@ -14,6 +15,7 @@ parprim_status pp_cuda_plan_merge(struct pp_merge_plan *plan);
 parprim_status pp_cuda_plan_permute(struct pp_permute_plan *plan);
 parprim_status pp_cuda_plan_scan(struct pp_scan_plan *plan);
 parprim_status pp_cuda_plan_search(struct pp_search_plan *plan);
+parprim_status pp_cuda_plan_select(struct pp_select_plan *plan);
 parprim_status pp_cuda_plan_sort(struct pp_sort_plan *plan);
 parprim_status pp_cuda_plan_table(parprim_table *table);
 parprim_status pp_cuda_plan_top_k(struct pp_top_k_plan *plan);

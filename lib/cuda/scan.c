@@ -1,5 +1,6 @@
 /* Scan on the GPU: one launch. */
 #include "kernels/scan/scan.h"
+#include "lib/cuda/board.h"
 #include "lib/cuda/kernel.h"
 #include "lib/cuda/layout.h"
 #include "lib/cuda/order.h"
@@ -21,19 +22,6 @@ static size_t tiles_for(size_t count, parprim_type type)
     return pp_divide_up(count * pp_types[type].bytes + PP_SCAN_GROUP_BYTES - 1, PP_SCAN_TILE_BYTES);
 }
 
-/* The workspace holds the turnstile, the tiles' slots and the spans', in that order. */
-static size_t board_bytes(size_t tile_slots)
-{
-    return (1 + tile_slots + pp_divide_up(tile_slots, PP_SCAN_SPAN_TILES)) * PP_SCAN_SLOT_BYTES;
-}
-
-static struct pp_scan_board board_in(void *workspace, size_t tile_slots)
-{
-    return (struct pp_scan_board){workspace, pp_part(workspace, PP_SCAN_SLOT_BYTES),
-                                  pp_part(workspace, (1 + tile_slots) * PP_SCAN_SLOT_BYTES),
-                                  (uint32_t)tile_slots};
-}
-
 static parprim_status run(const struct pp_scan_plan *plan, void *out, const void *in, size_t count,
                           void *stream)
 {
@@ -50,19 +38,8 @@ static parprim_status run(const struct pp_scan_plan *plan, void *out, const void
         .exclusive = base->flags & PARPRIM_EXCLUSIVE,
         .backward = base->flags & PARPRIM_BACKWARD,
     };
-    if (tiles > 1 && base->flags & PARPRIM_EXTERNAL_WORKSPACE) {
-        arguments.board = board_in(base->workspace, tiles);
-        PP_TRY(pp_cuda_zero(base->workspace, board_bytes(tiles), stream));
-    } else if (tiles > 1) {
-        arguments.board = board_in(base->workspace, strategy->tile_slots);
-    }
+    PP_TRY(pp_open_board(&arguments.board, base, tiles, strategy->tile_slots, stream));
     return pp_kernel_launch(&strategy->kernel, tiles, &arguments, stream);
-}
-
-static parprim_status clear_board(parprim_plan *plan)
-{
-    PP_TRY(pp_cuda_zero(plan->workspace, plan->workspace_bytes, NULL));
-    return plan->context->backend->stream_synchronize(NULL);
 }
 
 static uint64_t bits_of_one(parprim_type type)
@@ -112,10 +89,7 @@ parprim_status pp_cuda_plan_scan(struct pp_scan_plan *plan)
     struct strategy *strategy = base->strategy;
 
     strategy->tile_slots = tiles_for(base->max_count, plan->type);
-    if (strategy->tile_slots > 1) {
-        base->workspace_bytes = board_bytes(strategy->tile_slots);
-        base->prepare_workspace = clear_board;
-    }
+    pp_plan_board(base, strategy->tile_slots);
     plan->run = run;
     (void)snprintf(base->description, sizeof base->description,
                    "%s scan of %s on the GPU: one pass, in tiles of %d KiB", pp_op_names[plan->op],

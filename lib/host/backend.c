@@ -202,6 +202,7 @@ const struct pp_backend pp_host_backend = {
     .plan_permute = pp_host_plan_permute,
     .plan_scan = pp_host_plan_scan,
     .plan_search = pp_host_plan_search,
+    .plan_select = pp_host_plan_select,
     .plan_sort = pp_host_plan_sort,
     .plan_table = pp_host_plan_table,
     .plan_top_k = pp_host_plan_top_k,

@@ -11,6 +11,7 @@ host_sources = \
 	lib/host/scan_exact.c \
 	lib/host/scan_rounded.c \
 	lib/host/search.c \
+	lib/host/select.c \
 	lib/host/sort.c \
 	lib/host/table.c lib/host/table.h \
 	lib/host/table_probes.c \

@@ -17,6 +17,8 @@ enum {
 
     PP_SCAN_OFFSET_BYTES = 32 << 10, /* of stack, for the group offsets of a chunk of floats */
 
+    PP_SELECT_CHUNK_ITEMS = 8192, /* each takes 3 bytes of stack */
+
     PP_SORT_THREAD_BYTES = 256 << 10,   /* the least data that pays for a thread */
     PP_SORT_SPARE_BYTES = 4000 << 10,   /* for all threads' buffers, besides a tenth of the data */
     PP_SORT_MIN_LEAF_BYTES = 128 << 10, /* fewer threads are used before a buffer gets smaller */

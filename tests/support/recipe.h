@@ -13,6 +13,7 @@ struct recipe {
 
 extern const struct recipe sort_recipe, in_place_recipe, segments_recipe, rows_recipe, top_k_recipe,
     multisplit_recipe, merge_recipe, search_recipe, gather_recipe, scatter_recipe;
+extern const struct recipe select_recipe, unique_recipe;
 
 static inline const struct type *type_of(const struct job *job)
 {

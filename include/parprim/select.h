@@ -1,0 +1,77 @@
+/* Select: keeping some items of an array, in their order. See plan.h for common rules.
+ *
+ * Each call writes the number of items kept to `count_out`, which is in memory that the device
+ * reaches and can be the count source of a later call, though not of this one.
+ *
+ * No call works in place. An output must be apart from all other arrays, and need hold only what is
+ * written; as that is not known beforehand, only its first item is checked for overlap.
+ *
+ * Flags:
+ * - PARPRIM_INDICES: `out` gets the items' input positions as uint32_t, or as uint64_t with
+ *   PARPRIM_INDEX_64, which a `max_count` above 2^32 needs.
+ * - PARPRIM_KEEP_REJECTED: a stable partition. The other items follow the kept ones, also in their
+ *   order, so `out` is as long as the input. `count_out` still counts only the kept ones.
+ * - PARPRIM_BACKWARD: the kept items come last one first, and so do any rejected ones after them.
+ *   Positions still count from the first item. */
+#ifndef PARPRIM_SELECT_H
+#define PARPRIM_SELECT_H
+
+#include <parprim/base.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef enum parprim_compare {
+    PARPRIM_EQ = 0,
+    PARPRIM_NE = 1,
+    PARPRIM_LT = 2,
+    PARPRIM_LE = 3,
+    PARPRIM_GT = 4,
+    PARPRIM_GE = 5
+} parprim_compare;
+
+/* Plans selections from up to `max_count` items of 1 to 2^30 bytes, which need no alignment.
+ * With PARPRIM_INDICES, `item_bytes` is ignored.
+ * Flags: those above, PARPRIM_FLAGS_32, PARPRIM_EXTERNAL_WORKSPACE. */
+PARPRIM_API parprim_status parprim_plan_select(parprim_context *context, parprim_plan **plan,
+                                               size_t item_bytes, size_t max_count, unsigned flags);
+
+/* Keeps in[i] where keep[i] is not 0. `keep` holds uint8_t, or uint32_t with PARPRIM_FLAGS_32.
+ * With PARPRIM_INDICES, `in` is ignored. */
+PARPRIM_API parprim_status parprim_select(parprim_plan *plan, void *out, uint64_t *count_out,
+                                          const void *in, const void *keep, size_t count,
+                                          void *stream);
+
+/* Plans selections by comparison from up to `max_count` items of any type.
+ * Flags: those above, PARPRIM_EXTERNAL_WORKSPACE. */
+PARPRIM_API parprim_status parprim_plan_select_if(parprim_context *context, parprim_plan **plan,
+                                                  parprim_type type, parprim_compare compare,
+                                                  size_t max_count, unsigned flags);
+
+/* Keeps in[i] where `in[i] compare value` holds. Floats compare as in C: -0 equals +0, and with a
+ * NaN on either side only PARPRIM_NE holds. `host_value` points to one item in host memory, and is
+ * never NULL. It is read before the call returns, so a graph keeps that value. */
+PARPRIM_API parprim_status parprim_select_if(parprim_plan *plan, void *out, uint64_t *count_out,
+                                             const void *in, const void *host_value, size_t count,
+                                             void *stream);
+
+/* Plans the removal of repeats from up to `max_count` items of any type.
+ * Flags: PARPRIM_INDICES, PARPRIM_INDEX_64, PARPRIM_EXTERNAL_WORKSPACE. */
+PARPRIM_API parprim_status parprim_plan_unique(parprim_context *context, parprim_plan **plan,
+                                               parprim_type type, size_t max_count, unsigned flags);
+
+/* Keeps the first item, with its bits, of each run of equal neighbours. Floats are equal where they
+ * tie in a stable sort: -0 equals +0, and all NaNs are equal.
+ *
+ * With `run_lengths_out`, which may be NULL, this is run-length encoding. The lengths are uint32_t,
+ * or uint64_t with PARPRIM_INDEX_64, which a `count` of 2^32 or more then needs. */
+PARPRIM_API parprim_status parprim_unique(parprim_plan *plan, void *out, void *run_lengths_out,
+                                          uint64_t *count_out, const void *in, size_t count,
+                                          void *stream);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

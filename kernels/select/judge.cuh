@@ -1,0 +1,153 @@
+// Which items of a tile are kept. Each warp judges a strip of rows of 32 items, and its lane r gets
+// the verdicts on row r as the bits of a word. Bits past the tile's end are unspecified.
+#pragma once
+
+#include "kernels/common/keys.cuh"
+#include "kernels/select/select.h"
+
+namespace pp::selection
+{
+
+struct Tile {
+    u64 first;
+    u32 size;
+};
+
+template <int Rows>
+PP_DEVICE u32 strip_begin()
+{
+    return warp() * Rows * WARP;
+}
+
+// A lane's item in each of `Count` rows, the first of which is at `begin` in the tile.
+template <class Bits, int Count>
+struct Column {
+    KeyCode<Bits> items[Count];
+
+    PP_DEVICE Column(const void *array, Tile tile, u32 begin)
+    {
+        const Bits *mine = static_cast<const Bits *>(array) + tile.first + begin + lane();
+        const int left = int(tile.size) - int(begin + lane());
+        unrolled<Count>([&](int row) {
+            items[row] = {};
+            if (row * int(WARP) < left)
+                items[row] = mine[row * WARP];
+        });
+    }
+
+    // Calls keeps(item) row by row, in all lanes.
+    template <class Keeps>
+    PP_DEVICE u32 vote(Keeps keeps, u32 first_row = 0, u32 verdicts = 0) const
+    {
+        unrolled<Count>([&](int row) {
+            const u32 votes = __ballot_sync(ALL_LANES, keeps(items[row]));
+            verdicts = lane() - first_row == row ? votes : verdicts;
+        });
+        return verdicts;
+    }
+};
+
+// Bit i tells whether byte i is not 0.
+PP_DEVICE u32 nonzero_bytes(u32 word)
+{
+    const u32 top_bits = (((word & 0x7F7F7F7F) + 0x7F7F7F7F) | word) & 0x80808080;
+    return top_bits * 0x00204081 >> 28;
+}
+
+PP_DEVICE u32 nonzero_bytes(uint4 words)
+{
+    return nonzero_bytes(words.x) | nonzero_bytes(words.y) << 4 | nonzero_bytes(words.z) << 8 |
+           nonzero_bytes(words.w) << 12;
+}
+
+struct FlagJudge {
+    static constexpr int ROWS = WARP;
+
+    PP_DEVICE static u32 verdicts(const pp_select_arguments &arguments, Tile tile)
+    {
+        if (arguments.judged_bytes == 4)
+            return row_by_row<u32>(arguments.judged, tile);
+        const u8 *strip =
+            static_cast<const u8 *>(arguments.judged) + tile.first + strip_begin<ROWS>();
+        if (strip_begin<ROWS>() + ROWS * WARP > tile.size ||
+            reinterpret_cast<uintptr_t>(strip) % sizeof(uint4))
+            return row_by_row<u8>(arguments.judged, tile);
+        const uint4 *row = reinterpret_cast<const uint4 *>(strip + lane() * WARP);
+        return nonzero_bytes(__ldg(row)) | nonzero_bytes(__ldg(row + 1)) << 16;
+    }
+
+  private:
+    template <class Flag>
+    PP_DEVICE static u32 row_by_row(const void *flags, Tile tile)
+    {
+        u32 verdicts = 0;
+#pragma unroll 1
+        for (u32 row = 0; row < ROWS; row += PP_SELECT_FLAG_ROWS) {
+            const Column<Flag, PP_SELECT_FLAG_ROWS> column(flags, tile,
+                                                           strip_begin<ROWS>() + row * WARP);
+            verdicts = column.vote([](u32 flag) { return flag != 0; }, row, verdicts);
+        }
+        return verdicts;
+    }
+};
+
+// The first lane gets the last one's.
+template <class T>
+PP_DEVICE T from_lane_before(T value)
+{
+    if constexpr (sizeof(T) == 16)
+        return {from_lane_before(value.low), from_lane_before(value.high)};
+    else
+        return __shfl_sync(ALL_LANES, value, (lane() + WARP - 1) % WARP);
+}
+
+template <class Bits>
+struct ItemJudge {
+    using C = KeyCode<Bits>;
+    static constexpr int ROWS = PP_SELECT_ROWS(sizeof(Bits));
+
+    PP_DEVICE static u32 verdicts(const pp_select_arguments &arguments, Tile tile)
+    {
+        const u32 begin = strip_begin<ROWS>();
+        const bool opens_array = tile.first + begin == 0;
+        C reference = from_words(arguments.value[0], arguments.value[1]);
+        if (arguments.keeps_run_heads && !opens_array && begin < tile.size)
+            reference = static_cast<const Bits *>(arguments.judged)[tile.first + begin - 1];
+        Column<Bits, ROWS> column(arguments.judged, tile, begin);
+
+        C infinity = from_words(arguments.order.infinity, 0);
+        with_encoder<Bits>(arguments.order, true, [&](auto encode) {
+            reference = encode(reference);
+            infinity = encode(infinity);
+            unrolled<ROWS>([&](int row) { column.items[row] = encode(column.items[row]); });
+        });
+        if (arguments.keeps_run_heads)
+            return find_run_heads(column, reference) | (opens_array && lane() == 0);
+        return column.vote([&](C code) {
+            const bool less = code < reference, greater = reference < code, nan = infinity < code;
+            return (less & arguments.keeps_less) | (!(less | greater) & arguments.keeps_equal) |
+                   (greater & (nan ? arguments.keeps_nan : arguments.keeps_greater));
+        });
+    }
+
+  private:
+    PP_DEVICE static C from_words(u64 low, [[maybe_unused]] u64 high)
+    {
+        if constexpr (sizeof(Bits) == 16)
+            return {low, high};
+        else
+            return C(low);
+    }
+
+    PP_DEVICE static u32 find_run_heads(const Column<Bits, ROWS> &codes, C before_row)
+    {
+        return codes.vote([&](C code) {
+            const C rotated = from_lane_before(code);
+            const C before = lane() ? rotated : before_row;
+            before_row = rotated;
+            return !(code == before);
+        });
+    }
+};
+
+} // namespace pp::selection
