@@ -24,7 +24,6 @@
 /* These join the one enum of flags in base.h: C++20 deprecates | between two enums. */
 enum {
     PARPRIM_TABLE_MULTI = 0x400,     /* table: insert keeps every pair, and capacity counts pairs */
-    PARPRIM_TABLE_LEAN = 0x800,      /* table: no workspace for bulk builds */
     PARPRIM_FINITE_IDENTITY = 0x1000, /* float MIN, MAX: a result of no items is finite, as in CUDPP */
     PARPRIM_ACCUMULATE = 0x2000,     /* histogram, CSR product: add to the output */
     PARPRIM_SCALAR_FIRST = 0x4000    /* apply: value op item, not item op value */
@@ -101,7 +100,6 @@ parprim_status parprim_table_matches(parprim_table *, uint64_t *query_indices_ou
 parprim_status parprim_table_reserve(parprim_table *, size_t capacity, void *stream);
 parprim_status parprim_table_rehash(parprim_table *, size_t capacity, uint64_t seed, void *stream);
 parprim_status parprim_table_capacity(const parprim_table *, size_t *capacity);
-parprim_status parprim_table_bytes(const parprim_table *, size_t *bytes);
 /* A number below `buckets` for each key, unrelated to its slot in any table; feeds a multisplit. */
 parprim_status parprim_plan_hash(parprim_context *, parprim_plan **, parprim_type key, size_t max_count, unsigned flags);
 parprim_status parprim_hash(parprim_plan *, uint32_t *buckets_out, const void *keys, uint64_t seed, size_t count, size_t buckets, void *stream);

@@ -67,7 +67,11 @@ kernel_headers = \
 	kernels/sort/tuning.h \
 	kernels/sort/values.cuh \
 	kernels/table/buckets.cuh \
+	kernels/table/hash.cuh \
+	kernels/table/region.cuh \
 	kernels/table/table.h \
+	kernels/table/tuning.h \
+	kernels/table/update.cuh \
 	kernels/top_k/shortlist.cuh \
 	kernels/top_k/top_k.h \
 	kernels/top_k/tuning.h

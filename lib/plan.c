@@ -12,20 +12,20 @@ static bool borrows_workspace(const parprim_plan *plan)
     return plan->flags & PARPRIM_EXTERNAL_WORKSPACE;
 }
 
-static void discard(parprim_plan *plan)
+void pp_plan_discard(parprim_plan *plan)
 {
     if (!plan)
         return;
     pp_block_release(plan->context, &plan->own_workspace);
-    discard(plan->first_inner);
-    discard(plan->next_inner);
+    pp_plan_discard(plan->first_inner);
+    pp_plan_discard(plan->next_inner);
     pp_context_release(plan->context);
     free(plan->strategy);
     free(plan);
 }
 
-static parprim_status create(parprim_context *context, parprim_plan **plan,
-                             const struct pp_plan_kind *kind, size_t max_count, unsigned flags)
+parprim_status pp_plan_create(parprim_context *context, parprim_plan **plan,
+                              const struct pp_plan_kind *kind, size_t max_count, unsigned flags)
 {
     parprim_plan *created = calloc(1, kind->plan_bytes);
     if (!created)
@@ -47,15 +47,15 @@ parprim_status pp_plan_start(struct pp_call *call, parprim_context *context, par
     PP_TRY(pp_call_enter(call, context));
     PP_TRY(pp_check_count("max_count", max_count));
     PP_TRY(pp_check_flags(flags, kind->flags | PARPRIM_EXTERNAL_WORKSPACE));
-    return create(context, plan, kind, max_count, flags);
+    return pp_plan_create(context, plan, kind, max_count, flags);
 }
 
 parprim_status pp_plan_start_inner(parprim_plan *outer, parprim_plan **inner,
                                    const struct pp_plan_kind *kind, size_t max_count,
                                    unsigned flags)
 {
-    PP_TRY(create(outer->context, inner, kind, max_count,
-                  (flags & kind->flags) | PARPRIM_EXTERNAL_WORKSPACE));
+    PP_TRY(pp_plan_create(outer->context, inner, kind, max_count,
+                          (flags & kind->flags) | PARPRIM_EXTERNAL_WORKSPACE));
     (*inner)->next_inner = outer->first_inner;
     outer->first_inner = *inner;
     return PARPRIM_OK;
@@ -80,7 +80,7 @@ parprim_status pp_plan_finish(parprim_plan **plan, parprim_status status)
     if (status == PARPRIM_OK && !borrows_workspace(*plan))
         status = add_own_workspace(*plan);
     if (status != PARPRIM_OK && plan) {
-        discard(*plan);
+        pp_plan_discard(*plan);
         *plan = NULL;
     }
     return status;
@@ -132,7 +132,7 @@ parprim_status pp_plan_check_arrays(const parprim_plan *plan, const struct pp_ar
 parprim_status parprim_plan_destroy(parprim_plan *plan)
 {
     struct pp_call call = pp_call_begin(__func__);
-    discard(plan);
+    pp_plan_discard(plan);
     return pp_call_end(&call, PARPRIM_OK);
 }
 

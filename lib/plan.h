@@ -32,6 +32,11 @@ struct parprim_plan {
     parprim_status (*prepare_workspace)(parprim_plan *plan);
 };
 
+/* A zeroed family struct with nothing checked, and the end of one. Discarding NULL does nothing. */
+parprim_status pp_plan_create(parprim_context *context, parprim_plan **plan,
+                              const struct pp_plan_kind *kind, size_t max_count, unsigned flags);
+void pp_plan_discard(parprim_plan *plan);
+
 /* Checks what all planners share, enters the context and allocates the zeroed family struct. */
 parprim_status pp_plan_start(struct pp_call *call, parprim_context *context, parprim_plan **plan,
                              const struct pp_plan_kind *kind, size_t max_count, unsigned flags);

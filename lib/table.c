@@ -1,8 +1,7 @@
 /* Entry points of hash tables. */
 #include "lib/table.h"
 
-#include "lib/call.h"
-#include "lib/check.h"
+#include "lib/plan.h"
 #include "lib/types.h"
 
 #include <stdlib.h>
@@ -12,6 +11,7 @@ static void discard(parprim_table *table)
     if (!table)
         return;
     pp_block_release(table->context, &table->storage);
+    pp_plan_discard(table->inner);
     pp_context_release(table->context);
     free(table->strategy);
     free(table);
@@ -53,7 +53,7 @@ static parprim_status create(struct pp_call *call, parprim_context *context, par
     PP_TRY(pp_call_enter(call, context));
     PP_TRY(check_types(key, value));
     PP_TRY(pp_check_count("capacity", capacity));
-    PP_TRY(pp_check_flags(flags, PARPRIM_TABLE_DENSE));
+    PP_TRY(pp_check_flags(flags, PARPRIM_TABLE_DENSE | PARPRIM_TABLE_LEAN));
 
     parprim_table *created = calloc(1, sizeof *created);
     if (!created)
@@ -63,6 +63,7 @@ static parprim_status create(struct pp_call *call, parprim_context *context, par
     created->key = key;
     created->value = value;
     created->capacity = capacity;
+    created->flags = flags;
     created->slots = (capacity * 100 + load_percent - 1) / load_percent;
     pp_context_retain(context);
 
@@ -87,6 +88,20 @@ parprim_status parprim_table_destroy(parprim_table *table)
     struct pp_call call = pp_call_begin(__func__);
     discard(table);
     return pp_call_end(&call, PARPRIM_OK);
+}
+
+static parprim_status get_bytes(const parprim_table *table, size_t *bytes)
+{
+    PP_REQUIRE(table);
+    PP_REQUIRE(bytes);
+    *bytes = table->storage_bytes;
+    return PARPRIM_OK;
+}
+
+parprim_status parprim_table_bytes(const parprim_table *table, size_t *bytes)
+{
+    struct pp_call call = pp_call_begin(__func__);
+    return pp_call_end(&call, get_bytes(table, bytes));
 }
 
 static parprim_status enter(struct pp_call *call, const parprim_table *table)

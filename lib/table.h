@@ -26,13 +26,15 @@ struct parprim_table {
     parprim_type key;
     parprim_type value;
     size_t capacity;
+    unsigned flags;
     size_t slots; /* the fewest that keep the load, given by the flags, at full capacity */
     struct pp_block storage;
 
     /* Set by the back end's planner. */
     const struct pp_table_ops *ops;
     size_t storage_bytes;
-    void *strategy; /* optional, from malloc(); freed with the table */
+    void *strategy;      /* optional, from malloc(); freed with the table */
+    parprim_plan *inner; /* likewise, from pp_plan_create() */
 };
 
 #endif

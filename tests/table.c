@@ -3,6 +3,8 @@
 #include "tests/support/model.h"
 #include "tests/support/random.h"
 
+#include <stdlib.h>
+
 static const parprim_type key_types[] = {PARPRIM_U32, PARPRIM_U64, PARPRIM_I32, PARPRIM_I64};
 static const parprim_type value_types[] = {PARPRIM_U32, PARPRIM_U64, PARPRIM_I32,
                                            PARPRIM_I64, PARPRIM_F32, PARPRIM_F64};
@@ -283,6 +285,52 @@ static void test_overfill(const struct backend *backend)
     model_close(&model);
 }
 
+/* Under the portable tuning a GPU builds batches of 65,536 items and more into the table by
+ * regions. Each step here is that large: into no keys, present ones and tombstones, in several
+ * chunks, with hot keys and the keys 0 and MAX, and past the capacity. */
+static void test_build(const struct backend *backend)
+{
+    enum { CAPACITY = 140000, UNIVERSE = 3 * CAPACITY };
+    struct model model = model_create(backend, UNIVERSE);
+    setenv("PARPRIM_TUNING", "portable", 1);
+    for (size_t i = 0; i < VARIANTS + 2 && !tap_failures(); i += scaled(1, 7)) {
+        struct table_shape shape = variant(i, CAPACITY);
+        if (i >= VARIANTS)
+            shape.value = i % 2 ? PARPRIM_F32 : PARPRIM_F64;
+        model_open(&model, shape, CAPACITY);
+        model_add_range(&model, CAPACITY * 3 / 4, CAPACITY / 2);
+        model_insert(&model);
+        model_check(&model);
+        draw_hot_batch(&model, 2 * CAPACITY + 1000);
+        model_accumulate(&model, PARPRIM_SUM);
+        model_check(&model);
+
+        model_open(&model, shape, UNIVERSE);
+        churn(&model, CAPACITY / 2, scaled(4, 2));
+        model_add_range(&model, CAPACITY + CAPACITY / 2, CAPACITY / 50);
+        model_erase(&model);
+        model_check(&model);
+        model_clear(&model);
+        overfill(&model, i % 2 ? 1 : CAPACITY, i / 2 % 2);
+    }
+    unsetenv("PARPRIM_TUNING");
+    model_close(&model);
+}
+
+/* Enough items for each of a GPU's threads that its blocks keep sums on chip. */
+static void test_hot_sums(const struct backend *backend)
+{
+    enum { COUNT = 1500000, KEYS = 3000 };
+    struct model model = model_create(backend, COUNT);
+    for (size_t i = 0; i < 4; i += scaled(1, 4)) {
+        model_open(&model, variant(i, KEYS), KEYS);
+        draw_hot_batch(&model, COUNT);
+        model_accumulate(&model, PARPRIM_SUM);
+        model_check(&model);
+    }
+    model_close(&model);
+}
+
 static void test_entries(const struct backend *backend)
 {
     enum { SIZE = 5000 };
@@ -323,7 +371,25 @@ static void test_empty_batches(const struct backend *backend)
     model_close(&model);
 }
 
-/* 1.15 x capacity x entry bytes / load, plus a constant for the workspace. */
+/* Slots take 1.15 x capacity x entry bytes / load, and a build 2.2 x capacity x entry bytes. */
+static void check_storage(parprim_context *context, const struct ledger *ledger,
+                          struct table_shape shape)
+{
+    const size_t payload = shape.capacity * (types[shape.key].bytes + types[shape.value].bytes);
+    const size_t slots = payload * 115 / (shape.flags & PARPRIM_TABLE_DENSE ? 90 : 50);
+    const size_t build = shape.flags & PARPRIM_TABLE_LEAN ? 0 : payload * 22 / 10;
+    parprim_table *table = NULL;
+    size_t bytes = 0;
+    MUST(
+        parprim_table_create(context, &table, shape.key, shape.value, shape.capacity, shape.flags));
+    MUST(parprim_table_bytes(table, &bytes));
+    tap_label("flags 0x%x, capacity %zu, %zu bytes", shape.flags, shape.capacity, bytes);
+    CHECK(bytes == ledger->live_bytes);
+    CHECK(bytes >= payload);
+    CHECK(bytes <= slots + build + 4 * MIB);
+    MUST(parprim_table_destroy(table));
+}
+
 static void test_storage_bound(const struct backend *backend)
 {
     const size_t capacities[] = {1, 1000, 65537, scaled(5000000, 300000)};
@@ -331,16 +397,11 @@ static void test_storage_bound(const struct backend *backend)
     parprim_context *context = ledger_open(&ledger, backend);
     for (size_t i = 0; i < VARIANTS; i++) {
         for (size_t j = 0; j < LENGTH(capacities); j++) {
-            const struct table_shape shape = variant(i, capacities[j]);
-            const size_t payload =
-                shape.capacity * (types[shape.key].bytes + types[shape.value].bytes);
-            parprim_table *table = NULL;
-            MUST(parprim_table_create(context, &table, shape.key, shape.value, shape.capacity,
-                                      shape.flags));
-            tap_label("variant %zu, capacity %zu, %zu bytes", i, shape.capacity, ledger.live_bytes);
-            CHECK(ledger.live_bytes >= payload);
-            CHECK(ledger.live_bytes <= payload * 115 / (shape.flags ? 90 : 50) + 4 * MIB);
-            MUST(parprim_table_destroy(table));
+            struct table_shape shape = variant(i, capacities[j]);
+            if (backend->is_gpu)
+                check_storage(context, &ledger, shape);
+            shape.flags |= PARPRIM_TABLE_LEAN;
+            check_storage(context, &ledger, shape);
         }
     }
     MUST(parprim_context_destroy(context));
@@ -359,6 +420,8 @@ int main(int argc, char **argv)
         {"overfill", test_overfill, ON_BOTH},
         {"entries", test_entries, ON_BOTH},
         {"large batches", test_large, ON_BOTH},
+        {"building by regions", test_build, ON_GPU},
+        {"sums of hot keys on chip", test_hot_sums, ON_GPU},
         {"storage bound", test_storage_bound, ON_BOTH},
     };
     return run_suite(argc, argv, cases, LENGTH(cases));

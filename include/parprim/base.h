@@ -80,7 +80,8 @@ enum {
     PARPRIM_FLAGS_32 = 0x40,           /* select: keep flags are 4 bytes, not 1 */
     PARPRIM_INDICES = 0x80,            /* sort family, select: give the items' input positions */
     PARPRIM_UPPER_BOUND = 0x100,       /* search: the place after equal keys, not before them */
-    PARPRIM_KEEP_REJECTED = 0x200      /* select: a stable partition, the rejected items last */
+    PARPRIM_KEEP_REJECTED = 0x200,     /* select: a stable partition, the rejected items last */
+    PARPRIM_TABLE_LEAN = 0x800 /* table: no workspace for large batches; smaller and slower */
 };
 
 typedef struct parprim_context parprim_context;

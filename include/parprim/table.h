@@ -14,13 +14,16 @@ extern "C" {
 
 /* Creates an empty table in which `capacity` distinct keys always fit, however many were erased
  * before. Keys are 32- or 64-bit integers; values are those, F32 or F64.
- * Flags: PARPRIM_TABLE_DENSE. */
+ * Flags: PARPRIM_TABLE_DENSE, PARPRIM_TABLE_LEAN. */
 PARPRIM_API parprim_status parprim_table_create(parprim_context *context, parprim_table **table,
                                                 parprim_type key, parprim_type value,
                                                 size_t capacity, unsigned flags);
 
 /* Frees the table; NULL succeeds. Safe with work in flight. May wait. */
 PARPRIM_API parprim_status parprim_table_destroy(parprim_table *table);
+
+/* The device memory that the table holds, its workspace included. */
+PARPRIM_API parprim_status parprim_table_bytes(const parprim_table *table, size_t *bytes);
 
 /* Gives keys[i] the value values[i], present or not. Among equal keys in one batch, any may win. */
 PARPRIM_API parprim_status parprim_table_insert(parprim_table *table, const void *keys,

@@ -1,130 +1,169 @@
-// A table's slots: buckets of four. A key walks them from its home in strides of its own, so that
-// a crowded region does not feed its neighbours; their number is prime, so it can reach them all.
+// A table's slots: buckets of four, in pairs. A key tries both buckets of its home pair, which the
+// memory fetches together, and then walks its region's pairs in strides of its own. Their number is
+// prime, so it reaches them all, and only then does it go on to the next region.
 //
-// An empty slot has key 0 and value 0; the real key 0 lives, as 1, in a bucket of its own. Erasing
-// leaves no tombstone: each bucket counts the keys that walked past it, and a search goes on only
-// while there are any. Within one launch slots only fill or only empty, so threads that bring the
-// same key meet in the same slot.
+// A search ends at a bucket with an empty slot, so erasing from a full one leaves a tombstone. Both
+// have the value 0. Their marks are the hashes of two real keys, which live in side buckets
+// instead. Within one launch slots only fill or only empty, so threads that bring the same key meet
+// in the same slot.
 #pragma once
 
-#include "kernels/common/block.cuh"
+#include "kernels/table/hash.cuh"
 #include "kernels/table/table.h"
 
 namespace pp::table
 {
 
+using Arguments = pp_table_arguments;
+
 constexpr int SLOTS = PP_TABLE_BUCKET_SLOTS;
 
-// Two rounds of multiply and shift; every input bit reaches the high bits that pick the bucket.
-PP_DEVICE u64 mix(u64 key)
+template <class Key>
+constexpr Key EMPTY = 0;
+template <class Key>
+constexpr Key TOMBSTONE = Hash<Key>::of(~Key(0));
+
+template <class Key>
+PP_DEVICE bool is_mark(Key hash)
 {
-    key = (key ^ key >> 32) * 0x9E3779B97F4A7C15;
-    return (key ^ key >> 29) * 0xBF58476D1CE4E5B9;
+    return hash == EMPTY<Key> || hash == TOMBSTONE<Key>;
+}
+
+template <class Key>
+PP_DEVICE u32 region_of(const pp_table_view &view, Key hash)
+{
+    return u32(hash >> (8 * sizeof(Key) - 32)) >> 1 >> (31 - view.region_bits);
 }
 
 template <class Key, class Value>
-struct Buckets {
+struct Bucket {
     struct alignas(16) Keys {
         Key slot[SLOTS];
-    };
 
-    struct Bucket {
-        Keys keys;
-        Value values[SLOTS];
-    };
-
-    // A key's progress through the buckets.
-    struct Walk {
-        Key stored;
-        u64 bucket;
-        u64 steps = 0;
-        int slot = -1; // in `bucket`, once the key is found or placed
-
-        PP_DEVICE bool arrived() const
+        // A bit for each slot.
+        PP_DEVICE u32 equal_to(Key hash) const
         {
-            return slot >= 0;
+            u32 slots = 0;
+            unrolled<SLOTS>([&](int i) { slots |= (slot[i] == hash) << i; });
+            return slots;
         }
     };
 
+    Keys keys;
+    Value values[SLOTS];
+
+    // The slot that has the key or that it took, or -1 if the bucket is full. A stale view of the
+    // bucket is harmless: it can only show a slot as free, and the swap knows.
+    PP_DEVICE int claim(Key stored, bool &took)
+    {
+        const Keys seen = keys;
+        if (const u32 matches = seen.equal_to(stored))
+            return __ffs(matches) - 1;
+        const u32 tombstones = seen.equal_to(TOMBSTONE<Key>);
+        for (u32 free = seen.equal_to(EMPTY<Key>) | tombstones; free; free &= free - 1) {
+            const int slot = __ffs(free) - 1;
+            const Key mark = tombstones >> slot & 1 ? TOMBSTONE<Key> : EMPTY<Key>;
+            const Key before = atomicCAS(&keys.slot[slot], mark, stored);
+            took = before == mark;
+            if (took || before == stored)
+                return slot;
+        }
+        return -1;
+    }
+};
+
+// A key's progress through the buckets.
+template <class Key>
+struct Walk {
+    Key stored;
+    u32 region;
+    u32 bucket; // in the region
+    u32 steps = 0;
+    int slot = -1; // in the bucket, once the key is found or placed
+
+    PP_DEVICE Walk(const pp_table_view &view, Key hash)
+        : stored(hash), region(region_of(view, hash)), bucket(home(view))
+    {
+        if (is_mark(hash)) {
+            stored = 1;
+            region = 1u << view.region_bits;
+            bucket = hash != EMPTY<Key>;
+        }
+    }
+
+    PP_DEVICE bool arrived() const
+    {
+        return slot >= 0;
+    }
+
+    PP_DEVICE void step(const pp_table_view &view)
+    {
+        bucket ^= 1;
+        if (++steps % 2)
+            return;
+        bucket += 2 * (1 + __umulhi(u32(stored) * Hash<u32>::FIRST, view.region_pairs - 1));
+        bucket -= bucket < 2 * view.region_pairs ? 0 : 2 * view.region_pairs;
+        if (bucket == home(view))
+            region = (region + 1) & ((1u << view.region_bits) - 1);
+    }
+
+  private:
+    PP_DEVICE u32 home(const pp_table_view &view) const
+    {
+        return __umulhi(stored << view.region_bits >> (8 * sizeof(Key) - 32),
+                        2 * view.region_pairs);
+    }
+};
+
+// The whole table, in device memory.
+template <class Key, class Value>
+struct Buckets {
     const pp_table_view &view;
+    const u32 longest_walk = view.state->longest_walk;
 
-    PP_DEVICE Bucket &operator[](u64 index) const
+    PP_DEVICE Bucket<Key, Value> *region(u32 index) const
     {
-        return static_cast<Bucket *>(view.buckets)[index];
+        return static_cast<Bucket<Key, Value> *>(view.buckets) +
+               u64(index) * (2 * view.region_pairs);
     }
 
-    PP_DEVICE Value &value_at(const Walk &walk) const
+    PP_DEVICE Bucket<Key, Value> &at(const Walk<Key> &walk) const
     {
-        return (*this)[walk.bucket].values[walk.slot];
-    }
-
-    PP_DEVICE Walk start(Key key) const
-    {
-        return key ? Walk{key, __umul64hi(mix(key), view.bucket_count)}
-                   : Walk{1, view.bucket_count};
-    }
-
-    PP_DEVICE void step(Walk &walk) const
-    {
-        walk.bucket += 1 + __umul64hi(mix(~u64(walk.stored)), view.bucket_count - 1);
-        walk.bucket -= walk.bucket < view.bucket_count ? 0 : view.bucket_count;
-        walk.steps++;
+        return region(walk.region)[walk.bucket];
     }
 
     // Finds any key that was stored before this launch, and its value, which comes in the same
-    // read. Without holes a first full bucket is just left: the next costs no more to read than
-    // `passed`.
-    PP_DEVICE Walk search(Key key, bool has_holes, Value *value = nullptr) const
+    // read.
+    PP_DEVICE Walk<Key> search(Key hash, u32 most_steps, Value *value = nullptr) const
     {
-        for (Walk walk = start(key);; step(walk)) {
-            const Bucket bucket = (*this)[walk.bucket];
+        for (Walk<Key> walk(view, hash);; walk.step(view)) {
+            const Bucket<Key, Value> bucket = at(walk);
             bool has_room = false;
             unrolled<SLOTS>([&](int i) {
                 const bool match = bucket.keys.slot[i] == walk.stored;
                 walk.slot = match ? i : walk.slot;
                 if (value)
                     *value = match ? bucket.values[i] : *value;
-                has_room |= bucket.keys.slot[i] == 0;
+                has_room |= bucket.keys.slot[i] == EMPTY<Key>;
             });
-            if (walk.arrived() || (has_room && !has_holes))
-                return walk;
-            if ((has_holes || walk.steps > 0) &&
-                (!view.passed[walk.bucket] || walk.steps >= view.state->longest_walk))
+            if (walk.arrived() || has_room || walk.steps >= most_steps)
                 return walk;
         }
     }
 
-    // Walks at most `buckets` further, to the key or the first empty slot. True if it took one.
-    // A stale view of a bucket is harmless: it can only show a slot as empty, and the swap knows.
-    PP_DEVICE bool claim(Walk &walk, u32 buckets) const
+    // Walks at most `buckets` further, to the key or the first free slot. True if it took one.
+    PP_DEVICE bool claim(Walk<Key> &walk, u32 buckets) const
     {
-        for (; buckets > 0; buckets--, step(walk)) {
-            Keys &slots = (*this)[walk.bucket].keys;
-            const Keys seen = slots;
-            u32 candidates = 0, matches = 0;
-            unrolled<SLOTS>([&](int i) {
-                candidates |= (seen.slot[i] == 0) << i;
-                matches |= (seen.slot[i] == walk.stored) << i;
-            });
-            walk.slot = __ffs(matches) - 1;
-            if (matches)
-                return false;
-            for (; candidates; candidates &= candidates - 1) {
-                const int slot = __ffs(candidates) - 1;
-                const Key before = atomicCAS(&slots.slot[slot], Key(0), walk.stored);
-                if (before == 0 || before == walk.stored) {
-                    walk.slot = slot;
-                    return before == 0;
-                }
-            }
-        }
-        return false;
+        bool took = false;
+        for (; buckets > 0 && (walk.slot = at(walk).claim(walk.stored, took)) < 0; buckets--)
+            walk.step(view);
+        return took;
     }
 
-    PP_DEVICE void mark_passed(Key key, u64 steps, int change) const
+    PP_DEVICE void note_walk(u32 steps) const
     {
-        for (Walk walk = start(key); walk.steps < steps; step(walk))
-            atomicAdd(&view.passed[walk.bucket], u32(change));
+        if (steps > longest_walk && steps > *static_cast<volatile u32 *>(&view.state->longest_walk))
+            atomicMax(&view.state->longest_walk, steps);
     }
 };
 

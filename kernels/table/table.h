@@ -1,27 +1,36 @@
-/* The table kernels, as the CUDA back end launches them: any grid, blocks of PP_TABLE_THREADS. */
+/* The table kernels, as the CUDA back end launches them.
+ *
+ * A table stores hashed keys, whose highest bits choose a *region* that fits in shared memory. A
+ * small batch goes to its slots directly, a thread to a key. A large one is hashed, sorted by
+ * region, and then built in, a block to a region. */
 #ifndef PP_KERNELS_TABLE_H
 #define PP_KERNELS_TABLE_H
 
 #include "kernels/common/interface.h"
+#include "kernels/table/tuning.h"
 
-enum { PP_TABLE_BUCKET_SLOTS = 4, PP_TABLE_THREADS = 256 };
+enum { PP_TABLE_BUCKET_SLOTS = 4, PP_TABLE_SIDE_BUCKETS = 2 };
 
 struct pp_table_state {
     pp_u64 size;
     pp_u64 entries_written; /* zeroed before each read-out */
     uint32_t overflowed;
-    uint32_t unused[27]; /* the rest is mostly read, so it gets a cache line of its own */
-    pp_u64 longest_walk; /* no key is more buckets than this from its home */
-    uint32_t has_holes;  /* a key was erased, so an empty slot no longer ends a search */
+    uint32_t purgers_done;
+    uint32_t unused[26];   /* the rest is mostly read, so it gets a cache line of its own */
+    pp_u64 tombstones;     /* made since the last purge; some may be in use again */
+    uint32_t longest_walk; /* no key is more buckets than this from its home */
+    uint32_t was_empty;    /* when the build began */
+    uint32_t any_left;     /* of the regions, by the build */
 };
 
 /* All zeros is an empty table. */
 struct pp_table_view {
     struct pp_table_state *state;
-    void *buckets;       /* the slots' keys, then their values; one more at the end, for key 0 */
-    uint32_t *passed;    /* for each bucket, how many stored keys walked past it */
-    pp_u64 bucket_count; /* a prime */
+    void *buckets; /* the regions, then the side buckets; each has its keys, then their values */
     pp_u64 capacity;
+    pp_u64 spare_slots; /* beyond the capacity */
+    uint32_t region_bits;
+    uint32_t region_pairs; /* of buckets; a prime */
 };
 
 enum pp_table_update {
@@ -43,13 +52,22 @@ struct pp_table_arguments {
     pp_u64 count; /* for a read-out, the room in the outputs */
     struct pp_order order;
     enum pp_table_update update;
+
+    /* In a build, whose `keys` are hashed and sorted; otherwise NULL. */
+    const uint32_t *region_starts;
+    uint8_t *regions_left; /* for `update` to do directly */
 };
 
+/* The last two take a region of shared memory, and PP_TABLE_REGION_THREADS. The others take
+ * PP_TABLE_THREADS. All but `build` take any grid. */
 struct pp_table_kernels {
     const void *update;
     const void *find;
     const void *erase;
     const void *entries;
+    const void *hash;
+    const void *build;
+    const void *purge;
 };
 
 PP_EXTERN_C struct pp_table_kernels pp_table_kernels_for(unsigned key_bytes, unsigned value_bytes);

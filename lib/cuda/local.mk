@@ -17,7 +17,8 @@ cuda_sources = \
 	lib/cuda/sort_launches.c \
 	lib/cuda/status.c lib/cuda/status.h \
 	lib/cuda/system.c \
-	lib/cuda/table.c \
+	lib/cuda/table.c lib/cuda/table.h \
+	lib/cuda/table_build.c \
 	lib/cuda/targets.h \
 	lib/cuda/top_k.c \
 	lib/cuda/tuning.c lib/cuda/tuning.h

@@ -1,19 +1,16 @@
 /* Tables on the GPU: the storage and launches of kernels/table/table.h. */
-#include "kernels/table/table.h"
-#include "lib/cuda/kernel.h"
+#include "lib/cuda/table.h"
+
 #include "lib/cuda/layout.h"
 #include "lib/cuda/order.h"
 #include "lib/cuda/primitives.h"
-#include "lib/cuda/status.h"
+#include "lib/cuda/tuning.h"
 #include "lib/types.h"
 
-struct strategy {
-    struct pp_kernel update, find, erase, entries;
-    size_t bucket_count;
-    size_t buckets_at, passed_at; /* in the storage, which begins with the state */
-};
+/* The slots that a table may have, in percent of those that its load needs. */
+enum { SLOTS_PERCENT = 115, PAIR_SLOTS = 2 * PP_TABLE_BUCKET_SLOTS };
 
-static const struct strategy *strategy_of(const parprim_table *table)
+static const struct pp_table_strategy *strategy_of(const parprim_table *table)
 {
     return table->strategy;
 }
@@ -23,14 +20,13 @@ static struct pp_table_state *state_of(const parprim_table *table)
     return table->storage.pointer;
 }
 
-static parprim_status launch(const parprim_table *table, const struct pp_kernel *kernel,
-                             size_t threads, struct pp_table_arguments *arguments, void *stream)
+parprim_status pp_table_launch(const parprim_table *table, const struct pp_kernel *kernel,
+                               size_t threads, struct pp_table_arguments *arguments, void *stream)
 {
-    const struct strategy *strategy = strategy_of(table);
-    arguments->table = (struct pp_table_view){state_of(table),
-                                              pp_part(table->storage.pointer, strategy->buckets_at),
-                                              pp_part(table->storage.pointer, strategy->passed_at),
-                                              strategy->bucket_count, table->capacity};
+    const struct pp_table_strategy *strategy = strategy_of(table);
+    arguments->table = strategy->view;
+    arguments->table.state = state_of(table);
+    arguments->table.buckets = pp_part(table->storage.pointer, strategy->buckets_at);
     const size_t blocks = pp_min(pp_divide_up(threads, kernel->threads), kernel->resident_blocks);
     return pp_kernel_launch(kernel, blocks, arguments, stream);
 }
@@ -40,7 +36,7 @@ static parprim_status insert(parprim_table *table, const void *keys, const void 
 {
     struct pp_table_arguments arguments = {
         .keys = keys, .values = values, .count = count, .update = PP_TABLE_ASSIGN};
-    return launch(table, &strategy_of(table)->update, count, &arguments, stream);
+    return pp_table_update(table, arguments, stream);
 }
 
 /* An empty slot's value is 0, which only a sum can start from. For MIN and MAX a first launch gives
@@ -53,13 +49,13 @@ static parprim_status accumulate(parprim_table *table, parprim_op op, const void
     if (op == PARPRIM_SUM) {
         arguments.update =
             pp_types[table->value].is_float ? PP_TABLE_ADD_FLOAT : PP_TABLE_ADD_INTEGER;
-    } else {
-        arguments.update = PP_TABLE_ASSIGN_IF_NEW;
-        PP_TRY(launch(table, kernel, count, &arguments, stream));
-        arguments.update = PP_TABLE_KEEP_GREATEST;
-        arguments.order = pp_extreme_order(table->value, op);
+        return pp_table_update(table, arguments, stream);
     }
-    return launch(table, kernel, count, &arguments, stream);
+    arguments.update = PP_TABLE_ASSIGN_IF_NEW;
+    PP_TRY(pp_table_launch(table, kernel, count, &arguments, stream));
+    arguments.update = PP_TABLE_KEEP_GREATEST;
+    arguments.order = pp_extreme_order(table->value, op);
+    return pp_table_launch(table, kernel, count, &arguments, stream);
 }
 
 static parprim_status find(const parprim_table *table, void *values_out, uint8_t *found_out,
@@ -67,30 +63,35 @@ static parprim_status find(const parprim_table *table, void *values_out, uint8_t
 {
     struct pp_table_arguments arguments = {.keys = keys, .values_out = values_out, .count = count};
     arguments.found_out = found_out;
-    return launch(table, &strategy_of(table)->find, count, &arguments, stream);
+    return pp_table_launch(table, &strategy_of(table)->find, count, &arguments, stream);
 }
 
 static parprim_status erase(parprim_table *table, const void *keys, size_t count, void *stream)
 {
     struct pp_table_arguments arguments = {.keys = keys, .count = count};
-    return launch(table, &strategy_of(table)->erase, count, &arguments, stream);
+    const struct pp_table_strategy *strategy = strategy_of(table);
+    PP_TRY(pp_table_launch(table, &strategy->erase, count, &arguments, stream));
+    return pp_table_launch(table, &strategy->purge,
+                           (size_t)PP_TABLE_REGION_THREADS << strategy->view.region_bits,
+                           &arguments, stream);
 }
 
 static parprim_status clear(parprim_table *table, void *stream)
 {
-    return pp_cuda_zero(table->storage.pointer, table->storage_bytes, stream);
+    return pp_cuda_zero(table->storage.pointer, strategy_of(table)->end_at, stream);
 }
 
 static parprim_status entries(parprim_table *table, void *keys_out, void *values_out,
                               uint64_t *count_out, size_t out_capacity, void *stream)
 {
-    const struct strategy *strategy = strategy_of(table);
+    const struct pp_table_strategy *strategy = strategy_of(table);
     struct pp_table_arguments arguments = {.keys_out = keys_out,
                                            .values_out = values_out,
                                            .count = keys_out || values_out ? out_capacity : 0};
     arguments.count_out = count_out;
     PP_TRY(pp_cuda_zero(&state_of(table)->entries_written, sizeof(pp_u64), stream));
-    return launch(table, &strategy->entries, strategy->bucket_count + 1, &arguments, stream);
+    return pp_table_launch(table, &strategy->entries, table->slots / PP_TABLE_BUCKET_SLOTS + 1,
+                           &arguments, stream);
 }
 
 static parprim_status get_size(parprim_table *table, size_t *size, bool *overflowed, void *stream)
@@ -110,15 +111,30 @@ static parprim_status get_size(parprim_table *table, size_t *size, bool *overflo
 
 static const struct pp_table_ops ops = {insert, accumulate, find, erase, clear, entries, get_size};
 
-static size_t prime_above(size_t number)
+static bool is_prime(size_t number)
 {
-    for (size_t candidate = number < 2 ? 2 : number + 1;; candidate++) {
-        size_t divisor = 2;
-        while (divisor * divisor <= candidate && candidate % divisor != 0)
-            divisor++;
-        if (divisor * divisor > candidate)
-            return candidate;
-    }
+    size_t divisor = 2;
+    while (divisor * divisor <= number && number % divisor != 0)
+        divisor++;
+    return divisor * divisor > number;
+}
+
+/* A lone region rounds up, so that even the smallest table has more slots than its capacity. */
+static struct pp_table_view cut_into_regions(const parprim_table *table, size_t pair_bytes,
+                                             size_t most_region_bytes)
+{
+    const size_t all_pairs = table->slots * SLOTS_PERCENT / 100 / PAIR_SLOTS;
+    unsigned bits = 0;
+    while ((all_pairs >> bits) * pair_bytes >
+           (bits < PP_TABLE_QUICK_REGION_BITS ? PP_TABLE_SMALL_REGION_BYTES : most_region_bytes))
+        bits++;
+    size_t pairs = bits ? all_pairs >> bits : all_pairs + 2;
+    while (!is_prime(pairs))
+        pairs = bits ? pairs - 1 : pairs + 1;
+    return (struct pp_table_view){.capacity = table->capacity,
+                                  .spare_slots = (pairs << bits) * PAIR_SLOTS - table->capacity,
+                                  .region_bits = bits,
+                                  .region_pairs = (uint32_t)pairs};
 }
 
 parprim_status pp_cuda_plan_table(parprim_table *table)
@@ -126,22 +142,30 @@ parprim_status pp_cuda_plan_table(parprim_table *table)
     const struct pp_gpu *gpu = pp_gpu_of(table->context);
     const unsigned key_bytes = pp_types[table->key].bytes;
     const unsigned value_bytes = pp_types[table->value].bytes;
+    const size_t bucket_bytes = (size_t)PP_TABLE_BUCKET_SLOTS * (key_bytes + value_bytes);
+    const struct pp_tuning *tuning = NULL;
     PP_TRY(pp_check_gpu_count("capacity", table->capacity));
-    PP_TRY(pp_new_strategy(&table->strategy, sizeof(struct strategy)));
-    struct strategy *strategy = table->strategy;
+    PP_TRY(pp_tuning_for(gpu, &tuning));
+    PP_TRY(pp_new_strategy(&table->strategy, sizeof(struct pp_table_strategy)));
 
-    /* More slots than the capacity, so a walk ends at an empty one or in an overfilled table. */
-    strategy->bucket_count = prime_above(table->slots / PP_TABLE_BUCKET_SLOTS);
-    const size_t with_key_zero = strategy->bucket_count + 1;
+    struct pp_table_strategy *strategy = table->strategy;
+    strategy->view = cut_into_regions(table, 2 * bucket_bytes, tuning->table.region_bytes);
+    strategy->region_bytes = 2 * bucket_bytes * strategy->view.region_pairs;
     pp_add_part(&table->storage_bytes, sizeof(struct pp_table_state));
-    strategy->buckets_at = pp_add_part(
-        &table->storage_bytes, with_key_zero * PP_TABLE_BUCKET_SLOTS * (key_bytes + value_bytes));
-    strategy->passed_at = pp_add_part(&table->storage_bytes, with_key_zero * sizeof(uint32_t));
+    strategy->buckets_at =
+        pp_add_part(&table->storage_bytes, (strategy->region_bytes << strategy->view.region_bits) +
+                                               PP_TABLE_SIDE_BUCKETS * bucket_bytes);
+    strategy->end_at = table->storage_bytes;
     table->ops = &ops;
 
     const struct pp_table_kernels kernels = pp_table_kernels_for(key_bytes, value_bytes);
     PP_TRY(pp_kernel_load(&strategy->update, gpu, kernels.update, PP_TABLE_THREADS, 0));
     PP_TRY(pp_kernel_load(&strategy->find, gpu, kernels.find, PP_TABLE_THREADS, 0));
     PP_TRY(pp_kernel_load(&strategy->erase, gpu, kernels.erase, PP_TABLE_THREADS, 0));
-    return pp_kernel_load(&strategy->entries, gpu, kernels.entries, PP_TABLE_THREADS, 0);
+    PP_TRY(pp_kernel_load(&strategy->entries, gpu, kernels.entries, PP_TABLE_THREADS, 0));
+    PP_TRY(pp_kernel_load(&strategy->purge, gpu, kernels.purge, PP_TABLE_REGION_THREADS,
+                          strategy->region_bytes));
+    return table->flags & PARPRIM_TABLE_LEAN
+               ? PARPRIM_OK
+               : pp_table_plan_build(table, &kernels, tuning->table.least_build_count);
 }

@@ -13,12 +13,14 @@ static const struct pp_tuning tunings[] = {
     {"large", 160 * KIB,
      .sort_keys = {{15, 1024, 512, 64, 512, 25, 50}, {15, 1024, 512, 64, 512, 25, 15}},
      .sort_pairs = {{15, 1024, 1024, 128, 512, 25, 3}, {15, 1024, 1024, 128, 512, 25, 3}},
-     .sort_bits = {{15, 1024, 512, 48, 512, 25, 3}, {15, 1024, 512, 48, 512, 25, 3}}},
+     .sort_bits = {{15, 1024, 512, 48, 512, 25, 3}, {15, 1024, 512, 48, 512, 25, 3}},
+     .table = {80 * KIB, 1 << 21}},
     /* Not measured elsewhere: it only has to fit the smallest GPU, sm_75. */
     {"portable", 64 * KIB,
      .sort_keys = {{13, 512, 256, 32, 512, 17, 3}, {13, 512, 256, 32, 256, 17, 3}},
      .sort_pairs = {{13, 512, 256, 40, 256, 17, 3}, {13, 512, 256, 40, 256, 17, 3}},
-     .sort_bits = {{13, 512, 256, 40, 256, 17, 3}, {13, 512, 256, 40, 256, 17, 3}}},
+     .sort_bits = {{13, 512, 256, 40, 256, 17, 3}, {13, 512, 256, 40, 256, 17, 3}},
+     .table = {60 * KIB, 1 << 16}},
 };
 
 parprim_status pp_tuning_for(const struct pp_gpu *gpu, const struct pp_tuning **tuning)

@@ -14,6 +14,11 @@ struct pp_sort_tuning {
     unsigned skewed_percent;    /* under one first digit, above which splitters are faster */
 };
 
+struct pp_table_tuning {
+    size_t region_bytes;      /* the most */
+    size_t least_build_count; /* smaller batches go to their slots directly */
+};
+
 struct pp_tuning {
     const char *name;
     size_t shared_bytes; /* that a block must be able to have */
@@ -21,6 +26,7 @@ struct pp_tuning {
     struct pp_sort_tuning sort_keys[2];
     struct pp_sort_tuning sort_pairs[2];
     struct pp_sort_tuning sort_bits[2]; /* keys alone, by a range of their bits */
+    struct pp_table_tuning table;
 };
 
 /* The first entry that fits the GPU, or the one that PARPRIM_TUNING names. */

@@ -1,0 +1,199 @@
+// Inserts and accumulates directly, a thread to a key. Each costs a few random accesses to memory.
+#pragma once
+
+#include "kernels/common/order.cuh"
+#include "kernels/table/buckets.cuh"
+
+namespace pp::table
+{
+
+template <class Key>
+PP_DEVICE bool any_region_left(const Arguments &arguments, u64 begin, u64 end)
+{
+    const Key *hashes = static_cast<const Key *>(arguments.keys);
+    const u32 last = region_of(arguments.table, hashes[end - 1]);
+    bool left = false;
+    for (u32 region = region_of(arguments.table, hashes[begin]) + lane(); region <= last;
+         region += WARP)
+        left |= arguments.regions_left[region];
+    return __any_sync(ALL_LANES, left);
+}
+
+// Calls body(hash, value, whether they exist) with every lane of the warp present, for the batch or
+// for what a build has left of it.
+template <class Key, class Value, class Body>
+PP_DEVICE void each_item(const Arguments &arguments, Body body)
+{
+    const bool after_build = arguments.regions_left;
+    const u64 span = after_build ? PP_TABLE_LEFT_SPAN : WARP;
+    for (u64 begin = grid_thread() / WARP * span; begin < arguments.count;
+         begin += grid_threads() / WARP * span) {
+        const u64 end = min(begin + span, arguments.count);
+        if (after_build && !any_region_left<Key>(arguments, begin, end))
+            continue;
+        for (u64 i = begin + lane(); i - lane() < end; i += WARP) {
+            const Key key = i < end ? __ldcs(static_cast<const Key *>(arguments.keys) + i) : 0;
+            const Value value =
+                i < end ? __ldcs(static_cast<const Value *>(arguments.values) + i) : 0;
+            const Key hash = after_build ? key : Hash<Key>::of(key);
+            body(hash, value,
+                 i < end &&
+                     (!after_build || arguments.regions_left[region_of(arguments.table, hash)]));
+        }
+    }
+}
+
+PP_DEVICE bool is_sum(pp_table_update update)
+{
+    return update == PP_TABLE_ADD_INTEGER || update == PP_TABLE_ADD_FLOAT;
+}
+
+template <class Value>
+PP_DEVICE void add(Value &sum, Value value, pp_table_update update)
+{
+    using Float = std::conditional_t<sizeof(Value) == 8, double, float>;
+    Float addend;
+    memcpy(&addend, &value, sizeof addend);
+    if (update == PP_TABLE_ADD_FLOAT)
+        atomicAdd(reinterpret_cast<Float *>(&sum), addend);
+    else
+        atomicAdd(&sum, value);
+}
+
+template <class Value>
+PP_DEVICE void combine(Value &stored, Value value, bool is_new, const Arguments &arguments)
+{
+    if (is_sum(arguments.update)) {
+        add(stored, value, arguments.update);
+    } else if (arguments.update == PP_TABLE_KEEP_GREATEST) {
+        const Value code = encode<Value>(arguments.order, value);
+        for (Value seen = stored; encode<Value>(arguments.order, seen) < code;)
+            seen = atomicCAS(&stored, seen, value);
+    } else if (is_new || arguments.update == PP_TABLE_ASSIGN) {
+        stored = value;
+    }
+}
+
+// Gives keys their slots, for one warp. The size closes the table to new keys once it passes the
+// capacity. A warp reports to it seldom where there are slots to spare, but always during a long
+// walk, so even an overfilled table has no very long ones.
+template <class Key, class Value>
+struct Placer {
+    static constexpr u32 ROUND_BUCKETS = 8;
+
+    Buckets<Key, Value> buckets;
+    bool has_tombstones;
+    bool closed; // to new keys
+    u64 allowance;
+    u32 unreported = 0;
+
+    PP_DEVICE explicit Placer(const Arguments &arguments)
+        : buckets{arguments.table}, has_tombstones(arguments.table.state->tombstones),
+          closed(arguments.update == PP_TABLE_KEEP_GREATEST),
+          allowance(arguments.table.spare_slots / 4 / (grid_threads() / WARP))
+    {
+        report();
+    }
+
+    PP_DEVICE void report()
+    {
+        u64 size = 0;
+        if (lane() == 0)
+            size = atomicAdd(&buckets.view.state->size, unreported) + unreported;
+        const bool over = __any_sync(ALL_LANES, size > buckets.view.capacity);
+        if (over && unreported)
+            buckets.view.state->overflowed = true;
+        closed |= over;
+        unreported = 0;
+    }
+
+    // The walk has not arrived if the key is left out.
+    PP_DEVICE Walk<Key> place(Key hash, bool exists, bool &is_new)
+    {
+        // A free slot proves a key absent only if it is no tombstone.
+        Walk<Key> walk(buckets.view, hash);
+        if (exists && has_tombstones)
+            if (const auto found = buckets.search(hash, buckets.longest_walk); found.arrived())
+                walk = found;
+
+        while (!closed && __any_sync(ALL_LANES, exists && !walk.arrived())) {
+            const bool took = exists && !walk.arrived() && buckets.claim(walk, ROUND_BUCKETS);
+            is_new |= took;
+            unreported += __popc(__ballot_sync(ALL_LANES, took));
+            if (unreported > allowance || __any_sync(ALL_LANES, exists && !walk.arrived()))
+                report();
+        }
+        if (is_new)
+            buckets.note_walk(walk.steps);
+        if (exists && !walk.arrived())
+            walk = buckets.search(hash, buckets.longest_walk);
+        return walk;
+    }
+};
+
+// A block's sums for the first keys that it meets. Hot keys are among those, and so do not all
+// queue for one word of the table. Lives in shared memory.
+template <class Key, class Value>
+struct SumCache {
+    static constexpr u32 SIZE = PP_TABLE_CACHED_SUMS;
+    Key hashes[SIZE];
+    Value sums[SIZE];
+
+    PP_DEVICE void clear()
+    {
+        for (u32 i = threadIdx.x; i < SIZE; i += blockDim.x) {
+            hashes[i] = EMPTY<Key>;
+            sums[i] = 0;
+        }
+        __syncthreads();
+    }
+
+    // The key 0 has the hash that means empty, so it has entry 0 to itself.
+    PP_DEVICE bool absorb(Key hash, Value value, pp_table_update update)
+    {
+        const u32 entry = hash == EMPTY<Key> ? 0 : 1 + u32(hash) % (SIZE - 1);
+        const Key tag = hash == EMPTY<Key> ? 1 : hash;
+        const Key before = atomicCAS(&hashes[entry], EMPTY<Key>, tag);
+        if (before != EMPTY<Key> && before != tag)
+            return false;
+        add(sums[entry], value, update);
+        return true;
+    }
+};
+
+template <class Key, class Value>
+__global__ void __launch_bounds__(PP_TABLE_THREADS) update_keys(const Arguments arguments)
+{
+    __shared__ SumCache<Key, Value> cache;
+    if (arguments.regions_left && !arguments.table.state->any_left)
+        return;
+    const bool caches =
+        is_sum(arguments.update) && arguments.count >= PP_TABLE_CACHE_FROM_ITEMS * grid_threads();
+    if (caches)
+        cache.clear();
+
+    Placer<Key, Value> placer(arguments);
+    bool left_out = false;
+    const auto update = [&](Key hash, Value value, bool exists) {
+        bool is_new = false;
+        const auto walk = placer.place(hash, exists, is_new);
+        if (walk.arrived())
+            combine(placer.buckets.at(walk).values[walk.slot], value, is_new, arguments);
+        else
+            left_out |= exists;
+    };
+    each_item<Key, Value>(arguments, [&](Key hash, Value value, bool exists) {
+        update(hash, value, exists && !(caches && cache.absorb(hash, value, arguments.update)));
+    });
+    if (caches) {
+        __syncthreads();
+        for (u32 i = threadIdx.x; i < cache.SIZE; i += blockDim.x)
+            update(i ? cache.hashes[i] : EMPTY<Key>, cache.sums[i], cache.hashes[i] != EMPTY<Key>);
+    }
+    if (placer.unreported)
+        placer.report();
+    if (left_out)
+        arguments.table.state->overflowed = true;
+}
+
+} // namespace pp::table
