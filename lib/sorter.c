@@ -124,7 +124,8 @@ parprim_status pp_sorter_run(const struct pp_sorter *sorter, const struct pp_sor
         job.position_pitch = shape->length;
     }
 
-    PP_TRY(sorter->spec.key == PARPRIM_U128 ? sort_by_halves(&job) : sort_by_whole_keys(&job));
+    PP_TRY(sorter->permute && sorter->spec.key == PARPRIM_U128 ? sort_by_halves(&job)
+                                                               : sort_by_whole_keys(&job));
     if (!sorter->permute || gives_positions(sorter) || sorter->spec.value_bytes == 0)
         return PARPRIM_OK;
     return gather(&job, arrays->values_out, arrays->values_out_pitch, arrays->values_in,

@@ -669,7 +669,7 @@ static void test_select(const struct backend *backend)
                         count, backend->stream));
     check_count_out(&count_out, kept);
     expect_periodic(&out, 0, kept, pattern + 1, PERIOD - 1);
-    expect_run(&out, kept, periods, 0);
+    expect_run(&out, 1, kept, periods, 0);
     check_guard(&out);
     MUST(parprim_plan_destroy(in.plan));
 

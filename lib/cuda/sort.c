@@ -84,8 +84,8 @@ static parprim_status load_splitting(struct pp_sort_strategy *strategy, const st
 {
     const struct pp_sort_tuning *tuning = strategy->tuning;
     const unsigned threads = tuning->split_threads;
-    const size_t slot_bytes =
-        pp_max(strategy->key_bytes, value_bytes ? pp_max(value_bytes, sizeof(uint32_t)) : 0);
+    const size_t unit_bytes = value_bytes ? pp_max(value_bytes, sizeof(uint32_t)) : 1;
+    const size_t slot_bytes = pp_max(strategy->key_bytes, unit_bytes);
     const size_t tally_bytes =
         strategy->stable ? (size_t)threads * PP_SORT_TALLY_BYTES_PER_THREAD : 0;
     const size_t room = pp_min(tuning->staged_kib * (size_t)1024,
