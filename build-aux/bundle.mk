@@ -6,8 +6,9 @@ bundle_tests = $(filter-out tests/build/% build-aux/%,$(TESTS))
 bundle_files = $(sort $(bundle_tests) $(bin_PROGRAMS) $(noinst_PROGRAMS) $(check_PROGRAMS) \
 	$(test_bundle_files))
 
+## Not `all`: that starts a second make, which would race this one for the same objects.
 .PHONY: test-bundle
-test-bundle: all $(check_PROGRAMS) $(check_LTLIBRARIES) $(check_LIBRARIES) $(check_DATA)
+test-bundle: all-am $(check_PROGRAMS) $(check_LTLIBRARIES) $(check_LIBRARIES) $(check_DATA)
 	$(AM_V_GEN)STRIP='$(STRIP)' $(srcdir)/build-aux/matrix/bundle '$(srcdir)' '$(bundle)' $(bundle_files)
 	$(AM_V_at)printf '%s\n' HAVE_CUDA=$(HAVE_CUDA) PACKAGE_VERSION=$(PACKAGE_VERSION) \
 	    >'$(bundle)/environment'

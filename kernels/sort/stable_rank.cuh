@@ -24,7 +24,7 @@ PP_DEVICE u32 lanes_with_same(u32 digit, u32 minus_one)
                      "  setp.ne.u32 set, %1, 0;\n"
                      "  vote.sync.ballot.b32 %0, set, 0xffffffff;\n"
                      "  @!set mad.lo.u32 %0, %0, %2, %2; }"
-                     : "=&r"(lanes)
+                     : "=r"(lanes)
                      : "r"(digit & 1u << bit), "r"(minus_one));
         return lanes;
     };
