@@ -2,8 +2,8 @@
  *
  * A *segment* is a run of keys that belong together but do not fit on chip. Each level splits every
  * segment by its highest unsorted digit, in four phases. The pieces are segments of the next level
- * or *buckets*, and a last launch sorts every bucket on chip. Choices that depend on the data are
- * made on the device, so the launches never do.
+ * or *buckets*, and a last launch sorts every bucket on chip. The device makes the choices that
+ * depend on the data, so the launches never depend on it.
  *
  * One array is the one segment of level 0. The caller's own segments or rows, *runs* here, are
  * dealt by length instead: to level 1, to a class of buckets, or to a few lanes that sort them at
