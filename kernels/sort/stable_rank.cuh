@@ -19,6 +19,10 @@ PP_DEVICE u32 and_of(u32 a, u32 b, u32 c)
 PP_DEVICE u32 lanes_with_same(u32 digit, u32 minus_one)
 {
     const auto agreeing = [&](int bit) {
+#if __CUDA_ARCH__ >= 1000 // whose assembler runs out of predicates on the other form
+        const u32 all_if_clear = (digit >> bit & 1) + minus_one;
+        return __ballot_sync(ALL_LANES, !all_if_clear) ^ all_if_clear;
+#else
         u32 lanes;
         asm volatile("{ .reg .pred set;\n"
                      "  setp.ne.u32 set, %1, 0;\n"
@@ -27,6 +31,7 @@ PP_DEVICE u32 lanes_with_same(u32 digit, u32 minus_one)
                      : "=r"(lanes)
                      : "r"(digit & 1u << bit), "r"(minus_one));
         return lanes;
+#endif
     };
     u32 lanes = agreeing(0);
     for (int bit = 1; bit < PP_SORT_DIGIT_BITS - 1; bit += 2)
