@@ -10,6 +10,8 @@ bench_parprim_bench_SOURCES = \
 	bench/cub_segmented.cu bench/cub_segmented.cuh \
 	bench/device.cu bench/device.cuh \
 	bench/each.cuh \
+	bench/elementwise.cu \
+	bench/histogram.cu \
 	bench/items.cu bench/items.cuh \
 	bench/keys.cu bench/keys.cuh \
 	bench/limits.cu bench/limits.cuh \
@@ -26,6 +28,7 @@ bench_parprim_bench_SOURCES = \
 	bench/sort.cu \
 	bench/sort_options.cu \
 	bench/table.cu \
+	bench/thrust.cuh \
 	bench/timer.cu bench/timer.cuh \
 	bench/top_k.cu
 bench_parprim_bench_LDFLAGS = $(AM_LDFLAGS) -no-install

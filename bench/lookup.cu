@@ -2,12 +2,11 @@
 #include "bench/each.cuh"
 #include "bench/race.cuh"
 #include "bench/random.cuh"
+#include "bench/thrust.cuh"
 
 #include <thrust/binary_search.h>
 #include <thrust/gather.h>
 #include <thrust/scatter.h>
-#include <thrust/system/cuda/execution_policy.h>
-#include <thrust/version.h>
 
 namespace bench
 {
@@ -15,15 +14,6 @@ namespace
 {
 
 constexpr int log2_count = 26;
-
-auto on_stream(const Device &device)
-{
-#if THRUST_VERSION >= 101600
-    return thrust::cuda::par_nosync.on(device.stream());
-#else
-    return thrust::cuda::par.on(device.stream());
-#endif
-}
 
 struct Shuffled {
     __device__ uint32_t operator()(size_t i) const

@@ -28,11 +28,7 @@ enum {
     PARPRIM_TABLE_MULTI = 0x400,     /* table: insert keeps every pair, and capacity counts pairs */
     PARPRIM_TABLE_LEAN = 0x800,      /* table: no workspace for bulk builds */
     PARPRIM_FINITE_IDENTITY = 0x1000, /* float MIN, MAX: a result of no items is finite, as in CUDPP */
-    PARPRIM_ACCUMULATE = 0x2000,     /* histogram, CSR product: add to the output */
-    PARPRIM_SCALAR_FIRST = 0x4000    /* apply: value op item, not item op value */
 };
-/* These join parprim_op. They are not associative, so only parprim_plan_apply() takes them. */
-enum { PARPRIM_SUBTRACT = 7, PARPRIM_DIVIDE = 8, PARPRIM_REMAINDER = 9, PARPRIM_SHIFT_LEFT = 10, PARPRIM_SHIFT_RIGHT = 11 };
 typedef enum parprim_compare { PARPRIM_EQ = 0, PARPRIM_NE = 1, PARPRIM_LT = 2, PARPRIM_LE = 3, PARPRIM_GT = 4, PARPRIM_GE = 5 } parprim_compare;
 
 /* For libraries that have only the public interface, as the MPI and CUDPP layers do */
@@ -76,24 +72,6 @@ parprim_status parprim_select_if(parprim_plan *, void *out, uint64_t *count_out,
 /* With `run_lengths_out`, which may be NULL, this is run-length encoding. */
 parprim_status parprim_plan_unique(parprim_context *, parprim_plan **, parprim_type, size_t max_count, unsigned flags);
 parprim_status parprim_unique(parprim_plan *, void *out, void *run_lengths_out, uint64_t *count_out, const void *in, size_t count, void *stream);
-parprim_status parprim_plan_difference(parprim_context *, parprim_plan **, parprim_type, size_t max_count, unsigned flags);
-parprim_status parprim_difference(parprim_plan *, void *out, const void *in, size_t count, void *stream);
-/* `edges` has bins + 1 ascending items. Bins are half open; items outside them are not counted. */
-parprim_status parprim_plan_histogram(parprim_context *, parprim_plan **, parprim_type, size_t max_count, size_t max_bins, unsigned flags);
-parprim_status parprim_histogram(parprim_plan *, uint64_t *counts_out, const void *in, const void *edges, size_t count, size_t bins, void *stream);
-parprim_status parprim_plan_histogram_even(parprim_context *, parprim_plan **, parprim_type, size_t max_count, size_t max_bins, unsigned flags);
-/* The bounds are 64 bits wide (I64, U64 or F64), so that 256 can end the bins of U8 items. */
-parprim_status parprim_histogram_even(parprim_plan *, uint64_t *counts_out, const void *in, const void *host_low, const void *host_high, size_t count, size_t bins, void *stream);
-parprim_status parprim_plan_sequence(parprim_context *, parprim_plan **, parprim_type, size_t max_count, unsigned flags);
-parprim_status parprim_sequence(parprim_plan *, void *out, const void *host_first, const void *host_step, size_t count, void *stream);
-parprim_status parprim_plan_fill(parprim_context *, parprim_plan **, size_t item_bytes, size_t max_count, unsigned flags);
-parprim_status parprim_fill(parprim_plan *, void *out, const void *host_value, size_t count, void *stream);
-parprim_status parprim_plan_reverse(parprim_context *, parprim_plan **, size_t item_bytes, size_t max_count, unsigned flags);
-parprim_status parprim_reverse(parprim_plan *, void *out, const void *in, size_t count, void *stream); /* also in place */
-parprim_status parprim_plan_convert(parprim_context *, parprim_plan **, parprim_type out, parprim_type in, size_t max_count, unsigned flags);
-parprim_status parprim_convert(parprim_plan *, void *out, const void *in, size_t count, void *stream);
-parprim_status parprim_plan_apply(parprim_context *, parprim_plan **, parprim_type, parprim_op, size_t max_count, unsigned flags);
-parprim_status parprim_apply(parprim_plan *, void *out, const void *in, const void *host_value, size_t count, void *stream);
 
 /* Hash family. Sets and id tables have creators of their own, since parprim_type cannot say "no
  * value". A set ignores value pointers. An id table's values are its dense ids, U32 or U64; it keeps
@@ -131,6 +109,7 @@ parprim_status parprim_move_to_front(parprim_plan *, uint8_t *out, const uint8_t
 /* Blocks of 4096 symbols with an offset each, and 256 counts. Capacity and count are in words. */
 parprim_status parprim_plan_huffman(parprim_context *, parprim_plan **, size_t max_count, unsigned flags);
 parprim_status parprim_huffman(parprim_plan *, uint32_t *words_out, void *offsets_out, uint64_t *histogram_out, uint64_t *count_out, const uint8_t *in, size_t count, size_t out_capacity, void *stream);
+/* Takes PARPRIM_ACCUMULATE. */
 parprim_status parprim_plan_csr_multiply(parprim_context *, parprim_plan **, parprim_type, size_t max_count, size_t max_rows, unsigned flags);
 parprim_status parprim_csr_multiply(parprim_plan *, void *y, const void *entries, const void *offsets, const void *columns, const void *x, size_t count, size_t rows, size_t x_count, void *stream);
 parprim_status parprim_plan_tridiagonal(parprim_context *, parprim_plan **, parprim_type, size_t max_length, size_t max_systems, unsigned flags);

@@ -7,6 +7,8 @@
 
 #include <parprim/base.h>
 #include <parprim/context.h>
+#include <parprim/elementwise.h>
+#include <parprim/histogram.h>
 #include <parprim/memory.h>
 #include <parprim/plan.h>
 #include <parprim/scan.h>

@@ -1,5 +1,7 @@
 ## Device code. Each .cu file is one module, loaded when a plan first needs it.
 kernel_sources = \
+	kernels/elementwise/elementwise.cu \
+	kernels/histogram/histogram.cu \
 	kernels/merge/merge.cu \
 	kernels/permute/permute.cu \
 	kernels/scan/float.cu \
@@ -18,14 +20,27 @@ kernel_sources = \
 kernel_headers = \
 	kernels/common/block.cuh \
 	kernels/common/dispatch.cuh \
+	kernels/common/floats.h \
+	kernels/common/groups.cuh \
 	kernels/common/indices.cuh \
 	kernels/common/interface.h \
 	kernels/common/keys.cuh \
+	kernels/common/numbers.cuh \
+	kernels/common/numbers.h \
 	kernels/common/order.cuh \
 	kernels/common/prefetch.cuh \
 	kernels/common/registers.cuh \
 	kernels/common/units.cuh \
 	kernels/common/units.h \
+	kernels/elementwise/arithmetic.h \
+	kernels/elementwise/compute.cuh \
+	kernels/elementwise/elementwise.h \
+	kernels/elementwise/move.cuh \
+	kernels/elementwise/tuning.h \
+	kernels/histogram/counters.cuh \
+	kernels/histogram/even_bins.h \
+	kernels/histogram/histogram.h \
+	kernels/histogram/tuning.h \
 	kernels/merge/merge.h \
 	kernels/merge/tuning.h \
 	kernels/permute/permute.h \
@@ -37,6 +52,7 @@ kernel_headers = \
 	kernels/scan/scan.h \
 	kernels/scan/tuning.h \
 	kernels/search/search.h \
+	kernels/search/searcher.cuh \
 	kernels/search/tuning.h \
 	kernels/sort/bins.cuh \
 	kernels/sort/bucket_space.cuh \

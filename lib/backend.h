@@ -8,6 +8,8 @@
 #include <parprim.h>
 #include <stdbool.h>
 
+struct pp_elementwise_plan;
+struct pp_histogram_plan;
 struct pp_merge_plan;
 struct pp_permute_plan;
 struct pp_scan_plan;
@@ -52,6 +54,8 @@ struct pp_backend {
 
     /* One planner per primitive. Each fills in the fields that its struct leaves to the back end.
      */
+    parprim_status (*plan_elementwise)(struct pp_elementwise_plan *plan);
+    parprim_status (*plan_histogram)(struct pp_histogram_plan *plan);
     parprim_status (*plan_merge)(struct pp_merge_plan *plan);
     parprim_status (*plan_permute)(struct pp_permute_plan *plan);
     parprim_status (*plan_scan)(struct pp_scan_plan *plan);

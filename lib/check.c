@@ -15,10 +15,21 @@ parprim_status pp_check_type(const char *name, parprim_type type)
     return PARPRIM_OK;
 }
 
+parprim_status pp_check_number_type(const char *name, parprim_type type)
+{
+    if (type == PARPRIM_U128)
+        return pp_fail(PARPRIM_ERROR_UNSUPPORTED, "%s U128 is wider than this call's 64 bits",
+                       name);
+    return pp_check_type(name, type);
+}
+
 parprim_status pp_check_op(parprim_op op)
 {
     if ((unsigned)op >= PP_LENGTH(pp_op_names))
         return pp_fail(PARPRIM_ERROR_ARGUMENT, "op %d is not a parprim_op", (int)op);
+    if (op > PARPRIM_XOR)
+        return pp_fail(PARPRIM_ERROR_ARGUMENT, "op %s is not associative; only apply takes it",
+                       pp_op_names[op]);
     return PARPRIM_OK;
 }
 

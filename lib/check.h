@@ -28,6 +28,7 @@ struct pp_array {
 };
 
 parprim_status pp_check_type(const char *name, parprim_type type);
+parprim_status pp_check_number_type(const char *name, parprim_type type); /* not U128 */
 parprim_status pp_check_op(parprim_op op);
 parprim_status pp_check_flags(unsigned flags, unsigned allowed);
 parprim_status pp_check_count(const char *name, size_t count);

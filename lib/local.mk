@@ -4,8 +4,10 @@ core_sources = \
 	lib/call.c lib/call.h \
 	lib/check.c lib/check.h \
 	lib/context.c lib/context.h \
+	lib/elementwise.c lib/elementwise.h \
 	lib/error.c lib/error.h \
 	lib/event.c \
+	lib/histogram.c lib/histogram.h \
 	lib/memory.c lib/memory.h \
 	lib/merge.c lib/merge.h \
 	lib/multisplit.c \

@@ -18,7 +18,16 @@ const struct pp_type_info pp_types[] = {
 };
 
 const char *const pp_op_names[] = {
-    [PARPRIM_SUM] = "SUM", [PARPRIM_PRODUCT] = "PRODUCT", [PARPRIM_MIN] = "MIN",
-    [PARPRIM_MAX] = "MAX", [PARPRIM_AND] = "AND",         [PARPRIM_OR] = "OR",
+    [PARPRIM_SUM] = "SUM",
+    [PARPRIM_PRODUCT] = "PRODUCT",
+    [PARPRIM_MIN] = "MIN",
+    [PARPRIM_MAX] = "MAX",
+    [PARPRIM_AND] = "AND",
+    [PARPRIM_OR] = "OR",
     [PARPRIM_XOR] = "XOR",
+    [PARPRIM_SUBTRACT] = "SUBTRACT",
+    [PARPRIM_DIVIDE] = "DIVIDE",
+    [PARPRIM_REMAINDER] = "REMAINDER",
+    [PARPRIM_SHIFT_LEFT] = "SHIFT_LEFT",
+    [PARPRIM_SHIFT_RIGHT] = "SHIFT_RIGHT",
 };

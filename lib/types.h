@@ -2,6 +2,8 @@
 #ifndef PP_TYPES_H
 #define PP_TYPES_H
 
+#include "kernels/common/numbers.h"
+
 #include <parprim/base.h>
 #include <stdbool.h>
 
@@ -15,6 +17,15 @@ struct pp_type_info {
 
 /* Indexed by parprim_type and parprim_op. */
 extern const struct pp_type_info pp_types[PARPRIM_U128 + 1];
-extern const char *const pp_op_names[PARPRIM_XOR + 1];
+extern const char *const pp_op_names[PARPRIM_SHIFT_RIGHT + 1];
+
+static inline struct pp_number pp_number_of(parprim_type type)
+{
+    const enum pp_format floats = type == PARPRIM_BF16 ? PP_BFLOAT : PP_IEEE;
+    const struct pp_number number = {pp_types[type].bytes,
+                                     pp_types[type].is_float ? floats : PP_WHOLE,
+                                     pp_types[type].is_signed};
+    return number;
+}
 
 #endif

@@ -18,6 +18,7 @@ tests_libsupport_la_SOURCES = \
 	tests/support/tap.c tests/support/tap.h \
 	tests/support/types.c tests/support/types.h \
 	tests/support/workload.c tests/support/workload.h \
+	tests/support/workload_elementwise.c \
 	tests/support/workload_sort.c
 
 test_programs = tests/concurrency tests/context tests/cuda tests/huge tests/memory \

@@ -57,7 +57,8 @@ typedef enum parprim_type {
 } parprim_type;
 
 /* Operators. Integers wrap. Float MIN and MAX propagate NaN and put -0 below +0.
- * AND, OR and XOR are for integers. */
+ * AND, OR and XOR are for integers. Those after XOR are not associative, and only
+ * parprim_plan_apply() takes them. */
 typedef enum parprim_op {
     PARPRIM_SUM = 0,
     PARPRIM_PRODUCT = 1,
@@ -65,7 +66,12 @@ typedef enum parprim_op {
     PARPRIM_MAX = 3,
     PARPRIM_AND = 4,
     PARPRIM_OR = 5,
-    PARPRIM_XOR = 6
+    PARPRIM_XOR = 6,
+    PARPRIM_SUBTRACT = 7,
+    PARPRIM_DIVIDE = 8,
+    PARPRIM_REMAINDER = 9,
+    PARPRIM_SHIFT_LEFT = 10,
+    PARPRIM_SHIFT_RIGHT = 11
 } parprim_op;
 
 /* Flags, combined with |. They share one namespace, so a flag given to a call that does not take
@@ -78,7 +84,9 @@ enum {
     PARPRIM_EXTERNAL_WORKSPACE = 0x10, /* any plan: see parprim_plan_set_workspace() */
     PARPRIM_INDEX_64 = 0x20,           /* offsets and indices are uint64_t, not uint32_t */
     PARPRIM_INDICES = 0x80,            /* sort family: the values are the keys' input positions */
-    PARPRIM_UPPER_BOUND = 0x100        /* search: the place after equal keys, not before them */
+    PARPRIM_UPPER_BOUND = 0x100,       /* search: the place after equal keys, not before them */
+    PARPRIM_ACCUMULATE = 0x2000,       /* histogram: add to the output */
+    PARPRIM_SCALAR_FIRST = 0x4000      /* apply: value op item, not item op value */
 };
 
 typedef struct parprim_context parprim_context;

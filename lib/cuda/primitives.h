@@ -2,6 +2,8 @@
 #ifndef PP_CUDA_PRIMITIVES_H
 #define PP_CUDA_PRIMITIVES_H
 
+#include "lib/elementwise.h"
+#include "lib/histogram.h"
 #include "lib/merge.h"
 #include "lib/permute.h"
 #include "lib/scan.h"
@@ -10,6 +12,8 @@
 #include "lib/table.h"
 #include "lib/top_k.h"
 
+parprim_status pp_cuda_plan_elementwise(struct pp_elementwise_plan *plan);
+parprim_status pp_cuda_plan_histogram(struct pp_histogram_plan *plan);
 parprim_status pp_cuda_plan_merge(struct pp_merge_plan *plan);
 parprim_status pp_cuda_plan_permute(struct pp_permute_plan *plan);
 parprim_status pp_cuda_plan_scan(struct pp_scan_plan *plan);

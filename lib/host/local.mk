@@ -1,8 +1,11 @@
 ## The CPU back end and its thread pool.
 host_sources = \
 	lib/host/backend.c lib/host/host.h \
+	lib/host/elementwise.c \
+	lib/host/histogram.c \
 	lib/host/machine.h \
 	lib/host/merge.c \
+	lib/host/numbers.h \
 	lib/host/permute.c \
 	lib/host/pool.c lib/host/pool.h \
 	lib/host/radix.c lib/host/radix.h \

@@ -76,40 +76,6 @@ PP_GENERIC void put(struct form form, void *numbers, size_t index, double number
         ((float *)numbers)[index] = (float)number;
 }
 
-/* `low` if `magnitude` is under `limit` (both below 2^31), else `high`. With no branch, the
- * conversions vectorise. */
-PP_GENERIC uint32_t if_under(uint32_t magnitude, uint32_t limit, uint32_t low, uint32_t high)
-{
-    const uint32_t under = (uint32_t)((int32_t)(magnitude - limit) >> 31);
-    return (low & under) | (high & ~under);
-}
-
-/* The exponent biases differ by 112. An F16 subnormal is the low end of the fraction of a float
- * between 0.5 and 1. */
-PP_GENERIC float widen_f16(uint32_t item)
-{
-    const uint32_t magnitude = item & 0x7FFF;
-    const uint32_t normal = (magnitude << 13) + if_under(magnitude, 0x7C00, 112 << 23, 224 << 23);
-    const uint32_t subnormal = pp_bits_of(pp_float_of(0x3F000000 | magnitude) - 0.5F);
-    return pp_float_of((item & 0x8000) << 16 | if_under(magnitude, 0x400, subnormal, normal));
-}
-
-PP_GENERIC uint32_t narrow_f16(uint32_t bits)
-{
-    const uint32_t magnitude = bits & 0x7FFFFFFF;
-    const uint32_t normal = (magnitude - (112 << 23) + 0xFFF + (magnitude >> 13 & 1)) >> 13;
-    const uint32_t subnormal = pp_bits_of(pp_float_of(magnitude) + 0.5F) & 0x7FF;
-    const uint32_t finite = if_under(magnitude, 113 << 23, subnormal, normal);
-    const uint32_t beyond = if_under(magnitude, 0x7F800001, 0x7C00, 0x7E00);
-    return (bits >> 16 & 0x8000) | if_under(magnitude, 143 << 23, finite, beyond);
-}
-
-PP_GENERIC uint32_t narrow_bf16(uint32_t bits)
-{
-    const uint32_t rounded = (bits + 0x7FFF + (bits >> 16 & 1)) >> 16;
-    return if_under(bits & 0x7FFFFFFF, 0x7F800001, rounded, 0x7FC0);
-}
-
 enum { HALF_STRIP_ITEMS = STRIP_BYTES / 2 };
 
 static void widen_strip(float *restrict numbers, const uint16_t *restrict items, bool is_bf16)
@@ -119,17 +85,17 @@ static void widen_strip(float *restrict numbers, const uint16_t *restrict items,
             numbers[i] = pp_float_of((uint32_t)items[i] << 16);
     else
         for (size_t i = 0; i < HALF_STRIP_ITEMS; i++)
-            numbers[i] = widen_f16(items[i]);
+            numbers[i] = pp_widen_f16(items[i]);
 }
 
 static void narrow_strip(uint16_t *restrict items, const float *restrict numbers, bool is_bf16)
 {
     if (is_bf16)
         for (size_t i = 0; i < HALF_STRIP_ITEMS; i++)
-            items[i] = (uint16_t)narrow_bf16(pp_bits_of(numbers[i]));
+            items[i] = (uint16_t)pp_narrow_bf16(pp_bits_of(numbers[i]));
     else
         for (size_t i = 0; i < HALF_STRIP_ITEMS; i++)
-            items[i] = (uint16_t)narrow_f16(pp_bits_of(numbers[i]));
+            items[i] = (uint16_t)pp_narrow_f16(pp_bits_of(numbers[i]));
 }
 
 PP_GENERIC void copy_items(void *restrict to, const void *restrict from, size_t count, size_t bytes,

@@ -17,6 +17,10 @@ enum {
 
     PP_SCAN_OFFSET_BYTES = 32 << 10, /* of stack, for the group offsets of a chunk of floats */
 
+    PP_STRIP_ITEMS = 128, /* element-wise loops have this constant length, so they vectorise */
+    PP_HISTOGRAM_THREAD_ITEMS = 64 << 10, /* the fewest that pay for a thread */
+    PP_HISTOGRAM_OWN_BINS = 32 << 10,     /* up to here, each thread has counters of its own */
+
     PP_SORT_THREAD_BYTES = 256 << 10,   /* the least data that pays for a thread */
     PP_SORT_SPARE_BYTES = 4000 << 10,   /* for all threads' buffers, besides a tenth of the data */
     PP_SORT_MIN_LEAF_BYTES = 128 << 10, /* fewer threads are used before a buffer gets smaller */

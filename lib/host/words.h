@@ -4,18 +4,13 @@
 #ifndef PP_HOST_WORDS_H
 #define PP_HOST_WORDS_H
 
+#include "kernels/common/floats.h"
 #include "lib/sizes.h"
 #include "lib/types.h"
 
 #include <stdbool.h>
 #include <stdint.h>
 #include <string.h>
-
-#if defined(__OPTIMIZE__) && !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
-#define PP_GENERIC static inline __attribute__((always_inline))
-#else /* every copy would keep the code for all types, and take minutes to compile */
-#define PP_GENERIC static inline
-#endif
 
 /* Arrays have whatever type the caller gave them, and values have no alignment. */
 typedef uint16_t pp_word16 __attribute__((may_alias, aligned(1)));
@@ -89,20 +84,6 @@ PP_GENERIC uint64_t pp_float_rank(uint64_t bits, size_t bytes, uint64_t infinity
 {
     const uint64_t is_number = (bits & (pp_sign_bit(bytes) - 1)) <= infinity;
     return (pp_float_as_signed(bits, bytes) ^ flip) & -is_number;
-}
-
-PP_GENERIC float pp_float_of(uint32_t bits)
-{
-    float value = 0;
-    memcpy(&value, &bits, sizeof value);
-    return value;
-}
-
-PP_GENERIC uint32_t pp_bits_of(float value)
-{
-    uint32_t bits = 0;
-    memcpy(&bits, &value, sizeof bits);
-    return bits;
 }
 
 static inline unsigned pp_bit_length(uint64_t word)

@@ -1,12 +1,14 @@
 ## Refusals: the status, the message, and untouched outputs.
 
 argument_programs = tests/arguments/core tests/arguments/sort_calls tests/arguments/sort_plans
+argument_programs += tests/arguments/elementwise
 check_PROGRAMS += $(argument_programs)
 TESTS += $(argument_programs)
 
 sort_planner_sources = tests/arguments/planners.c tests/arguments/planners.h
 
 tests_arguments_core_LDADD = $(test_libraries)
+tests_arguments_elementwise_LDADD = $(test_libraries)
 tests_arguments_sort_calls_SOURCES = $(sort_planner_sources) \
 	tests/arguments/calls.c tests/arguments/calls.h \
 	tests/arguments/sort_calls.c

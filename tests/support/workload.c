@@ -112,6 +112,8 @@ const struct workload workloads[WORKLOAD_COUNT] = {
     {"search", &search_recipe, .type = PARPRIM_U64},
     {"gather", &gather_recipe, PARPRIM_U32, .value_bytes = 8},
     {"scatter", &scatter_recipe, PARPRIM_U64, PARPRIM_INDEX_64, .value_bytes = 4},
+    {"difference", &difference_recipe, .type = PARPRIM_U32},
+    {"histogram", &histogram_recipe, .type = PARPRIM_U32},
     {"table churn", &churn_recipe, PARPRIM_U32, .value_bytes = 4, .is_first = true},
     {"table entries", &entries_recipe, PARPRIM_U64, .value_bytes = 8, .unordered = true},
 };

@@ -1,0 +1,49 @@
+/* Histograms of any type up to 64 bits, with up to 2^31 bins. See plan.h for common rules.
+ *
+ * A bin includes its lower edge and not its upper one, the last bin too. NaNs and items outside
+ * the bins are not counted. A call writes all `bins` counts, also if `count` or the count source is
+ * 0. The counts are the same on GPU and CPU.
+ *
+ * Flags: PARPRIM_ACCUMULATE adds to `counts_out` instead; PARPRIM_EXTERNAL_WORKSPACE. */
+#ifndef PARPRIM_HISTOGRAM_H
+#define PARPRIM_HISTOGRAM_H
+
+#include <parprim/base.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* Bin i has the items from edges[i] up to edges[i + 1]. `edges` has bins + 1 items of the type, in
+ * ascending order; equal ones make empty bins, and -0 equals +0. Edges out of order give
+ * unspecified counts, but no stray access. `edges` may be NULL if `count` or `bins` is 0. */
+PARPRIM_API parprim_status parprim_plan_histogram(parprim_context *context, parprim_plan **plan,
+                                                  parprim_type type, size_t max_count,
+                                                  size_t max_bins, unsigned flags);
+PARPRIM_API parprim_status parprim_histogram(parprim_plan *plan, uint64_t *counts_out,
+                                             const void *in, const void *edges, size_t count,
+                                             size_t bins, void *stream);
+
+/* The bins divide the range from `low` up to `high` evenly: an item is in bin
+ * floor((item - low) * bins / (high - low)). That is exact for integers. Floats use F64 arithmetic
+ * that errs upward: an item on an edge is always in the bin above, and one that is below an inner
+ * edge by less than 2^-48 of the range may be too.
+ *
+ * The bounds are int64_t for signed integers, uint64_t for unsigned ones and double for floats, so
+ * that 256 can end the bins of U8 items. `low` must be below `high`, for floats by 1e-290 to 1e290.
+ * They are in host memory and are read before the call returns. They may be NULL if `count` or
+ * `bins` is 0. */
+PARPRIM_API parprim_status parprim_plan_histogram_even(parprim_context *context,
+                                                       parprim_plan **plan, parprim_type type,
+                                                       size_t max_count, size_t max_bins,
+                                                       unsigned flags);
+PARPRIM_API parprim_status parprim_histogram_even(parprim_plan *plan, uint64_t *counts_out,
+                                                  const void *in, const void *host_low,
+                                                  const void *host_high, size_t count, size_t bins,
+                                                  void *stream);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,44 @@
+/* The element-wise kernels, as the CUDA back end launches them: a block for each tile of groups or
+ * units. A group has as many items as fill 16 bytes in the wider of the two arrays. */
+#ifndef PP_KERNELS_ELEMENTWISE_H
+#define PP_KERNELS_ELEMENTWISE_H
+
+#include "kernels/common/numbers.h"
+#include "kernels/common/units.h"
+#include "kernels/elementwise/tuning.h"
+
+#include <parprim/base.h>
+
+struct pp_elementwise_arguments {
+    void *out;
+    const void *in;
+    void *borders; /* difference in place: the item before each tile; else NULL */
+    struct pp_count count;
+    pp_u64 value, step;
+    struct pp_number out_type, in_type;
+    struct pp_units units; /* only for reverse_units */
+    uint32_t skew;         /* the items by which `out` is past the start of a group */
+    parprim_op op;
+    bool scalar_first;
+};
+
+/* Writes one piece of every item. */
+struct pp_fill_arguments {
+    unsigned char piece[PP_FILL_PIECE_BYTES] __attribute__((aligned(PP_WIDEST_UNIT)));
+    void *out; /* the piece of the first item */
+    struct pp_count count;
+    struct pp_units units; /* of a piece */
+    uint32_t item_bytes;
+};
+
+/* Those that move units take any items. The others need aligned ones of 1, 2, 4 or 8 bytes. */
+struct pp_elementwise_kernels {
+    const void *sequence, *convert, *apply, *difference, *reverse;
+    const void *save_borders; /* a thread for each tile */
+    const void *fill_units, *reverse_units;
+};
+
+PP_EXTERN_C struct pp_elementwise_kernels pp_elementwise_kernels_for(unsigned out_bytes,
+                                                                     unsigned in_bytes);
+
+#endif

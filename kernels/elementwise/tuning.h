@@ -1,0 +1,12 @@
+/* The tuning of the element-wise calls. None of it changes a result. */
+#ifndef PP_KERNELS_ELEMENTWISE_TUNING_H
+#define PP_KERNELS_ELEMENTWISE_TUNING_H
+
+enum {
+    PP_ELEMENTWISE_THREADS = 256,
+    PP_ELEMENTWISE_THREAD_GROUPS = 4, /* loads in flight */
+    PP_ELEMENTWISE_TILE_GROUPS = PP_ELEMENTWISE_THREADS * PP_ELEMENTWISE_THREAD_GROUPS,
+    PP_FILL_PIECE_BYTES = 2048 /* a kernel's arguments may take 4 KiB in all */
+};
+
+#endif

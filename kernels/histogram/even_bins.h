@@ -1,0 +1,65 @@
+/* Finds an item's bin among even ones. Both back ends compile this C, so they agree. */
+#ifndef PP_KERNELS_EVEN_BINS_H
+#define PP_KERNELS_EVEN_BINS_H
+
+#include "kernels/common/numbers.h"
+
+#define PP_NO_BIN UINT32_MAX
+
+struct pp_even_bins {
+    /* Integers. Bins per unit is `whole` and a 128-bit fraction that is rounded up. Times an offset
+     * below `range`, it errs by less than 1 / range, which never reaches the next whole number. */
+    uint64_t origin, range;
+    uint64_t fraction_high, fraction_low;
+    uint32_t whole;
+    bool is_short; /* range < 2^32, so the fraction is rounded up to its high word */
+
+    /* Floats */
+    double low, high, scale;
+    uint32_t last;
+};
+
+PP_GENERIC uint64_t pp_multiply_high(uint64_t a, uint64_t b)
+{
+#ifdef __CUDA_ARCH__
+    return __umul64hi(a, b);
+#else
+    const uint64_t a_low = (uint32_t)a, b_low = (uint32_t)b;
+    const uint64_t middle = (a >> 32) * b_low + (a_low * b_low >> 32);
+    return (a >> 32) * (b >> 32) + (middle >> 32) + ((a_low * (b >> 32) + (uint32_t)middle) >> 32);
+#endif
+}
+
+PP_GENERIC uint32_t pp_scale_short(const struct pp_even_bins *bins, uint32_t offset)
+{
+    const uint64_t carry = (uint64_t)offset * (uint32_t)bins->fraction_high >> 32;
+    return (uint32_t)(((uint64_t)offset * (uint32_t)(bins->fraction_high >> 32) + carry) >> 32) +
+           offset * bins->whole;
+}
+
+/* Such a range exceeds the number of bins, so `whole` is 0. */
+PP_GENERIC uint32_t pp_scale_long(const struct pp_even_bins *bins, uint64_t offset)
+{
+    const uint64_t middle = offset * bins->fraction_high;
+    const bool carry = middle + pp_multiply_high(offset, bins->fraction_low) < middle;
+    return (uint32_t)pp_multiply_high(offset, bins->fraction_high) + carry;
+}
+
+/* `is_short` repeats that of the bins, so that a caller can make it a constant. */
+PP_GENERIC uint32_t pp_even_bin(struct pp_number type, bool is_short,
+                                const struct pp_even_bins *bins, uint64_t item)
+{
+    if (type.format == PP_WHOLE) {
+        const uint64_t offset = pp_extend(type, item) - bins->origin;
+        const uint32_t bin =
+            is_short ? pp_scale_short(bins, (uint32_t)offset) : pp_scale_long(bins, offset);
+        return offset < bins->range ? bin : PP_NO_BIN;
+    }
+    const double value = pp_double_value(type, item);
+    if (!(value >= bins->low && value < bins->high))
+        return PP_NO_BIN;
+    const uint32_t bin = (uint32_t)((value - bins->low) * bins->scale);
+    return bin < bins->last ? bin : bins->last;
+}
+
+#endif

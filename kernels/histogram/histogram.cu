@@ -1,0 +1,128 @@
+// Histograms in one pass that reads each item once. Blocks take tiles in turn, count in shared
+// memory, and add their counts to the output.
+#include "kernels/common/dispatch.cuh"
+#include "kernels/common/groups.cuh"
+#include "kernels/common/numbers.cuh"
+#include "kernels/histogram/counters.cuh"
+#include "kernels/search/searcher.cuh"
+
+namespace pp::histogram
+{
+
+constexpr int GROUPS = PP_HISTOGRAM_THREAD_GROUPS;
+
+template <class Bits, class Body>
+PP_DEVICE void with_searcher(const pp_histogram_arguments &arguments, Body body)
+{
+    with_codec<Bits>(arguments.order, [&](auto codec) {
+        const auto encoder = [codec](Code<Bits> bits) { return codec.encode_value(bits); };
+        body(search::Searcher<Bits, decltype(encoder)>{static_cast<const Bits *>(arguments.edges),
+                                                       u64(arguments.bins) + 1,
+                                                       arguments.tree_levels, true, encoder});
+    });
+}
+
+// An item outside all bins gets PP_NO_BIN.
+template <class Bits, int Items, class ItemAt>
+PP_DEVICE void find_bins(u32 (&bins)[Items], const pp_histogram_arguments &arguments,
+                         ItemAt item_at)
+{
+    if (arguments.edges)
+        return with_searcher<Bits>(arguments, [&](auto searcher) {
+            Code<Bits> codes[Items];
+            u64 edges_reached[Items];
+            unrolled<Items>([&](int i) { codes[i] = searcher.encoder(item_at(i)); });
+            searcher.descend_tree(edges_reached, codes);
+            searcher.bisect_array(edges_reached, codes);
+            unrolled<Items>([&](int i) {
+                const u32 bin = u32(edges_reached[i]) - 1;
+                bins[i] = bin < arguments.bins ? bin : PP_NO_BIN;
+            });
+        });
+    with_number<Bits>(arguments.type, [&](auto type) {
+        if (decltype(type)::IS_FLOAT || arguments.even.is_short)
+            unrolled<Items>(
+                [&](int i) { bins[i] = pp_even_bin(type, true, &arguments.even, item_at(i)); });
+        else
+            unrolled<Items>(
+                [&](int i) { bins[i] = pp_even_bin(type, false, &arguments.even, item_at(i)); });
+    });
+}
+
+template <class Bits, class Tile>
+PP_DEVICE void count_tile(const pp_histogram_arguments &arguments, const Tile &tile,
+                          const Counters &counters, Cache &cache)
+{
+    constexpr int ITEMS = GROUP_ITEMS<Bits>;
+    Group<Bits> groups[GROUPS];
+    tile.load(groups, static_cast<const Bits *>(arguments.in));
+#pragma unroll 1
+    for (int g = 0; g < GROUPS; g++) {
+        const Group<Bits> items = take_first(groups);
+        u32 bins[ITEMS];
+        if constexpr (sizeof(Bits) == 1)
+            unrolled<ITEMS>([&](int i) { bins[i] = items[i]; });
+        else
+            find_bins<Bits>(bins, arguments, [&](int i) { return items[i]; });
+        if (!tile.is_whole)
+            unrolled<ITEMS>(
+                [&](int i) { bins[i] = tile.has(tile.position(g) + i) ? bins[i] : PP_NO_BIN; });
+
+        if (sizeof(Bits) == 1 || counters.copies)
+            unrolled<ITEMS>([&](int i) { counters.count(bins[i]); });
+        else
+            unrolled<ITEMS>([&](int i) { cache.count(bins[i]); });
+    }
+}
+
+template <class Bits>
+PP_DEVICE void add_counters(const pp_histogram_arguments &arguments, const Counters &counters)
+{
+    counters.drain([&](u32 counter, u32 total) {
+        u32 bin[1] = {counter};
+        if constexpr (sizeof(Bits) == 1)
+            find_bins<Bits>(bin, arguments, [&](int) { return Bits(counter); });
+        if (bin[0] != PP_NO_BIN)
+            add_to_output(arguments.counts_out, bin[0], total);
+    });
+}
+
+template <class Bits>
+__global__ void __launch_bounds__(THREADS, 1) count_items(const pp_histogram_arguments arguments)
+{
+    using Tile = GroupTile<THREADS, GROUPS, GROUP_ITEMS<Bits>>;
+    const u64 count = resolve(arguments.count);
+    u32 *words = dynamic_shared<u32>() + arguments.tree_bytes / sizeof(u32);
+    const Counters counters = {words,
+                               sizeof(Bits) == 1 ? u32(PP_HISTOGRAM_BYTE_VALUES) : arguments.bins,
+                               arguments.copies};
+    Cache cache = {words, arguments.counts_out};
+    const bool cached = sizeof(Bits) > 1 && !counters.copies;
+
+    if (cached)
+        cache.clear();
+    else
+        counters.clear();
+    if (arguments.edges)
+        with_searcher<Bits>(arguments, [](auto searcher) { searcher.plant_tree(); });
+    __syncthreads();
+
+    for (u32 tile = blockIdx.x; u64(tile) * Tile::ITEMS < count + arguments.skew;
+         tile += gridDim.x) {
+        count_tile<Bits>(arguments, Tile::at(tile, arguments.skew, count), counters, cache);
+        if (cached)
+            cache.flush();
+    }
+    __syncthreads();
+    if (!cached)
+        add_counters<Bits>(arguments, counters);
+}
+
+} // namespace pp::histogram
+
+const void *pp_histogram_kernel(unsigned item_bytes)
+{
+    using namespace pp;
+    return for_number_width(
+        item_bytes, [](auto item) { return address_of(histogram::count_items<decltype(item)>); });
+}

@@ -1,0 +1,305 @@
+/* Fill, reverse, sequence, convert, apply and difference, against serial references. */
+#include "tests/elementwise/exact.h"
+#include "tests/sort/buffer.h"
+#include "tests/support/random.h"
+
+#include <inttypes.h>
+
+enum kind { FILL, REVERSE, SEQUENCE, CONVERT, APPLY, DIFFERENCE, KIND_COUNT };
+enum { APPLY_OP_COUNT = PARPRIM_SHIFT_RIGHT + 1, WIDEST = 5003 };
+
+struct request {
+    enum kind kind;
+    parprim_type out, in; /* `in` only for convert */
+    parprim_op op;
+    unsigned flags;
+    size_t width; /* for fill and reverse; 0 for that of `out` */
+};
+
+struct rig {
+    const struct backend *backend;
+    struct buffer out, in, source, workspace;
+    uint64_t turn; /* seeds the input, and chooses the alignments and whether to work in place */
+    unsigned char value[WIDEST], step[8];
+};
+
+static struct rig rig_create(const struct backend *backend)
+{
+    return (struct rig){backend, buffer_create(backend, "out"), buffer_create(backend, "in"),
+                        buffer_create(backend, "the count source"),
+                        .workspace = buffer_create(backend, "the workspace")};
+}
+
+static parprim_plan *make_plan(struct rig *rig, struct request request, size_t count)
+{
+    parprim_context *context = rig->backend->context;
+    const unsigned flags = request.flags | PARPRIM_EXTERNAL_WORKSPACE;
+    parprim_plan *plan = NULL;
+    if (request.kind == FILL || request.kind == REVERSE)
+        MUST((request.kind == FILL ? parprim_plan_fill : parprim_plan_reverse)(
+            context, &plan, request.width, count, flags));
+    else if (request.kind == CONVERT)
+        MUST(parprim_plan_convert(context, &plan, request.out, request.in, count, flags));
+    else if (request.kind == APPLY)
+        MUST(parprim_plan_apply(context, &plan, request.out, request.op, count, flags));
+    else
+        MUST((request.kind == SEQUENCE ? parprim_plan_sequence : parprim_plan_difference)(
+            context, &plan, request.out, count, flags));
+    size_t bytes = 0;
+    MUST(parprim_plan_workspace_bytes(plan, &bytes));
+    buffer_resize(&rig->workspace, 1, bytes);
+    MUST(parprim_plan_set_workspace(plan, buffer_poison(&rig->workspace, 0), bytes));
+    return plan;
+}
+
+static parprim_status call(struct rig *rig, enum kind kind, parprim_plan *plan, void *out,
+                           const void *in, size_t count)
+{
+    void *stream = rig->backend->stream;
+    switch (kind) {
+    case FILL:
+        return parprim_fill(plan, out, rig->value, count, stream);
+    case REVERSE:
+        return parprim_reverse(plan, out, in, count, stream);
+    case SEQUENCE:
+        return parprim_sequence(plan, out, rig->value, rig->step, count, stream);
+    case CONVERT:
+        return parprim_convert(plan, out, in, count, stream);
+    case APPLY:
+        return parprim_apply(plan, out, in, rig->value, count, stream);
+    default:
+        return parprim_difference(plan, out, in, count, stream);
+    }
+}
+
+static uint64_t expected_number(const struct rig *rig, struct request request, size_t i)
+{
+    const struct type *type = &types[request.out];
+    const uint64_t item = get_item(rig->in.items, rig->in.item_bytes, i);
+    const uint64_t value = get_item(rig->value, type->bytes, 0),
+                   step = get_item(rig->step, type->bytes, 0);
+    if (request.kind == CONVERT)
+        return reference_convert(type, &types[request.in], item);
+    if (request.kind == APPLY)
+        return request.flags ? reference_apply(type, request.op, value, item)
+                             : reference_apply(type, request.op, item, value);
+    if (request.kind == DIFFERENCE)
+        return i ? reference_apply(type, PARPRIM_SUBTRACT, item,
+                                   get_item(rig->in.items, type->bytes, i - 1))
+                 : item;
+    if (i == 0 || !is_float(type))
+        return value + i * step;
+    return nearest_float(type, float_value(type, value) + (double)i * float_value(type, step));
+}
+
+static void make_input(struct rig *rig, struct request request, size_t count)
+{
+    const struct type *type = &types[request.kind == CONVERT ? request.in : request.out];
+    uint64_t random = rig->turn;
+    if (request.kind > REVERSE) {
+        buffer_resize(&rig->in, type->bytes, count);
+        for (size_t i = 0; i < count; i++)
+            set_item(rig->in.items, type->bytes, i, awkward_item(type, &random));
+        set_item(rig->value, 8, 0, awkward_item(type, &random));
+        set_item(rig->step, 8, 0, awkward_item(type, &random));
+        return;
+    }
+    buffer_resize(&rig->in, request.width, count);
+    for (size_t i = 0; i < count * request.width; i++)
+        rig->in.items[i] = (unsigned char)random_next(&random);
+    for (size_t i = 0; i < request.width; i++)
+        rig->value[i] = (unsigned char)random_next(&random);
+}
+
+/* Runs on the rig's input, with a count source unless `source` is the count. */
+static void run_and_check(struct rig *rig, struct request request, uint64_t source)
+{
+    const size_t count = rig->in.count, live = source < count ? source : count;
+    const size_t width = request.width, in_width = rig->in.item_bytes;
+    const bool in_place = rig->turn % 2 && width == in_width;
+    const uint64_t shifts = rig->turn % 4 < 2 ? 0 : scramble(rig->turn);
+    const bool any_address = request.kind <= REVERSE && shifts / 256 % 2;
+    tap_label("kind %d, %s from %s, op %d, flags 0x%x, width %zu, %zu of %zu items, turn %" PRIu64,
+              request.kind, types[request.out].name, types[request.in].name, request.op,
+              request.flags, width, live, count, rig->turn);
+
+    buffer_resize(&rig->out, width, count);
+    for (size_t i = 0; i < live; i++)
+        if (request.kind > REVERSE)
+            set_item(rig->out.items, width, i, expected_number(rig, request, i));
+        else
+            copy_item(rig->out.items, i,
+                      request.kind == FILL ? rig->value : buffer_item(&rig->in, live - 1 - i), 0,
+                      width);
+
+    parprim_plan *plan = make_plan(rig, request, count);
+    if (source != count)
+        MUST(parprim_plan_set_count_source(plan, buffer_send_count(&rig->source, source)));
+    void *in = buffer_send(&rig->in, shifts % 16 * (any_address || in_width > 8 ? 1 : in_width));
+    void *out = in_place ? in
+                         : buffer_poison(&rig->out,
+                                         shifts / 16 % 16 * (any_address || width > 8 ? 1 : width));
+    MUST(call(rig, request.kind, plan, out, in, count));
+
+    struct array *written = in_place ? &rig->in.array : &rig->out.array;
+    const void *rest = in_place ? rig->in.items : NULL;
+    if (request.kind > REVERSE)
+        array_expect_values(written, "out", rig->out.items, &types[request.out], live, rest);
+    else
+        array_expect(written, "out", rig->out.items, width, live, rest);
+    if (!in_place)
+        buffer_expect(&rig->in);
+    array_get(&rig->workspace.array, "the workspace");
+    MUST(parprim_plan_destroy(plan));
+}
+
+static void check(struct rig *rig, struct request request, size_t count, uint64_t source,
+                  size_t turns)
+{
+    if (request.width == 0)
+        request.width = types[request.out].bytes;
+    for (size_t i = 0; i < turns; i++) {
+        rig->turn++;
+        make_input(rig, request, count);
+        run_and_check(rig, request, source);
+    }
+}
+
+static void test_known(const struct backend *backend)
+{
+    static const struct {
+        struct request request;
+        uint64_t item, value, result;
+    } rows[] = {
+        {{APPLY, PARPRIM_I8, .op = PARPRIM_SUM}, 100, 28, 0x80},
+        {{APPLY, PARPRIM_I32, .op = PARPRIM_DIVIDE}, 0x80000000, 0xffffffff, 0x80000000},
+        {{APPLY, PARPRIM_I64, .op = PARPRIM_DIVIDE}, 1ULL << 63, UINT64_MAX, 1ULL << 63},
+        {{APPLY, PARPRIM_I64, .op = PARPRIM_REMAINDER}, 1ULL << 63, UINT64_MAX, 0},
+        {{APPLY, PARPRIM_I16, .op = PARPRIM_DIVIDE}, 0xfff9, 0, 0xffff},
+        {{APPLY, PARPRIM_I16, .op = PARPRIM_REMAINDER}, 0xfff9, 0, 0xfff9},
+        {{APPLY, PARPRIM_I16, .op = PARPRIM_REMAINDER}, 0xfff9, 2, 0xffff},
+        {{APPLY, PARPRIM_U32, .op = PARPRIM_SHIFT_LEFT}, 1, 32, 0},
+        {{APPLY, PARPRIM_I64, .op = PARPRIM_SHIFT_RIGHT}, 1ULL << 63, 64, UINT64_MAX},
+        {{APPLY, PARPRIM_F32, .op = PARPRIM_MIN}, 0, 0x80000000, 0x80000000},
+        {{CONVERT, PARPRIM_I32, .in = PARPRIM_F32}, 0x4f000000, 0, 0x7fffffff},
+        {{CONVERT, PARPRIM_U8, .in = PARPRIM_F32}, 0xbfc00000, 0, 0},
+        {{CONVERT, PARPRIM_I64, .in = PARPRIM_F64}, 0x7ff8000000000000, 0, 0},
+        /* Just above a tie, which a detour through a wider float would land on. */
+        {{CONVERT, PARPRIM_F16, .in = PARPRIM_F64}, 0x3ff0020000000001, 0, 0x3c01},
+        {{CONVERT, PARPRIM_BF16, .in = PARPRIM_F64}, 0x3ff0100000000001, 0, 0x3f81},
+        {{CONVERT, PARPRIM_BF16, .in = PARPRIM_U32}, 0x80800001, 0, 0x4f01},
+        {{CONVERT, PARPRIM_BF16, .in = PARPRIM_U64}, 0x8080000000000001, 0, 0x5f01},
+        {{CONVERT, PARPRIM_F32, .in = PARPRIM_U64}, 0x8000008000000001, 0, 0x5f000001},
+    };
+    struct rig rig = rig_create(backend);
+    for (size_t i = 0; i < LENGTH(rows); i++) {
+        struct request request = rows[i].request;
+        request.width = types[request.out].bytes;
+        make_input(&rig, request, 1);
+        set_item(rig.in.items, rig.in.item_bytes, 0, rows[i].item);
+        set_item(rig.value, 8, 0, rows[i].value);
+        run_and_check(&rig, request, 1);
+        array_expect(&rig.out.array, "out", &rows[i].result, request.width, 1, NULL);
+    }
+}
+
+static void test_convert(const struct backend *backend)
+{
+    struct rig rig = rig_create(backend);
+    const size_t count = scaled(17011, 301);
+    for (parprim_type out = 0; out <= PARPRIM_F64; out++)
+        for (parprim_type in = 0; in <= PARPRIM_F64; in++)
+            check(&rig, (struct request){CONVERT, out, .in = in}, count, count, scaled(3, 1));
+}
+
+static void test_apply(const struct backend *backend)
+{
+    struct rig rig = rig_create(backend);
+    for (parprim_type type = 0; type <= PARPRIM_F64; type++)
+        for (unsigned op = 0; op < APPLY_OP_COUNT; op++) {
+            if (is_float(&types[type]) && op > PARPRIM_MAX && op != PARPRIM_SUBTRACT &&
+                op != PARPRIM_DIVIDE)
+                continue;
+            struct request request = {APPLY, type, .op = (parprim_op)op};
+            check(&rig, request, 301, 301, scaled(9, 1));
+            request.flags = PARPRIM_SCALAR_FIRST;
+            check(&rig, request, 301, 301, scaled(8, 0) + (scaled(0, 1) && op > PARPRIM_XOR));
+        }
+}
+
+static void test_sequence_and_difference(const struct backend *backend)
+{
+    struct rig rig = rig_create(backend);
+    for (parprim_type type = 0; type <= PARPRIM_F64; type++) {
+        const size_t count = 40000 / types[type].bytes + 1;
+        check(&rig, (struct request){SEQUENCE, .out = type}, 1001, 1001, scaled(40, 2));
+        check(&rig, (struct request){DIFFERENCE, .out = type}, count, count, scaled(4, 1));
+    }
+}
+
+static void test_widths(const struct backend *backend)
+{
+    static const size_t widths[] = {1, 2, 3, 4, 6, 8, 12, 16, 24, 48, 257, 2048, 2064, WIDEST};
+    struct rig rig = rig_create(backend);
+    for (size_t i = 0; i < LENGTH(widths); i++)
+        for (enum kind kind = FILL; kind <= REVERSE; kind++)
+            for (size_t odd = 0; odd < 2; odd++) {
+                const size_t count = (scaled(20000, 1000) / widths[i] + 1) * 2 + odd;
+                check(&rig, (struct request){kind, .width = widths[i]}, count, count, scaled(8, 2));
+            }
+}
+
+static struct request some_request(size_t i)
+{
+    static const parprim_type some[] = {PARPRIM_I32, PARPRIM_U8, PARPRIM_F64, PARPRIM_I16};
+    return (struct request){(enum kind)(i % KIND_COUNT), some[i / KIND_COUNT % 4], some[i % 3],
+                            .op = PARPRIM_SUBTRACT};
+}
+
+static void test_sizes(const struct backend *backend)
+{
+    struct rig rig = rig_create(backend);
+    for (size_t i = 0; i < KIND_COUNT * scaled(4, 1); i++) {
+        const size_t bytes = types[some_request(i).out].bytes;
+        for (size_t count = 0; count < 4; count++)
+            check(&rig, some_request(i), count, count, scaled(4, 1));
+        for (size_t edge = 16 * KIB / bytes; edge <= scaled(32, 16) * KIB / bytes; edge *= 2)
+            for (size_t count = edge - 1; count <= edge + 1; count++)
+                check(&rig, some_request(i), count, count, scaled(4, 1));
+    }
+}
+
+static void test_threaded(const struct backend *backend)
+{
+    const size_t count = scaled(200003, 3001);
+    struct rig rig = rig_create(backend);
+    for (enum kind kind = FILL; kind <= DIFFERENCE; kind++)
+        check(&rig, (struct request){kind, PARPRIM_I64, .in = PARPRIM_U64}, count, count, 2);
+}
+
+static void test_count_source(const struct backend *backend)
+{
+    static const uint64_t sources[] = {0, 1, 4096, 5002, ((uint64_t)1 << 32) + 1};
+    struct rig rig = rig_create(backend);
+    for (size_t j = 0; j < LENGTH(sources); j++) {
+        for (size_t i = 0; i < KIND_COUNT; i++)
+            check(&rig, some_request(i + j * KIND_COUNT), 5003, sources[j], scaled(4, 1));
+        for (enum kind kind = FILL; kind <= REVERSE; kind++)
+            check(&rig, (struct request){kind, .width = 3}, 5003, sources[j], 2);
+    }
+}
+
+int main(int argc, char **argv)
+{
+    static const struct test_case cases[] = {
+        {"the documented edge cases", test_known, ON_BOTH},
+        {"convert between every two types", test_convert, ON_BOTH},
+        {"apply every operator, in both orders", test_apply, ON_BOTH},
+        {"sequences and differences of every type", test_sequence_and_difference, ON_BOTH},
+        {"fill and reverse items of many widths", test_widths, ON_BOTH},
+        {"tiny sizes, and those round a tile", test_sizes, ON_BOTH},
+        {"enough items for several threads", test_threaded, ON_BOTH},
+        {"count source", test_count_source, ON_BOTH},
+    };
+    return run_suite(argc, argv, cases, LENGTH(cases));
+}

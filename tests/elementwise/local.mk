@@ -1,0 +1,11 @@
+## The results of the element-wise calls and the histograms. doc/testing.md describes these.
+
+check_LTLIBRARIES += tests/elementwise/libexact.la
+tests_elementwise_libexact_la_SOURCES = tests/elementwise/exact.c tests/elementwise/exact.h
+
+elementwise_programs = tests/elementwise/elementwise tests/elementwise/histogram
+check_PROGRAMS += $(elementwise_programs)
+TESTS += $(elementwise_programs)
+
+tests_elementwise_elementwise_LDADD = tests/elementwise/libexact.la $(sort_libraries)
+tests_elementwise_histogram_LDADD = tests/elementwise/libexact.la $(sort_libraries)
