@@ -33,6 +33,20 @@ struct alignas(Items * sizeof(Bits)) Group {
         });
         return group;
     }
+
+    // The compiler would split a plain store, to share a part with the item-by-item path.
+    PP_DEVICE void store(Bits *to) const
+    {
+        if constexpr (sizeof words == sizeof(Word))
+            __stwb(reinterpret_cast<Word *>(to), words[0]);
+        else if constexpr (sizeof words == 8)
+            __stwb(reinterpret_cast<u64 *>(to), u64(words[1]) << 32 | words[0]);
+        else if constexpr (sizeof(Word) == 8)
+            __stwb(reinterpret_cast<uint4 *>(to),
+                   uint4{u32(words[0]), u32(words[0] >> 32), u32(words[1]), u32(words[1] >> 32)});
+        else
+            __stwb(reinterpret_cast<uint4 *>(to), uint4{words[0], words[1], words[2], words[3]});
+    }
 };
 
 // Gives the first value and moves the others up, so that a rolled loop can keep them in registers.
@@ -110,7 +124,7 @@ struct GroupTile {
             const int64_t at = position(g);
             const Group<Bits, Items> group = make(at);
             if (at_once)
-                *reinterpret_cast<Group<Bits, Items> *>(out + at) = group;
+                group.store(out + at);
             else
                 unrolled<Items>([&](int i) {
                     if (has(at + i))

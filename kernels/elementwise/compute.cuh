@@ -56,14 +56,17 @@ __global__ void __launch_bounds__(THREADS) convert(const pp_elementwise_argument
     });
 }
 
-// `op` is one of the template's operators.
-template <parprim_op Op, parprim_op... Others, class Bits>
-PP_DEVICE Group<Bits> combine(pp_number type, parprim_op op, Group<Bits> a, Group<Bits> b)
+template <parprim_op Op, class Type, class Bits>
+PP_DEVICE Group<Bits> combine(Type type, Group<Bits> a, Group<Bits> b)
 {
-    if constexpr (sizeof...(Others) > 0)
-        if (op != Op)
-            return combine<Others...>(type, op, a, b);
     return Group<Bits>::of([&](int i) { return pp_combine(type, Op, a[i], b[i]); });
+}
+
+// Tries each of `Ops` in turn.
+template <parprim_op... Ops, class Type, class Bits>
+PP_DEVICE bool combine_if_among(Type type, parprim_op op, Group<Bits> &a, Group<Bits> b)
+{
+    return ((op == Ops && (a = combine<Ops>(type, a, b), true)) || ...);
 }
 
 template <class Bits>
@@ -80,14 +83,12 @@ __global__ void __launch_bounds__(THREADS) apply(const pp_elementwise_arguments 
             a = scalars;
         }
         with_number<Bits>(arguments.out_type, [&](auto type) {
-            if constexpr (decltype(type)::IS_FLOAT)
-                a = combine<PARPRIM_SUM, PARPRIM_PRODUCT, PARPRIM_SUBTRACT, PARPRIM_MIN,
-                            PARPRIM_MAX, PARPRIM_DIVIDE>(type, arguments.op, a, b);
-            else
-                a = combine<PARPRIM_SUM, PARPRIM_PRODUCT, PARPRIM_SUBTRACT, PARPRIM_MIN,
-                            PARPRIM_MAX, PARPRIM_AND, PARPRIM_OR, PARPRIM_XOR, PARPRIM_SHIFT_LEFT,
-                            PARPRIM_SHIFT_RIGHT, PARPRIM_DIVIDE, PARPRIM_REMAINDER>(
-                    type, arguments.op, a, b);
+            if (combine_if_among<PARPRIM_SUM, PARPRIM_PRODUCT, PARPRIM_SUBTRACT, PARPRIM_MIN,
+                                 PARPRIM_MAX, PARPRIM_DIVIDE>(type, arguments.op, a, b))
+                return;
+            if constexpr (!decltype(type)::IS_FLOAT)
+                combine_if_among<PARPRIM_AND, PARPRIM_OR, PARPRIM_XOR, PARPRIM_SHIFT_LEFT,
+                                 PARPRIM_SHIFT_RIGHT, PARPRIM_REMAINDER>(type, arguments.op, a, b);
         });
         return a;
     });
@@ -126,7 +127,7 @@ __global__ void __launch_bounds__(THREADS) difference(const pp_elementwise_argum
         const Bits before = take_first(before_groups);
         const auto earlier = Group<Bits>::of([&](int i) { return i ? items[i - 1] : before; });
         with_number<Bits>(arguments.out_type, [&](auto type) {
-            items = combine<PARPRIM_SUBTRACT>(type, PARPRIM_SUBTRACT, items, earlier);
+            items = combine<PARPRIM_SUBTRACT>(type, items, earlier);
         });
         return items;
     });

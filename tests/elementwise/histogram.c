@@ -196,7 +196,6 @@ static void test_even(const struct backend *backend)
                 {low, low + 1 + (random_next(&rig.random) >> (2 + 3 * i))},
             };
             for (size_t j = 0; j < (is_float(&types[type]) ? 2 : LENGTH(ranges)); j++) {
-                /* Tiny floats are in bin 0 or in none, as the reference has them. */
                 choose_range(&rig, type, bins, ranges[j][0], ranges[j][1]);
                 check_new(&rig, count);
             }
