@@ -542,7 +542,7 @@ static void test_search(const struct backend *backend)
 /* Each call works in place on what the last one left. */
 static void test_elementwise(const struct backend *backend)
 {
-    enum { ITEM = 3, CYCLE = ITEM * BYTE_VALUES };
+    enum { PLANS = 7, ITEM = 3, CYCLE = ITEM * BYTE_VALUES };
     static const unsigned char item[ITEM] = {7, 20, 60}, reversed[ITEM] = {60, 20, 7};
     const size_t count = TWO_TO_32 + 41; /* a multiple of ITEM */
     const uint64_t low = 0, high = 64, thirds[] = {count / ITEM, count / ITEM, 0, count / ITEM};
@@ -550,7 +550,7 @@ static void test_elementwise(const struct backend *backend)
     void *stream = backend->stream;
     struct array counts = array_create(backend, sizeof thirds);
     struct rig rig;
-    parprim_plan *plans[7] = {0};
+    parprim_plan *plans[PLANS] = {0};
     if (!open_output(&rig, backend, count))
         return;
     MUST(parprim_plan_fill(context, &plans[0], ITEM, count / ITEM, 0));
@@ -580,7 +580,7 @@ static void test_elementwise(const struct backend *backend)
         pattern[i] = (unsigned char)(item[1] + i * item[0]);
     expect_periodic(&rig, 0, count, pattern, CYCLE);
     check_guard(&rig);
-    for (size_t i = 0; i < LENGTH(plans); i++)
+    for (size_t i = 0; i < PLANS; i++)
         MUST(parprim_plan_destroy(plans[i]));
 }
 

@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-enum { COUNT = 100, BINS = 8, REGION = 1024 };
+enum { COUNT = 100, BINS = 8, PLANS = 6, REGION = 1024 };
 
 static void test_planners(const struct backend *backend)
 {
@@ -51,7 +51,7 @@ static void test_calls(const struct backend *backend)
     const uint32_t value = 1;
     void *stream = backend->stream;
     parprim_context *context = backend->context;
-    parprim_plan *plans[6] = {0};
+    parprim_plan *plans[PLANS] = {0};
     MUST(parprim_plan_fill(context, &plans[0], 4, COUNT, 0));
     MUST(parprim_plan_reverse(context, &plans[1], 4, COUNT, 0));
     MUST(parprim_plan_sequence(context, &plans[2], PARPRIM_U32, COUNT, 0));
@@ -80,7 +80,7 @@ static void test_calls(const struct backend *backend)
     MUST(parprim_sequence(plans[2], NULL, NULL, NULL, 0, stream));
     MUST(parprim_apply(plans[4], NULL, NULL, NULL, 0, stream));
     array_expect_untouched(&memory, "the arrays", NULL);
-    for (size_t i = 0; i < LENGTH(plans); i++)
+    for (size_t i = 0; i < PLANS; i++)
         MUST(parprim_plan_destroy(plans[i]));
 }
 
