@@ -19,6 +19,7 @@ tests_libsupport_la_SOURCES = \
 	tests/support/types.c tests/support/types.h \
 	tests/support/workload.c tests/support/workload.h \
 	tests/support/workload_select.c \
+	tests/support/workload_elementwise.c \
 	tests/support/workload_sort.c
 
 test_programs = tests/concurrency tests/context tests/cuda tests/huge tests/memory \

@@ -57,7 +57,8 @@ typedef enum parprim_type {
 } parprim_type;
 
 /* Operators. Integers wrap. Float MIN and MAX propagate NaN and put -0 below +0.
- * AND, OR and XOR are for integers. */
+ * AND, OR and XOR are for integers. Those after XOR are not associative, and only
+ * parprim_plan_apply() takes them. */
 typedef enum parprim_op {
     PARPRIM_SUM = 0,
     PARPRIM_PRODUCT = 1,
@@ -65,7 +66,12 @@ typedef enum parprim_op {
     PARPRIM_MAX = 3,
     PARPRIM_AND = 4,
     PARPRIM_OR = 5,
-    PARPRIM_XOR = 6
+    PARPRIM_XOR = 6,
+    PARPRIM_SUBTRACT = 7,
+    PARPRIM_DIVIDE = 8,
+    PARPRIM_REMAINDER = 9,
+    PARPRIM_SHIFT_LEFT = 10,
+    PARPRIM_SHIFT_RIGHT = 11
 } parprim_op;
 
 /* Flags, combined with |. They share one namespace, so a flag given to a call that does not take
@@ -81,7 +87,9 @@ enum {
     PARPRIM_INDICES = 0x80,            /* sort family, select: give the items' input positions */
     PARPRIM_UPPER_BOUND = 0x100,       /* search: the place after equal keys, not before them */
     PARPRIM_KEEP_REJECTED = 0x200,     /* select: a stable partition, the rejected items last */
-    PARPRIM_TABLE_LEAN = 0x800 /* table: no workspace for large batches; smaller and slower */
+    PARPRIM_TABLE_LEAN = 0x800,        /* table: no workspace for large batches; slower builds */
+    PARPRIM_ACCUMULATE = 0x2000,       /* histogram: add to the output */
+    PARPRIM_SCALAR_FIRST = 0x4000      /* apply: value op item, not item op value */
 };
 
 typedef struct parprim_context parprim_context;

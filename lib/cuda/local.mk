@@ -4,6 +4,8 @@ cuda_sources = \
 	lib/cuda/board.c lib/cuda/board.h \
 	lib/cuda/device.c lib/cuda/device.h \
 	lib/cuda/driver.c lib/cuda/driver.h \
+	lib/cuda/elementwise.c \
+	lib/cuda/histogram.c \
 	lib/cuda/kernel.c lib/cuda/kernel.h \
 	lib/cuda/layout.h \
 	lib/cuda/merge.c \

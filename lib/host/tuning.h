@@ -18,6 +18,9 @@ enum {
     PP_SCAN_OFFSET_BYTES = 32 << 10, /* of stack, for the group offsets of a chunk of floats */
 
     PP_SELECT_CHUNK_ITEMS = 8192, /* each takes 3 bytes of stack */
+    PP_STRIP_ITEMS = 128, /* element-wise loops have this constant length, so they vectorise */
+    PP_HISTOGRAM_THREAD_ITEMS = 64 << 10, /* the fewest that pay for a thread */
+    PP_HISTOGRAM_OWN_BINS = 32 << 10,     /* up to here, each thread has counters of its own */
 
     PP_SORT_THREAD_BYTES = 256 << 10,   /* the least data that pays for a thread */
     PP_SORT_SPARE_BYTES = 4000 << 10,   /* for all threads' buffers, besides a tenth of the data */

@@ -2,6 +2,7 @@
 
 argument_programs = tests/arguments/core tests/arguments/sort_calls tests/arguments/sort_plans
 argument_programs += tests/arguments/select
+argument_programs += tests/arguments/elementwise
 check_PROGRAMS += $(argument_programs)
 TESTS += $(argument_programs)
 
@@ -9,6 +10,7 @@ sort_planner_sources = tests/arguments/planners.c tests/arguments/planners.h
 
 tests_arguments_core_LDADD = $(test_libraries)
 tests_arguments_select_LDADD = $(test_libraries)
+tests_arguments_elementwise_LDADD = $(test_libraries)
 tests_arguments_sort_calls_SOURCES = $(sort_planner_sources) \
 	tests/arguments/calls.c tests/arguments/calls.h \
 	tests/arguments/sort_calls.c
