@@ -43,6 +43,7 @@ include build-aux/library.mk
 include examples/local.mk
 include tests/local.mk
 include tests/sort/local.mk
+include tests/reduce/local.mk
 include tests/arguments/local.mk
 include tests/build/local.mk
 include tests/footprint/local.mk

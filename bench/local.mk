@@ -19,6 +19,7 @@ bench_parprim_bench_SOURCES = \
 	bench/multisplit.cu \
 	bench/race.cuh \
 	bench/random.cuh \
+	bench/reduce.cu \
 	bench/report.cu bench/report.cuh \
 	bench/row.cuh \
 	bench/scan.cu \
@@ -27,7 +28,8 @@ bench_parprim_bench_SOURCES = \
 	bench/sort_options.cu \
 	bench/table.cu \
 	bench/timer.cu bench/timer.cuh \
-	bench/top_k.cu
+	bench/top_k.cu \
+	bench/zipf_segments.cu
 bench_parprim_bench_LDFLAGS = $(AM_LDFLAGS) -no-install
 bench_parprim_bench_LDADD = libparprim.la $(CUDART_LIBS) -lstdc++ -lm
 

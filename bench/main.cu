@@ -70,6 +70,7 @@ Rows choose_rows(const std::vector<std::string> &filters)
 {
     Rows all;
     add_scan_rows(all);
+    add_reduce_rows(all);
     add_sort_rows(all);
     add_sort_option_rows(all);
     add_segment_rows(all);

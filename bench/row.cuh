@@ -46,6 +46,7 @@ inline void add_row(Rows &rows, const std::string &stem, int log2_count,
 }
 
 void add_scan_rows(Rows &rows);
+void add_reduce_rows(Rows &rows);
 void add_sort_rows(Rows &rows);
 void add_sort_option_rows(Rows &rows);
 void add_segment_rows(Rows &rows);

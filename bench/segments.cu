@@ -2,9 +2,6 @@
 #include "bench/cub_segmented.cuh"
 #include "bench/each.cuh"
 #include "bench/race.cuh"
-#include "bench/random.cuh"
-
-#include <cmath>
 
 namespace bench
 {
@@ -24,37 +21,6 @@ std::vector<Peer> peers_for(const Segments &segments, MakeWork make_work)
     if (count / segments.count >= shortest_for_radix)
         peers.push_back({"cub-radix", make_work(Segmented::radix)});
     return peers;
-}
-
-struct ZipfLength {
-    int log2_segments;
-    uint32_t longest;
-
-    __device__ uint32_t operator()(size_t segment) const
-    {
-        return longest / (1 + shuffle(static_cast<uint32_t>(segment), log2_segments));
-    }
-};
-
-// 2^20 segments in random order, whose lengths go as 1 / rank: from 4 to 4.6 million. The last one
-// also takes what rounding leaves over.
-Segments zipf_segments(const Device &device)
-{
-    constexpr int log2_segments = 20;
-    constexpr size_t total = size_t{1} << log2_segments;
-    const double harmonic_bound = std::log(total) + 0.58;
-    const auto longest = static_cast<uint32_t>(count / harmonic_bound);
-
-    Segments segments{total, Buffer<int>(total + 1)};
-    int *const offsets = segments.offsets.data();
-    const int end = count;
-    const auto plan =
-        make_plan(device, parprim_plan_scan, PARPRIM_I32, PARPRIM_SUM, total, PARPRIM_EXCLUSIVE);
-    tabulate(device, offsets, total, ZipfLength{log2_segments, longest});
-    check(parprim_scan(plan.get(), offsets, offsets, total, device.stream()));
-    device.copy(offsets + total, &end, sizeof end);
-    check(cudaStreamSynchronize(device.stream()));
-    return segments;
 }
 
 // `sort` takes the output and the input.
@@ -129,7 +95,7 @@ void add_segment_rows(Rows &rows)
                             return run_segments(device, equal_segments(device, count, length));
                         }});
     rows.push_back({row_name("segments/u32/zipf", log2_count), [](const Device &device) {
-                        return run_segments(device, zipf_segments(device));
+                        return run_segments(device, zipf_segments(device, count));
                     }});
 
     rows.push_back(

@@ -44,7 +44,7 @@ void parprim_set_last_error(const char *text); /* copied */
  * the total have the accumulator's type: the output's, or F32 for F16 and BF16. `initial` may equal
  * `total_out`, so that one plan chains the pieces of a long input. With segments, flags or keys the
  * carry-in joins the first segment in scan order, and the total is that of the last. */
-parprim_status parprim_plan_set_initial(parprim_plan *, const void *initial);
+/* parprim_plan_set_initial() is in reduce.h; scans do not take it yet. */
 parprim_status parprim_plan_set_total_out(parprim_plan *, void *total_out);
 parprim_status parprim_table_set_count_source(parprim_table *, const uint64_t *source);
 
@@ -59,13 +59,6 @@ parprim_status parprim_plan_scan_by_key(parprim_context *, parprim_plan **, parp
 parprim_status parprim_scan_by_key(parprim_plan *, void *out, const void *keys, const void *in, size_t count, void *stream);
 parprim_status parprim_plan_scan_rows(parprim_context *, parprim_plan **, parprim_type, parprim_op, size_t max_length, size_t max_rows, unsigned flags);
 parprim_status parprim_scan_rows(parprim_plan *, void *out, const void *in, size_t length, size_t rows, size_t pitch, void *stream);
-parprim_status parprim_plan_reduce(parprim_context *, parprim_plan **, parprim_type out, parprim_type in, parprim_op, size_t max_count, unsigned flags);
-parprim_status parprim_reduce(parprim_plan *, void *out, const void *in, size_t count, void *stream);
-/* MIN or MAX; the lowest index wins. Count 0 gives the identity and an index with all bits set. */
-parprim_status parprim_plan_arg_reduce(parprim_context *, parprim_plan **, parprim_type, parprim_op, size_t max_count, unsigned flags);
-parprim_status parprim_arg_reduce(parprim_plan *, void *value_out, void *index_out, const void *in, size_t count, void *stream);
-parprim_status parprim_plan_reduce_segments(parprim_context *, parprim_plan **, parprim_type out, parprim_type in, parprim_op, size_t max_count, size_t max_segments, unsigned flags);
-parprim_status parprim_reduce_segments(parprim_plan *, void *out, const void *in, const void *offsets, size_t count, size_t segments, void *stream);
 parprim_status parprim_plan_reduce_by_key(parprim_context *, parprim_plan **, parprim_type key, parprim_type out, parprim_type in, parprim_op, size_t max_count, unsigned flags);
 parprim_status parprim_reduce_by_key(parprim_plan *, void *keys_out, void *out, uint64_t *count_out, const void *keys, const void *in, size_t count, void *stream);
 /* PARPRIM_BACKWARD reverses the order. With PARPRIM_INDICES, parprim_select() ignores `in`. */

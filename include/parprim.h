@@ -9,6 +9,7 @@
 #include <parprim/context.h>
 #include <parprim/memory.h>
 #include <parprim/plan.h>
+#include <parprim/reduce.h>
 #include <parprim/scan.h>
 #include <parprim/sort.h>
 #include <parprim/stream.h>

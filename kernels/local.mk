@@ -2,6 +2,8 @@
 kernel_sources = \
 	kernels/merge/merge.cu \
 	kernels/permute/permute.cu \
+	kernels/reduce/segments.cu \
+	kernels/reduce/tiles.cu \
 	kernels/scan/float.cu \
 	kernels/scan/narrow.cu \
 	kernels/scan/wide.cu \
@@ -30,6 +32,10 @@ kernel_headers = \
 	kernels/merge/tuning.h \
 	kernels/permute/permute.h \
 	kernels/permute/tuning.h \
+	kernels/reduce/formats.cuh \
+	kernels/reduce/pyramid.cuh \
+	kernels/reduce/reduce.h \
+	kernels/reduce/tuning.h \
 	kernels/scan/look_back.cuh \
 	kernels/scan/operators.cuh \
 	kernels/scan/rows.cuh \

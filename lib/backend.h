@@ -10,6 +10,7 @@
 
 struct pp_merge_plan;
 struct pp_permute_plan;
+struct pp_reduce_plan;
 struct pp_scan_plan;
 struct pp_search_plan;
 struct pp_sort_plan;
@@ -54,6 +55,7 @@ struct pp_backend {
      */
     parprim_status (*plan_merge)(struct pp_merge_plan *plan);
     parprim_status (*plan_permute)(struct pp_permute_plan *plan);
+    parprim_status (*plan_reduce)(struct pp_reduce_plan *plan);
     parprim_status (*plan_scan)(struct pp_scan_plan *plan);
     parprim_status (*plan_search)(struct pp_search_plan *plan);
     parprim_status (*plan_sort)(struct pp_sort_plan *plan);

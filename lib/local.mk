@@ -12,6 +12,7 @@ core_sources = \
 	lib/pairs.c lib/pairs.h \
 	lib/permute.c lib/permute.h \
 	lib/plan.c lib/plan.h \
+	lib/reduce.c lib/reduce.h \
 	lib/registry.c lib/registry.h \
 	lib/scan.c lib/scan.h \
 	lib/search.c lib/search.h \

@@ -11,6 +11,7 @@ tests_libsupport_la_SOURCES = \
 	tests/support/recipe.h \
 	tests/support/reference.h \
 	tests/support/reference_float_scan.c \
+	tests/support/reference_reduce.c \
 	tests/support/reference_scan.c \
 	tests/support/reference_sort.c \
 	tests/support/refusal.c tests/support/refusal.h \
@@ -18,6 +19,7 @@ tests_libsupport_la_SOURCES = \
 	tests/support/tap.c tests/support/tap.h \
 	tests/support/types.c tests/support/types.h \
 	tests/support/workload.c tests/support/workload.h \
+	tests/support/workload_reduce.c \
 	tests/support/workload_sort.c
 
 test_programs = tests/concurrency tests/context tests/cuda tests/huge tests/memory \

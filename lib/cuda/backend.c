@@ -141,6 +141,7 @@ const struct pp_backend pp_cuda_backend = {
     .event_elapsed = event_elapsed,
     .plan_merge = pp_cuda_plan_merge,
     .plan_permute = pp_cuda_plan_permute,
+    .plan_reduce = pp_cuda_plan_reduce,
     .plan_scan = pp_cuda_plan_scan,
     .plan_search = pp_cuda_plan_search,
     .plan_sort = pp_cuda_plan_sort,

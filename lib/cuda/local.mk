@@ -6,9 +6,11 @@ cuda_sources = \
 	lib/cuda/kernel.c lib/cuda/kernel.h \
 	lib/cuda/layout.h \
 	lib/cuda/merge.c \
+	lib/cuda/operation.c lib/cuda/operation.h \
 	lib/cuda/order.c lib/cuda/order.h \
 	lib/cuda/permute.c \
 	lib/cuda/primitives.h \
+	lib/cuda/reduce.c \
 	lib/cuda/scan.c \
 	lib/cuda/search.c \
 	lib/cuda/sort.c lib/cuda/sort.h \

@@ -4,6 +4,7 @@
 
 #include "lib/merge.h"
 #include "lib/permute.h"
+#include "lib/reduce.h"
 #include "lib/scan.h"
 #include "lib/search.h"
 #include "lib/sort.h"
@@ -12,6 +13,7 @@
 
 parprim_status pp_cuda_plan_merge(struct pp_merge_plan *plan);
 parprim_status pp_cuda_plan_permute(struct pp_permute_plan *plan);
+parprim_status pp_cuda_plan_reduce(struct pp_reduce_plan *plan);
 parprim_status pp_cuda_plan_scan(struct pp_scan_plan *plan);
 parprim_status pp_cuda_plan_search(struct pp_search_plan *plan);
 parprim_status pp_cuda_plan_sort(struct pp_sort_plan *plan);

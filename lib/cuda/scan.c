@@ -2,7 +2,7 @@
 #include "kernels/scan/scan.h"
 #include "lib/cuda/kernel.h"
 #include "lib/cuda/layout.h"
-#include "lib/cuda/order.h"
+#include "lib/cuda/operation.h"
 #include "lib/cuda/primitives.h"
 #include "lib/types.h"
 
@@ -10,8 +10,7 @@
 
 struct strategy {
     struct pp_kernel kernel;
-    struct pp_order order;
-    uint64_t identity;
+    struct pp_operation operation;
     size_t tile_slots;
 };
 
@@ -44,8 +43,8 @@ static parprim_status run(const struct pp_scan_plan *plan, void *out, const void
         .out = out,
         .in = in,
         .count = {count, base->count_source},
-        .order = strategy->order,
-        .identity = strategy->identity,
+        .order = strategy->operation.order,
+        .identity = strategy->operation.identity,
         .prefetch_tiles = pp_gpu_of(base->context)->multiprocessors,
         .exclusive = base->flags & PARPRIM_EXCLUSIVE,
         .backward = base->flags & PARPRIM_BACKWARD,
@@ -63,37 +62,6 @@ static parprim_status clear_board(parprim_plan *plan)
 {
     PP_TRY(pp_cuda_zero(plan->workspace, plan->workspace_bytes, NULL));
     return plan->context->backend->stream_synchronize(NULL);
-}
-
-static uint64_t bits_of_one(parprim_type type)
-{
-    const uint64_t infinity = pp_types[type].infinity;
-    return infinity ? infinity & (infinity >> 1) : 1; /* the exponent without its top bit */
-}
-
-static enum pp_scan_operator choose_operator(struct strategy *strategy, parprim_type type,
-                                             parprim_op op)
-{
-    switch (op) {
-    case PARPRIM_PRODUCT:
-        strategy->identity = bits_of_one(type);
-        return PP_SCAN_PRODUCT;
-    case PARPRIM_MIN:
-    case PARPRIM_MAX:
-        strategy->order = pp_extreme_order(type, op);
-        strategy->identity = pp_extreme_identity(type, op);
-        return PP_SCAN_GREATEST;
-    case PARPRIM_AND:
-        strategy->order.flip = strategy->identity = pp_all_bits(type);
-        return PP_SCAN_OR;
-    case PARPRIM_OR:
-        return PP_SCAN_OR;
-    case PARPRIM_XOR:
-        return PP_SCAN_XOR;
-    case PARPRIM_SUM:
-        break;
-    }
-    return PP_SCAN_SUM;
 }
 
 static const void *kernel_for(parprim_type type, enum pp_scan_operator op)
@@ -121,7 +89,7 @@ parprim_status pp_cuda_plan_scan(struct pp_scan_plan *plan)
                    "%s scan of %s on the GPU: one pass, in tiles of %d KiB", pp_op_names[plan->op],
                    pp_types[plan->type].name, PP_SCAN_TILE_BYTES / 1024);
 
-    const enum pp_scan_operator op = choose_operator(strategy, plan->type, plan->op);
-    return pp_kernel_load(&strategy->kernel, pp_gpu_of(base->context), kernel_for(plan->type, op),
-                          PP_SCAN_THREADS, 0);
+    strategy->operation = pp_operation_of(plan->type, plan->op);
+    return pp_kernel_load(&strategy->kernel, pp_gpu_of(base->context),
+                          kernel_for(plan->type, strategy->operation.op), PP_SCAN_THREADS, 0);
 }

@@ -200,6 +200,7 @@ const struct pp_backend pp_host_backend = {
     .event_elapsed = event_elapsed,
     .plan_merge = pp_host_plan_merge,
     .plan_permute = pp_host_plan_permute,
+    .plan_reduce = pp_host_plan_reduce,
     .plan_scan = pp_host_plan_scan,
     .plan_search = pp_host_plan_search,
     .plan_sort = pp_host_plan_sort,

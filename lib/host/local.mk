@@ -1,12 +1,15 @@
 ## The CPU back end and its thread pool.
 host_sources = \
 	lib/host/backend.c lib/host/host.h \
+	lib/host/halves.h \
 	lib/host/machine.h \
 	lib/host/merge.c \
 	lib/host/permute.c \
 	lib/host/pool.c lib/host/pool.h \
 	lib/host/radix.c lib/host/radix.h \
 	lib/host/radix_passes.c lib/host/radix_passes.h \
+	lib/host/reduce.c \
+	lib/host/rules.h \
 	lib/host/scan.c lib/host/scan.h \
 	lib/host/scan_exact.c \
 	lib/host/scan_rounded.c \

@@ -1,8 +1,7 @@
 /* Scans that do not round: all those of integers, and MIN and MAX of floats. Every MIN and MAX is
  * an unsigned minimum of ranks, so types and operators share instances. */
+#include "lib/host/rules.h"
 #include "lib/host/scan.h"
-
-enum rule { ADD, MULTIPLY, AND, OR, XOR, LEAST, LEAST_FLOAT };
 
 struct ranking {
     uint64_t flip;
@@ -43,20 +42,7 @@ PP_GENERIC uint64_t decode(struct form form, uint64_t word)
 
 PP_GENERIC uint64_t combine(struct form form, uint64_t a, uint64_t b)
 {
-    switch (form.rule) {
-    case ADD:
-        return a + b;
-    case MULTIPLY:
-        return a * b;
-    case AND:
-        return a & b;
-    case OR:
-        return a | b;
-    case XOR:
-        return a ^ b;
-    default:
-        return a < b ? a : b;
-    }
+    return pp_apply_rule(form.rule, a, b);
 }
 
 /* Keeps a total for each place in a cache line, which compilers turn into vectors. */
@@ -178,26 +164,17 @@ void pp_host_scan_exact(const struct pp_host_scan *scan)
 {
     static pp_task *const instances[] = {
         [1] = scan_chunk_1, [2] = scan_chunk_2, [4] = scan_chunk_4, [8] = scan_chunk_8};
-    static const enum rule rules[] = {
-        [PARPRIM_SUM] = ADD,   [PARPRIM_PRODUCT] = MULTIPLY, [PARPRIM_MIN] = LEAST,
-        [PARPRIM_MAX] = LEAST, [PARPRIM_AND] = AND,          [PARPRIM_OR] = OR,
-        [PARPRIM_XOR] = XOR};
 
     const struct pp_type_info *type = &pp_types[scan->type];
     struct job job = {
         .scan = *scan,
         .ranking = {pp_order_flip(type->bytes, type->is_signed, scan->op == PARPRIM_MAX),
                     type->infinity},
-        .rule = type->is_float ? LEAST_FLOAT : rules[scan->op],
+        .rule = type->is_float ? LEAST_FLOAT : pp_rule_of(scan->op),
         /* A lone thread has no use for totals. */
         .chunk_items = scan->threads > 1 ? PP_CHUNK_BYTES / type->bytes : pp_max(scan->count, 1),
     };
-    if (job.rule == LEAST_FLOAT)
-        job.identity = type->infinity | pp_sign_bit(type->bytes); /* the last infinity's rank */
-    else if (job.rule == LEAST || job.rule == AND)
-        job.identity = pp_all_bits(type->bytes);
-    else
-        job.identity = job.rule == MULTIPLY;
+    job.identity = pp_rule_identity(job.rule, type);
     job.carry = job.identity;
     pp_parallel(scan->threads, pp_divide_up(scan->count, job.chunk_items), instances[type->bytes],
                 &job);

@@ -15,6 +15,8 @@ enum {
     PP_TASKS_PER_THREAD = 8,         /* lets threads even out unequal tasks */
     PP_PREFETCH_BYTES = 2048,        /* how far a streaming pass reads ahead */
 
+    PP_REDUCE_SEGMENT_COST = 64, /* in bytes of streaming */
+
     PP_SCAN_OFFSET_BYTES = 32 << 10, /* of stack, for the group offsets of a chunk of floats */
 
     PP_SORT_THREAD_BYTES = 256 << 10,   /* the least data that pays for a thread */

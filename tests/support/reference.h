@@ -17,6 +17,23 @@ void reference_scan(const struct type *type, parprim_op op, unsigned flags, void
 void reference_float_scan(const struct type *type, parprim_op op, unsigned flags, void *out,
                           const void *in, size_t count);
 
+struct reduction {
+    const struct type *out, *in;
+    parprim_op op;
+};
+
+/* The type of an initial value. */
+const struct type *reference_accumulator(const struct type *out);
+
+/* `initial` may be NULL. */
+uint64_t reference_reduce(const struct reduction *how, const void *in, size_t count,
+                          const uint64_t *initial);
+uint64_t reference_reduce_segment(const struct reduction *how, const void *in, size_t begin,
+                                  size_t end);
+
+/* The index, or SIZE_MAX for no items. */
+size_t reference_arg_reduce(const struct type *type, parprim_op op, const void *in, size_t count);
+
 struct order {
     const struct type *key;
     bool descending;

@@ -1,0 +1,68 @@
+/* Reductions: of an array, to the place of its extreme, and of segments. See plan.h for common
+ * rules. No output may overlap `in` or `offsets`.
+ *
+ * A result of no items is the operator's identity: 0, 1, all bits set for AND, and for MIN and MAX
+ * the type's greatest and least value, which for floats are the infinities.
+ *
+ * Within a release, float results have the same bits on every run, GPU and CPU, NaN payloads aside,
+ * whatever the alignment, `max_count` or number of threads. F16 and BF16 accumulate in F32 and
+ * round each output once. */
+#ifndef PARPRIM_REDUCE_H
+#define PARPRIM_REDUCE_H
+
+#include <parprim/base.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* Plans reductions of up to `max_count` items of any type up to 64 bits. `out` is `in`, but a sum
+ * may widen: integers into a wider type of 32 or 64 bits, extended as the sign of `in` says, and
+ * F16 or BF16 into F32. Flags: PARPRIM_EXTERNAL_WORKSPACE. */
+PARPRIM_API parprim_status parprim_plan_reduce(parprim_context *context, parprim_plan **plan,
+                                               parprim_type out, parprim_type in, parprim_op op,
+                                               size_t max_count, unsigned flags);
+
+/* Writes one item, the combination of in[0..count-1], to memory that the device reaches. */
+PARPRIM_API parprim_status parprim_reduce(parprim_plan *plan, void *out, const void *in,
+                                          size_t count, void *stream);
+
+/* Makes later calls of parprim_reduce() combine `*initial` with their items; other plans refuse it.
+ * It has the type `out`, or F32 if that is F16 or BF16, is in memory that the device reaches, and
+ * is read in stream order. It may be the call's `out`, so that calls add up the pieces of a long
+ * input. NULL goes back to none. */
+PARPRIM_API parprim_status parprim_plan_set_initial(parprim_plan *plan, const void *initial);
+
+/* `op` is PARPRIM_MIN or PARPRIM_MAX. A `max_count` of 2^32 or more needs PARPRIM_INDEX_64.
+ * Flags: PARPRIM_INDEX_64, PARPRIM_EXTERNAL_WORKSPACE. */
+PARPRIM_API parprim_status parprim_plan_arg_reduce(parprim_context *context, parprim_plan **plan,
+                                                   parprim_type type, parprim_op op,
+                                                   size_t max_count, unsigned flags);
+
+/* Writes the least or greatest item, bit for bit, and the lowest index that holds it. -0 is below
+ * +0. If there are NaNs, the first of them wins both MIN and MAX. Count 0 gives the identity and an
+ * index with all bits set. Either output may be NULL. */
+PARPRIM_API parprim_status parprim_arg_reduce(parprim_plan *plan, void *value_out, void *index_out,
+                                              const void *in, size_t count, void *stream);
+
+/* Takes the types of parprim_plan_reduce(). A `max_count` of 2^32 or more needs PARPRIM_INDEX_64.
+ * Flags: PARPRIM_INDEX_64, PARPRIM_EXTERNAL_WORKSPACE. */
+PARPRIM_API parprim_status parprim_plan_reduce_segments(parprim_context *context,
+                                                        parprim_plan **plan, parprim_type out,
+                                                        parprim_type in, parprim_op op,
+                                                        size_t max_count, size_t max_segments,
+                                                        unsigned flags);
+
+/* out[s] combines the items from offsets[s] up to offsets[s + 1]. The `segments` + 1 offsets ascend
+ * and are at most `count`; wrong ones give unspecified values, but no stray access. Segments may be
+ * empty, and need not cover the array. The bits of a float sum or product depend on where its
+ * segment lies, so they can differ from those of parprim_reduce() on the same items. */
+PARPRIM_API parprim_status parprim_reduce_segments(parprim_plan *plan, void *out, const void *in,
+                                                   const void *offsets, size_t count,
+                                                   size_t segments, void *stream);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

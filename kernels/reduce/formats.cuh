@@ -1,0 +1,169 @@
+// Between items and totals. A kernel is compiled for one of scan's operators on 32 or 64 bits, and
+// learns its items' type at run time.
+#pragma once
+
+#include "kernels/common/dispatch.cuh"
+#include "kernels/reduce/reduce.h"
+#include "kernels/scan/operators.cuh"
+#include "kernels/scan/rows.cuh"
+
+namespace pp::reduce
+{
+
+using scan::FloatOperator;
+using scan::Group;
+using scan::IntegerOperator;
+
+template <class Op, pp_scan_operator Which>
+constexpr bool IS = std::is_same_v<Op, IntegerOperator<typename Op::Bits, Which>>;
+
+template <parprim_type Type>
+using Float = FloatOperator<Type, PP_SCAN_SUM>;
+
+template <class Op, class ItemBits>
+struct IntegerReader {
+    using Bits = ItemBits;
+    using Sum = typename Op::Sum;
+    const pp_reduce_format &format;
+
+    PP_DEVICE Sum operator()(Code<Bits> bits) const
+    {
+        if constexpr (IS<Op, PP_SCAN_SUM> && sizeof(Bits) < sizeof(Sum))
+            return Sum(bits ^ format.sign) - format.sign;
+        else
+            return Op::CODED ? bits ^ Sum(format.order.flip) : bits;
+    }
+};
+
+template <class Op, parprim_type Type>
+struct FloatReader {
+    using Bits = typename Float<Type>::Bits;
+    using Sum = typename Op::Sum;
+    using Wide = Float<Type == PARPRIM_F64 ? PARPRIM_F64 : PARPRIM_F32>;
+    const pp_reduce_format &format;
+
+    PP_DEVICE Sum operator()(Code<Bits> bits) const
+    {
+        const auto value = Float<Type>::widen(bits);
+        if constexpr (Op::EXACT)
+            return FloatCodec<Sum>{Sum(format.order.infinity), Sum(format.order.negate), 0}.encode(
+                Wide::narrow(value));
+        else
+            return value;
+    }
+};
+
+template <class Op, class Body>
+PP_DEVICE void with_float_reader(const pp_reduce_format &format, Body body)
+{
+    if constexpr (sizeof(typename Op::Sum) == 8)
+        body(FloatReader<Op, PARPRIM_F64>{format});
+    else if (format.type == PARPRIM_F32)
+        body(FloatReader<Op, PARPRIM_F32>{format});
+    else if (format.type == PARPRIM_F16)
+        body(FloatReader<Op, PARPRIM_F16>{format});
+    else
+        body(FloatReader<Op, PARPRIM_BF16>{format});
+}
+
+template <class Op, class Body>
+PP_DEVICE void with_integer_reader(const pp_reduce_format &format, Body body)
+{
+    constexpr bool WIDE = sizeof(typename Op::Sum) == 8;
+    if constexpr (WIDE) {
+        if (!IS<Op, PP_SCAN_SUM> || format.bytes == 8)
+            return body(IntegerReader<Op, u64>{format});
+    }
+    if constexpr (!WIDE || IS<Op, PP_SCAN_SUM>) {
+        if (format.bytes == 4)
+            body(IntegerReader<Op, u32>{format});
+        else if (format.bytes == 2)
+            body(IntegerReader<Op, u16>{format});
+        else
+            body(IntegerReader<Op, u8>{format});
+    }
+}
+
+// Calls body(read, items), where read(bits) is an item as a total. Put a whole loop inside.
+template <class Op, class Body>
+PP_DEVICE void with_reader(const pp_reduce_input &in, Body body)
+{
+    const auto with_items = [&](auto read) {
+        body(read, static_cast<const typename decltype(read)::Bits *>(in.items));
+    };
+    if constexpr (!Op::EXACT) {
+        with_float_reader<Op>(in.format, with_items);
+    } else {
+        if constexpr (Op::TAKES_FLOATS) {
+            if (in.format.order.infinity)
+                return with_float_reader<Op>(in.format, with_items);
+        }
+        with_integer_reader<Op>(in.format, with_items);
+    }
+}
+
+template <class Bits>
+PP_DEVICE Group<Bits> load_aligned_group(const Bits *items)
+{
+    const uint4 words = __ldg(reinterpret_cast<const uint4 *>(items));
+    Group<Bits> group;
+    memcpy(group.words, &words, sizeof words);
+    return group;
+}
+
+template <class Word>
+PP_DEVICE void store_bits(const pp_reduce_output &out, u64 at, Word bits)
+{
+    if (out.format.bytes == sizeof(Word))
+        static_cast<Word *>(out.items)[at] = bits;
+    else if (out.format.bytes == 2)
+        static_cast<u16 *>(out.items)[at] = u16(bits);
+    else
+        static_cast<u8 *>(out.items)[at] = u8(bits);
+}
+
+template <class Op>
+PP_DEVICE void store_total(const pp_reduce_output &out, u64 at, typename Op::Sum total)
+{
+    using Bits = typename Op::Bits;
+    Bits bits = Op::narrow(total);
+    if constexpr (Op::CODED)
+        with_codec<Bits>(out.format.order, [&](auto codec) { bits = codec.decode(bits); });
+    if constexpr (sizeof(Bits) == 4 && (!Op::EXACT || IS<Op, PP_SCAN_GREATEST>)) {
+        if (out.format.type == PARPRIM_F16)
+            bits = Float<PARPRIM_F16>::narrow(__uint_as_float(bits));
+        else if (out.format.type == PARPRIM_BF16)
+            bits = Float<PARPRIM_BF16>::narrow(__uint_as_float(bits));
+    }
+    store_bits(out, at, bits);
+}
+
+// A float sum starts from -0, which changes nothing that is added to it, but shows +0.
+template <class Op>
+PP_DEVICE typename Op::Sum total_of_nothing()
+{
+    return Op::neutral() + 0;
+}
+
+template <class Bits, parprim_type Type, class Pick>
+const void *kernel_of_width(pp_reduce_instance instance, Pick pick)
+{
+    if (instance.rounds)
+        return instance.op == PP_SCAN_SUM ? pick(FloatOperator<Type, PP_SCAN_SUM>())
+                                          : pick(FloatOperator<Type, PP_SCAN_PRODUCT>());
+    const void *const kernels[] = {
+        pick(IntegerOperator<Bits, PP_SCAN_SUM>()), pick(IntegerOperator<Bits, PP_SCAN_PRODUCT>()),
+        pick(IntegerOperator<Bits, PP_SCAN_GREATEST>()), pick(IntegerOperator<Bits, PP_SCAN_OR>()),
+        pick(IntegerOperator<Bits, PP_SCAN_XOR>())};
+    return kernels[instance.op];
+}
+
+// Returns pick(the instance's operator).
+template <class Pick>
+const void *kernel_of(pp_reduce_instance instance, Pick pick)
+{
+    return instance.total_bytes == 8 ? kernel_of_width<u64, PARPRIM_F64>(instance, pick)
+                                     : kernel_of_width<u32, PARPRIM_F32>(instance, pick);
+}
+
+} // namespace pp::reduce

@@ -1,0 +1,163 @@
+/* Reductions on the GPU: launches that leave totals in the workspace, then one for the results. */
+#include "kernels/reduce/reduce.h"
+#include "lib/cuda/kernel.h"
+#include "lib/cuda/layout.h"
+#include "lib/cuda/operation.h"
+#include "lib/cuda/primitives.h"
+#include "lib/pairs.h"
+
+#include <stdio.h>
+
+_Static_assert(PP_REDUCE_THREADS *PP_SCAN_GROUP_BYTES == PP_REDUCE_ROW_BYTES &&
+                   (int)PP_PYRAMID_FAN == (int)PP_REDUCE_FAN,
+               "the kernels bracket as the CPU does");
+
+struct strategy {
+    struct pp_kernel totals, results;
+    struct pp_reduce_format in, out, initial, total;
+};
+
+static size_t tiles_for(const struct pp_reduce_plan *plan, size_t count)
+{
+    return pp_divide_up(count, pp_reduce_tile_items(plan));
+}
+
+/* Does nothing for one tile, which the last launch reads itself. */
+static parprim_status total_tiles(const struct pp_reduce_plan *plan,
+                                  const struct pp_reduce_arrays *arrays, void *stream)
+{
+    const struct strategy *strategy = plan->base.strategy;
+    const size_t tiles = tiles_for(plan, arrays->count);
+    struct pp_reduce_tiles_arguments arguments = {
+        .out = {plan->base.workspace, strategy->total},
+        .in = {arrays->in, strategy->in},
+        .count = {arrays->count, plan->base.count_source},
+        .tile_items = (uint32_t)pp_reduce_tile_items(plan),
+    };
+    return tiles > 1 ? pp_kernel_launch(&strategy->totals, tiles, &arguments, stream) : PARPRIM_OK;
+}
+
+static parprim_status reduce_array(const struct pp_reduce_plan *plan,
+                                   const struct pp_reduce_arrays *arrays, void *stream)
+{
+    const struct strategy *strategy = plan->base.strategy;
+    struct pp_reduce_tiles_arguments arguments = {
+        .out = {arrays->out, strategy->out},
+        .in = {arrays->in, strategy->in},
+        .initial = {plan->initial, strategy->initial},
+        .count = {arrays->count, plan->base.count_source},
+    };
+    if (tiles_for(plan, arrays->count) > 1) {
+        arguments.in = (struct pp_reduce_input){plan->base.workspace, strategy->total};
+        arguments.count_shift = (uint32_t)__builtin_ctzll(pp_reduce_tile_items(plan));
+    }
+    PP_TRY(total_tiles(plan, arrays, stream));
+    return pp_kernel_launch(&strategy->totals, 1, &arguments, stream);
+}
+
+static parprim_status reduce_to_index(const struct pp_reduce_plan *plan,
+                                      const struct pp_reduce_arrays *arrays, void *stream)
+{
+    const struct strategy *strategy = plan->base.strategy;
+    struct pp_reduce_locate_arguments arguments = {
+        .value_out = {arrays->out, strategy->out},
+        .index_out = arrays->index_out,
+        .in = {arrays->in, strategy->in},
+        .tile_totals = plan->base.workspace,
+        .count = {arrays->count, plan->base.count_source},
+        .tile_items = (uint32_t)pp_reduce_tile_items(plan),
+        .index_bytes = (uint32_t)pp_index_bytes(&plan->base),
+    };
+    PP_TRY(total_tiles(plan, arrays, stream));
+    return pp_kernel_launch(&strategy->results, 1, &arguments, stream);
+}
+
+static parprim_status build_pyramid(const struct pp_reduce_plan *plan,
+                                    const struct pp_reduce_arrays *arrays, void *stream)
+{
+    const struct strategy *strategy = plan->base.strategy;
+    struct pp_pyramid_arguments arguments = {
+        plan->base.workspace, {arrays->in, strategy->in}, arrays->count};
+    while (arguments.count >= PP_REDUCE_FAN) {
+        const size_t blocks = pp_divide_up(arguments.count / PP_REDUCE_FAN, PP_REDUCE_THREADS);
+        PP_TRY(pp_kernel_launch(&strategy->totals, blocks, &arguments, stream));
+        for (int level = 0; level < PP_PYRAMID_BLOCK_LEVELS; level++) {
+            arguments.count /= PP_REDUCE_FAN;
+            arguments.in = (struct pp_reduce_input){arguments.levels, strategy->total};
+            arguments.levels = pp_part(arguments.levels, pp_level_bytes(plan, arguments.count));
+        }
+    }
+    return PARPRIM_OK;
+}
+
+static parprim_status reduce_segments(const struct pp_reduce_plan *plan,
+                                      const struct pp_reduce_arrays *arrays, void *stream)
+{
+    const struct strategy *strategy = plan->base.strategy;
+    struct pp_reduce_segments_arguments arguments = {
+        .out = {arrays->out, strategy->out},
+        .in = {arrays->in, strategy->in},
+        .levels = plan->base.workspace,
+        .offsets = arrays->offsets,
+        .count = arrays->count,
+        .segments = arrays->segments,
+        .offset_bytes = (uint32_t)pp_index_bytes(&plan->base),
+    };
+    PP_TRY(build_pyramid(plan, arrays, stream));
+    return pp_kernel_launch(&strategy->results, pp_divide_up(arrays->segments, PP_REDUCE_THREADS),
+                            &arguments, stream);
+}
+
+static struct pp_reduce_format format_of(parprim_type type, struct pp_order order)
+{
+    const unsigned bytes = pp_types[type].bytes;
+    const bool extends = pp_types[type].is_signed && bytes < 8;
+    return (struct pp_reduce_format){order, type, bytes, extends ? 1U << (8 * bytes - 1) : 0};
+}
+
+static struct pp_reduce_instance choose_formats(struct strategy *strategy,
+                                                const struct pp_reduce_plan *plan)
+{
+    const struct pp_operation operation = pp_operation_of(plan->accumulator, plan->op);
+    const bool rounds = pp_types[plan->in].is_float && operation.op != PP_SCAN_GREATEST;
+    const parprim_type word = plan->total_bytes == 8 ? PARPRIM_U64 : PARPRIM_U32;
+    strategy->in = format_of(plan->in, operation.order);
+    strategy->out = format_of(plan->out, operation.order);
+    strategy->initial = format_of(plan->accumulator, operation.order);
+    strategy->total = format_of(rounds ? plan->accumulator : word, (struct pp_order){0});
+    return (struct pp_reduce_instance){operation.op, (unsigned)plan->total_bytes, rounds};
+}
+
+parprim_status pp_cuda_plan_reduce(struct pp_reduce_plan *plan)
+{
+    static const char *const descriptions[] = {
+        [PP_REDUCE_ARRAY] = "totals of tiles, then of those",
+        [PP_REDUCE_TO_INDEX] = "totals of tiles, then a search of the best",
+        [PP_REDUCE_SEGMENTS] = "a pyramid of totals, then a thread for each segment"};
+    parprim_plan *base = &plan->base;
+    PP_TRY(pp_check_gpu_count("max_count", base->max_count));
+    PP_TRY(pp_check_gpu_count("max_segments", plan->max_segments));
+    PP_TRY(pp_new_strategy(&base->strategy, sizeof(struct strategy)));
+    struct strategy *strategy = base->strategy;
+    const struct pp_reduce_instance instance = choose_formats(strategy, plan);
+    (void)snprintf(base->description, sizeof base->description, "%s %s of %s on the GPU: %s",
+                   pp_op_names[plan->op], base->kind->name, pp_types[plan->in].name,
+                   descriptions[plan->reduction]);
+
+    const struct pp_gpu *gpu = pp_gpu_of(base->context);
+    if (plan->reduction == PP_REDUCE_SEGMENTS) {
+        plan->run = reduce_segments;
+        PP_TRY(pp_kernel_load(&strategy->totals, gpu, pp_pyramid_kernel(instance),
+                              PP_REDUCE_THREADS, 0));
+        return pp_kernel_load(&strategy->results, gpu, pp_reduce_segments_kernel(instance),
+                              PP_REDUCE_THREADS, 0);
+    }
+    plan->run = reduce_array;
+    if (plan->reduction == PP_REDUCE_TO_INDEX) {
+        plan->run = reduce_to_index;
+        PP_TRY(pp_kernel_load(&strategy->results, gpu, pp_reduce_locate_kernel(instance),
+                              PP_REDUCE_LOCATE_THREADS, 0));
+    }
+    return pp_kernel_load(&strategy->totals, gpu, pp_reduce_tiles_kernel(instance),
+                          PP_REDUCE_THREADS, 0);
+}

@@ -1,0 +1,185 @@
+/* Entry points of the reductions. */
+#include "lib/reduce.h"
+
+#include "lib/pairs.h"
+
+static const struct pp_plan_kind kinds[] = {
+    [PP_REDUCE_ARRAY] = {"reduce", sizeof(struct pp_reduce_plan), .flags = 0},
+    [PP_REDUCE_TO_INDEX] = {"arg-reduce", sizeof(struct pp_reduce_plan), .flags = PARPRIM_INDEX_64},
+    [PP_REDUCE_SEGMENTS] = {"segmented reduce", sizeof(struct pp_reduce_plan),
+                            .flags = PARPRIM_INDEX_64, .refuses_count_source = true},
+};
+
+struct request {
+    enum pp_reduction reduction;
+    parprim_type out, in;
+    parprim_op op;
+    size_t max_count, max_segments;
+    unsigned flags;
+};
+
+static bool widens(parprim_type out, parprim_type in)
+{
+    const struct pp_type_info *wide = &pp_types[out];
+    const struct pp_type_info *narrow = &pp_types[in];
+    if (wide->bytes <= narrow->bytes || wide->is_float != narrow->is_float)
+        return false;
+    return wide->bytes == 4 || (wide->bytes == 8 && !wide->is_float);
+}
+
+static parprim_status check_operation(const struct request *request)
+{
+    const bool to_index = request->reduction == PP_REDUCE_TO_INDEX;
+    const parprim_op op = request->op;
+    PP_TRY(pp_check_type(to_index ? "type" : "out", request->out));
+    PP_TRY(pp_check_type("in", request->in));
+    PP_TRY(pp_check_op(op));
+    const char *in = pp_types[request->in].name;
+    if (request->in == PARPRIM_U128)
+        return pp_fail(PARPRIM_ERROR_UNSUPPORTED, "type U128 is wider than a reduction's 64 bits");
+    if (to_index && op != PARPRIM_MIN && op != PARPRIM_MAX)
+        return pp_fail(PARPRIM_ERROR_UNSUPPORTED, "op %s is neither MIN nor MAX", pp_op_names[op]);
+    if (pp_types[request->in].is_float && op >= PARPRIM_AND)
+        return pp_fail(PARPRIM_ERROR_UNSUPPORTED, "op %s needs an integer type, not %s",
+                       pp_op_names[op], in);
+    if (request->out != request->in && !(op == PARPRIM_SUM && widens(request->out, request->in)))
+        return pp_fail(PARPRIM_ERROR_UNSUPPORTED, "a %s of %s cannot have the type %s for out",
+                       pp_op_names[op], in, pp_types[request->out].name);
+    return PARPRIM_OK;
+}
+
+static size_t workspace_bytes(const struct pp_reduce_plan *plan)
+{
+    if (plan->reduction != PP_REDUCE_SEGMENTS) {
+        const size_t tiles = pp_divide_up(plan->base.max_count, pp_reduce_tile_items(plan));
+        return tiles > 1 ? tiles * plan->total_bytes : 0;
+    }
+    size_t bytes = 0;
+    for (size_t totals = plan->base.max_count / PP_REDUCE_FAN; totals; totals /= PP_REDUCE_FAN)
+        bytes += pp_level_bytes(plan, totals);
+    return bytes;
+}
+
+static parprim_status start_plan(struct pp_call *call, parprim_context *context,
+                                 parprim_plan **plan, const struct request *request)
+{
+    PP_TRY(pp_plan_start(call, context, plan, &kinds[request->reduction], request->max_count,
+                         request->flags));
+    PP_TRY(check_operation(request));
+    PP_TRY(pp_check_count("max_segments", request->max_segments));
+    if (request->reduction != PP_REDUCE_ARRAY)
+        PP_TRY(pp_check_index_width(*plan, "max_count", request->max_count));
+
+    struct pp_reduce_plan *reduce = (struct pp_reduce_plan *)*plan;
+    const bool is_half = request->out == PARPRIM_F16 || request->out == PARPRIM_BF16;
+    reduce->reduction = request->reduction;
+    reduce->out = request->out;
+    reduce->in = request->in;
+    reduce->accumulator = is_half ? PARPRIM_F32 : request->out;
+    reduce->op = request->op;
+    reduce->total_bytes = pp_max(pp_types[request->out].bytes, sizeof(uint32_t));
+    reduce->max_segments = request->max_segments;
+    reduce->base.workspace_bytes = workspace_bytes(reduce);
+    return context->backend->plan_reduce(reduce);
+}
+
+static parprim_status make_plan(const char *name, parprim_context *context, parprim_plan **plan,
+                                const struct request *request)
+{
+    struct pp_call call = pp_call_begin(name);
+    const parprim_status status = start_plan(&call, context, plan, request);
+    return pp_call_end(&call, pp_plan_finish(plan, status));
+}
+
+parprim_status parprim_plan_reduce(parprim_context *context, parprim_plan **plan, parprim_type out,
+                                   parprim_type in, parprim_op op, size_t max_count, unsigned flags)
+{
+    const struct request request = {PP_REDUCE_ARRAY, out, in, op, max_count, 0, flags};
+    return make_plan(__func__, context, plan, &request);
+}
+
+parprim_status parprim_plan_arg_reduce(parprim_context *context, parprim_plan **plan,
+                                       parprim_type type, parprim_op op, size_t max_count,
+                                       unsigned flags)
+{
+    const struct request request = {PP_REDUCE_TO_INDEX, type, type, op, max_count, 0, flags};
+    return make_plan(__func__, context, plan, &request);
+}
+
+parprim_status parprim_plan_reduce_segments(parprim_context *context, parprim_plan **plan,
+                                            parprim_type out, parprim_type in, parprim_op op,
+                                            size_t max_count, size_t max_segments, unsigned flags)
+{
+    const struct request request = {PP_REDUCE_SEGMENTS, out,          in,   op,
+                                    max_count,          max_segments, flags};
+    return make_plan(__func__, context, plan, &request);
+}
+
+static struct pp_array initial_array(const struct pp_reduce_plan *plan, const void *initial)
+{
+    return (struct pp_array){"initial", initial, 1, pp_types[plan->accumulator].bytes,
+                             .optional = true};
+}
+
+static parprim_status set_initial(struct pp_call *call, parprim_plan *plan, const void *initial)
+{
+    PP_TRY(pp_plan_enter(call, plan, &kinds[PP_REDUCE_ARRAY], 0));
+    struct pp_reduce_plan *reduce = (struct pp_reduce_plan *)plan;
+    const struct pp_array array = initial_array(reduce, initial);
+    PP_TRY(pp_check_arrays(plan->context, &array, 1));
+    reduce->initial = initial;
+    return PARPRIM_OK;
+}
+
+parprim_status parprim_plan_set_initial(parprim_plan *plan, const void *initial)
+{
+    struct pp_call call = pp_call_begin(__func__);
+    return pp_call_end(&call, set_initial(&call, plan, initial));
+}
+
+static parprim_status check_and_run(struct pp_call *call, parprim_plan *plan,
+                                    enum pp_reduction reduction,
+                                    const struct pp_reduce_arrays *data, void *stream)
+{
+    PP_TRY(pp_plan_enter(call, plan, &kinds[reduction], data->count));
+    const struct pp_reduce_plan *reduce = (const struct pp_reduce_plan *)plan;
+    PP_TRY(pp_check_planned("segments", data->segments, reduce->max_segments));
+    const bool to_index = reduction == PP_REDUCE_TO_INDEX;
+    const size_t results = reduction == PP_REDUCE_SEGMENTS ? data->segments : 1;
+    const struct pp_array arrays[5] = {
+        {to_index ? "value_out" : "out", data->out, results, pp_types[reduce->out].bytes,
+         .written = true, .optional = to_index, .alias = &arrays[1]},
+        initial_array(reduce, reduce->initial),
+        {"index_out", data->index_out, 1, pp_index_bytes(plan), .written = true, .optional = true},
+        {"in", data->in, results ? data->count : 0, pp_types[reduce->in].bytes, .written = false},
+        {"offsets", data->offsets, data->segments ? data->segments + 1 : 0, pp_index_bytes(plan),
+         .written = false},
+    };
+    PP_TRY(pp_plan_check_arrays(plan, arrays, PP_LENGTH(arrays)));
+    return results ? reduce->run(reduce, data, stream) : PARPRIM_OK;
+}
+
+parprim_status parprim_reduce(parprim_plan *plan, void *out, const void *in, size_t count,
+                              void *stream)
+{
+    struct pp_call call = pp_call_begin(__func__);
+    const struct pp_reduce_arrays data = {.out = out, .in = in, .count = count};
+    return pp_call_end(&call, check_and_run(&call, plan, PP_REDUCE_ARRAY, &data, stream));
+}
+
+parprim_status parprim_arg_reduce(parprim_plan *plan, void *value_out, void *index_out,
+                                  const void *in, size_t count, void *stream)
+{
+    struct pp_call call = pp_call_begin(__func__);
+    const struct pp_reduce_arrays data = {value_out, index_out, in, .count = count};
+    return pp_call_end(&call, check_and_run(&call, plan, PP_REDUCE_TO_INDEX, &data, stream));
+}
+
+parprim_status parprim_reduce_segments(parprim_plan *plan, void *out, const void *in,
+                                       const void *offsets, size_t count, size_t segments,
+                                       void *stream)
+{
+    struct pp_call call = pp_call_begin(__func__);
+    const struct pp_reduce_arrays data = {out, NULL, in, offsets, count, segments};
+    return pp_call_end(&call, check_and_run(&call, plan, PP_REDUCE_SEGMENTS, &data, stream));
+}

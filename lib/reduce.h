@@ -1,0 +1,50 @@
+/* A reduction's plan, as the back ends see it. doc/reduce.md describes the units. */
+#ifndef PP_REDUCE_H
+#define PP_REDUCE_H
+
+#include "lib/plan.h"
+#include "lib/sizes.h"
+#include "lib/types.h"
+
+/* These fix the bracketing of float sums, so they are not tuning. */
+enum { PP_REDUCE_ROW_BYTES = 4 << 10, PP_REDUCE_TILE_BYTES = 64 << 10, PP_REDUCE_FAN = 16 };
+
+enum pp_reduction { PP_REDUCE_ARRAY, PP_REDUCE_TO_INDEX, PP_REDUCE_SEGMENTS };
+
+/* `count` may be 0, and is not yet capped by the count source. `segments` is never 0 if used. */
+struct pp_reduce_arrays {
+    void *out;
+    void *index_out;
+    const void *in;
+    const void *offsets;
+    size_t count, segments;
+};
+
+/* The workspace is sized for the back end: a total for each tile, or the pyramid. */
+struct pp_reduce_plan {
+    parprim_plan base;
+    enum pp_reduction reduction;
+    parprim_type out, in;
+    parprim_type accumulator; /* `out`, or F32 for F16 and BF16 */
+    parprim_op op;
+    size_t total_bytes; /* 4 or 8 */
+    size_t max_segments;
+    const void *initial;
+
+    /* Set by the back end. */
+    parprim_status (*run)(const struct pp_reduce_plan *plan, const struct pp_reduce_arrays *arrays,
+                          void *stream);
+};
+
+static inline size_t pp_reduce_tile_items(const struct pp_reduce_plan *plan)
+{
+    return PP_REDUCE_TILE_BYTES / pp_types[plan->in].bytes;
+}
+
+/* The room that a level of the pyramid takes. Padding keeps the next one aligned. */
+static inline size_t pp_level_bytes(const struct pp_reduce_plan *plan, size_t totals)
+{
+    return pp_round_up(totals, PP_REDUCE_FAN) * plan->total_bytes;
+}
+
+#endif
