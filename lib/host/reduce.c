@@ -100,20 +100,21 @@ PP_GENERIC void rank_floats(void *words, const void *items, size_t bytes, size_t
         pp_store(words, i, bytes, pp_float_rank(pp_load(items, i, bytes), bytes, infinity, flip));
 }
 
+/* Never for sums or products of F32 or F64, whose items are words already. */
 static void convert_floats(const struct job *job, void *words, const void *items, parprim_type type,
                            size_t count)
 {
+    if (type == PARPRIM_F64) {
+        rank_floats(words, items, 8, count, job->flip);
+        return;
+    }
     if (type == PARPRIM_F16)
         for (size_t i = 0; i < count; i++)
             pp_store(words, i, 4, pp_bits_of(widen_f16((uint32_t)pp_load(items, i, 2))));
     else if (type == PARPRIM_BF16)
         for (size_t i = 0; i < count; i++)
             pp_store(words, i, 4, pp_load(items, i, 2) << 16);
-    if (job->form.rounds)
-        return;
-    if (type == PARPRIM_F64)
-        rank_floats(words, items, 8, count, job->flip);
-    else
+    if (type == PARPRIM_F32 || !job->form.rounds)
         rank_floats(words, type == PARPRIM_F32 ? items : words, 4, count, job->flip);
 }
 
@@ -204,7 +205,8 @@ static uint64_t total_of_tile(const struct job *job, const struct source *source
 {
     const size_t bytes = job->form.bytes;
     const size_t item_bytes = source->holds_words ? bytes : pp_types[source->type].bytes;
-    const size_t width = job->form.rounds ? PP_REDUCE_ROW_BYTES / item_bytes : BUFFER_WORDS;
+    const size_t columns_of_order = job->form.rounds ? PP_REDUCE_ROW_BYTES / item_bytes : 1;
+    const size_t width = pp_max(columns_of_order, BUFFER_WORDS);
     _Alignas(PP_LINE_BYTES) char columns[COLUMN_BYTES];
     uint64_t buffer[BUFFER_WORDS];
     for (size_t i = 0; i < width; i++)
