@@ -6,5 +6,6 @@
 
 /* NOLINTBEGIN(bugprone-suspicious-include) */
 #include "tests/support/workload.c"
+#include "tests/support/workload_reduce.c"
 #include "tests/support/workload_sort.c"
 /* NOLINTEND(bugprone-suspicious-include) */
