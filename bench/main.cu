@@ -73,6 +73,7 @@ Rows choose_rows(const std::vector<std::string> &filters)
     add_select_rows(all);
     add_elementwise_rows(all);
     add_histogram_rows(all);
+    add_reduce_rows(all);
     add_sort_rows(all);
     add_sort_option_rows(all);
     add_segment_rows(all);

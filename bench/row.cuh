@@ -49,6 +49,7 @@ void add_scan_rows(Rows &rows);
 void add_select_rows(Rows &rows);
 void add_elementwise_rows(Rows &rows);
 void add_histogram_rows(Rows &rows);
+void add_reduce_rows(Rows &rows);
 void add_sort_rows(Rows &rows);
 void add_sort_option_rows(Rows &rows);
 void add_segment_rows(Rows &rows);

@@ -11,6 +11,7 @@
 #include <parprim/histogram.h>
 #include <parprim/memory.h>
 #include <parprim/plan.h>
+#include <parprim/reduce.h>
 #include <parprim/scan.h>
 #include <parprim/select.h>
 #include <parprim/sort.h>

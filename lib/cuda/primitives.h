@@ -6,6 +6,7 @@
 #include "lib/histogram.h"
 #include "lib/merge.h"
 #include "lib/permute.h"
+#include "lib/reduce.h"
 #include "lib/scan.h"
 #include "lib/search.h"
 #include "lib/select.h"
@@ -17,6 +18,7 @@ parprim_status pp_cuda_plan_elementwise(struct pp_elementwise_plan *plan);
 parprim_status pp_cuda_plan_histogram(struct pp_histogram_plan *plan);
 parprim_status pp_cuda_plan_merge(struct pp_merge_plan *plan);
 parprim_status pp_cuda_plan_permute(struct pp_permute_plan *plan);
+parprim_status pp_cuda_plan_reduce(struct pp_reduce_plan *plan);
 parprim_status pp_cuda_plan_scan(struct pp_scan_plan *plan);
 parprim_status pp_cuda_plan_search(struct pp_search_plan *plan);
 parprim_status pp_cuda_plan_select(struct pp_select_plan *plan);

@@ -202,6 +202,7 @@ const struct pp_backend pp_host_backend = {
     .plan_histogram = pp_host_plan_histogram,
     .plan_merge = pp_host_plan_merge,
     .plan_permute = pp_host_plan_permute,
+    .plan_reduce = pp_host_plan_reduce,
     .plan_scan = pp_host_plan_scan,
     .plan_search = pp_host_plan_search,
     .plan_select = pp_host_plan_select,

@@ -10,6 +10,8 @@ host_sources = \
 	lib/host/pool.c lib/host/pool.h \
 	lib/host/radix.c lib/host/radix.h \
 	lib/host/radix_passes.c lib/host/radix_passes.h \
+	lib/host/reduce.c \
+	lib/host/rules.h \
 	lib/host/scan.c lib/host/scan.h \
 	lib/host/scan_exact.c \
 	lib/host/scan_rounded.c \
