@@ -21,12 +21,6 @@
 #include <parprim.h>
 
 /* clang-format off */
-/* These join the one enum of flags in base.h: C++20 deprecates | between two enums. */
-enum {
-    PARPRIM_TABLE_MULTI = 0x400,     /* table: insert keeps every pair, and capacity counts pairs */
-    PARPRIM_FINITE_IDENTITY = 0x1000, /* float MIN, MAX: a result of no items is finite, as in CUDPP */
-};
-
 /* For libraries that have only the public interface, as the MPI and CUDPP layers do */
 parprim_status parprim_context_retain(parprim_context *); /* one more parprim_context_destroy() is due */
 parprim_status parprim_type_bytes(parprim_type, size_t *bytes);

@@ -83,12 +83,14 @@ enum {
     PARPRIM_TABLE_DENSE = 0x8,         /* table: load 0.9 instead of 0.5; smaller and slower */
     PARPRIM_EXTERNAL_WORKSPACE = 0x10, /* any plan: see parprim_plan_set_workspace() */
     PARPRIM_INDEX_64 = 0x20,           /* offsets and indices are uint64_t, not uint32_t */
-    PARPRIM_FLAGS_32 = 0x40,           /* select: keep flags are 4 bytes, not 1 */
+    PARPRIM_FLAGS_32 = 0x40,           /* head and keep flags are 4 bytes, not 1 */
     PARPRIM_INDICES = 0x80,            /* sort family, select: give the items' input positions */
     PARPRIM_UPPER_BOUND = 0x100,       /* search: the place after equal keys, not before them */
     PARPRIM_KEEP_REJECTED = 0x200,     /* select: a stable partition, the rejected items last */
+    PARPRIM_TABLE_MULTI = 0x400,       /* table: insert keeps every pair; capacity counts pairs */
     PARPRIM_TABLE_LEAN = 0x800,        /* table: no workspace for large batches; slower builds */
-    PARPRIM_ACCUMULATE = 0x2000,       /* histogram: add to the output */
+    PARPRIM_FINITE_IDENTITY = 0x1000,  /* float MIN, MAX: no items give a finite result */
+    PARPRIM_ACCUMULATE = 0x2000,       /* histogram, CSR product: add to the output */
     PARPRIM_SCALAR_FIRST = 0x4000      /* apply: value op item, not item op value */
 };
 

@@ -25,7 +25,7 @@ struct pp_operation pp_operation_of(parprim_type type, parprim_op op)
         return (struct pp_operation){.op = PP_SCAN_OR};
     case PARPRIM_XOR:
         return (struct pp_operation){.op = PP_SCAN_XOR};
-    case PARPRIM_SUM:
+    default:
         break;
     }
     return (struct pp_operation){.op = PP_SCAN_SUM};
