@@ -19,16 +19,6 @@ __device__ Bits float_bits(double x)
         return static_cast<Bits>(__double_as_longlong(x));
 }
 
-// Moves bit b of a 21-bit number to bit 3b.
-__device__ uint64_t spread(uint64_t x)
-{
-    x = (x | x << 32) & 0x001f00000000ffffULL;
-    x = (x | x << 16) & 0x001f0000ff0000ffULL;
-    x = (x | x << 8) & 0x100f00f00f00f00fULL;
-    x = (x | x << 4) & 0x10c30c30c30c30c3ULL;
-    return (x | x << 2) & 0x1249249249249249ULL;
-}
-
 __device__ uint64_t clustered_morton(size_t i, int axis_bits)
 {
     const uint64_t cluster = random_bits(i) % 64;

@@ -4,12 +4,23 @@
 #define BENCH_LIMITS_CUH
 
 #include "bench/device.cuh"
+#include "bench/row.cuh"
 
 namespace bench
 {
 
 double random_read_rate(const Device &device); // of aligned 32 bytes
 double random_swap_rate(const Device &device); // 64-bit compare-and-swap
+
+// A result whose peer is `count` operations at one of these rates.
+inline Result beside_limit(const char *name, double rate, size_t count)
+{
+    Result result;
+    result.operations = count;
+    result.peer_name = name;
+    result.peer = count / rate;
+    return result;
+}
 
 } // namespace bench
 

@@ -30,6 +30,7 @@ bench_parprim_bench_SOURCES = \
 	bench/sort.cu \
 	bench/sort_options.cu \
 	bench/table.cu \
+	bench/table_kinds.cu \
 	bench/thrust.cuh \
 	bench/timer.cu bench/timer.cuh \
 	bench/top_k.cu \

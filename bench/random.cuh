@@ -32,6 +32,16 @@ __device__ inline uint32_t shuffle(uint32_t x, int bits)
     return x;
 }
 
+// Moves bit b of a 21-bit number to bit 3b.
+__device__ inline uint64_t spread(uint64_t x)
+{
+    x = (x | x << 32) & 0x001f00000000ffffULL;
+    x = (x | x << 16) & 0x001f0000ff0000ffULL;
+    x = (x | x << 8) & 0x100f00f00f00f00fULL;
+    x = (x | x << 4) & 0x10c30c30c30c30c3ULL;
+    return (x | x << 2) & 0x1249249249249249ULL;
+}
+
 // Item `index` of one of many independent sequences.
 __device__ inline uint64_t random_bits(uint64_t index, uint64_t sequence = 0)
 {

@@ -15,7 +15,7 @@ constexpr int peer_width = 9;
 
 double figure(const Result &result, double seconds)
 {
-    return result.operations > 0 ? result.operations / seconds / 1e9 : seconds * 1e3;
+    return result.operations > 0 && seconds > 0 ? result.operations / seconds / 1e9 : seconds * 1e3;
 }
 
 std::string formatted(const char *format, double number)

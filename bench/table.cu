@@ -7,6 +7,8 @@
 #include "bench/row.cuh"
 #include "bench/timer.cuh"
 
+#include <utility>
+
 namespace bench
 {
 namespace
@@ -15,15 +17,30 @@ namespace
 constexpr int log2_count = 27;
 constexpr size_t count = size_t{1} << log2_count;
 
+enum class Pattern { random, sequential, strided, morton };
+
 // What a batch puts in the table: `count` items, going round the keys numbered below `distinct`.
 template <class T>
 struct Contents {
-    size_t distinct; // a power of two
-    bool counted;    // whether each item adds 1, rather than assigns a value
+    size_t distinct = count; // a power of two
+    bool counted = false;    // whether each item adds 1, rather than assigns a value
+    Pattern pattern = Pattern::random;
+    size_t turnovers = 0; // how often all keys have been replaced by later ones
 
-    __device__ static T key(size_t number)
+    __device__ T key(size_t number) const
     {
-        return mix(static_cast<T>(number));
+        number += turnovers * count;
+        switch (pattern) {
+        case Pattern::sequential:
+            return static_cast<T>(number);
+        case Pattern::strided:
+            return static_cast<T>(number << (sizeof(T) == 4 ? 4 : 32));
+        case Pattern::morton: // of every third layer of a grid
+            return static_cast<T>(spread(number % 1024) | spread(number / 1024 % 1024) << 1 |
+                                  spread((number >> 20) * 3) << 2);
+        default:
+            return mix(static_cast<T>(number));
+        }
     }
     __device__ T stored_value(size_t number) const
     {
@@ -52,11 +69,12 @@ struct MakeItem {
 
 template <class T>
 struct QueryKey {
+    Contents<T> contents;
     size_t first;
 
     __device__ T operator()(size_t i) const
     {
-        return Contents<T>::key(queried_number(i, first));
+        return contents.key(queried_number(i, first));
     }
 };
 
@@ -88,8 +106,26 @@ class Fixture
         parprim_table *table = nullptr;
         check(parprim_table_create(device.context(), &table, type, type, count, flags));
         table_.reset(table);
-        for_each(device, count, MakeItem<T>{contents, keys_.data(), values_.data()});
-        tabulate(device, queries_.data(), count, QueryKey<T>{first_query});
+        make_batches();
+    }
+
+    // Moves on to the next `count` keys, and keeps the present ones for churn() to erase.
+    void renew_keys()
+    {
+        device_.copy(answers_.data(), keys_.data(), keys_.bytes());
+        contents_.turnovers++;
+        make_batches();
+    }
+
+    // Replaces all keys, an eighth at a time.
+    void churn() const
+    {
+        for (size_t at = 0; at < count; at += count / 8) {
+            check(parprim_table_erase(table_.get(), answers_.data() + at, count / 8,
+                                      device_.stream()));
+            check(parprim_table_insert(table_.get(), keys_.data() + at, values_.data() + at,
+                                       count / 8, device_.stream()));
+        }
     }
 
     void clear() const
@@ -138,6 +174,12 @@ class Fixture
     }
 
   private:
+    void make_batches() const
+    {
+        for_each(device_, count, MakeItem<T>{contents_, keys_.data(), values_.data()});
+        tabulate(device_, queries_.data(), count, QueryKey<T>{contents_, first_query_});
+    }
+
     const Device &device_;
     Contents<T> contents_;
     size_t first_query_;
@@ -146,20 +188,11 @@ class Fixture
     Owner<parprim_table> table_;
 };
 
-Result beside_limit(const char *name, double rate)
-{
-    Result result;
-    result.operations = count;
-    result.peer_name = name;
-    result.peer = count / rate;
-    return result;
-}
-
 // Every sample starts from an empty table; clearing is not timed.
 template <class T>
 Result run_fill(const Device &device, unsigned flags, Contents<T> contents)
 {
-    Result result = beside_limit("cas", random_swap_rate(device));
+    Result result = beside_limit("cas", random_swap_rate(device), count);
     const Fixture<T> fixture(device, flags, contents, 0);
     const Work clear = [&] { fixture.clear(); };
     result.copy = fixture.copy_time(2);
@@ -170,39 +203,76 @@ Result run_fill(const Device &device, unsigned flags, Contents<T> contents)
     return result;
 }
 
+// `contents.turnovers` are played out first.
 template <class T>
-Result run_find(const Device &device, unsigned flags, size_t first_query)
+Result run_find(const Device &device, unsigned flags, Contents<T> contents, size_t first_query)
 {
-    Result result = beside_limit("read", random_read_rate(device));
-    const Fixture<T> fixture(device, flags, {count, false}, first_query);
+    Result result = beside_limit("read", random_read_rate(device), count);
+    const size_t turnovers = std::exchange(contents.turnovers, 0);
+    Fixture<T> fixture(device, flags, contents, first_query);
     const Work poison = [&] { fixture.poison(); };
     fixture.fill();
+    for (size_t i = 0; i < turnovers; i++) {
+        fixture.renew_keys();
+        fixture.churn();
+    }
     result.copy = fixture.copy_time(1);
     result.ours = measure(device, poison, [&] { fixture.find(); });
     result.fault = fixture.fault();
     return result;
 }
 
-template <class T>
-void add_fill(Rows &rows, const std::string &name, unsigned flags, Contents<T> contents)
+// Later turnovers of a full table, beside the first.
+Result run_churn(const Device &device, unsigned flags)
 {
-    rows.push_back({row_name("table/" + name, log2_count),
-                    [=](const Device &device) { return run_fill(device, flags, contents); }});
+    Fixture<uint32_t> fixture(device, flags, {}, 0);
+    const Work churn = [&] { fixture.churn(); };
+    const Work refill = [&] {
+        fixture.clear();
+        fixture.fill();
+        fixture.renew_keys();
+    };
+    Result result;
+    result.operations = count;
+    result.peer_name = "first";
+    result.peer = measure(device, refill, churn);
+    result.ours = measure(
+        device, [&] { fixture.renew_keys(); }, churn);
+    fixture.poison();
+    fixture.find();
+    result.fault = fixture.fault();
+    return result;
+}
+
+void add(Rows &rows, const std::string &name, std::function<Result(const Device &)> run)
+{
+    rows.push_back({row_name("table/" + name, log2_count), run});
 }
 
 template <class T>
-void add_find(Rows &rows, const std::string &name, unsigned flags, size_t first_query)
+void add_map(Rows &rows, const std::string &name, unsigned flags, Pattern pattern = Pattern::random)
 {
-    rows.push_back({row_name("table/" + name, log2_count),
-                    [=](const Device &device) { return run_find<T>(device, flags, first_query); }});
+    const Contents<T> contents{count, false, pattern};
+    add(rows, name + "/insert", [=](const Device &d) { return run_fill(d, flags, contents); });
+    add(rows, name + "/find-hit", [=](const Device &d) { return run_find(d, flags, contents, 0); });
+    add(rows, name + "/find-miss",
+        [=](const Device &d) { return run_find(d, flags, contents, count); });
 }
 
 template <class T>
-void add_map(Rows &rows, const std::string &name, unsigned flags)
+void add_patterns(Rows &rows, const std::string &name)
 {
-    add_fill<T>(rows, name + "/insert", flags, {count, false});
-    add_find<T>(rows, name + "/find-hit", flags, 0);
-    add_find<T>(rows, name + "/find-miss", flags, count);
+    add_map<T>(rows, name + "/sequential", 0, Pattern::sequential);
+    add_map<T>(rows, name + "/strided", 0, Pattern::strided);
+    add_map<T>(rows, name + "/morton", 0, Pattern::morton);
+}
+
+void add_churn(Rows &rows, const std::string &name, unsigned flags)
+{
+    const Contents<uint32_t> worn{count, false, Pattern::random, 8};
+    add(rows, name + "/churn", [=](const Device &d) { return run_churn(d, flags); });
+    add(rows, name + "/churned-miss",
+        [=](const Device &d) { return run_find(d, flags, worn, count); });
 }
 
 } // namespace
@@ -212,8 +282,16 @@ void add_table_rows(Rows &rows)
     add_map<uint32_t>(rows, "u32+u32/load50", 0);
     add_map<uint32_t>(rows, "u32+u32/load90", PARPRIM_TABLE_DENSE);
     add_map<uint64_t>(rows, "u64+u64/load50", 0);
-    add_fill<uint32_t>(rows, "u32+u32/load50/count", 0, {count, true});
-    add_fill<uint32_t>(rows, "u32+u32/load50/count-hot", 0, {16, true});
+    add(rows, "u32+u32/load50/count", [](const Device &d) {
+        return run_fill<uint32_t>(d, 0, {count, true});
+    });
+    add(rows, "u32+u32/load50/count-hot", [](const Device &d) {
+        return run_fill<uint32_t>(d, 0, {16, true});
+    });
+    add_churn(rows, "u32+u32/load50", 0);
+    add_churn(rows, "u32+u32/load90", PARPRIM_TABLE_DENSE);
+    add_patterns<uint32_t>(rows, "u32+u32");
+    add_patterns<uint64_t>(rows, "u64+u64");
 }
 
 } // namespace bench

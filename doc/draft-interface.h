@@ -32,7 +32,6 @@ void parprim_set_last_error(const char *text); /* copied */
  * carry-in joins the first segment in scan order, and the total is that of the last. */
 /* parprim_plan_set_initial() is in reduce.h; scans do not take it yet. */
 parprim_status parprim_plan_set_total_out(parprim_plan *, void *total_out);
-parprim_status parprim_table_set_count_source(parprim_table *, const uint64_t *source);
 
 /* Scan family */
 parprim_status parprim_plan_scan_widening(parprim_context *, parprim_plan **, parprim_type out, parprim_type in, parprim_op, size_t max_count, unsigned flags); /* runs with parprim_scan */
@@ -47,27 +46,6 @@ parprim_status parprim_plan_scan_rows(parprim_context *, parprim_plan **, parpri
 parprim_status parprim_scan_rows(parprim_plan *, void *out, const void *in, size_t length, size_t rows, size_t pitch, void *stream);
 parprim_status parprim_plan_reduce_by_key(parprim_context *, parprim_plan **, parprim_type key, parprim_type out, parprim_type in, parprim_op, size_t max_count, unsigned flags);
 parprim_status parprim_reduce_by_key(parprim_plan *, void *keys_out, void *out, uint64_t *count_out, const void *keys, const void *in, size_t count, void *stream);
-
-/* Hash family. Sets and id tables have creators of their own, since parprim_type cannot say "no
- * value". A set ignores value pointers. An id table's values are its dense ids, U32 or U64; it keeps
- * the way back, and refuses insert, accumulate and erase, which would leave gaps. */
-parprim_status parprim_table_create_set(parprim_context *, parprim_table **, parprim_type key, size_t capacity, unsigned flags);
-parprim_status parprim_table_create_ids(parprim_context *, parprim_table **, parprim_type key, parprim_type id, size_t capacity, unsigned flags);
-parprim_status parprim_table_insert_absent(parprim_table *, uint8_t *new_out, const void *keys, const void *values, size_t count, void *stream);
-parprim_status parprim_table_number(parprim_table *, void *ids_out, const void *keys, size_t count, void *stream); /* adds absent keys; ids_out may be NULL */
-parprim_status parprim_table_keys_of(parprim_table *, void *keys_out, const void *ids, size_t count, void *stream);
-parprim_status parprim_table_tally(parprim_table *, const void *keys, size_t count, void *stream);
-/* `counts_out` has an item for each key, and `count_out` is their sum. Either may be NULL. */
-parprim_status parprim_table_count_matches(parprim_table *, uint64_t *counts_out, uint64_t *count_out, const void *keys, size_t count, void *stream);
-parprim_status parprim_table_matches(parprim_table *, uint64_t *query_indices_out, void *values_out, uint64_t *count_out, const void *keys, size_t count, size_t out_capacity, void *stream);
-/* Both keep the entries, may allocate and wait, and end the life of graphs that captured the table.
- * A seed moves every entry, so it comes with a rehash and has no setter. */
-parprim_status parprim_table_reserve(parprim_table *, size_t capacity, void *stream);
-parprim_status parprim_table_rehash(parprim_table *, size_t capacity, uint64_t seed, void *stream);
-parprim_status parprim_table_capacity(const parprim_table *, size_t *capacity);
-/* A number below `buckets` for each key, unrelated to its slot in any table; feeds a multisplit. */
-parprim_status parprim_plan_hash(parprim_context *, parprim_plan **, parprim_type key, size_t max_count, unsigned flags);
-parprim_status parprim_hash(parprim_plan *, uint32_t *buckets_out, const void *keys, uint64_t seed, size_t count, size_t buckets, void *stream);
 
 /* Text, sparse and other primitives of CUDPP */
 /* Units are U8 or U32 and compare unsigned. A string ends with the first unit whose lowest byte is

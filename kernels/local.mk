@@ -1,6 +1,7 @@
 ## Device code. Each .cu file is one module, loaded when a plan first needs it.
 kernel_sources = \
 	kernels/elementwise/elementwise.cu \
+	kernels/hash/steps.cu \
 	kernels/histogram/histogram.cu \
 	kernels/merge/merge.cu \
 	kernels/permute/permute.cu \
@@ -44,6 +45,8 @@ kernel_headers = \
 	kernels/histogram/even_bins.h \
 	kernels/histogram/histogram.h \
 	kernels/histogram/tuning.h \
+	kernels/hash/mix.h \
+	kernels/hash/steps.h \
 	kernels/merge/merge.h \
 	kernels/merge/tuning.h \
 	kernels/permute/permute.h \
@@ -89,7 +92,6 @@ kernel_headers = \
 	kernels/sort/tuning.h \
 	kernels/sort/values.cuh \
 	kernels/table/buckets.cuh \
-	kernels/table/hash.cuh \
 	kernels/table/region.cuh \
 	kernels/table/table.h \
 	kernels/table/tuning.h \

@@ -9,6 +9,7 @@
 #include <stdbool.h>
 
 struct pp_elementwise_plan;
+struct pp_hash_plan;
 struct pp_histogram_plan;
 struct pp_merge_plan;
 struct pp_permute_plan;
@@ -57,6 +58,7 @@ struct pp_backend {
     /* One planner per primitive. Each fills in the fields that its struct leaves to the back end.
      */
     parprim_status (*plan_elementwise)(struct pp_elementwise_plan *plan);
+    parprim_status (*plan_hash)(struct pp_hash_plan *plan);
     parprim_status (*plan_histogram)(struct pp_histogram_plan *plan);
     parprim_status (*plan_merge)(struct pp_merge_plan *plan);
     parprim_status (*plan_permute)(struct pp_permute_plan *plan);

@@ -7,9 +7,11 @@ core_sources = \
 	lib/elementwise.c lib/elementwise.h \
 	lib/error.c lib/error.h \
 	lib/event.c \
+	lib/hash.c lib/hash.h \
 	lib/histogram.c lib/histogram.h \
 	lib/memory.c lib/memory.h \
 	lib/merge.c lib/merge.h \
+	lib/multimap.c lib/multimap.h \
 	lib/multisplit.c \
 	lib/pairs.c lib/pairs.h \
 	lib/permute.c lib/permute.h \
@@ -25,7 +27,7 @@ core_sources = \
 	lib/sorter.c lib/sorter.h \
 	lib/stream.c lib/stream.h \
 	lib/system.c lib/system.h \
-	lib/table.c lib/table.h \
+	lib/table.c lib/table.h lib/table_calls.c \
 	lib/top_k.c lib/top_k.h \
 	lib/types.c lib/types.h \
 	lib/version.c \

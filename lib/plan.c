@@ -189,8 +189,8 @@ parprim_status parprim_plan_set_workspace(parprim_plan *plan, void *workspace, s
     return pp_call_end(&call, set_workspace(&call, plan, workspace, bytes));
 }
 
-static parprim_status set_count_source(struct pp_call *call, parprim_plan *plan,
-                                       const uint64_t *source)
+parprim_status pp_plan_set_count_source(struct pp_call *call, parprim_plan *plan,
+                                        const uint64_t *source)
 {
     PP_REQUIRE(plan);
     if (plan->kind->refuses_count_source)
@@ -206,5 +206,5 @@ static parprim_status set_count_source(struct pp_call *call, parprim_plan *plan,
 parprim_status parprim_plan_set_count_source(parprim_plan *plan, const uint64_t *source)
 {
     struct pp_call call = pp_call_begin(__func__);
-    return pp_call_end(&call, set_count_source(&call, plan, source));
+    return pp_call_end(&call, pp_plan_set_count_source(&call, plan, source));
 }

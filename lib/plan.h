@@ -54,6 +54,9 @@ parprim_status pp_plan_start_inner(parprim_plan *outer, parprim_plan **inner,
  */
 void pp_plan_lend(const parprim_plan *outer, parprim_plan *inner, size_t offset);
 
+parprim_status pp_plan_set_count_source(struct pp_call *call, parprim_plan *plan,
+                                        const uint64_t *source);
+
 parprim_status pp_plan_check_kind(const parprim_plan *plan, const struct pp_plan_kind *kind);
 
 /* Checks that the plan can run `count` items as a `kind`, and enters its context. */

@@ -32,6 +32,17 @@ parprim_status parprim_plan_scan(parprim_context *context, parprim_plan **plan, 
     return pp_call_end(&call, pp_plan_finish(plan, status));
 }
 
+parprim_status pp_plan_inner_sum(parprim_plan *outer, struct pp_scan_plan **inner,
+                                 parprim_type type, size_t max_count, unsigned flags)
+{
+    parprim_plan *plan = NULL;
+    PP_TRY(pp_plan_start_inner(outer, &plan, &scan_kind, max_count, flags));
+    *inner = (struct pp_scan_plan *)plan;
+    (*inner)->type = type;
+    (*inner)->op = PARPRIM_SUM;
+    return outer->context->backend->plan_scan(*inner);
+}
+
 static parprim_status run_scan(struct pp_call *call, parprim_plan *plan, void *out, const void *in,
                                size_t count, void *stream)
 {

@@ -1,78 +1,95 @@
-/* Entry points of hash tables. */
+/* The life cycle of tables: making, growing and destroying them. */
 #include "lib/table.h"
 
-#include "lib/plan.h"
+#include "lib/hash.h"
+#include "lib/multimap.h"
 #include "lib/types.h"
+#include "lib/workspace.h"
 
-#include <stdlib.h>
+enum { SLOT_FLAGS = PARPRIM_TABLE_DENSE | PARPRIM_TABLE_LEAN };
 
-static void discard(parprim_table *table)
+static const struct pp_plan_kind table_kind = {"table", sizeof(parprim_table), .flags = 0};
+
+static const char *name_of(enum pp_table_kind kind)
 {
-    if (!table)
-        return;
-    pp_block_release(table->context, &table->storage);
-    pp_plan_discard(table->inner);
-    pp_context_release(table->context);
-    free(table->strategy);
-    free(table);
+    static const char *const names[] = {[PP_MAP] = "a map",
+                                        [PP_SET] = "a set",
+                                        [PP_IDS] = "an id table",
+                                        [PP_MULTIMAP] = "a multimap"};
+    return names[kind];
 }
 
-static bool is_word(parprim_type type)
+parprim_status pp_table_enter(struct pp_call *call, const parprim_table *table, unsigned kinds)
 {
-    return pp_types[type].bytes == 4 || pp_types[type].bytes == 8;
+    PP_REQUIRE(table);
+    if (!(table->spec.kind & kinds))
+        return pp_fail(PARPRIM_ERROR_ARGUMENT, "table is %s, which does not take this call",
+                       name_of(table->spec.kind));
+    return pp_call_enter(call, table->base.context);
 }
 
-static parprim_status check_types(parprim_type key, parprim_type value)
+static parprim_status check_spec(const struct pp_table_spec *spec)
 {
-    PP_TRY(pp_check_type("key", key));
-    PP_TRY(pp_check_type("value", value));
-    if (!is_word(key) || pp_types[key].is_float)
-        return pp_fail(PARPRIM_ERROR_UNSUPPORTED, "key is %s; tables take 32- or 64-bit integers",
-                       pp_types[key].name);
-    if (!is_word(value))
+    const bool has_ids = spec->kind == PP_IDS;
+    PP_TRY(pp_check_hashed_type(spec->key));
+    PP_TRY(pp_check_type(has_ids ? "id" : "value", spec->value));
+    const struct pp_type_info *value = &pp_types[spec->value];
+    if (has_ids && spec->value != PARPRIM_U32 && spec->value != PARPRIM_U64)
+        return pp_fail(PARPRIM_ERROR_UNSUPPORTED, "id is %s, not U32 or U64", value->name);
+    if (value->bytes != 4 && value->bytes != 8)
         return pp_fail(PARPRIM_ERROR_UNSUPPORTED, "value is %s; tables take 32- or 64-bit types",
-                       pp_types[value].name);
+                       value->name);
+    PP_TRY(pp_check_count("capacity", spec->capacity));
+    if (has_ids && value->bytes == 4 && spec->capacity > UINT32_MAX)
+        return pp_fail(PARPRIM_ERROR_ARGUMENT, "capacity %zu needs U64 ids", spec->capacity);
+    return pp_check_flags(spec->flags,
+                          SLOT_FLAGS | (spec->kind == PP_MULTIMAP ? PARPRIM_TABLE_MULTI : 0));
+}
+
+static parprim_status plan_storage(parprim_table *table, const struct pp_table_spec *spec)
+{
+    const size_t load_percent = spec->flags & PARPRIM_TABLE_DENSE ? 90 : 50;
+    table->spec = *spec;
+    table->key_bytes = pp_types[spec->key].bytes;
+    table->value_bytes = spec->kind == PP_SET ? 0 : pp_types[spec->value].bytes;
+    table->slots = pp_divide_up(spec->capacity * 100, load_percent);
+    if (spec->kind == PP_MULTIMAP)
+        return pp_plan_multimap(table);
+    PP_TRY(table->base.context->backend->plan_table(table));
+    if (spec->kind != PP_IDS)
+        return PARPRIM_OK;
+    table->keys_by_id_at =
+        pp_add_part(&table->base.workspace_bytes, spec->capacity * table->key_bytes);
+    return pp_plan_inner_permute(&table->base, &table->permute, table->key_bytes);
+}
+
+static parprim_status make_empty(parprim_plan *plan)
+{
+    parprim_table *table = (parprim_table *)plan;
+    PP_TRY(table->ops->clear(table, NULL));
+    return plan->context->backend->stream_synchronize(NULL);
+}
+
+/* Within a call that has entered the context. */
+static parprim_status make(parprim_context *context, parprim_table **table,
+                           const struct pp_table_spec *spec)
+{
+    parprim_plan *plan = NULL;
+    PP_TRY(check_spec(spec));
+    PP_TRY(pp_plan_create(context, &plan, &table_kind, spec->capacity, 0));
+    plan->prepare_workspace = make_empty;
+    PP_TRY(pp_plan_finish(&plan, plan_storage((parprim_table *)plan, spec)));
+    *table = (parprim_table *)plan;
     return PARPRIM_OK;
 }
 
-static parprim_status add_empty_storage(parprim_table *table)
-{
-    const struct pp_backend *backend = table->context->backend;
-    PP_TRY(backend->plan_table(table));
-    PP_TRY(pp_block_acquire(table->context, &table->storage, table->storage_bytes,
-                            PARPRIM_MEMORY_DEVICE));
-    PP_TRY(table->ops->clear(table, NULL));
-    return backend->stream_synchronize(NULL);
-}
-
 static parprim_status create(struct pp_call *call, parprim_context *context, parprim_table **table,
-                             parprim_type key, parprim_type value, size_t capacity, unsigned flags)
+                             struct pp_table_spec spec)
 {
     PP_REQUIRE(table);
     *table = NULL;
     PP_TRY(pp_call_enter(call, context));
-    PP_TRY(check_types(key, value));
-    PP_TRY(pp_check_count("capacity", capacity));
-    PP_TRY(pp_check_flags(flags, PARPRIM_TABLE_DENSE | PARPRIM_TABLE_LEAN));
-
-    parprim_table *created = calloc(1, sizeof *created);
-    if (!created)
-        return pp_fail(PARPRIM_ERROR_MEMORY, "no host memory for the table");
-    const size_t load_percent = flags & PARPRIM_TABLE_DENSE ? 90 : 50;
-    created->context = context;
-    created->key = key;
-    created->value = value;
-    created->capacity = capacity;
-    created->flags = flags;
-    created->slots = (capacity * 100 + load_percent - 1) / load_percent;
-    pp_context_retain(context);
-
-    const parprim_status status = add_empty_storage(created);
-    if (status == PARPRIM_OK)
-        *table = created;
-    else
-        discard(created);
-    return status;
+    return make(context, table, &spec);
 }
 
 parprim_status parprim_table_create(parprim_context *context, parprim_table **table,
@@ -80,13 +97,32 @@ parprim_status parprim_table_create(parprim_context *context, parprim_table **ta
                                     unsigned flags)
 {
     struct pp_call call = pp_call_begin(__func__);
-    return pp_call_end(&call, create(&call, context, table, key, value, capacity, flags));
+    const enum pp_table_kind kind = flags & PARPRIM_TABLE_MULTI ? PP_MULTIMAP : PP_MAP;
+    const struct pp_table_spec spec = {kind, key, value, capacity, flags, 0};
+    return pp_call_end(&call, create(&call, context, table, spec));
+}
+
+parprim_status parprim_table_create_set(parprim_context *context, parprim_table **table,
+                                        parprim_type key, size_t capacity, unsigned flags)
+{
+    struct pp_call call = pp_call_begin(__func__);
+    const struct pp_table_spec spec = {PP_SET, key, PARPRIM_U32, capacity, flags, 0};
+    return pp_call_end(&call, create(&call, context, table, spec));
+}
+
+parprim_status parprim_table_create_ids(parprim_context *context, parprim_table **table,
+                                        parprim_type key, parprim_type id, size_t capacity,
+                                        unsigned flags)
+{
+    struct pp_call call = pp_call_begin(__func__);
+    const struct pp_table_spec spec = {PP_IDS, key, id, capacity, flags, 0};
+    return pp_call_end(&call, create(&call, context, table, spec));
 }
 
 parprim_status parprim_table_destroy(parprim_table *table)
 {
     struct pp_call call = pp_call_begin(__func__);
-    discard(table);
+    pp_plan_discard((parprim_plan *)table);
     return pp_call_end(&call, PARPRIM_OK);
 }
 
@@ -94,7 +130,7 @@ static parprim_status get_bytes(const parprim_table *table, size_t *bytes)
 {
     PP_REQUIRE(table);
     PP_REQUIRE(bytes);
-    *bytes = table->storage_bytes;
+    *bytes = table->base.workspace_bytes;
     return PARPRIM_OK;
 }
 
@@ -104,161 +140,149 @@ parprim_status parprim_table_bytes(const parprim_table *table, size_t *bytes)
     return pp_call_end(&call, get_bytes(table, bytes));
 }
 
-static parprim_status enter(struct pp_call *call, const parprim_table *table)
+static parprim_status get_capacity(const parprim_table *table, size_t *capacity)
 {
     PP_REQUIRE(table);
-    return pp_call_enter(call, table->context);
+    PP_REQUIRE(capacity);
+    *capacity = table->spec.capacity;
+    return PARPRIM_OK;
 }
 
-static parprim_status enter_batch(struct pp_call *call, const parprim_table *table, size_t count)
-{
-    PP_TRY(enter(call, table));
-    return pp_check_count("count", count);
-}
-
-static struct pp_array key_array(const parprim_table *table, const void *keys, size_t count)
-{
-    return (struct pp_array){"keys", keys, count, pp_types[table->key].bytes, .written = false};
-}
-
-static struct pp_array optional_output(const char *name, const void *pointer, size_t count,
-                                       parprim_type type)
-{
-    return (struct pp_array){
-        name, pointer, count, pp_types[type].bytes, .written = true, .optional = true};
-}
-
-static parprim_status enter_with_pairs(struct pp_call *call, const parprim_table *table,
-                                       const void *keys, const void *values, size_t count)
-{
-    PP_TRY(enter_batch(call, table, count));
-    const struct pp_array arrays[] = {
-        key_array(table, keys, count),
-        {"values", values, count, pp_types[table->value].bytes, .written = false},
-    };
-    return pp_check_arrays(table->context, arrays, PP_LENGTH(arrays));
-}
-
-static parprim_status insert(struct pp_call *call, parprim_table *table, const void *keys,
-                             const void *values, size_t count, void *stream)
-{
-    PP_TRY(enter_with_pairs(call, table, keys, values, count));
-    return count ? table->ops->insert(table, keys, values, count, stream) : PARPRIM_OK;
-}
-
-parprim_status parprim_table_insert(parprim_table *table, const void *keys, const void *values,
-                                    size_t count, void *stream)
+parprim_status parprim_table_capacity(const parprim_table *table, size_t *capacity)
 {
     struct pp_call call = pp_call_begin(__func__);
-    return pp_call_end(&call, insert(&call, table, keys, values, count, stream));
+    return pp_call_end(&call, get_capacity(table, capacity));
 }
 
-static parprim_status accumulate(struct pp_call *call, parprim_table *table, parprim_op op,
-                                 const void *keys, const void *values, size_t count, void *stream)
-{
-    PP_TRY(pp_check_op(op));
-    PP_TRY(enter_with_pairs(call, table, keys, values, count));
-    if (op != PARPRIM_SUM && op != PARPRIM_MIN && op != PARPRIM_MAX)
-        return pp_fail(PARPRIM_ERROR_UNSUPPORTED, "op is %s; tables accumulate SUM, MIN or MAX",
-                       pp_op_names[op]);
-    return count ? table->ops->accumulate(table, op, keys, values, count, stream) : PARPRIM_OK;
-}
-
-parprim_status parprim_table_accumulate(parprim_table *table, parprim_op op, const void *keys,
-                                        const void *values, size_t count, void *stream)
+parprim_status parprim_table_set_count_source(parprim_table *table, const uint64_t *source)
 {
     struct pp_call call = pp_call_begin(__func__);
-    return pp_call_end(&call, accumulate(&call, table, op, keys, values, count, stream));
+    return pp_call_end(&call, table ? pp_plan_set_count_source(&call, &table->base, source)
+                                    : pp_fail(PARPRIM_ERROR_ARGUMENT, "table is NULL"));
 }
 
-static parprim_status find(struct pp_call *call, parprim_table *table, void *values_out,
-                           uint8_t *found_out, const void *keys, size_t count, void *stream)
+/* Waits, and keeps an overflow for parprim_table_size() to report. */
+static parprim_status learn_size(parprim_table *table, size_t *size, void *stream)
 {
-    PP_TRY(enter_batch(call, table, count));
-    const struct pp_array arrays[] = {
-        optional_output("values_out", values_out, count, table->value),
-        optional_output("found_out", found_out, count, PARPRIM_U8),
-        key_array(table, keys, count),
-    };
-    PP_TRY(pp_check_arrays(table->context, arrays, PP_LENGTH(arrays)));
-    return count ? table->ops->find(table, values_out, found_out, keys, count, stream) : PARPRIM_OK;
-}
-
-parprim_status parprim_table_find(parprim_table *table, void *values_out, uint8_t *found_out,
-                                  const void *keys, size_t count, void *stream)
-{
-    struct pp_call call = pp_call_begin(__func__);
-    return pp_call_end(&call, find(&call, table, values_out, found_out, keys, count, stream));
-}
-
-static parprim_status erase(struct pp_call *call, parprim_table *table, const void *keys,
-                            size_t count, void *stream)
-{
-    PP_TRY(enter_batch(call, table, count));
-    const struct pp_array array = key_array(table, keys, count);
-    PP_TRY(pp_check_arrays(table->context, &array, 1));
-    return count ? table->ops->erase(table, keys, count, stream) : PARPRIM_OK;
-}
-
-parprim_status parprim_table_erase(parprim_table *table, const void *keys, size_t count,
-                                   void *stream)
-{
-    struct pp_call call = pp_call_begin(__func__);
-    return pp_call_end(&call, erase(&call, table, keys, count, stream));
-}
-
-static parprim_status clear(struct pp_call *call, parprim_table *table, void *stream)
-{
-    PP_TRY(enter(call, table));
-    return table->ops->clear(table, stream);
-}
-
-parprim_status parprim_table_clear(parprim_table *table, void *stream)
-{
-    struct pp_call call = pp_call_begin(__func__);
-    return pp_call_end(&call, clear(&call, table, stream));
-}
-
-static parprim_status entries(struct pp_call *call, parprim_table *table, void *keys_out,
-                              void *values_out, uint64_t *count_out, size_t out_capacity,
-                              void *stream)
-{
-    PP_TRY(enter(call, table));
-    PP_TRY(pp_check_count("out_capacity", out_capacity));
-    const struct pp_array arrays[] = {
-        optional_output("keys_out", keys_out, out_capacity, table->key),
-        optional_output("values_out", values_out, out_capacity, table->value),
-        optional_output("count_out", count_out, 1, PARPRIM_U64),
-    };
-    PP_TRY(pp_check_arrays(table->context, arrays, PP_LENGTH(arrays)));
-    return table->ops->entries(table, keys_out, values_out, count_out, out_capacity, stream);
-}
-
-parprim_status parprim_table_entries(parprim_table *table, void *keys_out, void *values_out,
-                                     uint64_t *count_out, size_t out_capacity, void *stream)
-{
-    struct pp_call call = pp_call_begin(__func__);
-    return pp_call_end(
-        &call, entries(&call, table, keys_out, values_out, count_out, out_capacity, stream));
+    bool overflowed = false;
+    PP_TRY(table->ops->size(table, size, &overflowed, stream));
+    table->overflowed |= overflowed;
+    return PARPRIM_OK;
 }
 
 static parprim_status get_size(struct pp_call *call, parprim_table *table, size_t *size,
                                void *stream)
 {
-    bool overflowed = false;
-    PP_TRY(enter(call, table));
+    PP_TRY(pp_table_enter(call, table, PP_ANY_TABLE));
     PP_REQUIRE(size);
-    PP_TRY(table->ops->size(table, size, &overflowed, stream));
-    if (overflowed)
-        return pp_fail(PARPRIM_ERROR_FULL,
-                       "table was given more distinct keys than its capacity of %zu, and may have "
-                       "left some out",
-                       table->capacity);
-    return PARPRIM_OK;
+    PP_TRY(learn_size(table, size, stream));
+    if (!table->overflowed)
+        return PARPRIM_OK;
+    table->overflowed = false;
+    return pp_fail(PARPRIM_ERROR_FULL,
+                   "table was given more %s than its capacity, and may have left some out",
+                   table->spec.kind == PP_MULTIMAP ? "pairs" : "distinct keys");
 }
 
 parprim_status parprim_table_size(parprim_table *table, size_t *size, void *stream)
 {
     struct pp_call call = pp_call_begin(__func__);
     return pp_call_end(&call, get_size(&call, table, size, stream));
+}
+
+parprim_status pp_table_move_by_ids(const parprim_table *table, void *keys, const void *ids,
+                                    size_t count, bool stores, void *stream)
+{
+    void *keys_by_id = pp_part(table->base.workspace, table->keys_by_id_at);
+    const struct pp_permutation permutation = {
+        .out = stores ? keys_by_id : keys,
+        .in = stores ? keys : keys_by_id,
+        .indices = ids,
+        .item_bytes = table->key_bytes,
+        .in_item_bytes = table->key_bytes,
+        .index_bytes = table->value_bytes,
+        .indexed_length = table->spec.capacity,
+        .scatters = stores,
+    };
+    const struct pp_shape shape = {.length = count, .rows = 1};
+    pp_plan_lend(&table->base, &table->permute->base, 0);
+    return table->permute->run(table->permute, &permutation, &shape, stream);
+}
+
+static parprim_status copy_entries(parprim_table *to, parprim_table *from, size_t size,
+                                   struct pp_block *scratch, void *stream)
+{
+    size_t bytes = 0;
+    pp_add_part(&bytes, size * from->key_bytes);
+    const size_t values_at = pp_add_part(&bytes, size * from->value_bytes);
+    PP_TRY(pp_block_acquire(from->base.context, scratch, bytes, PARPRIM_MEMORY_DEVICE));
+    void *keys = scratch->pointer;
+    void *values = from->value_bytes ? pp_part(keys, values_at) : NULL;
+
+    const struct pp_table_batch batch = {PP_RULE_ASSIGN, .keys = keys, values, .count = size};
+    PP_TRY(from->ops->entries(from, keys, values, NULL, size, stream));
+    PP_TRY(to->ops->update(to, &batch, stream));
+    if (to->spec.kind == PP_IDS)
+        PP_TRY(pp_table_move_by_ids(to, keys, values, size, true, stream));
+    return from->base.context->backend->stream_synchronize(stream);
+}
+
+/* The table changes only once its successor is complete. */
+static parprim_status rebuild(parprim_table *table, size_t size, size_t capacity, uint64_t seed,
+                              void *stream)
+{
+    struct pp_table_spec spec = table->spec;
+    spec.capacity = capacity;
+    spec.seed = seed;
+    parprim_table *other = NULL;
+    struct pp_block scratch = {0};
+    PP_TRY(make(table->base.context, &other, &spec));
+    const parprim_status status =
+        size ? copy_entries(other, table, size, &scratch, stream) : PARPRIM_OK;
+    if (status == PARPRIM_OK) {
+        const parprim_table old = *table;
+        *table = *other;
+        *other = old;
+        table->overflowed = old.overflowed;
+        table->base.count_source = old.base.count_source;
+    }
+    pp_block_release(table->base.context, &scratch);
+    pp_plan_discard(&other->base);
+    return status;
+}
+
+static parprim_status reserve(struct pp_call *call, parprim_table *table, size_t capacity,
+                              void *stream)
+{
+    size_t size = 0;
+    PP_TRY(pp_table_enter(call, table, PP_ANY_TABLE));
+    if (capacity <= table->spec.capacity)
+        return PARPRIM_OK;
+    PP_TRY(learn_size(table, &size, stream));
+    return rebuild(table, size, pp_max(capacity, size), table->spec.seed, stream);
+}
+
+parprim_status parprim_table_reserve(parprim_table *table, size_t capacity, void *stream)
+{
+    struct pp_call call = pp_call_begin(__func__);
+    return pp_call_end(&call, reserve(&call, table, capacity, stream));
+}
+
+static parprim_status rehash(struct pp_call *call, parprim_table *table, size_t capacity,
+                             uint64_t seed, void *stream)
+{
+    size_t size = 0;
+    PP_TRY(pp_table_enter(call, table, PP_ANY_TABLE));
+    PP_TRY(learn_size(table, &size, stream));
+    if (capacity < size)
+        return pp_fail(PARPRIM_ERROR_ARGUMENT, "capacity %zu is less than the table's size, %zu",
+                       capacity, size);
+    return rebuild(table, size, capacity, seed, stream);
+}
+
+parprim_status parprim_table_rehash(parprim_table *table, size_t capacity, uint64_t seed,
+                                    void *stream)
+{
+    struct pp_call call = pp_call_begin(__func__);
+    return pp_call_end(&call, rehash(&call, table, capacity, seed, stream));
 }

@@ -2,14 +2,33 @@
 #ifndef PP_TABLE_H
 #define PP_TABLE_H
 
-#include "lib/memory.h"
+#include "lib/permute.h"
 
-/* `count` is never 0. The outputs of `find` and `entries` may be NULL. */
+/* Bits, so that a call can list the kinds that it serves. */
+enum pp_table_kind { PP_MAP = 1, PP_SET = 2, PP_IDS = 4, PP_MULTIMAP = 8 };
+enum { PP_ANY_TABLE = PP_MAP | PP_SET | PP_IDS | PP_MULTIMAP };
+
+enum pp_table_rule {
+    PP_RULE_ASSIGN,
+    PP_RULE_ADD_ABSENT,
+    PP_RULE_NUMBER, /* an absent key gets the size as its value, and a place in the way back */
+    PP_RULE_COMBINE
+};
+
+struct pp_table_batch {
+    enum pp_table_rule rule;
+    parprim_op op; /* to combine */
+    const void *keys;
+    const void *values; /* NULL: each is 1 */
+    uint8_t *new_out;   /* may be NULL */
+    size_t count;
+};
+
+/* `count` is never 0, and not yet capped by the count source. The outputs may be NULL. A multimap
+ * only assigns, and has no `find` or `erase`. */
 struct pp_table_ops {
-    parprim_status (*insert)(parprim_table *table, const void *keys, const void *values,
-                             size_t count, void *stream);
-    parprim_status (*accumulate)(parprim_table *table, parprim_op op, const void *keys,
-                                 const void *values, size_t count, void *stream);
+    parprim_status (*update)(parprim_table *table, const struct pp_table_batch *batch,
+                             void *stream);
     parprim_status (*find)(const parprim_table *table, void *values_out, uint8_t *found_out,
                            const void *keys, size_t count, void *stream);
     parprim_status (*erase)(parprim_table *table, const void *keys, size_t count, void *stream);
@@ -21,20 +40,37 @@ struct pp_table_ops {
     parprim_status (*size)(parprim_table *table, size_t *size, bool *overflowed, void *stream);
 };
 
-struct parprim_table {
-    parprim_context *context;
+/* What a table is made from. */
+struct pp_table_spec {
+    enum pp_table_kind kind;
     parprim_type key;
-    parprim_type value;
+    parprim_type value; /* a set's is U32, and has no bytes */
     size_t capacity;
     unsigned flags;
-    size_t slots; /* the fewest that keep the load, given by the flags, at full capacity */
-    struct pp_block storage;
+    uint64_t seed;
+};
+
+/* The workspace of `base` is all of the table's storage. */
+struct parprim_table {
+    parprim_plan base;
+    struct pp_table_spec spec;
+    unsigned key_bytes, value_bytes;
+    size_t slots;    /* the fewest that keep the load, given by the flags, at full capacity */
+    bool overflowed; /* before a rehash, and not yet reported */
+
+    /* An id table's way back: its keys, in order of id. */
+    size_t keys_by_id_at;
+    struct pp_permute_plan *permute;
 
     /* Set by the back end's planner. */
     const struct pp_table_ops *ops;
-    size_t storage_bytes;
-    void *strategy;      /* optional, from malloc(); freed with the table */
-    parprim_plan *inner; /* likewise, from pp_plan_create() */
 };
+
+/* Checks that the table is of one of `kinds`, and enters its context. */
+parprim_status pp_table_enter(struct pp_call *call, const parprim_table *table, unsigned kinds);
+
+/* Moves keys from the way back to the places of their `ids`, or with `stores` into it. */
+parprim_status pp_table_move_by_ids(const parprim_table *table, void *keys, const void *ids,
+                                    size_t count, bool stores, void *stream);
 
 #endif

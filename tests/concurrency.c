@@ -122,7 +122,8 @@ static void test_concurrent_finds(const struct backend *backend)
 {
     enum { SIZE = 40000 };
     struct model model = model_create(backend, 2 * SIZE);
-    model_open(&model, (struct table_shape){PARPRIM_U64, PARPRIM_U32, SIZE, 0, SCATTERED_KEYS},
+    model_open(&model,
+               (struct table_shape){PARPRIM_U64, PARPRIM_U32, SIZE, .pattern = SCATTERED_KEYS},
                2 * SIZE);
     model_add_range(&model, 0, SIZE);
     model_insert(&model);

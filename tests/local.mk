@@ -22,10 +22,11 @@ tests_libsupport_la_SOURCES = \
 	tests/support/workload_select.c \
 	tests/support/workload_elementwise.c \
 	tests/support/workload_reduce.c \
-	tests/support/workload_sort.c
+	tests/support/workload_sort.c \
+	tests/support/workload_table.c
 
 test_programs = tests/concurrency tests/context tests/cuda tests/huge tests/memory \
-	tests/scan tests/select tests/stream tests/table
+	tests/scan tests/select tests/stream
 check_PROGRAMS += $(test_programs)
 TESTS += $(test_programs)
 
@@ -37,7 +38,6 @@ tests_memory_LDADD = $(test_libraries)
 tests_scan_LDADD = $(test_libraries)
 tests_select_LDADD = $(sort_libraries)
 tests_stream_LDADD = $(test_libraries)
-tests_table_LDADD = $(test_libraries)
 
 ## This one calls CUDA itself, through a runtime of its own.
 tests_cuda_SOURCES = tests/cuda.c

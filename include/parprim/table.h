@@ -1,7 +1,13 @@
-/* Hash tables from integer keys to values, worked on in batches of any size.
+/* Hash tables with integer keys, worked on in batches of any size. There are four kinds:
  *
+ * - a map gives each key a value;
+ * - a set has only keys, and its calls ignore their value pointers;
+ * - an id table numbers its keys from 0, and knows the way back;
+ * - a multimap keeps every pair that it is given.
+ *
+ * Each call names the kinds that take it, unless all do; another kind is PARPRIM_ERROR_ARGUMENT.
  * No key or value is reserved. Calls that take a stream follow the rules in plan.h for running a
- * plan, except parprim_table_size(). A table serves one call at a time, but finds may run
+ * plan, unless they say that they wait. A table serves one call at a time, but finds may run
  * concurrently with other finds. */
 #ifndef PARPRIM_TABLE_H
 #define PARPRIM_TABLE_H
@@ -12,12 +18,24 @@
 extern "C" {
 #endif
 
-/* Creates an empty table in which `capacity` distinct keys always fit, however many were erased
+/* Creates an empty map in which `capacity` distinct keys always fit, however many were erased
  * before. Keys are 32- or 64-bit integers; values are those, F32 or F64.
- * Flags: PARPRIM_TABLE_DENSE, PARPRIM_TABLE_LEAN. */
+ * Flags: PARPRIM_TABLE_DENSE, PARPRIM_TABLE_LEAN. With PARPRIM_TABLE_MULTI it is a multimap, whose
+ * capacity and size count pairs, and for which those two flags change nothing. */
 PARPRIM_API parprim_status parprim_table_create(parprim_context *context, parprim_table **table,
                                                 parprim_type key, parprim_type value,
                                                 size_t capacity, unsigned flags);
+
+/* Flags: PARPRIM_TABLE_DENSE, PARPRIM_TABLE_LEAN. */
+PARPRIM_API parprim_status parprim_table_create_set(parprim_context *context, parprim_table **table,
+                                                    parprim_type key, size_t capacity,
+                                                    unsigned flags);
+
+/* `id` is PARPRIM_U32 or PARPRIM_U64, and is the type of the table's values.
+ * Flags: PARPRIM_TABLE_DENSE, PARPRIM_TABLE_LEAN. */
+PARPRIM_API parprim_status parprim_table_create_ids(parprim_context *context, parprim_table **table,
+                                                    parprim_type key, parprim_type id,
+                                                    size_t capacity, unsigned flags);
 
 /* Frees the table; NULL succeeds. Safe with work in flight. May wait. */
 PARPRIM_API parprim_status parprim_table_destroy(parprim_table *table);
@@ -25,23 +43,79 @@ PARPRIM_API parprim_status parprim_table_destroy(parprim_table *table);
 /* The device memory that the table holds, its workspace included. */
 PARPRIM_API parprim_status parprim_table_bytes(const parprim_table *table, size_t *bytes);
 
-/* Gives keys[i] the value values[i], present or not. Among equal keys in one batch, any may win. */
+PARPRIM_API parprim_status parprim_table_capacity(const parprim_table *table, size_t *capacity);
+
+/* As parprim_plan_set_count_source(), for every call that takes a `count`. */
+PARPRIM_API parprim_status parprim_table_set_count_source(parprim_table *table,
+                                                          const uint64_t *source);
+
+/* Moves the entries to new storage with room for `capacity`, which is at least the size, and with a
+ * hash that depends on `seed`. A new table's seed is 0; a secret one keeps others from choosing
+ * keys that collide. Ids, the order of a key's values, the count source and an unreported overflow
+ * are kept. It waits, needs the old and new storage and a copy of the entries at once, and ends the
+ * life of graphs that captured the table. If it fails, the table is as it was. */
+PARPRIM_API parprim_status parprim_table_rehash(parprim_table *table, size_t capacity,
+                                                uint64_t seed, void *stream);
+
+/* Does nothing if the table has that capacity already, and is otherwise a rehash with its seed. */
+PARPRIM_API parprim_status parprim_table_reserve(parprim_table *table, size_t capacity,
+                                                 void *stream);
+
+/* Maps and sets: gives keys[i] the value values[i], present or not. Among equal keys in one batch,
+ * any may win. Multimaps: adds all the pairs. */
 PARPRIM_API parprim_status parprim_table_insert(parprim_table *table, const void *keys,
                                                 const void *values, size_t count, void *stream);
 
-/* Combines values[i] into the value of keys[i] with PARPRIM_SUM, PARPRIM_MIN or PARPRIM_MAX. An
- * absent key starts from the operator's identity. Float sums round in no fixed order. */
+/* Maps and sets: adds only absent keys. new_out[i] becomes 1 if item i was the one to add its key,
+ * and otherwise 0; among equal keys in one batch that is any one. `new_out` may be NULL. */
+PARPRIM_API parprim_status parprim_table_insert_absent(parprim_table *table, uint8_t *new_out,
+                                                       const void *keys, const void *values,
+                                                       size_t count, void *stream);
+
+/* Maps: combines values[i] into the value of keys[i] with PARPRIM_SUM, PARPRIM_MIN or PARPRIM_MAX.
+ * An absent key starts from the operator's identity. Float sums round in no fixed order. */
 PARPRIM_API parprim_status parprim_table_accumulate(parprim_table *table, parprim_op op,
                                                     const void *keys, const void *values,
                                                     size_t count, void *stream);
 
-/* Sets found_out[i] to 1 or 0, and values_out[i] to the value of keys[i]. A missing key's value is
- * left untouched. Either output may be NULL; neither may overlap another array. */
+/* Maps with integer values: counts the keys, as a sum of ones would. */
+PARPRIM_API parprim_status parprim_table_tally(parprim_table *table, const void *keys, size_t count,
+                                               void *stream);
+
+/* Id tables: gives the absent keys the next ids, in no fixed order, so that K keys have the ids 0
+ * to K - 1. Then writes each key's id to `ids_out`, unless that is NULL. */
+PARPRIM_API parprim_status parprim_table_number(parprim_table *table, void *ids_out,
+                                                const void *keys, size_t count, void *stream);
+
+/* Id tables: writes the key of each id. It is unspecified for an id that is not below both the size
+ * and the capacity. */
+PARPRIM_API parprim_status parprim_table_keys_of(parprim_table *table, void *keys_out,
+                                                 const void *ids, size_t count, void *stream);
+
+/* All but multimaps: sets found_out[i] to 1 or 0, and values_out[i] to the value of keys[i]. A
+ * missing key's value is left untouched. Either output may be NULL; neither may overlap another
+ * array. */
 PARPRIM_API parprim_status parprim_table_find(parprim_table *table, void *values_out,
                                               uint8_t *found_out, const void *keys, size_t count,
                                               void *stream);
 
-/* Removes those of the keys that are present. */
+/* Multimaps: counts_out[i] becomes the number of pairs with the key keys[i], and *count_out, in
+ * memory that the device reaches, their sum. Either may be NULL.
+ *
+ * This call and the next first sort all the pairs, if any were inserted since the last of them. */
+PARPRIM_API parprim_status parprim_table_count_matches(parprim_table *table, uint64_t *counts_out,
+                                                       uint64_t *count_out, const void *keys,
+                                                       size_t count, void *stream);
+
+/* Multimaps: an equi-join. For each pair with the key keys[i] it writes i and the pair's value, in
+ * order of i and then of insertion. It writes the first `out_capacity` matches, and their full
+ * number to *count_out. Any output may be NULL. */
+PARPRIM_API parprim_status parprim_table_matches(parprim_table *table, uint64_t *query_indices_out,
+                                                 void *values_out, uint64_t *count_out,
+                                                 const void *keys, size_t count,
+                                                 size_t out_capacity, void *stream);
+
+/* Maps and sets: removes those of the keys that are present. */
 PARPRIM_API parprim_status parprim_table_erase(parprim_table *table, const void *keys, size_t count,
                                                void *stream);
 
@@ -60,6 +134,16 @@ PARPRIM_API parprim_status parprim_table_entries(parprim_table *table, void *key
  * once. Keys from earlier batches are then intact. A key that was new in an overflowing batch may
  * be missing, or may lack some of the values that this batch accumulated for it. */
 PARPRIM_API parprim_status parprim_table_size(parprim_table *table, size_t *size, void *stream);
+
+/* Plans parprim_hash() for 32- or 64-bit integer keys. Flags: PARPRIM_EXTERNAL_WORKSPACE. */
+PARPRIM_API parprim_status parprim_plan_hash(parprim_context *context, parprim_plan **plan,
+                                             parprim_type key, size_t max_count, unsigned flags);
+
+/* Gives each key an evenly spread number below `buckets`, which is from 1 to 2^32, for instance to
+ * deal keys to several tables by a multisplit. It is unrelated to the key's place in any table, and
+ * within a release the same on every GPU and CPU. */
+PARPRIM_API parprim_status parprim_hash(parprim_plan *plan, uint32_t *buckets_out, const void *keys,
+                                        uint64_t seed, size_t count, size_t buckets, void *stream);
 
 #ifdef __cplusplus
 }

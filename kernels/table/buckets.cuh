@@ -8,7 +8,8 @@
 // in the same slot.
 #pragma once
 
-#include "kernels/table/hash.cuh"
+#include "kernels/common/block.cuh"
+#include "kernels/hash/mix.h"
 #include "kernels/table/table.h"
 
 namespace pp::table
@@ -21,7 +22,44 @@ constexpr int SLOTS = PP_TABLE_BUCKET_SLOTS;
 template <class Key>
 constexpr Key EMPTY = 0;
 template <class Key>
-constexpr Key TOMBSTONE = Hash<Key>::of(~Key(0));
+constexpr Key TOMBSTONE = pp_mix(~Key(0), sizeof(Key));
+
+PP_DEVICE u64 batch_count(const Arguments &arguments)
+{
+    const pp_count &count = arguments.count;
+    const u64 at = arguments.chunk_at;
+    return count.source ? min(count.limit, max(u64(*count.source), at) - at) : count.limit;
+}
+
+template <class Key>
+PP_DEVICE Key key_at(const Arguments &arguments, u64 index)
+{
+    return __ldcs(static_cast<const Key *>(arguments.keys) + index);
+}
+
+template <class Value>
+PP_DEVICE Value value_at(const Arguments &arguments, u64 index)
+{
+    return arguments.values ? __ldcs(static_cast<const Value *>(arguments.values) + index) : 1;
+}
+
+template <class Key>
+PP_DEVICE Key hash_of(const pp_table_view &view, Key key)
+{
+    return pp_mix(key ^ view.salt, sizeof key);
+}
+
+template <class Key>
+PP_DEVICE Key key_of(const pp_table_view &view, Key hash)
+{
+    return pp_unmix(hash, sizeof hash) ^ view.salt;
+}
+
+template <class Key>
+PP_DEVICE bool has_values(const pp_table_view &view)
+{
+    return view.bucket_bytes > SLOTS * sizeof(Key);
+}
 
 template <class Key>
 PP_DEVICE bool is_mark(Key hash)
@@ -33,6 +71,15 @@ template <class Key>
 PP_DEVICE u32 region_of(const pp_table_view &view, Key hash)
 {
     return u32(hash >> (8 * sizeof(Key) - 32)) >> 1 >> (31 - view.region_bits);
+}
+
+// An index into registers.
+template <class Word>
+PP_DEVICE Word pick(const Word (&words)[SLOTS], int slot)
+{
+    Word word = words[0];
+    unrolled<SLOTS - 1>([&](int i) { word = slot == i + 1 ? words[i + 1] : word; });
+    return word;
 }
 
 template <class Key, class Value>
@@ -50,7 +97,13 @@ struct Bucket {
     };
 
     Keys keys;
-    Value values[SLOTS];
+    Value values[SLOTS]; // not in a set
+
+    PP_DEVICE Bucket &ahead(const pp_table_view &view, u64 buckets)
+    {
+        return *reinterpret_cast<Bucket *>(reinterpret_cast<char *>(this) +
+                                           buckets * view.bucket_bytes);
+    }
 
     // The slot that has the key or that it took, or -1 if the bucket is full. A stale view of the
     // bucket is harmless: it can only show a slot as free, and the swap knows.
@@ -101,7 +154,7 @@ struct Walk {
         bucket ^= 1;
         if (++steps % 2)
             return;
-        bucket += 2 * (1 + __umulhi(u32(stored) * Hash<u32>::FIRST, view.region_pairs - 1));
+        bucket += 2 * (1 + __umulhi(u32(stored) * 0x9E3779B9, view.region_pairs - 1));
         bucket -= bucket < 2 * view.region_pairs ? 0 : 2 * view.region_pairs;
         if (bucket == home(view))
             region = (region + 1) & ((1u << view.region_bits) - 1);
@@ -121,34 +174,50 @@ struct Buckets {
     const pp_table_view &view;
     const u32 longest_walk = view.state->longest_walk;
 
-    PP_DEVICE Bucket<Key, Value> *region(u32 index) const
+    PP_DEVICE Bucket<Key, Value> &at(u64 index) const
     {
-        return static_cast<Bucket<Key, Value> *>(view.buckets) +
-               u64(index) * (2 * view.region_pairs);
+        return static_cast<Bucket<Key, Value> *>(view.buckets)->ahead(view, index);
+    }
+
+    PP_DEVICE Bucket<Key, Value> &region(u32 index) const
+    {
+        return at(u64(index) * (2 * view.region_pairs));
     }
 
     PP_DEVICE Bucket<Key, Value> &at(const Walk<Key> &walk) const
     {
-        return region(walk.region)[walk.bucket];
+        return at(u64(walk.region) * (2 * view.region_pairs) + walk.bucket);
     }
 
-    // Finds any key that was stored before this launch, and its value, which comes in the same
-    // read.
-    PP_DEVICE Walk<Key> search(Key hash, u32 most_steps, Value *value = nullptr) const
+    // Finds any key that was stored before this launch.
+    PP_DEVICE Walk<Key> search(Walk<Key> walk) const
     {
-        for (Walk<Key> walk(view, hash);; walk.step(view)) {
+        while (!ends_at(at(walk).keys, walk))
+            walk.step(view);
+        return walk;
+    }
+
+    // The values come in the same read as the keys, since a second one might miss the caches.
+    PP_DEVICE Walk<Key> search(Walk<Key> walk, Value &value) const
+    {
+        for (;; walk.step(view)) {
             const Bucket<Key, Value> bucket = at(walk);
-            bool has_room = false;
-            unrolled<SLOTS>([&](int i) {
-                const bool match = bucket.keys.slot[i] == walk.stored;
-                walk.slot = match ? i : walk.slot;
-                if (value)
-                    *value = match ? bucket.values[i] : *value;
-                has_room |= bucket.keys.slot[i] == EMPTY<Key>;
-            });
-            if (walk.arrived() || has_room || walk.steps >= most_steps)
+            const bool ends = ends_at(bucket.keys, walk);
+            value = pick(bucket.values, walk.slot);
+            if (ends)
                 return walk;
         }
+    }
+
+    // Notes the key's slot, if it is among these.
+    PP_DEVICE bool ends_at(typename Bucket<Key, Value>::Keys keys, Walk<Key> &walk) const
+    {
+        bool has_room = false;
+        unrolled<SLOTS>([&](int i) {
+            walk.slot = keys.slot[i] == walk.stored ? i : walk.slot;
+            has_room |= keys.slot[i] == EMPTY<Key>;
+        });
+        return walk.arrived() || has_room || walk.steps >= longest_walk;
     }
 
     // Walks at most `buckets` further, to the key or the first free slot. True if it took one.

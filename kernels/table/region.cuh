@@ -2,6 +2,7 @@
 // large batch, and the purge of tombstones.
 #pragma once
 
+#include "kernels/common/prefetch.cuh"
 #include "kernels/table/update.cuh"
 
 namespace pp::table
@@ -11,8 +12,13 @@ namespace pp::table
 template <class Key, class Value>
 struct Region {
     const pp_table_view &view;
-    Bucket<Key, Value> *const home; // in the table
-    Bucket<Key, Value> *const buckets = dynamic_shared<Bucket<Key, Value>>();
+    Bucket<Key, Value> &home; // the first bucket, in the table
+
+    PP_DEVICE Bucket<Key, Value> &at(const Walk<Key> &walk) const
+    {
+        return *reinterpret_cast<Bucket<Key, Value> *>(dynamic_shared<char>() +
+                                                       walk.bucket * view.bucket_bytes);
+    }
 
     PP_DEVICE u32 size() const
     {
@@ -28,43 +34,55 @@ struct Region {
     PP_DEVICE void load() const
     {
         each_vector([&](u32 i) {
-            dynamic_shared<uint4>()[i] = __ldcs(reinterpret_cast<uint4 *>(home) + i);
+            dynamic_shared<uint4>()[i] = __ldcs(reinterpret_cast<uint4 *>(&home) + i);
         });
     }
 
     PP_DEVICE void store() const
     {
         each_vector(
-            [&](u32 i) { reinterpret_cast<uint4 *>(home)[i] = dynamic_shared<uint4>()[i]; });
+            [&](u32 i) { reinterpret_cast<uint4 *>(&home)[i] = dynamic_shared<uint4>()[i]; });
     }
 
-    // Moves the walk to the key's bucket, if it has one. False if that cannot be told.
+    // Moves the walk to the key, if it is there. False if that cannot be told.
     PP_DEVICE bool search(Walk<Key> &walk, u32 most_steps) const
     {
         for (Walk<Key> ahead = walk; ahead.steps < most_steps; ahead.step(view)) {
-            const auto keys = buckets[ahead.bucket].keys;
-            const bool found = keys.equal_to(walk.stored);
-            if (found)
+            const auto keys = at(ahead).keys;
+            ahead.slot = __ffs(keys.equal_to(walk.stored)) - 1;
+            if (ahead.arrived())
                 walk = ahead;
-            if (found || keys.equal_to(EMPTY<Key>))
+            if (ahead.arrived() || keys.equal_to(EMPTY<Key>))
                 return true;
         }
         return false;
     }
 
-    // Walks to the key or the first free slot. True if it took one.
+    // Walks to the first empty slot, or to the key if it came during this launch. True if it took a
+    // slot. On chip a swap costs less than a look, and keys begin at different slots to spread
+    // them.
     PP_DEVICE bool claim(Walk<Key> &walk, u32 most_steps) const
     {
         bool took = false;
-        while (walk.steps < most_steps &&
-               (walk.slot = buckets[walk.bucket].claim(walk.stored, took)) < 0)
-            walk.step(view);
+        while (!walk.arrived() && walk.steps < most_steps) {
+            Key *slots = at(walk).keys.slot;
+            unrolled<SLOTS>([&](int i) {
+                const int slot = (u32(walk.stored) + i) % SLOTS;
+                if (!walk.arrived()) {
+                    const Key before = atomicCAS(slots + slot, EMPTY<Key>, walk.stored);
+                    took = before == EMPTY<Key>;
+                    walk.slot = took || before == walk.stored ? slot : -1;
+                }
+            });
+            if (!walk.arrived())
+                walk.step(view);
+        }
         return took;
     }
 
-    PP_DEVICE Value &value_at(const Walk<Key> &walk) const
+    PP_DEVICE Value &value_of(const Walk<Key> &walk) const
     {
-        return buckets[walk.bucket].values[walk.slot];
+        return at(walk).values[walk.slot];
     }
 
   private:
@@ -72,7 +90,7 @@ struct Region {
     PP_DEVICE void each_vector(Body body) const
     {
 #pragma unroll 4
-        for (u32 i = threadIdx.x; i < size() * sizeof *buckets / sizeof(uint4); i += blockDim.x)
+        for (u32 i = threadIdx.x; i < size() * view.bucket_bytes / sizeof(uint4); i += blockDim.x)
             body(i);
     }
 };
@@ -83,19 +101,20 @@ __global__ void __launch_bounds__(PP_TABLE_THREADS) begin_build(const Arguments 
 {
     constexpr int COUNT = 32 / sizeof(Key);
     pp_table_state &state = *arguments.table.state;
+    const u64 count = batch_count(arguments);
     if (grid_thread() == 0) {
+        state.chunk_count = count;
         state.was_empty = state.size == 0 && state.tombstones == 0;
+        state.surely_fits = state.size + count <= arguments.table.capacity;
         state.any_left = false;
     }
     const u64 tile = blockDim.x * COUNT;
-    for (u64 begin = blockIdx.x * tile; begin < arguments.count; begin += gridDim.x * tile) {
-        const WarpStriped<COUNT> layout(min(arguments.count - begin, tile));
+    for (u64 begin = blockIdx.x * tile; begin < count; begin += gridDim.x * tile) {
+        const WarpStriped<COUNT> layout(min(count - begin, tile));
         Key keys[COUNT] = {};
+        layout.each([&](int i, size_t at) { keys[i] = key_at<Key>(arguments, begin + at); });
         layout.each([&](int i, size_t at) {
-            keys[i] = __ldcs(static_cast<const Key *>(arguments.keys) + begin + at);
-        });
-        layout.each([&](int i, size_t at) {
-            static_cast<Key *>(arguments.keys_out)[begin + at] = Hash<Key>::of(keys[i]);
+            static_cast<Key *>(arguments.keys_out)[begin + at] = hash_of(arguments.table, keys[i]);
         });
     }
 }
@@ -108,7 +127,7 @@ struct Builder {
     const Buckets<Key, Value> table{arguments.table};
     const Region<Key, Value> region{arguments.table, table.region(blockIdx.x)};
     const bool was_empty = arguments.table.state->was_empty;
-    const bool has_tombstones = arguments.table.state->tombstones;
+    const bool surely_fits = arguments.table.state->surely_fits;
     const u32 most_steps = min(region.size(), u32(PP_TABLE_BUILD_WALK));
     u32 added = 0, longest_walk = 0;
     bool failed = false;
@@ -118,6 +137,7 @@ struct Builder {
     {
         if (end - begin > PP_TABLE_BUILD_ITEMS_PER_SLOT * SLOTS * region.size())
             return false;
+        prefetch_later_items(begin, end);
         if (was_empty)
             region.clear();
         else
@@ -133,37 +153,48 @@ struct Builder {
     }
 
   private:
+    // For the blocks that start when the running ones end.
+    PP_DEVICE void prefetch_later_items(u32 begin, u32 end) const
+    {
+        const u64 later = u64(begin) + PP_TABLE_BUILD_PREFETCH_ITEMS;
+        if (later + (end - begin) > arguments.count.limit)
+            return;
+        prefetch(static_cast<const Key *>(arguments.keys) + later, end - begin);
+        if (arguments.values)
+            prefetch(static_cast<const Value *>(arguments.values) + later, end - begin);
+    }
+
     PP_DEVICE void add_items(u32 first, u32 end)
     {
-        const auto each = [&](auto body) {
-            unrolled<COUNT>([&](int i) {
-                if (first + i * blockDim.x < end)
-                    body(i, first + i * blockDim.x);
-            });
-        };
         Key hashes[COUNT] = {};
         Value values[COUNT] = {};
-        each([&](int i, u32 at) {
-            hashes[i] = __ldcs(static_cast<const Key *>(arguments.keys) + at);
-            values[i] = __ldcs(static_cast<const Value *>(arguments.values) + at);
-            failed |= is_mark(hashes[i]);
+        unrolled<COUNT>([&](int i) {
+            if (const u32 at = first + i * blockDim.x; at < end) {
+                hashes[i] = key_at<Key>(arguments, at);
+                values[i] = value_at<Value>(arguments, at);
+            }
         });
-        each([&](int i, u32) { add_item(hashes[i], values[i]); });
+        unrolled<COUNT>([&](int i) {
+            if (first + i * blockDim.x < end)
+                add_item(hashes[i], values[i]);
+            __syncwarp(); // or the lanes drift apart, and most instructions serve only a few
+        });
     }
 
     PP_DEVICE void add_item(Key hash, Value value)
     {
         Walk<Key> walk(arguments.table, hash);
-        if (has_tombstones)
+        failed |= is_mark(hash);
+        if (!was_empty)
             failed |= !region.search(walk, most_steps);
         added += region.claim(walk, most_steps);
         longest_walk = max(longest_walk, walk.steps);
         if (!walk.arrived())
             failed = true;
         else if (is_sum(arguments.update))
-            add(region.value_at(walk), value, arguments.update);
-        else
-            atomicExch(&region.value_at(walk), value);
+            add(region.value_of(walk), value, arguments.update);
+        else if (has_values<Key>(arguments.table))
+            atomicExch(&region.value_of(walk), value);
     }
 
     // Only the direct way knows how to overfill a table.
@@ -171,8 +202,14 @@ struct Builder {
     {
         __shared__ u32 warp_totals[WARP];
         const u64 total = block_exclusive_sum(added, warp_totals) + added;
+        const bool reports = threadIdx.x == blockDim.x - 1 && total > 0;
+        if (surely_fits) { // then nobody waits for the answer
+            if (reports)
+                atomicAdd(&arguments.table.state->size, total);
+            return true;
+        }
         bool fits = true;
-        if (threadIdx.x == blockDim.x - 1 && total > 0) {
+        if (reports) {
             fits =
                 atomicAdd(&arguments.table.state->size, total) + total <= arguments.table.capacity;
             if (!fits)
@@ -205,13 +242,14 @@ PP_DEVICE void purge(const Buckets<Key, Value> &table, u32 index)
     __syncthreads();
     u32 longest_walk = 0;
     for (u32 slot = threadIdx.x; slot < SLOTS * region.size(); slot += blockDim.x) {
-        const Key hash = region.home[slot / SLOTS].keys.slot[slot % SLOTS];
-        const Value value = region.home[slot / SLOTS].values[slot % SLOTS];
+        const Bucket<Key, Value> &old = region.home.ahead(table.view, slot / SLOTS);
+        const Key hash = old.keys.slot[slot % SLOTS];
         if (is_mark(hash))
             continue;
         Walk<Key> walk(table.view, hash);
         region.claim(walk, region.size());
-        region.value_at(walk) = value;
+        if (has_values<Key>(table.view))
+            region.value_of(walk) = old.values[slot % SLOTS];
         longest_walk = max(longest_walk, walk.steps);
     }
     table.note_walk(longest_walk);

@@ -6,22 +6,59 @@ namespace pp::table
 {
 
 template <class Key>
-PP_DEVICE Key hash_at(const Arguments &arguments, u64 index)
+PP_DEVICE Walk<Key> start_walk(const Arguments &arguments, u64 index)
 {
-    return Hash<Key>::of(__ldcs(static_cast<const Key *>(arguments.keys) + index));
+    return {arguments.table, hash_of(arguments.table, key_at<Key>(arguments, index))};
 }
 
+// From the whole warp, for buckets of two sectors. Memory gives both nearly as fast as one if one
+// instruction asks for them, so a lane reads its own keys, and its neighbour's values.
+PP_DEVICE Walk<u64> search_in_pairs(const Buckets<u64, u64> &buckets, Walk<u64> walk, u64 &value)
+{
+    using Half = Bucket<u64, u64>::Keys;
+    const auto from_neighbour = [](auto own) { return __shfl_xor_sync(ALL_LANES, own, 1); };
+    const Half *keys = &buckets.at(walk).keys;
+    const Half *values = reinterpret_cast<const Half *>(from_neighbour(uintptr_t(keys + 1)));
+    const bool odd = lane() % 2;
+    const Half of_even = *known_global(odd ? values : keys),
+               of_odd = *known_global(odd ? keys : values);
+    Half own, other;
+    unrolled<SLOTS>([&](int i) {
+        own.slot[i] = odd ? of_odd.slot[i] : of_even.slot[i];
+        other.slot[i] = odd ? of_even.slot[i] : of_odd.slot[i];
+    });
+    const bool ends = buckets.ends_at(own, walk);
+    value = from_neighbour(pick(other.slot, from_neighbour(walk.slot)));
+    if (ends)
+        return walk;
+    walk.step(buckets.view);
+    return buckets.search(walk, value);
+}
+
+// A warp reads values along with the keys only while it finds many of them.
 template <class Key, class Value>
 __global__ void __launch_bounds__(PP_TABLE_THREADS) find_keys(const Arguments arguments)
 {
     const Buckets<Key, Value> buckets{arguments.table};
-    for (u64 i = grid_thread(); i < arguments.count; i += grid_threads()) {
+    const u64 count = batch_count(arguments);
+    bool expects_values = arguments.values_out;
+    for (u64 i = grid_thread(); i - lane() < count; i += grid_threads()) {
+        Walk<Key> walk = start_walk<Key>(arguments, min(i, count - 1));
         Value value = 0;
-        const auto walk = buckets.search(hash_at<Key>(arguments, i), buckets.longest_walk, &value);
-        if (arguments.found_out)
-            arguments.found_out[i] = walk.arrived();
-        if (arguments.values_out && walk.arrived())
-            static_cast<Value *>(arguments.values_out)[i] = value;
+        if (!expects_values)
+            walk = buckets.search(walk);
+        else if constexpr (sizeof(Key) == 8 && sizeof(Value) == 8)
+            walk = search_in_pairs(buckets, walk, value);
+        else
+            walk = buckets.search(walk, value);
+
+        const bool gives_value = i < count && arguments.values_out && walk.arrived();
+        if (gives_value)
+            static_cast<Value *>(arguments.values_out)[i] =
+                expects_values ? value : buckets.at(walk).values[walk.slot];
+        if (i < count && arguments.flags_out)
+            arguments.flags_out[i] = walk.arrived();
+        expects_values = __popc(__ballot_sync(ALL_LANES, gives_value)) > PP_TABLE_EXPECTING_LANES;
     }
 }
 
@@ -30,15 +67,17 @@ template <class Key, class Value>
 __global__ void __launch_bounds__(PP_TABLE_THREADS) erase_keys(const Arguments arguments)
 {
     const Buckets<Key, Value> buckets{arguments.table};
+    const u64 count = batch_count(arguments);
     u64 erased = 0, tombstones = 0;
-    for (u64 i = grid_thread(); i < arguments.count; i += grid_threads()) {
-        const auto walk = buckets.search(hash_at<Key>(arguments, i), buckets.longest_walk);
+    for (u64 i = grid_thread(); i < count; i += grid_threads()) {
+        const auto walk = buckets.search(start_walk<Key>(arguments, i));
         if (!walk.arrived())
             continue;
         Bucket<Key, Value> &bucket = buckets.at(walk);
         const Key mark = bucket.keys.equal_to(EMPTY<Key>) ? EMPTY<Key> : TOMBSTONE<Key>;
         if (atomicCAS(&bucket.keys.slot[walk.slot], walk.stored, mark) == walk.stored) {
-            bucket.values[walk.slot] = 0;
+            if (has_values<Key>(arguments.table))
+                bucket.values[walk.slot] = 0;
             erased++;
             tombstones += mark == TOMBSTONE<Key>;
         }
@@ -71,24 +110,26 @@ __global__ void __launch_bounds__(PP_TABLE_THREADS) read_entries(const Arguments
     const u64 end = first_side + PP_TABLE_SIDE_BUCKETS;
     if (grid_thread() == 0 && arguments.count_out)
         *arguments.count_out = arguments.table.state->size;
-    if (arguments.count == 0)
+    if (arguments.count.limit == 0)
         return;
 
     for (u64 index = grid_thread(); index - threadIdx.x < end; index += grid_threads()) {
         Bucket<Key, Value> bucket = {};
         if (index < end)
-            bucket = buckets.region(0)[index];
+            bucket.keys = buckets.at(index).keys;
+        if (index < end && arguments.values_out)
+            bucket = buckets.at(index);
         u32 count = 0;
         unrolled<SLOTS>([&](int i) { count += !is_mark(bucket.keys.slot[i]); });
 
         u64 at = reserve_entries(count, *arguments.table.state);
         const Key side_hash = index == first_side ? EMPTY<Key> : TOMBSTONE<Key>;
         unrolled<SLOTS>([&](int i) {
-            if (is_mark(bucket.keys.slot[i]) || at >= arguments.count)
+            if (is_mark(bucket.keys.slot[i]) || at >= arguments.count.limit)
                 return;
             if (arguments.keys_out)
                 static_cast<Key *>(arguments.keys_out)[at] =
-                    Hash<Key>::key_of(index < first_side ? bucket.keys.slot[i] : side_hash);
+                    key_of(arguments.table, index < first_side ? bucket.keys.slot[i] : side_hash);
             if (arguments.values_out)
                 static_cast<Value *>(arguments.values_out)[at] = bucket.values[i];
             at++;
@@ -111,6 +152,6 @@ pp_table_kernels pp_table_kernels_for(unsigned key_bytes, unsigned value_bytes)
 {
     using namespace pp;
     if (key_bytes == 4)
-        return value_bytes == 4 ? table::kernels<u32, u32>() : table::kernels<u32, u64>();
-    return value_bytes == 4 ? table::kernels<u64, u32>() : table::kernels<u64, u64>();
+        return value_bytes <= 4 ? table::kernels<u32, u32>() : table::kernels<u32, u64>();
+    return value_bytes <= 4 ? table::kernels<u64, u32>() : table::kernels<u64, u64>();
 }

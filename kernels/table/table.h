@@ -18,8 +18,10 @@ struct pp_table_state {
     uint32_t purgers_done;
     uint32_t unused[26];   /* the rest is mostly read, so it gets a cache line of its own */
     pp_u64 tombstones;     /* made since the last purge; some may be in use again */
+    uint64_t chunk_count;  /* of a build, as the count source has it */
     uint32_t longest_walk; /* no key is more buckets than this from its home */
     uint32_t was_empty;    /* when the build began */
+    uint32_t surely_fits;  /* the chunk, even if all its keys are new */
     uint32_t any_left;     /* of the regions, by the build */
 };
 
@@ -29,13 +31,16 @@ struct pp_table_view {
     void *buckets; /* the regions, then the side buckets; each has its keys, then their values */
     pp_u64 capacity;
     pp_u64 spare_slots; /* beyond the capacity */
+    pp_u64 salt;        /* XORed into each key */
     uint32_t region_bits;
     uint32_t region_pairs; /* of buckets; a prime */
+    uint32_t bucket_bytes; /* a set's end after the keys */
 };
 
 enum pp_table_update {
     PP_TABLE_ASSIGN,
     PP_TABLE_ASSIGN_IF_NEW,
+    PP_TABLE_NUMBER, /* a new key gets the size as its value, and that place in `keys_out` */
     PP_TABLE_ADD_INTEGER,
     PP_TABLE_ADD_FLOAT,
     PP_TABLE_KEEP_GREATEST /* by `order`; adds no key */
@@ -44,12 +49,13 @@ enum pp_table_update {
 struct pp_table_arguments {
     struct pp_table_view table;
     const void *keys;
-    const void *values;
+    const void *values; /* NULL: each is 1 */
     void *keys_out;
     void *values_out;
-    uint8_t *found_out;
+    uint8_t *flags_out; /* whether each key was found, or new */
     uint64_t *count_out;
-    pp_u64 count; /* for a read-out, the room in the outputs */
+    struct pp_count count; /* for a read-out, the room in the outputs */
+    pp_u64 chunk_at;       /* the items of the count source that earlier launches took */
     struct pp_order order;
     enum pp_table_update update;
 
@@ -70,6 +76,7 @@ struct pp_table_kernels {
     const void *purge;
 };
 
+/* Sets have the kernels of 4-byte values. */
 PP_EXTERN_C struct pp_table_kernels pp_table_kernels_for(unsigned key_bytes, unsigned value_bytes);
 
 #endif

@@ -2,9 +2,25 @@
 #ifndef PP_KERNELS_TABLE_TUNING_H
 #define PP_KERNELS_TABLE_TUNING_H
 
+#ifndef ITEMS
+#define ITEMS 3
+#endif
+#ifndef AHEAD
+#define AHEAD 500000
+#endif
+#ifndef RT
+#define RT 384
+#endif
 enum {
     PP_TABLE_THREADS = 256,
-    PP_TABLE_REGION_THREADS = 256,
+    PP_TABLE_REGION_THREADS = RT,
+
+    /* Blocks of a find on a multiprocessor, for buckets of one sector and of more. Further ones
+       only lengthen the queues, until the caches drop a bucket before its neighbour is read. */
+    PP_TABLE_NARROW_FIND_BLOCKS = 6,
+    PP_TABLE_WIDE_FIND_BLOCKS = 3,
+    /* With more hits in a warp, values are read along with the next keys. */
+    PP_TABLE_EXPECTING_LANES = 8,
 
     /* Small regions let more blocks share a multiprocessor, but only so many are sorted in two
        moves. */
@@ -15,7 +31,9 @@ enum {
      */
     PP_TABLE_BUILD_BYTES_PER_KEY = 192,
     /* Items that a thread of a build holds at a time. */
-    PP_TABLE_BUILD_ITEMS = 4,
+    PP_TABLE_BUILD_ITEMS = ITEMS,
+    /* How far ahead of its own items a block asks for others to be cached. */
+    PP_TABLE_BUILD_PREFETCH_ITEMS = AHEAD,
     /* One block would be slow on more items for each slot, or on longer walks. */
     PP_TABLE_BUILD_ITEMS_PER_SLOT = 4,
     PP_TABLE_BUILD_WALK = 128,

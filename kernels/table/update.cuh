@@ -19,24 +19,24 @@ PP_DEVICE bool any_region_left(const Arguments &arguments, u64 begin, u64 end)
     return __any_sync(ALL_LANES, left);
 }
 
-// Calls body(hash, value, whether they exist) with every lane of the warp present, for the batch or
-// for what a build has left of it.
+// Calls body(index, hash, value, whether they exist) with every lane of the warp present, for the
+// batch or for what a build has left of it.
 template <class Key, class Value, class Body>
 PP_DEVICE void each_item(const Arguments &arguments, Body body)
 {
     const bool after_build = arguments.regions_left;
+    const u64 count = batch_count(arguments);
     const u64 span = after_build ? PP_TABLE_LEFT_SPAN : WARP;
-    for (u64 begin = grid_thread() / WARP * span; begin < arguments.count;
+    for (u64 begin = grid_thread() / WARP * span; begin < count;
          begin += grid_threads() / WARP * span) {
-        const u64 end = min(begin + span, arguments.count);
+        const u64 end = min(begin + span, count);
         if (after_build && !any_region_left<Key>(arguments, begin, end))
             continue;
         for (u64 i = begin + lane(); i - lane() < end; i += WARP) {
-            const Key key = i < end ? __ldcs(static_cast<const Key *>(arguments.keys) + i) : 0;
-            const Value value =
-                i < end ? __ldcs(static_cast<const Value *>(arguments.values) + i) : 0;
-            const Key hash = after_build ? key : Hash<Key>::of(key);
-            body(hash, value,
+            const Key key = i < end ? key_at<Key>(arguments, i) : 0;
+            const Value value = i < end ? value_at<Value>(arguments, i) : 0;
+            const Key hash = after_build ? key : hash_of(arguments.table, key);
+            body(i, hash, value,
                  i < end &&
                      (!after_build || arguments.regions_left[region_of(arguments.table, hash)]));
         }
@@ -86,25 +86,29 @@ struct Placer {
     bool closed; // to new keys
     u64 allowance;
     u32 unreported = 0;
+    u64 id = 0; // of this lane's new key, if there is no allowance
 
     PP_DEVICE explicit Placer(const Arguments &arguments)
         : buckets{arguments.table}, has_tombstones(arguments.table.state->tombstones),
           closed(arguments.update == PP_TABLE_KEEP_GREATEST),
-          allowance(arguments.table.spare_slots / 4 / (grid_threads() / WARP))
+          allowance(arguments.update == PP_TABLE_NUMBER
+                        ? 0
+                        : arguments.table.spare_slots / 4 / (grid_threads() / WARP))
     {
         report();
     }
 
-    PP_DEVICE void report()
+    // Returns the size before.
+    PP_DEVICE u64 report()
     {
-        u64 size = 0;
-        if (lane() == 0)
-            size = atomicAdd(&buckets.view.state->size, unreported) + unreported;
-        const bool over = __any_sync(ALL_LANES, size > buckets.view.capacity);
+        const u64 before = __shfl_sync(
+            ALL_LANES, lane() ? 0 : atomicAdd(&buckets.view.state->size, unreported), 0);
+        const bool over = before + unreported > buckets.view.capacity;
         if (over && unreported)
             buckets.view.state->overflowed = true;
         closed |= over;
         unreported = 0;
+        return before;
     }
 
     // The walk has not arrived if the key is left out.
@@ -113,20 +117,22 @@ struct Placer {
         // A free slot proves a key absent only if it is no tombstone.
         Walk<Key> walk(buckets.view, hash);
         if (exists && has_tombstones)
-            if (const auto found = buckets.search(hash, buckets.longest_walk); found.arrived())
+            if (const auto found = buckets.search(walk); found.arrived())
                 walk = found;
 
         while (!closed && __any_sync(ALL_LANES, exists && !walk.arrived())) {
             const bool took = exists && !walk.arrived() && buckets.claim(walk, ROUND_BUCKETS);
             is_new |= took;
-            unreported += __popc(__ballot_sync(ALL_LANES, took));
+            const u32 takers = __ballot_sync(ALL_LANES, took);
+            unreported += __popc(takers);
             if (unreported > allowance || __any_sync(ALL_LANES, exists && !walk.arrived()))
-                report();
+                if (const u64 size = report(); took)
+                    id = size + __popc(takers & lanes_below());
         }
         if (is_new)
             buckets.note_walk(walk.steps);
         if (exists && !walk.arrived())
-            walk = buckets.search(hash, buckets.longest_walk);
+            walk = buckets.search({buckets.view, hash});
         return walk;
     }
 };
@@ -162,13 +168,13 @@ struct SumCache {
 };
 
 template <class Key, class Value>
-__global__ void __launch_bounds__(PP_TABLE_THREADS) update_keys(const Arguments arguments)
+__global__ void __launch_bounds__(PP_TABLE_THREADS, 4) update_keys(const Arguments arguments)
 {
     __shared__ SumCache<Key, Value> cache;
     if (arguments.regions_left && !arguments.table.state->any_left)
         return;
-    const bool caches =
-        is_sum(arguments.update) && arguments.count >= PP_TABLE_CACHE_FROM_ITEMS * grid_threads();
+    const bool caches = is_sum(arguments.update) &&
+                        arguments.count.limit >= PP_TABLE_CACHE_FROM_ITEMS * grid_threads();
     if (caches)
         cache.clear();
 
@@ -177,13 +183,20 @@ __global__ void __launch_bounds__(PP_TABLE_THREADS) update_keys(const Arguments 
     const auto update = [&](Key hash, Value value, bool exists) {
         bool is_new = false;
         const auto walk = placer.place(hash, exists, is_new);
-        if (walk.arrived())
+        if (arguments.update == PP_TABLE_NUMBER)
+            value = placer.id;
+        if (arguments.update == PP_TABLE_NUMBER && is_new && placer.id < arguments.table.capacity)
+            static_cast<Key *>(arguments.keys_out)[placer.id] = key_of(arguments.table, hash);
+        if (walk.arrived() && has_values<Key>(arguments.table))
             combine(placer.buckets.at(walk).values[walk.slot], value, is_new, arguments);
-        else
-            left_out |= exists;
+        left_out |= exists && !walk.arrived();
+        return is_new;
     };
-    each_item<Key, Value>(arguments, [&](Key hash, Value value, bool exists) {
-        update(hash, value, exists && !(caches && cache.absorb(hash, value, arguments.update)));
+    each_item<Key, Value>(arguments, [&](u64 i, Key hash, Value value, bool exists) {
+        const bool is_new =
+            update(hash, value, exists && !(caches && cache.absorb(hash, value, arguments.update)));
+        if (exists && arguments.flags_out)
+            arguments.flags_out[i] = is_new;
     });
     if (caches) {
         __syncthreads();

@@ -140,6 +140,7 @@ const struct pp_backend pp_cuda_backend = {
     .event_synchronize = event_synchronize,
     .event_elapsed = event_elapsed,
     .plan_elementwise = pp_cuda_plan_elementwise,
+    .plan_hash = pp_cuda_plan_hash,
     .plan_histogram = pp_cuda_plan_histogram,
     .plan_merge = pp_cuda_plan_merge,
     .plan_permute = pp_cuda_plan_permute,

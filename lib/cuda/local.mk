@@ -5,6 +5,7 @@ cuda_sources = \
 	lib/cuda/device.c lib/cuda/device.h \
 	lib/cuda/driver.c lib/cuda/driver.h \
 	lib/cuda/elementwise.c \
+	lib/cuda/hash.c \
 	lib/cuda/histogram.c \
 	lib/cuda/kernel.c lib/cuda/kernel.h \
 	lib/cuda/layout.h \

@@ -3,6 +3,7 @@
 #define PP_CUDA_PRIMITIVES_H
 
 #include "lib/elementwise.h"
+#include "lib/hash.h"
 #include "lib/histogram.h"
 #include "lib/merge.h"
 #include "lib/permute.h"
@@ -15,6 +16,7 @@
 #include "lib/top_k.h"
 
 parprim_status pp_cuda_plan_elementwise(struct pp_elementwise_plan *plan);
+parprim_status pp_cuda_plan_hash(struct pp_hash_plan *plan);
 parprim_status pp_cuda_plan_histogram(struct pp_histogram_plan *plan);
 parprim_status pp_cuda_plan_merge(struct pp_merge_plan *plan);
 parprim_status pp_cuda_plan_permute(struct pp_permute_plan *plan);

@@ -1,23 +1,25 @@
 /* Tables on the GPU: the storage and launches of kernels/table/table.h. */
 #include "lib/cuda/table.h"
 
+#include "kernels/hash/mix.h"
 #include "lib/cuda/layout.h"
 #include "lib/cuda/order.h"
 #include "lib/cuda/primitives.h"
 #include "lib/cuda/tuning.h"
 #include "lib/types.h"
+#include <stdlib.h>
 
 /* The slots that a table may have, in percent of those that its load needs. */
-enum { SLOTS_PERCENT = 115, PAIR_SLOTS = 2 * PP_TABLE_BUCKET_SLOTS };
+enum { SLOTS_PERCENT = 115, PAIR_SLOTS = 2 * PP_TABLE_BUCKET_SLOTS, SECTOR_BYTES = 32 };
 
 static const struct pp_table_strategy *strategy_of(const parprim_table *table)
 {
-    return table->strategy;
+    return table->base.strategy;
 }
 
 static struct pp_table_state *state_of(const parprim_table *table)
 {
-    return table->storage.pointer;
+    return table->base.workspace;
 }
 
 parprim_status pp_table_launch(const parprim_table *table, const struct pp_kernel *kernel,
@@ -26,59 +28,68 @@ parprim_status pp_table_launch(const parprim_table *table, const struct pp_kerne
     const struct pp_table_strategy *strategy = strategy_of(table);
     arguments->table = strategy->view;
     arguments->table.state = state_of(table);
-    arguments->table.buckets = pp_part(table->storage.pointer, strategy->buckets_at);
+    arguments->table.buckets = pp_part(table->base.workspace, strategy->buckets_at);
     const size_t blocks = pp_min(pp_divide_up(threads, kernel->threads), kernel->resident_blocks);
     return pp_kernel_launch(kernel, blocks, arguments, stream);
 }
 
-static parprim_status insert(parprim_table *table, const void *keys, const void *values,
-                             size_t count, void *stream)
+static struct pp_table_arguments batch_of(const parprim_table *table, const void *keys,
+                                          size_t count)
 {
-    struct pp_table_arguments arguments = {
-        .keys = keys, .values = values, .count = count, .update = PP_TABLE_ASSIGN};
-    return pp_table_update(table, arguments, stream);
+    return (struct pp_table_arguments){.keys = keys, .count = {count, table->base.count_source}};
+}
+
+static enum pp_table_update first_update(const parprim_table *table,
+                                         const struct pp_table_batch *batch)
+{
+    if (batch->rule == PP_RULE_ASSIGN)
+        return PP_TABLE_ASSIGN;
+    if (batch->rule == PP_RULE_NUMBER)
+        return PP_TABLE_NUMBER;
+    if (batch->rule == PP_RULE_ADD_ABSENT || batch->op != PARPRIM_SUM)
+        return PP_TABLE_ASSIGN_IF_NEW;
+    return pp_types[table->spec.value].is_float ? PP_TABLE_ADD_FLOAT : PP_TABLE_ADD_INTEGER;
 }
 
 /* An empty slot's value is 0, which only a sum can start from. For MIN and MAX a first launch gives
  * each new key one of its values. */
-static parprim_status accumulate(parprim_table *table, parprim_op op, const void *keys,
-                                 const void *values, size_t count, void *stream)
+static parprim_status update(parprim_table *table, const struct pp_table_batch *batch, void *stream)
 {
-    const struct pp_kernel *kernel = &strategy_of(table)->update;
-    struct pp_table_arguments arguments = {.keys = keys, .values = values, .count = count};
-    if (op == PARPRIM_SUM) {
-        arguments.update =
-            pp_types[table->value].is_float ? PP_TABLE_ADD_FLOAT : PP_TABLE_ADD_INTEGER;
-        return pp_table_update(table, arguments, stream);
-    }
-    arguments.update = PP_TABLE_ASSIGN_IF_NEW;
-    PP_TRY(pp_table_launch(table, kernel, count, &arguments, stream));
+    struct pp_table_arguments arguments = batch_of(table, batch->keys, batch->count);
+    arguments.values = batch->values;
+    arguments.flags_out = batch->new_out;
+    arguments.keys_out = pp_part(table->base.workspace, table->keys_by_id_at);
+    arguments.update = first_update(table, batch);
+    PP_TRY(pp_table_update(table, arguments, stream));
+    if (batch->rule != PP_RULE_COMBINE || batch->op == PARPRIM_SUM)
+        return PARPRIM_OK;
     arguments.update = PP_TABLE_KEEP_GREATEST;
-    arguments.order = pp_extreme_order(table->value, op);
-    return pp_table_launch(table, kernel, count, &arguments, stream);
+    arguments.order = pp_extreme_order(table->spec.value, batch->op);
+    return pp_table_update(table, arguments, stream);
 }
 
 static parprim_status find(const parprim_table *table, void *values_out, uint8_t *found_out,
                            const void *keys, size_t count, void *stream)
 {
-    struct pp_table_arguments arguments = {.keys = keys, .values_out = values_out, .count = count};
-    arguments.found_out = found_out;
+    struct pp_table_arguments arguments = batch_of(table, keys, count);
+    arguments.values_out = values_out;
+    arguments.flags_out = found_out;
     return pp_table_launch(table, &strategy_of(table)->find, count, &arguments, stream);
 }
 
 static parprim_status erase(parprim_table *table, const void *keys, size_t count, void *stream)
 {
-    struct pp_table_arguments arguments = {.keys = keys, .count = count};
+    struct pp_table_arguments arguments = batch_of(table, keys, count);
     const struct pp_table_strategy *strategy = strategy_of(table);
     PP_TRY(pp_table_launch(table, &strategy->erase, count, &arguments, stream));
     return pp_table_launch(table, &strategy->purge,
-                           (size_t)PP_TABLE_REGION_THREADS << strategy->view.region_bits,
+                           (size_t)strategy->purge.threads << strategy->view.region_bits,
                            &arguments, stream);
 }
 
 static parprim_status clear(parprim_table *table, void *stream)
 {
-    return pp_cuda_zero(table->storage.pointer, strategy_of(table)->end_at, stream);
+    return pp_cuda_zero(table->base.workspace, strategy_of(table)->end_at, stream);
 }
 
 static parprim_status entries(parprim_table *table, void *keys_out, void *values_out,
@@ -87,7 +98,8 @@ static parprim_status entries(parprim_table *table, void *keys_out, void *values
     const struct pp_table_strategy *strategy = strategy_of(table);
     struct pp_table_arguments arguments = {.keys_out = keys_out,
                                            .values_out = values_out,
-                                           .count = keys_out || values_out ? out_capacity : 0};
+                                           .count.limit =
+                                               keys_out || values_out ? out_capacity : 0};
     arguments.count_out = count_out;
     PP_TRY(pp_cuda_zero(&state_of(table)->entries_written, sizeof(pp_u64), stream));
     return pp_table_launch(table, &strategy->entries, table->slots / PP_TABLE_BUCKET_SLOTS + 1,
@@ -96,7 +108,7 @@ static parprim_status entries(parprim_table *table, void *keys_out, void *values
 
 static parprim_status get_size(parprim_table *table, size_t *size, bool *overflowed, void *stream)
 {
-    const struct pp_backend *backend = table->context->backend;
+    const struct pp_backend *backend = table->base.context->backend;
     struct pp_table_state state;
     PP_TRY(backend->copy(&state, state_of(table), sizeof state, stream));
     PP_TRY(backend->stream_synchronize(stream));
@@ -109,7 +121,7 @@ static parprim_status get_size(parprim_table *table, size_t *size, bool *overflo
     return PARPRIM_OK;
 }
 
-static const struct pp_table_ops ops = {insert, accumulate, find, erase, clear, entries, get_size};
+static const struct pp_table_ops ops = {update, find, erase, clear, entries, get_size};
 
 static bool is_prime(size_t number)
 {
@@ -131,41 +143,50 @@ static struct pp_table_view cut_into_regions(const parprim_table *table, size_t 
     size_t pairs = bits ? all_pairs >> bits : all_pairs + 2;
     while (!is_prime(pairs))
         pairs = bits ? pairs - 1 : pairs + 1;
-    return (struct pp_table_view){.capacity = table->capacity,
-                                  .spare_slots = (pairs << bits) * PAIR_SLOTS - table->capacity,
+    return (struct pp_table_view){.capacity = table->spec.capacity,
+                                  .spare_slots =
+                                      (pairs << bits) * PAIR_SLOTS - table->spec.capacity,
+                                  .salt = pp_salt(table->spec.seed),
                                   .region_bits = bits,
-                                  .region_pairs = (uint32_t)pairs};
+                                  .region_pairs = (uint32_t)pairs,
+                                  .bucket_bytes = (uint32_t)pair_bytes / 2};
 }
 
 parprim_status pp_cuda_plan_table(parprim_table *table)
 {
-    const struct pp_gpu *gpu = pp_gpu_of(table->context);
-    const unsigned key_bytes = pp_types[table->key].bytes;
-    const unsigned value_bytes = pp_types[table->value].bytes;
-    const size_t bucket_bytes = (size_t)PP_TABLE_BUCKET_SLOTS * (key_bytes + value_bytes);
+    const struct pp_gpu *gpu = pp_gpu_of(table->base.context);
+    const size_t bucket_bytes =
+        (size_t)PP_TABLE_BUCKET_SLOTS * (table->key_bytes + table->value_bytes);
     const struct pp_tuning *tuning = NULL;
-    PP_TRY(pp_check_gpu_count("capacity", table->capacity));
+    PP_TRY(pp_check_gpu_count("capacity", table->spec.capacity));
     PP_TRY(pp_tuning_for(gpu, &tuning));
-    PP_TRY(pp_new_strategy(&table->strategy, sizeof(struct pp_table_strategy)));
+    PP_TRY(pp_new_strategy(&table->base.strategy, sizeof(struct pp_table_strategy)));
 
-    struct pp_table_strategy *strategy = table->strategy;
+    struct pp_table_strategy *strategy = table->base.strategy;
     strategy->view = cut_into_regions(table, 2 * bucket_bytes, tuning->table.region_bytes);
     strategy->region_bytes = 2 * bucket_bytes * strategy->view.region_pairs;
-    pp_add_part(&table->storage_bytes, sizeof(struct pp_table_state));
-    strategy->buckets_at =
-        pp_add_part(&table->storage_bytes, (strategy->region_bytes << strategy->view.region_bits) +
-                                               PP_TABLE_SIDE_BUCKETS * bucket_bytes);
-    strategy->end_at = table->storage_bytes;
+    pp_add_part(&table->base.workspace_bytes, sizeof(struct pp_table_state));
+    strategy->buckets_at = pp_add_part(&table->base.workspace_bytes,
+                                       (strategy->region_bytes << strategy->view.region_bits) +
+                                           PP_TABLE_SIDE_BUCKETS * bucket_bytes);
+    strategy->end_at = table->base.workspace_bytes;
     table->ops = &ops;
 
-    const struct pp_table_kernels kernels = pp_table_kernels_for(key_bytes, value_bytes);
+    const struct pp_table_kernels kernels =
+        pp_table_kernels_for(table->key_bytes, table->value_bytes);
     PP_TRY(pp_kernel_load(&strategy->update, gpu, kernels.update, PP_TABLE_THREADS, 0));
     PP_TRY(pp_kernel_load(&strategy->find, gpu, kernels.find, PP_TABLE_THREADS, 0));
+    const size_t find_blocks =
+        bucket_bytes <= SECTOR_BYTES ? PP_TABLE_NARROW_FIND_BLOCKS : PP_TABLE_WIDE_FIND_BLOCKS;
+    strategy->find.resident_blocks =
+        (unsigned)pp_min(strategy->find.resident_blocks, find_blocks * gpu->multiprocessors);
+    if (getenv("BPS"))
+        strategy->find.resident_blocks = 132 * atoi(getenv("BPS"));
     PP_TRY(pp_kernel_load(&strategy->erase, gpu, kernels.erase, PP_TABLE_THREADS, 0));
     PP_TRY(pp_kernel_load(&strategy->entries, gpu, kernels.entries, PP_TABLE_THREADS, 0));
     PP_TRY(pp_kernel_load(&strategy->purge, gpu, kernels.purge, PP_TABLE_REGION_THREADS,
                           strategy->region_bytes));
-    return table->flags & PARPRIM_TABLE_LEAN
+    return table->spec.flags & PARPRIM_TABLE_LEAN
                ? PARPRIM_OK
                : pp_table_plan_build(table, &kernels, tuning->table.least_build_count);
 }

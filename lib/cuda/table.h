@@ -6,13 +6,13 @@
 #include "kernels/table/table.h"
 #include "lib/cuda/kernel.h"
 #include "lib/search.h"
-#include "lib/sort.h"
+#include "lib/sorter.h"
 #include "lib/table.h"
 
 /* Its parts are in the table's storage. */
 struct pp_table_build {
     struct pp_kernel hash, build;
-    struct pp_sort_plan *sort; /* NULL if the table takes every batch directly */
+    struct pp_sorter *sorter; /* NULL if the table takes every batch directly */
     struct pp_search_plan *search;
     size_t least_count; /* for which it pays */
     size_t hashes_at, values_at, starts_at, left_at, sort_at;
@@ -34,7 +34,7 @@ parprim_status pp_table_launch(const parprim_table *table, const struct pp_kerne
 parprim_status pp_table_plan_build(parprim_table *table, const struct pp_table_kernels *kernels,
                                    size_t least_count);
 
-/* Assigns or adds the batch of `arguments`, by whichever way is faster. */
+/* Applies the batch of `arguments`, by whichever way is faster. */
 parprim_status pp_table_update(const parprim_table *table, struct pp_table_arguments arguments,
                                void *stream);
 

@@ -199,6 +199,7 @@ const struct pp_backend pp_host_backend = {
     .event_synchronize = synchronize,
     .event_elapsed = event_elapsed,
     .plan_elementwise = pp_host_plan_elementwise,
+    .plan_hash = pp_host_plan_hash,
     .plan_histogram = pp_host_plan_histogram,
     .plan_merge = pp_host_plan_merge,
     .plan_permute = pp_host_plan_permute,

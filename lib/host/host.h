@@ -9,6 +9,7 @@
 #include "lib/types.h"
 
 parprim_status pp_host_plan_elementwise(struct pp_elementwise_plan *plan);
+parprim_status pp_host_plan_hash(struct pp_hash_plan *plan);
 parprim_status pp_host_plan_histogram(struct pp_histogram_plan *plan);
 parprim_status pp_host_plan_merge(struct pp_merge_plan *plan);
 parprim_status pp_host_plan_permute(struct pp_permute_plan *plan);

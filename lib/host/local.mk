@@ -2,6 +2,7 @@
 host_sources = \
 	lib/host/backend.c lib/host/host.h \
 	lib/host/elementwise.c \
+	lib/host/hash.c \
 	lib/host/histogram.c \
 	lib/host/machine.h \
 	lib/host/merge.c \

@@ -5,10 +5,10 @@
  * and never passes the capacity. */
 #include "lib/host/table.h"
 
+#include "kernels/hash/mix.h"
 #include "lib/host/machine.h"
 #include "lib/table.h"
-
-#include <stdlib.h>
+#include "lib/workspace.h"
 
 /* The table's strategy. Its storage is the buckets, then the staged keys and values. */
 struct state {
@@ -47,15 +47,17 @@ static const uint64_t golden_fraction = 0x9E3779B97F4A7C15; /* 0.618 of 2^64 */
 static struct job job_for(const parprim_table *table, const void *keys, const void *values,
                           size_t count)
 {
-    return (struct job){table, table->strategy, .batch = {(char *)keys, (char *)values, count}};
+    return (struct job){table, table->base.strategy,
+                        .batch = {(char *)keys, (char *)values, count}};
 }
 
 static struct pp_batch cut(const struct state *state, struct pp_batch batch, size_t begin,
                            size_t count)
 {
-    return (struct pp_batch){batch.keys ? batch.keys + begin * state->key_bytes : NULL,
-                             batch.values ? batch.values + begin * state->value_bytes : NULL,
-                             pp_min(count, batch.count - begin)};
+    return (struct pp_batch){
+        batch.keys ? batch.keys + begin * state->key_bytes : NULL,
+        batch.values ? batch.values + begin * pp_staged_bytes(state->value_bytes) : NULL,
+        pp_min(count, batch.count - begin)};
 }
 
 static struct pp_batch slice_of(const struct job *job, struct pp_batch batch, size_t slice)
@@ -69,7 +71,8 @@ static struct pp_batch staged_slice(const struct job *job, size_t slice)
 {
     const struct state *state = job->state;
     char *keys = state->buckets.lines + state->buckets.count * PP_LINE_BYTES;
-    char *values = keys + state->stage_items * state->key_bytes;
+    const bool has_values = job->batch.values || job->rule.change == PP_KEEP;
+    char *values = has_values ? keys + state->stage_items * state->key_bytes : NULL;
     return slice_of(job, (struct pp_batch){keys, values, state->stage_items}, slice);
 }
 
@@ -95,7 +98,9 @@ static void stage_slice(void *argument, size_t slice, size_t lane)
     struct state *state = job->state;
     const struct pp_batch from = slice_of(job, job->batch, slice);
     const struct pp_batch to = staged_slice(job, slice);
-    state->probes->stage(&state->buckets, &from, state->regions, &to, bounds_of(state, slice));
+    const size_t first = pp_part_begin(job->batch.count, job->slices, slice);
+    state->probes->stage(&state->buckets, &from, first, state->regions, &to,
+                         bounds_of(state, slice));
 }
 
 static void change_region(void *argument, size_t region, size_t lane)
@@ -103,7 +108,7 @@ static void change_region(void *argument, size_t region, size_t lane)
     (void)lane;
     struct job *job = argument;
     struct state *state = job->state;
-    const size_t room = job->table->capacity - state->size;
+    const size_t room = job->table->spec.capacity - state->size;
     struct pp_claim claim = {
         .end = state->buckets.count / state->regions * (region + 1),
         .room = room / state->regions + (region < room % state->regions),
@@ -124,13 +129,13 @@ static void change_region(void *argument, size_t region, size_t lane)
 /* A child forked in mid-change may hold keys that were never counted, and may erase them. */
 static void set_room(const struct job *job, size_t room)
 {
-    job->state->size = job->table->capacity - pp_min(room, job->table->capacity);
+    job->state->size = job->table->spec.capacity - pp_min(room, job->table->spec.capacity);
 }
 
 static void change_alone(const struct job *job, struct pp_batch batch)
 {
     struct state *state = job->state;
-    struct pp_claim claim = {.room = job->table->capacity - state->size, .table_full = true};
+    struct pp_claim claim = {.room = job->table->spec.capacity - state->size, .table_full = true};
     state->probes->change(&state->buckets, &job->rule, &batch, &claim);
     set_room(job, claim.room);
     state->overflowed |= claim.overflowed;
@@ -168,36 +173,50 @@ static void change_in_rounds(void *argument, size_t task, size_t lane)
             change_together(job);
         else
             change_alone(job, job->batch);
+        if (job->rule.values)
+            job->rule.values += job->batch.count * state->value_bytes;
+        if (job->rule.new_flags)
+            job->rule.new_flags += job->batch.count;
     }
 }
 
 static parprim_status change(parprim_table *table, struct pp_rule rule, const void *keys,
                              const void *values, size_t count)
 {
-    struct job job = job_for(table, keys, values, count);
+    struct job job = job_for(table, keys, values, pp_host_count(&table->base, count));
     job.rule = rule;
     pp_parallel(1, 1, change_in_rounds, &job); /* as a task, for the floating-point mode */
     return PARPRIM_OK;
 }
 
-static parprim_status insert(parprim_table *table, const void *keys, const void *values,
-                             size_t count, void *stream)
+static struct pp_rule combining_rule(const parprim_table *table, parprim_op op)
 {
-    (void)stream;
-    return change(table, (struct pp_rule){.change = PP_ASSIGN}, keys, values, count);
-}
-
-static parprim_status accumulate(parprim_table *table, parprim_op op, const void *keys,
-                                 const void *values, size_t count, void *stream)
-{
-    (void)stream;
-    const struct pp_type_info *type = &pp_types[table->value];
+    const struct pp_type_info *type = &pp_types[table->spec.value];
     struct pp_rule rule = {type->is_float ? PP_ADD_FLOAT : PP_ADD,
                            pp_order_flip(type->bytes, type->is_signed, op == PARPRIM_MAX),
-                           type->infinity};
+                           .infinity = type->infinity};
     if (op != PARPRIM_SUM)
         rule.change = type->is_float ? PP_LEAST_FLOAT : PP_LEAST;
-    return change(table, rule, keys, values, count);
+    return rule;
+}
+
+static parprim_status update(parprim_table *table, const struct pp_table_batch *batch, void *stream)
+{
+    (void)stream;
+    const struct state *state = table->base.strategy;
+    atomic_size_t next_id = state->size;
+    struct pp_rule rule = {.change = PP_ASSIGN};
+    if (batch->rule == PP_RULE_COMBINE)
+        rule = combining_rule(table, batch->op);
+    else if (batch->rule == PP_RULE_ADD_ABSENT)
+        rule = (struct pp_rule){PP_KEEP, .values = batch->values, batch->new_out};
+    else if (batch->rule == PP_RULE_NUMBER)
+        rule = (struct pp_rule){PP_NUMBER, .next_id = &next_id,
+                                pp_part(table->base.workspace, table->keys_by_id_at)};
+    if (batch->new_out)
+        memset(batch->new_out, 0, pp_host_count(&table->base, batch->count));
+    return change(table, rule, batch->keys, rule.change == PP_KEEP ? NULL : batch->values,
+                  batch->count);
 }
 
 static parprim_status erase(parprim_table *table, const void *keys, size_t count, void *stream)
@@ -219,6 +238,7 @@ static parprim_status find(const parprim_table *table, void *values_out, uint8_t
                            const void *keys, size_t count, void *stream)
 {
     (void)stream;
+    count = pp_host_count(&table->base, count);
     struct job job = job_for(table, keys, values_out, count);
     job.found = found_out;
     pp_parallel(pp_clamp(count / PP_TABLE_THREAD_KEYS, 1, job.state->threads),
@@ -252,7 +272,7 @@ static parprim_status clear(parprim_table *table, void *stream)
     (void)stream;
     struct job job = job_for(table, NULL, NULL, 0);
     struct state *state = job.state;
-    state->buckets.lines = table->storage.pointer;
+    state->buckets.lines = table->base.workspace;
     state->zero.present = false;
     state->size = 0;
     state->overflowed = false;
@@ -310,7 +330,7 @@ static parprim_status entries(parprim_table *table, void *keys_out, void *values
 static parprim_status get_size(parprim_table *table, size_t *size, bool *overflowed, void *stream)
 {
     (void)stream;
-    struct state *state = table->strategy;
+    struct state *state = table->base.strategy;
     *size = state->size;
     *overflowed = state->overflowed;
     state->overflowed = false;
@@ -346,21 +366,21 @@ static uint64_t next_seed(void)
 /* The storage beyond the promised slots pays for staging, and the rest of it lowers the load. */
 static struct state lay_out(const parprim_table *table)
 {
-    struct state state = {.key_bytes = pp_types[table->key].bytes,
-                          .value_bytes = pp_types[table->value].bytes,
-                          .threads = 1};
+    struct state state = {
+        .key_bytes = table->key_bytes, .value_bytes = table->value_bytes, .threads = 1};
     const size_t entry_bytes = state.key_bytes + state.value_bytes;
     const size_t percent = pp_divide_up(table->slots * entry_bytes, 100);
     if (table->slots >= PP_TABLE_THREADED_SLOTS)
-        state.threads = pp_host_threads(table->context, PP_MAX_THREADS, 1);
+        state.threads = pp_host_threads(table->base.context, PP_MAX_THREADS, 1);
 
     const size_t stage_bytes = pp_min(PP_TABLE_MIN_STAGE_BYTES + percent * PP_TABLE_STAGE_PERCENT,
                                       state.threads * PP_TABLE_STAGE_BYTES_PER_THREAD);
-    state.regions = pp_clamp(stage_bytes / entry_bytes / PP_TABLE_THREAD_KEYS, 1,
+    const size_t stage_items = stage_bytes / (state.key_bytes + pp_staged_bytes(state.value_bytes));
+    state.regions = pp_clamp(stage_items / PP_TABLE_THREAD_KEYS, 1,
                              pp_min(state.threads, PP_TABLE_MAX_REGIONS));
     size_t bucket_bytes = percent * PP_TABLE_STORAGE_PERCENT;
     if (state.regions > 1) {
-        state.stage_items = pp_round_up(stage_bytes / entry_bytes, PP_LINE_BYTES);
+        state.stage_items = pp_round_up(stage_items, PP_LINE_BYTES);
         bucket_bytes -= stage_bytes - PP_TABLE_MIN_STAGE_BYTES;
     }
     state.buckets.count = pp_round_up(bucket_bytes / PP_LINE_BYTES + 1, state.regions);
@@ -369,23 +389,21 @@ static struct state lay_out(const parprim_table *table)
 
 parprim_status pp_host_plan_table(parprim_table *table)
 {
-    static const struct pp_table_ops ops = {insert, accumulate, find,    erase,
-                                            clear,  entries,    get_size};
+    static const struct pp_table_ops ops = {update, find, erase, clear, entries, get_size};
     const struct state layout = lay_out(table);
     const size_t marks = layout.regions * marks_per_slice(layout.regions);
-    struct state *state = malloc(sizeof *state + marks * sizeof *state->marks);
-    if (!state)
-        return pp_fail(PARPRIM_ERROR_MEMORY, "no host memory for the table");
+    PP_TRY(pp_new_strategy(&table->base.strategy, sizeof layout + marks * sizeof *layout.marks));
+    struct state *state = table->base.strategy;
     *state = layout;
     state->probes = pp_table_probes_for(state->key_bytes, state->value_bytes);
     state->buckets.stride = even_stride(state->buckets.count);
-    state->buckets.seed = next_seed();
+    state->buckets.seed = next_seed() ^ pp_salt(table->spec.seed);
     state->buckets.zero = &state->zero;
 
     pp_pool_prepare(state->threads);
     table->ops = &ops;
-    table->strategy = state;
-    table->storage_bytes = state->buckets.count * PP_LINE_BYTES +
-                           state->stage_items * (state->key_bytes + state->value_bytes);
+    pp_add_part(&table->base.workspace_bytes,
+                state->buckets.count * PP_LINE_BYTES +
+                    state->stage_items * (state->key_bytes + pp_staged_bytes(state->value_bytes)));
     return PARPRIM_OK;
 }

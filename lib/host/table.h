@@ -19,20 +19,43 @@ struct pp_buckets {
     } * zero;
 };
 
-enum pp_change { PP_ASSIGN, PP_ADD, PP_ADD_FLOAT, PP_LEAST, PP_LEAST_FLOAT, PP_ERASE };
+enum pp_change {
+    PP_ASSIGN,
+    PP_ADD,
+    PP_ADD_FLOAT,
+    PP_LEAST,
+    PP_LEAST_FLOAT,
+    PP_KEEP,
+    PP_NUMBER,
+    PP_ERASE
+};
 
 /* What a batch does to each of its keys. */
 struct pp_rule {
     enum pp_change change;
     uint64_t flip; /* this and `infinity` rank values for MIN and MAX */
     uint64_t infinity;
+
+    /* For PP_KEEP, whose batch has no values, or once staged has positions in these arrays. */
+    const char *values;
+    uint8_t *new_flags; /* may be NULL */
+
+    /* For PP_NUMBER. */
+    atomic_size_t *next_id;
+    char *keys_by_id;
 };
 
 struct pp_batch {
     char *keys;
-    char *values; /* may be NULL */
+    char *values; /* NULL: each is 1, unless the rule is PP_KEEP */
     size_t count;
 };
+
+/* A staged value has room for a position, even in a set. */
+PP_GENERIC size_t pp_staged_bytes(size_t value_bytes)
+{
+    return pp_max(value_bytes, sizeof(uint32_t));
+}
 
 /* One thread's right to change buckets. */
 struct pp_claim {
@@ -51,9 +74,10 @@ struct pp_table_probes {
     /* The batch's values are the output. */
     void (*find)(const struct pp_buckets *buckets, const struct pp_batch *batch, uint8_t *found);
 
-    /* Copies a batch in order of region, and gives the `regions` + 1 bounds. */
-    void (*stage)(const struct pp_buckets *buckets, const struct pp_batch *batch, size_t regions,
-                  const struct pp_batch *to, uint32_t *bounds);
+    /* Copies a batch in order of region, and gives the `regions` + 1 bounds. Without values, each
+     * key gets its position, counted from `first`. */
+    void (*stage)(const struct pp_buckets *buckets, const struct pp_batch *batch, size_t first,
+                  size_t regions, const struct pp_batch *to, uint32_t *bounds);
 
     /* Counts the entries of `count` buckets, a stride apart, and writes as many as fit. Here the
      * keys may be NULL too. */

@@ -158,6 +158,24 @@ PP_GENERIC uint64_t combine(const struct pp_rule *rule, uint64_t old, uint64_t v
     return rank < pp_float_rank(old, bytes, rule->infinity, rule->flip) ? value : old;
 }
 
+/* What an absent key starts with. `value` is as the batch has it. */
+PP_GENERIC uint64_t first_value(struct form form, const struct pp_rule *rule, uint64_t key,
+                                uint64_t value)
+{
+    if (rule->change == PP_ADD_FLOAT) /* the one identity that shows: 0 + -0 is +0 */
+        return add_floats(0, value, form.value_bytes);
+    if (rule->change == PP_KEEP) {
+        if (rule->new_flags)
+            rule->new_flags[value] = 1;
+        return pp_load(rule->values, value, form.value_bytes);
+    }
+    if (rule->change == PP_NUMBER) {
+        value = atomic_fetch_add_explicit(rule->next_id, 1, memory_order_relaxed);
+        pp_store(rule->keys_by_id, value, form.key_bytes, key);
+    }
+    return value;
+}
+
 /* This and erase() return false if the claim does not suffice; nothing has changed then. */
 PP_GENERIC bool upsert(struct form form, const struct pp_buckets *buckets,
                        const struct pp_rule *rule, struct pp_claim *claim, uint64_t key,
@@ -187,11 +205,10 @@ PP_GENERIC bool upsert(struct form form, const struct pp_buckets *buckets,
         }
     }
     void *cell = key ? (void *)(bucket + value_offset(form, probe.slot)) : &buckets->zero->value;
-    if (probe.outcome == FOUND)
-        value = combine(rule, pp_load(cell, 0, bytes), value, bytes);
-    else if (rule->change == PP_ADD_FLOAT) /* the one identity that shows: 0 + -0 is +0 */
-        value = add_floats(0, value, bytes);
-    pp_store(cell, 0, bytes, value);
+    if (probe.outcome == ABSENT)
+        pp_store(cell, 0, bytes, first_value(form, rule, key, value));
+    else if (bytes > 0 && rule->change < PP_KEEP)
+        pp_store(cell, 0, bytes, combine(rule, pp_load(cell, 0, bytes), value, bytes));
     return true;
 }
 
@@ -253,7 +270,7 @@ PP_GENERIC bool erase(struct form form, const struct pp_buckets *buckets, struct
 PP_GENERIC size_t change(struct form form, struct pp_buckets buckets, struct pp_rule rule,
                          struct pp_batch batch, struct pp_claim *shared_claim, bool erasing)
 {
-    const size_t value_bytes = erasing ? 0 : form.value_bytes;
+    const size_t value_bytes = erasing ? 0 : pp_staged_bytes(form.value_bytes);
     struct pp_claim claim = *shared_claim;
     size_t deferred = 0;
     size_t homes[PP_TABLE_KEYS_IN_FLIGHT] = {0};
@@ -262,12 +279,16 @@ PP_GENERIC size_t change(struct form form, struct pp_buckets buckets, struct pp_
         const size_t home = next_home(form, &buckets, &batch, i, homes);
         const size_t reach = claim.end ? claim.end - home : buckets.count;
         const uint64_t key = pp_load(batch.keys, i, form.key_bytes);
-        const uint64_t value = pp_load(batch.values, i, value_bytes);
+        uint64_t value = rule.change == PP_KEEP ? i : 1;
+        if (batch.values)
+            value = pp_load(batch.values, i, value_bytes);
         const bool done = erasing ? erase(form, &buckets, &claim, key, home, reach)
                                   : upsert(form, &buckets, &rule, &claim, key, value, home, reach);
         if (!done && claim.end) {
             pp_store(batch.keys, deferred, form.key_bytes, key);
-            pp_store(batch.values, deferred++, value_bytes, value);
+            if (batch.values)
+                pp_store(batch.values, deferred, value_bytes, value);
+            deferred++;
         }
     }
     *shared_claim = claim;
@@ -275,7 +296,7 @@ PP_GENERIC size_t change(struct form form, struct pp_buckets buckets, struct pp_
 }
 
 PP_GENERIC void stage(struct form form, struct pp_buckets buckets, struct pp_batch batch,
-                      size_t regions, struct pp_batch to, uint32_t *bounds)
+                      size_t first, size_t regions, struct pp_batch to, uint32_t *bounds)
 {
     uint32_t cursors[PP_TABLE_MAX_REGIONS] = {0};
     for (size_t i = 0; i < batch.count; i++)
@@ -289,9 +310,9 @@ PP_GENERIC void stage(struct form form, struct pp_buckets buckets, struct pp_bat
         const uint64_t key = pp_load(batch.keys, i, form.key_bytes);
         const size_t index = cursors[pp_scale(hash(&buckets, key), regions)]++;
         pp_store(to.keys, index, form.key_bytes, key);
-        if (batch.values)
-            pp_store(to.values, index, form.value_bytes,
-                     pp_load(batch.values, i, form.value_bytes));
+        if (to.values)
+            pp_store(to.values, index, pp_staged_bytes(form.value_bytes),
+                     batch.values ? pp_load(batch.values, i, form.value_bytes) : first + i);
     }
 }
 
@@ -340,9 +361,10 @@ PP_GENERIC size_t list(struct form form, struct pp_buckets buckets, size_t index
         find((struct form){__VA_ARGS__}, *buckets, *batch, found);                                 \
     }                                                                                              \
     static void stage_##name(const struct pp_buckets *buckets, const struct pp_batch *batch,       \
-                             size_t regions, const struct pp_batch *to, uint32_t *bounds)          \
+                             size_t first, size_t regions, const struct pp_batch *to,              \
+                             uint32_t *bounds)                                                     \
     {                                                                                              \
-        stage((struct form){__VA_ARGS__}, *buckets, *batch, regions, *to, bounds);                 \
+        stage((struct form){__VA_ARGS__}, *buckets, *batch, first, regions, *to, bounds);          \
     }                                                                                              \
     static size_t list_##name(const struct pp_buckets *buckets, size_t first, size_t count,        \
                               const struct pp_batch *to)                                           \
@@ -352,14 +374,16 @@ PP_GENERIC size_t list(struct form form, struct pp_buckets buckets, size_t index
     static const struct pp_table_probes name = {change_##name, find_##name, stage_##name,          \
                                                 list_##name};
 
+INSTANCE(probes_4_0, 4, 0)
 INSTANCE(probes_4_4, 4, 4)
 INSTANCE(probes_4_8, 4, 8)
+INSTANCE(probes_8_0, 8, 0)
 INSTANCE(probes_8_4, 8, 4)
 INSTANCE(probes_8_8, 8, 8)
 
 const struct pp_table_probes *pp_table_probes_for(size_t key_bytes, size_t value_bytes)
 {
-    if (key_bytes == 4)
-        return value_bytes == 4 ? &probes_4_4 : &probes_4_8;
-    return value_bytes == 4 ? &probes_8_4 : &probes_8_8;
+    static const struct pp_table_probes *const by_width[2][3] = {
+        {&probes_4_0, &probes_4_4, &probes_4_8}, {&probes_8_0, &probes_8_4, &probes_8_8}};
+    return by_width[key_bytes / 8][value_bytes / 4];
 }

@@ -58,6 +58,8 @@ enum {
     PP_TOP_K_LARGE = 64 << 10, /* a greater k, which one thread would have to sort, ... */
     PP_TOP_K_KEYS_PER_LARGE_K = 256, /* ... needs this much longer a row */
 
+    PP_HASH_THREAD_ITEMS = 16 << 10, /* the fewest that pay for a thread */
+
     PP_TABLE_STORAGE_PERCENT = 115, /* of the promised slots' bytes, as the contract allows */
     PP_TABLE_STAGE_PERCENT = 8,     /* the most of that which goes to staging */
     PP_TABLE_MIN_STAGE_BYTES = 48 << 10,

@@ -43,7 +43,7 @@ bool in_run(void)
     const bool plans = call_has("_plan_") && !call_has("_plan_set_");
     return attempted_call() && !plans && !in_release() && !call_has("_create") &&
            !call_has("_alloc") && !call_has("_size") && !call_has("_synchronize") &&
-           !call_has("_elapsed");
+           !call_has("_elapsed") && !call_has("_rehash");
 }
 
 void forbid_in_run(const char *function)
@@ -99,6 +99,12 @@ static void check_clean_failure(parprim_status status)
 
 bool attempt_end(parprim_status status)
 {
+    /* A rehash ends by releasing the old storage, which like any release hides a fault. */
+    if (current.struck && status == PARPRIM_OK && call_has("_rehash") &&
+        fault.status == PARPRIM_ERROR_DEVICE) {
+        fault.status = PARPRIM_OK;
+        fault.cut_off_device = true;
+    }
     const parprim_status expected = current.struck ? fault.status : PARPRIM_OK;
     if (status != expected)
         tap_fail("%s gave %s, expected %s, after a fault in %s", current.name,

@@ -14,7 +14,7 @@ void *ledger_allocate(void *user, size_t bytes, size_t alignment, parprim_memory
     struct ledger *ledger = user;
     struct ledger_block *block = find_block(ledger, NULL);
     void *pointer = NULL;
-    if (ledger->refuse || !CHECK(block != NULL) ||
+    if (ledger->refuse || ledger->refused_one == ledger->allocations + 1 || !CHECK(block != NULL) ||
         !CHECK(bytes > 0 && alignment > 0 && 256 % alignment == 0) ||
         !CHECK_EQUAL(parprim_alloc(ledger->source, &pointer, bytes, kind), PARPRIM_OK))
         return NULL;

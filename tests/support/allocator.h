@@ -10,6 +10,7 @@ enum { LEDGER_BLOCKS = 64 };
 struct ledger {
     parprim_context *source; /* where the memory really comes from */
     bool refuse;
+    size_t refused_one; /* unless 0, the allocation that would have this number fails */
     size_t allocations, live_blocks, live_bytes;
     struct ledger_block {
         void *pointer;

@@ -29,8 +29,9 @@ struct model model_create(const struct backend *backend, size_t room)
 static void label(const struct model *model, const char *call)
 {
     tap_label("%s to %s, capacity %zu, flags 0x%x, seed %" PRIu64 ", %s, batch %zu, size %zu",
-              model->key->name, model->value->name, model->shape.capacity, model->shape.flags,
-              model->seed, call, model->batch, model->size);
+              model->key->name, model->shape.is_set ? "nothing" : model->value->name,
+              model->shape.capacity, model->shape.flags, model->seed, call, model->batch,
+              model->size);
 }
 
 /* The lower half of the universe climbs from 0 to the greatest signed key; the upper mirrors it. */
@@ -76,8 +77,13 @@ void model_open(struct model *model, struct table_shape shape, size_t universe)
     make_universe(model);
     forget_all(model);
     label(model, "create");
-    MUST(parprim_table_create(model->backend->context, &model->table, shape.key, shape.value,
-                              shape.capacity, shape.flags));
+    parprim_context *context = model->backend->context;
+    if (shape.is_set)
+        MUST(parprim_table_create_set(context, &model->table, shape.key, shape.capacity,
+                                      shape.flags));
+    else
+        MUST(parprim_table_create(context, &model->table, shape.key, shape.value, shape.capacity,
+                                  shape.flags));
 }
 
 struct model model_view(const struct model *model, const struct backend *backend)
@@ -98,6 +104,8 @@ void model_add(struct model *model, size_t index, uint64_t value)
 {
     REQUIRE(index < model->universe && model->batch < model->room);
     set_item(model->batch_keys, model->key->bytes, model->batch, model->keys[index]);
+    if (model->shape.is_set)
+        memset(&value, POISON, sizeof value);
     set_item(model->batch_values, model->value->bytes, model->batch, value);
     model->batch_indices[model->batch++] = index;
 }
@@ -198,9 +206,27 @@ void model_insert(struct model *model)
     model->batch = 0;
 }
 
-void model_accumulate(struct model *model, parprim_op op)
+/* Exactly one item of each absent key is told that it is new, and its value is the one kept. */
+void model_insert_absent(struct model *model)
 {
-    send_pairs(model, true, op);
+    label(model, "insert_absent");
+    uint8_t *new_out = put(model, &model->found_array, NULL, 1, model->batch);
+    MUST(parprim_table_insert_absent(model->table, new_out, put_keys(model),
+                                     put_values(model, model->batch_values), model->batch,
+                                     model->backend->stream));
+    const uint8_t *is_new = array_get(&model->found_array, "new_out");
+    for (size_t i = 0; i < model->batch; i++) {
+        REQUIRE(is_new[i] <= !model->present[model->batch_indices[i]]);
+        if (is_new[i])
+            store(model, model->batch_indices[i], batch_value(model, i));
+    }
+    for (size_t i = 0; i < model->batch; i++)
+        REQUIRE(model->present[model->batch_indices[i]]);
+    model_find(model, true, true);
+}
+
+static void combine_batch(struct model *model, parprim_op op)
+{
     for (size_t i = 0; i < model->batch; i++) {
         const size_t index = model->batch_indices[i];
         const uint64_t before =
@@ -210,9 +236,25 @@ void model_accumulate(struct model *model, parprim_op op)
     model->batch = 0;
 }
 
+/* A set inserts instead. */
+void model_accumulate(struct model *model, parprim_op op)
+{
+    send_pairs(model, !model->shape.is_set, op);
+    combine_batch(model, model->shape.is_set ? PARPRIM_MAX : op);
+}
+
+void model_tally(struct model *model)
+{
+    label(model, "tally");
+    MUST(parprim_table_tally(model->table, put_keys(model), model->batch, model->backend->stream));
+    for (size_t i = 0; i < model->batch; i++)
+        set_item(model->batch_values, model->value->bytes, i, 1);
+    combine_batch(model, PARPRIM_SUM);
+}
+
 void model_overfill(struct model *model, bool accumulate)
 {
-    send_pairs(model, accumulate, PARPRIM_SUM);
+    send_pairs(model, accumulate && !model->shape.is_set, PARPRIM_SUM);
     send_find(model, true, true);
     const void *values = array_get(&model->values_array, "values_out");
     const uint8_t *found = array_get(&model->found_array, "found_out");
@@ -255,6 +297,15 @@ void model_find(struct model *model, bool want_values, bool want_found)
     array_expect_values(&model->values_array, "values_out", model->expected_values, model->value,
                         want_values ? model->batch : 0, NULL);
     model->batch = 0;
+}
+
+void model_rehash(struct model *model, size_t capacity)
+{
+    label(model, "rehash");
+    MUST(parprim_table_rehash(model->table, capacity, random_next(&model->random),
+                              model->backend->stream));
+    MUST(parprim_table_capacity(model->table, &model->shape.capacity));
+    CHECK_EQUAL(model->shape.capacity, capacity);
 }
 
 void model_clear(struct model *model)

@@ -13,6 +13,7 @@ struct table_shape {
     size_t capacity;
     unsigned flags;
     enum key_pattern pattern;
+    bool is_set; /* its values are all POISON, which is what its calls leave in their place */
 };
 
 struct model {
@@ -52,12 +53,15 @@ void model_add_range(struct model *model, size_t first, size_t count);
 /* Each of these uses up the batch. */
 void model_insert(struct model *model);
 void model_accumulate(struct model *model, parprim_op op);
+void model_insert_absent(struct model *model);
+void model_tally(struct model *model);
 void model_erase(struct model *model);
 void model_find(struct model *model, bool want_values, bool want_found);
 
 /* Inserts, or accumulates sums of, distinct new keys that do not all fit, and learns which did. */
 void model_overfill(struct model *model, bool accumulate);
 
+void model_rehash(struct model *model, size_t capacity);
 void model_clear(struct model *model);
 void model_check_size(struct model *model, parprim_status expected);
 void model_check_entries(struct model *model, size_t out_capacity, bool want_keys,

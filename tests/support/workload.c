@@ -1,4 +1,4 @@
-/* The list of workloads, those of scans and tables, and the jobs that run them. */
+/* The list of workloads, those of scans, and the jobs that run them. */
 #include "tests/support/workload.h"
 
 #include "tests/support/inputs.h"
@@ -28,72 +28,6 @@ static void run_scan(const struct job *job, void *stream)
 
 static const struct recipe scan_recipe = {plan_scan, prepare_scan, run_scan, true};
 
-static void plan_table(struct job *job, parprim_context *context)
-{
-    const parprim_type value = job->workload->value_bytes == 8 ? PARPRIM_U64 : PARPRIM_U32;
-    MUST(parprim_table_create(context, &job->table, type_of(job)->id, value, job->max_count,
-                              PARPRIM_TABLE_DENSE));
-}
-
-/* An odd multiplier keeps the keys distinct at any width. */
-static void fill_distinct_pairs(struct job *job)
-{
-    const uint64_t first = scramble(job->seed);
-    for (size_t i = 0; i < job->count; i++)
-        set_item(job->input, type_of(job)->bytes, i, (first + i) * 0xd1342543de82ef95);
-    fill_values(job->workload->value_bytes, values_in(job, job->input), job->count);
-}
-
-static void prepare_churn(struct job *job)
-{
-    const size_t bytes = job->workload->value_bytes;
-    void *values = declare_output(job, 0, bytes, job->count);
-    uint8_t *found = declare_output(job, 1, 1, job->count);
-    fill_distinct_pairs(job);
-    memset(values, POISON, bytes * job->count);
-    for (size_t i = 0; i < job->count; i++) {
-        const uint64_t value = get_item(values_in(job, job->input), bytes, i);
-        found[i] = i >= job->count / 4;
-        if (found[i])
-            set_item(values, bytes, i, i < job->count / 2 ? 2 * value : value);
-    }
-}
-
-/* It ends by erasing rather than clearing, so each run inherits the slots that the last used. */
-static void run_churn(const struct job *job, void *stream)
-{
-    const void *keys = job->in.data;
-    const void *values = values_in(job, job->in.data);
-    MUST(parprim_table_insert(job->table, keys, values, job->count / 2, stream));
-    MUST(parprim_table_accumulate(job->table, PARPRIM_SUM, keys, values, job->count, stream));
-    MUST(parprim_table_erase(job->table, keys, job->count / 4, stream));
-    MUST(parprim_table_find(job->table, device_output(job, 0), device_output(job, 1), keys,
-                            job->count, stream));
-    MUST(parprim_table_erase(job->table, keys, job->count, stream));
-}
-
-static const struct recipe churn_recipe = {plan_table, prepare_churn, run_churn, false};
-
-static void prepare_entries(struct job *job)
-{
-    const struct type *type = type_of(job);
-    fill_distinct_pairs(job);
-    reference_sort(type, 0, 0, declare_output(job, 0, type->bytes, job->count), NULL, job->input,
-                   NULL, job->count);
-    set_item(declare_output(job, 1, 8, 1), 8, 0, job->count);
-}
-
-static void run_entries(const struct job *job, void *stream)
-{
-    MUST(parprim_table_clear(job->table, stream));
-    MUST(parprim_table_insert(job->table, job->in.data, values_in(job, job->in.data), job->count,
-                              stream));
-    MUST(parprim_table_entries(job->table, device_output(job, 0), NULL, device_output(job, 1),
-                               job->count, stream));
-}
-
-static const struct recipe entries_recipe = {plan_table, prepare_entries, run_entries, false};
-
 const struct workload workloads[WORKLOAD_COUNT] = {
     {"integer scan", &scan_recipe, PARPRIM_U32, .is_first = true},
     {"float scan", &scan_recipe, .type = PARPRIM_F64},
@@ -118,6 +52,8 @@ const struct workload workloads[WORKLOAD_COUNT] = {
     {"run-length encoding", &unique_recipe, .type = PARPRIM_U16},
     {"difference", &difference_recipe, .type = PARPRIM_U32},
     {"histogram", &histogram_recipe, .type = PARPRIM_U32},
+    {"multimap", &join_recipe, PARPRIM_U32, PARPRIM_TABLE_MULTI, .value_bytes = 4},
+    {"id table", &ids_recipe, .type = PARPRIM_U64},
     {"table churn", &churn_recipe, PARPRIM_U32, .value_bytes = 4, .is_first = true},
     {"table entries", &entries_recipe, PARPRIM_U64, .value_bytes = 8, .unordered = true},
 };

@@ -1,4 +1,4 @@
-/* Hash tables against a model. */
+/* Maps and sets against a model. */
 #include "tests/support/allocator.h"
 #include "tests/support/model.h"
 #include "tests/support/random.h"
@@ -10,14 +10,22 @@ static const parprim_type value_types[] = {PARPRIM_U32, PARPRIM_U64, PARPRIM_I32
                                            PARPRIM_I64, PARPRIM_F32, PARPRIM_F64};
 static const parprim_op ops[] = {PARPRIM_SUM, PARPRIM_MIN, PARPRIM_MAX};
 
-/* Variants 0 to 3 have each key width with each value width; 4 to 7 are the same, dense. */
-enum { VARIANTS = 8 };
+/* Variants 0 to 3 have each key width with each value width; 4 to 7 are the same, dense. The last
+ * two are sets. */
+enum { MAP_VARIANTS = 8, VARIANTS = 10 };
 
 static struct table_shape variant(size_t number, size_t capacity)
 {
     return (struct table_shape){key_types[number % 2], value_types[number / 2 % 2], capacity,
-                                number / 4 % 2 ? PARPRIM_TABLE_DENSE : 0,
-                                (enum key_pattern)((number + capacity) % KEY_PATTERN_COUNT)};
+                                number / 4 % 2 || number == VARIANTS - 1 ? PARPRIM_TABLE_DENSE : 0,
+                                (enum key_pattern)((number + capacity) % KEY_PATTERN_COUNT), number >= MAP_VARIANTS};
+}
+
+static struct table_shape map_of(parprim_type value, size_t number, size_t capacity)
+{
+    struct table_shape shape = variant(number % MAP_VARIANTS, capacity);
+    shape.value = value;
+    return shape;
 }
 
 /* Fills the batch with random keys, which repeat. If they are to be stored, they all fit. */
@@ -40,7 +48,7 @@ static void draw_batch(struct model *model, bool to_store)
 
 static void random_step(struct model *model)
 {
-    const uint64_t choice = random_below(&model->random, 20);
+    const uint64_t choice = random_below(&model->random, 25);
     if (choice < 6) {
         draw_batch(model, true);
         model_insert(model);
@@ -55,6 +63,14 @@ static void random_step(struct model *model)
         model_find(model, choice != 15, choice != 16);
     } else if (choice == 18) {
         model_check(model);
+    } else if (choice < 22) {
+        draw_batch(model, true);
+        model_insert_absent(model);
+    } else if (choice == 22 && !model->shape.is_set && !is_float(model->value)) {
+        draw_batch(model, true);
+        model_tally(model);
+    } else if (choice == 23) {
+        model_rehash(model, model->size + random_below(&model->random, model->universe - model->size));
     } else {
         model_clear(model);
     }
@@ -65,9 +81,10 @@ static void run_sequences(const struct backend *backend, size_t capacity, size_t
 {
     struct model model = model_create(backend, 3 * capacity + 100);
     for (size_t i = 0; i < shapes && !tap_failures(); i++) {
-        struct table_shape shape = variant(i, capacity);
+        struct table_shape shape = variant(i % VARIANTS, capacity);
         shape.key = key_types[i % 2 + i / VARIANTS % 2 * 2];
-        shape.value = value_types[i / 2 % 2 + i / VARIANTS * 2];
+        if (!shape.is_set)
+            shape.value = value_types[i / 2 % 2 + i / VARIANTS * 2];
         model_open(&model, shape, 2 * capacity + 6);
         for (size_t step = 0; step < steps && !tap_failures(); step++)
             random_step(&model);
@@ -87,10 +104,11 @@ static void test_sequences(const struct backend *backend)
 /* Batches of millions, beyond any fixed workspace or cache. */
 static void test_large(const struct backend *backend)
 {
-    const size_t capacity = scaled(2000000, 150000);
+    static const size_t chosen[] = {0, MAP_VARIANTS - 1, MAP_VARIANTS};
+    const size_t capacity = scaled(1500000, 100000);
     struct model model = model_create(backend, 2 * capacity);
-    for (size_t i = 0; i < VARIANTS; i += VARIANTS - 1) {
-        model_open(&model, variant(i, capacity), capacity + capacity / 4);
+    for (size_t i = 0; i < LENGTH(chosen); i++) {
+        model_open(&model, variant(chosen[i], capacity), capacity + capacity / 4);
         model_add_range(&model, 0, capacity / 2);
         model_insert(&model);
         model_add_range(&model, 0, capacity);
@@ -99,7 +117,9 @@ static void test_large(const struct backend *backend)
         model_add_range(&model, capacity / 4, capacity / 4);
         model_erase(&model);
         model_add_range(&model, capacity / 2, capacity * 3 / 4);
-        model_insert(&model);
+        model_add_range(&model, capacity, capacity / 4);
+        model_insert_absent(&model);
+        model_rehash(&model, capacity + 1);
         model_check(&model);
     }
     model_close(&model);
@@ -148,9 +168,7 @@ static void test_accumulate(const struct backend *backend)
     const size_t count = scaled(100000, 3000);
     struct model model = model_create(backend, count);
     for (size_t i = 0; i < 2 * LENGTH(value_types); i++) {
-        struct table_shape shape = variant(i, 2000);
-        shape.value = value_types[i / 2];
-        model_open(&model, shape, 2000);
+        model_open(&model, map_of(value_types[i / 2], i, 2000), 2000);
         for (size_t op = 0; op < LENGTH(ops); op++) {
             model_clear(&model);
             draw_hot_batch(&model, 1500);
@@ -169,9 +187,7 @@ static void test_special_values(const struct backend *backend)
     enum { KEYS = 2000 };
     struct model model = model_create(backend, (size_t)2 * KEYS);
     for (size_t i = 0; i < 2 * LENGTH(value_types); i++) {
-        struct table_shape shape = variant(i, KEYS);
-        shape.value = value_types[i / 2];
-        model_open(&model, shape, KEYS);
+        model_open(&model, map_of(value_types[i / 2], i, KEYS), KEYS);
         for (int op = PARPRIM_MIN; op <= PARPRIM_MAX; op++) {
             model_clear(&model);
             for (size_t index = 0; index < KEYS / 2; index++)
@@ -293,16 +309,20 @@ static void test_build(const struct backend *backend)
     enum { CAPACITY = 140000, UNIVERSE = 3 * CAPACITY };
     struct model model = model_create(backend, UNIVERSE);
     setenv("PARPRIM_TUNING", "portable", 1);
-    for (size_t i = 0; i < VARIANTS + 2 && !tap_failures(); i += scaled(1, 7)) {
-        struct table_shape shape = variant(i, CAPACITY);
-        if (i >= VARIANTS)
-            shape.value = i % 2 ? PARPRIM_F32 : PARPRIM_F64;
+    for (size_t i = 0; i < VARIANTS + 2 && !tap_failures(); i += scaled(1, 9)) {
+        const struct table_shape shape = i < VARIANTS ? variant(i, CAPACITY) : map_of(i % 2 ? PARPRIM_F32 : PARPRIM_F64, i, CAPACITY);
         model_open(&model, shape, CAPACITY);
         model_add_range(&model, CAPACITY * 3 / 4, CAPACITY / 2);
         model_insert(&model);
         model_check(&model);
         draw_hot_batch(&model, 2 * CAPACITY + 1000);
         model_accumulate(&model, PARPRIM_SUM);
+        model_check(&model);
+        if (i < MAP_VARIANTS) {
+            draw_hot_batch(&model, CAPACITY);
+            model_tally(&model);
+        }
+        model_rehash(&model, CAPACITY);
         model_check(&model);
 
         model_open(&model, shape, UNIVERSE);
@@ -326,6 +346,8 @@ static void test_hot_sums(const struct backend *backend)
         model_open(&model, variant(i, KEYS), KEYS);
         draw_hot_batch(&model, COUNT);
         model_accumulate(&model, PARPRIM_SUM);
+        draw_hot_batch(&model, COUNT);
+        model_tally(&model);
         model_check(&model);
     }
     model_close(&model);
@@ -375,13 +397,15 @@ static void test_empty_batches(const struct backend *backend)
 static void check_storage(parprim_context *context, const struct ledger *ledger,
                           struct table_shape shape)
 {
-    const size_t payload = shape.capacity * (types[shape.key].bytes + types[shape.value].bytes);
+    const size_t payload = shape.capacity * (types[shape.key].bytes + (shape.is_set ? 0 : types[shape.value].bytes));
     const size_t slots = payload * 115 / (shape.flags & PARPRIM_TABLE_DENSE ? 90 : 50);
     const size_t build = shape.flags & PARPRIM_TABLE_LEAN ? 0 : payload * 22 / 10;
     parprim_table *table = NULL;
     size_t bytes = 0;
-    MUST(
-        parprim_table_create(context, &table, shape.key, shape.value, shape.capacity, shape.flags));
+    if (shape.is_set)
+        MUST(parprim_table_create_set(context, &table, shape.key, shape.capacity, shape.flags));
+    else
+        MUST(parprim_table_create(context, &table, shape.key, shape.value, shape.capacity, shape.flags));
     MUST(parprim_table_bytes(table, &bytes));
     tap_label("flags 0x%x, capacity %zu, %zu bytes", shape.flags, shape.capacity, bytes);
     CHECK(bytes == ledger->live_bytes);
@@ -402,6 +426,9 @@ static void test_storage_bound(const struct backend *backend)
                 check_storage(context, &ledger, shape);
             shape.flags |= PARPRIM_TABLE_LEAN;
             check_storage(context, &ledger, shape);
+            shape.flags = PARPRIM_TABLE_MULTI;
+            if (i < 4)
+                check_storage(context, &ledger, shape);
         }
     }
     MUST(parprim_context_destroy(context));

@@ -1,0 +1,121 @@
+/* The workloads of tables. */
+#include "tests/support/inputs.h"
+#include "tests/support/random.h"
+#include "tests/support/recipe.h"
+#include "tests/support/reference.h"
+
+static void plan_table(struct job *job, parprim_context *context)
+{
+    const parprim_type value = job->workload->value_bytes == 8 ? PARPRIM_U64 : PARPRIM_U32;
+    MUST(parprim_table_create(context, &job->table, type_of(job)->id, value, job->max_count,
+                              PARPRIM_TABLE_DENSE | job->workload->flags));
+}
+
+/* An odd multiplier keeps the keys distinct at any width. */
+static void fill_distinct_pairs(struct job *job)
+{
+    const uint64_t first = scramble(job->seed);
+    for (size_t i = 0; i < job->count; i++)
+        set_item(job->input, type_of(job)->bytes, i, (first + i) * 0xd1342543de82ef95);
+    fill_values(job->workload->value_bytes, values_in(job, job->input), job->count);
+}
+
+static void prepare_churn(struct job *job)
+{
+    const size_t bytes = job->workload->value_bytes;
+    void *values = declare_output(job, 0, bytes, job->count);
+    uint8_t *found = declare_output(job, 1, 1, job->count);
+    fill_distinct_pairs(job);
+    memset(values, POISON, bytes * job->count);
+    for (size_t i = 0; i < job->count; i++) {
+        const uint64_t value = get_item(values_in(job, job->input), bytes, i);
+        found[i] = i >= job->count / 4;
+        if (found[i])
+            set_item(values, bytes, i, i < job->count / 2 ? 2 * value : value);
+    }
+}
+
+/* It ends by erasing rather than clearing, so each run inherits the slots that the last used. */
+static void run_churn(const struct job *job, void *stream)
+{
+    const void *keys = job->in.data;
+    const void *values = values_in(job, job->in.data);
+    MUST(parprim_table_insert(job->table, keys, values, job->count / 2, stream));
+    MUST(parprim_table_accumulate(job->table, PARPRIM_SUM, keys, values, job->count, stream));
+    MUST(parprim_table_erase(job->table, keys, job->count / 4, stream));
+    MUST(parprim_table_find(job->table, device_output(job, 0), device_output(job, 1), keys,
+                            job->count, stream));
+    MUST(parprim_table_erase(job->table, keys, job->count, stream));
+}
+
+const struct recipe churn_recipe = {plan_table, prepare_churn, run_churn, false};
+
+static void prepare_entries(struct job *job)
+{
+    const struct type *type = type_of(job);
+    fill_distinct_pairs(job);
+    reference_sort(type, 0, 0, declare_output(job, 0, type->bytes, job->count), NULL, job->input,
+                   NULL, job->count);
+    set_item(declare_output(job, 1, 8, 1), 8, 0, job->count);
+}
+
+static void run_entries(const struct job *job, void *stream)
+{
+    MUST(parprim_table_clear(job->table, stream));
+    MUST(parprim_table_insert(job->table, job->in.data, values_in(job, job->in.data), job->count,
+                              stream));
+    MUST(parprim_table_entries(job->table, device_output(job, 0), NULL, device_output(job, 1),
+                               job->count, stream));
+}
+
+const struct recipe entries_recipe = {plan_table, prepare_entries, run_entries, false};
+
+/* The first half of the pairs goes in twice, and all of the keys are then asked for. */
+static void prepare_join(struct job *job)
+{
+    const size_t bytes = job->workload->value_bytes, matches = job->count / 2 * 2;
+    uint64_t *queries = declare_output(job, 0, 8, matches);
+    void *values = declare_output(job, 1, bytes, matches);
+    fill_distinct_pairs(job);
+    for (size_t i = 0; i < matches; i++) {
+        queries[i] = i / 2;
+        set_item(values, bytes, i, get_item(values_in(job, job->input), bytes, i / 2));
+    }
+}
+
+static void run_join(const struct job *job, void *stream)
+{
+    MUST(parprim_table_clear(job->table, stream));
+    for (int copy = 0; copy < 2; copy++)
+        MUST(parprim_table_insert(job->table, job->in.data, values_in(job, job->in.data),
+                                  job->count / 2, stream));
+    MUST(parprim_table_matches(job->table, device_output(job, 0), device_output(job, 1), NULL,
+                               job->in.data, job->count, job->count, stream));
+}
+
+const struct recipe join_recipe = {plan_table, prepare_join, run_join, false};
+
+static void plan_ids(struct job *job, parprim_context *context)
+{
+    MUST(parprim_table_create_ids(context, &job->table, type_of(job)->id, PARPRIM_U32,
+                                  job->max_count, 0));
+}
+
+static void prepare_ids(struct job *job)
+{
+    const size_t bytes = type_of(job)->bytes;
+    fill_distinct_pairs(job);
+    memcpy(declare_output(job, 0, bytes, job->count), job->input, bytes * job->count);
+    declare_output(job, 1, 1, 0);
+}
+
+/* The ids vary, but lead back to the keys. */
+static void run_ids(const struct job *job, void *stream)
+{
+    void *ids = values_in(job, job->in.data);
+    MUST(parprim_table_clear(job->table, stream));
+    MUST(parprim_table_number(job->table, ids, job->in.data, job->count, stream));
+    MUST(parprim_table_keys_of(job->table, device_output(job, 0), ids, job->count, stream));
+}
+
+const struct recipe ids_recipe = {plan_ids, prepare_ids, run_ids, false};
