@@ -19,6 +19,7 @@ bench_parprim_bench_SOURCES = \
 	bench/main.cu \
 	bench/merge.cu \
 	bench/multisplit.cu \
+	bench/on_host.cuh \
 	bench/race.cuh \
 	bench/random.cuh \
 	bench/reduce.cu \
@@ -30,6 +31,7 @@ bench_parprim_bench_SOURCES = \
 	bench/sort.cu \
 	bench/sort_options.cu \
 	bench/table.cu \
+	bench/text.cu \
 	bench/thrust.cuh \
 	bench/timer.cu bench/timer.cuh \
 	bench/top_k.cu \

@@ -82,6 +82,7 @@ Rows choose_rows(const std::vector<std::string> &filters)
     add_merge_rows(all);
     add_lookup_rows(all);
     add_table_rows(all);
+    add_text_rows(all);
 
     // A mistyped filter must not pass for a row that ran.
     for (const std::string &filter : filters)

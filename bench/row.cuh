@@ -58,6 +58,7 @@ void add_multisplit_rows(Rows &rows);
 void add_merge_rows(Rows &rows);
 void add_lookup_rows(Rows &rows);
 void add_table_rows(Rows &rows);
+void add_text_rows(Rows &rows);
 
 } // namespace bench
 

@@ -70,14 +70,6 @@ parprim_status parprim_plan_hash(parprim_context *, parprim_plan **, parprim_typ
 parprim_status parprim_hash(parprim_plan *, uint32_t *buckets_out, const void *keys, uint64_t seed, size_t count, size_t buckets, void *stream);
 
 /* Text, sparse and other primitives of CUDPP */
-/* Units are U8 or U32 and compare unsigned. A string ends with the first unit whose lowest byte is
- * `terminator`, or with the text. Starts count units; equal strings keep their order. */
-parprim_status parprim_plan_sort_strings(parprim_context *, parprim_plan **, parprim_type unit, size_t max_count, unsigned flags);
-parprim_status parprim_sort_strings(parprim_plan *, void *starts_out, const void *starts_in, const void *text, unsigned terminator, size_t count, size_t text_count, void *stream);
-parprim_status parprim_plan_suffix_array(parprim_context *, parprim_plan **, size_t max_count, unsigned flags);
-parprim_status parprim_suffix_array(parprim_plan *, void *starts_out, const uint8_t *text, size_t count, void *stream);
-parprim_status parprim_plan_bwt(parprim_context *, parprim_plan **, size_t max_count, unsigned flags);
-parprim_status parprim_bwt(parprim_plan *, uint8_t *out, void *index_out, const uint8_t *in, size_t count, void *stream);
 parprim_status parprim_plan_move_to_front(parprim_context *, parprim_plan **, size_t max_count, unsigned flags);
 parprim_status parprim_move_to_front(parprim_plan *, uint8_t *out, const uint8_t *in, size_t count, void *stream);
 /* Blocks of 4096 symbols with an offset each, and 256 counts. Capacity and count are in words. */

@@ -18,5 +18,6 @@
 #include <parprim/stream.h>
 #include <parprim/system.h>
 #include <parprim/table.h>
+#include <parprim/text.h>
 
 #endif

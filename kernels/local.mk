@@ -18,6 +18,8 @@ kernel_sources = \
 	kernels/sort/pairs_64.cu \
 	kernels/sort/pairs_narrow.cu \
 	kernels/table/table.cu \
+	kernels/text/strings.cu \
+	kernels/text/suffixes.cu \
 	kernels/top_k/top_k.cu
 
 kernel_headers = \
@@ -94,6 +96,11 @@ kernel_headers = \
 	kernels/table/table.h \
 	kernels/table/tuning.h \
 	kernels/table/update.cuh \
+	kernels/text/string_order.h \
+	kernels/text/strings.h \
+	kernels/text/suffixes.h \
+	kernels/text/tuning.h \
+	kernels/text/window.h \
 	kernels/top_k/shortlist.cuh \
 	kernels/top_k/top_k.h \
 	kernels/top_k/tuning.h

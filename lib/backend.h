@@ -17,6 +17,8 @@ struct pp_scan_plan;
 struct pp_search_plan;
 struct pp_select_plan;
 struct pp_sort_plan;
+struct pp_string_plan;
+struct pp_suffix_plan;
 struct pp_top_k_plan;
 
 enum { PP_ALIGNMENT = 256 }; /* of every allocation */
@@ -65,6 +67,8 @@ struct pp_backend {
     parprim_status (*plan_search)(struct pp_search_plan *plan);
     parprim_status (*plan_select)(struct pp_select_plan *plan);
     parprim_status (*plan_sort)(struct pp_sort_plan *plan);
+    parprim_status (*plan_strings)(struct pp_string_plan *plan);
+    parprim_status (*plan_suffixes)(struct pp_suffix_plan *plan);
     parprim_status (*plan_table)(parprim_table *table);
     parprim_status (*plan_top_k)(struct pp_top_k_plan *plan);
 

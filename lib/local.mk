@@ -22,10 +22,13 @@ core_sources = \
 	lib/shape.h \
 	lib/sizes.h \
 	lib/sort.c lib/sort.h \
+	lib/sort_strings.c \
 	lib/sorter.c lib/sorter.h \
 	lib/stream.c lib/stream.h \
+	lib/suffixes.c \
 	lib/system.c lib/system.h \
 	lib/table.c lib/table.h \
+	lib/text.c lib/text.h \
 	lib/top_k.c lib/top_k.h \
 	lib/types.c lib/types.h \
 	lib/version.c \

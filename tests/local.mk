@@ -14,6 +14,7 @@ tests_libsupport_la_SOURCES = \
 	tests/support/reference_reduce.c \
 	tests/support/reference_scan.c \
 	tests/support/reference_sort.c \
+	tests/support/reference_text.c tests/support/reference_text.h \
 	tests/support/refusal.c tests/support/refusal.h \
 	tests/support/suite.c tests/support/suite.h \
 	tests/support/tap.c tests/support/tap.h \
@@ -22,10 +23,11 @@ tests_libsupport_la_SOURCES = \
 	tests/support/workload_select.c \
 	tests/support/workload_elementwise.c \
 	tests/support/workload_reduce.c \
+	tests/support/workload_text.c \
 	tests/support/workload_sort.c
 
 test_programs = tests/concurrency tests/context tests/cuda tests/huge tests/memory \
-	tests/scan tests/select tests/stream tests/table
+	tests/scan tests/select tests/stream tests/table tests/text
 check_PROGRAMS += $(test_programs)
 TESTS += $(test_programs)
 
@@ -38,6 +40,7 @@ tests_scan_LDADD = $(test_libraries)
 tests_select_LDADD = $(sort_libraries)
 tests_stream_LDADD = $(test_libraries)
 tests_table_LDADD = $(test_libraries)
+tests_text_LDADD = $(test_libraries)
 
 ## This one calls CUDA itself, through a runtime of its own.
 tests_cuda_SOURCES = tests/cuda.c

@@ -24,5 +24,6 @@ cuda_sources = \
 	lib/cuda/table.c lib/cuda/table.h \
 	lib/cuda/table_build.c \
 	lib/cuda/targets.h \
+	lib/cuda/text.c \
 	lib/cuda/top_k.c \
 	lib/cuda/tuning.c lib/cuda/tuning.h

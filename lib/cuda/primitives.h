@@ -12,6 +12,7 @@
 #include "lib/select.h"
 #include "lib/sort.h"
 #include "lib/table.h"
+#include "lib/text.h"
 #include "lib/top_k.h"
 
 parprim_status pp_cuda_plan_elementwise(struct pp_elementwise_plan *plan);
@@ -23,6 +24,8 @@ parprim_status pp_cuda_plan_scan(struct pp_scan_plan *plan);
 parprim_status pp_cuda_plan_search(struct pp_search_plan *plan);
 parprim_status pp_cuda_plan_select(struct pp_select_plan *plan);
 parprim_status pp_cuda_plan_sort(struct pp_sort_plan *plan);
+parprim_status pp_cuda_plan_strings(struct pp_string_plan *plan);
+parprim_status pp_cuda_plan_suffixes(struct pp_suffix_plan *plan);
 parprim_status pp_cuda_plan_table(parprim_table *table);
 parprim_status pp_cuda_plan_top_k(struct pp_top_k_plan *plan);
 

@@ -17,6 +17,8 @@ parprim_status pp_host_plan_scan(struct pp_scan_plan *plan);
 parprim_status pp_host_plan_search(struct pp_search_plan *plan);
 parprim_status pp_host_plan_select(struct pp_select_plan *plan);
 parprim_status pp_host_plan_sort(struct pp_sort_plan *plan);
+parprim_status pp_host_plan_strings(struct pp_string_plan *plan);
+parprim_status pp_host_plan_suffixes(struct pp_suffix_plan *plan);
 parprim_status pp_host_plan_table(parprim_table *table);
 parprim_status pp_host_plan_top_k(struct pp_top_k_plan *plan);
 

@@ -18,6 +18,8 @@ host_sources = \
 	lib/host/search.c \
 	lib/host/select.c \
 	lib/host/sort.c \
+	lib/host/sort_strings.c \
+	lib/host/suffixes.c \
 	lib/host/table.c lib/host/table.h \
 	lib/host/table_probes.c \
 	lib/host/top_k.c \

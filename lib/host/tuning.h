@@ -47,6 +47,8 @@ enum {
     PP_SEARCH_QUERIES_IN_FLIGHT = 32,
     PP_SEARCH_THREAD_QUERIES = 4 << 10, /* the fewest that pay for a thread */
 
+    PP_TEXT_THREAD_ITEMS = 16 << 10, /* the fewest strings or suffixes that pay for a thread */
+
     PP_MERGE_THREAD_BYTES = 256 << 10, /* also the output of one task */
     PP_MERGE_TILE_ITEMS = 2048,
     PP_MERGE_CHAINS = 4, /* stretches of a tile that are merged side by side */

@@ -10,4 +10,5 @@
 #include "tests/support/workload_reduce.c"
 #include "tests/support/workload_select.c"
 #include "tests/support/workload_sort.c"
+#include "tests/support/workload_text.c"
 /* NOLINTEND(bugprone-suspicious-include) */

@@ -16,6 +16,7 @@ extern const struct recipe reduce_recipe, reduce_segments_recipe;
 extern const struct recipe sort_recipe, in_place_recipe, segments_recipe, rows_recipe, top_k_recipe,
     multisplit_recipe, merge_recipe, search_recipe, gather_recipe, scatter_recipe;
 extern const struct recipe select_recipe, unique_recipe;
+extern const struct recipe bwt_recipe, strings_recipe;
 
 static inline const struct type *type_of(const struct job *job)
 {

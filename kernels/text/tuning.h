@@ -1,0 +1,13 @@
+/* The text kernels' tuning. None of it changes a result. */
+#ifndef PP_KERNELS_TEXT_TUNING_H
+#define PP_KERNELS_TEXT_TUNING_H
+
+enum {
+    PP_TEXT_THREADS = 256,
+    /* Threads take items in turn from a grid that fills the GPU this many times. */
+    PP_TEXT_WAVES = 4,
+    /* Each warp of a regrouping reads the tallies of all earlier blocks. */
+    PP_SUFFIX_MAX_BLOCKS = 1024
+};
+
+#endif

@@ -1,0 +1,40 @@
+/* Reading eight bytes from anywhere in a text. Both back ends compile this C. */
+#ifndef PP_KERNELS_TEXT_WINDOW_H
+#define PP_KERNELS_TEXT_WINDOW_H
+
+#include "kernels/common/floats.h"
+
+enum { PP_WINDOW_BYTES = 8 };
+
+/* The first byte is the lowest. Those past the text's end are taken from `fill`. */
+PP_GENERIC uint64_t pp_text_window(const uint8_t *text, uint64_t bytes, uint64_t at, uint64_t fill)
+{
+#ifdef __CUDACC__
+    const uint32_t skew = (uint32_t)((uintptr_t)text + at) % PP_WINDOW_BYTES;
+    if (at >= skew && at - skew + 2 * PP_WINDOW_BYTES <= bytes) {
+        const uint64_t *words = (const uint64_t *)(text + at - skew);
+        return words[0] >> 8 * skew | words[1] << 1 << (63 - 8 * skew);
+    }
+#pragma unroll 1
+#else
+    if (at + PP_WINDOW_BYTES <= bytes) {
+        memcpy(&fill, text + at, sizeof fill);
+        return fill;
+    }
+#endif
+    for (unsigned i = 0; i < PP_WINDOW_BYTES && at + i < bytes; i++)
+        fill = (fill & ~((uint64_t)0xff << 8 * i)) | (uint64_t)text[at + i] << 8 * i;
+    return fill;
+}
+
+PP_GENERIC uint64_t pp_reverse_bytes(uint64_t word)
+{
+#ifdef __CUDACC__
+    return (uint64_t)__byte_perm((uint32_t)word, 0, 0x0123) << 32 |
+           __byte_perm((uint32_t)(word >> 32), 0, 0x0123);
+#else
+    return __builtin_bswap64(word);
+#endif
+}
+
+#endif
