@@ -18,8 +18,7 @@ kernel_sources = \
 	kernels/sort/pairs_64.cu \
 	kernels/sort/pairs_narrow.cu \
 	kernels/table/table.cu \
-	kernels/text/strings.cu \
-	kernels/text/suffixes.cu \
+	kernels/text/text.cu \
 	kernels/top_k/top_k.cu
 
 kernel_headers = \
@@ -97,7 +96,9 @@ kernel_headers = \
 	kernels/table/tuning.h \
 	kernels/table/update.cuh \
 	kernels/text/string_order.h \
+	kernels/text/strings.cuh \
 	kernels/text/strings.h \
+	kernels/text/suffixes.cuh \
 	kernels/text/suffixes.h \
 	kernels/text/tuning.h \
 	kernels/text/window.h \

@@ -29,8 +29,9 @@ static parprim_status launch(const parprim_plan *plan, unsigned step, size_t cou
 /* Their parts are equal, so all run at once. */
 static size_t regrouping_blocks(const struct pp_kernel *kernels, size_t count)
 {
-    return blocks_for(count,
-                      pp_min(kernels[PP_SUFFIX_REGROUP].resident_blocks, PP_SUFFIX_MAX_BLOCKS));
+    const size_t resident = pp_min(kernels[PP_SUFFIX_TALLY].resident_blocks,
+                                   kernels[PP_SUFFIX_REGROUP].resident_blocks);
+    return blocks_for(count, pp_min(resident, PP_SUFFIX_MAX_BLOCKS));
 }
 
 static parprim_status run_suffix_step(const struct pp_suffix_plan *plan, enum pp_suffix_step step,

@@ -118,8 +118,8 @@ const struct workload workloads[WORKLOAD_COUNT] = {
     {"run-length encoding", &unique_recipe, .type = PARPRIM_U16},
     {"difference", &difference_recipe, .type = PARPRIM_U32},
     {"histogram", &histogram_recipe, .type = PARPRIM_U32},
-    {"BWT", &bwt_recipe, .type = PARPRIM_U8},
-    {"string sort", &strings_recipe, .type = PARPRIM_U8},
+    {"BWT", &bwt_recipe, PARPRIM_U64, .value_bytes = 4},             /* as its inner sort */
+    {"string sort", &strings_recipe, PARPRIM_U64, .value_bytes = 4}, /* as its inner sort */
     {"table churn", &churn_recipe, PARPRIM_U32, .value_bytes = 4, .is_first = true},
     {"table entries", &entries_recipe, PARPRIM_U64, .value_bytes = 8, .unordered = true},
 };

@@ -1,6 +1,8 @@
 // A string sort's steps round the sort of its first keys: a merge sort within each tie, in which
 // every string finds its own place. A level moves 36 bytes for a string that takes part, else 4.
-#include "kernels/common/dispatch.cuh"
+#pragma once
+
+#include "kernels/common/block.cuh"
 #include "kernels/text/strings.h"
 
 namespace pp::strings
@@ -71,10 +73,3 @@ __global__ void __launch_bounds__(THREADS) merge(const pp_string_arguments state
 }
 
 } // namespace pp::strings
-
-const void *pp_string_kernel(pp_string_step step)
-{
-    using namespace pp::strings;
-    void (*const kernels[PP_STRING_STEPS])(pp_string_arguments) = {make_keys, find_ties, merge};
-    return pp::address_of(kernels[step]);
-}

@@ -1,6 +1,8 @@
 // The steps of prefix doubling between the sorts. In a round, a listed suffix costs 56 bytes of
 // streaming, one scattered load, and a scattered store if its rank changes.
-#include "kernels/common/dispatch.cuh"
+#pragma once
+
+#include "kernels/common/block.cuh"
 #include "kernels/text/suffixes.h"
 
 namespace pp::suffixes
@@ -139,11 +141,3 @@ __global__ void __launch_bounds__(THREADS) transform(const pp_suffix_arguments s
 }
 
 } // namespace pp::suffixes
-
-const void *pp_suffix_kernel(pp_suffix_step step)
-{
-    using namespace pp::suffixes;
-    void (*const kernels[PP_SUFFIX_STEPS])(pp_suffix_arguments) = {list_all, tally_parts, regroup,
-                                                                   list_kept, transform};
-    return pp::address_of(kernels[step]);
-}

@@ -1,0 +1,19 @@
+// The module of the text family.
+#include "kernels/common/dispatch.cuh"
+#include "kernels/text/strings.cuh"
+#include "kernels/text/suffixes.cuh"
+
+const void *pp_string_kernel(pp_string_step step)
+{
+    using namespace pp::strings;
+    void (*const kernels[PP_STRING_STEPS])(pp_string_arguments) = {make_keys, find_ties, merge};
+    return pp::address_of(kernels[step]);
+}
+
+const void *pp_suffix_kernel(pp_suffix_step step)
+{
+    using namespace pp::suffixes;
+    void (*const kernels[PP_SUFFIX_STEPS])(pp_suffix_arguments) = {list_all, tally_parts, regroup,
+                                                                   list_kept, transform};
+    return pp::address_of(kernels[step]);
+}
