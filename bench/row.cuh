@@ -59,6 +59,7 @@ void add_merge_rows(Rows &rows);
 void add_lookup_rows(Rows &rows);
 void add_table_rows(Rows &rows);
 void add_table_kind_rows(Rows &rows);
+void add_text_rows(Rows &rows);
 
 } // namespace bench
 

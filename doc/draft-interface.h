@@ -48,14 +48,6 @@ parprim_status parprim_plan_reduce_by_key(parprim_context *, parprim_plan **, pa
 parprim_status parprim_reduce_by_key(parprim_plan *, void *keys_out, void *out, uint64_t *count_out, const void *keys, const void *in, size_t count, void *stream);
 
 /* Text, sparse and other primitives of CUDPP */
-/* Units are U8 or U32 and compare unsigned. A string ends with the first unit whose lowest byte is
- * `terminator`, or with the text. Starts count units; equal strings keep their order. */
-parprim_status parprim_plan_sort_strings(parprim_context *, parprim_plan **, parprim_type unit, size_t max_count, unsigned flags);
-parprim_status parprim_sort_strings(parprim_plan *, void *starts_out, const void *starts_in, const void *text, unsigned terminator, size_t count, size_t text_count, void *stream);
-parprim_status parprim_plan_suffix_array(parprim_context *, parprim_plan **, size_t max_count, unsigned flags);
-parprim_status parprim_suffix_array(parprim_plan *, void *starts_out, const uint8_t *text, size_t count, void *stream);
-parprim_status parprim_plan_bwt(parprim_context *, parprim_plan **, size_t max_count, unsigned flags);
-parprim_status parprim_bwt(parprim_plan *, uint8_t *out, void *index_out, const uint8_t *in, size_t count, void *stream);
 parprim_status parprim_plan_move_to_front(parprim_context *, parprim_plan **, size_t max_count, unsigned flags);
 parprim_status parprim_move_to_front(parprim_plan *, uint8_t *out, const uint8_t *in, size_t count, void *stream);
 /* Blocks of 4096 symbols with an offset each, and 256 counts. Capacity and count are in words. */

@@ -19,6 +19,7 @@ kernel_sources = \
 	kernels/sort/pairs_64.cu \
 	kernels/sort/pairs_narrow.cu \
 	kernels/table/table.cu \
+	kernels/text/text.cu \
 	kernels/top_k/top_k.cu
 
 kernel_headers = \
@@ -96,6 +97,13 @@ kernel_headers = \
 	kernels/table/table.h \
 	kernels/table/tuning.h \
 	kernels/table/update.cuh \
+	kernels/text/string_order.h \
+	kernels/text/strings.cuh \
+	kernels/text/strings.h \
+	kernels/text/suffixes.cuh \
+	kernels/text/suffixes.h \
+	kernels/text/tuning.h \
+	kernels/text/window.h \
 	kernels/top_k/shortlist.cuh \
 	kernels/top_k/top_k.h \
 	kernels/top_k/tuning.h

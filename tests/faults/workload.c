@@ -11,4 +11,5 @@
 #include "tests/support/workload_select.c"
 #include "tests/support/workload_sort.c"
 #include "tests/support/workload_table.c"
+#include "tests/support/workload_text.c"
 /* NOLINTEND(bugprone-suspicious-include) */

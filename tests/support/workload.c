@@ -54,6 +54,8 @@ const struct workload workloads[WORKLOAD_COUNT] = {
     {"histogram", &histogram_recipe, .type = PARPRIM_U32},
     {"multimap", &join_recipe, PARPRIM_U32, PARPRIM_TABLE_MULTI, .value_bytes = 4},
     {"id table", &ids_recipe, .type = PARPRIM_U64},
+    {"BWT", &bwt_recipe, PARPRIM_U64, .value_bytes = 4},             /* as its inner sort */
+    {"string sort", &strings_recipe, PARPRIM_U64, .value_bytes = 4}, /* as its inner sort */
     {"table churn", &churn_recipe, PARPRIM_U32, .value_bytes = 4, .is_first = true},
     {"table entries", &entries_recipe, PARPRIM_U64, .value_bytes = 8, .unordered = true},
 };
