@@ -8,6 +8,7 @@ CLEANFILES += bench/parprim-bench$(EXEEXT)
 bench_parprim_bench_SOURCES = \
 	bench/cub_radix.cu bench/cub_radix.cuh \
 	bench/cub_segmented.cu bench/cub_segmented.cuh \
+	bench/cusparse.cuh \
 	bench/device.cu bench/device.cuh \
 	bench/each.cuh \
 	bench/elementwise.cu \
@@ -15,6 +16,7 @@ bench_parprim_bench_SOURCES = \
 	bench/items.cu bench/items.cuh \
 	bench/keys.cu bench/keys.cuh \
 	bench/limits.cu bench/limits.cuh \
+	bench/linear.cu \
 	bench/lookup.cu \
 	bench/main.cu \
 	bench/merge.cu \
@@ -34,8 +36,13 @@ bench_parprim_bench_SOURCES = \
 	bench/timer.cu bench/timer.cuh \
 	bench/top_k.cu \
 	bench/zipf_segments.cu
-bench_parprim_bench_LDFLAGS = $(AM_LDFLAGS) -no-install
+bench_parprim_bench_LDFLAGS = $(AM_LDFLAGS) -no-install $(cusparse_libs)
 bench_parprim_bench_LDADD = libparprim.la $(CUDART_LIBS) -lstdc++ -lm
+
+## cuSPARSE is a peer if it lies beside the toolkit's runtime. `make bench cusparse=` leaves it out.
+cusparse = $(wildcard $(dir $(CUDART_ARCHIVE))libcusparse.so)
+cusparse_libs = $(if $(cusparse),-L$(dir $(cusparse)) -R$(realpath $(dir $(cusparse))) -lcusparse)
+bench/linear.o: AM_NVCCFLAGS += -DHAVE_CUSPARSE=$(if $(cusparse),1,0)
 
 bench: bench/parprim-bench$(EXEEXT)
 else

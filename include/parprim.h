@@ -9,6 +9,7 @@
 #include <parprim/context.h>
 #include <parprim/elementwise.h>
 #include <parprim/histogram.h>
+#include <parprim/linear.h>
 #include <parprim/memory.h>
 #include <parprim/plan.h>
 #include <parprim/reduce.h>

@@ -1,5 +1,6 @@
 ## Device code. Each .cu file is one module, loaded when a plan first needs it.
 kernel_sources = \
+	kernels/csr/csr.cu \
 	kernels/elementwise/elementwise.cu \
 	kernels/histogram/histogram.cu \
 	kernels/merge/merge.cu \
@@ -18,7 +19,8 @@ kernel_sources = \
 	kernels/sort/pairs_64.cu \
 	kernels/sort/pairs_narrow.cu \
 	kernels/table/table.cu \
-	kernels/top_k/top_k.cu
+	kernels/top_k/top_k.cu \
+	kernels/tridiagonal/tridiagonal.cu
 
 kernel_headers = \
 	kernels/common/block.cuh \
@@ -35,6 +37,10 @@ kernel_headers = \
 	kernels/common/registers.cuh \
 	kernels/common/units.cuh \
 	kernels/common/units.h \
+	kernels/csr/csr.h \
+	kernels/csr/path.h \
+	kernels/csr/sums.cuh \
+	kernels/csr/tuning.h \
 	kernels/elementwise/arithmetic.h \
 	kernels/elementwise/compute.cuh \
 	kernels/elementwise/elementwise.h \
@@ -96,4 +102,9 @@ kernel_headers = \
 	kernels/table/update.cuh \
 	kernels/top_k/shortlist.cuh \
 	kernels/top_k/top_k.h \
-	kernels/top_k/tuning.h
+	kernels/top_k/tuning.h \
+	kernels/tridiagonal/arithmetic.h \
+	kernels/tridiagonal/pass.h \
+	kernels/tridiagonal/staging.cuh \
+	kernels/tridiagonal/tridiagonal.h \
+	kernels/tridiagonal/tuning.h

@@ -8,6 +8,7 @@
 #include <parprim.h>
 #include <stdbool.h>
 
+struct pp_csr_plan;
 struct pp_elementwise_plan;
 struct pp_histogram_plan;
 struct pp_merge_plan;
@@ -18,6 +19,7 @@ struct pp_search_plan;
 struct pp_select_plan;
 struct pp_sort_plan;
 struct pp_top_k_plan;
+struct pp_tridiagonal_plan;
 
 enum { PP_ALIGNMENT = 256 }; /* of every allocation */
 
@@ -56,6 +58,7 @@ struct pp_backend {
 
     /* One planner per primitive. Each fills in the fields that its struct leaves to the back end.
      */
+    parprim_status (*plan_csr)(struct pp_csr_plan *plan);
     parprim_status (*plan_elementwise)(struct pp_elementwise_plan *plan);
     parprim_status (*plan_histogram)(struct pp_histogram_plan *plan);
     parprim_status (*plan_merge)(struct pp_merge_plan *plan);
@@ -67,6 +70,7 @@ struct pp_backend {
     parprim_status (*plan_sort)(struct pp_sort_plan *plan);
     parprim_status (*plan_table)(parprim_table *table);
     parprim_status (*plan_top_k)(struct pp_top_k_plan *plan);
+    parprim_status (*plan_tridiagonal)(struct pp_tridiagonal_plan *plan);
 
     /* Whether its sort moves values of this width itself. True for 0, 4 and 8. */
     bool (*sort_carries)(size_t value_bytes);

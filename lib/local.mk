@@ -4,6 +4,7 @@ core_sources = \
 	lib/call.c lib/call.h \
 	lib/check.c lib/check.h \
 	lib/context.c lib/context.h \
+	lib/csr.c lib/csr.h \
 	lib/elementwise.c lib/elementwise.h \
 	lib/error.c lib/error.h \
 	lib/event.c \
@@ -27,6 +28,7 @@ core_sources = \
 	lib/system.c lib/system.h \
 	lib/table.c lib/table.h \
 	lib/top_k.c lib/top_k.h \
+	lib/tridiagonal.c lib/tridiagonal.h \
 	lib/types.c lib/types.h \
 	lib/version.c \
 	lib/workspace.h

@@ -95,15 +95,22 @@ parprim_status pp_plan_check_kind(const parprim_plan *plan, const struct pp_plan
     return PARPRIM_OK;
 }
 
+parprim_status pp_plan_check_workspace(const parprim_plan *plan)
+{
+    if (plan->workspace_bytes > 0 && !plan->workspace)
+        return pp_fail(PARPRIM_ERROR_ARGUMENT,
+                       "plan has no workspace; lend it %zu bytes with parprim_plan_set_workspace",
+                       plan->workspace_bytes);
+    return PARPRIM_OK;
+}
+
 parprim_status pp_plan_enter(struct pp_call *call, const parprim_plan *plan,
                              const struct pp_plan_kind *kind, size_t count)
 {
     PP_TRY(pp_plan_check_kind(plan, kind));
     PP_TRY(pp_check_planned("count", count, plan->max_count));
-    if (count > 0 && plan->workspace_bytes > 0 && !plan->workspace)
-        return pp_fail(PARPRIM_ERROR_ARGUMENT,
-                       "plan has no workspace; lend it %zu bytes with parprim_plan_set_workspace",
-                       plan->workspace_bytes);
+    if (count > 0)
+        PP_TRY(pp_plan_check_workspace(plan));
     return pp_call_enter(call, plan->context);
 }
 

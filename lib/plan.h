@@ -56,6 +56,9 @@ void pp_plan_lend(const parprim_plan *outer, parprim_plan *inner, size_t offset)
 
 parprim_status pp_plan_check_kind(const parprim_plan *plan, const struct pp_plan_kind *kind);
 
+/* pp_plan_enter() does this unless the count is 0. */
+parprim_status pp_plan_check_workspace(const parprim_plan *plan);
+
 /* Checks that the plan can run `count` items as a `kind`, and enters its context. */
 parprim_status pp_plan_enter(struct pp_call *call, const parprim_plan *plan,
                              const struct pp_plan_kind *kind, size_t count);

@@ -21,6 +21,7 @@ tests_libsupport_la_SOURCES = \
 	tests/support/workload.c tests/support/workload.h \
 	tests/support/workload_select.c \
 	tests/support/workload_elementwise.c \
+	tests/support/workload_linear.c \
 	tests/support/workload_reduce.c \
 	tests/support/workload_sort.c
 

@@ -139,6 +139,7 @@ const struct pp_backend pp_cuda_backend = {
     .event_record = event_record,
     .event_synchronize = event_synchronize,
     .event_elapsed = event_elapsed,
+    .plan_csr = pp_cuda_plan_csr,
     .plan_elementwise = pp_cuda_plan_elementwise,
     .plan_histogram = pp_cuda_plan_histogram,
     .plan_merge = pp_cuda_plan_merge,
@@ -150,6 +151,7 @@ const struct pp_backend pp_cuda_backend = {
     .plan_sort = pp_cuda_plan_sort,
     .plan_table = pp_cuda_plan_table,
     .plan_top_k = pp_cuda_plan_top_k,
+    .plan_tridiagonal = pp_cuda_plan_tridiagonal,
     .sort_carries = pp_cuda_sort_carries,
     .selects_top_k = pp_cuda_selects_top_k,
 };

@@ -2,6 +2,7 @@
 cuda_sources = \
 	lib/cuda/backend.c \
 	lib/cuda/board.c lib/cuda/board.h \
+	lib/cuda/csr.c \
 	lib/cuda/device.c lib/cuda/device.h \
 	lib/cuda/driver.c lib/cuda/driver.h \
 	lib/cuda/elementwise.c \
@@ -25,4 +26,5 @@ cuda_sources = \
 	lib/cuda/table_build.c \
 	lib/cuda/targets.h \
 	lib/cuda/top_k.c \
+	lib/cuda/tridiagonal.c \
 	lib/cuda/tuning.c lib/cuda/tuning.h

@@ -2,6 +2,7 @@
 #ifndef PP_CUDA_PRIMITIVES_H
 #define PP_CUDA_PRIMITIVES_H
 
+#include "lib/csr.h"
 #include "lib/elementwise.h"
 #include "lib/histogram.h"
 #include "lib/merge.h"
@@ -13,7 +14,9 @@
 #include "lib/sort.h"
 #include "lib/table.h"
 #include "lib/top_k.h"
+#include "lib/tridiagonal.h"
 
+parprim_status pp_cuda_plan_csr(struct pp_csr_plan *plan);
 parprim_status pp_cuda_plan_elementwise(struct pp_elementwise_plan *plan);
 parprim_status pp_cuda_plan_histogram(struct pp_histogram_plan *plan);
 parprim_status pp_cuda_plan_merge(struct pp_merge_plan *plan);
@@ -25,6 +28,7 @@ parprim_status pp_cuda_plan_select(struct pp_select_plan *plan);
 parprim_status pp_cuda_plan_sort(struct pp_sort_plan *plan);
 parprim_status pp_cuda_plan_table(parprim_table *table);
 parprim_status pp_cuda_plan_top_k(struct pp_top_k_plan *plan);
+parprim_status pp_cuda_plan_tridiagonal(struct pp_tridiagonal_plan *plan);
 
 bool pp_cuda_sort_carries(size_t value_bytes);
 bool pp_cuda_selects_top_k(size_t max_k, size_t max_length);

@@ -198,6 +198,7 @@ const struct pp_backend pp_host_backend = {
     .event_record = event_record,
     .event_synchronize = synchronize,
     .event_elapsed = event_elapsed,
+    .plan_csr = pp_host_plan_csr,
     .plan_elementwise = pp_host_plan_elementwise,
     .plan_histogram = pp_host_plan_histogram,
     .plan_merge = pp_host_plan_merge,
@@ -209,6 +210,7 @@ const struct pp_backend pp_host_backend = {
     .plan_sort = pp_host_plan_sort,
     .plan_table = pp_host_plan_table,
     .plan_top_k = pp_host_plan_top_k,
+    .plan_tridiagonal = pp_host_plan_tridiagonal,
     .sort_carries = pp_host_sort_carries,
     .selects_top_k = pp_host_selects_top_k,
 };

@@ -8,6 +8,7 @@
 #include "lib/plan.h"
 #include "lib/types.h"
 
+parprim_status pp_host_plan_csr(struct pp_csr_plan *plan);
 parprim_status pp_host_plan_elementwise(struct pp_elementwise_plan *plan);
 parprim_status pp_host_plan_histogram(struct pp_histogram_plan *plan);
 parprim_status pp_host_plan_merge(struct pp_merge_plan *plan);
@@ -19,6 +20,7 @@ parprim_status pp_host_plan_select(struct pp_select_plan *plan);
 parprim_status pp_host_plan_sort(struct pp_sort_plan *plan);
 parprim_status pp_host_plan_table(parprim_table *table);
 parprim_status pp_host_plan_top_k(struct pp_top_k_plan *plan);
+parprim_status pp_host_plan_tridiagonal(struct pp_tridiagonal_plan *plan);
 
 bool pp_host_sort_carries(size_t value_bytes);
 bool pp_host_selects_top_k(size_t max_k, size_t max_length);

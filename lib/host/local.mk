@@ -1,6 +1,7 @@
 ## The CPU back end and its thread pool.
 host_sources = \
 	lib/host/backend.c lib/host/host.h \
+	lib/host/csr.c \
 	lib/host/elementwise.c \
 	lib/host/histogram.c \
 	lib/host/machine.h \
@@ -21,5 +22,7 @@ host_sources = \
 	lib/host/table.c lib/host/table.h \
 	lib/host/table_probes.c \
 	lib/host/top_k.c \
+	lib/host/tridiagonal.c lib/host/tridiagonal.h \
+	lib/host/tridiagonal_f32.c lib/host/tridiagonal_f64.c lib/host/tridiagonal_passes.h \
 	lib/host/tuning.h \
 	lib/host/words.h

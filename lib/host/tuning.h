@@ -44,6 +44,9 @@ enum {
     PP_PERMUTE_EVEN_PIECES = 32,         /* so many stores cost less than finding the widest ones */
     PP_PERMUTE_ITEM_COST = 16,           /* in bytes of streaming, besides the item's own */
 
+    PP_CSR_THREAD_STEPS = 32 << 10,       /* the fewest entries and rows that pay for a thread */
+    PP_TRIDIAGONAL_THREAD_RUNS = 1 << 10, /* the same for runs of equations */
+
     PP_SEARCH_QUERIES_IN_FLIGHT = 32,
     PP_SEARCH_THREAD_QUERIES = 4 << 10, /* the fewest that pay for a thread */
 

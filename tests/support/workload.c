@@ -118,6 +118,8 @@ const struct workload workloads[WORKLOAD_COUNT] = {
     {"run-length encoding", &unique_recipe, .type = PARPRIM_U16},
     {"difference", &difference_recipe, .type = PARPRIM_U32},
     {"histogram", &histogram_recipe, .type = PARPRIM_U32},
+    {"CSR product", &csr_recipe, .type = PARPRIM_U32},
+    {"tridiagonal system", &tridiagonal_recipe, .type = PARPRIM_F32},
     {"table churn", &churn_recipe, PARPRIM_U32, .value_bytes = 4, .is_first = true},
     {"table entries", &entries_recipe, PARPRIM_U64, .value_bytes = 8, .unordered = true},
 };
