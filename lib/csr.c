@@ -71,6 +71,8 @@ static parprim_status multiply(struct pp_call *call, parprim_plan *plan,
     };
     PP_TRY(pp_plan_check_arrays(plan, arrays, PP_LENGTH(arrays)));
 
+    if (product->x_count == 0) /* every column is wrong, and none can stand in for it */
+        product->count = 0;
     product->tiles = tiles_for(product->count, product->rows);
     product->first_rows = plan->workspace;
     product->carries = pp_part(plan->workspace, first_rows_bytes(product->tiles));

@@ -2,6 +2,7 @@
 // item of x for each entry.
 #include "kernels/common/dispatch.cuh"
 #include "kernels/common/prefetch.cuh"
+#include "kernels/common/registers.cuh"
 #include "kernels/csr/sums.cuh"
 
 namespace pp::csr
@@ -26,66 +27,68 @@ __global__ void __launch_bounds__(PP_CSR_SPLIT_THREADS) split(const pp_csr_produ
         product.first_rows[grid_thread()] = pp_csr_rows_before(&product, grid_thread());
 }
 
-// A thread's share of a tile, striped over the block.
+// Keeps the sum in a register, so that each address from it takes one instruction.
+template <class T>
+PP_DEVICE const T *from_item(const void *array, u64 first)
+{
+    u64 address = reinterpret_cast<u64>(array) + first * sizeof(T);
+    forget_derived(address);
+    return reinterpret_cast<const T *>(address);
+}
+
+// Slots past the end repeat the last one, which takes fewer instructions than skipping them.
+// Streaming loads leave the caches to x.
 template <class T, class Index>
-struct Entries {
-    T values[ITEMS];
+PP_DEVICE void store_terms(T *terms, const pp_csr_product &product, u64 first, u32 slots)
+{
+    const Index *all_columns = from_item<Index>(product.columns, first);
+    const T *entries = from_item<T>(product.entries, first);
+    const T *x = static_cast<const T *>(product.x);
+    const Index last_column = Index(min(u64(product.x_count) - 1, u64(~Index(0))));
+    const auto slot = [&](int item) { return min(threadIdx.x + item * THREADS, slots - 1); };
+
     Index columns[ITEMS];
-    int left; // slots from this thread's first to the end
+    T values[ITEMS], factors[ITEMS];
+    unrolled<ITEMS>([&](int i) { columns[i] = __ldcs(all_columns + slot(i)); });
+    unrolled<ITEMS>([&](int i) { values[i] = __ldcs(entries + slot(i)); });
+    unrolled<ITEMS>([&](int i) { factors[i] = __ldg(x + min(columns[i], last_column)); });
+    unrolled<ITEMS>(
+        [&](int i) { terms[padded(threadIdx.x) + i * padded(THREADS)] = values[i] * factors[i]; });
+}
 
-    // Streaming loads leave the caches to x.
-    PP_DEVICE Entries(const pp_csr_product &product, u64 first, u32 slots)
-        : left(int(slots) - int(threadIdx.x))
+// Some of a tile's offsets, striped over the block from `row` on.
+template <class Index>
+struct Offsets {
+    static constexpr u32 ROWS = PP_CSR_OFFSET_LOADS * THREADS;
+    static_assert(SLOTS % ROWS == 0);
+    const pp_csr_tile &tile;
+    u32 row;
+    Index loaded[PP_CSR_OFFSET_LOADS];
+
+    PP_DEVICE Offsets(const pp_csr_product &product, const pp_csr_tile &tile, u32 first_row)
+        : tile(tile), row(first_row + threadIdx.x)
     {
-        const Index *column = static_cast<const Index *>(product.columns) + first + threadIdx.x;
-        const T *value = static_cast<const T *>(product.entries) + first + threadIdx.x;
-        unrolled<ITEMS>([&](int i) { columns[i] = has(i) ? __ldcs(column + i * THREADS) : 0; });
-        unrolled<ITEMS>([&](int i) { values[i] = has(i) ? __ldcs(value + i * THREADS) : 0; });
+        const Index *offsets = static_cast<const Index *>(product.offsets) + tile.first_row;
+        unrolled<PP_CSR_OFFSET_LOADS>(
+            [&](int i) { loaded[i] = __ldg(offsets + min(row + i * THREADS, tile.ended_rows)); });
     }
 
-    PP_DEVICE bool has(int item) const
+    // The slots at which the rows start. Those after the open row start at the tile's end.
+    PP_DEVICE void store_starts(u16 *starts, u32 first_slot) const
     {
-        return item * int(THREADS) < left;
-    }
-
-    PP_DEVICE void store_terms(T *terms, const pp_csr_product &product) const
-    {
-        const T *x = static_cast<const T *>(product.x);
-        T factors[ITEMS];
-        unrolled<ITEMS>([&](int i) {
-            factors[i] = has(i) && columns[i] < product.x_count ? __ldg(x + columns[i]) : 0;
-        });
-        unrolled<ITEMS>([&](int i) {
-            terms[padded(threadIdx.x) + i * padded(THREADS)] = values[i] * factors[i];
+        unrolled<PP_CSR_OFFSET_LOADS>([&](int i) {
+            const u32 at = row + i * THREADS;
+            const u32 place = pp_csr_place(&tile, loaded[i]);
+            starts[at] = u16(first_slot + (at <= tile.ended_rows ? place : tile.entries));
         });
     }
 };
 
-// The slots at which the tile's rows start, the open one included, and then the end of that.
-template <class Index>
-PP_DEVICE void store_starts(u16 *starts, const pp_csr_product &product, const pp_csr_tile &tile,
-                            u32 first_slot)
-{
-    const Index *offsets = static_cast<const Index *>(product.offsets) + tile.first_row;
-#pragma unroll 1
-    for (u32 row = threadIdx.x; row <= tile.ended_rows + 1; row += PP_CSR_OFFSET_LOADS * THREADS) {
-        Index loaded[PP_CSR_OFFSET_LOADS];
-        unrolled<PP_CSR_OFFSET_LOADS>([&](int i) {
-            const u32 at = row + i * THREADS;
-            loaded[i] = at <= tile.ended_rows ? __ldcs(offsets + at) : ~Index(0);
-        });
-        unrolled<PP_CSR_OFFSET_LOADS>([&](int i) {
-            if (row + i * THREADS <= tile.ended_rows + 1)
-                starts[row + i * THREADS] = u16(first_slot + pp_csr_place(&tile, loaded[i]));
-        });
-    }
-}
-
 template <class T, class Index>
-__global__ void __launch_bounds__(THREADS) multiply(const pp_csr_product product)
+__global__ void __launch_bounds__(THREADS, PP_CSR_MIN_BLOCKS) multiply(const pp_csr_product product)
 {
     __shared__ T terms[SLOTS + SLOTS / WARP];
-    __shared__ u16 starts[PP_CSR_TILE_STEPS + 2];
+    __shared__ u16 starts[SLOTS];
     __shared__ LongRuns waiting;
 
     const pp_csr_tile tile = pp_csr_tile_at(&product, blockIdx.x);
@@ -96,10 +99,17 @@ __global__ void __launch_bounds__(THREADS) multiply(const pp_csr_product product
     if (product.accumulate)
         prefetch(y, tile.ended_rows);
 
-    const Entries<T, Index> entries(product, tile.first_entry - first_slot,
-                                    first_slot + tile.entries);
-    store_starts<Index>(starts, product, tile, first_slot);
-    entries.store_terms(terms, product);
+    u32 row = 0;
+    if (tile.entries > 0) {
+        const Offsets<Index> in_flight(product, tile, row);
+        store_terms<T, Index>(terms, product, tile.first_entry - first_slot,
+                              first_slot + tile.entries);
+        in_flight.store_starts(starts, first_slot);
+        row += Offsets<Index>::ROWS;
+    }
+#pragma unroll 1
+    for (; row <= tile.ended_rows + 1; row += Offsets<Index>::ROWS)
+        Offsets<Index>(product, tile, row).store_starts(starts, first_slot);
     __syncthreads();
 
     sum_runs<4>(

@@ -17,7 +17,8 @@ enum {
 struct pp_csr_product {
     void *y;
     const void *entries, *offsets, *columns, *x;
-    uint64_t count, rows, x_count;
+    uint64_t count, rows;
+    uint64_t x_count; /* not 0 if there are entries; a wrong column reads the last item */
     uint64_t tiles;
     uint64_t *first_rows; /* workspace: pp_csr_rows_before() each tile, and the end */
     void *carries;        /* workspace: each tile's sum for the row that it leaves open */

@@ -59,9 +59,8 @@ PP_GENERIC struct value summand(struct form form, const struct pp_csr_product *p
 {
     if (summands == CARRIES)
         return load(form, product->carries, at);
-    const uint64_t column = pp_load(product->columns, at, form.index_bytes);
-    if (column >= product->x_count)
-        return (struct value){0};
+    const uint64_t column =
+        pp_csr_least(pp_load(product->columns, at, form.index_bytes), product->x_count - 1);
     return times(form, load(form, product->entries, at), load(form, product->x, column));
 }
 

@@ -176,6 +176,12 @@ void test_csr_example(const struct backend *backend)
         MUST(parprim_csr_multiply(plan, on->y, on->entries, on->offsets, on->columns, on->x, 3, 2,
                                   3, backend->stream));
         array_expect(&array, "y", expected[adds], sizeof(float), 2, &example);
+
+        /* With no x every column is wrong, so only y may change. */
+        MUST(parprim_csr_multiply(plan, on->y, on->entries, on->offsets, on->columns, NULL, 3, 2, 0,
+                                  backend->stream));
+        const struct example *after = array_get(&array, "the arrays");
+        CHECK(memcmp(after->offsets, example.offsets, sizeof example.offsets) == 0);
         MUST(parprim_plan_destroy(plan));
     }
 }

@@ -201,8 +201,9 @@ void test_tridiagonal_checksums(const struct backend *backend)
         size_t length, systems;
         uint64_t checksum;
     } pins[] = {
-        {false, false, 5, 200, 0x7cf86b8d241f8034},  {false, true, 300, 3, 0xaac271a06bb56c6c},  {true, true, 2048, 1, 0xb1170f4c47eeea7a},
-        {false, false, 2500, 2, 0xe1481a40adb46f0c}, {true, true, 17001, 1, 0xb4a79b1b4a700854},
+        {false, false, 5, 200, 0x7cf86b8d241f8034}, {false, true, 300, 3, 0xaac271a06bb56c6c},
+        {true, true, 2048, 1, 0xb1170f4c47eeea7a},  {false, false, 2500, 2, 0xe1481a40adb46f0c},
+        {true, true, 17001, 1, 0xb4a79b1b4a700854},
     };
     struct batch batch = batch_create(backend, 17001);
     for (size_t i = 0; i < LENGTH(pins); i++) {
