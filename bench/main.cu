@@ -17,9 +17,9 @@ namespace
 constexpr char usage[] = R"(Usage: parprim-bench [--list] [--csv] [FILTER]...
 Times parprim on CUDA device 0 beside a peer and a device copy of the input, and
 checks every output. The peer is CUB or Thrust, the fastest way where they have
-several, or for tables the hardware's rate of random reads (read) or
-compare-and-swaps (cas). A row has none if the toolkit lacks its primitive.
-A ratio above 1 means parprim is faster.
+several; cuSPARSE for linear algebra; or for tables the hardware's rate of
+random reads (read) or compare-and-swaps (cas). A row has none if the toolkit
+lacks its primitive. A ratio above 1 means parprim is faster.
 
 A row runs if any FILTER, a substring or glob, occurs in its name; with no FILTER
 all do. For example: parprim-bench scan/i32/2^28 'sort/*/zipf'

@@ -7,6 +7,7 @@
 /* NOLINTBEGIN(bugprone-suspicious-include) */
 #include "tests/support/workload.c"
 #include "tests/support/workload_elementwise.c"
+#include "tests/support/workload_linear.c"
 #include "tests/support/workload_reduce.c"
 #include "tests/support/workload_select.c"
 #include "tests/support/workload_sort.c"
