@@ -46,6 +46,7 @@ include tests/sort/local.mk
 include tests/elementwise/local.mk
 include tests/reduce/local.mk
 include tests/hash/local.mk
+include tests/linear/local.mk
 include tests/arguments/local.mk
 include tests/build/local.mk
 include tests/footprint/local.mk

@@ -1,5 +1,6 @@
 ## Device code. Each .cu file is one module, loaded when a plan first needs it.
 kernel_sources = \
+	kernels/csr/csr.cu \
 	kernels/elementwise/elementwise.cu \
 	kernels/hash/steps.cu \
 	kernels/histogram/histogram.cu \
@@ -20,7 +21,8 @@ kernel_sources = \
 	kernels/sort/pairs_narrow.cu \
 	kernels/table/table.cu \
 	kernels/text/text.cu \
-	kernels/top_k/top_k.cu
+	kernels/top_k/top_k.cu \
+	kernels/tridiagonal/tridiagonal.cu
 
 kernel_headers = \
 	kernels/common/block.cuh \
@@ -37,6 +39,10 @@ kernel_headers = \
 	kernels/common/registers.cuh \
 	kernels/common/units.cuh \
 	kernels/common/units.h \
+	kernels/csr/csr.h \
+	kernels/csr/path.h \
+	kernels/csr/sums.cuh \
+	kernels/csr/tuning.h \
 	kernels/elementwise/arithmetic.h \
 	kernels/elementwise/compute.cuh \
 	kernels/elementwise/elementwise.h \
@@ -106,4 +112,9 @@ kernel_headers = \
 	kernels/text/window.h \
 	kernels/top_k/shortlist.cuh \
 	kernels/top_k/top_k.h \
-	kernels/top_k/tuning.h
+	kernels/top_k/tuning.h \
+	kernels/tridiagonal/arithmetic.h \
+	kernels/tridiagonal/pass.h \
+	kernels/tridiagonal/staging.cuh \
+	kernels/tridiagonal/tridiagonal.h \
+	kernels/tridiagonal/tuning.h

@@ -4,6 +4,7 @@ core_sources = \
 	lib/call.c lib/call.h \
 	lib/check.c lib/check.h \
 	lib/context.c lib/context.h \
+	lib/csr.c lib/csr.h \
 	lib/elementwise.c lib/elementwise.h \
 	lib/error.c lib/error.h \
 	lib/event.c \
@@ -30,9 +31,9 @@ core_sources = \
 	lib/suffixes.c \
 	lib/system.c lib/system.h \
 	lib/table.c lib/table.h lib/table_calls.c \
-	lib/table.c lib/table.h \
 	lib/text.c lib/text.h \
 	lib/top_k.c lib/top_k.h \
+	lib/tridiagonal.c lib/tridiagonal.h \
 	lib/types.c lib/types.h \
 	lib/version.c \
 	lib/workspace.h

@@ -59,6 +59,9 @@ parprim_status pp_plan_set_count_source(struct pp_call *call, parprim_plan *plan
 
 parprim_status pp_plan_check_kind(const parprim_plan *plan, const struct pp_plan_kind *kind);
 
+/* pp_plan_enter() does this unless the count is 0. */
+parprim_status pp_plan_check_workspace(const parprim_plan *plan);
+
 /* Checks that the plan can run `count` items as a `kind`, and enters its context. */
 parprim_status pp_plan_enter(struct pp_call *call, const parprim_plan *plan,
                              const struct pp_plan_kind *kind, size_t count);

@@ -22,17 +22,14 @@ tests_libsupport_la_SOURCES = \
 	tests/support/workload.c tests/support/workload.h \
 	tests/support/workload_select.c \
 	tests/support/workload_elementwise.c \
+	tests/support/workload_linear.c \
 	tests/support/workload_reduce.c \
 	tests/support/workload_sort.c \
-	tests/support/workload_table.c
+	tests/support/workload_table.c \
+	tests/support/workload_text.c
 
 test_programs = tests/concurrency tests/context tests/cuda tests/huge tests/memory \
-	tests/scan tests/select tests/stream
-	tests/support/workload_text.c \
-	tests/support/workload_sort.c
-
-test_programs = tests/concurrency tests/context tests/cuda tests/huge tests/memory \
-	tests/scan tests/select tests/stream tests/table tests/text
+	tests/scan tests/select tests/stream tests/text
 check_PROGRAMS += $(test_programs)
 TESTS += $(test_programs)
 

@@ -2,6 +2,7 @@
 #ifndef PP_CUDA_PRIMITIVES_H
 #define PP_CUDA_PRIMITIVES_H
 
+#include "lib/csr.h"
 #include "lib/elementwise.h"
 #include "lib/hash.h"
 #include "lib/histogram.h"
@@ -15,7 +16,9 @@
 #include "lib/table.h"
 #include "lib/text.h"
 #include "lib/top_k.h"
+#include "lib/tridiagonal.h"
 
+parprim_status pp_cuda_plan_csr(struct pp_csr_plan *plan);
 parprim_status pp_cuda_plan_elementwise(struct pp_elementwise_plan *plan);
 parprim_status pp_cuda_plan_hash(struct pp_hash_plan *plan);
 parprim_status pp_cuda_plan_histogram(struct pp_histogram_plan *plan);
@@ -30,6 +33,7 @@ parprim_status pp_cuda_plan_strings(struct pp_string_plan *plan);
 parprim_status pp_cuda_plan_suffixes(struct pp_suffix_plan *plan);
 parprim_status pp_cuda_plan_table(parprim_table *table);
 parprim_status pp_cuda_plan_top_k(struct pp_top_k_plan *plan);
+parprim_status pp_cuda_plan_tridiagonal(struct pp_tridiagonal_plan *plan);
 
 bool pp_cuda_sort_carries(size_t value_bytes);
 bool pp_cuda_selects_top_k(size_t max_k, size_t max_length);

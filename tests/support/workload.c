@@ -56,6 +56,8 @@ const struct workload workloads[WORKLOAD_COUNT] = {
     {"id table", &ids_recipe, .type = PARPRIM_U64},
     {"BWT", &bwt_recipe, PARPRIM_U64, .value_bytes = 4},             /* as its inner sort */
     {"string sort", &strings_recipe, PARPRIM_U64, .value_bytes = 4}, /* as its inner sort */
+    {"CSR product", &csr_recipe, .type = PARPRIM_U32},
+    {"tridiagonal system", &tridiagonal_recipe, .type = PARPRIM_F32},
     {"table churn", &churn_recipe, PARPRIM_U32, .value_bytes = 4, .is_first = true},
     {"table entries", &entries_recipe, PARPRIM_U64, .value_bytes = 8, .unordered = true},
 };
