@@ -43,6 +43,7 @@ include build-aux/library.mk
 include examples/local.mk
 include tests/local.mk
 include tests/sort/local.mk
+include tests/coding/local.mk
 include tests/elementwise/local.mk
 include tests/reduce/local.mk
 include tests/arguments/local.mk

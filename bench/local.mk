@@ -6,6 +6,7 @@ EXTRA_PROGRAMS += bench/parprim-bench
 CLEANFILES += bench/parprim-bench$(EXEEXT)
 
 bench_parprim_bench_SOURCES = \
+	bench/coding.cu \
 	bench/cub_radix.cu bench/cub_radix.cuh \
 	bench/cub_segmented.cu bench/cub_segmented.cuh \
 	bench/device.cu bench/device.cuh \
@@ -19,6 +20,7 @@ bench_parprim_bench_SOURCES = \
 	bench/main.cu \
 	bench/merge.cu \
 	bench/multisplit.cu \
+	bench/on_host.cuh \
 	bench/race.cuh \
 	bench/random.cuh \
 	bench/reduce.cu \

@@ -81,6 +81,7 @@ Rows choose_rows(const std::vector<std::string> &filters)
     add_multisplit_rows(all);
     add_merge_rows(all);
     add_lookup_rows(all);
+    add_coding_rows(all);
     add_table_rows(all);
 
     // A mistyped filter must not pass for a row that ran.

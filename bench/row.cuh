@@ -57,6 +57,7 @@ void add_top_k_rows(Rows &rows);
 void add_multisplit_rows(Rows &rows);
 void add_merge_rows(Rows &rows);
 void add_lookup_rows(Rows &rows);
+void add_coding_rows(Rows &rows);
 void add_table_rows(Rows &rows);
 
 } // namespace bench

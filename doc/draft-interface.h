@@ -78,21 +78,11 @@ parprim_status parprim_plan_suffix_array(parprim_context *, parprim_plan **, siz
 parprim_status parprim_suffix_array(parprim_plan *, void *starts_out, const uint8_t *text, size_t count, void *stream);
 parprim_status parprim_plan_bwt(parprim_context *, parprim_plan **, size_t max_count, unsigned flags);
 parprim_status parprim_bwt(parprim_plan *, uint8_t *out, void *index_out, const uint8_t *in, size_t count, void *stream);
-parprim_status parprim_plan_move_to_front(parprim_context *, parprim_plan **, size_t max_count, unsigned flags);
-parprim_status parprim_move_to_front(parprim_plan *, uint8_t *out, const uint8_t *in, size_t count, void *stream);
-/* Blocks of 4096 symbols with an offset each, and 256 counts. Capacity and count are in words. */
-parprim_status parprim_plan_huffman(parprim_context *, parprim_plan **, size_t max_count, unsigned flags);
-parprim_status parprim_huffman(parprim_plan *, uint32_t *words_out, void *offsets_out, uint64_t *histogram_out, uint64_t *count_out, const uint8_t *in, size_t count, size_t out_capacity, void *stream);
 /* Takes PARPRIM_ACCUMULATE. */
 parprim_status parprim_plan_csr_multiply(parprim_context *, parprim_plan **, parprim_type, size_t max_count, size_t max_rows, unsigned flags);
 parprim_status parprim_csr_multiply(parprim_plan *, void *y, const void *entries, const void *offsets, const void *columns, const void *x, size_t count, size_t rows, size_t x_count, void *stream);
 parprim_status parprim_plan_tridiagonal(parprim_context *, parprim_plan **, parprim_type, size_t max_length, size_t max_systems, unsigned flags);
 parprim_status parprim_tridiagonal(parprim_plan *, void *x, const void *below, const void *diagonal, const void *above, const void *right, size_t length, size_t systems, void *stream);
-/* ranks_out[i] is the distance of node i from `head`; a scatter by it puts values in list order. */
-parprim_status parprim_plan_list_rank(parprim_context *, parprim_plan **, size_t max_count, unsigned flags);
-parprim_status parprim_list_rank(parprim_plan *, void *ranks_out, const void *next, size_t head, size_t count, void *stream);
-parprim_status parprim_plan_random(parprim_context *, parprim_plan **, size_t max_count, unsigned flags);
-parprim_status parprim_random(parprim_plan *, uint32_t *out, uint32_t seed, size_t count, void *stream);
 
 /* parprim/mpi.h, which parprim.h does not gather. Only libparprim can make a parprim_plan, so these
  * plans have their own type. All calls are collective and block; `stream` orders them after the work

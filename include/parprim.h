@@ -6,11 +6,14 @@
 #define PARPRIM_H
 
 #include <parprim/base.h>
+#include <parprim/coding.h>
 #include <parprim/context.h>
 #include <parprim/elementwise.h>
 #include <parprim/histogram.h>
+#include <parprim/list.h>
 #include <parprim/memory.h>
 #include <parprim/plan.h>
+#include <parprim/random.h>
 #include <parprim/reduce.h>
 #include <parprim/scan.h>
 #include <parprim/select.h>

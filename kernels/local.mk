@@ -1,9 +1,12 @@
 ## Device code. Each .cu file is one module, loaded when a plan first needs it.
 kernel_sources = \
+	kernels/coding/coding.cu \
 	kernels/elementwise/elementwise.cu \
 	kernels/histogram/histogram.cu \
+	kernels/list/list.cu \
 	kernels/merge/merge.cu \
 	kernels/permute/permute.cu \
+	kernels/random/random.cu \
 	kernels/reduce/segments.cu \
 	kernels/reduce/tiles.cu \
 	kernels/scan/float.cu \
@@ -21,6 +24,12 @@ kernel_sources = \
 	kernels/top_k/top_k.cu
 
 kernel_headers = \
+	kernels/coding/coding.h \
+	kernels/coding/huffman.cuh \
+	kernels/coding/move_to_front.cuh \
+	kernels/coding/recency.cuh \
+	kernels/coding/tree.h \
+	kernels/coding/tuning.h \
 	kernels/common/block.cuh \
 	kernels/common/dispatch.cuh \
 	kernels/common/floats.h \
@@ -44,10 +53,15 @@ kernel_headers = \
 	kernels/histogram/even_bins.h \
 	kernels/histogram/histogram.h \
 	kernels/histogram/tuning.h \
+	kernels/list/cells.h \
+	kernels/list/list.h \
+	kernels/list/tuning.h \
 	kernels/merge/merge.h \
 	kernels/merge/tuning.h \
 	kernels/permute/permute.h \
 	kernels/permute/tuning.h \
+	kernels/random/random.h \
+	kernels/random/stream.h \
 	kernels/reduce/formats.cuh \
 	kernels/reduce/pyramid.cuh \
 	kernels/reduce/reduce.h \

@@ -10,8 +10,12 @@
 
 struct pp_elementwise_plan;
 struct pp_histogram_plan;
+struct pp_huffman_plan;
+struct pp_list_plan;
 struct pp_merge_plan;
+struct pp_move_to_front_plan;
 struct pp_permute_plan;
+struct pp_random_plan;
 struct pp_reduce_plan;
 struct pp_scan_plan;
 struct pp_search_plan;
@@ -58,8 +62,12 @@ struct pp_backend {
      */
     parprim_status (*plan_elementwise)(struct pp_elementwise_plan *plan);
     parprim_status (*plan_histogram)(struct pp_histogram_plan *plan);
+    parprim_status (*plan_huffman)(struct pp_huffman_plan *plan);
+    parprim_status (*plan_list)(struct pp_list_plan *plan);
     parprim_status (*plan_merge)(struct pp_merge_plan *plan);
+    parprim_status (*plan_move_to_front)(struct pp_move_to_front_plan *plan);
     parprim_status (*plan_permute)(struct pp_permute_plan *plan);
+    parprim_status (*plan_random)(struct pp_random_plan *plan);
     parprim_status (*plan_reduce)(struct pp_reduce_plan *plan);
     parprim_status (*plan_scan)(struct pp_scan_plan *plan);
     parprim_status (*plan_search)(struct pp_search_plan *plan);

@@ -139,3 +139,21 @@ parprim_status parprim_histogram_even(parprim_plan *plan, uint64_t *counts_out, 
     return pp_call_end(&call,
                        run_histogram(&call, plan, &even_kind, &data, host_low, host_high, stream));
 }
+
+parprim_status pp_plan_inner_byte_histogram(parprim_plan *outer, struct pp_histogram_plan **inner)
+{
+    parprim_plan *plan = NULL;
+    PP_TRY(pp_plan_start_inner(outer, &plan, &even_kind, outer->max_count, 0));
+    *inner = (struct pp_histogram_plan *)plan;
+    (*inner)->type = PARPRIM_U8;
+    (*inner)->max_bins = UINT8_MAX + 1;
+    return outer->context->backend->plan_histogram(*inner);
+}
+
+parprim_status pp_count_bytes(const struct pp_histogram_plan *plan, uint64_t *counts_out,
+                              const uint8_t *in, size_t count, void *stream)
+{
+    struct pp_histogram_data data = {counts_out, in, .count = count, .bins = plan->max_bins};
+    PP_TRY(divide_integers(&data.even, false, 0, data.bins, data.bins));
+    return plan->run(plan, &data, stream);
+}

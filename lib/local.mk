@@ -3,17 +3,20 @@ core_sources = \
 	lib/backend.h \
 	lib/call.c lib/call.h \
 	lib/check.c lib/check.h \
+	lib/coding.c lib/coding.h \
 	lib/context.c lib/context.h \
 	lib/elementwise.c lib/elementwise.h \
 	lib/error.c lib/error.h \
 	lib/event.c \
 	lib/histogram.c lib/histogram.h \
+	lib/list.c lib/list.h \
 	lib/memory.c lib/memory.h \
 	lib/merge.c lib/merge.h \
 	lib/multisplit.c \
 	lib/pairs.c lib/pairs.h \
 	lib/permute.c lib/permute.h \
 	lib/plan.c lib/plan.h \
+	lib/random.c lib/random.h \
 	lib/reduce.c lib/reduce.h \
 	lib/registry.c lib/registry.h \
 	lib/scan.c lib/scan.h \

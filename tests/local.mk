@@ -4,10 +4,13 @@ check_LTLIBRARIES += tests/libsupport.la
 tests_libsupport_la_SOURCES = \
 	tests/support/allocator.c tests/support/allocator.h \
 	tests/support/array.c tests/support/array.h \
+	tests/support/coding.c tests/support/coding.h \
 	tests/support/inputs.c tests/support/inputs.h \
+	tests/support/lists.c tests/support/lists.h \
 	tests/support/model.c tests/support/model.h \
 	tests/support/process.c tests/support/process.h \
 	tests/support/random.h \
+	tests/support/random_stream.c tests/support/random_stream.h \
 	tests/support/recipe.h \
 	tests/support/reference.h \
 	tests/support/reference_float_scan.c \
@@ -19,6 +22,7 @@ tests_libsupport_la_SOURCES = \
 	tests/support/tap.c tests/support/tap.h \
 	tests/support/types.c tests/support/types.h \
 	tests/support/workload.c tests/support/workload.h \
+	tests/support/workload_coding.c \
 	tests/support/workload_select.c \
 	tests/support/workload_elementwise.c \
 	tests/support/workload_reduce.c \

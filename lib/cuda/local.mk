@@ -6,12 +6,16 @@ cuda_sources = \
 	lib/cuda/driver.c lib/cuda/driver.h \
 	lib/cuda/elementwise.c \
 	lib/cuda/histogram.c \
+	lib/cuda/huffman.c \
 	lib/cuda/kernel.c lib/cuda/kernel.h \
 	lib/cuda/layout.h \
+	lib/cuda/list.c \
 	lib/cuda/merge.c \
+	lib/cuda/move_to_front.c \
 	lib/cuda/operation.c lib/cuda/operation.h \
 	lib/cuda/order.c lib/cuda/order.h \
 	lib/cuda/permute.c \
+	lib/cuda/random.c \
 	lib/cuda/primitives.h \
 	lib/cuda/reduce.c \
 	lib/cuda/scan.c \

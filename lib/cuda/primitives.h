@@ -2,10 +2,13 @@
 #ifndef PP_CUDA_PRIMITIVES_H
 #define PP_CUDA_PRIMITIVES_H
 
+#include "lib/coding.h"
 #include "lib/elementwise.h"
 #include "lib/histogram.h"
+#include "lib/list.h"
 #include "lib/merge.h"
 #include "lib/permute.h"
+#include "lib/random.h"
 #include "lib/reduce.h"
 #include "lib/scan.h"
 #include "lib/search.h"
@@ -16,8 +19,12 @@
 
 parprim_status pp_cuda_plan_elementwise(struct pp_elementwise_plan *plan);
 parprim_status pp_cuda_plan_histogram(struct pp_histogram_plan *plan);
+parprim_status pp_cuda_plan_huffman(struct pp_huffman_plan *plan);
+parprim_status pp_cuda_plan_list(struct pp_list_plan *plan);
 parprim_status pp_cuda_plan_merge(struct pp_merge_plan *plan);
+parprim_status pp_cuda_plan_move_to_front(struct pp_move_to_front_plan *plan);
 parprim_status pp_cuda_plan_permute(struct pp_permute_plan *plan);
+parprim_status pp_cuda_plan_random(struct pp_random_plan *plan);
 parprim_status pp_cuda_plan_reduce(struct pp_reduce_plan *plan);
 parprim_status pp_cuda_plan_scan(struct pp_scan_plan *plan);
 parprim_status pp_cuda_plan_search(struct pp_search_plan *plan);

@@ -10,8 +10,12 @@
 
 parprim_status pp_host_plan_elementwise(struct pp_elementwise_plan *plan);
 parprim_status pp_host_plan_histogram(struct pp_histogram_plan *plan);
+parprim_status pp_host_plan_huffman(struct pp_huffman_plan *plan);
+parprim_status pp_host_plan_list(struct pp_list_plan *plan);
 parprim_status pp_host_plan_merge(struct pp_merge_plan *plan);
+parprim_status pp_host_plan_move_to_front(struct pp_move_to_front_plan *plan);
 parprim_status pp_host_plan_permute(struct pp_permute_plan *plan);
+parprim_status pp_host_plan_random(struct pp_random_plan *plan);
 parprim_status pp_host_plan_reduce(struct pp_reduce_plan *plan);
 parprim_status pp_host_plan_scan(struct pp_scan_plan *plan);
 parprim_status pp_host_plan_search(struct pp_search_plan *plan);

@@ -3,13 +3,17 @@ host_sources = \
 	lib/host/backend.c lib/host/host.h \
 	lib/host/elementwise.c \
 	lib/host/histogram.c \
+	lib/host/huffman.c \
+	lib/host/list.c \
 	lib/host/machine.h \
 	lib/host/merge.c \
+	lib/host/move_to_front.c \
 	lib/host/numbers.h \
 	lib/host/permute.c \
 	lib/host/pool.c lib/host/pool.h \
 	lib/host/radix.c lib/host/radix.h \
 	lib/host/radix_passes.c lib/host/radix_passes.h \
+	lib/host/random.c \
 	lib/host/reduce.c \
 	lib/host/rules.h \
 	lib/host/scan.c lib/host/scan.h \

@@ -51,6 +51,13 @@ enum {
     PP_MERGE_TILE_ITEMS = 2048,
     PP_MERGE_CHAINS = 4, /* stretches of a tile that are merged side by side */
 
+    PP_CODING_THREAD_BYTES = 64 << 10, /* the fewest that pay for a thread, as are the next two */
+    PP_RANDOM_THREAD_WORDS = 16 << 10,
+    PP_LIST_THREAD_NODES = 32 << 10,
+    PP_LIST_SUBLIST_NODES = 1024, /* on average */
+    PP_LIST_WALKS_IN_FLIGHT = 32,
+    PP_HUFFMAN_COUNTER_COPIES = 4,
+
     PP_TOP_K_THREAD_KEYS = 64 << 10, /* the fewest that pay for a thread */
     PP_TOP_K_BLOCK = 16,             /* keys that are tested against the threshold at once */
     PP_TOP_K_DIGIT_BITS = 6,         /* of a pass that narrows the threshold */

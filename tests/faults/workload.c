@@ -6,6 +6,7 @@
 
 /* NOLINTBEGIN(bugprone-suspicious-include) */
 #include "tests/support/workload.c"
+#include "tests/support/workload_coding.c"
 #include "tests/support/workload_elementwise.c"
 #include "tests/support/workload_reduce.c"
 #include "tests/support/workload_select.c"

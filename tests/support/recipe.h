@@ -11,6 +11,7 @@ struct recipe {
     bool takes_count_source;
 };
 
+extern const struct recipe huffman_recipe, list_rank_recipe, random_recipe;
 extern const struct recipe difference_recipe, histogram_recipe;
 extern const struct recipe reduce_recipe, reduce_segments_recipe;
 extern const struct recipe sort_recipe, in_place_recipe, segments_recipe, rows_recipe, top_k_recipe,

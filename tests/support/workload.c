@@ -118,13 +118,17 @@ const struct workload workloads[WORKLOAD_COUNT] = {
     {"run-length encoding", &unique_recipe, .type = PARPRIM_U16},
     {"difference", &difference_recipe, .type = PARPRIM_U32},
     {"histogram", &histogram_recipe, .type = PARPRIM_U32},
+    {"Huffman coding", &huffman_recipe, .type = PARPRIM_U8},
+    {"list ranking", &list_rank_recipe, .type = PARPRIM_U32},
+    {"random words", &random_recipe, .type = PARPRIM_U32},
     {"table churn", &churn_recipe, PARPRIM_U32, .value_bytes = 4, .is_first = true},
     {"table entries", &entries_recipe, PARPRIM_U64, .value_bytes = 8, .unordered = true},
 };
 
 size_t job_array_bytes(const struct job *job)
 {
-    return (type_of(job)->bytes > 8 || job->workload->value_bytes > 8 ? 16 : 8) * job->room;
+    const size_t items = job->room > 300 ? job->room : 300; /* a histogram of bytes must fit */
+    return (type_of(job)->bytes > 8 || job->workload->value_bytes > 8 ? 16 : 8) * items;
 }
 
 bool job_takes_count_source(const struct job *job)

@@ -1,0 +1,18 @@
+// The module of move-to-front and Huffman coding.
+#include "kernels/coding/huffman.cuh"
+#include "kernels/coding/move_to_front.cuh"
+#include "kernels/common/dispatch.cuh"
+
+const void *pp_front_kernel(pp_front_step step)
+{
+    using namespace pp::front;
+    void (*const kernels[PP_FRONT_STEPS])(pp_front_arguments) = {find_last, carry, encode};
+    return pp::address_of(kernels[step]);
+}
+
+const void *pp_huffman_kernel(pp_huffman_step step)
+{
+    using namespace pp::huffman;
+    void (*const kernels[PP_HUFFMAN_STEPS])(pp_huffman_arguments) = {make_codes, measure, pack};
+    return pp::address_of(kernels[step]);
+}

@@ -1,0 +1,48 @@
+/* The kernels of move-to-front and Huffman coding, as the CUDA back end launches them. */
+#ifndef PP_KERNELS_CODING_H
+#define PP_KERNELS_CODING_H
+
+#include "kernels/coding/tree.h"
+#include "kernels/coding/tuning.h"
+#include "kernels/common/interface.h"
+
+enum { PP_CODING_THREADS = PP_SYMBOLS, PP_CODING_WARPS = PP_CODING_THREADS / 32 };
+
+/* The first and the last have `blocks` blocks. The second has a warp for each symbol. */
+enum pp_front_step { PP_FRONT_FIND_LAST, PP_FRONT_CARRY, PP_FRONT_ENCODE, PP_FRONT_STEPS };
+
+/* A warp takes a chunk. A block's chunks have fewer than 2^32 bytes in all. */
+struct pp_front_arguments {
+    uint8_t *out;
+    const uint8_t *in;
+    struct pp_count count;
+    uint32_t *chunk_times; /* [chunk][symbol]: its last time in the block's earlier chunks, or 0 */
+    pp_u64 *block_times;   /* [symbol][block]: its last time up to the block's end */
+    uint32_t chunk_bytes, blocks;
+};
+
+/* The first has one block. The others have one grid of any size, and a share for each block. */
+enum pp_huffman_step {
+    PP_HUFFMAN_MAKE_CODES,
+    PP_HUFFMAN_MEASURE,
+    PP_HUFFMAN_PACK,
+    PP_HUFFMAN_STEPS
+};
+
+struct pp_huffman_arguments {
+    uint32_t *words_out;
+    void *offsets_out;
+    uint64_t *count_out;
+    const uint64_t *histogram;
+    const uint8_t *in;
+    struct pp_count count;
+    pp_u64 out_capacity;
+    pp_u64 *codes;
+    pp_u64 *share_words;
+    uint32_t index_bytes;
+};
+
+PP_EXTERN_C const void *pp_front_kernel(enum pp_front_step step);
+PP_EXTERN_C const void *pp_huffman_kernel(enum pp_huffman_step step);
+
+#endif

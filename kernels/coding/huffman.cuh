@@ -1,0 +1,221 @@
+// Huffman coding from a histogram, reading each byte twice more. A tile is a block of the stored
+// format. Each thread block measures a share of neighbouring tiles, and later packs them in order.
+#pragma once
+
+#include "kernels/coding/coding.h"
+#include "kernels/common/groups.cuh"
+#include "kernels/common/indices.cuh"
+
+#include <parprim/coding.h>
+
+namespace pp::huffman
+{
+
+constexpr int THREADS = PP_CODING_THREADS;
+constexpr int ITEMS = GROUP_ITEMS<u8>;
+constexpr u32 TILE_BYTES = PARPRIM_HUFFMAN_BLOCK_BYTES;
+constexpr u32 MOST_TILE_WORDS = 1 + TILE_BYTES * PP_HUFFMAN_MAX_BITS / 32;
+constexpr u32 LENGTH = PP_HUFFMAN_LENGTH_MASK;
+constexpr u32 SHORT_BITS = 26; // so many fit in a word beside their length
+static_assert(THREADS * ITEMS == TILE_BYTES, "a thread packs one group of a tile");
+
+using Tile = GroupTile<THREADS, 1, ITEMS>;
+
+__global__ void __launch_bounds__(THREADS) make_codes(const pp_huffman_arguments arguments)
+{
+    __shared__ pp_huffman_tree tree;
+    for (u32 leaf = threadIdx.x; leaf < PP_HUFFMAN_LEAVES; leaf += THREADS)
+        pp_huffman_set_leaf(&tree, arguments.histogram, leaf);
+    __syncthreads();
+#pragma unroll 1
+    for (u32 leaf = threadIdx.x; leaf < PP_HUFFMAN_LEAVES; leaf += THREADS)
+        pp_huffman_sort_leaf(&tree, leaf);
+    __syncthreads();
+    if (threadIdx.x == 0)
+        pp_huffman_join(&tree);
+    __syncthreads();
+    arguments.codes[threadIdx.x] = pp_huffman_code(&tree, threadIdx.x);
+}
+
+struct Share {
+    u32 begin, end; // tiles
+
+    PP_DEVICE explicit Share(u64 count)
+    {
+        const u32 tiles = u32((count + TILE_BYTES - 1) / TILE_BYTES);
+        const u32 each = (tiles + gridDim.x - 1) / gridDim.x;
+        begin = min(blockIdx.x * each, tiles);
+        end = min(begin + each, tiles);
+    }
+};
+
+// Contains barriers.
+PP_DEVICE u64 block_sum(u64 value)
+{
+    __shared__ u64 totals[WARP], sum;
+    const u64 earlier = block_exclusive_sum(value, totals);
+    if (threadIdx.x == THREADS - 1)
+        sum = earlier + value;
+    __syncthreads();
+    return sum;
+}
+
+// From a warp, whose last lane gets the result.
+PP_DEVICE u32 tile_bits(const u8 *in, u64 count, u32 tile, const u8 *lengths)
+{
+    constexpr int GROUPS = PP_HUFFMAN_MEASURE_GROUPS;
+    using Strip = GroupTile<WARP, GROUPS, ITEMS>;
+    const u64 begin = u64(tile) * TILE_BYTES;
+    const u32 padding = TILE_BYTES - u32(min(count - begin, u64(TILE_BYTES)));
+    u32 bits = 0;
+#pragma unroll 1
+    for (u32 at = lane() * ITEMS; at < TILE_BYTES; at += Strip::ITEMS) {
+        Group<u8> groups[GROUPS];
+        Strip{int64_t(begin + at), WARP * ITEMS, int64_t(count), padding == 0}.load(groups, in);
+        unrolled<GROUPS * ITEMS>([&](int i) { bits += lengths[groups[i / ITEMS][i % ITEMS]]; });
+    }
+    return warp_inclusive_sum(bits) - padding * lengths[0];
+}
+
+__global__ void __launch_bounds__(THREADS) measure(const pp_huffman_arguments arguments)
+{
+    __shared__ u8 lengths[PP_SYMBOLS];
+    lengths[threadIdx.x] = u8(arguments.codes[threadIdx.x] & LENGTH);
+    __syncthreads();
+
+    const u64 count = resolve(arguments.count);
+    const Share share(count);
+    u64 words = 0;
+#pragma unroll 1
+    for (u32 tile = share.begin + warp(); tile < share.end; tile += PP_CODING_WARPS)
+        words += pp_huffman_block_words(tile_bits(arguments.in, count, tile, lengths));
+    words = block_sum(lane() == WARP - 1 ? words : 0);
+    if (threadIdx.x == 0)
+        arguments.share_words[blockIdx.x] = words;
+}
+
+// Adds bits to cleared words in shared memory. Neighbours share the first and the last word.
+struct BitWriter {
+    u32 *place;
+    u32 filled, word = 0;
+
+    // Up to 32 bits from the top of `bits`, whose others are 0.
+    PP_DEVICE void put(u32 bits, u32 length)
+    {
+        word |= bits >> filled;
+        if (filled + length >= 32) {
+            atomicOr(place++, word);
+            word = __funnelshift_r(0, bits, filled);
+        }
+        filled = (filled + length) % 32;
+    }
+
+    PP_DEVICE void finish() const
+    {
+        if (word)
+            atomicOr(place, word);
+    }
+};
+
+struct Packer {
+    u32 short_codes[PP_SYMBOLS]; // the top of each code, with its whole length
+    u32 totals[WARP];
+    u32 words[MOST_TILE_WORDS]; // after the header, 0 between tiles
+};
+
+// Only rare symbols have long codes, so this reads everything again.
+PP_DEVICE void put_long_codes(BitWriter &writer, const pp_huffman_arguments &arguments,
+                              const Tile &tile)
+{
+#pragma unroll 1
+    for (int i = 0; i < ITEMS && tile.has(tile.first + i); i++) {
+        const u64 code = arguments.codes[arguments.in[tile.first + i]];
+        const u32 length = u32(code) & LENGTH, top_length = min(length, 32u);
+        writer.put(u32(code >> 32), top_length);
+        writer.put(u32(code) & ~LENGTH, length - top_length);
+    }
+}
+
+// Contains a barrier, before which `packer.words` is not touched.
+PP_DEVICE void pack_tile(Packer &packer, const pp_huffman_arguments &arguments, const Tile &tile,
+                         Group<u8> symbols)
+{
+    u32 codes[ITEMS];
+    unrolled<ITEMS>([&](int i) { codes[i] = packer.short_codes[symbols[i]]; });
+    if (!tile.is_whole) {
+        const int present = int(tile.count - tile.first);
+        unrolled<ITEMS>([&](int i) { codes[i] = i < present ? codes[i] : 0; });
+    }
+    u32 bits = 0, longest = 0;
+    unrolled<ITEMS>([&](int i) {
+        bits += codes[i] & LENGTH;
+        longest = max(longest, codes[i] & LENGTH);
+    });
+
+    const u32 earlier = block_exclusive_sum(bits, packer.totals);
+    if (threadIdx.x == THREADS - 1)
+        packer.words[0] = pp_huffman_block_words(earlier + bits) - 1;
+    BitWriter writer = {packer.words + 1 + earlier / 32, earlier % 32};
+    if (longest <= SHORT_BITS)
+        unrolled<ITEMS>([&](int i) { writer.put(codes[i] & ~LENGTH, codes[i] & LENGTH); });
+    else
+        put_long_codes(writer, arguments, tile);
+    writer.finish();
+}
+
+// Returns the tile's words.
+PP_DEVICE u32 store_tile(Packer &packer, const pp_huffman_arguments &arguments, u64 offset)
+{
+    const u32 words = 1 + packer.words[0];
+    const u32 room =
+        u32(min(arguments.out_capacity - min(offset, arguments.out_capacity), u64(words)));
+#pragma unroll 1
+    for (u32 i = threadIdx.x; i < words; i += THREADS) {
+        if (i < room)
+            arguments.words_out[offset + i] = packer.words[i];
+        if (i > 0)
+            packer.words[i] = 0;
+    }
+    return words;
+}
+
+PP_DEVICE u64 words_before_share(const pp_huffman_arguments &arguments)
+{
+    u64 words = 0;
+#pragma unroll 1
+    for (u32 share = threadIdx.x; share < blockIdx.x; share += THREADS)
+        words += arguments.share_words[share];
+    return block_sum(words);
+}
+
+__global__ void __launch_bounds__(THREADS, 4) pack(const pp_huffman_arguments arguments)
+{
+    __shared__ Packer packer;
+    const u64 code = arguments.codes[threadIdx.x];
+    packer.short_codes[threadIdx.x] = (u32(code >> 32) & ~LENGTH) | (u32(code) & LENGTH);
+#pragma unroll 1
+    for (u32 i = threadIdx.x; i < MOST_TILE_WORDS; i += THREADS)
+        packer.words[i] = 0;
+    u64 offset = words_before_share(arguments);
+
+    const u64 count = resolve(arguments.count);
+    const Share share(count);
+    Group<u8> loaded[1] = {};
+#pragma unroll 1
+    for (u32 next = share.begin; next <= share.end; next++) {
+        const Group<u8> symbols = loaded[0];
+        if (next < share.end)
+            Tile::at(next, 0, count).load(loaded, arguments.in);
+        if (next == share.begin)
+            continue;
+        pack_tile(packer, arguments, Tile::at(next - 1, 0, count), symbols);
+        __syncthreads();
+        if (threadIdx.x == 0)
+            store_index(arguments.offsets_out, arguments.index_bytes, next - 1, offset);
+        offset += store_tile(packer, arguments, offset);
+    }
+    if (grid_thread() == grid_threads() - 1)
+        *arguments.count_out = offset;
+}
+
+} // namespace pp::huffman

@@ -1,0 +1,147 @@
+// Move-to-front in chunks, reading each byte twice. The list at a chunk's start is the symbols in
+// the order of the times when they were last seen, and those times are a running maximum.
+#pragma once
+
+#include "kernels/coding/recency.cuh"
+
+namespace pp::front
+{
+
+constexpr int LOADS = PP_FRONT_LOADS_IN_FLIGHT;
+
+struct Chunk {
+    u64 number, begin;
+    u32 length;
+
+    PP_DEVICE explicit Chunk(const pp_front_arguments &arguments)
+        : number(grid_thread() / WARP), begin(number * arguments.chunk_bytes)
+    {
+        const u64 count = resolve(arguments.count);
+        length = u32(min(count - min(begin, count), u64(arguments.chunk_bytes)));
+    }
+};
+
+// Times below PP_SYMBOLS come before the input, and give the first list.
+PP_DEVICE u64 first_time(u32 symbol)
+{
+    return PP_SYMBOLS - 1 - symbol;
+}
+
+// A time within the block counts from 1.
+PP_DEVICE u64 full_time(const pp_front_arguments &arguments, u32 time_in_block)
+{
+    return PP_SYMBOLS + u64(blockIdx.x) * PP_CODING_WARPS * arguments.chunk_bytes + time_in_block;
+}
+
+// Goes backward, so that few bytes need an atomic. The first byte may be read many times.
+PP_DEVICE void note_last_times(u32 *times, const u8 *in, u32 length, u32 time_of_first)
+{
+#pragma unroll 1
+    for (int end = int(length); end > 0; end -= LOADS * WARP) {
+        const auto position = [&](int i) { return max(end - 1 - int(i * WARP + lane()), 0); };
+        u32 symbols[LOADS];
+        u32 unseen = 0;
+        unrolled<LOADS>([&](int i) { symbols[i] = in[position(i)]; });
+        unrolled<LOADS>([&](int i) { unseen |= times[symbols[i]] == 0; });
+        __syncwarp();
+        if (unseen)
+            unrolled<LOADS>(
+                [&](int i) { atomicMax(&times[symbols[i]], time_of_first + position(i)); });
+        __syncwarp();
+    }
+}
+
+__global__ void __launch_bounds__(PP_CODING_THREADS) find_last(const pp_front_arguments arguments)
+{
+    __shared__ u32 times[PP_CODING_WARPS][PP_SYMBOLS];
+    const u32 symbol = threadIdx.x;
+    unrolled<PP_CODING_WARPS>([&](int w) { times[w][symbol] = 0; });
+    __syncthreads();
+
+    const Chunk chunk(arguments);
+    note_last_times(times[warp()], arguments.in + chunk.begin, chunk.length,
+                    1 + warp() * arguments.chunk_bytes);
+    __syncthreads();
+
+    u32 *chunk_times = arguments.chunk_times + u64(blockIdx.x) * PP_CODING_WARPS * PP_SYMBOLS;
+    u32 latest = 0;
+    unrolled<PP_CODING_WARPS>([&](int w) {
+        chunk_times[w * PP_SYMBOLS + symbol] = latest;
+        latest = max(latest, times[w][symbol]);
+    });
+    arguments.block_times[symbol * arguments.blocks + blockIdx.x] =
+        latest ? full_time(arguments, latest) : 0;
+}
+
+__global__ void __launch_bounds__(PP_CODING_THREADS) carry(const pp_front_arguments arguments)
+{
+    const u32 symbol = u32(grid_thread() / WARP);
+    u64 *times = arguments.block_times + symbol * arguments.blocks;
+    u64 latest = first_time(symbol);
+#pragma unroll 1
+    for (u32 block = lane(); block - lane() < arguments.blocks; block += WARP) {
+        const bool exists = block < arguments.blocks;
+        latest = warp_scan(max(latest, exists ? times[block] : 0),
+                           [](u64 a, u64 b) { return max(a, b); });
+        if (exists)
+            times[block] = latest;
+        latest = __shfl_sync(ALL_LANES, latest, WARP - 1);
+    }
+}
+
+PP_DEVICE u64 time_before(const pp_front_arguments &arguments, const Chunk &chunk, u32 symbol)
+{
+    const u32 in_block = arguments.chunk_times[chunk.number * PP_SYMBOLS + symbol];
+    const u64 before_block = blockIdx.x
+                                 ? arguments.block_times[symbol * arguments.blocks + blockIdx.x - 1]
+                                 : first_time(symbol);
+    return in_block ? full_time(arguments, in_block) : before_block;
+}
+
+// All times differ, so a symbol's slot is the number of earlier ones.
+PP_DEVICE void start_list(Recency &list, u64 *times, const pp_front_arguments &arguments,
+                          const Chunk &chunk)
+{
+    u64 mine[LANE_SYMBOLS];
+    u32 earlier[LANE_SYMBOLS] = {};
+    unrolled<LANE_SYMBOLS>([&](int i) {
+        times[i * WARP + lane()] = mine[i] = time_before(arguments, chunk, i * WARP + lane());
+    });
+    __syncwarp();
+#pragma unroll 2
+    for (u32 other = 0; other < PP_SYMBOLS; other++)
+        unrolled<LANE_SYMBOLS>([&](int i) { earlier[i] += times[other] < mine[i]; });
+    unrolled<LANE_SYMBOLS>([&](int i) { list.slots[i * WARP + lane()] = u16(earlier[i]); });
+    list.hold_first_slots();
+}
+
+__global__ void __launch_bounds__(PP_CODING_THREADS, 4) encode(const pp_front_arguments arguments)
+{
+    __shared__ u64 times[PP_CODING_WARPS][PP_SYMBOLS];
+    __shared__ Recency lists[PP_CODING_WARPS];
+    Recency &list = lists[warp()];
+    const Chunk chunk(arguments);
+    if (chunk.length == 0)
+        return;
+    start_list(list, times[warp()], arguments, chunk);
+
+    const u8 *in = arguments.in + chunk.begin;
+    u8 *out = arguments.out + chunk.begin;
+    const auto load = [&](u32 at) -> u32 { return at < chunk.length ? in[at] : 0; };
+    u32 symbol = load(lane()), free_word = LANE_SYMBOLS;
+#pragma unroll 1
+    for (u32 first = 0; first < chunk.length; first += WARP) {
+        const u32 at = first + lane();
+        const u32 next_symbol = load(at + WARP);
+        const u32 position = list.move_to_front(symbol, free_word);
+        if (at < chunk.length)
+            out[at] = u8(position);
+        if (++free_word == WARP) {
+            list.close_gaps();
+            free_word = LANE_SYMBOLS;
+        }
+        symbol = next_symbol;
+    }
+}
+
+} // namespace pp::front

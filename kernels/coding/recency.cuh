@@ -1,0 +1,101 @@
+// A warp's move-to-front list, which takes 32 symbols at a time.
+//
+// Nothing is shifted. Each symbol holds one of 1024 slots, a later one if it was seen later, and a
+// bitmap tells which slots are held. A symbol's place from the back of the list is the number of
+// held slots before its own. A batch takes the bitmap's next word, with a slot for each lane.
+#pragma once
+
+#include "kernels/coding/coding.h"
+#include "kernels/common/block.cuh"
+
+namespace pp::front
+{
+
+constexpr u32 SYMBOL_BITS = 8;
+constexpr u32 LANE_SYMBOLS = PP_SYMBOLS / WARP;
+
+struct Comparison {
+    u32 equal = ALL_LANES, lower = 0; // sets of lanes
+};
+
+PP_DEVICE Comparison compare_with_lanes(u32 place)
+{
+    Comparison lanes;
+    unrolled<SYMBOL_BITS>([&](int bit) {
+        const bool is_set = place & 1u << bit;
+        const u32 mine = is_set ? ALL_LANES : 0;
+        const u32 theirs = __ballot_sync(ALL_LANES, is_set);
+        lanes.equal &= ~(mine ^ theirs);
+        lanes.lower = (mine & ~theirs) | (~(mine ^ theirs) & lanes.lower);
+    });
+    return lanes;
+}
+
+// The bitmap at one moment, with a word in each lane.
+struct Census {
+    u32 word, held_before;
+
+    PP_DEVICE explicit Census(const u32 *held) : word(held[lane()])
+    {
+        const u32 in_word = __popc(word);
+        held_before = warp_inclusive_sum(in_word) - in_word;
+    }
+
+    PP_DEVICE u32 place_of(u32 slot) const
+    {
+        const u32 neighbours = __shfl_sync(ALL_LANES, word, slot / WARP);
+        return __shfl_sync(ALL_LANES, held_before, slot / WARP) +
+               __popc(neighbours & ~(ALL_LANES << slot % WARP));
+    }
+};
+
+// In shared memory. All lanes make each call.
+struct Recency {
+    u32 held[WARP];
+    u16 slots[PP_SYMBOLS];
+
+    // Once the slots are 0 to 255. The words from LANE_SYMBOLS on are then free.
+    PP_DEVICE void hold_first_slots()
+    {
+        __syncwarp();
+        held[lane()] = lane() < LANE_SYMBOLS ? ALL_LANES : 0;
+        __syncwarp();
+    }
+
+    PP_DEVICE void close_gaps()
+    {
+        const Census census(held);
+#pragma unroll 1
+        for (u32 symbol = lane(); symbol < PP_SYMBOLS; symbol += WARP)
+            slots[symbol] = u16(census.place_of(slots[symbol]));
+        hold_first_slots();
+    }
+
+    // The position of `symbol` once the lower lanes' symbols have gone to the front.
+    PP_DEVICE u32 move_to_front(u32 symbol, u32 free_word)
+    {
+        const u32 slot = slots[symbol];
+        const u32 place = Census(held).place_of(slot);
+        const Comparison lanes = compare_with_lanes(place);
+
+        const u32 twins = lanes.equal & lanes_below();
+        const u32 last_twin = twins ? 0x80000000u >> __clz(twins) : 0;
+        const u32 repeated = warp_scan(last_twin, [](u32 a, u32 b) { return a | b; });
+        const u32 distinct = lanes_below() & ~repeated;
+        const u32 overtakers = distinct & (twins ? -last_twin : lanes.lower);
+
+        const bool is_last = lanes.equal >> lane() == 1;
+        const u32 new_word = __ballot_sync(ALL_LANES, is_last);
+        __syncwarp();
+        if (is_last) {
+            atomicAnd(&held[slot / WARP], ~(1u << slot % WARP));
+            slots[symbol] = u16(free_word * WARP + lane());
+        }
+        if (lane() == 0)
+            held[free_word] = new_word;
+        __syncwarp();
+        return (twins ? 0 : PP_SYMBOLS - 1 - place) + __popc(overtakers);
+    }
+};
+
+} // namespace pp::front

@@ -1,0 +1,14 @@
+/* The coders' tuning. None of it changes a result. */
+#ifndef PP_KERNELS_CODING_TUNING_H
+#define PP_KERNELS_CODING_TUNING_H
+
+enum {
+    /* More blocks hide more latency, but each of their warps has a starting list to sort. */
+    PP_FRONT_MULTIPROCESSOR_BLOCKS = 4,
+    PP_FRONT_MIN_CHUNK_BYTES = 1024,
+    PP_FRONT_LOADS_IN_FLIGHT = 8, /* while looking for last occurrences */
+
+    PP_HUFFMAN_MEASURE_GROUPS = 2 /* 16-byte loads in flight */
+};
+
+#endif

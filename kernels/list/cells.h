@@ -1,0 +1,48 @@
+/* How both back ends cut a list into sublists.
+ *
+ * Each window of neighbouring nodes has one splitter, at which the sublist of the same number
+ * begins. A node has a cell of one word, which holds a link and a distance. At first these lead to
+ * a later node. A walk replaces them with the node's sublist, marked PP_LIST_WALKED, and the
+ * distance from its splitter. Walks stop at marked cells, so they end whatever the links are. */
+#ifndef PP_KERNELS_LIST_CELLS_H
+#define PP_KERNELS_LIST_CELLS_H
+
+#include "kernels/common/floats.h"
+
+#define PP_LIST_END 0x7FFFFFFFU /* the link of a tail, and the most nodes */
+#define PP_LIST_WALKED 0x80000000U
+
+PP_GENERIC uint64_t pp_cell(uint32_t link, uint32_t distance)
+{
+    return (uint64_t)distance << 32 | link;
+}
+
+PP_GENERIC uint32_t pp_cell_link(uint64_t cell)
+{
+    return (uint32_t)cell;
+}
+
+PP_GENERIC uint32_t pp_cell_distance(uint64_t cell)
+{
+    return (uint32_t)(cell >> 32);
+}
+
+/* Any link that leaves the array ends the list. */
+PP_GENERIC uint32_t pp_list_link(uint64_t next, uint32_t count)
+{
+    return next < count ? (uint32_t)next : PP_LIST_END;
+}
+
+/* The hash keeps a list that goes in regular strides from missing the splitters. */
+PP_GENERIC uint32_t pp_list_splitter(uint32_t window, uint32_t window_nodes, uint32_t head,
+                                     uint32_t count)
+{
+    if (window == head / window_nodes)
+        return head;
+    const uint32_t spread = window * 0x9E3779B1U;
+    const uint32_t hash = (spread ^ spread >> 15) * 0x85EBCA6BU;
+    const uint32_t node = window * window_nodes + (uint32_t)((uint64_t)hash * window_nodes >> 32);
+    return node < count ? node : count - 1;
+}
+
+#endif

@@ -1,0 +1,148 @@
+// List ranking: a thread walks each sublist, and pointer jumping then gives each sublist's distance
+// from the end. If a walk gives up, the jumping is done on all nodes instead. A node costs one
+// scattered update of its cell, and 16 bytes of streaming besides its link and its rank.
+#include "kernels/common/dispatch.cuh"
+#include "kernels/common/indices.cuh"
+#include "kernels/list/cells.h"
+#include "kernels/list/list.h"
+
+namespace pp::list
+{
+
+static_assert(PP_LIST_WINDOW_NODES == WARP, "a warp takes a window");
+
+// The link of a node that follows its left neighbour in the window. Walks pass such a run of nodes
+// in one step, from the cell of its leader.
+constexpr u32 FOLLOWER = PP_LIST_WALKED | PP_LIST_END;
+
+PP_DEVICE bool jumps_all_nodes(const pp_list_arguments &arguments)
+{
+    return !arguments.gave_up || *arguments.gave_up;
+}
+
+PP_DEVICE u32 link_of(const pp_list_arguments &arguments, u32 node)
+{
+    return pp_list_link(load_index(arguments.next, arguments.index_bytes, node), arguments.count);
+}
+
+PP_DEVICE u32 leader_of(u32 member_lane, u32 leaders)
+{
+    return member_lane - __clz(leaders << (WARP - 1 - member_lane));
+}
+
+// Calls body(node) in whole warps, so the last nodes may not exist.
+template <class Body>
+PP_DEVICE void each_in_windows(u32 count, Body body)
+{
+#pragma unroll 1
+    for (u32 node = u32(grid_thread()); node - lane() < count; node += u32(grid_threads()))
+        body(node);
+}
+
+__global__ void __launch_bounds__(PP_LIST_THREADS) split(const pp_list_arguments arguments)
+{
+    if (grid_thread() == 0)
+        *arguments.gave_up = false;
+    each_in_windows(arguments.count, [&](u32 node) {
+        const bool exists = node < arguments.count;
+        const u32 link = exists ? link_of(arguments, node) : PP_LIST_END;
+        const u32 continued =
+            __ballot_sync(ALL_LANES, link == node + 1 && link != PP_LIST_END) & ALL_LANES >> 1;
+        const u32 leaders = ~(continued << 1);
+        const u32 run_nodes = __ffs(~continued >> lane());
+        u64 cell = pp_cell(__shfl_sync(ALL_LANES, link, lane() + run_nodes - 1), run_nodes);
+
+        const u32 window = node / WARP;
+        const u32 splitter = pp_list_splitter(window, WARP, arguments.head, arguments.count);
+        if (lane() == leader_of(splitter % WARP, leaders)) {
+            arguments.sublists[window] = cell;
+            cell = pp_cell(PP_LIST_WALKED | window, 0);
+        }
+        if (exists)
+            arguments.cells[node] = leaders >> lane() & 1 ? cell : pp_cell(FOLLOWER, 0);
+    });
+}
+
+__global__ void __launch_bounds__(PP_LIST_WALK_THREADS) walk(const pp_list_arguments arguments)
+{
+    const u32 sublist = u32(grid_thread());
+    if (sublist >= arguments.windows)
+        return;
+    const u64 start = arguments.sublists[sublist];
+    u32 link = pp_cell_link(start), distance = pp_cell_distance(start);
+#pragma unroll 1
+    for (u32 step = 0; link < PP_LIST_END; step++) {
+        if (step == PP_LIST_MAX_STEPS) {
+            *arguments.gave_up = true;
+            return;
+        }
+        u64 *place = arguments.cells + link;
+        const u64 cell = __ldcg(place);
+        link = pp_cell_link(cell);
+        if (!(link & PP_LIST_WALKED)) {
+            *place = pp_cell(PP_LIST_WALKED | sublist, distance);
+            distance += pp_cell_distance(cell);
+        }
+    }
+    arguments.sublists[sublist] = pp_cell(link & ~PP_LIST_WALKED, distance);
+}
+
+__global__ void __launch_bounds__(PP_LIST_THREADS) link_all(const pp_list_arguments arguments)
+{
+    if (jumps_all_nodes(arguments))
+        each_in_windows(arguments.count, [&](u32 node) {
+            if (node < arguments.count)
+                arguments.cells[node] = pp_cell(link_of(arguments, node), 1);
+        });
+}
+
+// In place: a cell is read and written whole, and is true both before and after its update. So a
+// round multiplies the reach of every cell by at least PP_LIST_HOPS + 1.
+__global__ void __launch_bounds__(PP_LIST_THREADS) jump(const pp_list_arguments arguments)
+{
+    const bool all_nodes = jumps_all_nodes(arguments);
+    volatile u64 *cells = all_nodes ? arguments.cells : arguments.sublists;
+    const u32 count = all_nodes ? arguments.count : arguments.windows;
+    each_in_windows(count, [&](u32 at) {
+        u64 cell = at < count ? cells[at] : pp_cell(PP_LIST_END, 0);
+        if (pp_cell_link(cell) == PP_LIST_END)
+            return;
+#pragma unroll 1
+        for (u32 hop = 0; hop < PP_LIST_HOPS && pp_cell_link(cell) != PP_LIST_END; hop++)
+            cell = cells[pp_cell_link(cell)] + pp_cell(0, pp_cell_distance(cell));
+        cells[at] = cell;
+    });
+}
+
+// The nodes from this one to the tail. From all lanes.
+PP_DEVICE u32 nodes_left_by_sublist(const pp_list_arguments &arguments, u64 cell)
+{
+    const u32 sublist = pp_cell_link(cell) ^ PP_LIST_WALKED;
+    const u32 from_splitter =
+        sublist < arguments.windows ? pp_cell_distance(arguments.sublists[sublist]) : 0;
+    const u32 leader = leader_of(lane(), __ballot_sync(ALL_LANES, pp_cell_link(cell) != FOLLOWER));
+    return __shfl_sync(ALL_LANES, from_splitter - pp_cell_distance(cell), leader) -
+           (lane() - leader);
+}
+
+__global__ void __launch_bounds__(PP_LIST_THREADS) rank(const pp_list_arguments arguments)
+{
+    const bool all_nodes = jumps_all_nodes(arguments);
+    each_in_windows(arguments.count, [&](u32 node) {
+        const bool exists = node < arguments.count;
+        const u64 cell = exists ? __ldcs(arguments.cells + node) : pp_cell(FOLLOWER, 0);
+        const u32 left =
+            all_nodes ? pp_cell_distance(cell) : nodes_left_by_sublist(arguments, cell);
+        if (exists)
+            store_index(arguments.ranks_out, arguments.index_bytes, node, arguments.count - left);
+    });
+}
+
+} // namespace pp::list
+
+const void *pp_list_kernel(pp_list_step step)
+{
+    using namespace pp::list;
+    void (*const kernels[PP_LIST_STEPS])(pp_list_arguments) = {split, walk, link_all, jump, rank};
+    return pp::address_of(kernels[step]);
+}
