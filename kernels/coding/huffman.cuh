@@ -123,6 +123,19 @@ struct Packer {
     u32 words[MOST_TILE_WORDS]; // after the header, 0 between tiles
 };
 
+// Two codes as one, which halves the writer's branches.
+struct Pair {
+    u32 bits, length;
+    bool fits;
+};
+
+PP_DEVICE Pair pair_of(u32 first, u32 second)
+{
+    const u32 shift = first & LENGTH, length = shift + (second & LENGTH);
+    return {(first & ~LENGTH) | (second & ~LENGTH) >> shift % 32, length,
+            length <= 32 && max(shift, second & LENGTH) <= SHORT_BITS};
+}
+
 // Only rare symbols have long codes, so this reads everything again.
 PP_DEVICE void put_long_codes(BitWriter &writer, const pp_huffman_arguments &arguments,
                               const Tile &tile)
@@ -146,18 +159,21 @@ PP_DEVICE void pack_tile(Packer &packer, const pp_huffman_arguments &arguments, 
         const int present = int(tile.count - tile.first);
         unrolled<ITEMS>([&](int i) { codes[i] = i < present ? codes[i] : 0; });
     }
-    u32 bits = 0, longest = 0;
-    unrolled<ITEMS>([&](int i) {
-        bits += codes[i] & LENGTH;
-        longest = max(longest, codes[i] & LENGTH);
+    Pair pairs[ITEMS / 2];
+    u32 bits = 0;
+    bool all_fit = true;
+    unrolled<ITEMS / 2>([&](int i) {
+        pairs[i] = pair_of(codes[2 * i], codes[2 * i + 1]);
+        bits += pairs[i].length;
+        all_fit &= pairs[i].fits;
     });
 
     const u32 earlier = block_exclusive_sum(bits, packer.totals);
     if (threadIdx.x == THREADS - 1)
         packer.words[0] = pp_huffman_block_words(earlier + bits) - 1;
     BitWriter writer = {packer.words + 1 + earlier / 32, earlier % 32};
-    if (longest <= SHORT_BITS)
-        unrolled<ITEMS>([&](int i) { writer.put(codes[i] & ~LENGTH, codes[i] & LENGTH); });
+    if (all_fit)
+        unrolled<ITEMS / 2>([&](int i) { writer.put(pairs[i].bits, pairs[i].length); });
     else
         put_long_codes(writer, arguments, tile);
     writer.finish();

@@ -6,7 +6,7 @@
 #pragma once
 
 #include "kernels/coding/coding.h"
-#include "kernels/common/block.cuh"
+#include "kernels/common/registers.cuh"
 
 namespace pp::front
 {
@@ -22,9 +22,10 @@ PP_DEVICE Comparison compare_with_lanes(u32 place)
 {
     Comparison lanes;
     unrolled<SYMBOL_BITS>([&](int bit) {
-        const bool is_set = place & 1u << bit;
-        const u32 mine = is_set ? ALL_LANES : 0;
-        const u32 theirs = __ballot_sync(ALL_LANES, is_set);
+        u32 as_sign = place << (31 - bit);
+        forget_derived(as_sign); // testing a sign takes fewer instructions than testing a bit
+        const u32 mine = u32(int(as_sign) >> 31);
+        const u32 theirs = __ballot_sync(ALL_LANES, int(as_sign) < 0);
         lanes.equal &= ~(mine ^ theirs);
         lanes.lower = (mine & ~theirs) | (~(mine ^ theirs) & lanes.lower);
     });
