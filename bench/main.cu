@@ -82,6 +82,7 @@ Rows choose_rows(const std::vector<std::string> &filters)
     add_merge_rows(all);
     add_lookup_rows(all);
     add_linear_rows(all);
+    add_coding_rows(all);
     add_table_rows(all);
     add_table_kind_rows(all);
     add_text_rows(all);

@@ -1,11 +1,14 @@
 ## Device code. Each .cu file is one module, loaded when a plan first needs it.
 kernel_sources = \
 	kernels/csr/csr.cu \
+	kernels/coding/coding.cu \
 	kernels/elementwise/elementwise.cu \
 	kernels/hash/steps.cu \
 	kernels/histogram/histogram.cu \
+	kernels/list/list.cu \
 	kernels/merge/merge.cu \
 	kernels/permute/permute.cu \
+	kernels/random/random.cu \
 	kernels/reduce/segments.cu \
 	kernels/reduce/tiles.cu \
 	kernels/scan/float.cu \
@@ -25,6 +28,12 @@ kernel_sources = \
 	kernels/tridiagonal/tridiagonal.cu
 
 kernel_headers = \
+	kernels/coding/coding.h \
+	kernels/coding/huffman.cuh \
+	kernels/coding/move_to_front.cuh \
+	kernels/coding/recency.cuh \
+	kernels/coding/tree.h \
+	kernels/coding/tuning.h \
 	kernels/common/block.cuh \
 	kernels/common/dispatch.cuh \
 	kernels/common/floats.h \
@@ -54,10 +63,15 @@ kernel_headers = \
 	kernels/histogram/tuning.h \
 	kernels/hash/mix.h \
 	kernels/hash/steps.h \
+	kernels/list/cells.h \
+	kernels/list/list.h \
+	kernels/list/tuning.h \
 	kernels/merge/merge.h \
 	kernels/merge/tuning.h \
 	kernels/permute/permute.h \
 	kernels/permute/tuning.h \
+	kernels/random/random.h \
+	kernels/random/stream.h \
 	kernels/reduce/formats.cuh \
 	kernels/reduce/pyramid.cuh \
 	kernels/reduce/reduce.h \

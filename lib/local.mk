@@ -3,6 +3,7 @@ core_sources = \
 	lib/backend.h \
 	lib/call.c lib/call.h \
 	lib/check.c lib/check.h \
+	lib/coding.c lib/coding.h \
 	lib/context.c lib/context.h \
 	lib/csr.c lib/csr.h \
 	lib/elementwise.c lib/elementwise.h \
@@ -10,6 +11,7 @@ core_sources = \
 	lib/event.c \
 	lib/hash.c lib/hash.h \
 	lib/histogram.c lib/histogram.h \
+	lib/list.c lib/list.h \
 	lib/memory.c lib/memory.h \
 	lib/merge.c lib/merge.h \
 	lib/multimap.c lib/multimap.h \
@@ -17,6 +19,7 @@ core_sources = \
 	lib/pairs.c lib/pairs.h \
 	lib/permute.c lib/permute.h \
 	lib/plan.c lib/plan.h \
+	lib/random.c lib/random.h \
 	lib/reduce.c lib/reduce.h \
 	lib/registry.c lib/registry.h \
 	lib/scan.c lib/scan.h \
