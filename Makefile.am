@@ -45,6 +45,7 @@ include tests/local.mk
 include tests/sort/local.mk
 include tests/elementwise/local.mk
 include tests/reduce/local.mk
+include tests/segmented/local.mk
 include tests/arguments/local.mk
 include tests/build/local.mk
 include tests/footprint/local.mk

@@ -25,6 +25,7 @@ bench_parprim_bench_SOURCES = \
 	bench/report.cu bench/report.cuh \
 	bench/row.cuh \
 	bench/scan.cu \
+	bench/segmented_scan.cu \
 	bench/segments.cu \
 	bench/select.cu \
 	bench/sort.cu \

@@ -70,6 +70,7 @@ Rows choose_rows(const std::vector<std::string> &filters)
 {
     Rows all;
     add_scan_rows(all);
+    add_segmented_scan_rows(all);
     add_select_rows(all);
     add_elementwise_rows(all);
     add_histogram_rows(all);

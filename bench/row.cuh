@@ -46,6 +46,7 @@ inline void add_row(Rows &rows, const std::string &stem, int log2_count,
 }
 
 void add_scan_rows(Rows &rows);
+void add_segmented_scan_rows(Rows &rows);
 void add_select_rows(Rows &rows);
 void add_elementwise_rows(Rows &rows);
 void add_histogram_rows(Rows &rows);

@@ -26,27 +26,8 @@ parprim_status parprim_context_retain(parprim_context *); /* one more parprim_co
 parprim_status parprim_type_bytes(parprim_type, size_t *bytes);
 void parprim_set_last_error(const char *text); /* copied */
 
-/* Setters; NULL restores the default. The carry-in of a scan, the initial value of a reduction and
- * the total have the accumulator's type: the output's, or F32 for F16 and BF16. `initial` may equal
- * `total_out`, so that one plan chains the pieces of a long input. With segments, flags or keys the
- * carry-in joins the first segment in scan order, and the total is that of the last. */
-/* parprim_plan_set_initial() is in reduce.h; scans do not take it yet. */
-parprim_status parprim_plan_set_total_out(parprim_plan *, void *total_out);
+/* NULL restores the default. */
 parprim_status parprim_table_set_count_source(parprim_table *, const uint64_t *source);
-
-/* Scan family */
-parprim_status parprim_plan_scan_widening(parprim_context *, parprim_plan **, parprim_type out, parprim_type in, parprim_op, size_t max_count, unsigned flags); /* runs with parprim_scan */
-parprim_status parprim_plan_scan_segments(parprim_context *, parprim_plan **, parprim_type, parprim_op, size_t max_count, size_t max_segments, unsigned flags);
-parprim_status parprim_scan_segments(parprim_plan *, void *out, const void *in, const void *offsets, size_t count, size_t segments, void *stream);
-/* A head is the lowest index of its segment in both directions. */
-parprim_status parprim_plan_scan_flagged(parprim_context *, parprim_plan **, parprim_type, parprim_op, size_t max_count, unsigned flags);
-parprim_status parprim_scan_flagged(parprim_plan *, void *out, const void *in, const void *heads, size_t count, void *stream);
-parprim_status parprim_plan_scan_by_key(parprim_context *, parprim_plan **, parprim_type key, parprim_type, parprim_op, size_t max_count, unsigned flags);
-parprim_status parprim_scan_by_key(parprim_plan *, void *out, const void *keys, const void *in, size_t count, void *stream);
-parprim_status parprim_plan_scan_rows(parprim_context *, parprim_plan **, parprim_type, parprim_op, size_t max_length, size_t max_rows, unsigned flags);
-parprim_status parprim_scan_rows(parprim_plan *, void *out, const void *in, size_t length, size_t rows, size_t pitch, void *stream);
-parprim_status parprim_plan_reduce_by_key(parprim_context *, parprim_plan **, parprim_type key, parprim_type out, parprim_type in, parprim_op, size_t max_count, unsigned flags);
-parprim_status parprim_reduce_by_key(parprim_plan *, void *keys_out, void *out, uint64_t *count_out, const void *keys, const void *in, size_t count, void *stream);
 
 /* Hash family. Sets and id tables have creators of their own, since parprim_type cannot say "no
  * value". A set ignores value pointers. An id table's values are its dense ids, U32 or U64; it keeps

@@ -10,6 +10,7 @@ kernel_sources = \
 	kernels/scan/narrow.cu \
 	kernels/scan/wide.cu \
 	kernels/search/search.cu \
+	kernels/segmented_scan/segmented_scan.cu \
 	kernels/select/select.cu \
 	kernels/sort/keys_32.cu \
 	kernels/sort/keys_64.cu \
@@ -52,6 +53,7 @@ kernel_headers = \
 	kernels/reduce/pyramid.cuh \
 	kernels/reduce/reduce.h \
 	kernels/reduce/tuning.h \
+	kernels/scan/carry.cuh \
 	kernels/scan/look_back.cuh \
 	kernels/scan/operators.cuh \
 	kernels/scan/rows.cuh \
@@ -61,6 +63,15 @@ kernel_headers = \
 	kernels/search/search.h \
 	kernels/search/searcher.cuh \
 	kernels/search/tuning.h \
+	kernels/segmented_scan/group.cuh \
+	kernels/segmented_scan/heads.h \
+	kernels/segmented_scan/look_back.cuh \
+	kernels/segmented_scan/marks.cuh \
+	kernels/segmented_scan/operator.cuh \
+	kernels/segmented_scan/runs.cuh \
+	kernels/segmented_scan/segmented_scan.h \
+	kernels/segmented_scan/strip.cuh \
+	kernels/segmented_scan/tuning.h \
 	kernels/select/judge.cuh \
 	kernels/select/select.h \
 	kernels/select/tuning.h \

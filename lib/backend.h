@@ -15,6 +15,7 @@ struct pp_permute_plan;
 struct pp_reduce_plan;
 struct pp_scan_plan;
 struct pp_search_plan;
+struct pp_segmented_scan_plan;
 struct pp_select_plan;
 struct pp_sort_plan;
 struct pp_top_k_plan;
@@ -63,6 +64,7 @@ struct pp_backend {
     parprim_status (*plan_reduce)(struct pp_reduce_plan *plan);
     parprim_status (*plan_scan)(struct pp_scan_plan *plan);
     parprim_status (*plan_search)(struct pp_search_plan *plan);
+    parprim_status (*plan_segmented_scan)(struct pp_segmented_scan_plan *plan);
     parprim_status (*plan_select)(struct pp_select_plan *plan);
     parprim_status (*plan_sort)(struct pp_sort_plan *plan);
     parprim_status (*plan_table)(parprim_table *table);

@@ -2,6 +2,7 @@
 core_sources = \
 	lib/backend.h \
 	lib/call.c lib/call.h \
+	lib/carry.c lib/carry.h \
 	lib/check.c lib/check.h \
 	lib/context.c lib/context.h \
 	lib/elementwise.c lib/elementwise.h \
@@ -11,6 +12,7 @@ core_sources = \
 	lib/memory.c lib/memory.h \
 	lib/merge.c lib/merge.h \
 	lib/multisplit.c \
+	lib/operands.c lib/operands.h \
 	lib/pairs.c lib/pairs.h \
 	lib/permute.c lib/permute.h \
 	lib/plan.c lib/plan.h \
@@ -18,6 +20,7 @@ core_sources = \
 	lib/registry.c lib/registry.h \
 	lib/scan.c lib/scan.h \
 	lib/search.c lib/search.h \
+	lib/segmented_scan.c lib/segmented_scan.h \
 	lib/select.c lib/select.h \
 	lib/shape.h \
 	lib/sizes.h \

@@ -3,6 +3,7 @@
 #define PP_PLAN_H
 
 #include "lib/call.h"
+#include "lib/carry.h"
 #include "lib/check.h"
 #include "lib/memory.h"
 
@@ -21,6 +22,7 @@ struct parprim_plan {
     unsigned flags;
     const uint64_t *count_source; /* NULL, or where the back end reads a cap on the count */
     void *workspace;              /* aligned to 16 bytes; the plan's own or lent */
+    struct pp_carry carry;
     struct pp_block own_workspace;
     parprim_plan *first_inner, *next_inner; /* the plans that it is built from, freed with it */
 

@@ -3,11 +3,13 @@
 
 #include "lib/pairs.h"
 
+enum { INDEXED_FLAGS = PARPRIM_FINITE_IDENTITY | PARPRIM_INDEX_64 };
+
 static const struct pp_plan_kind kinds[] = {
-    [PP_REDUCE_ARRAY] = {"reduce", sizeof(struct pp_reduce_plan), .flags = 0},
-    [PP_REDUCE_TO_INDEX] = {"arg-reduce", sizeof(struct pp_reduce_plan), .flags = PARPRIM_INDEX_64},
+    [PP_REDUCE_ARRAY] = {"reduce", sizeof(struct pp_reduce_plan), .flags = PARPRIM_FINITE_IDENTITY},
+    [PP_REDUCE_TO_INDEX] = {"arg-reduce", sizeof(struct pp_reduce_plan), .flags = INDEXED_FLAGS},
     [PP_REDUCE_SEGMENTS] = {"segmented reduce", sizeof(struct pp_reduce_plan),
-                            .flags = PARPRIM_INDEX_64, .refuses_count_source = true},
+                            .flags = INDEXED_FLAGS, .refuses_count_source = true},
 };
 
 struct request {
@@ -18,33 +20,14 @@ struct request {
     unsigned flags;
 };
 
-static bool widens(parprim_type out, parprim_type in)
-{
-    const struct pp_type_info *wide = &pp_types[out];
-    const struct pp_type_info *narrow = &pp_types[in];
-    if (wide->bytes <= narrow->bytes || wide->is_float != narrow->is_float)
-        return false;
-    return wide->bytes == 4 || (wide->bytes == 8 && !wide->is_float);
-}
-
 static parprim_status check_operation(const struct request *request)
 {
     const bool to_index = request->reduction == PP_REDUCE_TO_INDEX;
     const parprim_op op = request->op;
-    PP_TRY(pp_check_type(to_index ? "type" : "out", request->out));
-    PP_TRY(pp_check_type("in", request->in));
-    PP_TRY(pp_check_op(op));
-    const char *in = pp_types[request->in].name;
-    if (request->in == PARPRIM_U128)
-        return pp_fail(PARPRIM_ERROR_UNSUPPORTED, "type U128 is wider than a reduction's 64 bits");
+    PP_TRY(pp_check_operands(to_index ? "type" : "out", request->out, to_index ? "type" : "in",
+                             request->in, op));
     if (to_index && op != PARPRIM_MIN && op != PARPRIM_MAX)
         return pp_fail(PARPRIM_ERROR_UNSUPPORTED, "op %s is neither MIN nor MAX", pp_op_names[op]);
-    if (pp_types[request->in].is_float && op >= PARPRIM_AND)
-        return pp_fail(PARPRIM_ERROR_UNSUPPORTED, "op %s needs an integer type, not %s",
-                       pp_op_names[op], in);
-    if (request->out != request->in && !(op == PARPRIM_SUM && widens(request->out, request->in)))
-        return pp_fail(PARPRIM_ERROR_UNSUPPORTED, "a %s of %s cannot have the type %s for out",
-                       pp_op_names[op], in, pp_types[request->out].name);
     return PARPRIM_OK;
 }
 
@@ -71,15 +54,15 @@ static parprim_status start_plan(struct pp_call *call, parprim_context *context,
         PP_TRY(pp_check_index_width(*plan, "max_count", request->max_count));
 
     struct pp_reduce_plan *reduce = (struct pp_reduce_plan *)*plan;
-    const bool is_half = request->out == PARPRIM_F16 || request->out == PARPRIM_BF16;
     reduce->reduction = request->reduction;
     reduce->out = request->out;
     reduce->in = request->in;
-    reduce->accumulator = is_half ? PARPRIM_F32 : request->out;
     reduce->op = request->op;
     reduce->total_bytes = pp_max(pp_types[request->out].bytes, sizeof(uint32_t));
     reduce->max_segments = request->max_segments;
     reduce->base.workspace_bytes = workspace_bytes(reduce);
+    if (request->reduction == PP_REDUCE_ARRAY)
+        reduce->base.carry.initial_bytes = pp_types[pp_accumulator_of(request->out)].bytes;
     return context->backend->plan_reduce(reduce);
 }
 
@@ -115,28 +98,6 @@ parprim_status parprim_plan_reduce_segments(parprim_context *context, parprim_pl
     return make_plan(__func__, context, plan, &request);
 }
 
-static struct pp_array initial_array(const struct pp_reduce_plan *plan, const void *initial)
-{
-    return (struct pp_array){"initial", initial, 1, pp_types[plan->accumulator].bytes,
-                             .optional = true};
-}
-
-static parprim_status set_initial(struct pp_call *call, parprim_plan *plan, const void *initial)
-{
-    PP_TRY(pp_plan_enter(call, plan, &kinds[PP_REDUCE_ARRAY], 0));
-    struct pp_reduce_plan *reduce = (struct pp_reduce_plan *)plan;
-    const struct pp_array array = initial_array(reduce, initial);
-    PP_TRY(pp_check_arrays(plan->context, &array, 1));
-    reduce->initial = initial;
-    return PARPRIM_OK;
-}
-
-parprim_status parprim_plan_set_initial(parprim_plan *plan, const void *initial)
-{
-    struct pp_call call = pp_call_begin(__func__);
-    return pp_call_end(&call, set_initial(&call, plan, initial));
-}
-
 static parprim_status check_and_run(struct pp_call *call, parprim_plan *plan,
                                     enum pp_reduction reduction,
                                     const struct pp_reduce_arrays *data, void *stream)
@@ -149,7 +110,7 @@ static parprim_status check_and_run(struct pp_call *call, parprim_plan *plan,
     const struct pp_array arrays[5] = {
         {to_index ? "value_out" : "out", data->out, results, pp_types[reduce->out].bytes,
          .written = true, .optional = to_index, .alias = &arrays[1]},
-        initial_array(reduce, reduce->initial),
+        {"initial", plan->carry.initial, 1, plan->carry.initial_bytes, .optional = true},
         {"index_out", data->index_out, 1, pp_index_bytes(plan), .written = true, .optional = true},
         {"in", data->in, results ? data->count : 0, pp_types[reduce->in].bytes, .written = false},
         {"offsets", data->offsets, data->segments ? data->segments + 1 : 0, pp_index_bytes(plan),

@@ -2,6 +2,7 @@
 #ifndef PP_REDUCE_H
 #define PP_REDUCE_H
 
+#include "lib/operands.h"
 #include "lib/plan.h"
 #include "lib/sizes.h"
 #include "lib/types.h"
@@ -25,11 +26,9 @@ struct pp_reduce_plan {
     parprim_plan base;
     enum pp_reduction reduction;
     parprim_type out, in;
-    parprim_type accumulator; /* `out`, or F32 for F16 and BF16 */
     parprim_op op;
     size_t total_bytes; /* 4 or 8 */
     size_t max_segments;
-    const void *initial;
 
     /* Set by the back end. */
     parprim_status (*run)(const struct pp_reduce_plan *plan, const struct pp_reduce_arrays *arrays,

@@ -1,26 +1,21 @@
 /* Entry points of scan. */
 #include "lib/scan.h"
 
-#include "lib/types.h"
+#include "lib/segmented_scan.h"
 
 static const struct pp_plan_kind scan_kind = {"scan", sizeof(struct pp_scan_plan),
-                                              .flags = PARPRIM_EXCLUSIVE | PARPRIM_BACKWARD};
+                                              .flags = PP_SCAN_FLAGS};
 
 static parprim_status plan_scan(struct pp_call *call, parprim_context *context, parprim_plan **plan,
                                 parprim_type type, parprim_op op, size_t max_count, unsigned flags)
 {
     PP_TRY(pp_plan_start(call, context, plan, &scan_kind, max_count, flags));
-    PP_TRY(pp_check_type("type", type));
-    PP_TRY(pp_check_op(op));
-    if (type == PARPRIM_U128)
-        return pp_fail(PARPRIM_ERROR_UNSUPPORTED, "type U128 is wider than scan's 64 bits");
-    if (pp_types[type].is_float && op >= PARPRIM_AND)
-        return pp_fail(PARPRIM_ERROR_UNSUPPORTED, "op %s needs an integer type, not %s",
-                       pp_op_names[op], pp_types[type].name);
+    PP_TRY(pp_check_operands("type", type, "type", type, op));
 
     struct pp_scan_plan *scan = (struct pp_scan_plan *)*plan;
     scan->type = type;
     scan->op = op;
+    scan->base.carry = pp_scan_carry(type);
     return context->backend->plan_scan(scan);
 }
 
@@ -32,18 +27,33 @@ parprim_status parprim_plan_scan(parprim_context *context, parprim_plan **plan, 
     return pp_call_end(&call, pp_plan_finish(plan, status));
 }
 
+parprim_status parprim_plan_scan_widening(parprim_context *context, parprim_plan **plan,
+                                          parprim_type out, parprim_type in, parprim_op op,
+                                          size_t max_count, unsigned flags)
+{
+    struct pp_call call = pp_call_begin(__func__);
+    const parprim_status status =
+        out == in ? plan_scan(&call, context, plan, in, op, max_count, flags)
+                  : pp_plan_widening_scan(&call, context, plan, out, in, op, max_count, flags);
+    return pp_call_end(&call, pp_plan_finish(plan, status));
+}
+
 static parprim_status run_scan(struct pp_call *call, parprim_plan *plan, void *out, const void *in,
                                size_t count, void *stream)
 {
+    if (pp_is_widening_scan(plan))
+        return pp_run_widening_scan(call, plan, out, in, count, stream);
     PP_TRY(pp_plan_enter(call, plan, &scan_kind, count));
     const struct pp_scan_plan *scan = (const struct pp_scan_plan *)plan;
     const size_t item_bytes = pp_types[scan->type].bytes;
-    const struct pp_array arrays[2] = {
-        {"out", out, count, item_bytes, .written = true, .alias = &arrays[1]},
+    struct pp_array arrays[] = {
+        [PP_CARRY_ARRAYS] = {"out", out, count, item_bytes, .written = true},
         {"in", in, count, item_bytes, .written = false},
     };
+    arrays[PP_CARRY_ARRAYS].alias = &arrays[PP_CARRY_ARRAYS + 1];
+    pp_list_carry_arrays(arrays, &plan->carry);
     PP_TRY(pp_plan_check_arrays(plan, arrays, PP_LENGTH(arrays)));
-    return count ? scan->run(scan, out, in, count, stream) : PARPRIM_OK;
+    return count || plan->carry.total_out ? scan->run(scan, out, in, count, stream) : PARPRIM_OK;
 }
 
 parprim_status parprim_scan(parprim_plan *plan, void *out, const void *in, size_t count,

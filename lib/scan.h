@@ -4,12 +4,14 @@
 
 #include "lib/plan.h"
 
+enum { PP_SCAN_FLAGS = PARPRIM_EXCLUSIVE | PARPRIM_BACKWARD | PARPRIM_FINITE_IDENTITY };
+
 struct pp_scan_plan {
     parprim_plan base;
     parprim_type type;
     parprim_op op;
 
-    /* Set by the back end. `count` is never 0, and not yet capped by the count source. */
+    /* Set by the back end. `count` may be 0, and is not yet capped by the count source. */
     parprim_status (*run)(const struct pp_scan_plan *plan, void *out, const void *in, size_t count,
                           void *stream);
 };

@@ -13,6 +13,7 @@ tests_libsupport_la_SOURCES = \
 	tests/support/reference_float_scan.c \
 	tests/support/reference_reduce.c \
 	tests/support/reference_scan.c \
+	tests/support/reference_segmented_scan.c \
 	tests/support/reference_sort.c \
 	tests/support/refusal.c tests/support/refusal.h \
 	tests/support/suite.c tests/support/suite.h \
@@ -22,6 +23,7 @@ tests_libsupport_la_SOURCES = \
 	tests/support/workload_select.c \
 	tests/support/workload_elementwise.c \
 	tests/support/workload_reduce.c \
+	tests/support/workload_segmented.c \
 	tests/support/workload_sort.c
 
 test_programs = tests/concurrency tests/context tests/cuda tests/huge tests/memory \

@@ -49,6 +49,17 @@ PARPRIM_API parprim_status parprim_plan_set_workspace(parprim_plan *plan, void *
 PARPRIM_API parprim_status parprim_plan_set_count_source(parprim_plan *plan,
                                                          const uint64_t *source);
 
+/* Makes later calls of parprim_reduce(), or of any scan but that of rows, start from `*initial`.
+ * It has the output's type, or F32 if that is F16 or BF16, is in memory that the device reaches,
+ * and is read in stream order. It may be a reduction's `out` or a scan's `total_out`, so that calls
+ * work through the pieces of a long input. NULL goes back to none. */
+PARPRIM_API parprim_status parprim_plan_set_initial(parprim_plan *plan, const void *initial);
+
+/* Makes later calls of any scan but that of rows write the combination of their initial value and
+ * all their items, also for count 0. It has the type of an initial value. NULL goes back to none.
+ * scan.h says what both mean for segments. */
+PARPRIM_API parprim_status parprim_plan_set_total_out(parprim_plan *plan, void *total_out);
+
 #ifdef __cplusplus
 }
 #endif

@@ -1,8 +1,10 @@
-/* Reductions: of an array, to the place of its extreme, and of segments. See plan.h for common
- * rules. No output may overlap `in` or `offsets`.
+/* Reductions: of an array, to the place of its extreme, of segments and by key. See plan.h for
+ * common rules. No output may overlap an input.
  *
  * A result of no items is the operator's identity: 0, 1, all bits set for AND, and for MIN and MAX
- * the type's greatest and least value, which for floats are the infinities.
+ * the type's greatest and least value, which for floats are the infinities. Every planner takes
+ * PARPRIM_FINITE_IDENTITY, which makes those the greatest finite magnitudes, and changes nothing
+ * else.
  *
  * Within a release, float results have the same bits on every run, GPU and CPU, NaN payloads aside,
  * whatever the alignment, `max_count` or number of threads. F16 and BF16 accumulate in F32 and
@@ -26,12 +28,6 @@ PARPRIM_API parprim_status parprim_plan_reduce(parprim_context *context, parprim
 /* Writes one item, the combination of in[0..count-1], to memory that the device reaches. */
 PARPRIM_API parprim_status parprim_reduce(parprim_plan *plan, void *out, const void *in,
                                           size_t count, void *stream);
-
-/* Makes later calls of parprim_reduce() combine `*initial` with their items; other plans refuse it.
- * It has the type `out`, or F32 if that is F16 or BF16, is in memory that the device reaches, and
- * is read in stream order. It may be the call's `out`, so that calls add up the pieces of a long
- * input. NULL goes back to none. */
-PARPRIM_API parprim_status parprim_plan_set_initial(parprim_plan *plan, const void *initial);
 
 /* `op` is PARPRIM_MIN or PARPRIM_MAX. A `max_count` of 2^32 or more needs PARPRIM_INDEX_64.
  * Flags: PARPRIM_INDEX_64, PARPRIM_EXTERNAL_WORKSPACE. */
@@ -60,6 +56,21 @@ PARPRIM_API parprim_status parprim_plan_reduce_segments(parprim_context *context
 PARPRIM_API parprim_status parprim_reduce_segments(parprim_plan *plan, void *out, const void *in,
                                                    const void *offsets, size_t count,
                                                    size_t segments, void *stream);
+
+/* Takes keys of any type, and the other types of parprim_plan_reduce().
+ * Flags: PARPRIM_EXTERNAL_WORKSPACE. */
+PARPRIM_API parprim_status parprim_plan_reduce_by_key(parprim_context *context, parprim_plan **plan,
+                                                      parprim_type key, parprim_type out,
+                                                      parprim_type in, parprim_op op,
+                                                      size_t max_count, unsigned flags);
+
+/* Writes the first key of each run of equal neighbours, as parprim_unique() does, and the
+ * combination of the run's items: the bits with which parprim_scan_by_key() would end it.
+ * `count_out` is in memory that the device reaches, and gets the number of runs. The outputs need
+ * hold only that many, so only their first items are checked for overlap. */
+PARPRIM_API parprim_status parprim_reduce_by_key(parprim_plan *plan, void *keys_out, void *out,
+                                                 uint64_t *count_out, const void *keys,
+                                                 const void *in, size_t count, void *stream);
 
 #ifdef __cplusplus
 }

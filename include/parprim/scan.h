@@ -1,4 +1,17 @@
-/* Scan: running sums, products, extremes and bitwise combinations. See plan.h for common rules. */
+/* Scan: running sums, products, extremes and bitwise combinations. See plan.h for common rules.
+ *
+ * All scans take any type up to 64 bits, and these flags besides PARPRIM_EXTERNAL_WORKSPACE:
+ * - PARPRIM_BACKWARD: out[i] combines the items from i upwards, not those up to i.
+ * - PARPRIM_EXCLUSIVE: out[i] leaves in[i] out, so the first output is the initial value, or else
+ *   the operator's identity: 0, 1, all bits set for AND, and for MIN and MAX the type's greatest
+ *   and least value, which for floats are the infinities.
+ * - PARPRIM_FINITE_IDENTITY: where no items would give an infinity, they give the greatest finite
+ *   magnitude. Nothing else changes, and infinite items stay infinite.
+ * `out` may equal `in` if both have one type.
+ *
+ * Within a release, float results have the same bits on every run, GPU and CPU, NaN payloads aside,
+ * whatever the alignment, pitch, `max_count` or number of threads. F16 and BF16 accumulate in F32
+ * and round each output once; their MIN and MAX also round the initial value. */
 #ifndef PARPRIM_SCAN_H
 #define PARPRIM_SCAN_H
 
@@ -8,21 +21,73 @@
 extern "C" {
 #endif
 
-/* Plans scans of up to `max_count` items of any type up to 64 bits.
- * Flags: PARPRIM_EXCLUSIVE, PARPRIM_BACKWARD, PARPRIM_EXTERNAL_WORKSPACE. */
 PARPRIM_API parprim_status parprim_plan_scan(parprim_context *context, parprim_plan **plan,
                                              parprim_type type, parprim_op op, size_t max_count,
                                              unsigned flags);
 
-/* out[i] combines in[0..i], or in[i..count-1] for a backward plan. An exclusive plan leaves in[i]
- * out, and starts with the operator's identity: 0, 1, all bits set for AND, and for MIN and MAX the
- * type's greatest and least value, which for floats are the infinities. `out` may equal `in`.
- *
- * Within a release, float results have the same bits on every run, GPU and CPU, NaN payloads aside,
- * whatever the alignment, `max_count` or number of threads. F16 and BF16 accumulate in F32 and
- * round each output once. */
+/* Plans calls of parprim_scan() whose sums widen: integers into a wider type of 32 or 64 bits,
+ * extended as the sign of `in` says, and F16 or BF16 into F32. With equal types this is
+ * parprim_plan_scan(). */
+PARPRIM_API parprim_status parprim_plan_scan_widening(parprim_context *context, parprim_plan **plan,
+                                                      parprim_type out, parprim_type in,
+                                                      parprim_op op, size_t max_count,
+                                                      unsigned flags);
+
+/* out[i] combines in[0..i]. */
 PARPRIM_API parprim_status parprim_scan(parprim_plan *plan, void *out, const void *in, size_t count,
                                         void *stream);
+
+/* The rest scan each segment by itself. The bits of a float sum or product depend on where its
+ * segment lies, but not on how the segments are given.
+ *
+ * An initial value joins the first segment in scan order, and the total is that of the last. Empty
+ * segments count: one at either end stops the carry there. So the pieces of a long input may be cut
+ * within segments or between them. */
+
+/* Further flag: PARPRIM_FLAGS_32. */
+PARPRIM_API parprim_status parprim_plan_scan_flagged(parprim_context *context, parprim_plan **plan,
+                                                     parprim_type type, parprim_op op,
+                                                     size_t max_count, unsigned flags);
+
+/* Where heads[i] is not 0, i is the lowest index of a segment, in both directions. heads[0] matters
+ * only to a carry: if set, it ends an empty segment. `heads` holds uint8_t, or uint32_t with
+ * PARPRIM_FLAGS_32. */
+PARPRIM_API parprim_status parprim_scan_flagged(parprim_plan *plan, void *out, const void *in,
+                                                const void *heads, size_t count, void *stream);
+
+/* Keys may have any type. */
+PARPRIM_API parprim_status parprim_plan_scan_by_key(parprim_context *context, parprim_plan **plan,
+                                                    parprim_type key, parprim_type type,
+                                                    parprim_op op, size_t max_count,
+                                                    unsigned flags);
+
+/* The segments are the runs of equal keys. -0 equals +0, and all NaNs are equal. */
+PARPRIM_API parprim_status parprim_scan_by_key(parprim_plan *plan, void *out, const void *keys,
+                                               const void *in, size_t count, void *stream);
+
+/* Further flag: PARPRIM_INDEX_64, which a `max_count` of 2^32 or more needs. */
+PARPRIM_API parprim_status parprim_plan_scan_segments(parprim_context *context, parprim_plan **plan,
+                                                      parprim_type type, parprim_op op,
+                                                      size_t max_count, size_t max_segments,
+                                                      unsigned flags);
+
+/* Segment s has the items from offsets[s] up to offsets[s + 1]. The `segments` + 1 offsets ascend
+ * and are at most `count`; wrong ones give unspecified values, but no stray access. Segments may be
+ * empty. Outputs outside all of them are untouched. */
+PARPRIM_API parprim_status parprim_scan_segments(parprim_plan *plan, void *out, const void *in,
+                                                 const void *offsets, size_t count, size_t segments,
+                                                 void *stream);
+
+PARPRIM_API parprim_status parprim_plan_scan_rows(parprim_context *context, parprim_plan **plan,
+                                                  parprim_type type, parprim_op op,
+                                                  size_t max_length, size_t max_rows,
+                                                  unsigned flags);
+
+/* Row r has `length` items from r * `pitch` on, in both arrays. Padding is neither read nor
+ * written, and the last row needs none. */
+PARPRIM_API parprim_status parprim_scan_rows(parprim_plan *plan, void *out, const void *in,
+                                             size_t length, size_t rows, size_t pitch,
+                                             void *stream);
 
 #ifdef __cplusplus
 }

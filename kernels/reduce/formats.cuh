@@ -123,26 +123,32 @@ PP_DEVICE void store_bits(const pp_reduce_output &out, u64 at, Word bits)
 }
 
 template <class Op>
-PP_DEVICE void store_total(const pp_reduce_output &out, u64 at, typename Op::Sum total)
+PP_DEVICE typename Op::Bits bits_of_total(const pp_reduce_format &format, typename Op::Sum total)
 {
     using Bits = typename Op::Bits;
     Bits bits = Op::narrow(total);
     if constexpr (Op::CODED)
-        with_codec<Bits>(out.format.order, [&](auto codec) { bits = codec.decode(bits); });
+        with_codec<Bits>(format.order, [&](auto codec) { bits = codec.decode(bits); });
     if constexpr (sizeof(Bits) == 4 && (!Op::EXACT || IS<Op, PP_SCAN_GREATEST>)) {
-        if (out.format.type == PARPRIM_F16)
+        if (format.type == PARPRIM_F16)
             bits = Float<PARPRIM_F16>::narrow(__uint_as_float(bits));
-        else if (out.format.type == PARPRIM_BF16)
+        else if (format.type == PARPRIM_BF16)
             bits = Float<PARPRIM_BF16>::narrow(__uint_as_float(bits));
     }
-    store_bits(out, at, bits);
+    return bits;
+}
+
+template <class Op>
+PP_DEVICE void store_total(const pp_reduce_output &out, u64 at, typename Op::Sum total)
+{
+    store_bits(out, at, bits_of_total<Op>(out.format, total));
 }
 
 // A float sum starts from -0, which changes nothing that is added to it, but shows +0.
 template <class Op>
-PP_DEVICE typename Op::Sum total_of_nothing()
+PP_DEVICE typename Op::Sum total_of_nothing(const pp_reduce_format &format)
 {
-    return Op::neutral() + 0;
+    return Op::neutral() + (IS<Op, PP_SCAN_GREATEST> ? format.empty_code : 0);
 }
 
 template <class Bits, parprim_type Type, class Pick>

@@ -90,7 +90,7 @@ PP_DEVICE typename Op::Sum total_range(const pp_reduce_input &in, const void *le
 {
     using Sum = typename Op::Sum;
     if (range.begin >= range.end)
-        return total_of_nothing<Op>();
+        return total_of_nothing<Op>(in.format);
     Sum total = Op::neutral();
     with_reader<Op>(in, [&](auto read, auto items) {
         range.climb<Op>(total, [&](u64 i) { return read(items[i]); });

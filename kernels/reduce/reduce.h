@@ -17,7 +17,8 @@ struct pp_reduce_format {
     struct pp_order order; /* that of F32 for 16-bit floats */
     parprim_type type;
     uint32_t bytes;
-    uint32_t sign; /* the bit that a widening sum extends, or 0 */
+    uint32_t sign;       /* the bit that a widening sum extends, or 0 */
+    uint32_t empty_code; /* what MIN or MAX of no items gives: 0 unless that is to be finite */
 };
 
 struct pp_reduce_input {

@@ -82,7 +82,7 @@ __global__ void __launch_bounds__(PP_REDUCE_THREADS, PP_REDUCE_BLOCKS_PER_SM)
         with_reader<Op>(arguments.initial,
                         [&](auto read, auto items) { total = Op()(read(*items), total); });
     else if (count == 0)
-        total = total_of_nothing<Op>();
+        total = total_of_nothing<Op>(arguments.out.format);
     store_total<Op>(arguments.out, blockIdx.x, total);
 }
 
@@ -137,7 +137,7 @@ __global__ void __launch_bounds__(PP_REDUCE_LOCATE_THREADS)
             store_bits(arguments.value_out, 0, Word(items[index]));
     });
     if (writes_value && count == 0)
-        store_total<Op>(arguments.value_out, 0, Op::neutral());
+        store_total<Op>(arguments.value_out, 0, total_of_nothing<Op>(arguments.in.format));
     if (threadIdx.x == 0 && arguments.index_out)
         store_index(arguments.index_out, arguments.index_bytes, 0, count ? index : ~u64(0));
 }

@@ -29,6 +29,16 @@ PP_DEVICE u64 *slot(char *slots, u32 index)
     return reinterpret_cast<u64 *>(slots + size_t(index) * PP_SCAN_SLOT_BYTES);
 }
 
+// A tile that looks back for two things posts the second in the next sector of its slots.
+PP_DEVICE pp_scan_board second_board(pp_scan_board board)
+{
+    constexpr int SECTOR_BYTES = 32;
+    static_assert(PP_SCAN_SLOT_BYTES >= 2 * SECTOR_BYTES);
+    board.tiles += SECTOR_BYTES;
+    board.spans += SECTOR_BYTES;
+    return board;
+}
+
 // Stamps repeat after 2^30 calls. Wiping one idle slot a call leaves none that old.
 PP_DEVICE void wipe_idle_slot(const pp_scan_board &board, u32 call, u32 tiles)
 {
@@ -95,6 +105,7 @@ struct LookBack {
     using Sum = typename Op::Sum;
     const pp_scan_board &board;
     Turn turn;
+    Op op = {};
 
     PP_DEVICE void post_total(Sum tile_total) const
     {
@@ -108,41 +119,27 @@ struct LookBack {
         const bool posts_span = place == PP_SCAN_SPAN_TILES - 1 && lane() == place;
 
         const Notice<Sum> first_look = read_earlier_span();
-        const Sum ladder = warp_scan(await_tile_totals(place, tile_total), Op());
+        const Sum ladder = warp_scan(await_tile_totals(place, tile_total), op);
         if (posts_span)
             Notice<Sum>{ladder, TOTAL}.post(slot(board.spans, span()), turn.stamp);
 
         const Sum span_base = await_span_base(first_look);
         if (posts_span)
-            Notice<Sum>{Op()(span_base, ladder), PREFIX}.post(slot(board.spans, span()),
-                                                              turn.stamp);
+            Notice<Sum>{op(span_base, ladder), PREFIX}.post(slot(board.spans, span()), turn.stamp);
 
         const Sum earlier_tiles = __shfl_sync(ALL_LANES, ladder, place - 1);
-        return place ? Op()(span_base, earlier_tiles) : span_base;
+        return place ? op(span_base, earlier_tiles) : span_base;
     }
 
-  private:
     PP_DEVICE u32 span() const
     {
         return turn.tile / PP_SCAN_SPAN_TILES;
     }
 
-    // Lane i gets the total of the span's tile i, up to this one.
-    PP_DEVICE Sum await_tile_totals(u32 place, Sum tile_total) const
-    {
-        Notice<Sum> notice{tile_total, lane() < place ? NOTHING : TOTAL};
-        for (;;) {
-            if (notice.posting == NOTHING)
-                notice.read(slot(board.tiles, turn.tile - place + lane()), turn.stamp);
-            if (__all_sync(ALL_LANES, notice.posting != NOTHING))
-                return notice.sum;
-        }
-    }
-
     // Lane i reads the span i + 1 back.
     PP_DEVICE Notice<Sum> read_earlier_span() const
     {
-        Notice<Sum> notice{Op::neutral(), PREFIX};
+        Notice<Sum> notice{op.neutral(), PREFIX};
         if (lane() < span())
             notice.read(slot(board.spans, span() - 1 - lane()), turn.stamp);
         return notice;
@@ -159,11 +156,24 @@ struct LookBack {
             if (!__any_sync(ALL_LANES, needed)) {
                 Sum base = __shfl_sync(ALL_LANES, notice.sum, nearest);
                 for (int back = nearest - 1; back >= 0; back--)
-                    base = Op()(base, __shfl_sync(ALL_LANES, notice.sum, back));
+                    base = op(base, __shfl_sync(ALL_LANES, notice.sum, back));
                 return base;
             }
             if (needed)
                 notice = read_earlier_span();
+        }
+    }
+
+  private:
+    // Lane i gets the total of the span's tile i, up to this one.
+    PP_DEVICE Sum await_tile_totals(u32 place, Sum tile_total) const
+    {
+        Notice<Sum> notice{tile_total, lane() < place ? NOTHING : TOTAL};
+        for (;;) {
+            if (notice.posting == NOTHING)
+                notice.read(slot(board.tiles, turn.tile - place + lane()), turn.stamp);
+            if (__all_sync(ALL_LANES, notice.posting != NOTHING))
+                return notice.sum;
         }
     }
 };

@@ -48,6 +48,7 @@ struct FloatOperator {
     using Sum = std::conditional_t<Type == PARPRIM_F64, double, float>;
     static constexpr bool EXACT = false;
     static constexpr bool CODED = false;
+    static constexpr bool TAKES_FLOATS = false; // as codes
 
     PP_DEVICE static Sum neutral()
     {

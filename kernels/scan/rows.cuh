@@ -88,9 +88,10 @@ struct Course {
                    sizeof(Bits);
     }
 
+    // No items make one empty tile, which writes the total.
     PP_DEVICE u32 tiles() const
     {
-        return (lead + count + TILE_ITEMS - 1) / TILE_ITEMS;
+        return max(u32((lead + count + TILE_ITEMS - 1) / TILE_ITEMS), 1u);
     }
 
     PP_DEVICE int64_t index(u64 position) const

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "kernels/common/dispatch.cuh"
+#include "kernels/scan/carry.cuh"
 #include "kernels/scan/look_back.cuh"
 #include "kernels/scan/operators.cuh"
 #include "kernels/scan/rows.cuh"
@@ -115,7 +116,7 @@ __global__ void __launch_bounds__(PP_SCAN_THREADS, PP_SCAN_BLOCKS_PER_SM)
         return;
 
     Share<Op> share;
-    share.rows.load(static_cast<const Bits *>(arguments.in), course, turn.tile, arguments.identity);
+    share.rows.load(static_cast<const Bits *>(arguments.in), course, turn.tile, arguments.neutral);
     share.template recode<true>(arguments.order);
     const Sum strip_total = share.total_strip();
     if (lane() == WARP - 1)
@@ -127,24 +128,31 @@ __global__ void __launch_bounds__(PP_SCAN_THREADS, PP_SCAN_BLOCKS_PER_SM)
     Sum earlier_strips = Op::neutral(), tile_total = Op::neutral();
     if (warp() == 0) {
         earlier_strips = chain_strips<Op>(strip_totals);
+        // Only this tile reads it, and the last one waits for this: so the total may replace it.
+        if (turn.tile == 0 && arguments.initial)
+            earlier_strips = Op()(Carry<Op>{arguments}.read_initial(), earlier_strips);
         tile_total = __shfl_sync(ALL_LANES, earlier_strips, PP_SCAN_TILE_STRIPS);
         if (!alone)
             look_back.post_total(tile_total);
     }
     share.offset_groups();
     if (warp() == 0) {
-        const Sum tile_base = look_back.tile_base(tile_total);
+        const Sum base = Op()(look_back.tile_base(tile_total), earlier_strips);
         if (lane() < PP_SCAN_TILE_STRIPS)
-            strip_bases[lane()] = Op()(tile_base, earlier_strips);
+            strip_bases[lane()] = base;
+        else if (arguments.total_out && lane() == PP_SCAN_TILE_STRIPS &&
+                 turn.tile == course.tiles() - 1)
+            Carry<Op>{arguments}.write_total(base, course.count);
     }
     __syncthreads();
 
     share.run_groups(strip_bases[warp()], arguments.exclusive);
-    // A float sum starts from -0, which changes nothing that is added to it, but shows +0.
-    if (!Op::EXACT && arguments.exclusive && turn.tile == 0 && threadIdx.x == 0)
-        share.rows.groups[0].set(0, arguments.identity);
     share.template recode<false>(arguments.order);
     share.rows.store(static_cast<Bits *>(arguments.out), course, turn.tile);
+    // The identity that shows may be +0 or finite, where the neutral element is not.
+    if (arguments.exclusive && turn.tile == 0 && threadIdx.x == 0 && !arguments.initial &&
+        course.count > 0)
+        static_cast<Bits *>(arguments.out)[course.index(course.lead)] = Bits(arguments.identity);
 }
 
 template <class Bits>

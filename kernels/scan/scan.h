@@ -29,10 +29,13 @@ struct pp_scan_board {
 struct pp_scan_arguments {
     void *out;
     const void *in;
+    const void *initial; /* may be NULL */
+    void *total_out;     /* likewise */
     struct pp_count count;
     struct pp_scan_board board;
     struct pp_order order;   /* for PP_SCAN_GREATEST and PP_SCAN_OR */
     pp_u64 identity;         /* the bits of an exclusive scan's first output */
+    pp_u64 neutral;          /* the bits of an item that changes no sum */
     uint32_t prefetch_tiles; /* how far ahead of the running tiles to fetch into L2 */
     bool exclusive;
     bool backward;

@@ -44,23 +44,13 @@ struct Tiling {
     }
 };
 
-// Tiles post their last run head in the second sector of the slots in which they post their counts.
-PP_DEVICE pp_scan_board head_board(pp_scan_board board)
-{
-    constexpr int SECTOR_BYTES = 32;
-    static_assert(PP_SCAN_SLOT_BYTES >= 2 * SECTOR_BYTES);
-    board.tiles += SECTOR_BYTES;
-    board.spans += SECTOR_BYTES;
-    return board;
-}
-
 PP_DEVICE Turn take_turn(const pp_select_arguments &arguments, u32 tiles)
 {
     if (gridDim.x == 1)
         return Turn();
     const Turn turn = scan::take_turn(arguments.board, tiles);
     if (arguments.keeps_run_heads && turn.tile == gridDim.x - 1)
-        scan::wipe_idle_slot(head_board(arguments.board), turn.stamp >> 2,
+        scan::wipe_idle_slot(scan::second_board(arguments.board), turn.stamp >> 2,
                              arguments.run_lengths_out ? tiles : 0);
     return turn;
 }
@@ -128,7 +118,7 @@ PP_DEVICE void write_run_lengths(const pp_select_arguments &arguments, const Til
     void *const out = arguments.run_lengths_out;
     const u32 bytes = arguments.index_bytes;
     if (warp() == 0) {
-        const pp_scan_board board = head_board(arguments.board);
+        const pp_scan_board board = scan::second_board(arguments.board);
         const HeadLookBack look_back{board, turn};
         const u64 last_head = heads.count ? heads.first + heads.positions[heads.count - 1] : 0;
         if (gridDim.x > 1)

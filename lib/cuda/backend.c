@@ -146,6 +146,7 @@ const struct pp_backend pp_cuda_backend = {
     .plan_reduce = pp_cuda_plan_reduce,
     .plan_scan = pp_cuda_plan_scan,
     .plan_search = pp_cuda_plan_search,
+    .plan_segmented_scan = pp_cuda_plan_segmented_scan,
     .plan_select = pp_cuda_plan_select,
     .plan_sort = pp_cuda_plan_sort,
     .plan_table = pp_cuda_plan_table,

@@ -16,6 +16,7 @@ cuda_sources = \
 	lib/cuda/reduce.c \
 	lib/cuda/scan.c \
 	lib/cuda/search.c \
+	lib/cuda/segmented_scan.c \
 	lib/cuda/select.c \
 	lib/cuda/sort.c lib/cuda/sort.h \
 	lib/cuda/sort_launches.c \

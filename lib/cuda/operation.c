@@ -2,25 +2,18 @@
 #include "lib/cuda/operation.h"
 
 #include "lib/cuda/order.h"
-#include "lib/types.h"
-
-static uint64_t bits_of_one(parprim_type type)
-{
-    const uint64_t infinity = pp_types[type].infinity;
-    return infinity ? infinity & (infinity >> 1) : 1; /* the exponent without its top bit */
-}
+#include "lib/operands.h"
 
 struct pp_operation pp_operation_of(parprim_type type, parprim_op op)
 {
     switch (op) {
     case PARPRIM_PRODUCT:
-        return (struct pp_operation){PP_SCAN_PRODUCT, .identity = bits_of_one(type)};
+        return (struct pp_operation){.op = PP_SCAN_PRODUCT};
     case PARPRIM_MIN:
     case PARPRIM_MAX:
-        return (struct pp_operation){PP_SCAN_GREATEST, pp_extreme_order(type, op),
-                                     pp_extreme_identity(type, op)};
+        return (struct pp_operation){PP_SCAN_GREATEST, pp_extreme_order(type, op)};
     case PARPRIM_AND:
-        return (struct pp_operation){PP_SCAN_OR, {.flip = pp_all_bits(type)}, pp_all_bits(type)};
+        return (struct pp_operation){PP_SCAN_OR, {.flip = pp_all_bits(type)}};
     case PARPRIM_OR:
         return (struct pp_operation){.op = PP_SCAN_OR};
     case PARPRIM_XOR:
@@ -29,4 +22,30 @@ struct pp_operation pp_operation_of(parprim_type type, parprim_op op)
         break;
     }
     return (struct pp_operation){.op = PP_SCAN_SUM};
+}
+
+static struct pp_reduce_format format_of(parprim_type type, struct pp_order order,
+                                         uint32_t empty_code)
+{
+    const unsigned bytes = pp_types[type].bytes;
+    const bool extends = pp_types[type].is_signed && bytes < 8;
+    return (struct pp_reduce_format){order, type, bytes, extends ? 1U << (8 * bytes - 1) : 0,
+                                     empty_code};
+}
+
+struct pp_totals_formats pp_totals_formats_of(parprim_type out, parprim_type in, parprim_op op,
+                                              unsigned flags)
+{
+    const parprim_type accumulator = pp_accumulator_of(out);
+    const parprim_type word = pp_types[out].bytes == 8 ? PARPRIM_U64 : PARPRIM_U32;
+    const struct pp_operation operation = pp_operation_of(accumulator, op);
+    const uint32_t empty_code = pp_identity_inset(out, op, flags);
+    const bool rounds = pp_rounds(in, op);
+    return (struct pp_totals_formats){
+        .instance = {operation.op, pp_types[word].bytes, rounds},
+        .in = format_of(in, operation.order, empty_code),
+        .out = format_of(out, operation.order, empty_code),
+        .accumulator = format_of(accumulator, operation.order, empty_code),
+        .total = format_of(rounds ? accumulator : word, (struct pp_order){0}, 0),
+    };
 }

@@ -33,9 +33,3 @@ struct pp_order pp_extreme_order(parprim_type type, parprim_op op)
     return (struct pp_order){.infinity = pp_types[type].infinity,
                              .negate = op == PARPRIM_MIN ? sign_bit(type) : 0};
 }
-
-uint64_t pp_extreme_identity(parprim_type type, parprim_op op)
-{
-    const struct pp_order order = pp_extreme_order(type, op);
-    return order.infinity ? (sign_bit(type) | order.infinity) ^ order.negate : order.flip;
-}

@@ -19,6 +19,5 @@ struct pp_order pp_sort_order(parprim_type type, bool descending);
 struct pp_order pp_extreme_order(parprim_type type, parprim_op op);
 
 /* The bits of the least item in that order. */
-uint64_t pp_extreme_identity(parprim_type type, parprim_op op);
 
 #endif

@@ -9,6 +9,7 @@
 #include "lib/reduce.h"
 #include "lib/scan.h"
 #include "lib/search.h"
+#include "lib/segmented_scan.h"
 #include "lib/select.h"
 #include "lib/sort.h"
 #include "lib/table.h"
@@ -21,6 +22,7 @@ parprim_status pp_cuda_plan_permute(struct pp_permute_plan *plan);
 parprim_status pp_cuda_plan_reduce(struct pp_reduce_plan *plan);
 parprim_status pp_cuda_plan_scan(struct pp_scan_plan *plan);
 parprim_status pp_cuda_plan_search(struct pp_search_plan *plan);
+parprim_status pp_cuda_plan_segmented_scan(struct pp_segmented_scan_plan *plan);
 parprim_status pp_cuda_plan_select(struct pp_select_plan *plan);
 parprim_status pp_cuda_plan_sort(struct pp_sort_plan *plan);
 parprim_status pp_cuda_plan_table(parprim_table *table);

@@ -14,7 +14,7 @@ _Static_assert(PP_REDUCE_THREADS *PP_SCAN_GROUP_BYTES == PP_REDUCE_ROW_BYTES &&
 
 struct strategy {
     struct pp_kernel totals, results;
-    struct pp_reduce_format in, out, initial, total;
+    struct pp_totals_formats formats;
 };
 
 static size_t tiles_for(const struct pp_reduce_plan *plan, size_t count)
@@ -29,8 +29,8 @@ static parprim_status total_tiles(const struct pp_reduce_plan *plan,
     const struct strategy *strategy = plan->base.strategy;
     const size_t tiles = tiles_for(plan, arrays->count);
     struct pp_reduce_tiles_arguments arguments = {
-        .out = {plan->base.workspace, strategy->total},
-        .in = {arrays->in, strategy->in},
+        .out = {plan->base.workspace, strategy->formats.total},
+        .in = {arrays->in, strategy->formats.in},
         .count = {arrays->count, plan->base.count_source},
         .tile_items = (uint32_t)pp_reduce_tile_items(plan),
     };
@@ -42,13 +42,13 @@ static parprim_status reduce_array(const struct pp_reduce_plan *plan,
 {
     const struct strategy *strategy = plan->base.strategy;
     struct pp_reduce_tiles_arguments arguments = {
-        .out = {arrays->out, strategy->out},
-        .in = {arrays->in, strategy->in},
-        .initial = {plan->initial, strategy->initial},
+        .out = {arrays->out, strategy->formats.out},
+        .in = {arrays->in, strategy->formats.in},
+        .initial = {plan->base.carry.initial, strategy->formats.accumulator},
         .count = {arrays->count, plan->base.count_source},
     };
     if (tiles_for(plan, arrays->count) > 1) {
-        arguments.in = (struct pp_reduce_input){plan->base.workspace, strategy->total};
+        arguments.in = (struct pp_reduce_input){plan->base.workspace, strategy->formats.total};
         arguments.count_shift = (uint32_t)__builtin_ctzll(pp_reduce_tile_items(plan));
     }
     PP_TRY(total_tiles(plan, arrays, stream));
@@ -60,9 +60,9 @@ static parprim_status reduce_to_index(const struct pp_reduce_plan *plan,
 {
     const struct strategy *strategy = plan->base.strategy;
     struct pp_reduce_locate_arguments arguments = {
-        .value_out = {arrays->out, strategy->out},
+        .value_out = {arrays->out, strategy->formats.out},
         .index_out = arrays->index_out,
-        .in = {arrays->in, strategy->in},
+        .in = {arrays->in, strategy->formats.in},
         .tile_totals = plan->base.workspace,
         .count = {arrays->count, plan->base.count_source},
         .tile_items = (uint32_t)pp_reduce_tile_items(plan),
@@ -77,13 +77,13 @@ static parprim_status build_pyramid(const struct pp_reduce_plan *plan,
 {
     const struct strategy *strategy = plan->base.strategy;
     struct pp_pyramid_arguments arguments = {
-        plan->base.workspace, {arrays->in, strategy->in}, arrays->count};
+        plan->base.workspace, {arrays->in, strategy->formats.in}, arrays->count};
     while (arguments.count >= PP_REDUCE_FAN) {
         const size_t blocks = pp_divide_up(arguments.count / PP_REDUCE_FAN, PP_REDUCE_THREADS);
         PP_TRY(pp_kernel_launch(&strategy->totals, blocks, &arguments, stream));
         for (int level = 0; level < PP_PYRAMID_BLOCK_LEVELS; level++) {
             arguments.count /= PP_REDUCE_FAN;
-            arguments.in = (struct pp_reduce_input){arguments.levels, strategy->total};
+            arguments.in = (struct pp_reduce_input){arguments.levels, strategy->formats.total};
             arguments.levels = pp_part(arguments.levels, pp_level_bytes(plan, arguments.count));
         }
     }
@@ -95,8 +95,8 @@ static parprim_status reduce_segments(const struct pp_reduce_plan *plan,
 {
     const struct strategy *strategy = plan->base.strategy;
     struct pp_reduce_segments_arguments arguments = {
-        .out = {arrays->out, strategy->out},
-        .in = {arrays->in, strategy->in},
+        .out = {arrays->out, strategy->formats.out},
+        .in = {arrays->in, strategy->formats.in},
         .levels = plan->base.workspace,
         .offsets = arrays->offsets,
         .count = arrays->count,
@@ -106,26 +106,6 @@ static parprim_status reduce_segments(const struct pp_reduce_plan *plan,
     PP_TRY(build_pyramid(plan, arrays, stream));
     return pp_kernel_launch(&strategy->results, pp_divide_up(arrays->segments, PP_REDUCE_THREADS),
                             &arguments, stream);
-}
-
-static struct pp_reduce_format format_of(parprim_type type, struct pp_order order)
-{
-    const unsigned bytes = pp_types[type].bytes;
-    const bool extends = pp_types[type].is_signed && bytes < 8;
-    return (struct pp_reduce_format){order, type, bytes, extends ? 1U << (8 * bytes - 1) : 0};
-}
-
-static struct pp_reduce_instance choose_formats(struct strategy *strategy,
-                                                const struct pp_reduce_plan *plan)
-{
-    const struct pp_operation operation = pp_operation_of(plan->accumulator, plan->op);
-    const bool rounds = pp_types[plan->in].is_float && operation.op != PP_SCAN_GREATEST;
-    const parprim_type word = plan->total_bytes == 8 ? PARPRIM_U64 : PARPRIM_U32;
-    strategy->in = format_of(plan->in, operation.order);
-    strategy->out = format_of(plan->out, operation.order);
-    strategy->initial = format_of(plan->accumulator, operation.order);
-    strategy->total = format_of(rounds ? plan->accumulator : word, (struct pp_order){0});
-    return (struct pp_reduce_instance){operation.op, (unsigned)plan->total_bytes, rounds};
 }
 
 parprim_status pp_cuda_plan_reduce(struct pp_reduce_plan *plan)
@@ -139,7 +119,8 @@ parprim_status pp_cuda_plan_reduce(struct pp_reduce_plan *plan)
     PP_TRY(pp_check_gpu_count("max_segments", plan->max_segments));
     PP_TRY(pp_new_strategy(&base->strategy, sizeof(struct strategy)));
     struct strategy *strategy = base->strategy;
-    const struct pp_reduce_instance instance = choose_formats(strategy, plan);
+    strategy->formats = pp_totals_formats_of(plan->out, plan->in, plan->op, base->flags);
+    const struct pp_reduce_instance instance = strategy->formats.instance;
     (void)snprintf(base->description, sizeof base->description, "%s %s of %s on the GPU: %s",
                    pp_op_names[plan->op], base->kind->name, pp_types[plan->in].name,
                    descriptions[plan->reduction]);

@@ -5,7 +5,7 @@
 #include "lib/cuda/layout.h"
 #include "lib/cuda/operation.h"
 #include "lib/cuda/primitives.h"
-#include "lib/types.h"
+#include "lib/operands.h"
 
 #include <stdio.h>
 
@@ -30,9 +30,12 @@ static parprim_status run(const struct pp_scan_plan *plan, void *out, const void
     struct pp_scan_arguments arguments = {
         .out = out,
         .in = in,
+        .initial = base->carry.initial,
+        .total_out = base->carry.total_out,
         .count = {count, base->count_source},
         .order = strategy->operation.order,
-        .identity = strategy->operation.identity,
+        .identity = pp_identity_of(plan->type, plan->op, base->flags),
+        .neutral = pp_neutral_of(plan->type, plan->op),
         .prefetch_tiles = pp_gpu_of(base->context)->multiprocessors,
         .exclusive = base->flags & PARPRIM_EXCLUSIVE,
         .backward = base->flags & PARPRIM_BACKWARD,

@@ -205,6 +205,7 @@ const struct pp_backend pp_host_backend = {
     .plan_reduce = pp_host_plan_reduce,
     .plan_scan = pp_host_plan_scan,
     .plan_search = pp_host_plan_search,
+    .plan_segmented_scan = pp_host_plan_segmented_scan,
     .plan_select = pp_host_plan_select,
     .plan_sort = pp_host_plan_sort,
     .plan_table = pp_host_plan_table,

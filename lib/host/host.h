@@ -15,6 +15,7 @@ parprim_status pp_host_plan_permute(struct pp_permute_plan *plan);
 parprim_status pp_host_plan_reduce(struct pp_reduce_plan *plan);
 parprim_status pp_host_plan_scan(struct pp_scan_plan *plan);
 parprim_status pp_host_plan_search(struct pp_search_plan *plan);
+parprim_status pp_host_plan_segmented_scan(struct pp_segmented_scan_plan *plan);
 parprim_status pp_host_plan_select(struct pp_select_plan *plan);
 parprim_status pp_host_plan_sort(struct pp_sort_plan *plan);
 parprim_status pp_host_plan_table(parprim_table *table);

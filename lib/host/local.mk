@@ -2,6 +2,7 @@
 host_sources = \
 	lib/host/backend.c lib/host/host.h \
 	lib/host/elementwise.c \
+	lib/host/heads.c lib/host/heads.h \
 	lib/host/histogram.c \
 	lib/host/machine.h \
 	lib/host/merge.c \
@@ -16,10 +17,12 @@ host_sources = \
 	lib/host/scan_exact.c \
 	lib/host/scan_rounded.c \
 	lib/host/search.c \
+	lib/host/segmented_scan.c \
 	lib/host/select.c \
 	lib/host/sort.c \
 	lib/host/table.c lib/host/table.h \
 	lib/host/table_probes.c \
 	lib/host/top_k.c \
+	lib/host/totals.c lib/host/totals.h \
 	lib/host/tuning.h \
 	lib/host/words.h

@@ -3,7 +3,36 @@
  * and no workspace is needed. */
 #include "lib/host/scan.h"
 
+#include "lib/operands.h"
 #include "lib/scan.h"
+
+uint64_t pp_scan_initial_item(const struct pp_host_scan *scan)
+{
+    if (pp_accumulator_of(scan->type) == scan->type)
+        return pp_load(scan->initial, 0, pp_types[scan->type].bytes);
+    return pp_round_single(pp_number_of(scan->type),
+                           pp_float_of((uint32_t)pp_load(scan->initial, 0, sizeof(float))));
+}
+
+void pp_scan_write_total(const struct pp_host_scan *scan, uint64_t item)
+{
+    const parprim_type accumulator = pp_accumulator_of(scan->type);
+    if (accumulator != scan->type)
+        item = pp_bits_of(pp_single_value(pp_number_of(scan->type), (uint16_t)item));
+    if (scan->total_out)
+        pp_store(scan->total_out, 0, pp_types[accumulator].bytes, item);
+}
+
+static void scan_nothing(void *argument, size_t task, size_t lane)
+{
+    (void)task;
+    (void)lane;
+    const struct pp_host_scan *scan = argument;
+    if (scan->initial && scan->total_out && pp_rounds(scan->type, scan->op))
+        memmove(scan->total_out, scan->initial, pp_types[pp_accumulator_of(scan->type)].bytes);
+    else
+        pp_scan_write_total(scan, scan->initial ? pp_scan_initial_item(scan) : scan->identity);
+}
 
 static size_t threads_for(const struct pp_scan_plan *plan, size_t count)
 {
@@ -15,20 +44,30 @@ static parprim_status run(const struct pp_scan_plan *plan, void *out, const void
 {
     (void)stream;
     count = pp_host_count(&plan->base, count);
-    const struct pp_host_scan scan = {
+    struct pp_host_scan scan = {
         .out = out,
         .in = in,
         .count = count,
         .threads = threads_for(plan, count),
         .type = plan->type,
         .op = plan->op,
+        .initial = plan->base.carry.initial,
+        .total_out = plan->base.carry.total_out,
+        .identity = pp_identity_of(plan->type, plan->op, plan->base.flags),
         .exclusive = plan->base.flags & PARPRIM_EXCLUSIVE,
         .backward = plan->base.flags & PARPRIM_BACKWARD,
     };
-    if (pp_types[scan.type].is_float && (scan.op == PARPRIM_SUM || scan.op == PARPRIM_PRODUCT))
+    if (count == 0) { /* only tasks run in the default floating-point mode */
+        pp_parallel(1, 1, scan_nothing, &scan);
+        return PARPRIM_OK;
+    }
+    if (pp_rounds(scan.type, scan.op))
         pp_host_scan_rounded(&scan);
     else
         pp_host_scan_exact(&scan);
+    /* The identity that shows may be +0 or finite, where the neutral element is not. */
+    if (scan.exclusive && !scan.initial)
+        pp_store(out, pp_scan_index(&scan, 0, 1), pp_types[scan.type].bytes, scan.identity);
     return PARPRIM_OK;
 }
 

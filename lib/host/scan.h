@@ -11,12 +11,20 @@ struct pp_host_scan {
     size_t threads;
     parprim_type type;
     parprim_op op;
+    const void *initial; /* may be NULL */
+    void *total_out;     /* likewise */
+    uint64_t identity;   /* the item that stands for no items */
     bool exclusive;
     bool backward;
 };
 
+/* These need at least one item. */
 void pp_host_scan_exact(const struct pp_host_scan *scan);
 void pp_host_scan_rounded(const struct pp_host_scan *scan);
+
+/* For the scans that do not round: the initial value and the total, as items. Only for tasks. */
+uint64_t pp_scan_initial_item(const struct pp_host_scan *scan);
+void pp_scan_write_total(const struct pp_host_scan *scan, uint64_t item);
 
 /* The lowest array index of the `count` items that the scan meets after its first `skipped`. */
 static inline size_t pp_scan_index(const struct pp_host_scan *scan, size_t skipped, size_t count)

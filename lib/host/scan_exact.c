@@ -76,8 +76,8 @@ PP_GENERIC uint64_t step(struct form form, void *out, const void *in, size_t ind
     return next;
 }
 
-PP_GENERIC void sweep(struct form form, char *out, const char *in, size_t count, uint64_t carry,
-                      bool exclusive, bool backward)
+PP_GENERIC uint64_t sweep(struct form form, char *out, const char *in, size_t count, uint64_t carry,
+                          bool exclusive, bool backward)
 {
     enum { BURST = 8 };
     size_t done = 0;
@@ -92,6 +92,7 @@ PP_GENERIC void sweep(struct form form, char *out, const char *in, size_t count,
     }
     for (; done < count; done++)
         carry = step(form, out, in, backward ? count - 1 - done : done, carry, exclusive);
+    return carry;
 }
 
 PP_GENERIC void scan_chunk(struct job *job, size_t chunk, size_t bytes, enum rule rule)
@@ -107,18 +108,22 @@ PP_GENERIC void scan_chunk(struct job *job, size_t chunk, size_t bytes, enum rul
     const bool is_last = skipped + count == scan->count;
     const uint64_t total = is_last ? job->identity : total_of(form, in, count, job->identity);
     pp_relay_await(&job->relay, chunk);
-    const uint64_t carry = job->carry;
+    uint64_t carry = job->carry;
+    if (chunk == 0 && scan->initial)
+        carry = encode(form, pp_scan_initial_item(scan));
     job->carry = combine(form, carry, total);
     pp_relay_pass(&job->relay);
 
     if (scan->exclusive && scan->backward)
-        sweep(form, out, in, count, carry, true, true);
+        carry = sweep(form, out, in, count, carry, true, true);
     else if (scan->exclusive)
-        sweep(form, out, in, count, carry, true, false);
+        carry = sweep(form, out, in, count, carry, true, false);
     else if (scan->backward)
-        sweep(form, out, in, count, carry, false, true);
+        carry = sweep(form, out, in, count, carry, false, true);
     else
-        sweep(form, out, in, count, carry, false, false);
+        carry = sweep(form, out, in, count, carry, false, false);
+    if (is_last)
+        pp_scan_write_total(scan, decode(form, carry));
 }
 
 PP_GENERIC void scan_chunk_of_width(struct job *job, size_t chunk, size_t bytes)
@@ -172,7 +177,7 @@ void pp_host_scan_exact(const struct pp_host_scan *scan)
                     type->infinity},
         .rule = type->is_float ? LEAST_FLOAT : pp_rule_of(scan->op),
         /* A lone thread has no use for totals. */
-        .chunk_items = scan->threads > 1 ? PP_CHUNK_BYTES / type->bytes : pp_max(scan->count, 1),
+        .chunk_items = scan->threads > 1 ? PP_CHUNK_BYTES / type->bytes : scan->count,
     };
     job.identity = pp_rule_identity(job.rule, type);
     job.carry = job.identity;

@@ -4,6 +4,7 @@
  * buffer, so the arithmetic sees only whole forward strips of F32 or F64. Generic code passes F32
  * numbers about as doubles, which is exact, and which compilers see through. */
 #include "lib/host/scan.h"
+#include "lib/operands.h"
 
 enum {
     GROUP_BYTES = 16,
@@ -133,16 +134,16 @@ PP_GENERIC struct strip locate(struct form form, const struct pp_host_scan *scan
                           count == whole && !scan->backward && form.item_bytes > 2};
 }
 
-/* No output depends on what follows the last item, so zeros pad as well as `e` does. */
 PP_GENERIC const void *read_strip(struct form form, const struct pp_host_scan *scan,
                                   struct strip strip, struct strip_buffer *buffer)
 {
     if (strip.direct)
         return strip.in;
     char *items = form.item_bytes == 2 ? (char *)buffer->halves : (char *)&buffer->numbers;
-    const size_t used = strip.count * form.item_bytes;
+    const uint64_t padding = pp_neutral_of(scan->type, scan->op);
     copy_items(items, strip.in, strip.count, form.item_bytes, scan->backward);
-    memset(items + used, 0, STRIP_BYTES - used);
+    for (size_t i = strip.count; i < STRIP_BYTES / form.item_bytes; i++)
+        pp_store(items, i, form.item_bytes, padding);
     if (form.item_bytes == 2)
         widen_strip(buffer->numbers.narrow, buffer->halves, scan->type == PARPRIM_BF16);
     return &buffer->numbers;
@@ -257,19 +258,24 @@ PP_GENERIC double admit_tile(struct form form, struct job *job, size_t tile, dou
     return base;
 }
 
-/* Steps 3 and 7: replaces the totals of a tile's strips with their bases. */
-PP_GENERIC void base_strips(struct form form, struct job *job, size_t tile, double *strips,
-                            size_t count)
+/* Steps 3 and 7: replaces the totals of a tile's strips with their bases, and returns the base of
+ * what follows them. */
+PP_GENERIC double base_strips(struct form form, struct job *job, size_t tile, double *strips,
+                              size_t count)
 {
+    const void *initial = tile == 0 ? job->scan.initial : NULL;
+    const double before = initial ? get(form, initial, 0) : neutral(form);
     double chain = neutral(form);
     for (size_t i = 0; i < count; i++) {
         const double total = strips[i];
-        strips[i] = chain;
+        strips[i] = combine(form, before, chain);
         chain = combine(form, chain, total);
     }
+    chain = combine(form, before, chain);
     const double base = admit_tile(form, job, tile, chain);
     for (size_t i = 0; i < count; i++)
         strips[i] = combine(form, base, strips[i]);
+    return combine(form, base, chain);
 }
 
 /* Step 9. `out` may equal `in`. */
@@ -319,10 +325,13 @@ PP_GENERIC void scan_chunk(struct form form, struct job *job, size_t chunk)
     }
 
     pp_relay_await(&job->relay, chunk);
+    double total = 0;
     for (size_t i = 0; i < strips; i += TILE_STRIPS)
-        base_strips(form, job, (first + i) / TILE_STRIPS, &sums[i],
-                    pp_min(TILE_STRIPS, strips - i));
+        total = base_strips(form, job, (first + i) / TILE_STRIPS, &sums[i],
+                            pp_min(TILE_STRIPS, strips - i));
     pp_relay_pass(&job->relay);
+    if (scan.total_out && (first + strips) * STRIP_BYTES >= scan.count * form.item_bytes)
+        put(form, scan.total_out, 0, total);
 
     for (size_t i = 0; i < strips; i++) {
         const struct strip strip = locate(form, &scan, first + i);
@@ -336,8 +345,6 @@ PP_GENERIC void scan_chunk(struct form form, struct job *job, size_t chunk)
             else
                 scan_row(form, out, in, own_offsets, sums[i], row, false);
         }
-        if (first + i == 0 && scan.exclusive && !form.product)
-            put(form, out, 0, 0.0);
         if (!strip.direct)
             write_strip(form, &scan, strip, &buffer);
     }

@@ -13,9 +13,10 @@ uint64_t reference_combine(const struct type *type, parprim_op op, uint64_t a, u
 void reference_scan(const struct type *type, parprim_op op, unsigned flags, void *out,
                     const void *in, size_t count);
 
-/* The part of reference_scan() for float sums and products: the order of doc/scan.md. */
-void reference_float_scan(const struct type *type, parprim_op op, unsigned flags, void *out,
-                          const void *in, size_t count);
+/* The part of reference_scan() for float sums and products: the order of doc/scan.md. `initial`
+ * may be NULL. Returns the total. */
+uint64_t reference_float_scan(const struct type *type, parprim_op op, unsigned flags, void *out,
+                              const void *in, size_t count, const uint64_t *initial);
 
 struct reduction {
     const struct type *out, *in;
@@ -24,6 +25,22 @@ struct reduction {
 
 /* The type of an initial value. */
 const struct type *reference_accumulator(const struct type *out);
+
+/* Between integers, or between floats. */
+uint64_t reference_convert(const struct type *to, const struct type *from, uint64_t bits);
+
+struct segmented_scan {
+    struct reduction how;
+    unsigned flags;
+    bool is_plain; /* floats take the order of parprim_scan() */
+    size_t count;
+    size_t begin, end;       /* of all segments together */
+    const uint8_t *cuts;     /* count + 1; where two segments meet, even if one is empty */
+    const uint64_t *initial; /* may be NULL */
+};
+
+/* Returns the total. */
+uint64_t reference_segmented_scan(const struct segmented_scan *call, void *out, const void *in);
 
 /* `initial` may be NULL. */
 uint64_t reference_reduce(const struct reduction *how, const void *in, size_t count,

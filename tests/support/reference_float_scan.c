@@ -10,6 +10,8 @@ struct scan {
     size_t count, group_items, strip_items;
     void *out;
     const void *in;
+    bool has_initial;
+    double initial;
 };
 
 /* A double has more than twice a float's digits, so rounding its sum or product to float gives
@@ -67,7 +69,7 @@ static void write_group(const struct scan *scan, size_t first, double base)
 {
     for (size_t i = first; i < first + scan->group_items && i < scan->count; i++) {
         const double after = add(scan, base, item(scan, i));
-        const double before = i == 0 && scan->is_sum ? 0.0 : base;
+        const double before = i == 0 && scan->is_sum && !scan->has_initial ? 0.0 : base;
         set_item(scan->out, scan->type->bytes, index_of(scan, i),
                  float_bits(scan->type, scan->exclusive ? before : after));
         base = after;
@@ -103,21 +105,25 @@ static double scan_strip(const struct scan *scan, size_t first, double base)
 static double scan_tile(const struct scan *scan, size_t first, double base)
 {
     double totals[STRIPS] = {0};
+    if (first == 0)
+        base = scan->initial;
     for (size_t s = 0; s < STRIPS; s++)
         totals[s] = scan_strip(scan, first + s * scan->strip_items,
                                add(scan, base, chain(scan, totals, s)));
-    return chain(scan, totals, STRIPS);
+    return add(scan, first == 0 ? scan->initial : scan->e, chain(scan, totals, STRIPS));
 }
 
 /* Steps 4 and 6. A rung depends on no later number, so the ladder can be climbed early. */
-static double scan_span(const struct scan *scan, size_t first, double base)
+static double scan_span(const struct scan *scan, size_t first, double base, double *total)
 {
     double totals[TILES];
     double rungs[TILES];
     for (size_t t = 0; t < TILES; t++)
         totals[t] = rungs[t] = scan->e;
     for (size_t t = 0; t < TILES && first < scan->count; t++) {
-        totals[t] = scan_tile(scan, first, add(scan, base, rung_before(scan, rungs, t)));
+        const double tile_base = add(scan, base, rung_before(scan, rungs, t));
+        totals[t] = scan_tile(scan, first, tile_base);
+        *total = add(scan, tile_base, totals[t]);
         memcpy(rungs, totals, sizeof rungs);
         ladder(scan, rungs);
         first += STRIPS * scan->strip_items;
@@ -126,22 +132,28 @@ static double scan_span(const struct scan *scan, size_t first, double base)
 }
 
 /* Step 5. */
-void reference_float_scan(const struct type *type, parprim_op op, unsigned flags, void *out,
-                          const void *in, size_t count)
+uint64_t reference_float_scan(const struct type *type, parprim_op op, unsigned flags, void *out,
+                              const void *in, size_t count, const uint64_t *initial)
 {
+    const struct type *accumulator = reference_accumulator(type);
+    const double e = op == PARPRIM_SUM ? -0.0 : 1.0;
     const struct scan scan = {
         .type = type,
         .is_sum = op == PARPRIM_SUM,
         .exclusive = flags & PARPRIM_EXCLUSIVE,
         .backward = flags & PARPRIM_BACKWARD,
-        .e = op == PARPRIM_SUM ? -0.0 : 1.0,
+        .e = e,
         .count = count,
         .group_items = GROUP_BYTES / type->bytes,
         .strip_items = GROUP_BYTES / type->bytes * GROUPS * ROWS,
         .out = out,
         .in = in,
+        .has_initial = initial,
+        .initial = initial ? float_value(accumulator, *initial) : e,
     };
-    double base = scan.e;
+    double base = e;
+    double total = e;
     for (size_t first = 0; first < count; first += scan.strip_items * STRIPS * TILES)
-        base = add(&scan, base, scan_span(&scan, first, base));
+        base = add(&scan, base, scan_span(&scan, first, base, &total));
+    return float_bits(accumulator, total);
 }

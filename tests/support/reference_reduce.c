@@ -8,7 +8,7 @@ const struct type *reference_accumulator(const struct type *out)
     return is_float(out) && out->bytes == 2 ? &types[PARPRIM_F32] : out;
 }
 
-static uint64_t convert(const struct type *to, const struct type *from, uint64_t bits)
+uint64_t reference_convert(const struct type *to, const struct type *from, uint64_t bits)
 {
     if (to == from)
         return bits;
@@ -19,7 +19,8 @@ static uint64_t convert(const struct type *to, const struct type *from, uint64_t
 
 static uint64_t item(const struct reduction *how, const void *in, size_t index)
 {
-    return convert(reference_accumulator(how->out), how->in, get_item(in, how->in->bytes, index));
+    return reference_convert(reference_accumulator(how->out), how->in,
+                             get_item(in, how->in->bytes, index));
 }
 
 static uint64_t add(const struct reduction *how, uint64_t a, uint64_t b)
@@ -86,8 +87,8 @@ uint64_t reference_reduce(const struct reduction *how, const void *in, size_t co
         return reference_identity(how->out, how->op);
     const uint64_t total =
         rounds(how) ? rounded_total(how, in, count) : serial_total(how, in, 0, count);
-    return convert(how->out, reference_accumulator(how->out),
-                   initial ? add(how, *initial, total) : total);
+    return reference_convert(how->out, reference_accumulator(how->out),
+                             initial ? add(how, *initial, total) : total);
 }
 
 size_t reference_arg_reduce(const struct type *type, parprim_op op, const void *in, size_t count)
@@ -118,8 +119,8 @@ uint64_t reference_reduce_segment(const struct reduction *how, const void *in, s
     if (begin == end)
         return reference_identity(how->out, how->op);
     if (!rounds(how))
-        return convert(how->out, reference_accumulator(how->out),
-                       serial_total(how, in, begin, end));
+        return reference_convert(how->out, reference_accumulator(how->out),
+                                 serial_total(how, in, begin, end));
     uint64_t total = neutral(how);
     for (size_t size = 1; size <= end - begin; size *= FAN) {
         for (size_t first = (begin + size - 1) / size * size; first + size <= end; first += size) {
@@ -128,5 +129,5 @@ uint64_t reference_reduce_segment(const struct reduction *how, const void *in, s
                 total = add(how, total, unit_total(how, in, first, size));
         }
     }
-    return convert(how->out, reference_accumulator(how->out), total);
+    return reference_convert(how->out, reference_accumulator(how->out), total);
 }

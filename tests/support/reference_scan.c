@@ -62,7 +62,7 @@ void reference_scan(const struct type *type, parprim_op op, unsigned flags, void
                     const void *in, size_t count)
 {
     if (is_float(type) && (op == PARPRIM_SUM || op == PARPRIM_PRODUCT)) {
-        reference_float_scan(type, op, flags, out, in, count);
+        reference_float_scan(type, op, flags, out, in, count, NULL);
         return;
     }
     uint64_t before = reference_identity(type, op);

@@ -99,6 +99,7 @@ const struct workload workloads[WORKLOAD_COUNT] = {
     {"float scan", &scan_recipe, .type = PARPRIM_F64},
     {"reduce", &reduce_recipe, .type = PARPRIM_F32},
     {"reduce of segments", &reduce_segments_recipe, .type = PARPRIM_I32},
+    {"reduce by key", &reduce_by_key_recipe, .type = PARPRIM_U32},
     {"sort of 32-bit keys", &sort_recipe, .type = PARPRIM_U32},
     {"sort of 64-bit keys", &sort_recipe, .type = PARPRIM_I64},
     {"sort of 16-bit keys", &sort_recipe, .type = PARPRIM_F16},

@@ -1,0 +1,76 @@
+// Operators on words of 32 or 64 bits. Sums have instances of their own; all others share one.
+#pragma once
+
+#include "kernels/reduce/formats.cuh"
+
+namespace pp::segmented
+{
+
+using scan::FloatOperator;
+using scan::IntegerOperator;
+
+enum class Family { INTEGER_SUM, FLOAT_SUM, OTHERS };
+
+template <class Op, class Word>
+PP_DEVICE Word apply(Op op, Word a, Word b)
+{
+    return Op::narrow(op(Op::widen(a), Op::widen(b)));
+}
+
+template <class Word, Family Which>
+struct Operator {
+    using Sum = Word;
+    static constexpr parprim_type FLOAT = sizeof(Word) == 8 ? PARPRIM_F64 : PARPRIM_F32;
+    static constexpr bool IS_SUM = Which != Family::OTHERS;
+    pp_reduce_instance operation;
+
+    // Calls body(the operator as a constant). Put a whole loop inside.
+    template <class Body>
+    PP_DEVICE void with_constant(Body body) const
+    {
+        if constexpr (IS_SUM)
+            with_coder(body);
+        else if (operation.rounds || operation.op == PP_SCAN_GREATEST)
+            with_coder(body);
+        else if (operation.op == PP_SCAN_PRODUCT)
+            body(IntegerOperator<Word, PP_SCAN_PRODUCT>());
+        else if (operation.op == PP_SCAN_OR)
+            body(IntegerOperator<Word, PP_SCAN_OR>());
+        else
+            body(IntegerOperator<Word, PP_SCAN_XOR>());
+    }
+
+    // Calls body(an operator that reads and writes items as this one does).
+    template <class Body>
+    PP_DEVICE void with_coder(Body body) const
+    {
+        if constexpr (Which == Family::INTEGER_SUM)
+            body(IntegerOperator<Word, PP_SCAN_SUM>());
+        else if constexpr (Which == Family::FLOAT_SUM)
+            body(FloatOperator<FLOAT, PP_SCAN_SUM>());
+        else if (operation.rounds)
+            body(FloatOperator<FLOAT, PP_SCAN_PRODUCT>());
+        else
+            body(IntegerOperator<Word, PP_SCAN_GREATEST>());
+    }
+
+    PP_DEVICE Word operator()(Word a, Word b) const
+    {
+        with_constant([&](auto op) { a = apply(op, a, b); });
+        return a;
+    }
+
+    PP_DEVICE Word neutral() const
+    {
+        Word word = 0;
+        with_constant([&](auto op) { word = op.narrow(op.neutral()); });
+        return word;
+    }
+
+    PP_DEVICE Word total_of_nothing(const pp_reduce_format &format) const
+    {
+        return operation.op == PP_SCAN_PRODUCT ? neutral() : format.empty_code;
+    }
+};
+
+} // namespace pp::segmented
