@@ -96,6 +96,21 @@ PP_DEVICE typename Op::Sum chain_strips(const typename Op::Sum (&totals)[PP_SCAN
     return chain;
 }
 
+// From the thread that has stored the tile's first group. The identity that shows may be +0 or
+// finite, where the neutral element is not. Finding the course anew spares registers.
+template <class Op>
+PP_DEVICE void write_ends(const pp_scan_arguments &arguments, u32 tile, typename Op::Sum total)
+{
+    using Bits = typename Op::Bits;
+    if (tile > 0 && !arguments.total_out)
+        return;
+    const Course<Bits> course(arguments, Op::EXACT);
+    if (tile == 0 && arguments.exclusive && !arguments.initial && course.count > 0)
+        static_cast<Bits *>(arguments.out)[course.index(course.lead)] = Bits(arguments.identity);
+    if (tile == course.tiles() - 1 && arguments.total_out)
+        Carry<Op>{arguments}.write_total(total, course.count);
+}
+
 template <class Op>
 __global__ void __launch_bounds__(PP_SCAN_THREADS, PP_SCAN_BLOCKS_PER_SM)
     scan_tiles(const pp_scan_arguments arguments)
@@ -103,7 +118,7 @@ __global__ void __launch_bounds__(PP_SCAN_THREADS, PP_SCAN_BLOCKS_PER_SM)
     using Bits = typename Op::Bits;
     using Sum = typename Op::Sum;
     __shared__ Turn turn;
-    __shared__ Sum strip_totals[PP_SCAN_TILE_STRIPS], strip_bases[PP_SCAN_TILE_STRIPS];
+    __shared__ Sum strip_totals[PP_SCAN_TILE_STRIPS], strip_bases[PP_SCAN_TILE_STRIPS + 1];
 
     const Course<Bits> course(arguments, Op::EXACT);
     const bool alone = gridDim.x == 1;
@@ -137,22 +152,17 @@ __global__ void __launch_bounds__(PP_SCAN_THREADS, PP_SCAN_BLOCKS_PER_SM)
     }
     share.offset_groups();
     if (warp() == 0) {
-        const Sum base = Op()(look_back.tile_base(tile_total), earlier_strips);
-        if (lane() < PP_SCAN_TILE_STRIPS)
-            strip_bases[lane()] = base;
-        else if (arguments.total_out && lane() == PP_SCAN_TILE_STRIPS &&
-                 turn.tile == course.tiles() - 1)
-            Carry<Op>{arguments}.write_total(base, course.count);
+        const Sum tile_base = look_back.tile_base(tile_total);
+        if (lane() <= PP_SCAN_TILE_STRIPS)
+            strip_bases[lane()] = Op()(tile_base, earlier_strips);
     }
     __syncthreads();
 
     share.run_groups(strip_bases[warp()], arguments.exclusive);
     share.template recode<false>(arguments.order);
     share.rows.store(static_cast<Bits *>(arguments.out), course, turn.tile);
-    // The identity that shows may be +0 or finite, where the neutral element is not.
-    if (arguments.exclusive && turn.tile == 0 && threadIdx.x == 0 && !arguments.initial &&
-        course.count > 0)
-        static_cast<Bits *>(arguments.out)[course.index(course.lead)] = Bits(arguments.identity);
+    if (threadIdx.x == 0)
+        write_ends<Op>(arguments, turn.tile, strip_bases[PP_SCAN_TILE_STRIPS]);
 }
 
 template <class Bits>

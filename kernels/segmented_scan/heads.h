@@ -32,10 +32,8 @@ struct pp_extent {
     uint64_t begin, end;
 };
 
-PP_GENERIC uint64_t pp_flag_or_offset(const struct pp_heads *heads, uint64_t index)
+PP_GENERIC uint64_t pp_offset_at(const struct pp_heads *heads, uint64_t index)
 {
-    if (heads->bytes == 1)
-        return ((const uint8_t *)heads->array)[index];
     return heads->bytes == 4 ? ((const uint32_t *)heads->array)[index]
                              : ((const uint64_t *)heads->array)[index];
 }
@@ -45,8 +43,8 @@ PP_GENERIC struct pp_extent pp_extent_of(const struct pp_heads *heads, uint64_t 
 {
     struct pp_extent extent = {0, count};
     if (heads->source == PP_HEAD_OFFSETS) {
-        const uint64_t first = pp_flag_or_offset(heads, 0);
-        const uint64_t last = pp_flag_or_offset(heads, heads->segments);
+        const uint64_t first = pp_offset_at(heads, 0);
+        const uint64_t last = pp_offset_at(heads, heads->segments);
         extent.end = last < count ? last : count;
         extent.begin = first < extent.end ? first : extent.end;
     }
@@ -58,10 +56,12 @@ PP_GENERIC struct pp_extent pp_extent_of(const struct pp_heads *heads, uint64_t 
 PP_GENERIC bool pp_is_closed(const struct pp_heads *heads, struct pp_extent extent, bool at_end)
 {
     if (heads->source == PP_HEAD_FLAGS)
-        return !at_end && extent.end > 0 && pp_flag_or_offset(heads, 0) != 0;
+        return !at_end && extent.end > 0 &&
+               (heads->bytes == 1 ? *(const uint8_t *)heads->array
+                                  : *(const uint32_t *)heads->array);
     if (heads->source != PP_HEAD_OFFSETS || heads->segments < 2)
         return false;
-    return pp_flag_or_offset(heads, at_end ? heads->segments - 1 : 1) ==
+    return pp_offset_at(heads, at_end ? heads->segments - 1 : 1) ==
            (at_end ? extent.end : extent.begin);
 }
 
@@ -89,6 +89,11 @@ PP_GENERIC struct pp_group_marks pp_mark_group(const struct pp_heads *heads,
                                                uint32_t items, uint64_t head_bits, bool backward,
                                                bool has_initial)
 {
+    if (extent.begin < first && first + items < extent.end) { /* as nearly all groups are */
+        const uint32_t all = UINT32_MAX >> (32 - items);
+        const struct pp_group_marks inner = {all, (uint32_t)(head_bits >> backward) & all, 0};
+        return inner;
+    }
     const uint32_t live =
         pp_items_below(extent.end, first, items) & ~pp_items_below(extent.begin, first, items);
     const uint32_t lowest = pp_item_at(extent.begin, first, items) & live;

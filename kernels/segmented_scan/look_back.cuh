@@ -13,11 +13,11 @@ using scan::PREFIX;
 using scan::TOTAL;
 
 // As warp_scan(), but no lane takes anything from before the nearest of the `closed` lanes.
-template <class Sum, class Op>
+template <bool Unrolled, class Sum, class Op>
 PP_DEVICE Sum segmented_ladder(Sum value, u32 closed, Op op)
 {
     const u32 reach = __clz((closed | 1) << (WARP - 1 - lane()));
-#pragma unroll
+#pragma unroll(Unrolled ? 5 : 1)
     for (u32 distance = 1; distance < WARP; distance *= 2) {
         const Sum earlier = __shfl_up_sync(ALL_LANES, value, distance);
         if (distance <= reach)
@@ -46,7 +46,7 @@ struct LookBack {
         const Notice<Sum> first_look = plain.read_earlier_span();
         const Notice<Sum> tiles = await_tiles(place, own);
         const u32 closed = __ballot_sync(ALL_LANES, lane() < place && tiles.posting == PREFIX);
-        const Sum ladder = segmented_ladder(tiles.sum, closed, plain.op);
+        const Sum ladder = segmented_ladder<Op::IS_SUM>(tiles.sum, closed, plain.op);
         const Sum earlier_tiles = __shfl_sync(ALL_LANES, ladder, (place - 1) % WARP);
         if (posts_span && !is_closed)
             post_span({ladder, closed ? PREFIX : TOTAL});

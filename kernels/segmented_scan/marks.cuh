@@ -46,12 +46,12 @@ __global__ void __launch_bounds__(PP_MARK_THREADS) mark_offsets(const pp_mark_ar
 {
     const u64 count = arguments.count.limit;
     const u64 head = grid_thread() < arguments.heads.segments
-                         ? pp_flag_or_offset(&arguments.heads, grid_thread())
+                         ? pp_offset_at(&arguments.heads, grid_thread())
                          : count;
     const u64 word = head < count ? head / WARP : ~u64(0);
     const u32 firsts = __ballot_sync(ALL_LANES, __shfl_up_sync(ALL_LANES, word, 1) != word);
     const u32 bits =
-        segmented_ladder(1u << head % WARP, firsts, [](u32 a, u32 b) { return a | b; });
+        segmented_ladder<true>(1u << head % WARP, firsts, [](u32 a, u32 b) { return a | b; });
     if (head < count && (lane() == WARP - 1 || firsts >> lane() & 2))
         atomicOr(arguments.bitmap + word, bits);
 }
@@ -69,7 +69,7 @@ PP_DEVICE u64 flag_bits(const u8 *flags, u64 left, bool wants_next)
         });
         return bits;
     }
-#pragma unroll 4
+#pragma unroll 2
     for (int i = int(min(left - 1, u64(ITEMS))); i >= 0; i--)
         bits = bits << 1 | (flags[i] != 0);
     return bits;

@@ -62,14 +62,16 @@ struct Operator {
 
     PP_DEVICE Word neutral() const
     {
-        Word word = 0;
-        with_constant([&](auto op) { word = op.narrow(op.neutral()); });
-        return word;
+        using Float = FloatOperator<FLOAT, PP_SCAN_PRODUCT>;
+        if constexpr (IS_SUM)
+            return Which == Family::FLOAT_SUM ? Float::narrow(-0.0) : 0;
+        else
+            return operation.rounds ? Float::narrow(1) : operation.op == PP_SCAN_PRODUCT;
     }
 
     PP_DEVICE Word total_of_nothing(const pp_reduce_format &format) const
     {
-        return operation.op == PP_SCAN_PRODUCT ? neutral() : format.empty_code;
+        return IS_SUM ? 0 : neutral() | format.empty_code;
     }
 };
 

@@ -10,9 +10,10 @@
 namespace pp::segmented
 {
 
+template <u32 LEAST>
 PP_DEVICE void copy_item(void *array, u64 index, const void *from, u32 bytes)
 {
-    with_unit<1>(bytes, [&](auto unit) {
+    with_unit<LEAST>(bytes, [&](auto unit) {
         using Unit = std::conditional_t<sizeof unit == 16, u128, decltype(unit)>;
         static_cast<Unit *>(array)[index] = *static_cast<const Unit *>(from);
     });
@@ -69,29 +70,28 @@ struct RunCounts {
 
 // The lanes take the strip's outputs in turn, from a boundary on, so that stores fill their
 // sectors.
-template <class Word>
+template <u32 LEAST, class Word>
 PP_DEVICE void write_runs(const pp_segmented_scan_arguments &arguments, const Strip<Word> &strip,
                           u32 tails, const RunCounts &counts, u64 count)
 {
     const u32 bytes = arguments.out.format.bytes, runs = counts.within[warp()];
     const u64 place = counts.before[warp()];
     const u32 earlier = warp_inclusive_sum(u32(__popc(tails))) - __popc(tails);
-    if (lane() == 0 && strip.first == 0 && count > 0)
-        copy_item(arguments.keys_out, 0, arguments.heads.array, arguments.heads.bytes);
+    const bool opens = strip.first == 0; // then a run -1 brings the first key
 #pragma unroll 1
-    for (int row = -int(place % WARP); row < int(runs); row += WARP) {
+    for (int row = -int(opens ? WARP : place % WARP); row < int(runs); row += WARP) {
         const u32 run = row + lane();
         const u32 group = find_rank(run, [&](u32 i) { return __shfl_sync(ALL_LANES, earlier, i); });
         const u32 ends = __shfl_sync(ALL_LANES, tails, group);
         const u32 tail = group * strip.GROUP_ITEMS +
                          find_rank(run - __shfl_sync(ALL_LANES, earlier, group),
                                    [&](u32 i) { return u32(__popc(ends << (WARP - i))); });
-        if (run >= runs)
-            continue;
-        copy_item(arguments.out.items, place + run, strip.item(tail, bytes), bytes);
-        if (strip.first + tail + 1 < count)
-            copy_item(arguments.keys_out, place + run + 1,
-                      key_at(arguments.heads, strip.first + tail + 1), arguments.heads.bytes);
+        const u64 next = run < runs ? strip.first + tail + 1 : opens && run == ~0u ? 0 : count;
+        if (run < runs)
+            copy_item<LEAST>(arguments.out.items, place + run, strip.item(tail, bytes), bytes);
+        if (next < count)
+            copy_item<1>(arguments.keys_out, place + (run + 1), key_at(arguments.heads, next),
+                         arguments.heads.bytes);
     }
 }
 

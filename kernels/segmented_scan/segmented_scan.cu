@@ -92,7 +92,7 @@ struct StripSums {
         const Op op = look_back.plain.op;
         Word chain = op.neutral();
         bool is_closed = false;
-#pragma unroll(Op::IS_SUM ? STRIPS : 1)
+#pragma unroll(Op::IS_SUM ? 4 : 1)
         for (u32 strip = 0; strip < STRIPS; strip++) {
             const Word next = closed[strip] ? totals[strip] : op(chain, totals[strip]);
             chain = strip < lane() ? next : chain;
@@ -124,7 +124,9 @@ PP_DEVICE void write_total(const Arguments &arguments, const LookBack<Op> &look_
 }
 
 template <class Word, Family Which>
-__global__ void __launch_bounds__(PP_SEGMENTED_THREADS, PP_SEGMENTED_BLOCKS_PER_SM)
+__global__ void __launch_bounds__(PP_SEGMENTED_THREADS, Which == Family::OTHERS
+                                                            ? PP_SEGMENTED_OTHERS_BLOCKS
+                                                            : PP_SEGMENTED_SUM_BLOCKS)
     scan_segments(const Arguments arguments)
 {
     using Op = Operator<Word, Which>;
@@ -163,7 +165,7 @@ __global__ void __launch_bounds__(PP_SEGMENTED_THREADS, PP_SEGMENTED_BLOCKS_PER_
 
     // Totals go up.
     const u32 closed = __ballot_sync(ALL_LANES, restarts);
-    const Word ladder = segmented_ladder(group.total(restarts), closed, op);
+    const Word ladder = segmented_ladder<Op::IS_SUM>(group.total(restarts), closed, op);
     if (lane() == WARP - 1) {
         sums.totals[warp()] = ladder;
         sums.closed[warp()] = closed;
@@ -190,7 +192,7 @@ __global__ void __launch_bounds__(PP_SEGMENTED_THREADS, PP_SEGMENTED_BLOCKS_PER_
     group.write_items(arguments.out.format);
     __syncwarp();
     if (arguments.count_out)
-        write_runs(arguments, strip, tails, runs, course.count);
+        write_runs<LEAST_OUT>(arguments, strip, tails, runs, course.count);
     else
         strip.template each_unit<LEAST_OUT>(
             arguments.out.items, arguments.out.format.bytes, heads,

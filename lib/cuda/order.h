@@ -18,6 +18,4 @@ struct pp_order pp_sort_order(parprim_type type, bool descending);
 /* The order in which the result of PARPRIM_MIN or PARPRIM_MAX is greatest: NaNs win both. */
 struct pp_order pp_extreme_order(parprim_type type, parprim_op op);
 
-/* The bits of the least item in that order. */
-
 #endif

@@ -1,7 +1,7 @@
 /* Finding the heads of segments on the CPU. */
 #include "lib/host/heads.h"
 
-#include "lib/host/words.h"
+#include "lib/host/scan.h"
 
 enum { WORD_BITS = 32 };
 
@@ -19,27 +19,34 @@ static uint32_t nonzero_bytes(const uint8_t bytes[WORD_BITS])
     return bits;
 }
 
-PP_GENERIC bool is_head(struct pp_key_form form, const struct pp_key_order *order,
-                        const void *array, size_t index, bool are_flags)
+PP_GENERIC bool is_head(struct pp_key_form form, uint64_t infinity, const void *array, size_t index,
+                        bool are_flags)
 {
     if (are_flags)
         return pp_load(array, index, form.bytes) != 0;
-    const struct pp_wide_code own = pp_wide_code_at(form, order, array, index);
-    const struct pp_wide_code before = pp_wide_code_at(form, order, array, index - 1);
-    return ((own.low ^ before.low) | (own.high ^ before.high)) != 0;
+    if (form.bytes > sizeof(uint64_t))
+        return memcmp((const char *)array + index * form.bytes,
+                      (const char *)array + (index - 1) * form.bytes, form.bytes) != 0;
+    const uint64_t own = pp_load(array, index, form.bytes);
+    const uint64_t before = pp_load(array, index - 1, form.bytes);
+    if (form.coding == PP_INTEGER)
+        return own != before;
+    return pp_float_value_code(own, form.bytes, infinity) !=
+           pp_float_value_code(before, form.bytes, infinity);
 }
 
-PP_GENERIC void mark_items(struct pp_key_form form, uint32_t *bits, struct pp_key_order order,
+PP_GENERIC void mark_items(struct pp_key_form form, uint32_t *bits, uint64_t infinity,
                            const void *array, size_t first, size_t end, bool are_flags)
 {
     for (; first < end; first += WORD_BITS) {
         uint8_t heads[WORD_BITS] = {0};
+        pp_prefetch_ahead((const char *)array + first * form.bytes, false);
         if (first > 0 && first + WORD_BITS <= end) /* a constant count vectorises */
             for (size_t i = 0; i < WORD_BITS; i++)
-                heads[i] = is_head(form, &order, array, first + i, are_flags);
+                heads[i] = is_head(form, infinity, array, first + i, are_flags);
         else
             for (size_t i = first == 0; i < WORD_BITS && first + i < end; i++)
-                heads[i] = is_head(form, &order, array, first + i, are_flags);
+                heads[i] = is_head(form, infinity, array, first + i, are_flags);
         *bits++ = nonzero_bytes(heads);
     }
 }
@@ -50,13 +57,13 @@ static void mark_offsets(uint32_t *bits, const struct pp_heads *heads, size_t fi
     size_t segment = 0;
     for (size_t above = heads->segments; segment < above;) {
         const size_t middle = (segment + above) / 2;
-        if (pp_flag_or_offset(heads, middle) < first)
+        if (pp_offset_at(heads, middle) < first)
             segment = middle + 1;
         else
             above = middle;
     }
     for (; segment < heads->segments; segment++) {
-        const uint64_t place = pp_flag_or_offset(heads, segment) - first;
+        const uint64_t place = pp_offset_at(heads, segment) - first;
         if (place >= count)
             return;
         bits[place / WORD_BITS] |= 1U << place % WORD_BITS;
@@ -72,20 +79,20 @@ static void mark_rows(uint32_t *bits, size_t length, size_t first, size_t count)
 void pp_find_heads(uint32_t *bits, const struct pp_heads *heads, parprim_type type, size_t first,
                    size_t count)
 {
-    const struct pp_key_order order = pp_key_order_of(type, false);
+    const uint64_t infinity = pp_types[type].infinity;
     const size_t end = first + count;
     if (heads->source == PP_HEAD_OFFSETS) {
         mark_offsets(bits, heads, first, count);
     } else if (heads->source == PP_HEAD_ROWS) {
         mark_rows(bits, heads->length, first, count);
     } else if (heads->source == PP_HEAD_FLAGS && heads->bytes == 1) {
-        mark_items((struct pp_key_form){1, PP_INTEGER}, bits, order, heads->array, first, end,
+        mark_items((struct pp_key_form){1, PP_INTEGER}, bits, infinity, heads->array, first, end,
                    true);
     } else if (heads->source == PP_HEAD_FLAGS) {
-        mark_items((struct pp_key_form){4, PP_INTEGER}, bits, order, heads->array, first, end,
+        mark_items((struct pp_key_form){4, PP_INTEGER}, bits, infinity, heads->array, first, end,
                    true);
     } else if (heads->source == PP_HEAD_KEYS) {
-        PP_WITH_KEY_FORM(pp_key_form_of(type, false), mark_items, bits, order, heads->array, first,
-                         end, false)
+        PP_WITH_KEY_FORM(pp_key_form_of(type, false), mark_items, bits, infinity, heads->array,
+                         first, end, false)
     }
 }

@@ -21,7 +21,9 @@ struct total {
 };
 
 struct ladder {
-    struct total rungs[LADDER_STEPS][RUNGS]; /* before each step */
+    uint64_t rungs[LADDER_STEPS][RUNGS]; /* before each step */
+    size_t reach; /* from the last number back to a closed one, or the first */
+    bool closed;
 };
 
 struct job {
@@ -39,7 +41,7 @@ struct job {
     struct pp_relay relay;
 };
 
-/* Its groups are in scan order. */
+/* Its groups, and the bits of their restarts, are in scan order. */
 struct strip {
     size_t first;
     struct pp_extent live;
@@ -58,12 +60,17 @@ PP_GENERIC struct total join(struct form form, struct total a, struct total b)
 PP_GENERIC struct total climb(struct form form, struct ladder *ladder, size_t at,
                               struct total total)
 {
-    for (size_t step = 0, distance = 1; distance < RUNGS; step++, distance *= 2) {
-        ladder->rungs[step][at] = total;
-        if (at >= distance)
-            total = join(form, ladder->rungs[step][at - distance], total);
+    const size_t reach = at == 0 || total.closed ? 0 : ladder->reach + 1;
+    ladder->reach = reach;
+    ladder->closed = total.closed || (at > 0 && ladder->closed);
+#pragma GCC unroll 5
+    for (size_t step = 0; step < LADDER_STEPS; step++) {
+        const size_t distance = (size_t)1 << step;
+        ladder->rungs[step][at] = total.word;
+        if (distance <= reach)
+            total.word = combine(form, ladder->rungs[step][at - distance], total.word);
     }
-    return total;
+    return (struct total){total.word, ladder->closed};
 }
 
 PP_GENERIC void prefetch_group(const char *group, bool backward)
@@ -75,6 +82,14 @@ PP_GENERIC void prefetch_group(const char *group, bool backward)
 static size_t group_in_memory(const struct job *job, size_t group)
 {
     return job->backward ? RUNGS - 1 - group : group;
+}
+
+static uint32_t reverse_bits(uint32_t bits)
+{
+    bits = __builtin_bswap32(bits);
+    bits = (bits & 0x0F0F0F0F) << 4 | (bits >> 4 & 0x0F0F0F0F);
+    bits = (bits & 0x33333333) << 2 | (bits >> 2 & 0x33333333);
+    return (bits & 0x55555555) << 1 | (bits >> 1 & 0x55555555);
 }
 
 /* `number` counts strips in scan order. */
@@ -98,6 +113,9 @@ static void mark_strip(const struct job *job, struct strip *strip, size_t number
         const uint64_t own = pp_load(&bits[place / 32], 0, 8) >> place % 32;
         strip->marks[group] = pp_mark_group(heads, job->extent, first + place, (uint32_t)items, own,
                                             job->backward, job->plan->base.carry.initial);
+        if (job->backward)
+            strip->marks[group].restarts =
+                reverse_bits(strip->marks[group].restarts) >> (32 - items);
         strip->tails[group] = job->arrays.count_out ? pp_tails_of(strip->marks[group], own) : 0;
         if (strip->tails[group])
             strip->runs += (size_t)__builtin_popcount(strip->tails[group]);
@@ -183,24 +201,67 @@ static void write_runs(const struct job *job, const struct strip *strip, char *w
                    words, runs);
 }
 
-/* Steps 1 and 2. */
+enum output { NO_OUTPUT, INCLUSIVE, EXCLUSIVE };
+
+/* A group's words in scan order. `out` may equal `in`. */
+struct walk {
+    char *out;
+    const char *in;
+    ptrdiff_t step; /* in bytes */
+};
+
+PP_GENERIC struct walk walk_of(struct form form, const struct job *job, char *out, const char *in,
+                               size_t group)
+{
+    const size_t first = group_in_memory(job, group) * PP_SEGMENTED_GROUP_BYTES +
+                         (job->backward ? PP_SEGMENTED_GROUP_BYTES - form.bytes : 0);
+    return (struct walk){out ? out + first : NULL, in + first,
+                         (job->backward ? -1 : 1) * (ptrdiff_t)form.bytes};
+}
+
+PP_GENERIC uint64_t chain_word(struct form form, struct walk walk, size_t i, uint64_t running,
+                               enum output output)
+{
+    const ptrdiff_t at = (ptrdiff_t)i * walk.step;
+    const uint64_t next = combine(form, running, pp_load(walk.in + at, 0, form.bytes));
+    if (output != NO_OUTPUT)
+        pp_store(walk.out + at, 0, form.bytes, output == EXCLUSIVE ? running : next);
+    return next;
+}
+
+/* Chains the words from `begin` up to `end` onto `running`. Unrolling pays for whole groups of
+ * sums; for a part of one it only adds branches. */
+PP_GENERIC uint64_t chain_words(struct form form, struct walk walk, size_t begin, size_t end,
+                                uint64_t running, enum output output)
+{
+    const size_t items = PP_SEGMENTED_GROUP_BYTES / form.bytes;
+    if (form.rule == ADD && end - begin == items) {
+#pragma GCC unroll 32
+        for (size_t i = 0; i < items; i++)
+            running = chain_word(form, walk, i, running, output);
+    } else {
+        for (size_t i = begin; i < end; i++)
+            running = chain_word(form, walk, i, running, output);
+    }
+    return running;
+}
+
+/* Steps 1 and 2. Only rounding needs the ladder. */
 PP_GENERIC void total_groups(struct form form, const struct job *job, struct strip *strip,
                              const char *words)
 {
     const size_t items = PP_SEGMENTED_GROUP_BYTES / form.bytes;
+    struct total chain = {job->totals.neutral, false};
     struct ladder ladder;
     for (size_t group = 0; group < RUNGS; group++) {
-        const char *own = words + group_in_memory(job, group) * PP_SEGMENTED_GROUP_BYTES;
+        const struct walk walk = walk_of(form, job, NULL, words, group);
         const uint32_t restarts = strip->marks[group].restarts;
-        uint64_t total = job->totals.neutral;
-        prefetch_group(own, job->backward);
-        if (job->backward)
-            for (size_t i = restarts ? (size_t)__builtin_ctz(restarts) + 1 : items; i-- > 0;)
-                total = combine(form, total, pp_load(own, i, form.bytes));
-        else
-            for (size_t i = pp_bit_length(restarts >> 1); i < items; i++)
-                total = combine(form, total, pp_load(own, i, form.bytes));
-        strip->ladder[group] = climb(form, &ladder, group, (struct total){total, restarts != 0});
+        struct total total = {job->totals.neutral, restarts != 0};
+        prefetch_group(walk.in, job->backward);
+        total.word =
+            chain_words(form, walk, pp_bit_length(restarts >> 1), items, total.word, NO_OUTPUT);
+        chain = form.rounds ? climb(form, &ladder, group, total) : join(form, chain, total);
+        strip->ladder[group] = chain;
     }
 }
 
@@ -232,26 +293,27 @@ static void write_total(const struct job *job, uint64_t total)
                        1);
 }
 
-/* Steps 7 and 8. `out` may equal `in`. */
+/* Steps 7 and 8. */
 PP_GENERIC void run_groups(struct form form, const struct job *job, const struct strip *strip,
                            char *out, const char *in)
 {
     const size_t items = PP_SEGMENTED_GROUP_BYTES / form.bytes;
-    const size_t mirror = job->backward ? items - 1 : 0;
-    const uint64_t nothing = job->totals.nothing;
-    const bool exclusive = job->exclusive;
     for (size_t group = 0; group < RUNGS; group++) {
-        const size_t first = group_in_memory(job, group) * items;
-        const uint32_t restarts = strip->marks[group].restarts;
+        const struct walk walk = walk_of(form, job, out, in, group);
+        uint64_t ends = strip->marks[group].restarts | (uint64_t)1 << items;
         uint64_t running =
             (group ? join(form, strip->base, strip->ladder[group - 1]) : strip->base).word;
-        prefetch_group(out + first * form.bytes, job->backward);
-        for (size_t step = 0; step < items; step++) {
-            const size_t i = step ^ mirror;
-            const uint64_t word = pp_load(in, first + i, form.bytes);
-            const uint64_t before = restarts >> i & 1 ? nothing : running;
-            running = restarts >> i & 1 ? word : combine(form, running, word);
-            pp_store(out, first + i, form.bytes, exclusive ? before : running);
+        prefetch_group(walk.out, job->backward);
+        for (size_t begin = 0;; ends &= ends - 1) {
+            const size_t end = (size_t)__builtin_ctzll(ends);
+            running = job->exclusive ? chain_words(form, walk, begin, end, running, EXCLUSIVE)
+                                     : chain_words(form, walk, begin, end, running, INCLUSIVE);
+            if (end == items)
+                break;
+            const ptrdiff_t at = (ptrdiff_t)end * walk.step;
+            running = pp_load(walk.in + at, 0, form.bytes);
+            pp_store(walk.out + at, 0, form.bytes, job->exclusive ? job->totals.nothing : running);
+            begin = end + 1;
         }
         if (strip->marks[group].last)
             write_total(job, running);

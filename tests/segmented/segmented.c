@@ -166,7 +166,9 @@ static void test_accuracy(const struct backend *backend)
 /* These pin the bits for a release: the library and the reference cannot drift together. */
 static void test_checksums(const struct backend *backend)
 {
-    static const uint64_t known[CALL_COUNT] = {0};
+    static const uint64_t known[CALL_COUNT] = {0xa1874aaaeca506ed, 0x0694ca7d2c25e4fb,
+                                               0xd370ff5ccd1de8f8, 0xb4777a435ea11814,
+                                               0x662269c6b96728a8, 0xef3c446e7a881d19};
     for (size_t call = 0; call < CALL_COUNT; call += scaled(1, CALL_COUNT - 1)) {
         struct rig rig = rig_create(backend);
         uint64_t checksum = 0;
