@@ -48,6 +48,7 @@ include tests/elementwise/local.mk
 include tests/reduce/local.mk
 include tests/hash/local.mk
 include tests/linear/local.mk
+include tests/segmented/local.mk
 include tests/arguments/local.mk
 include tests/build/local.mk
 include tests/footprint/local.mk

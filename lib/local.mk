@@ -2,6 +2,7 @@
 core_sources = \
 	lib/backend.h \
 	lib/call.c lib/call.h \
+	lib/carry.c lib/carry.h \
 	lib/check.c lib/check.h \
 	lib/coding.c lib/coding.h \
 	lib/context.c lib/context.h \
@@ -16,6 +17,7 @@ core_sources = \
 	lib/merge.c lib/merge.h \
 	lib/multimap.c lib/multimap.h \
 	lib/multisplit.c \
+	lib/operands.c lib/operands.h \
 	lib/pairs.c lib/pairs.h \
 	lib/permute.c lib/permute.h \
 	lib/plan.c lib/plan.h \
@@ -24,6 +26,7 @@ core_sources = \
 	lib/registry.c lib/registry.h \
 	lib/scan.c lib/scan.h \
 	lib/search.c lib/search.h \
+	lib/segmented_scan.c lib/segmented_scan.h \
 	lib/select.c lib/select.h \
 	lib/shape.h \
 	lib/sizes.h \

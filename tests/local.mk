@@ -16,6 +16,7 @@ tests_libsupport_la_SOURCES = \
 	tests/support/reference_float_scan.c \
 	tests/support/reference_reduce.c \
 	tests/support/reference_scan.c \
+	tests/support/reference_segmented_scan.c \
 	tests/support/reference_sort.c \
 	tests/support/reference_text.c tests/support/reference_text.h \
 	tests/support/refusal.c tests/support/refusal.h \
@@ -28,6 +29,7 @@ tests_libsupport_la_SOURCES = \
 	tests/support/workload_elementwise.c \
 	tests/support/workload_linear.c \
 	tests/support/workload_reduce.c \
+	tests/support/workload_segmented.c \
 	tests/support/workload_sort.c \
 	tests/support/workload_table.c \
 	tests/support/workload_text.c

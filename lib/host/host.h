@@ -21,6 +21,7 @@ parprim_status pp_host_plan_random(struct pp_random_plan *plan);
 parprim_status pp_host_plan_reduce(struct pp_reduce_plan *plan);
 parprim_status pp_host_plan_scan(struct pp_scan_plan *plan);
 parprim_status pp_host_plan_search(struct pp_search_plan *plan);
+parprim_status pp_host_plan_segmented_scan(struct pp_segmented_scan_plan *plan);
 parprim_status pp_host_plan_select(struct pp_select_plan *plan);
 parprim_status pp_host_plan_sort(struct pp_sort_plan *plan);
 parprim_status pp_host_plan_strings(struct pp_string_plan *plan);

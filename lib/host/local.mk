@@ -4,6 +4,7 @@ host_sources = \
 	lib/host/csr.c \
 	lib/host/elementwise.c \
 	lib/host/hash.c \
+	lib/host/heads.c lib/host/heads.h \
 	lib/host/histogram.c \
 	lib/host/huffman.c \
 	lib/host/list.c \
@@ -22,6 +23,7 @@ host_sources = \
 	lib/host/scan_exact.c \
 	lib/host/scan_rounded.c \
 	lib/host/search.c \
+	lib/host/segmented_scan.c \
 	lib/host/select.c \
 	lib/host/sort.c \
 	lib/host/sort_strings.c \
@@ -31,5 +33,6 @@ host_sources = \
 	lib/host/top_k.c \
 	lib/host/tridiagonal.c lib/host/tridiagonal.h \
 	lib/host/tridiagonal_f32.c lib/host/tridiagonal_f64.c lib/host/tridiagonal_passes.h \
+	lib/host/totals.c lib/host/totals.h \
 	lib/host/tuning.h \
 	lib/host/words.h
