@@ -47,7 +47,6 @@ tests_memory_LDADD = $(test_libraries)
 tests_scan_LDADD = $(test_libraries)
 tests_select_LDADD = $(sort_libraries)
 tests_stream_LDADD = $(test_libraries)
-tests_table_LDADD = $(test_libraries)
 tests_text_LDADD = $(test_libraries)
 
 ## This one calls CUDA itself, through a runtime of its own.

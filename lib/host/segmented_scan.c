@@ -253,6 +253,8 @@ PP_GENERIC void total_groups(struct form form, const struct job *job, struct str
     const size_t items = PP_SEGMENTED_GROUP_BYTES / form.bytes;
     struct total chain = {job->totals.neutral, false};
     struct ladder ladder;
+    ladder.reach = 0;
+    ladder.closed = false;
     for (size_t group = 0; group < RUNGS; group++) {
         const struct walk walk = walk_of(form, job, NULL, words, group);
         const uint32_t restarts = strip->marks[group].restarts;

@@ -90,7 +90,7 @@ void test_huffman_texts(const struct backend *backend)
     const size_t most = scaled(backend->is_gpu ? 40 * MIB : 600 * KIB, 40 * KIB) + 1;
     const size_t counts[] = {0, 1, 17, 32, 4095, 4096, 4097, 8192, most};
     struct rig rigs[] = {rig_create(backend, most, 0), rig_create(backend, most, PARPRIM_INDEX_64)};
-    for (enum text kind = 0; kind < TEXTS; kind++)
+    for (enum text_kind kind = 0; kind < TEXTS; kind++)
         for (size_t i = 0; i < LENGTH(counts); i++) {
             struct rig *rig = &rigs[(i + kind) % 2];
             tap_label("text %u, count %zu, seed %zu", kind, counts[i], i);
@@ -174,7 +174,7 @@ void test_round_trip(const struct backend *backend)
     uint8_t *decoded = case_alloc(count);
     parprim_plan *front = NULL;
     MUST(parprim_plan_move_to_front(backend->context, &front, count, 0));
-    for (enum text kind = 0; kind < TEXTS; kind++) {
+    for (enum text_kind kind = 0; kind < TEXTS; kind++) {
         tap_label("text %u", kind);
         fill_text(rig.text, count, kind, 3);
         uint8_t *bytes = array_put(&rig.in, rig.text, count, 0);

@@ -49,7 +49,7 @@ void test_front_texts(const struct backend *backend)
     const size_t counts[] = {0,    1,    31,   32,   33,   768,      769,
                              1024, 1025, 8191, 8192, 8193, most / 3, most};
     struct rig rig = rig_create(backend, most);
-    for (enum text kind = 0; kind < TEXTS; kind++)
+    for (enum text_kind kind = 0; kind < TEXTS; kind++)
         for (size_t i = 0; i < LENGTH(counts); i++) {
             tap_label("text %u, count %zu, seed %zu", kind, counts[i], i);
             fill_text(rig.text, counts[i], kind, i);

@@ -19,7 +19,7 @@ static void fill_fibonacci_word(uint8_t *text, size_t count)
     }
 }
 
-void fill_text(uint8_t *text, size_t count, enum text kind, uint64_t seed)
+void fill_text(uint8_t *text, size_t count, enum text_kind kind, uint64_t seed)
 {
     if (kind == FIBONACCI_WORD) {
         fill_fibonacci_word(text, count);

@@ -8,7 +8,7 @@
 
 enum { BYTE_VALUES = 256 };
 
-enum text {
+enum text_kind {
     RANDOM_BYTES,
     ONE_BYTE,
     FIBONACCI_WORD,
@@ -18,7 +18,7 @@ enum text {
     TEXTS
 };
 
-void fill_text(uint8_t *text, size_t count, enum text kind, uint64_t seed);
+void fill_text(uint8_t *text, size_t count, enum text_kind kind, uint64_t seed);
 
 /* `out` may equal `in`. */
 void reference_move_to_front(uint8_t *out, const uint8_t *in, size_t count);

@@ -4,7 +4,7 @@
 #include "tests/support/reference_text.h"
 
 /* Random bytes, of which a few in every hundred are repeats that outlast the first keys. */
-static void fill_text(struct job *job)
+static void fill_job_text(struct job *job)
 {
     enum { PERIOD = 500, REPEAT = 20 };
     uint64_t random = job->seed;
@@ -20,7 +20,7 @@ static void plan_bwt(struct job *job, parprim_context *context)
 
 static void prepare_bwt(struct job *job)
 {
-    fill_text(job);
+    fill_job_text(job);
     reference_suffix_array(job->scratch, job->input, job->count);
     const uint32_t index =
         reference_bwt(declare_output(job, 0, 1, job->count), job->input, job->scratch, job->count);
@@ -45,7 +45,7 @@ static void prepare_strings(struct job *job)
 {
     const struct text text = {job->input, job->room, 1, 0};
     uint32_t *starts = values_in(job, job->input);
-    fill_text(job);
+    fill_job_text(job);
     for (size_t i = 0; i < job->room; i++)
         starts[i] = (uint32_t)i;
     reference_sort_strings(declare_output(job, 0, sizeof *starts, job->count), starts, job->count,
