@@ -70,14 +70,17 @@ static parprim_status entries(parprim_table *table, void *keys_out, void *values
 static parprim_status get_size(parprim_table *table, size_t *size, bool *overflowed, void *stream)
 {
     const struct pp_backend *backend = table->base.context->backend;
-    struct pp_hash_arguments call = call_on(table, NULL, 0);
     struct pp_multimap_state state;
-    PP_TRY(backend->copy(&state, call.map.state, sizeof state, stream));
-    PP_TRY(run(table, &call, PP_STEP_FORGET_OVERFLOW, 1, stream));
+    PP_TRY(backend->copy(&state, table->base.workspace, sizeof state, stream));
     PP_TRY(backend->stream_synchronize(stream));
     *size = state.size;
     *overflowed = state.overflowed != 0;
     return PARPRIM_OK;
+}
+
+static uint32_t *overflow_mark(const parprim_table *table)
+{
+    return &((struct pp_multimap_state *)table->base.workspace)->overflowed;
 }
 
 static size_t most_buckets(const parprim_table *table)
@@ -151,7 +154,8 @@ static void lay_out_storage(parprim_table *table, struct multimap *map)
 
 parprim_status pp_plan_multimap(parprim_table *table)
 {
-    static const struct pp_table_ops ops = {insert, NULL, NULL, clear, entries, get_size};
+    static const struct pp_table_ops ops = {insert,  NULL,     NULL,         clear,
+                                            entries, get_size, overflow_mark};
     parprim_plan *base = &table->base;
     const struct pp_sort_spec spec = pp_whole_key_spec(
         table->key_bytes == 4 ? PARPRIM_U32 : PARPRIM_U64, table->value_bytes, base->max_count);

@@ -161,27 +161,29 @@ parprim_status parprim_table_set_count_source(parprim_table *table, const uint64
                                     : pp_fail(PARPRIM_ERROR_ARGUMENT, "table is NULL"));
 }
 
-/* Waits, and keeps an overflow for parprim_table_size() to report. */
-static parprim_status learn_size(parprim_table *table, size_t *size, void *stream)
+static parprim_status mark_overflow(parprim_table *table, bool overflowed, void *stream)
 {
-    bool overflowed = false;
-    PP_TRY(table->ops->size(table, size, &overflowed, stream));
-    table->overflowed |= overflowed;
-    return PARPRIM_OK;
+    static const uint32_t marks[] = {0, 1};
+    const struct pp_backend *backend = table->base.context->backend;
+    PP_TRY(
+        backend->copy(table->ops->overflow_mark(table), &marks[overflowed], sizeof *marks, stream));
+    return backend->stream_synchronize(stream);
 }
 
 static parprim_status get_size(struct pp_call *call, parprim_table *table, size_t *size,
                                void *stream)
 {
+    bool overflowed = false;
     PP_TRY(pp_table_enter(call, table, PP_ANY_TABLE));
     PP_REQUIRE(size);
-    PP_TRY(learn_size(table, size, stream));
-    if (!table->overflowed)
+    PP_TRY(table->ops->size(table, size, &overflowed, stream));
+    if (!overflowed)
         return PARPRIM_OK;
-    table->overflowed = false;
+    PP_TRY(mark_overflow(table, false, stream));
     return pp_fail(PARPRIM_ERROR_FULL,
-                   "table was given more %s than its capacity, and may have left some out",
-                   table->spec.kind == PP_MULTIMAP ? "pairs" : "distinct keys");
+                   "table was given more %s than its capacity of %zu, and may have left some out",
+                   table->spec.kind == PP_MULTIMAP ? "pairs" : "distinct keys",
+                   table->spec.capacity);
 }
 
 parprim_status parprim_table_size(parprim_table *table, size_t *size, void *stream)
@@ -222,28 +224,34 @@ static parprim_status copy_entries(parprim_table *to, parprim_table *from, size_
     const struct pp_table_batch batch = {PP_RULE_ASSIGN, .keys = keys, values, .count = size};
     PP_TRY(from->ops->entries(from, keys, values, NULL, size, stream));
     PP_TRY(to->ops->update(to, &batch, stream));
-    if (to->spec.kind == PP_IDS)
-        PP_TRY(pp_table_move_by_ids(to, keys, values, size, true, stream));
-    return from->base.context->backend->stream_synchronize(stream);
+    return to->spec.kind == PP_IDS ? pp_table_move_by_ids(to, keys, values, size, true, stream)
+                                   : PARPRIM_OK;
 }
 
-/* The table changes only once its successor is complete. */
-static parprim_status rebuild(parprim_table *table, size_t size, size_t capacity, uint64_t seed,
-                              void *stream)
+/* The table changes only once its successor is complete. An overfilled one may hold more keys than
+ * it was asked to, and keeps them. */
+static parprim_status rebuild(parprim_table *table, size_t capacity, uint64_t seed, void *stream)
 {
+    size_t size = 0;
+    bool overflowed = false;
+    PP_TRY(table->ops->size(table, &size, &overflowed, stream));
+    if (capacity < pp_min(size, table->spec.capacity))
+        return pp_fail(PARPRIM_ERROR_ARGUMENT, "capacity %zu is less than the table's size, %zu",
+                       capacity, size);
     struct pp_table_spec spec = table->spec;
-    spec.capacity = capacity;
+    spec.capacity = pp_max(capacity, size);
     spec.seed = seed;
+
     parprim_table *other = NULL;
     struct pp_block scratch = {0};
     PP_TRY(make(table->base.context, &other, &spec));
-    const parprim_status status =
-        size ? copy_entries(other, table, size, &scratch, stream) : PARPRIM_OK;
+    parprim_status status = size ? copy_entries(other, table, size, &scratch, stream) : PARPRIM_OK;
+    if (status == PARPRIM_OK)
+        status = mark_overflow(other, overflowed, stream);
     if (status == PARPRIM_OK) {
         const parprim_table old = *table;
         *table = *other;
         *other = old;
-        table->overflowed = old.overflowed;
         table->base.count_source = old.base.count_source;
     }
     pp_block_release(table->base.context, &scratch);
@@ -254,12 +262,9 @@ static parprim_status rebuild(parprim_table *table, size_t size, size_t capacity
 static parprim_status reserve(struct pp_call *call, parprim_table *table, size_t capacity,
                               void *stream)
 {
-    size_t size = 0;
     PP_TRY(pp_table_enter(call, table, PP_ANY_TABLE));
-    if (capacity <= table->spec.capacity)
-        return PARPRIM_OK;
-    PP_TRY(learn_size(table, &size, stream));
-    return rebuild(table, size, pp_max(capacity, size), table->spec.seed, stream);
+    return capacity > table->spec.capacity ? rebuild(table, capacity, table->spec.seed, stream)
+                                           : PARPRIM_OK;
 }
 
 parprim_status parprim_table_reserve(parprim_table *table, size_t capacity, void *stream)
@@ -271,13 +276,8 @@ parprim_status parprim_table_reserve(parprim_table *table, size_t capacity, void
 static parprim_status rehash(struct pp_call *call, parprim_table *table, size_t capacity,
                              uint64_t seed, void *stream)
 {
-    size_t size = 0;
     PP_TRY(pp_table_enter(call, table, PP_ANY_TABLE));
-    PP_TRY(learn_size(table, &size, stream));
-    if (capacity < size)
-        return pp_fail(PARPRIM_ERROR_ARGUMENT, "capacity %zu is less than the table's size, %zu",
-                       capacity, size);
-    return rebuild(table, size, capacity, seed, stream);
+    return rebuild(table, capacity, seed, stream);
 }
 
 parprim_status parprim_table_rehash(parprim_table *table, size_t capacity, uint64_t seed,

@@ -36,8 +36,10 @@ struct pp_table_ops {
     parprim_status (*clear)(parprim_table *table, void *stream);
     parprim_status (*entries)(parprim_table *table, void *keys_out, void *values_out,
                               uint64_t *count_out, size_t out_capacity, void *stream);
-    /* Reports and forgets whether a new key was stored or left out past the capacity. */
+    /* Waits. An overflow is a new key that was stored or left out past the capacity. */
     parprim_status (*size)(parprim_table *table, size_t *size, bool *overflowed, void *stream);
+    /* Where the device keeps 1 after an overflow, and otherwise 0. */
+    uint32_t *(*overflow_mark)(const parprim_table *table);
 };
 
 /* What a table is made from. */
@@ -55,8 +57,7 @@ struct parprim_table {
     parprim_plan base;
     struct pp_table_spec spec;
     unsigned key_bytes, value_bytes;
-    size_t slots;    /* the fewest that keep the load, given by the flags, at full capacity */
-    bool overflowed; /* before a rehash, and not yet reported */
+    size_t slots; /* the fewest that keep the load, given by the flags, at full capacity */
 
     /* An id table's way back: its keys, in order of id. */
     size_t keys_by_id_at;

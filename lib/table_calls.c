@@ -175,7 +175,6 @@ parprim_status parprim_table_erase(parprim_table *table, const void *keys, size_
 static parprim_status clear(struct pp_call *call, parprim_table *table, void *stream)
 {
     PP_TRY(pp_table_enter(call, table, PP_ANY_TABLE));
-    table->overflowed = false;
     return table->ops->clear(table, stream);
 }
 

@@ -83,7 +83,9 @@ PARPRIM_API parprim_status parprim_table_tally(parprim_table *table, const void 
                                                void *stream);
 
 /* Id tables: gives the absent keys the next ids, in no fixed order, so that K keys have the ids 0
- * to K - 1. Then writes each key's id to `ids_out`, unless that is NULL. */
+ * to K - 1. Then writes each key's id to `ids_out`, unless that is NULL. After an overflow an id
+ * may be past the capacity or left unwritten, so check parprim_table_size() before indexing by it.
+ */
 PARPRIM_API parprim_status parprim_table_number(parprim_table *table, void *ids_out,
                                                 const void *keys, size_t count, void *stream);
 
@@ -132,7 +134,8 @@ PARPRIM_API parprim_status parprim_table_entries(parprim_table *table, void *key
  *
  * If a new key went past the capacity since the last call, it also returns PARPRIM_ERROR_FULL,
  * once. Keys from earlier batches are then intact. A key that was new in an overflowing batch may
- * be missing, or may lack some of the values that this batch accumulated for it. */
+ * be missing, or may lack some of the values that this batch accumulated for it. On a GPU the size
+ * can then exceed the capacity, and a rehash raises a smaller capacity to it. */
 PARPRIM_API parprim_status parprim_table_size(parprim_table *table, size_t *size, void *stream);
 
 /* Plans parprim_hash() for 32- or 64-bit integer keys. Flags: PARPRIM_EXTERNAL_WORKSPACE. */

@@ -44,8 +44,7 @@ enum pp_hash_step {
     PP_STEP_GROW,
     PP_STEP_BEGIN_QUERY,
     PP_STEP_GIVE_MATCHES,
-    PP_STEP_GIVE_SIZE,
-    PP_STEP_FORGET_OVERFLOW
+    PP_STEP_GIVE_SIZE
 };
 
 struct pp_hash_arguments {
@@ -213,8 +212,6 @@ PP_GENERIC void pp_change_state(const struct pp_hash_arguments *call)
         *call->count_out = state->matches;
     } else if (call->step == PP_STEP_GIVE_SIZE) {
         *call->count_out = state->size;
-    } else if (call->step == PP_STEP_FORGET_OVERFLOW) {
-        state->overflowed = 0;
     }
 }
 
@@ -246,17 +243,20 @@ PP_GENERIC uint64_t pp_step_items(const struct pp_hash_arguments *call)
 PP_GENERIC uint64_t pp_run_step(const struct pp_hash_arguments *call, uint64_t i, uint64_t end,
                                 uint64_t stride)
 {
-    if (call->step == PP_STEP_DEAL) {
-        for (; i < end; i += stride)
-            pp_deal(call, i);
-        return 0;
-    }
+    const struct pp_multimap_state *shared = call->map.state;
+    struct pp_multimap_state state = {0, 0, 0, 0, 0};
     if (i >= end)
         return 0;
-    const struct pp_multimap_state *shared = call->map.state;
-    const struct pp_multimap_state state = {shared->size, 0, 0, shared->bucket_bits, 0};
+    if (call->step != PP_STEP_DEAL && call->step != PP_STEP_CLEAR) {
+        state.size = shared->size;
+        state.bucket_bits = shared->bucket_bits;
+    }
     uint64_t matches = 0;
     switch (call->step) {
+    case PP_STEP_DEAL:
+        for (; i < end; i += stride)
+            pp_deal(call, i);
+        break;
     case PP_STEP_APPEND:
         for (; i < end; i += stride)
             pp_append(call, state.size, i);

@@ -203,7 +203,7 @@ struct Buckets {
         for (;; walk.step(view)) {
             const Bucket<Key, Value> bucket = at(walk);
             const bool ends = ends_at(bucket.keys, walk);
-            value = pick(bucket.values, walk.slot);
+            unrolled<SLOTS>([&](int i) { value = walk.slot == i ? bucket.values[i] : value; });
             if (ends)
                 return walk;
         }

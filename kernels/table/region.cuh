@@ -2,7 +2,6 @@
 // large batch, and the purge of tombstones.
 #pragma once
 
-#include "kernels/common/prefetch.cuh"
 #include "kernels/table/update.cuh"
 
 namespace pp::table
@@ -75,7 +74,7 @@ struct Region {
                 }
             });
             if (!walk.arrived())
-                walk.step(view);
+                pass_full_buckets(walk, most_steps);
         }
         return took;
     }
@@ -86,6 +85,19 @@ struct Region {
     }
 
   private:
+    // Once one bucket was full, the next ones probably are too, and one look tells.
+    PP_DEVICE void pass_full_buckets(Walk<Key> &walk, u32 most_steps) const
+    {
+        for (walk.step(view); SKIP && walk.steps < most_steps; walk.step(view)) {
+            const auto keys = at(walk).keys;
+            bool stops = false;
+            unrolled<SLOTS>(
+                [&](int i) { stops |= keys.slot[i] == EMPTY<Key> || keys.slot[i] == walk.stored; });
+            if (stops)
+                return;
+        }
+    }
+
     template <class Body>
     PP_DEVICE void each_vector(Body body) const
     {
@@ -137,7 +149,6 @@ struct Builder {
     {
         if (end - begin > PP_TABLE_BUILD_ITEMS_PER_SLOT * SLOTS * region.size())
             return false;
-        prefetch_later_items(begin, end);
         if (was_empty)
             region.clear();
         else
@@ -153,17 +164,6 @@ struct Builder {
     }
 
   private:
-    // For the blocks that start when the running ones end.
-    PP_DEVICE void prefetch_later_items(u32 begin, u32 end) const
-    {
-        const u64 later = u64(begin) + PP_TABLE_BUILD_PREFETCH_ITEMS;
-        if (later + (end - begin) > arguments.count.limit)
-            return;
-        prefetch(static_cast<const Key *>(arguments.keys) + later, end - begin);
-        if (arguments.values)
-            prefetch(static_cast<const Value *>(arguments.values) + later, end - begin);
-    }
-
     PP_DEVICE void add_items(u32 first, u32 end)
     {
         Key hashes[COUNT] = {};

@@ -2,18 +2,12 @@
 #ifndef PP_KERNELS_TABLE_TUNING_H
 #define PP_KERNELS_TABLE_TUNING_H
 
-#ifndef ITEMS
-#define ITEMS 3
-#endif
-#ifndef AHEAD
-#define AHEAD 500000
-#endif
-#ifndef RT
-#define RT 384
+#ifndef SKIP
+#define SKIP 1
 #endif
 enum {
     PP_TABLE_THREADS = 256,
-    PP_TABLE_REGION_THREADS = RT,
+    PP_TABLE_REGION_THREADS = 384,
 
     /* Blocks of a find on a multiprocessor, for buckets of one sector and of more. Further ones
        only lengthen the queues, until the caches drop a bucket before its neighbour is read. */
@@ -31,9 +25,7 @@ enum {
      */
     PP_TABLE_BUILD_BYTES_PER_KEY = 192,
     /* Items that a thread of a build holds at a time. */
-    PP_TABLE_BUILD_ITEMS = ITEMS,
-    /* How far ahead of its own items a block asks for others to be cached. */
-    PP_TABLE_BUILD_PREFETCH_ITEMS = AHEAD,
+    PP_TABLE_BUILD_ITEMS = 3,
     /* One block would be slow on more items for each slot, or on longer walks. */
     PP_TABLE_BUILD_ITEMS_PER_SLOT = 4,
     PP_TABLE_BUILD_WALK = 128,

@@ -112,16 +112,18 @@ static parprim_status get_size(parprim_table *table, size_t *size, bool *overflo
     struct pp_table_state state;
     PP_TRY(backend->copy(&state, state_of(table), sizeof state, stream));
     PP_TRY(backend->stream_synchronize(stream));
-    if (state.overflowed) {
-        PP_TRY(pp_cuda_zero(&state_of(table)->overflowed, sizeof state.overflowed, stream));
-        PP_TRY(backend->stream_synchronize(stream));
-    }
     *size = state.size;
     *overflowed = state.overflowed != 0;
     return PARPRIM_OK;
 }
 
-static const struct pp_table_ops ops = {update, find, erase, clear, entries, get_size};
+static uint32_t *overflow_mark(const parprim_table *table)
+{
+    return &state_of(table)->overflowed;
+}
+
+static const struct pp_table_ops ops = {update,  find,     erase,        clear,
+                                        entries, get_size, overflow_mark};
 
 static bool is_prime(size_t number)
 {

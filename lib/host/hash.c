@@ -29,7 +29,8 @@ static parprim_status run(const struct pp_hash_plan *plan, struct pp_hash_argume
     (void)most_items;
     (void)stream;
     struct job job = {call, .items = pp_step_items(call)};
-    const size_t threads = threads_for(plan, job.items);
+    /* A batch may outnumber the table, for whose size the workers were started. */
+    const size_t threads = threads_for(plan, pp_min(job.items, plan->base.max_count));
     job.tasks = pp_tasks_for(threads);
     pp_parallel(threads, job.tasks, run_part, &job);
     if (job.matches > 0)

@@ -21,7 +21,7 @@ struct state {
     struct pp_buckets buckets;
     struct pp_zero_entry zero;
     size_t size;
-    bool overflowed;
+    uint32_t overflowed;
     /* For each slice of a round: where each region's keys begin, then how many it deferred. */
     uint32_t marks[];
 };
@@ -333,8 +333,12 @@ static parprim_status get_size(parprim_table *table, size_t *size, bool *overflo
     struct state *state = table->base.strategy;
     *size = state->size;
     *overflowed = state->overflowed;
-    state->overflowed = false;
     return PARPRIM_OK;
+}
+
+static uint32_t *overflow_mark(const parprim_table *table)
+{
+    return &((struct state *)table->base.strategy)->overflowed;
 }
 
 /* Entries are listed so that every stretch of the list is spread evenly over the table. In bucket
@@ -389,7 +393,8 @@ static struct state lay_out(const parprim_table *table)
 
 parprim_status pp_host_plan_table(parprim_table *table)
 {
-    static const struct pp_table_ops ops = {update, find, erase, clear, entries, get_size};
+    static const struct pp_table_ops ops = {update,  find,     erase,        clear,
+                                            entries, get_size, overflow_mark};
     const struct state layout = lay_out(table);
     const size_t marks = layout.regions * marks_per_slice(layout.regions);
     PP_TRY(pp_new_strategy(&table->base.strategy, sizeof layout + marks * sizeof *layout.marks));

@@ -90,7 +90,8 @@ void test_growth_after_overflow(const struct backend *backend)
     size_t capacity = 0;
     MUST(parprim_table_create_ids(backend->context, &table, PARPRIM_U32, PARPRIM_U32, CAPACITY, 0));
     MUST(parprim_table_number(table, NULL, in, COUNT, backend->stream));
-    MUST(parprim_table_reserve(table, CAPACITY + 1, backend->stream));
+    REFUSED(parprim_table_rehash(table, CAPACITY - 1, 0, backend->stream), "capacity");
+    MUST(parprim_table_rehash(table, CAPACITY + 1, 1, backend->stream));
     MUST(parprim_table_reserve(table, COUNT, backend->stream));
     MUST(parprim_table_reserve(table, 1, backend->stream));
     MUST(parprim_table_capacity(table, &capacity));
