@@ -6,13 +6,10 @@
  *
  * A real code has kernels to move the particles, number their cells and visit their pairs. Here the
  * host does that, in unified memory. The box is 2^32 wide, so coordinates wrap by themselves. */
-#include <inttypes.h>
-#include <parprim.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
+#define PROGRAM "cell-lists"
+#include "example.h"
 
-enum { STEPS = 4, EXIT_USAGE = 2 };
+enum { STEPS = 4 };
 
 static const char usage[] =
     "Usage: cell-lists [PARTICLES [CELLS]]\n"
@@ -33,22 +30,7 @@ struct box {
     uint32_t *begins; /* cell c holds the particles from begins[c] up to begins[c + 1] */
 };
 
-static void check(parprim_status status)
-{
-    if (status != PARPRIM_OK) {
-        fprintf(stderr, "cell-lists: %s\n", parprim_last_error());
-        exit(EXIT_FAILURE);
-    }
-}
-
 /* The lists */
-
-static void *allocate(parprim_context *context, size_t bytes)
-{
-    void *memory;
-    check(parprim_alloc(context, &memory, bytes, PARPRIM_MEMORY_UNIFIED));
-    return memory;
-}
 
 /* All plans and memory are made here, once: a time step allocates nothing. */
 static struct box create_box(size_t count, size_t side)
@@ -58,11 +40,11 @@ static struct box create_box(size_t count, size_t side)
     check(parprim_plan_multisplit(box.context, &box.split, PARPRIM_U32, sizeof *box.order, count,
                                   box.cells, PARPRIM_INDICES));
     check(parprim_plan_gather(box.context, &box.gather, sizeof(struct particle), count, 0));
-    box.particles = allocate(box.context, count * sizeof(struct particle));
-    box.spare = allocate(box.context, count * sizeof(struct particle));
-    box.cell_of = allocate(box.context, count * sizeof(uint32_t));
-    box.order = allocate(box.context, count * sizeof(uint32_t));
-    box.begins = allocate(box.context, (box.cells + 1) * sizeof(uint32_t));
+    box.particles = allocate(box.context, count * sizeof(struct particle), PARPRIM_MEMORY_UNIFIED);
+    box.spare = allocate(box.context, count * sizeof(struct particle), PARPRIM_MEMORY_UNIFIED);
+    box.cell_of = allocate(box.context, count * sizeof(uint32_t), PARPRIM_MEMORY_UNIFIED);
+    box.order = allocate(box.context, count * sizeof(uint32_t), PARPRIM_MEMORY_UNIFIED);
+    box.begins = allocate(box.context, (box.cells + 1) * sizeof(uint32_t), PARPRIM_MEMORY_UNIFIED);
     return box;
 }
 
@@ -144,14 +126,6 @@ static uint32_t fullest_cell(const struct box *box)
 
 /* The particles */
 
-static uint32_t next_random(uint32_t *state)
-{
-    *state ^= *state << 13;
-    *state ^= *state >> 17;
-    *state ^= *state << 5;
-    return *state;
-}
-
 /* A step takes a particle up to 1/128 of the box either way along each axis. */
 static void place_particles(const struct box *box)
 {
@@ -184,39 +158,12 @@ static void simulate(size_t count, size_t side)
     destroy_box(&box);
 }
 
-/* The command line */
-
-static size_t parse_number(const char *name, const char *argument, long least, long most)
-{
-    char *end;
-    long number = strtol(argument, &end, 10);
-    if (*end != '\0' || number < least || number > most) {
-        fprintf(stderr,
-                "cell-lists: %s is '%s', but must be a whole number from %ld to %ld\n"
-                "Try 'cell-lists --help'.\n",
-                name, argument, least, most);
-        exit(EXIT_USAGE);
-    }
-    return (size_t)number;
-}
-
 int main(int argc, char **argv)
 {
-    if (argc > 3) {
-        fprintf(stderr, "cell-lists: too many arguments\n%s", usage);
-        return EXIT_USAGE;
-    }
-    if (argc > 1 && strcmp(argv[1], "--help") == 0) {
-        fputs(usage, stdout);
-    } else {
-        size_t count = argc > 1 ? parse_number("PARTICLES", argv[1], 1, 100000000) : 100000;
-        /* With fewer than 3 cells a side, some of the 27 would be the same cell. */
-        size_t side = argc > 2 ? parse_number("CELLS", argv[2], 3, 512) : 24;
-        simulate(count, side);
-    }
-    if (fflush(stdout) != 0 || ferror(stdout)) {
-        perror("cell-lists: standard output");
-        return EXIT_FAILURE;
-    }
-    return EXIT_SUCCESS;
+    check_usage(argc, argv, 2, usage);
+    size_t count = argc > 1 ? parse_number("PARTICLES", argv[1], 1, 100000000) : 100000;
+    /* With fewer than 3 cells a side, some of the 27 would be the same cell. */
+    size_t side = argc > 2 ? parse_number("CELLS", argv[2], 3, 512) : 24;
+    simulate(count, side);
+    return finish_output();
 }

@@ -9,6 +9,8 @@ export LC_ALL PARPRIM_DEVICE
 scan=./examples/scan
 ngrams=./examples/ngrams
 cell_lists=./examples/cell-lists
+hash_join=./examples/hash-join
+voxels=./examples/voxels
 work=$(mktemp -d) || exit 1
 trap 'rm -rf "$work"' EXIT
 trap 'exit 1' HUP INT TERM
@@ -19,7 +21,7 @@ skip_reason=
 # expect NAME COMMAND...: one test, which passes if the command succeeds.
 expect() {
     number=$((number + 1))
-    title="$number - $PARPRIM_DEVICE: $1"
+    title="$number - ${PARPRIM_DEVICE:-any}: $1"
     shift
     : >"$work/out"
     : >"$work/err"
@@ -124,16 +126,25 @@ two-batches    "a rose is " x 430000
 EOF
 echo '3 4 8 9 14 23 25 31' >"$work/scan.expected"
 
-# all_pairs PARTICLES CELLS: the output of cell-lists, from trying every pair of the same particles.
-all_pairs() {
+# seeded_perl PROGRAM ARGUMENT...: runs the program with the examples' random numbers.
+seeded_perl() {
+    program=$1
+    shift
     perl -e '
-        my ($count, $side) = @ARGV;
-        my ($box, $state, @position, @velocity) = (2**32, 2025);
+        my $state = 2025;
         sub random {
             $state ^= $state << 13 & 0xffffffff;
             $state ^= $state >> 17;
             $state ^= $state << 5 & 0xffffffff;
-        }
+        }' -e "$program" "$@"
+}
+
+# all_pairs PARTICLES CELLS: the output of cell-lists, from trying every pair of the same particles.
+# shellcheck disable=SC2016 # for Perl to expand
+all_pairs() {
+    seeded_perl '
+        my ($count, $side) = @ARGV;
+        my ($box, @position, @velocity) = 2**32;
         for (1 .. 3 * $count) {
             push @position, random;
             push @velocity, (random() >> 6) - 2**25;
@@ -158,14 +169,78 @@ all_pairs() {
         }' "$@"
 }
 
+# needed_parts ORDERS PRODUCTS: the output of hash-join.
+# shellcheck disable=SC2016 # for Perl to expand
+needed_parts() {
+    seeded_perl '
+        my ($orders, $products) = @ARGV;
+        my ($matches, $total, $rank, @parts_of, %needed) = (0, 0);
+        for (1 .. 4 * $products) {
+            my $product = random() % $products;
+            push @{$parts_of[$product]}, random() % $products;
+        }
+        for (1 .. $orders) {
+            my $product = random() % $products;
+            my $quantity = 1 + random() % 100;
+            for my $part (@{$parts_of[$product]}) {
+                $matches++;
+                $needed{$part} += $quantity;
+                $total += $quantity;
+            }
+        }
+        my @parts = sort { $needed{$b} <=> $needed{$a} or $a <=> $b } keys %needed;
+        printf "matches  %d\nparts    %d\nneeded   %d\n", $matches, 0 + @parts, $total;
+        print "\nrank      part        needed\n" if @parts;
+        printf "%4d %9d %13d\n", ++$rank, $_, $needed{$_} for splice @parts, 0, 10;' "$@"
+}
+
+# hit_voxels POINTS SIDE: the output of voxels.
+# shellcheck disable=SC2016 # for Perl to expand
+hit_voxels() {
+    seeded_perl '
+        my ($points, $side, %held, @sums) = @ARGV;
+        for (1 .. $points) {
+            my $x = random() >> 16;
+            my $y = random() >> 16;
+            my $z = ($x * $y >> 17) + (random() >> 20);
+            $held{pack "n3", map { $_ * $side >> 16 } $x, $y, $z}++;
+        }
+        my @voxels = sort { $held{$b} <=> $held{$a} or $a cmp $b } keys %held;
+        for my $voxel (@voxels) {
+            $sums[$_] += vec $voxel, $_, 16 for 0 .. 2;
+        }
+        printf "points   %d\nvoxels   %d\n", $points, 0 + @voxels;
+        printf "centre   %.4f %.4f %.4f\n", map { $_ / @voxels } @sums;
+        printf "fullest  %d %d %d holds %d\n", unpack("n3", $voxels[0]), $held{$voxels[0]};' "$@"
+}
+
+# work_out REFERENCE CASES: writes the expected output of each case, which is two numbers.
+work_out() {
+    for numbers in $2; do
+        if ! "$1" "${numbers%-*}" "${numbers#*-}" >"$work/$1-$numbers.expected"; then
+            echo "Bail out! Perl could not work out $1 for $numbers"
+            exit 1
+        fi
+    done
+}
+
+# agrees REFERENCE CASE PROGRAM ARGUMENT...: given the case and the arguments, the program prints
+# what the reference did.
+agrees() {
+    reference=$1 numbers=$2 program=$3
+    shift 3
+    prints "$reference-$numbers" "$program" "${numbers%-*}" "${numbers#*-}" "$@"
+}
+
 # As PARTICLES-CELLS: one particle, the smallest box, several to a cell, and mostly empty cells.
 boxes='1-3 100-3 400-5 500-41'
-for box in $boxes; do
-    if ! all_pairs "${box%-*}" "${box#*-}" >"$work/$box.expected"; then
-        echo "Bail out! Perl could not count the pairs of $box"
-        exit 1
-    fi
-done
+work_out all_pairs "$boxes"
+# As ORDERS-PRODUCTS: no match, one group, tied groups, and many orders to a product.
+joins='0-5 50-1 20-5000 20000-300'
+work_out needed_parts "$joins"
+# As POINTS-SIDE: idle workers, one voxel, voxels that workers share, and tables that must grow.
+clouds='1-8 500-1 10001-12 2400-65536'
+work_out hit_voxels "$clouds"
 
 test_results() {
     expect "scan prints running sums" prints scan "$scan"
@@ -179,8 +254,14 @@ test_results() {
     expect "ngrams fills its table exactly" prints ties "$ngrams" --table-keys=256 "$work/ties"
     expect "ngrams names its device" says err '^device  *[^ ]' "$ngrams" "$work/empty"
     for box in $boxes; do
-        expect "cell-lists finds the pairs of $box" \
-            prints "$box" "$cell_lists" "${box%-*}" "${box#*-}"
+        expect "cell-lists finds the pairs of $box" agrees all_pairs "$box" "$cell_lists"
+    done
+    for join in $joins; do
+        expect "hash-join ranks the parts of $join" agrees needed_parts "$join" "$hash_join"
+    done
+    for cloud in $clouds; do
+        expect "voxels reduces $cloud" agrees hit_voxels "$cloud" "$voxels"
+        expect "voxels reduces $cloud in 4 contexts" agrees hit_voxels "$cloud" "$voxels" 4
     done
 }
 
@@ -205,6 +286,24 @@ for cells in 2 513; do
     expect "CELLS=$cells" fails 2 "from 3 to 512" "$cell_lists" 10 "$cells"
 done
 expect "three numbers" fails 2 "too many arguments" "$cell_lists" 10 10 10
+expect "hash-join has help" says out '^Usage: hash-join' "$hash_join" --help
+for orders in '' -1 1e3; do
+    expect "ORDERS=$orders" fails 2 "ORDERS is '$orders'" "$hash_join" "$orders"
+done
+expect "PRODUCTS=0" fails 2 "PRODUCTS is '0'" "$hash_join" 10 0
+expect "three numbers for hash-join" fails 2 "too many arguments" "$hash_join" 10 10 10
+expect "voxels has help" says out '^Usage: voxels' "$voxels" --help
+expect "POINTS=0" fails 2 "POINTS is '0'" "$voxels" 0
+for side in 0 65537; do
+    expect "SIDE=$side" fails 2 "from 1 to 65536" "$voxels" 10 "$side"
+done
+for contexts in 0 33; do
+    expect "CONTEXTS=$contexts" fails 2 "from 1 to 32" "$voxels" 10 10 "$contexts"
+done
+expect "four numbers for voxels" fails 2 "too many arguments" "$voxels" 10 10 10 10
+expect "a library error in hash-join" fails 1 parprim_context_create \
+    env PARPRIM_DEVICE=999 "$hash_join"
+expect "a library error in voxels" fails 1 parprim_context_create env PARPRIM_DEVICE=999 "$voxels"
 expect "a library error in cell-lists" fails 1 parprim_context_create \
     env PARPRIM_DEVICE=999 "$cell_lists"
 expect "a library error in scan" fails 1 parprim_context_create env PARPRIM_DEVICE=999 "$scan"
@@ -223,6 +322,9 @@ expect "a failed write in ngrams" fails 1 "standard output: No space" \
     onto_full_disk "$ngrams" "$work/ties"
 expect "a failed write in cell-lists" fails 1 "standard output: No space" \
     onto_full_disk "$cell_lists" 10 3
+expect "a failed write in hash-join" fails 1 "standard output: No space" \
+    onto_full_disk "$hash_join" 10 3
+expect "a failed write in voxels" fails 1 "standard output: No space" onto_full_disk "$voxels" 10 3
 
 # The empty input only opens the device, so a fault in a kernel cannot pass for a missing GPU.
 PARPRIM_DEVICE=0
@@ -231,6 +333,13 @@ if [ "${PARPRIM_REQUIRE_GPU:-0}" != 1 ] && ! run "$ngrams" "$work/empty"; then
     skip_reason=$(head -n 1 "$work/err")
 fi
 test_results
+
+# With no device named, voxels takes all the GPUs that it finds, or else the CPU.
+PARPRIM_DEVICE=
+skip_reason=
+run "$ngrams" "$work/empty" || skip_reason=$(head -n 1 "$work/err")
+expect "voxels finds its devices" agrees hit_voxels 10001-12 "$voxels"
+expect "voxels shares them among 5 contexts" agrees hit_voxels 10001-12 "$voxels" 5
 
 echo "1..$number"
 [ "$failures" -eq 0 ]

@@ -1,5 +1,6 @@
 ## The examples. They are built and tested, but not installed.
-noinst_PROGRAMS += examples/scan examples/ngrams examples/cell-lists
+noinst_PROGRAMS += examples/scan examples/ngrams examples/cell-lists examples/hash-join \
+	examples/voxels
 
 example_ldflags = $(AM_LDFLAGS) -no-install
 
@@ -11,9 +12,17 @@ examples_ngrams_SOURCES = examples/02-ngrams.c
 examples_ngrams_LDFLAGS = $(example_ldflags)
 examples_ngrams_LDADD = libparprim.la
 
-examples_cell_lists_SOURCES = examples/03-cell-lists.c
+examples_cell_lists_SOURCES = examples/03-cell-lists.c examples/example.h
 examples_cell_lists_LDFLAGS = $(example_ldflags)
 examples_cell_lists_LDADD = libparprim.la
+
+examples_hash_join_SOURCES = examples/04-hash-join.c examples/example.h
+examples_hash_join_LDFLAGS = $(example_ldflags)
+examples_hash_join_LDADD = libparprim.la
+
+examples_voxels_SOURCES = examples/05-voxels.c examples/example.h
+examples_voxels_LDFLAGS = $(example_ldflags)
+examples_voxels_LDADD = libparprim.la
 
 TESTS += examples/examples-test.sh
 EXTRA_DIST += examples/examples-test.sh
