@@ -73,15 +73,6 @@ PP_DEVICE u32 region_of(const pp_table_view &view, Key hash)
     return u32(hash >> (8 * sizeof(Key) - 32)) >> 1 >> (31 - view.region_bits);
 }
 
-// An index into registers.
-template <class Word>
-PP_DEVICE Word pick(const Word (&words)[SLOTS], int slot)
-{
-    Word word = words[0];
-    unrolled<SLOTS - 1>([&](int i) { word = slot == i + 1 ? words[i + 1] : word; });
-    return word;
-}
-
 template <class Key, class Value>
 struct Bucket {
     struct alignas(16) Keys {
@@ -202,9 +193,10 @@ struct Buckets {
     {
         for (;; walk.step(view)) {
             const Bucket<Key, Value> bucket = at(walk);
-            const bool ends = ends_at(bucket.keys, walk);
-            unrolled<SLOTS>([&](int i) { value = walk.slot == i ? bucket.values[i] : value; });
-            if (ends)
+            unrolled<SLOTS>([&](int i) {
+                value = bucket.keys.slot[i] == walk.stored ? bucket.values[i] : value;
+            });
+            if (ends_at(bucket.keys, walk))
                 return walk;
         }
     }

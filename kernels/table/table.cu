@@ -11,6 +11,14 @@ PP_DEVICE Walk<Key> start_walk(const Arguments &arguments, u64 index)
     return {arguments.table, hash_of(arguments.table, key_at<Key>(arguments, index))};
 }
 
+// An index into registers.
+PP_DEVICE u64 pick(const u64 (&words)[SLOTS], int slot)
+{
+    u64 word = words[0];
+    unrolled<SLOTS - 1>([&](int i) { word = slot == i + 1 ? words[i + 1] : word; });
+    return word;
+}
+
 // From the whole warp, for buckets of two sectors. Memory gives both nearly as fast as one if one
 // instruction asks for them, so a lane reads its own keys, and its neighbour's values.
 PP_DEVICE Walk<u64> search_in_pairs(const Buckets<u64, u64> &buckets, Walk<u64> walk, u64 &value)
