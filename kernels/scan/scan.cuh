@@ -138,23 +138,29 @@ __global__ void __launch_bounds__(PP_SCAN_THREADS, PP_SCAN_BLOCKS_PER_SM)
         strip_totals[warp()] = strip_total;
     __syncthreads();
 
-    // The total goes out first, so that it travels while the rows are scanned.
+    // The total goes out first, so that it travels while the rows are scanned. Meanwhile the chain
+    // waits in shared memory, which spares registers.
     const LookBack<Op> look_back{arguments.board, turn};
-    Sum earlier_strips = Op::neutral(), tile_total = Op::neutral();
+    volatile Sum &own_base = strip_bases[min(lane(), u32(PP_SCAN_TILE_STRIPS))];
+    const bool has_base = lane() <= PP_SCAN_TILE_STRIPS;
     if (warp() == 0) {
-        earlier_strips = chain_strips<Op>(strip_totals);
+        Sum chain = chain_strips<Op>(strip_totals);
         // Only this tile reads it, and the last one waits for this: so the total may replace it.
         if (turn.tile == 0 && arguments.initial)
-            earlier_strips = Op()(Carry<Op>{arguments}.read_initial(), earlier_strips);
-        tile_total = __shfl_sync(ALL_LANES, earlier_strips, PP_SCAN_TILE_STRIPS);
+            chain = Op()(Carry<Op>{arguments}.read_initial(), chain);
+        const Sum tile_total = __shfl_sync(ALL_LANES, chain, PP_SCAN_TILE_STRIPS);
         if (!alone)
             look_back.post_total(tile_total);
+        if (has_base)
+            own_base = chain;
     }
     share.offset_groups();
     if (warp() == 0) {
-        const Sum tile_base = look_back.tile_base(tile_total);
-        if (lane() <= PP_SCAN_TILE_STRIPS)
-            strip_bases[lane()] = Op()(tile_base, earlier_strips);
+        const Sum chain = has_base ? own_base : Op::neutral();
+        const Sum tile_base =
+            look_back.tile_base(__shfl_sync(ALL_LANES, chain, PP_SCAN_TILE_STRIPS));
+        if (has_base)
+            own_base = Op()(tile_base, own_base);
     }
     __syncthreads();
 

@@ -215,8 +215,7 @@ PP_GENERIC struct walk walk_of(struct form form, const struct job *job, char *ou
 {
     const size_t first = group_in_memory(job, group) * PP_SEGMENTED_GROUP_BYTES +
                          (job->backward ? PP_SEGMENTED_GROUP_BYTES - form.bytes : 0);
-    return (struct walk){out ? out + first : NULL, in + first,
-                         (job->backward ? -1 : 1) * (ptrdiff_t)form.bytes};
+    return (struct walk){out + first, in + first, (job->backward ? -1 : 1) * (ptrdiff_t)form.bytes};
 }
 
 PP_GENERIC uint64_t chain_word(struct form form, struct walk walk, size_t i, uint64_t running,
@@ -254,7 +253,7 @@ PP_GENERIC void total_groups(struct form form, const struct job *job, struct str
     struct total chain = {job->totals.neutral, false};
     struct ladder ladder;
     for (size_t group = 0; group < RUNGS; group++) {
-        const struct walk walk = walk_of(form, job, NULL, words, group);
+        const struct walk walk = walk_of(form, job, (char *)words, words, group);
         const uint32_t restarts = strip->marks[group].restarts;
         struct total total = {job->totals.neutral, restarts != 0};
         prefetch_group(walk.in, job->backward);
@@ -356,11 +355,11 @@ static void scan_chunk(void *argument, size_t chunk, size_t lane)
     (void)lane;
     struct job *job = argument;
     const size_t first_tile = chunk * CHUNK_TILES;
-    const size_t tiles = pp_min(CHUNK_TILES, job->tiles - first_tile);
+    const size_t count = pp_min(CHUNK_TILES, job->tiles - first_tile) * STRIPS;
     struct strip strips[CHUNK_TILES * STRIPS];
     _Alignas(PP_LINE_BYTES) char buffer[STRIP_BYTES];
 
-    for (size_t i = 0; i < tiles * STRIPS; i++) {
+    for (size_t i = 0; i < count; i++) {
         mark_strip(job, &strips[i], first_tile * STRIPS + i);
         if (is_empty(strips[i].live))
             strips[i].ladder[RUNGS - 1] = (struct total){job->totals.neutral, false};
@@ -370,14 +369,14 @@ static void scan_chunk(void *argument, size_t chunk, size_t lane)
     }
 
     pp_relay_await(&job->relay, chunk);
-    for (size_t i = 0; i < tiles; i++) {
+    for (size_t i = 0; i < count; i += STRIPS) {
         const bool has_initial = first_tile + i == 0 && job->plan->base.carry.initial;
         const struct total initial = {has_initial ? read_initial(job) : job->totals.neutral, false};
-        base_strips(job->totals.form, job, first_tile + i, &strips[i * STRIPS], initial);
+        base_strips(job->totals.form, job, first_tile + i / STRIPS, &strips[i], initial);
     }
     pp_relay_pass(&job->relay);
 
-    for (size_t i = 0; i < tiles * STRIPS; i++)
+    for (size_t i = 0; i < count; i++)
         if (!is_empty(strips[i].live))
             finish_strip(job, &strips[i], buffer);
 }

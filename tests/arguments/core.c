@@ -124,7 +124,8 @@ static void test_plan_scan(const struct backend *backend)
     REFUSED(parprim_plan_scan(context, &plan, PARPRIM_U32, (parprim_op)-1, 1, 0), "op");
     REFUSED(parprim_plan_scan(context, &plan, PARPRIM_U32, PARPRIM_SUM, SIZE_MAX, 0), "max_count");
     for (unsigned flag = 1; flag; flag *= 2)
-        if (!(flag & (PARPRIM_EXCLUSIVE | PARPRIM_BACKWARD | PARPRIM_EXTERNAL_WORKSPACE)))
+        if (!(flag & (PARPRIM_EXCLUSIVE | PARPRIM_BACKWARD | PARPRIM_FINITE_IDENTITY |
+                      PARPRIM_EXTERNAL_WORKSPACE)))
             REFUSED(parprim_plan_scan(context, &plan, PARPRIM_U32, PARPRIM_SUM, 1, flag), "flags");
     for (int type = PARPRIM_F16; type <= PARPRIM_F64; type++)
         for (int op = PARPRIM_AND; op <= PARPRIM_XOR; op++)

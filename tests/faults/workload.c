@@ -8,6 +8,7 @@
 #include "tests/support/workload.c"
 #include "tests/support/workload_elementwise.c"
 #include "tests/support/workload_reduce.c"
+#include "tests/support/workload_segmented.c"
 #include "tests/support/workload_select.c"
 #include "tests/support/workload_sort.c"
 /* NOLINTEND(bugprone-suspicious-include) */
