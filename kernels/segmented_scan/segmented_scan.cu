@@ -125,8 +125,8 @@ PP_DEVICE void write_total(const Arguments &arguments, const LookBack<Op> &look_
 
 template <class Word, Family Which>
 __global__ void __launch_bounds__(PP_SEGMENTED_THREADS, Which == Family::OTHERS
-                                                            ? PP_SEGMENTED_OTHERS_BLOCKS
-                                                            : PP_SEGMENTED_SUM_BLOCKS)
+                                                            ? int(PP_SEGMENTED_BLOCKS_PER_SM)
+                                                            : int(PP_SEGMENTED_SUM_BLOCKS_PER_SM))
     scan_segments(const Arguments arguments)
 {
     using Op = Operator<Word, Which>;

@@ -3,13 +3,18 @@
 #define PP_KERNELS_SEGMENTED_SCAN_TUNING_H
 
 enum {
-    /* The register budgets, in blocks a multiprocessor. Given none, sums take few enough for 5 on
-     * sm_90, while the others spill. */
-    PP_SEGMENTED_SUM_BLOCKS = 0,
-    PP_SEGMENTED_OTHERS_BLOCKS = 4,
-    PP_SEGMENTED_SUM_UNROLL = 2, /* packs in a turn of a sum's loops */
+    PP_SEGMENTED_BLOCKS_PER_SM = 4, /* the register budget */
+    PP_SEGMENTED_SUM_UNROLL = 2,    /* packs in a turn of a sum's loops */
     PP_MARK_THREADS = 256,
     PP_MARK_LOADS = 8 /* keys in flight for each thread */
 };
+
+/* Given no budget, sums take few enough registers for a fifth block, but only here without spills.
+ */
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ == 900 && __CUDACC_VER_MAJOR__ >= 13
+enum { PP_SEGMENTED_SUM_BLOCKS_PER_SM = 0 };
+#else
+enum { PP_SEGMENTED_SUM_BLOCKS_PER_SM = PP_SEGMENTED_BLOCKS_PER_SM };
+#endif
 
 #endif

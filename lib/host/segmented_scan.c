@@ -229,12 +229,19 @@ PP_GENERIC uint64_t chain_word(struct form form, struct walk walk, size_t i, uin
 }
 
 /* Chains the words from `begin` up to `end` onto `running`. Unrolling pays for whole groups of
- * sums; for a part of one it only adds branches. */
+ * sums, given a constant step; for a part of one it only adds branches. */
 PP_GENERIC uint64_t chain_words(struct form form, struct walk walk, size_t begin, size_t end,
                                 uint64_t running, enum output output)
 {
     const size_t items = PP_SEGMENTED_GROUP_BYTES / form.bytes;
-    if (form.rule == ADD && end - begin == items) {
+    const bool unrolls = form.rule == ADD && end - begin == items;
+    if (unrolls && walk.step > 0) {
+        walk.step = (ptrdiff_t)form.bytes;
+#pragma GCC unroll 32
+        for (size_t i = 0; i < items; i++)
+            running = chain_word(form, walk, i, running, output);
+    } else if (unrolls) {
+        walk.step = -(ptrdiff_t)form.bytes;
 #pragma GCC unroll 32
         for (size_t i = 0; i < items; i++)
             running = chain_word(form, walk, i, running, output);
