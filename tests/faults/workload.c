@@ -10,6 +10,7 @@
 #include "tests/support/workload_elementwise.c"
 #include "tests/support/workload_linear.c"
 #include "tests/support/workload_reduce.c"
+#include "tests/support/workload_segmented.c"
 #include "tests/support/workload_select.c"
 #include "tests/support/workload_sort.c"
 #include "tests/support/workload_table.c"
