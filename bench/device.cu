@@ -18,12 +18,6 @@ void check(cudaError_t error)
         throw std::runtime_error(std::string("CUDA: ") + cudaGetErrorString(error));
 }
 
-void check(parprim_status status)
-{
-    if (status != PARPRIM_OK)
-        throw std::runtime_error(parprim_last_error());
-}
-
 void Release::operator()(parprim_context *context) const
 {
     parprim_context_destroy(context);

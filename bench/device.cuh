@@ -2,8 +2,9 @@
 #ifndef BENCH_DEVICE_CUH
 #define BENCH_DEVICE_CUH
 
+#include "bench/status.h"
+
 #include <cuda_runtime.h>
-#include <parprim.h>
 
 #include <memory>
 #include <string>
@@ -12,7 +13,6 @@ namespace bench
 {
 
 void check(cudaError_t error);
-void check(parprim_status status);
 
 struct Release {
     void operator()(parprim_context *context) const;

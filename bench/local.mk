@@ -1,11 +1,30 @@
 ## The benchmark. It is built only on request: its CUB peers are slow to compile.
 .PHONY: bench
 
-if HAVE_CUDA
 EXTRA_PROGRAMS += bench/parprim-bench
 CLEANFILES += bench/parprim-bench$(EXEEXT)
+bench: bench/parprim-bench$(EXEEXT)
 
 bench_parprim_bench_SOURCES = \
+	bench/cpu/machine.cc bench/cpu/machine.h \
+	bench/cpu/scan.cc \
+	bench/cpu/sort.cc \
+	bench/cpu/table.cc \
+	bench/main.cc \
+	bench/report.cc bench/report.h \
+	bench/status.h \
+	bench/suite.h
+bench_parprim_bench_LDFLAGS = $(AM_LDFLAGS) -no-install $(tbb_libs) $(highway_libs)
+bench_parprim_bench_LDADD = libparprim.la
+
+## TBB and Highway are peers if the compiler finds them. `make bench tbb_libs=` leaves one out.
+tbb_libs = $(if $(wildcard $(shell $(CXX) -print-file-name=libtbb.so)),-ltbb)
+highway_libs = $(if $(wildcard $(shell $(CXX) -print-file-name=libhwy_contrib.so)),-lhwy_contrib -lhwy)
+bench/cpu/%.o: AM_CPPFLAGS += -DHAVE_TBB=$(if $(tbb_libs),1,0) \
+	-DHAVE_HIGHWAY=$(if $(highway_libs),1,0)
+
+if HAVE_CUDA
+bench_parprim_bench_SOURCES += \
 	bench/coding.cu \
 	bench/cub_radix.cu bench/cub_radix.cuh \
 	bench/cub_segmented.cu bench/cub_segmented.cuh \
@@ -13,20 +32,19 @@ bench_parprim_bench_SOURCES = \
 	bench/device.cu bench/device.cuh \
 	bench/each.cuh \
 	bench/elementwise.cu \
+	bench/gpu.cu \
 	bench/histogram.cu \
 	bench/items.cu bench/items.cuh \
 	bench/keys.cu bench/keys.cuh \
 	bench/limits.cu bench/limits.cuh \
 	bench/linear.cu \
 	bench/lookup.cu \
-	bench/main.cu \
 	bench/merge.cu \
 	bench/multisplit.cu \
 	bench/on_host.cuh \
 	bench/race.cuh \
 	bench/random.cuh \
 	bench/reduce.cu \
-	bench/report.cu bench/report.cuh \
 	bench/row.cuh \
 	bench/scan.cu \
 	bench/segmented_scan.cu \
@@ -41,18 +59,11 @@ bench_parprim_bench_SOURCES = \
 	bench/timer.cu bench/timer.cuh \
 	bench/top_k.cu \
 	bench/zipf_segments.cu
-bench_parprim_bench_LDFLAGS = $(AM_LDFLAGS) -no-install $(cusparse_libs)
-bench_parprim_bench_LDADD = libparprim.la $(CUDART_LIBS) -lstdc++ -lm
+bench_parprim_bench_LDFLAGS += $(cusparse_libs)
+bench_parprim_bench_LDADD += $(CUDART_LIBS)
 
 ## cuSPARSE is a peer if it lies beside the toolkit's runtime. `make bench cusparse=` leaves it out.
 cusparse = $(wildcard $(dir $(CUDART_ARCHIVE))libcusparse.so)
 cusparse_libs = $(if $(cusparse),-L$(dir $(cusparse)) -R$(realpath $(dir $(cusparse))) -lcusparse)
 bench/linear.o: AM_NVCCFLAGS += -DHAVE_CUSPARSE=$(if $(cusparse),1,0)
-
-bench: bench/parprim-bench$(EXEEXT)
-else
-bench:
-	@echo "The benchmark times parprim beside CUB on a GPU, but this build has no CUDA." >&2
-	@echo "Run configure again with --with-cuda or --with-cuda=DIR." >&2
-	@exit 1
 endif

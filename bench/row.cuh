@@ -1,27 +1,14 @@
 // A row is one named measurement. To add one, append it in its family's function. To add a family,
-// declare its function here and call it in main.cu.
+// declare its function here and call it in gpu.cu.
 #ifndef BENCH_ROW_CUH
 #define BENCH_ROW_CUH
 
-#include <cstddef>
-#include <functional>
-#include <string>
-#include <vector>
+#include "bench/suite.h"
 
 namespace bench
 {
 
 class Device;
-
-// Times are seconds for one call.
-struct Result {
-    double ours = 0;
-    double peer = 0; // 0 if there is none
-    double copy = 0; // a device copy of the input
-    const char *peer_name = "cub";
-    size_t operations = 0; // unless 0, the report gives rates instead of times
-    std::string fault;     // empty if our output was right
-};
 
 struct Row {
     std::string name;
@@ -30,12 +17,6 @@ struct Row {
 };
 
 using Rows = std::vector<Row>;
-
-// Every row's name ends with its size.
-inline std::string row_name(const std::string &stem, int log2_count)
-{
-    return stem + "/2^" + std::to_string(log2_count);
-}
 
 // Appends a row whose function takes the number of items.
 inline void add_row(Rows &rows, const std::string &stem, int log2_count,

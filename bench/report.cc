@@ -1,5 +1,5 @@
 // The benchmark's output. Each line is flushed, so that a run that is cut short keeps its rows.
-#include "bench/report.cuh"
+#include "bench/report.h"
 
 #include <algorithm>
 #include <cmath>
@@ -27,18 +27,19 @@ std::string formatted(const char *format, double number)
 
 } // namespace
 
-Report::Report(bool csv, const std::string &machine) : csv_(csv)
+void Report::start(const std::string &machine)
 {
-    std::fprintf(csv ? stderr : stdout, "%s\n", machine.c_str());
-    if (csv)
-        std::puts("row,unit,ours,peer,peer_name,copy,ratio,check");
-    else
+    std::fprintf(csv_ ? stderr : stdout, "%s\n", machine.c_str());
+    if (!csv_)
         std::printf("%-*s %8s %8s %*s %8s %-5s %6s\n", name_width, "row", "ours", "peer",
                     peer_width, "", "copy", "unit", "ratio");
+    else if (!started_)
+        std::puts("row,unit,ours,peer,peer_name,copy,ratio,check");
+    started_ = true;
     std::fflush(stdout);
 }
 
-void Report::add(const Row &row, const Result &result)
+void Report::add(const Measurement &row, const Result &result)
 {
     enter_group(row.group);
     const char *name = row.name.c_str();
@@ -69,7 +70,7 @@ void Report::add(const Row &row, const Result &result)
         members_.push_back({row.name, ratio});
 }
 
-void Report::add_error(const Row &row, const std::string &message)
+void Report::add_error(const Measurement &row, const std::string &message)
 {
     enter_group(row.group);
     if (csv_)

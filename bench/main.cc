@@ -1,7 +1,5 @@
 // parprim-bench: reads the command line, picks rows and runs them.
-#include "bench/device.cuh"
-#include "bench/report.cuh"
-#include "bench/row.cuh"
+#include "bench/report.h"
 
 #include <fnmatch.h>
 
@@ -20,6 +18,11 @@ checks every output. The peer is CUB or Thrust, the fastest way where they have
 several; cuSPARSE for linear algebra; or for tables the hardware's rate of
 random reads (read) or compare-and-swaps (cas). A row has none if the toolkit
 lacks its primitive. A ratio above 1 means parprim is faster.
+
+Rows named cpu/... need no GPU. They use as many threads as PARPRIM_THREADS or the
+affinity mask says, tables one. Their peers are a threaded memcpy, the faster of
+the parallel std::sort and std::stable_sort, Highway's vqsort on one thread and
+boost::unordered_flat_map, as far as the build found them.
 
 A row runs if any FILTER, a substring or glob, occurs in its name; with no FILTER
 all do. For example: parprim-bench scan/i32/2^28 'sort/*/zipf'
@@ -61,64 +64,53 @@ Options parse(int argc, char **argv)
     return options;
 }
 
-bool matches(const Row &row, const std::string &filter)
+bool matches(const Measurement &row, const std::string &filter)
 {
     return fnmatch(('*' + filter + '*').c_str(), row.name.c_str(), 0) == 0;
 }
 
-Rows choose_rows(const std::vector<std::string> &filters)
+std::vector<Suite> choose_rows(const std::vector<std::string> &filters)
 {
-    Rows all;
-    add_scan_rows(all);
-    add_segmented_scan_rows(all);
-    add_select_rows(all);
-    add_elementwise_rows(all);
-    add_histogram_rows(all);
-    add_reduce_rows(all);
-    add_sort_rows(all);
-    add_sort_option_rows(all);
-    add_segment_rows(all);
-    add_top_k_rows(all);
-    add_multisplit_rows(all);
-    add_merge_rows(all);
-    add_lookup_rows(all);
-    add_linear_rows(all);
-    add_coding_rows(all);
-    add_table_rows(all);
-    add_table_kind_rows(all);
-    add_text_rows(all);
+    std::vector<Suite> suites;
+#if HAVE_CUDA
+    suites.push_back(gpu_suite());
+#endif
+    suites.push_back(cpu_suite());
 
     // A mistyped filter must not pass for a row that ran.
-    for (const std::string &filter : filters)
-        if (std::none_of(all.begin(), all.end(), [&](auto &row) { return matches(row, filter); }))
+    for (const std::string &filter : filters) {
+        const auto has_match = [&](const Suite &suite) {
+            return std::any_of(suite.rows.begin(), suite.rows.end(),
+                               [&](auto &row) { return matches(row, filter); });
+        };
+        if (std::none_of(suites.begin(), suites.end(), has_match))
             throw UsageError("no row matches " + filter + "; try --list");
+    }
 
-    Rows chosen;
-    for (const Row &row : all)
-        if (filters.empty() || std::any_of(filters.begin(), filters.end(),
-                                           [&](auto &filter) { return matches(row, filter); }))
-            chosen.push_back(row);
-    return chosen;
+    const auto unwanted = [&](const Measurement &row) {
+        return !filters.empty() && std::none_of(filters.begin(), filters.end(),
+                                                [&](auto &filter) { return matches(row, filter); });
+    };
+    for (Suite &suite : suites)
+        suite.rows.erase(std::remove_if(suite.rows.begin(), suite.rows.end(), unwanted),
+                         suite.rows.end());
+    return suites;
 }
 
 // Returns whether every row ran and was right.
-bool run_rows(const Rows &rows, bool csv)
+bool run_rows(const Suite &suite, Report &report)
 {
-    const Device device;
-    Report report(csv, device.describe());
+    report.start(suite.open());
     bool all_right = true;
-    for (const Row &row : rows) {
+    for (const Measurement &row : suite.rows) {
         try {
-            device.settle();
-            const Result result = row.run(device);
+            const Result result = row.run();
             report.add(row, result);
             all_right = all_right && result.fault.empty();
         } catch (const std::runtime_error &error) {
             report.add_error(row, error.what());
             all_right = false;
-            // Later rows can run after a lack of memory, but not after a kernel's fault.
-            cudaGetLastError();
-            if (cudaDeviceSynchronize() != cudaSuccess)
+            if (!suite.recover())
                 break;
         }
     }
@@ -132,12 +124,16 @@ bool run(const Options &options)
         std::fputs(usage, stdout);
         return true;
     }
-    const Rows rows = choose_rows(options.filters);
-    if (!options.list)
-        return run_rows(rows, options.csv);
-    for (const Row &row : rows)
-        std::puts(row.name.c_str());
-    return true;
+    Report report(options.csv);
+    bool all_right = true;
+    for (const Suite &suite : choose_rows(options.filters)) {
+        if (options.list)
+            for (const Measurement &row : suite.rows)
+                std::puts(row.name.c_str());
+        else if (!suite.rows.empty())
+            all_right = run_rows(suite, report) && all_right;
+    }
+    return all_right;
 }
 
 } // namespace

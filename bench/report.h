@@ -1,8 +1,8 @@
 // Prints results as they come, as a table or as CSV. A ratio is the peer's time over ours.
-#ifndef BENCH_REPORT_CUH
-#define BENCH_REPORT_CUH
+#ifndef BENCH_REPORT_H
+#define BENCH_REPORT_H
 
-#include "bench/row.cuh"
+#include "bench/suite.h"
 
 namespace bench
 {
@@ -10,13 +10,15 @@ namespace bench
 class Report
 {
   public:
-    // Prints the heading. With CSV, `machine` goes to standard error.
-    Report(bool csv, const std::string &machine);
+    explicit Report(bool csv) : csv_(csv) {}
 
-    void add(const Row &row, const Result &result);
+    // Prints the heading of a processor's rows. With CSV, `machine` goes to standard error.
+    void start(const std::string &machine);
+
+    void add(const Measurement &row, const Result &result);
 
     // For a row that could not run.
-    void add_error(const Row &row, const std::string &message);
+    void add_error(const Measurement &row, const std::string &message);
 
     // Prints the summary of the last group.
     void finish();
@@ -31,6 +33,7 @@ class Report
     void summarize() const;
 
     bool csv_;
+    bool started_ = false;
     std::string group_;
     std::vector<Member> members_; // of the group, those with a peer and a right output
 };
