@@ -20,8 +20,9 @@ static void print_field(const char *name, const char *text)
 static void print_settings(void)
 {
     static const char *const names[] = {
-        "PARPRIM_DEVICE",      "PARPRIM_THREADS",    "PARPRIM_TUNING",       "CUDA_VISIBLE_DEVICES",
-        "CUDA_MODULE_LOADING", "CUDA_FORCE_PTX_JIT", "CUDA_DISABLE_PTX_JIT", "CUDA_CACHE_DISABLE"};
+        "PARPRIM_DEVICE",     "PARPRIM_THREADS",      "PARPRIM_SIMD",
+        "PARPRIM_TUNING",     "CUDA_VISIBLE_DEVICES", "CUDA_MODULE_LOADING",
+        "CUDA_FORCE_PTX_JIT", "CUDA_DISABLE_PTX_JIT", "CUDA_CACHE_DISABLE"};
     for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
         const char *value = getenv(names[i]);
         if (value)

@@ -12,6 +12,7 @@
 
 struct host_state {
     size_t threads;
+    enum pp_simd simd;
 };
 
 static size_t usable_processors(void)
@@ -44,16 +45,18 @@ static parprim_status choose_threads(size_t *threads)
 static parprim_status open_context(parprim_context *context)
 {
     size_t threads = 0;
+    enum pp_simd simd = PP_PORTABLE;
     PP_TRY(choose_threads(&threads));
+    PP_TRY(pp_choose_simd(&simd));
     struct host_state *state = malloc(sizeof *state);
     if (!state || !pp_pool_retain()) {
         free(state);
         return pp_fail(PARPRIM_ERROR_MEMORY, "no host memory for the context");
     }
-    state->threads = threads;
+    *state = (struct host_state){threads, simd};
     context->state = state;
-    (void)snprintf(context->description, sizeof context->description, "CPU, %zu thread%s", threads,
-                   threads == 1 ? "" : "s");
+    (void)snprintf(context->description, sizeof context->description, "CPU, %zu thread%s, %s",
+                   threads, threads == 1 ? "" : "s", pp_simd_name(simd));
     return PARPRIM_OK;
 }
 
@@ -69,11 +72,22 @@ size_t pp_host_threads(const parprim_context *context, size_t work, size_t grain
     return pp_clamp(work / grain, 1, state->threads);
 }
 
-void pp_host_prepare(parprim_plan *plan, const char *strategy, size_t threads)
+enum pp_simd pp_host_simd(const parprim_context *context)
+{
+    return ((const struct host_state *)context->state)->simd;
+}
+
+void pp_host_prepare_path(parprim_plan *plan, const char *strategy, size_t threads,
+                          enum pp_simd simd)
 {
     pp_pool_prepare(threads);
-    (void)snprintf(plan->description, sizeof plan->description, "CPU %s, %zu thread%s", strategy,
-                   threads, threads == 1 ? "" : "s");
+    (void)snprintf(plan->description, sizeof plan->description, "CPU %s, %zu thread%s, %s",
+                   strategy, threads, threads == 1 ? "" : "s", pp_simd_name(simd));
+}
+
+void pp_host_prepare(parprim_plan *plan, const char *strategy, size_t threads)
+{
+    pp_host_prepare_path(plan, strategy, threads, PP_PORTABLE);
 }
 
 static parprim_status enter(const parprim_context *context, void **previous)

@@ -3,6 +3,7 @@
 #define PP_HOST_HOST_H
 
 #include "lib/host/pool.h"
+#include "lib/host/simd.h"
 #include "lib/host/tuning.h"
 #include "lib/host/words.h"
 #include "lib/plan.h"
@@ -35,6 +36,12 @@ bool pp_host_selects_top_k(size_t max_k, size_t max_length);
 
 /* Starts the workers of a plan for `threads`, and describes it. */
 void pp_host_prepare(parprim_plan *plan, const char *strategy, size_t threads);
+
+/* The same for a plan whose inner loops use `simd`. */
+void pp_host_prepare_path(parprim_plan *plan, const char *strategy, size_t threads,
+                          enum pp_simd simd);
+
+enum pp_simd pp_host_simd(const parprim_context *context);
 
 /* How many of the context's threads to use for `work`, if each needs `grain` of it to pay. */
 size_t pp_host_threads(const parprim_context *context, size_t work, size_t grain);

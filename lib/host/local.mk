@@ -20,11 +20,13 @@ host_sources = \
 	lib/host/reduce.c \
 	lib/host/rules.h \
 	lib/host/scan.c lib/host/scan.h \
+	lib/host/scan_avx2.c lib/host/scan_avx512.c lib/host/scan_sums.h \
 	lib/host/scan_exact.c \
 	lib/host/scan_rounded.c \
 	lib/host/search.c \
 	lib/host/segmented_scan.c \
 	lib/host/select.c \
+	lib/host/simd.c lib/host/simd.h \
 	lib/host/sort.c \
 	lib/host/sort_strings.c \
 	lib/host/suffixes.c \

@@ -41,10 +41,11 @@ static struct {
           .posted = PTHREAD_COND_INITIALIZER,
           .advanced = PTHREAD_COND_INITIALIZER};
 
-static bool spin_until(const atomic_size_t *counter, size_t value)
+/* False if it gave up. */
+static bool spin_while(const atomic_size_t *counter, size_t value)
 {
     for (int spins = 0; spins < PP_SPINS; spins++) {
-        if (*counter == value)
+        if (*counter != value)
             return true;
         pp_spin();
     }
@@ -52,12 +53,12 @@ static bool spin_until(const atomic_size_t *counter, size_t value)
 }
 
 /* Not a cancellation point: a cancelled caller would leave workers on its stack. */
-static void sleep_until(const atomic_size_t *counter, size_t value)
+static void sleep_while(const atomic_size_t *counter, size_t value)
 {
     int cancel_state = 0;
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
     pthread_mutex_lock(&pool.mutex);
-    while (*counter != value)
+    while (*counter == value)
         pthread_cond_wait(&pool.advanced, &pool.mutex);
     pthread_mutex_unlock(&pool.mutex);
     pthread_setcancelstate(cancel_state, &cancel_state);
@@ -96,7 +97,7 @@ static void idle(void)
 {
     const size_t seen = pool.posts;
     pthread_mutex_unlock(&pool.mutex);
-    spin_until(&pool.posts, seen + 1);
+    spin_while(&pool.posts, seen);
     pthread_mutex_lock(&pool.mutex);
     while (pool.posts == seen)
         pthread_cond_wait(&pool.posted, &pool.mutex);
@@ -238,8 +239,9 @@ static void withdraw(struct team *team)
         link = &(*link)->next;
     *link = team->next;
     pthread_mutex_unlock(&pool.mutex);
-    if (!spin_until(&team->helpers, 0))
-        sleep_until(&team->helpers, 0);
+    for (size_t helpers; (helpers = team->helpers) != 0;)
+        if (!spin_while(&team->helpers, helpers))
+            sleep_while(&team->helpers, helpers);
 }
 
 void pp_parallel(size_t threads, size_t tasks, pp_task *run, void *job)
@@ -253,15 +255,20 @@ void pp_parallel(size_t threads, size_t tasks, pp_task *run, void *job)
         withdraw(&team);
 }
 
-/* Each side writes its own counter and then reads the other's, all sequentially consistent, so
- * either the waiter sees its turn or the passer sees the sleeper. */
+/* A sleeper wakes when the relay next moves, and spins again. If it slept until its own turn, one
+ * delay would put every task to sleep, and from then on each turn would wait for a wake-up.
+ *
+ * Each side writes its own counter and then reads the other's, all sequentially consistent, so
+ * either the waiter sees the move or the passer sees the sleeper. */
 void pp_relay_await(struct pp_relay *relay, size_t task)
 {
-    if (spin_until(&relay->turn, task))
-        return;
-    relay->sleepers++;
-    sleep_until(&relay->turn, task);
-    relay->sleepers--;
+    for (size_t seen; (seen = relay->turn) != task;) {
+        if (spin_while(&relay->turn, seen))
+            continue;
+        relay->sleepers++;
+        sleep_while(&relay->turn, seen);
+        relay->sleepers--;
+    }
 }
 
 void pp_relay_pass(struct pp_relay *relay)

@@ -23,6 +23,29 @@ void pp_scan_write_total(const struct pp_host_scan *scan, uint64_t item)
         pp_store(scan->total_out, 0, pp_types[accumulator].bytes, item);
 }
 
+struct chunks {
+    pp_chunk_scanner *scan_chunk;
+    void *job;
+    size_t count;
+    _Alignas(PP_LINE_BYTES) atomic_size_t untaken;
+};
+
+/* Only running threads hold chunks, and they do them in order, so the relay cannot deadlock. */
+static void take_chunks(void *argument, size_t task, size_t lane)
+{
+    (void)task;
+    (void)lane;
+    struct chunks *chunks = argument;
+    for (size_t chunk = chunks->untaken++; chunk < chunks->count;)
+        chunk = chunks->scan_chunk(chunks->job, chunk, &chunks->untaken);
+}
+
+void pp_scan_chunks(size_t threads, size_t chunks, pp_chunk_scanner *scan_chunk, void *job)
+{
+    pp_parallel(threads, pp_min(threads, chunks), take_chunks,
+                &(struct chunks){scan_chunk, job, chunks, 0});
+}
+
 static void scan_nothing(void *argument, size_t task, size_t lane)
 {
     (void)task;
@@ -38,6 +61,23 @@ static size_t threads_for(const struct pp_scan_plan *plan, size_t count)
 {
     return pp_host_threads(plan->base.context, count * pp_types[plan->type].bytes, PP_THREAD_BYTES);
 }
+
+static enum pp_simd simd_for(const struct pp_scan_plan *plan)
+{
+    const struct pp_type_info *type = &pp_types[plan->type];
+    const bool has_loops = type->is_float ? type->bytes == 4 : type->bytes >= 4;
+    if (!has_loops || plan->op != PARPRIM_SUM || plan->base.flags & PARPRIM_BACKWARD)
+        return PP_PORTABLE;
+    return pp_host_simd(plan->base.context);
+}
+
+static const struct pp_vector_sums *const vector_sums[PP_AVX512 + 1] = {
+    [PP_PORTABLE] = NULL,
+#if PP_HAS_X86_PATHS
+    [PP_AVX2] = &pp_avx2_sums,
+    [PP_AVX512] = &pp_avx512_sums,
+#endif
+};
 
 static parprim_status run(const struct pp_scan_plan *plan, void *out, const void *in, size_t count,
                           void *stream)
@@ -56,6 +96,8 @@ static parprim_status run(const struct pp_scan_plan *plan, void *out, const void
         .identity = pp_identity_of(plan->type, plan->op, plan->base.flags),
         .exclusive = plan->base.flags & PARPRIM_EXCLUSIVE,
         .backward = plan->base.flags & PARPRIM_BACKWARD,
+        .streams = out != in && count * pp_types[plan->type].bytes > PP_SCAN_STREAM_BYTES,
+        .vectors = vector_sums[simd_for(plan)],
     };
     if (count == 0) { /* only tasks run in the default floating-point mode */
         pp_parallel(1, 1, scan_nothing, &scan);
@@ -74,7 +116,7 @@ static parprim_status run(const struct pp_scan_plan *plan, void *out, const void
 parprim_status pp_host_plan_scan(struct pp_scan_plan *plan)
 {
     plan->run = run;
-    pp_host_prepare(&plan->base, "scan in one pass of cache-sized chunks",
-                    threads_for(plan, plan->base.max_count));
+    pp_host_prepare_path(&plan->base, "scan in one pass of cache-sized chunks",
+                         threads_for(plan, plan->base.max_count), simd_for(plan));
     return PARPRIM_OK;
 }

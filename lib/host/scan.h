@@ -4,6 +4,37 @@
 
 #include "lib/host/host.h"
 
+/* The units of doc/scan.md. */
+enum {
+    PP_SCAN_GROUP_BYTES = 16,
+    PP_SCAN_RUNGS = 32, /* numbers in a ladder: groups in a row, tiles in a span */
+    PP_SCAN_ROWS = 8
+};
+
+/* Items for a vector loop to scan. */
+struct pp_stretch {
+    void *out; /* may equal `in` */
+    const void *in;
+    uintptr_t upcoming; /* as many bytes from here are prefetched; any address will do */
+    bool exclusive;
+    bool streams; /* needs `out` aligned to a group, and a fence afterwards */
+};
+
+/* Forward sums in one instruction set. The step numbers are those of doc/scan.md. */
+struct pp_vector_sums {
+    /* Scans so many cache lines of items of 4 or 8 bytes, and returns the new carry. */
+    uint64_t (*sum_integers)(const struct pp_stretch *stretch, size_t lines, uint64_t carry,
+                             size_t bytes);
+
+    /* Steps 1, 2 and 8 for a strip of F32: writes its groups' offsets, and returns its total. */
+    float (*offset_floats)(float *offsets, const void *in);
+
+    /* Step 9 for such a strip. */
+    void (*sum_floats)(const struct pp_stretch *strip, const float *offsets, float base);
+};
+
+extern const struct pp_vector_sums pp_avx2_sums, pp_avx512_sums;
+
 struct pp_host_scan {
     void *out;
     const void *in;
@@ -16,7 +47,15 @@ struct pp_host_scan {
     uint64_t identity;   /* the item that stands for no items */
     bool exclusive;
     bool backward;
+    bool streams;                         /* vector loops should write round the cache */
+    const struct pp_vector_sums *vectors; /* NULL if none serve this scan */
 };
+
+/* Scans a chunk, and returns the one that it took for its thread to do next. */
+typedef size_t pp_chunk_scanner(void *job, size_t chunk, atomic_size_t *untaken);
+
+/* A thread takes its next chunk before it writes the present one, so it can fetch meanwhile. */
+void pp_scan_chunks(size_t threads, size_t chunks, pp_chunk_scanner *scan_chunk, void *job);
 
 /* These need at least one item. */
 void pp_host_scan_exact(const struct pp_host_scan *scan);

@@ -1,5 +1,6 @@
 /* Scans that do not round: all those of integers, and MIN and MAX of floats. Every MIN and MAX is
  * an unsigned minimum of ranks, so types and operators share instances. */
+#include "lib/host/machine.h"
 #include "lib/host/rules.h"
 #include "lib/host/scan.h"
 
@@ -95,7 +96,27 @@ PP_GENERIC uint64_t sweep(struct form form, char *out, const char *in, size_t co
     return carry;
 }
 
-PP_GENERIC void scan_chunk(struct job *job, size_t chunk, size_t bytes, enum rule rule)
+/* The vector loop takes the output's whole cache lines. */
+PP_GENERIC uint64_t sweep_vectors(struct form form, const struct pp_host_scan *scan, char *out,
+                                  const char *in, size_t count, uint64_t carry, uintptr_t upcoming)
+{
+    const size_t line_items = PP_LINE_BYTES / form.bytes;
+    const size_t head = pp_min(count, -(uintptr_t)out % PP_LINE_BYTES / form.bytes);
+    const size_t lines = (count - head) / line_items;
+    const struct pp_stretch stretch = {out + head * form.bytes, in + head * form.bytes, upcoming,
+                                       scan->exclusive, scan->streams};
+    for (size_t i = 0; i < head; i++)
+        carry = step(form, out, in, i, carry, stretch.exclusive);
+    carry = scan->vectors->sum_integers(&stretch, lines, carry, form.bytes);
+    for (size_t i = head + lines * line_items; i < count; i++)
+        carry = step(form, out, in, i, carry, stretch.exclusive);
+    if (stretch.streams)
+        pp_stream_fence();
+    return carry;
+}
+
+PP_GENERIC size_t scan_chunk(struct job *job, size_t chunk, atomic_size_t *untaken, size_t bytes,
+                             enum rule rule)
 {
     const struct pp_host_scan *scan = &job->scan;
     const struct form form = {bytes, rule, job->ranking};
@@ -114,7 +135,11 @@ PP_GENERIC void scan_chunk(struct job *job, size_t chunk, size_t bytes, enum rul
     job->carry = combine(form, carry, total);
     pp_relay_pass(&job->relay);
 
-    if (scan->exclusive && scan->backward)
+    const size_t next = (*untaken)++;
+    const size_t lead = is_last ? PP_PREFETCH_BYTES : (next - chunk) * PP_CHUNK_BYTES;
+    if (rule == ADD && bytes >= 4 && scan->vectors)
+        carry = sweep_vectors(form, scan, out, in, count, carry, (uintptr_t)in + lead);
+    else if (scan->exclusive && scan->backward)
         carry = sweep(form, out, in, count, carry, true, true);
     else if (scan->exclusive)
         carry = sweep(form, out, in, count, carry, true, false);
@@ -124,41 +149,36 @@ PP_GENERIC void scan_chunk(struct job *job, size_t chunk, size_t bytes, enum rul
         carry = sweep(form, out, in, count, carry, false, false);
     if (is_last)
         pp_scan_write_total(scan, decode(form, carry));
+    return next;
 }
 
-PP_GENERIC void scan_chunk_of_width(struct job *job, size_t chunk, size_t bytes)
+PP_GENERIC size_t scan_chunk_of_width(struct job *job, size_t chunk, atomic_size_t *untaken,
+                                      size_t bytes)
 {
     switch (job->rule) {
     case ADD:
-        scan_chunk(job, chunk, bytes, ADD);
-        break;
+        return scan_chunk(job, chunk, untaken, bytes, ADD);
     case MULTIPLY:
-        scan_chunk(job, chunk, bytes, MULTIPLY);
-        break;
+        return scan_chunk(job, chunk, untaken, bytes, MULTIPLY);
     case AND:
-        scan_chunk(job, chunk, bytes, AND);
-        break;
+        return scan_chunk(job, chunk, untaken, bytes, AND);
     case OR:
-        scan_chunk(job, chunk, bytes, OR);
-        break;
+        return scan_chunk(job, chunk, untaken, bytes, OR);
     case XOR:
-        scan_chunk(job, chunk, bytes, XOR);
-        break;
+        return scan_chunk(job, chunk, untaken, bytes, XOR);
     case LEAST:
-        scan_chunk(job, chunk, bytes, LEAST);
-        break;
+        return scan_chunk(job, chunk, untaken, bytes, LEAST);
     case LEAST_FLOAT:
         if (bytes > 1)
-            scan_chunk(job, chunk, bytes, LEAST_FLOAT);
-        break;
+            return scan_chunk(job, chunk, untaken, bytes, LEAST_FLOAT);
     }
+    __builtin_unreachable();
 }
 
 #define INSTANCE(bytes)                                                                            \
-    static void scan_chunk_##bytes(void *job, size_t chunk, size_t lane)                           \
+    static size_t scan_chunk_##bytes(void *job, size_t chunk, atomic_size_t *untaken)              \
     {                                                                                              \
-        (void)lane;                                                                                \
-        scan_chunk_of_width(job, chunk, bytes);                                                    \
+        return scan_chunk_of_width(job, chunk, untaken, bytes);                                    \
     }
 INSTANCE(1)
 INSTANCE(2)
@@ -167,7 +187,7 @@ INSTANCE(8)
 
 void pp_host_scan_exact(const struct pp_host_scan *scan)
 {
-    static pp_task *const instances[] = {
+    static pp_chunk_scanner *const instances[] = {
         [1] = scan_chunk_1, [2] = scan_chunk_2, [4] = scan_chunk_4, [8] = scan_chunk_8};
 
     const struct pp_type_info *type = &pp_types[scan->type];
@@ -181,6 +201,6 @@ void pp_host_scan_exact(const struct pp_host_scan *scan)
     };
     job.identity = pp_rule_identity(job.rule, type);
     job.carry = job.identity;
-    pp_parallel(scan->threads, pp_divide_up(scan->count, job.chunk_items), instances[type->bytes],
-                &job);
+    pp_scan_chunks(scan->threads, pp_divide_up(scan->count, job.chunk_items),
+                   instances[type->bytes], &job);
 }

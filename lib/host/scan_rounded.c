@@ -3,13 +3,14 @@
  * The unit of work is a strip. One that is reversed, partial or of 16-bit items goes through a
  * buffer, so the arithmetic sees only whole forward strips of F32 or F64. Generic code passes F32
  * numbers about as doubles, which is exact, and which compilers see through. */
+#include "lib/host/machine.h"
 #include "lib/host/scan.h"
 #include "lib/operands.h"
 
 enum {
-    GROUP_BYTES = 16,
-    RUNGS = 32, /* numbers in a ladder: groups in a row, tiles in a span */
-    ROWS = 8,
+    GROUP_BYTES = PP_SCAN_GROUP_BYTES,
+    RUNGS = PP_SCAN_RUNGS,
+    ROWS = PP_SCAN_ROWS,
     STRIP_GROUPS = ROWS * RUNGS,
     STRIP_BYTES = STRIP_GROUPS * GROUP_BYTES,
     TILE_STRIPS = 8,
@@ -28,10 +29,10 @@ enum {
 struct job {
     struct pp_host_scan scan;
     /* Guarded by the relay. */
-    double span_base;
+    _Alignas(PP_LINE_BYTES) double span_base;
     double tile_base;
     double ladder[5][RUNGS]; /* the present span's, before each of its steps */
-    struct pp_relay relay;
+    _Alignas(PP_LINE_BYTES) struct pp_relay relay;
 };
 
 /* What an instance is compiled for. */
@@ -300,7 +301,8 @@ PP_GENERIC size_t chunk_strips(struct form form)
     return PP_SCAN_OFFSET_BYTES / (STRIP_GROUPS * number_bytes(form));
 }
 
-PP_GENERIC void scan_chunk(struct form form, struct job *job, size_t chunk)
+PP_GENERIC size_t scan_chunk(struct form form, struct job *job, size_t chunk,
+                             atomic_size_t *untaken)
 {
     const struct pp_host_scan scan = job->scan;
     const size_t first = chunk * chunk_strips(form);
@@ -311,11 +313,17 @@ PP_GENERIC void scan_chunk(struct form form, struct job *job, size_t chunk)
     double sums[MAX_CHUNK_STRIPS];
     struct strip_buffer buffer;
     struct ladders ladders;
+    const struct pp_vector_sums *vectors =
+        form.item_bytes == 4 && !form.product ? scan.vectors : NULL;
 
     set_margins(form, &ladders);
     for (size_t i = 0; i < strips; i++) {
         const struct strip strip = locate(form, &scan, first + i);
         const void *numbers = read_strip(form, &scan, strip, &buffer);
+        if (vectors) {
+            sums[i] = vectors->offset_floats(offsets.narrow + i * STRIP_GROUPS, numbers);
+            continue;
+        }
         for (size_t row = 0; row < ROWS; row++) {
             prefetch_row(strip.in, row, scan.backward);
             total_row(form, &ladders.even, numbers, row);
@@ -333,28 +341,39 @@ PP_GENERIC void scan_chunk(struct form form, struct job *job, size_t chunk)
     if (scan.total_out && (first + strips) * STRIP_BYTES >= scan.count * form.item_bytes)
         put(form, scan.total_out, 0, total);
 
+    const size_t next = (*untaken)++;
+    const size_t lead = (next - chunk) * chunk_strips(form) * STRIP_BYTES;
+    const bool streams = scan.streams && (uintptr_t)scan.out % GROUP_BYTES == 0;
     for (size_t i = 0; i < strips; i++) {
         const struct strip strip = locate(form, &scan, first + i);
         const void *in = read_strip(form, &scan, strip, &buffer);
         void *out = strip.direct ? (void *)strip.out : (void *)&buffer.numbers;
         const void *own_offsets = (char *)&offsets + i * offset_bytes;
-        for (size_t row = 0; row < ROWS; row++) {
-            prefetch_row(strip.out, row, scan.backward);
-            if (scan.exclusive)
-                scan_row(form, out, in, own_offsets, sums[i], row, true);
-            else
-                scan_row(form, out, in, own_offsets, sums[i], row, false);
+        if (vectors) {
+            const struct pp_stretch stretch = {out, in, (uintptr_t)strip.in + lead, scan.exclusive,
+                                               streams && strip.direct};
+            vectors->sum_floats(&stretch, own_offsets, (float)sums[i]);
+        } else {
+            for (size_t row = 0; row < ROWS; row++) {
+                prefetch_row(strip.out, row, scan.backward);
+                if (scan.exclusive)
+                    scan_row(form, out, in, own_offsets, sums[i], row, true);
+                else
+                    scan_row(form, out, in, own_offsets, sums[i], row, false);
+            }
         }
         if (!strip.direct)
             write_strip(form, &scan, strip, &buffer);
     }
+    if (streams)
+        pp_stream_fence();
+    return next;
 }
 
 #define INSTANCE(name, item_bytes, product)                                                        \
-    static void name(void *job, size_t chunk, size_t lane)                                         \
+    static size_t name(void *job, size_t chunk, atomic_size_t *untaken)                            \
     {                                                                                              \
-        (void)lane;                                                                                \
-        scan_chunk((struct form){item_bytes, product}, job, chunk);                                \
+        return scan_chunk((struct form){item_bytes, product}, job, chunk, untaken);                \
     }
 INSTANCE(sum_16, 2, false)
 INSTANCE(sum_32, 4, false)
@@ -365,11 +384,11 @@ INSTANCE(product_64, 8, true)
 
 void pp_host_scan_rounded(const struct pp_host_scan *scan)
 {
-    static pp_task *const instances[][2] = {
+    static pp_chunk_scanner *const instances[][2] = {
         [2] = {sum_16, product_16}, [4] = {sum_32, product_32}, [8] = {sum_64, product_64}};
     const struct form form = {pp_types[scan->type].bytes, scan->op == PARPRIM_PRODUCT};
     struct job job = {.scan = *scan, .span_base = neutral(form), .tile_base = neutral(form)};
     const size_t chunks =
         pp_divide_up(scan->count * form.item_bytes, chunk_strips(form) * STRIP_BYTES);
-    pp_parallel(scan->threads, chunks, instances[form.item_bytes][form.product], &job);
+    pp_scan_chunks(scan->threads, chunks, instances[form.item_bytes][form.product], &job);
 }

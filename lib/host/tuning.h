@@ -18,6 +18,7 @@ enum {
     PP_REDUCE_SEGMENT_COST = 64, /* in bytes of streaming */
 
     PP_SCAN_OFFSET_BYTES = 32 << 10, /* of stack, for the group offsets of a chunk of floats */
+    PP_SCAN_STREAM_BYTES = 16 << 20, /* a bigger output is written round the cache */
 
     PP_SELECT_CHUNK_ITEMS = 8192, /* each takes 3 bytes of stack */
     PP_STRIP_ITEMS = 128, /* element-wise loops have this constant length, so they vectorise */
