@@ -224,6 +224,68 @@ static void test_alignment(const struct backend *backend)
     drop_plan(&rig);
 }
 
+/* The sums that the CPU has vector loops for. */
+static const parprim_type vector_types[] = {PARPRIM_I32, PARPRIM_U64, PARPRIM_F32};
+
+static void test_vector_sums(const struct backend *backend)
+{
+    struct rig rig = make_rig(backend, 2 * SPAN);
+    for (size_t i = 0; i < 2 * LENGTH(vector_types); i++) {
+        const struct type *type = &types[vector_types[i / 2]];
+        plan(&rig, type, PARPRIM_SUM, modes[i % 2], scaled(35, 5) * TILE / type->bytes + 5);
+        check(&rig, rig.max_count, apart);
+        check(&rig, rig.max_count, in_place);
+        for (size_t count = 1; count < scaled(200, 40); count += 3)
+            check(&rig, count, (struct layout){.in_shift = count % 3, .out_shift = count % 16});
+    }
+    drop_plan(&rig);
+}
+
+/* Past 16 MiB the output goes round the cache, in a way that depends on its alignment. */
+static void test_streamed_sums(const struct backend *backend)
+{
+    static const size_t shifts[] = {0, 1, 4};
+    struct rig rig = make_rig(backend, 17 * SPAN);
+    for (size_t i = 0; i < LENGTH(vector_types); i++) {
+        const struct type *type = &types[vector_types[i]];
+        plan(&rig, type, PARPRIM_SUM, modes[i % 2], (16 * SPAN + TILE) / type->bytes + 5);
+        for (size_t shift = is_float(type) ? 0 : 2; shift < LENGTH(shifts); shift++)
+            check(&rig, rig.max_count, (struct layout){.out_shift = shifts[shift]});
+    }
+    drop_plan(&rig);
+}
+
+static const char *best_simd(void)
+{
+#if defined(__x86_64__)
+    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2"))
+        return __builtin_cpu_supports("avx512f") ? "avx512" : "avx2";
+#endif
+    return "portable";
+}
+
+static void test_simd_setting(const struct backend *backend)
+{
+    const char *const choices[][2] = {
+        {"", best_simd()}, {"avx512", best_simd()}, {"portable", "portable"}};
+    (void)backend;
+    parprim_context *context = NULL;
+    for (size_t i = 0; i < LENGTH(choices); i++) {
+        parprim_plan *sum = NULL;
+        const char *text = NULL;
+        tap_label("PARPRIM_SIMD=%s", choices[i][0]);
+        MUST(create_with_simd(&context, choices[i][0]));
+        MUST(parprim_plan_scan(context, &sum, PARPRIM_F32, PARPRIM_SUM, 1000, 0));
+        MUST(parprim_plan_describe(sum, &text));
+        CHECK(uses_simd(context, choices[i][1]));
+        CHECK(strstr(text, choices[i][1]) != NULL);
+        MUST(parprim_plan_destroy(sum));
+        MUST(parprim_context_destroy(context));
+    }
+    CHECK_EQUAL(create_with_simd(&context, "avx"), PARPRIM_ERROR_ARGUMENT);
+    CHECK(context == NULL);
+}
+
 static void test_plan_reuse(const struct backend *backend)
 {
     static const parprim_type kinds[] = {PARPRIM_U32, PARPRIM_F64, PARPRIM_F32, PARPRIM_I8};
@@ -474,11 +536,14 @@ int main(int argc, char **argv)
         {"round 1 MiB and 32 MiB", test_large, ON_BOTH},
         {"round every power of two", test_powers_of_two, ON_BOTH},
         {"misaligned and in place", test_alignment, ON_BOTH},
+        {"sums in vectors", test_vector_sums, ON_HOST | ALSO_PORTABLE | ALSO_AVX2},
+        {"sums round the cache", test_streamed_sums, ON_HOST | ALSO_AVX2 | NOT_QUICK},
+        {"PARPRIM_SIMD caps the instruction set", test_simd_setting, ON_HOST},
         {"one plan, many counts", test_plan_reuse, ON_BOTH},
         {"plans with no room to spare", test_small_plans, ON_BOTH},
         {"count source", test_count_source, ON_BOTH},
         {"shared external workspace", test_external_workspace, ON_BOTH},
-        {"special values", test_specials, ON_BOTH},
+        {"special values", test_specials, ON_BOTH | ALSO_PORTABLE | ALSO_AVX2},
         {"float sums are accurate", test_accuracy, ON_BOTH},
         {"float checksums", test_checksums, ON_BOTH},
         {"float bits repeat on a busy device", test_repeatable, ON_BOTH},

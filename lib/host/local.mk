@@ -15,6 +15,7 @@ host_sources = \
 	lib/host/permute.c \
 	lib/host/pool.c lib/host/pool.h \
 	lib/host/radix.c lib/host/radix.h \
+	lib/host/radix_digits.c \
 	lib/host/radix_passes.c lib/host/radix_passes.h \
 	lib/host/random.c \
 	lib/host/reduce.c \

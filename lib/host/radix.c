@@ -83,10 +83,12 @@ static void lay_out_splits(struct pp_radix *radix, const struct pp_sort_spec *sp
     radix->spare_items = pp_min(rows, radix->lanes) * spec->max_length;
 }
 
-struct pp_radix pp_radix_for(const struct pp_sort_spec *spec, bool descending, size_t threads)
+struct pp_radix pp_radix_for(const struct pp_sort_spec *spec, bool descending, size_t threads,
+                             enum pp_simd simd)
 {
     struct pp_radix radix = {
         .passes = pp_sort_passes_for(spec->key, spec->value_bytes),
+        .read_digits = pp_digit_reader_for(pp_key_form_of(spec->key, !spec->value_bytes), simd),
         .order = pp_key_order_of(spec->key, descending),
         .begin_bit = spec->begin_bit,
         .key_bytes = pp_types[spec->key].bytes,
@@ -378,7 +380,7 @@ void pp_radix_sort(const struct pp_radix *radix, const struct pp_radix_run *run,
     }
     struct step step = {
         .radix = radix,
-        .run = {in, run->count, 0, radix->order.mask, radix->order},
+        .run = {in, run->count, 0, radix->order.mask, radix->order, radix->read_digits},
         .out = run->out,
         .spare_index = run->spare_index,
         .first_position = run->first_position,

@@ -7,6 +7,7 @@
 
 struct pp_radix {
     const struct pp_sort_passes *passes;
+    pp_digit_reader *read_digits;
     struct pp_key_order order;
     unsigned begin_bit;
     size_t key_bytes;
@@ -33,7 +34,8 @@ struct pp_radix_run {
 };
 
 /* Lays out a sort for at most `threads`. */
-struct pp_radix pp_radix_for(const struct pp_sort_spec *spec, bool descending, size_t threads);
+struct pp_radix pp_radix_for(const struct pp_sort_spec *spec, bool descending, size_t threads,
+                             enum pp_simd simd);
 size_t pp_radix_workspace_bytes(const struct pp_radix *radix);
 
 /* Gives it its workspace, and readies the first `lanes` lanes. */

@@ -1,4 +1,5 @@
 /* The radix sort's inner loops, with an instance for each width of key and value, integer or float.
+ * Counting and moving take their digits in blocks from radix_digits.c, so floats share those.
  * Each copies its arguments first: a store to an item could otherwise alias them. */
 #include "lib/host/radix_passes.h"
 
@@ -26,6 +27,13 @@ PP_GENERIC void put(struct form form, struct pp_items items, size_t index, struc
 {
     pp_store(items.keys, index, form.key_bytes, item.key);
     pp_store(items.values, index, form.value_bytes, item.value);
+}
+
+PP_GENERIC struct pp_items skip(struct form form, struct pp_items items, size_t count)
+{
+    return (struct pp_items){items.keys + count * form.key_bytes,
+                             form.value_bytes ? items.values + count * form.value_bytes
+                                              : items.values};
 }
 
 PP_GENERIC uint64_t code_of(struct form form, const struct pp_key_order *order, uint64_t key)
@@ -64,12 +72,38 @@ PP_GENERIC bool survey(struct form form, struct pp_run *run, size_t stride)
     return descents == 0;
 }
 
+/* Returns the length of the block that begins at `first`. */
+PP_GENERIC size_t read_block(uint32_t *digits, const struct pp_run *run, size_t first,
+                             struct pp_digit digit)
+{
+    const size_t count = pp_min(PP_SORT_BLOCK_ITEMS, run->count - first);
+    run->read_digits(digits, run, first, count, digit);
+    return count;
+}
+
+/* Brings a block's keys or values to the level-2 cache. They may lie outside the array. */
+PP_GENERIC void prefetch_block(const char *array, size_t first, size_t bytes, size_t lead)
+{
+#pragma GCC unroll 8
+    for (size_t line = 0; line < PP_SORT_BLOCK_ITEMS * bytes; line += PP_LINE_BYTES)
+        __builtin_prefetch((const void *)((uintptr_t)array + first * bytes + lead + line), 0, 2);
+}
+
+PP_GENERIC void prefetch_items(struct form form, struct pp_items items, size_t first, size_t lead)
+{
+    prefetch_block(items.keys, first, form.key_bytes, lead);
+    prefetch_block(items.values, first, form.value_bytes, lead);
+}
+
 PP_GENERIC void count(struct form form, struct pp_run run, unsigned shift, size_t *counts)
 {
-#pragma GCC unroll 2
-    for (size_t i = 0; i < run.count; i++) {
-        __builtin_prefetch(run.items.keys + i * form.key_bytes + PP_PREFETCH_BYTES);
-        counts[digit_at(form, &run, i, shift)]++;
+    uint32_t digits[PP_SORT_BLOCK_ITEMS];
+    for (size_t first = 0; first < run.count; first += PP_SORT_BLOCK_ITEMS) {
+        const size_t length = read_block(digits, &run, first, (struct pp_digit){shift, UINT32_MAX});
+        prefetch_block(run.items.keys, first, form.key_bytes, PP_PREFETCH_BYTES);
+#pragma GCC unroll 4
+        for (size_t i = 0; i < length; i++)
+            counts[digits[i]]++;
     }
 }
 
@@ -109,18 +143,25 @@ PP_GENERIC void scatter(struct form form, struct pp_run run, unsigned shift, siz
 {
     const size_t pitch = form.value_bytes ? 2 * PP_LINE_BYTES : PP_LINE_BYTES;
     memcpy(space.cursors, space.starts, digits * sizeof *space.cursors);
-    for (size_t i = 0; i < run.count; i++) {
-        __builtin_prefetch(run.items.keys + i * form.key_bytes + PP_PREFETCH_BYTES);
-        if (form.value_bytes)
-            __builtin_prefetch(run.items.values + i * form.value_bytes + PP_PREFETCH_BYTES);
-        const struct item item = get(form, run.items, i);
-        const uint64_t digit = digit_at(form, &run, i, shift);
-        const size_t index = space.cursors[digit]++;
-        char *line = space.lines + digit * pitch;
-        gather_word(to.keys, &space.starts[digit], index, form.key_bytes, line, item.key);
-        if (form.value_bytes)
-            gather_word(to.values, &space.starts[digit], index, form.value_bytes,
-                        line + PP_LINE_BYTES, item.value);
+    uint32_t block[PP_SORT_BLOCK_ITEMS + PP_SORT_LINES_AHEAD] = {0};
+    for (size_t first = 0; first < run.count; first += PP_SORT_BLOCK_ITEMS) {
+        const struct pp_items from = skip(form, run.items, first);
+        const size_t length = read_block(block, &run, first, (struct pp_digit){shift, UINT32_MAX});
+        prefetch_items(form, run.items, first, PP_PREFETCH_BYTES);
+        for (size_t i = 0; i < length; i++) {
+            const char *later_line = space.lines + block[i + PP_SORT_LINES_AHEAD] * pitch;
+            __builtin_prefetch(later_line, 1);
+            if (form.value_bytes)
+                __builtin_prefetch(later_line + PP_LINE_BYTES, 1);
+            const struct item item = get(form, from, i);
+            const size_t digit = block[i];
+            const size_t index = space.cursors[digit]++;
+            char *line = space.lines + digit * pitch;
+            gather_word(to.keys, &space.starts[digit], index, form.key_bytes, line, item.key);
+            if (form.value_bytes)
+                gather_word(to.values, &space.starts[digit], index, form.value_bytes,
+                            line + PP_LINE_BYTES, item.value);
+        }
     }
     for (size_t digit = 0; digit < digits; digit++) {
         const size_t start = space.starts[digit];
@@ -146,51 +187,54 @@ static void counts_to_starts(uint32_t *bins, size_t length)
     }
 }
 
-PP_GENERIC void distribute(struct form form, const struct pp_run *run, unsigned shift,
-                           uint64_t mask, struct pp_items to, uint32_t *cursors)
+/* Stores that miss the level-1 cache wait for each other, but prefetches do not. */
+PP_GENERIC void distribute(struct form form, const struct pp_run *run, struct pp_digit digit,
+                           struct pp_items to, uint32_t *cursors)
 {
-#pragma GCC unroll 2
-    for (size_t i = 0; i < run->count; i++) {
-        const struct item item = get(form, run->items, i);
-        put(form, to, cursors[digit_at(form, run, i, shift) & mask]++, item);
-    }
-}
-
-PP_GENERIC void count_digit(uint64_t digit, unsigned bits, uint32_t (*bins)[PP_LEAF_BINS])
-{
-    bins[0][digit & (((uint64_t)1 << bits) - 1)]++;
-    bins[1][digit >> bits]++;
-}
-
-/* Counts for both halves of the digit. Meanwhile it fetches the other arrays, which the passes
- * would otherwise wait for line by line. */
-PP_GENERIC void count_halves(struct form form, const struct pp_run *run, unsigned shift,
-                             unsigned bits, struct pp_items to, uint32_t (*bins)[PP_LEAF_BINS])
-{
-    size_t i = 0;
-    for (; i + 4 <= run->count; i += 4) {
-        __builtin_prefetch(to.keys + i * form.key_bytes, 1, 2);
-        if (form.value_bytes)
-            __builtin_prefetch(to.values + i * form.value_bytes, 1, 2);
+    uint32_t digits[PP_SORT_BLOCK_ITEMS];
+    for (size_t first = 0; first < run->count; first += PP_SORT_BLOCK_ITEMS) {
+        const struct pp_items from = skip(form, run->items, first);
+        const size_t length = read_block(digits, run, first, digit);
 #pragma GCC unroll 4
-        for (size_t j = 0; j < 4; j++)
-            count_digit(digit_at(form, run, i + j, shift), bits, bins);
+        for (size_t i = 0; i < length; i++) {
+            const size_t index = cursors[digits[i]]++;
+            __builtin_prefetch(to.keys + (index + 1) * form.key_bytes, 1);
+            if (form.value_bytes)
+                __builtin_prefetch(to.values + (index + 1) * form.value_bytes, 1);
+            put(form, to, index, get(form, from, i));
+        }
     }
-    for (; i < run->count; i++)
-        count_digit(digit_at(form, run, i, shift), bits, bins);
 }
 
+static void count_block(const struct pp_run *run, size_t first, struct pp_digit digit,
+                        uint32_t *bins)
+{
+    uint32_t digits[PP_SORT_BLOCK_ITEMS];
+    const size_t length = read_block(digits, run, first, digit);
+#pragma GCC unroll 4
+    for (size_t i = 0; i < length; i++)
+        bins[digits[i]]++;
+}
+
+/* While it counts it fetches the other arrays, which the passes would wait for line by line. */
 PP_GENERIC void sort_digit(struct form form, struct pp_run run, unsigned shift, unsigned bits,
                            unsigned passes, struct pp_items to, struct pp_leaf_space space)
 {
-    const size_t length = (size_t)1 << bits;
-    memset(space.bins[0], 0, length * sizeof **space.bins);
-    memset(space.bins[1], 0, length * sizeof **space.bins);
-    count_halves(form, &run, shift, bits, to, space.bins);
+    const uint32_t length = (uint32_t)1 << bits;
+    const struct pp_digit halves[] = {{shift, length - 1}, {shift + bits, length - 1}};
+    for (unsigned pass = 0; pass < passes; pass++)
+        memset(space.bins[pass], 0, length * sizeof **space.bins);
+    for (size_t first = 0; first < run.count; first += PP_SORT_BLOCK_ITEMS) {
+        prefetch_items(form, run.items, first, PP_PREFETCH_BYTES);
+        if (to.keys != run.items.keys)
+            prefetch_items(form, to, first, 0);
+        for (unsigned pass = 0; pass < passes; pass++)
+            count_block(&run, first, halves[pass], space.bins[pass]);
+    }
     for (unsigned pass = 0; pass < passes; pass++) {
         const struct pp_items target = pass == 0 ? space.buffer : to;
         counts_to_starts(space.bins[pass], length);
-        distribute(form, &run, shift + pass * bits, length - 1, target, space.bins[pass]);
+        distribute(form, &run, halves[pass], target, space.bins[pass]);
         run.items = target;
     }
     if (passes == 1) {
@@ -231,9 +275,7 @@ PP_GENERIC struct pp_run settle(struct form form, struct pp_run run, unsigned sh
             end++;
         if (end - begin > PP_SORT_INSERTION_ITEMS) {
             *position = end;
-            run.items.keys += begin * form.key_bytes;
-            if (form.value_bytes)
-                run.items.values += begin * form.value_bytes;
+            run.items = skip(form, run.items, begin);
             run.count = end - begin;
             pp_bound_to_digit(&run, shift, digit);
             return run;
@@ -305,37 +347,55 @@ PP_GENERIC void sort_few(struct form form, struct pp_key_order order, struct pp_
         put(form, to, places[i], items[i]);
 }
 
-#define INSTANCE(name, ...)                                                                        \
+#define MOVERS(key_bytes, value_bytes)                                                             \
+    static void scatter_##key_bytes##_##value_bytes(const struct pp_run *run, unsigned shift,      \
+                                                    size_t digits, struct pp_items to,             \
+                                                    const struct pp_split_space *space)            \
+    {                                                                                              \
+        scatter((struct form){key_bytes, value_bytes, false}, *run, shift, digits, to, *space);    \
+    }                                                                                              \
+    static void sort_digit_##key_bytes##_##value_bytes(                                            \
+        const struct pp_run *run, unsigned shift, unsigned bits, unsigned passes,                  \
+        struct pp_items to, const struct pp_leaf_space *space)                                     \
+    {                                                                                              \
+        sort_digit((struct form){key_bytes, value_bytes, false}, *run, shift, bits, passes, to,    \
+                   *space);                                                                        \
+    }
+
+#define WIDTH(key_bytes)                                                                           \
+    static void count_##key_bytes(const struct pp_run *run, unsigned shift, size_t *counts)        \
+    {                                                                                              \
+        count((struct form){key_bytes, 0, false}, *run, shift, counts);                            \
+    }                                                                                              \
+    MOVERS(key_bytes, 0)                                                                           \
+    MOVERS(key_bytes, 4)                                                                           \
+    MOVERS(key_bytes, 8)
+
+WIDTH(1)
+WIDTH(2)
+WIDTH(4)
+WIDTH(8)
+
+#define INSTANCE(name, key_bytes, value_bytes, is_float)                                           \
     static bool survey_##name(struct pp_run *run, size_t stride)                                   \
     {                                                                                              \
-        return survey((struct form){__VA_ARGS__}, run, stride);                                    \
-    }                                                                                              \
-    static void count_##name(const struct pp_run *run, unsigned shift, size_t *counts)             \
-    {                                                                                              \
-        count((struct form){__VA_ARGS__}, *run, shift, counts);                                    \
-    }                                                                                              \
-    static void scatter_##name(const struct pp_run *run, unsigned shift, size_t digits,            \
-                               struct pp_items to, const struct pp_split_space *space)             \
-    {                                                                                              \
-        scatter((struct form){__VA_ARGS__}, *run, shift, digits, to, *space);                      \
-    }                                                                                              \
-    static void sort_digit_##name(const struct pp_run *run, unsigned shift, unsigned bits,         \
-                                  unsigned passes, struct pp_items to,                             \
-                                  const struct pp_leaf_space *space)                               \
-    {                                                                                              \
-        sort_digit((struct form){__VA_ARGS__}, *run, shift, bits, passes, to, *space);             \
+        return survey((struct form){key_bytes, value_bytes, is_float}, run, stride);               \
     }                                                                                              \
     static struct pp_run settle_##name(const struct pp_run *run, unsigned shift, size_t *position) \
     {                                                                                              \
-        return settle((struct form){__VA_ARGS__}, *run, shift, position);                          \
+        return settle((struct form){key_bytes, value_bytes, is_float}, *run, shift, position);     \
     }                                                                                              \
     static void sort_few_##name(const struct pp_key_order *order, struct pp_items from,            \
                                 struct pp_items to, size_t count)                                  \
     {                                                                                              \
-        sort_few((struct form){__VA_ARGS__}, *order, from, to, count);                             \
+        sort_few((struct form){key_bytes, value_bytes, is_float}, *order, from, to, count);        \
     }                                                                                              \
-    static const struct pp_sort_passes name = {survey_##name,     count_##name,  scatter_##name,   \
-                                               sort_digit_##name, settle_##name, sort_few_##name};
+    static const struct pp_sort_passes name = {survey_##name,                                      \
+                                               count_##key_bytes,                                  \
+                                               scatter_##key_bytes##_##value_bytes,                \
+                                               sort_digit_##key_bytes##_##value_bytes,             \
+                                               settle_##name,                                      \
+                                               sort_few_##name};
 
 #define INSTANCES(name, key_bytes, is_float)                                                       \
     INSTANCE(name##_0, key_bytes, 0, is_float)                                                     \

@@ -9,6 +9,20 @@ struct pp_items {
     char *values; /* NULL for keys alone */
 };
 
+/* A key's digit is (code - low) >> shift & mask. */
+struct pp_digit {
+    unsigned shift;
+    uint32_t mask;
+};
+
+struct pp_run;
+
+/* Writes the digits of `count` keys from `first` on. */
+typedef void pp_digit_reader(uint32_t *restrict digits, const struct pp_run *run, size_t first,
+                             size_t count, struct pp_digit digit);
+
+pp_digit_reader *pp_digit_reader_for(struct pp_key_form form, enum pp_simd simd);
+
 /* Items whose codes all lie from `low` to `high`. */
 struct pp_run {
     struct pp_items items;
@@ -16,6 +30,7 @@ struct pp_run {
     uint64_t low;
     uint64_t high;
     struct pp_key_order order;
+    pp_digit_reader *read_digits;
 };
 
 enum { PP_LEAF_BINS = 1 << PP_SORT_LEAF_BITS };
@@ -33,7 +48,7 @@ struct pp_split_space {
     char *lines; /* a cache line for keys and, if there are values, another */
 };
 
-/* A key's digit is (code - low) >> shift. */
+/* Here a digit is all the bits from `shift` up. */
 struct pp_sort_passes {
     /* Looks at `count` keys `stride` apart, and gives them the tightest bounds. True if they are
      * in order. */

@@ -136,10 +136,16 @@ static void sort_shared_runs(const struct job *job)
     }
 }
 
+/* Wider vectors would gain little: most of the time goes to moving single items. */
+static enum pp_simd simd_for(const struct pp_sort_plan *plan)
+{
+    return pp_host_simd(plan->base.context) >= PP_AVX2 ? PP_AVX2 : PP_PORTABLE;
+}
+
 static struct pp_radix radix_for(const struct pp_sort_plan *plan)
 {
     return pp_radix_for(&plan->spec, plan->base.flags & PARPRIM_DESCENDING,
-                        threads_for(plan, plan->base.max_count, 0));
+                        threads_for(plan, plan->base.max_count, 0), simd_for(plan));
 }
 
 static parprim_status run(const struct pp_sort_plan *plan, const struct pp_sort_arrays *arrays,
@@ -174,7 +180,8 @@ parprim_status pp_host_plan_sort(struct pp_sort_plan *plan)
     char strategy[96];
     (void)snprintf(strategy, sizeof strategy,
                    "radix sort from the top, up to %zu items within the cache", radix.leaf_items);
-    pp_host_prepare(&plan->base, strategy,
-                    pp_max(radix.lanes, threads_for(plan, 0, plan->spec.max_runs)));
+    pp_host_prepare_path(&plan->base, strategy,
+                         pp_max(radix.lanes, threads_for(plan, 0, plan->spec.max_runs)),
+                         simd_for(plan));
     return PARPRIM_OK;
 }

@@ -210,7 +210,7 @@ static struct pp_radix radix_for(size_t k)
 {
     const struct pp_sort_spec spec = {PARPRIM_U64,  0, 64, sizeof(size_t), PP_ARRAY,
                                       most_kept(k), 1};
-    return pp_radix_for(&spec, false, 1);
+    return pp_radix_for(&spec, false, 1, PP_PORTABLE);
 }
 
 static size_t lane_bytes_for(const struct pp_top_k_plan *plan)

@@ -32,8 +32,10 @@ enum {
     PP_SORT_BUCKET_BYTES = 64 << 10, /* what a split aims for */
     PP_SORT_MIN_SPLIT_BITS = 8,
     PP_SORT_MAX_SPLIT_BITS = 11,
-    PP_SORT_LEAF_BITS = 11, /* the widest digit of a pass within the cache */
-    PP_SORT_TIE_BITS = 6,   /* a leaf sorts on this many bits more than its count has */
+    PP_SORT_LEAF_BITS = 11,   /* the widest digit of a pass within the cache */
+    PP_SORT_TIE_BITS = 6,     /* a leaf sorts on this many bits more than its count has */
+    PP_SORT_BLOCK_ITEMS = 64, /* whose digits are computed together */
+    PP_SORT_LINES_AHEAD = 8,  /* a split prefetches the gathering lines of so many items */
     PP_SORT_INSERTION_ITEMS = 24,
     PP_SORT_FEW_ITEMS = 40,      /* so many are sorted by comparing all pairs; a multiple of 4 */
     PP_SORT_FEW_WIDE_ITEMS = 20, /* the same for 64-bit keys */

@@ -120,18 +120,43 @@ static unsigned time_limit(bool is_gpu)
 struct attempt {
     const struct test_case *test;
     struct backend backend;
+    const char *simd; /* NULL for the usual instruction set */
 };
+
+parprim_status create_with_simd(parprim_context **context, const char *simd)
+{
+    const char *setting = getenv("PARPRIM_SIMD");
+    char usual[32];
+    (void)snprintf(usual, sizeof usual, "%s", setting ? setting : "");
+    REQUIRE(setenv("PARPRIM_SIMD", simd, 1) == 0);
+    const parprim_status status = parprim_context_create(context, PARPRIM_DEVICE_HOST);
+    REQUIRE((setting ? setenv("PARPRIM_SIMD", usual, 1) : unsetenv("PARPRIM_SIMD")) == 0);
+    return status;
+}
+
+bool uses_simd(const parprim_context *context, const char *simd)
+{
+    const char *text = NULL;
+    MUST(parprim_context_describe(context, &text));
+    return strstr(text, simd) != NULL;
+}
 
 static void attempt_case(void *argument)
 {
     struct attempt *attempt = argument;
     struct backend *backend = &attempt->backend;
-    const parprim_status status = parprim_context_create(&backend->context, backend->device);
+    const parprim_status status = attempt->simd
+                                      ? create_with_simd(&backend->context, attempt->simd)
+                                      : parprim_context_create(&backend->context, backend->device);
     if (status == PARPRIM_ERROR_NO_DEVICE && backend->is_gpu && !is_on("PARPRIM_REQUIRE_GPU")) {
         tap_skip("no GPU");
         return;
     }
     MUST(status);
+    if (attempt->simd && !uses_simd(backend->context, attempt->simd)) {
+        tap_skip("the processor lacks this instruction set");
+        return;
+    }
     MUST(parprim_stream_create(backend->context, &backend->stream));
     attempt->test->run(backend);
     MUST(parprim_synchronize(backend->context, backend->stream));
@@ -149,6 +174,15 @@ static void run_case(struct attempt *attempt)
     free_case_memory();
 }
 
+static void run_again(const struct test_case *test, const char *simd)
+{
+    char name[200];
+    (void)snprintf(name, sizeof name, "host: %s, %s", test->name, simd);
+    tap_begin(name, time_limit(false));
+    run_case(&(struct attempt){test, {.device = PARPRIM_DEVICE_HOST}, simd});
+    tap_end();
+}
+
 static void run_side(bool is_gpu, const char *filter, const struct test_case *cases, size_t count)
 {
     const char *side = is_gpu ? "gpu" : "host";
@@ -164,8 +198,12 @@ static void run_side(bool is_gpu, const char *filter, const struct test_case *ca
         /* Keeps CUDA started between cases. A failure shows when the case makes its context. */
         if (is_gpu && !anchor)
             (void)parprim_context_create(&anchor, device);
-        run_case(&(struct attempt){test, {.device = device, .is_gpu = is_gpu}});
+        run_case(&(struct attempt){test, {.device = device, .is_gpu = is_gpu}, NULL});
         tap_end();
+        if (!is_gpu && test->flags & ALSO_PORTABLE)
+            run_again(test, "portable");
+        if (!is_gpu && test->flags & ALSO_AVX2)
+            run_again(test, "avx2");
     }
     (void)parprim_context_destroy(anchor);
     if (seconds_now() - start > 1)

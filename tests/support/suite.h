@@ -20,8 +20,10 @@ enum {
     ON_HOST = 1,
     ON_GPU = 2,
     ON_BOTH = ON_HOST | ON_GPU,
-    NOT_QUICK = 4,    /* is huge, blocks a stream, or provokes a CUDA error that tools report */
-    NOT_SANITIZED = 8 /* measures or exhausts memory */
+    NOT_QUICK = 4,      /* is huge, blocks a stream, or provokes a CUDA error that tools report */
+    NOT_SANITIZED = 8,  /* measures or exhausts memory */
+    ALSO_PORTABLE = 16, /* runs on the host again, with that value of PARPRIM_SIMD */
+    ALSO_AVX2 = 32
 };
 
 struct test_case {
@@ -38,6 +40,12 @@ size_t scaled(size_t full, size_t quick);
 
 /* Zeroed host memory that lasts until the case ends. */
 void *case_alloc(size_t bytes);
+
+/* Creates a host context under this value of PARPRIM_SIMD. */
+parprim_status create_with_simd(parprim_context **context, const char *simd);
+
+/* Whether a context's description names the instruction set. */
+bool uses_simd(const parprim_context *context, const char *simd);
 
 /* The same back end with a stream of its own. */
 struct backend with_new_stream(const struct backend *backend);
