@@ -20,7 +20,7 @@ using Clock = std::chrono::steady_clock;
 
 constexpr char threads_variable[] = "PARPRIM_THREADS";
 constexpr size_t most_samples = 9;
-constexpr double enough_seconds = 0.4;
+constexpr double enough_seconds = 0.25;
 
 double seconds_since(Clock::time_point start)
 {

@@ -104,14 +104,22 @@ void race(Result &result, const Context &context, size_t count, const char *name
     }
 }
 
+// Two rows show this one measurement, each beside its own peer.
+template <class Key, bool has_values>
+Result ours_at_full_size(const Context &context)
+{
+    static const Result result = time_ours<Key, has_values>(context, full_count);
+    return result;
+}
+
 template <class Key, bool has_values>
 Result run_sort(size_t count)
 {
     const Context context = make_context(all_threads());
-    Result result = time_ours<Key, has_values>(context, count);
-#if HAVE_TBB
     if (count < full_count)
-        return result;
+        return time_ours<Key, has_values>(context, count);
+    Result result = ours_at_full_size<Key, has_values>(context);
+#if HAVE_TBB
     const tbb::global_control limit(tbb::global_control::max_allowed_parallelism, all_threads());
     tbb::task_arena(static_cast<int>(all_threads())).execute([&] {
         race<Key, has_values>(result, context, count, "std::sort", [](auto *begin, auto *end) {
@@ -130,7 +138,7 @@ template <class Key>
 Result run_beside_vqsort()
 {
     const Context context = make_context(all_threads());
-    Result result = time_ours<Key, false>(context, full_count);
+    Result result = ours_at_full_size<Key, false>(context);
     const hwy::Sorter sorter;
     race<Key, false>(result, context, full_count, "vqsort", [&](Key *begin, Key *end) {
         sorter(begin, end - begin, hwy::SortAscending());

@@ -2,6 +2,8 @@
 #include "bench/cpu/machine.h"
 
 #include <algorithm>
+#include <array>
+#include <map>
 
 #if __has_include(<boost/unordered/unordered_flat_map.hpp>)
 #include <boost/unordered/unordered_flat_map.hpp>
@@ -13,14 +15,14 @@ namespace bench::cpu
 namespace
 {
 
-enum class Step { insert, find_hit, find_miss };
+enum Step { insert_keys, find_hits, find_misses, steps };
 
 constexpr uint32_t unwritten = UINT32_MAX;
 
-// Key i has the value i. Queries come in another order, or are keys that were never inserted.
+// Key i has the value i.
 struct Batch {
-    Batch(const Context &context, size_t count, Step step)
-        : count(count), hits(step != Step::find_miss), keys(make_array<uint32_t>(context, count)),
+    Batch(const Context &context, size_t count)
+        : count(count), keys(make_array<uint32_t>(context, count)),
           values(make_array<uint32_t>(context, count)),
           queries(make_array<uint32_t>(context, count)),
           answers(make_array<uint32_t>(context, count)), found(make_array<uint8_t>(context, count))
@@ -28,45 +30,40 @@ struct Batch {
         for (size_t i = 0; i < count; i++) {
             keys[i] = scrambled<uint32_t>(i);
             values[i] = static_cast<uint32_t>(i);
-            queries[i] = scrambled<uint32_t>(asked(i));
         }
     }
 
-    size_t asked(size_t query) const
-    {
-        return hits ? count - 1 - query : count + query;
-    }
-
-    // Also wipes the answers.
-    std::string take_fault() const
-    {
-        for (size_t i = 0; i < count; i++)
-            if (found[i] != hits || answers[i] != (hits ? asked(i) : unwritten))
-                return "query " + std::to_string(i) + " has the wrong answer";
-        std::fill_n(answers.get(), count, unwritten);
-        std::fill_n(found.get(), count, 0xff);
-        return {};
-    }
-
     size_t count;
-    bool hits;
     std::shared_ptr<uint32_t[]> keys, values, queries, answers;
     std::shared_ptr<uint8_t[]> found;
 };
 
-// Leaves answers in the batch.
-double time_step(Step step, const Work &clear, const Work &insert, const Work &find)
+struct Timing {
+    std::array<double, steps> seconds;
+    std::string fault;
+};
+
+// Hits are asked for in another order than that of insertion. They also check the insertion.
+Timing time_steps(const Batch &batch, const Work &clear, const Work &insert, const Work &find)
 {
-    if (step != Step::insert) {
-        insert();
-        return time_of(find);
+    Timing timing{{time_of(insert, clear)}, {}};
+    for (const Step step : {find_hits, find_misses}) {
+        const bool hits = step == find_hits;
+        const auto asked = [&](size_t i) { return hits ? batch.count - 1 - i : batch.count + i; };
+        for (size_t i = 0; i < batch.count; i++)
+            batch.queries[i] = scrambled<uint32_t>(asked(i));
+        std::fill_n(batch.answers.get(), batch.count, unwritten);
+        std::fill_n(batch.found.get(), batch.count, 0xff);
+        timing.seconds[step] = time_of(find);
+        for (size_t i = 0; i < batch.count && timing.fault.empty(); i++)
+            if (batch.found[i] != hits || batch.answers[i] != (hits ? asked(i) : unwritten))
+                timing.fault =
+                    (hits ? "hit " : "miss ") + std::to_string(i) + " has the wrong answer";
     }
-    const double seconds = time_of(insert, clear);
-    find();
-    return seconds;
+    return timing;
 }
 
-double time_ours(const Context &context, const Batch &batch, Step step)
+Timing time_ours(const Context &context, const Batch &batch)
 {
     parprim_table *table = nullptr;
     check(parprim_table_create(context.get(), &table, PARPRIM_U32, PARPRIM_U32, batch.count, 0));
@@ -80,7 +77,7 @@ double time_ours(const Context &context, const Batch &batch, Step step)
                                  batch.count, nullptr));
     };
     const Work clear = [&] { check(parprim_table_clear(table, nullptr)); };
-    return time_step(step, clear, insert, find);
+    return time_steps(batch, clear, insert, find);
 }
 
 #ifdef HAVE_FLAT_MAP
@@ -110,7 +107,7 @@ struct Allocator {
     Context context;
 };
 
-double time_flat_map(const Context &context, const Batch &batch, Step step)
+Timing time_flat_map(const Context &context, const Batch &batch)
 {
     using Memory = Allocator<std::pair<const uint32_t, uint32_t>>;
     boost::unordered_flat_map<uint32_t, uint32_t, boost::hash<uint32_t>, std::equal_to<>, Memory>
@@ -131,38 +128,52 @@ double time_flat_map(const Context &context, const Batch &batch, Step step)
         }
     };
     const Work clear = [&] { map.clear(); };
-    return time_step(step, clear, insert, find);
+    return time_steps(batch, clear, insert, find);
 }
 #endif
+
+std::array<Result, steps> run_steps(size_t count)
+{
+    const Context context = make_context(1);
+    const Batch batch(context, count);
+    const double copy =
+        time_copy(batch.answers.get(), batch.keys.get(), count * sizeof(uint32_t), 1);
+    const Timing ours = time_ours(context, batch);
+    Timing peer{};
+#ifdef HAVE_FLAT_MAP
+    if (count == full_count)
+        peer = time_flat_map(context, batch);
+#endif
+    if (!peer.fault.empty())
+        throw std::runtime_error("in the peer, " + peer.fault);
+    std::array<Result, steps> results;
+    for (size_t step = 0; step < steps; step++)
+        results[step] = {ours.seconds[step], peer.seconds[step], copy, "boost", count, ours.fault};
+    return results;
+}
+
+// Filling the peer takes seconds, so the rows of one size share a run.
+const std::array<Result, steps> &results_for(size_t count)
+{
+    static std::map<size_t, std::array<Result, steps>> results;
+    if (results.count(count) == 0)
+        results.emplace(count, run_steps(count));
+    return results.at(count);
+}
 
 template <Step step>
 Result run_table(size_t count)
 {
-    const Context context = make_context(1);
-    const Batch batch(context, count, step);
-    Result result;
-    result.operations = count;
-    result.copy = time_copy(batch.answers.get(), batch.keys.get(), count * sizeof(uint32_t), 1);
-    result.ours = time_ours(context, batch, step);
-    result.fault = batch.take_fault();
-#ifdef HAVE_FLAT_MAP
-    if (count == full_count && result.fault.empty()) {
-        result.peer_name = "boost";
-        result.peer = time_flat_map(context, batch, step);
-        if (const std::string fault = batch.take_fault(); !fault.empty())
-            throw std::runtime_error("in the peer, " + fault);
-    }
-#endif
-    return result;
+    return results_for(count)[step];
 }
 
 } // namespace
 
 void add_table_rows(Suite &suite)
 {
-    add_rows(suite, "table/u32/insert", run_table<Step::insert>);
-    add_rows(suite, "table/u32/find-hit", run_table<Step::find_hit>);
-    add_rows(suite, "table/u32/find-miss", run_table<Step::find_miss>);
+    add_rows(suite, "table/u32/insert", run_table<insert_keys>);
+    add_rows(suite, "table/u32/find-hit", run_table<find_hits>);
+    add_rows(suite, "table/u32/find-miss", run_table<find_misses>);
 }
 
 } // namespace bench::cpu

@@ -51,10 +51,10 @@ struct pp_host_scan {
     const struct pp_vector_sums *vectors; /* NULL if none serve this scan */
 };
 
-/* Scans a chunk, and returns the one that it took for its thread to do next. */
+/* Scans a chunk, and returns the next that it took for its thread. Vector loops take that early, to
+ * prefetch it. The others take it last, since a thread that is held up with one holds up all. */
 typedef size_t pp_chunk_scanner(void *job, size_t chunk, atomic_size_t *untaken);
 
-/* A thread takes its next chunk before it writes the present one, so it can fetch meanwhile. */
 void pp_scan_chunks(size_t threads, size_t chunks, pp_chunk_scanner *scan_chunk, void *job);
 
 /* These need at least one item. */

@@ -135,9 +135,10 @@ PP_GENERIC size_t scan_chunk(struct job *job, size_t chunk, atomic_size_t *untak
     job->carry = combine(form, carry, total);
     pp_relay_pass(&job->relay);
 
-    const size_t next = (*untaken)++;
+    const bool in_vectors = rule == ADD && bytes >= 4 && scan->vectors;
+    const size_t next = in_vectors ? (*untaken)++ : chunk;
     const size_t lead = is_last ? PP_PREFETCH_BYTES : (next - chunk) * PP_CHUNK_BYTES;
-    if (rule == ADD && bytes >= 4 && scan->vectors)
+    if (in_vectors)
         carry = sweep_vectors(form, scan, out, in, count, carry, (uintptr_t)in + lead);
     else if (scan->exclusive && scan->backward)
         carry = sweep(form, out, in, count, carry, true, true);
@@ -149,7 +150,7 @@ PP_GENERIC size_t scan_chunk(struct job *job, size_t chunk, atomic_size_t *untak
         carry = sweep(form, out, in, count, carry, false, false);
     if (is_last)
         pp_scan_write_total(scan, decode(form, carry));
-    return next;
+    return in_vectors ? next : (*untaken)++;
 }
 
 PP_GENERIC size_t scan_chunk_of_width(struct job *job, size_t chunk, atomic_size_t *untaken,

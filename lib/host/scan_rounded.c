@@ -341,7 +341,7 @@ PP_GENERIC size_t scan_chunk(struct form form, struct job *job, size_t chunk,
     if (scan.total_out && (first + strips) * STRIP_BYTES >= scan.count * form.item_bytes)
         put(form, scan.total_out, 0, total);
 
-    const size_t next = (*untaken)++;
+    const size_t next = vectors ? (*untaken)++ : chunk;
     const size_t lead = (next - chunk) * chunk_strips(form) * STRIP_BYTES;
     const bool streams = scan.streams && (uintptr_t)scan.out % GROUP_BYTES == 0;
     for (size_t i = 0; i < strips; i++) {
@@ -367,7 +367,7 @@ PP_GENERIC size_t scan_chunk(struct form form, struct job *job, size_t chunk,
     }
     if (streams)
         pp_stream_fence();
-    return next;
+    return vectors ? next : (*untaken)++;
 }
 
 #define INSTANCE(name, item_bytes, product)                                                        \
