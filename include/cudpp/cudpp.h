@@ -1,0 +1,2 @@
+/* For programs that include <cudpp/cudpp.h>. */
+#include "../cudpp.h"

@@ -1,0 +1,2 @@
+/* For programs that include <cudpp/cudpp_hash.h>. */
+#include "../cudpp_hash.h"
