@@ -43,10 +43,12 @@ include build-aux/library.mk
 include examples/local.mk
 include tests/local.mk
 include tests/sort/local.mk
+include tests/coding/local.mk
 include tests/elementwise/local.mk
 include tests/reduce/local.mk
 include tests/hash/local.mk
 include tests/linear/local.mk
+include tests/segmented/local.mk
 include tests/arguments/local.mk
 include tests/build/local.mk
 include tests/footprint/local.mk

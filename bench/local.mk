@@ -6,6 +6,7 @@ EXTRA_PROGRAMS += bench/parprim-bench
 CLEANFILES += bench/parprim-bench$(EXEEXT)
 
 bench_parprim_bench_SOURCES = \
+	bench/coding.cu \
 	bench/cub_radix.cu bench/cub_radix.cuh \
 	bench/cub_segmented.cu bench/cub_segmented.cuh \
 	bench/cusparse.cuh \
@@ -28,6 +29,7 @@ bench_parprim_bench_SOURCES = \
 	bench/report.cu bench/report.cuh \
 	bench/row.cuh \
 	bench/scan.cu \
+	bench/segmented_scan.cu \
 	bench/segments.cu \
 	bench/select.cu \
 	bench/sort.cu \

@@ -70,6 +70,7 @@ Rows choose_rows(const std::vector<std::string> &filters)
 {
     Rows all;
     add_scan_rows(all);
+    add_segmented_scan_rows(all);
     add_select_rows(all);
     add_elementwise_rows(all);
     add_histogram_rows(all);
@@ -82,6 +83,7 @@ Rows choose_rows(const std::vector<std::string> &filters)
     add_merge_rows(all);
     add_lookup_rows(all);
     add_linear_rows(all);
+    add_coding_rows(all);
     add_table_rows(all);
     add_table_kind_rows(all);
     add_text_rows(all);

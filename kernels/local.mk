@@ -1,17 +1,21 @@
 ## Device code. Each .cu file is one module, loaded when a plan first needs it.
 kernel_sources = \
 	kernels/csr/csr.cu \
+	kernels/coding/coding.cu \
 	kernels/elementwise/elementwise.cu \
 	kernels/hash/steps.cu \
 	kernels/histogram/histogram.cu \
+	kernels/list/list.cu \
 	kernels/merge/merge.cu \
 	kernels/permute/permute.cu \
+	kernels/random/random.cu \
 	kernels/reduce/segments.cu \
 	kernels/reduce/tiles.cu \
 	kernels/scan/float.cu \
 	kernels/scan/narrow.cu \
 	kernels/scan/wide.cu \
 	kernels/search/search.cu \
+	kernels/segmented_scan/segmented_scan.cu \
 	kernels/select/select.cu \
 	kernels/sort/keys_32.cu \
 	kernels/sort/keys_64.cu \
@@ -25,6 +29,12 @@ kernel_sources = \
 	kernels/tridiagonal/tridiagonal.cu
 
 kernel_headers = \
+	kernels/coding/coding.h \
+	kernels/coding/huffman.cuh \
+	kernels/coding/move_to_front.cuh \
+	kernels/coding/recency.cuh \
+	kernels/coding/tree.h \
+	kernels/coding/tuning.h \
 	kernels/common/block.cuh \
 	kernels/common/dispatch.cuh \
 	kernels/common/floats.h \
@@ -54,14 +64,20 @@ kernel_headers = \
 	kernels/histogram/tuning.h \
 	kernels/hash/mix.h \
 	kernels/hash/steps.h \
+	kernels/list/cells.h \
+	kernels/list/list.h \
+	kernels/list/tuning.h \
 	kernels/merge/merge.h \
 	kernels/merge/tuning.h \
 	kernels/permute/permute.h \
 	kernels/permute/tuning.h \
+	kernels/random/random.h \
+	kernels/random/stream.h \
 	kernels/reduce/formats.cuh \
 	kernels/reduce/pyramid.cuh \
 	kernels/reduce/reduce.h \
 	kernels/reduce/tuning.h \
+	kernels/scan/carry.cuh \
 	kernels/scan/look_back.cuh \
 	kernels/scan/operators.cuh \
 	kernels/scan/rows.cuh \
@@ -71,6 +87,15 @@ kernel_headers = \
 	kernels/search/search.h \
 	kernels/search/searcher.cuh \
 	kernels/search/tuning.h \
+	kernels/segmented_scan/group.cuh \
+	kernels/segmented_scan/heads.h \
+	kernels/segmented_scan/look_back.cuh \
+	kernels/segmented_scan/marks.cuh \
+	kernels/segmented_scan/operator.cuh \
+	kernels/segmented_scan/runs.cuh \
+	kernels/segmented_scan/segmented_scan.h \
+	kernels/segmented_scan/strip.cuh \
+	kernels/segmented_scan/tuning.h \
 	kernels/select/judge.cuh \
 	kernels/select/select.h \
 	kernels/select/tuning.h \

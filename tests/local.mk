@@ -4,15 +4,19 @@ check_LTLIBRARIES += tests/libsupport.la
 tests_libsupport_la_SOURCES = \
 	tests/support/allocator.c tests/support/allocator.h \
 	tests/support/array.c tests/support/array.h \
+	tests/support/coding.c tests/support/coding.h \
 	tests/support/inputs.c tests/support/inputs.h \
+	tests/support/lists.c tests/support/lists.h \
 	tests/support/model.c tests/support/model.h \
 	tests/support/process.c tests/support/process.h \
 	tests/support/random.h \
+	tests/support/random_stream.c tests/support/random_stream.h \
 	tests/support/recipe.h \
 	tests/support/reference.h \
 	tests/support/reference_float_scan.c \
 	tests/support/reference_reduce.c \
 	tests/support/reference_scan.c \
+	tests/support/reference_segmented_scan.c \
 	tests/support/reference_sort.c \
 	tests/support/reference_text.c tests/support/reference_text.h \
 	tests/support/refusal.c tests/support/refusal.h \
@@ -20,10 +24,12 @@ tests_libsupport_la_SOURCES = \
 	tests/support/tap.c tests/support/tap.h \
 	tests/support/types.c tests/support/types.h \
 	tests/support/workload.c tests/support/workload.h \
+	tests/support/workload_coding.c \
 	tests/support/workload_select.c \
 	tests/support/workload_elementwise.c \
 	tests/support/workload_linear.c \
 	tests/support/workload_reduce.c \
+	tests/support/workload_segmented.c \
 	tests/support/workload_sort.c \
 	tests/support/workload_table.c \
 	tests/support/workload_text.c
@@ -41,7 +47,6 @@ tests_memory_LDADD = $(test_libraries)
 tests_scan_LDADD = $(test_libraries)
 tests_select_LDADD = $(sort_libraries)
 tests_stream_LDADD = $(test_libraries)
-tests_table_LDADD = $(test_libraries)
 tests_text_LDADD = $(test_libraries)
 
 ## This one calls CUDA itself, through a runtime of its own.

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "kernels/common/dispatch.cuh"
+#include "kernels/scan/carry.cuh"
 #include "kernels/scan/look_back.cuh"
 #include "kernels/scan/operators.cuh"
 #include "kernels/scan/rows.cuh"
@@ -95,6 +96,21 @@ PP_DEVICE typename Op::Sum chain_strips(const typename Op::Sum (&totals)[PP_SCAN
     return chain;
 }
 
+// From the thread that has stored the tile's first group. The identity that shows may be +0 or
+// finite, where the neutral element is not. Finding the course anew spares registers.
+template <class Op>
+PP_DEVICE void write_ends(const pp_scan_arguments &arguments, u32 tile, typename Op::Sum total)
+{
+    using Bits = typename Op::Bits;
+    if (tile > 0 && !arguments.total_out)
+        return;
+    const Course<Bits> course(arguments, Op::EXACT);
+    if (tile == 0 && arguments.exclusive && !arguments.initial && course.count > 0)
+        static_cast<Bits *>(arguments.out)[course.index(course.lead)] = Bits(arguments.identity);
+    if (tile == course.tiles() - 1 && arguments.total_out)
+        Carry<Op>{arguments}.write_total(total, course.count);
+}
+
 template <class Op>
 __global__ void __launch_bounds__(PP_SCAN_THREADS, PP_SCAN_BLOCKS_PER_SM)
     scan_tiles(const pp_scan_arguments arguments)
@@ -102,7 +118,7 @@ __global__ void __launch_bounds__(PP_SCAN_THREADS, PP_SCAN_BLOCKS_PER_SM)
     using Bits = typename Op::Bits;
     using Sum = typename Op::Sum;
     __shared__ Turn turn;
-    __shared__ Sum strip_totals[PP_SCAN_TILE_STRIPS], strip_bases[PP_SCAN_TILE_STRIPS];
+    __shared__ Sum strip_totals[PP_SCAN_TILE_STRIPS], strip_bases[PP_SCAN_TILE_STRIPS + 1];
 
     const Course<Bits> course(arguments, Op::EXACT);
     const bool alone = gridDim.x == 1;
@@ -115,7 +131,7 @@ __global__ void __launch_bounds__(PP_SCAN_THREADS, PP_SCAN_BLOCKS_PER_SM)
         return;
 
     Share<Op> share;
-    share.rows.load(static_cast<const Bits *>(arguments.in), course, turn.tile, arguments.identity);
+    share.rows.load(static_cast<const Bits *>(arguments.in), course, turn.tile, arguments.neutral);
     share.template recode<true>(arguments.order);
     const Sum strip_total = share.total_strip();
     if (lane() == WARP - 1)
@@ -127,6 +143,9 @@ __global__ void __launch_bounds__(PP_SCAN_THREADS, PP_SCAN_BLOCKS_PER_SM)
     Sum earlier_strips = Op::neutral(), tile_total = Op::neutral();
     if (warp() == 0) {
         earlier_strips = chain_strips<Op>(strip_totals);
+        // Only this tile reads it, and the last one waits for this: so the total may replace it.
+        if (turn.tile == 0 && arguments.initial)
+            earlier_strips = Op()(Carry<Op>{arguments}.read_initial(), earlier_strips);
         tile_total = __shfl_sync(ALL_LANES, earlier_strips, PP_SCAN_TILE_STRIPS);
         if (!alone)
             look_back.post_total(tile_total);
@@ -134,17 +153,16 @@ __global__ void __launch_bounds__(PP_SCAN_THREADS, PP_SCAN_BLOCKS_PER_SM)
     share.offset_groups();
     if (warp() == 0) {
         const Sum tile_base = look_back.tile_base(tile_total);
-        if (lane() < PP_SCAN_TILE_STRIPS)
+        if (lane() <= PP_SCAN_TILE_STRIPS)
             strip_bases[lane()] = Op()(tile_base, earlier_strips);
     }
     __syncthreads();
 
     share.run_groups(strip_bases[warp()], arguments.exclusive);
-    // A float sum starts from -0, which changes nothing that is added to it, but shows +0.
-    if (!Op::EXACT && arguments.exclusive && turn.tile == 0 && threadIdx.x == 0)
-        share.rows.groups[0].set(0, arguments.identity);
     share.template recode<false>(arguments.order);
     share.rows.store(static_cast<Bits *>(arguments.out), course, turn.tile);
+    if (threadIdx.x == 0)
+        write_ends<Op>(arguments, turn.tile, strip_bases[PP_SCAN_TILE_STRIPS]);
 }
 
 template <class Bits>

@@ -4,20 +4,26 @@ host_sources = \
 	lib/host/csr.c \
 	lib/host/elementwise.c \
 	lib/host/hash.c \
+	lib/host/heads.c lib/host/heads.h \
 	lib/host/histogram.c \
+	lib/host/huffman.c \
+	lib/host/list.c \
 	lib/host/machine.h \
 	lib/host/merge.c \
+	lib/host/move_to_front.c \
 	lib/host/numbers.h \
 	lib/host/permute.c \
 	lib/host/pool.c lib/host/pool.h \
 	lib/host/radix.c lib/host/radix.h \
 	lib/host/radix_passes.c lib/host/radix_passes.h \
+	lib/host/random.c \
 	lib/host/reduce.c \
 	lib/host/rules.h \
 	lib/host/scan.c lib/host/scan.h \
 	lib/host/scan_exact.c \
 	lib/host/scan_rounded.c \
 	lib/host/search.c \
+	lib/host/segmented_scan.c \
 	lib/host/select.c \
 	lib/host/sort.c \
 	lib/host/sort_strings.c \
@@ -27,5 +33,6 @@ host_sources = \
 	lib/host/top_k.c \
 	lib/host/tridiagonal.c lib/host/tridiagonal.h \
 	lib/host/tridiagonal_f32.c lib/host/tridiagonal_f64.c lib/host/tridiagonal_passes.h \
+	lib/host/totals.c lib/host/totals.h \
 	lib/host/tuning.h \
 	lib/host/words.h

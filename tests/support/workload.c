@@ -33,6 +33,7 @@ const struct workload workloads[WORKLOAD_COUNT] = {
     {"float scan", &scan_recipe, .type = PARPRIM_F64},
     {"reduce", &reduce_recipe, .type = PARPRIM_F32},
     {"reduce of segments", &reduce_segments_recipe, .type = PARPRIM_I32},
+    {"reduce by key", &reduce_by_key_recipe, .type = PARPRIM_U32},
     {"sort of 32-bit keys", &sort_recipe, .type = PARPRIM_U32},
     {"sort of 64-bit keys", &sort_recipe, .type = PARPRIM_I64},
     {"sort of 16-bit keys", &sort_recipe, .type = PARPRIM_F16},
@@ -58,13 +59,17 @@ const struct workload workloads[WORKLOAD_COUNT] = {
     {"string sort", &strings_recipe, PARPRIM_U64, .value_bytes = 4}, /* as its inner sort */
     {"CSR product", &csr_recipe, .type = PARPRIM_U32},
     {"tridiagonal system", &tridiagonal_recipe, .type = PARPRIM_F32},
+    {"Huffman coding", &huffman_recipe, .type = PARPRIM_U8},
+    {"list ranking", &list_rank_recipe, .type = PARPRIM_U32},
+    {"random words", &random_recipe, .type = PARPRIM_U32},
     {"table churn", &churn_recipe, PARPRIM_U32, .value_bytes = 4, .is_first = true},
     {"table entries", &entries_recipe, PARPRIM_U64, .value_bytes = 8, .unordered = true},
 };
 
 size_t job_array_bytes(const struct job *job)
 {
-    return (type_of(job)->bytes > 8 || job->workload->value_bytes > 8 ? 16 : 8) * job->room;
+    const size_t items = job->room > 300 ? job->room : 300; /* a histogram of bytes must fit */
+    return (type_of(job)->bytes > 8 || job->workload->value_bytes > 8 ? 16 : 8) * items;
 }
 
 bool job_takes_count_source(const struct job *job)
