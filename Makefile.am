@@ -3,7 +3,8 @@
 ACLOCAL_AMFLAGS = -I m4
 
 ## Every object depends on config.h, so a new toolkit or list of GPU targets rebuilds it.
-AM_CPPFLAGS = -include $(top_builddir)/config.h -I$(top_srcdir)/include -I$(top_srcdir)
+AM_CPPFLAGS = -include $(top_builddir)/config.h -I$(top_srcdir)/include -I$(top_srcdir) \
+	-I$(top_builddir)/include
 
 ## Fused multiply-adds would make float results differ between machines and back ends.
 AM_CFLAGS = -std=c11 -pthread -ffp-contract=off $(WARNING_CFLAGS) $(werror)
@@ -40,6 +41,7 @@ include lib/host/local.mk
 include lib/cuda/local.mk
 include kernels/local.mk
 include build-aux/library.mk
+include lib/cudpp/local.mk
 include examples/local.mk
 include tests/local.mk
 include tests/sort/local.mk
@@ -49,6 +51,7 @@ include tests/reduce/local.mk
 include tests/hash/local.mk
 include tests/linear/local.mk
 include tests/segmented/local.mk
+include tests/cudpp/local.mk
 include tests/arguments/local.mk
 include tests/build/local.mk
 include tests/footprint/local.mk

@@ -27,13 +27,23 @@ AC_SEARCH_LIBS([dlopen], [dl])
 AC_SEARCH_LIBS([fmod], [m])
 PP_NVTX
 
-AC_CONFIG_FILES([Makefile pkgconfig/parprim.pc])
+AC_ARG_ENABLE([cudpp], [AS_HELP_STRING([--disable-cudpp], [leave out the replacement for CUDPP])],
+              [], [enable_cudpp=yes])
+AS_IF([test "$enable_cudpp" = no], [HAVE_CUDPP=0], [HAVE_CUDPP=1])
+AM_CONDITIONAL([HAVE_CUDPP], [test $HAVE_CUDPP = 1])
+AC_DEFINE_UNQUOTED([HAVE_CUDPP], [$HAVE_CUDPP], [1 if the CUDPP layer is built, else 0.])
+AS_IF([test "$enable_shared" = no], [CUDPP_STATIC_ONLY=1], [CUDPP_STATIC_ONLY=0])
+AC_SUBST([CUDPP_STATIC_ONLY])
+AC_SUBST([HAVE_CUDPP])
+
+AC_CONFIG_FILES([Makefile include/cudpp_config.h pkgconfig/cudpp.pc pkgconfig/parprim.pc])
 AC_OUTPUT
 
 AS_ECHO(["
 $PACKAGE_STRING
   Prefix:         $prefix
   Libraries:      shared $enable_shared, static $enable_static
+  CUDPP layer:    $enable_cudpp
   C compiler:     $CC $CFLAGS
   -Werror:        $enable_werror
   NVTX ranges:    $pp_nvtx"])

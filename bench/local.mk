@@ -41,8 +41,11 @@ bench_parprim_bench_SOURCES = \
 	bench/timer.cu bench/timer.cuh \
 	bench/top_k.cu \
 	bench/zipf_segments.cu
+if HAVE_CUDPP
+bench_parprim_bench_SOURCES += bench/cudpp.cu
+endif
 bench_parprim_bench_LDFLAGS = $(AM_LDFLAGS) -no-install $(cusparse_libs)
-bench_parprim_bench_LDADD = libparprim.la $(CUDART_LIBS) -lstdc++ -lm
+bench_parprim_bench_LDADD = $(cudpp_library) libparprim.la $(CUDART_LIBS) -lstdc++ -lm
 
 ## cuSPARSE is a peer if it lies beside the toolkit's runtime. `make bench cusparse=` leaves it out.
 cusparse = $(wildcard $(dir $(CUDART_ARCHIVE))libcusparse.so)

@@ -87,6 +87,9 @@ Rows choose_rows(const std::vector<std::string> &filters)
     add_table_rows(all);
     add_table_kind_rows(all);
     add_text_rows(all);
+#if HAVE_CUDPP
+    add_cudpp_rows(all);
+#endif
 
     // A mistyped filter must not pass for a row that ran.
     for (const std::string &filter : filters)

@@ -63,6 +63,7 @@ void add_coding_rows(Rows &rows);
 void add_table_rows(Rows &rows);
 void add_table_kind_rows(Rows &rows);
 void add_text_rows(Rows &rows);
+void add_cudpp_rows(Rows &rows);
 
 } // namespace bench
 

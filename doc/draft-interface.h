@@ -21,7 +21,7 @@
 #include <parprim.h>
 
 /* clang-format off */
-/* For libraries that have only the public interface, as the MPI and CUDPP layers do */
+/* For libraries that have only the public interface, as the MPI layer does */
 parprim_status parprim_context_retain(parprim_context *); /* one more parprim_context_destroy() is due */
 parprim_status parprim_type_bytes(parprim_type, size_t *bytes);
 void parprim_set_last_error(const char *text); /* copied */

@@ -103,6 +103,22 @@ static parprim_status choose_device(int *device, const char **reason)
     return PARPRIM_OK;
 }
 
+static parprim_status auto_device(int *device)
+{
+    PP_REQUIRE(device);
+    int chosen = PARPRIM_DEVICE_AUTO;
+    const char *reason = NULL;
+    PP_TRY(choose_device(&chosen, &reason));
+    *device = chosen;
+    return PARPRIM_OK;
+}
+
+parprim_status parprim_auto_device(int *device)
+{
+    struct pp_call call = pp_call_begin(__func__);
+    return pp_call_end(&call, auto_device(device));
+}
+
 static parprim_status open_backend(parprim_context *context, int device)
 {
     const char *reason = NULL;
@@ -181,6 +197,12 @@ parprim_status parprim_context_destroy(parprim_context *context)
     if (context)
         pp_context_release(context);
     return pp_call_end(&call, PARPRIM_OK);
+}
+
+parprim_status parprim_context_check(const parprim_context *context)
+{
+    struct pp_call call = pp_call_begin(__func__);
+    return pp_call_end(&call, pp_call_enter(&call, context));
 }
 
 static parprim_status get_device(const parprim_context *context, int *device)

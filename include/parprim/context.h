@@ -20,6 +20,10 @@ enum {
     PARPRIM_DEVICE_AUTO = -2
 };
 
+/* The device that PARPRIM_DEVICE_AUTO stands for now, on this thread: a CUDA ordinal or
+ * PARPRIM_DEVICE_HOST. It may start the driver, but makes no context. */
+PARPRIM_API parprim_status parprim_auto_device(int *device);
+
 /* Creates a context on `device`: a CUDA ordinal or one of the two values above. On a GPU it works
  * in the device's primary CUDA context, as the CUDA runtime does.
  * Like every call that makes a handle, it sets the handle to NULL when it fails. */
@@ -32,6 +36,9 @@ PARPRIM_API parprim_status parprim_context_create(parprim_context **context, int
  * Handles may be destroyed in any order and from any thread. After cudaDeviceReset(), or at exit
  * once CUDA has shut down, destroying frees the host's share and succeeds. */
 PARPRIM_API parprim_status parprim_context_destroy(parprim_context *context);
+
+/* PARPRIM_ERROR_DEVICE if the context has lost its GPU, to a reset or by a fork. Never waits. */
+PARPRIM_API parprim_status parprim_context_check(const parprim_context *context);
 
 /* The context's CUDA ordinal, or PARPRIM_DEVICE_HOST. */
 PARPRIM_API parprim_status parprim_context_device(const parprim_context *context, int *device);

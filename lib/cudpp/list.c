@@ -21,5 +21,6 @@ CUDPPResult cudppListRank(CUDPPHandle plan, void *out, void *values, void *next,
     TRY(plan_enter(&list, plan, CUDPP_LISTRANK, n));
     void *ranks = list->memory.data;
     CALL(parprim_list_rank(list->steps[RANK], ranks, next, head, n, LEGACY_STREAM));
-    return result_of(parprim_scatter(list->steps[SCATTER], out, values, ranks, n, n, LEGACY_STREAM));
+    return result_of(
+        parprim_scatter(list->steps[SCATTER], out, values, ranks, n, n, LEGACY_STREAM));
 }

@@ -51,8 +51,9 @@ libcudpp_hash_la_LIBADD = sealed-cudpp_hash.lo libparprim.la
 libcudpp_hash_la_LDFLAGS = $(cudpp_ldflags)
 test_bundle_files += .libs/libcudpp.so .libs/libcudpp_hash.so
 
+## For programs that are built with the layer or without.
 cudpp_library = libcudpp.la
-cudpp_object = sealed-cudpp.lo
+cudpp_object = libppcudpp.a
 
 ## CUDPP has its CMake files beside the libraries. find_package() does not look there by itself, so
 ## files that forward to them go where it does.

@@ -125,7 +125,8 @@ static size_t grown(size_t limit, size_t need)
 /* Many short rows, then a few long ones, must not ask for many long rows. */
 static bool is_wasteful(const struct plan *plan, size_t count, size_t rows)
 {
-    const double both = (double)larger(plan->max_count, count) * (double)larger(plan->max_rows, rows);
+    const double both =
+        (double)larger(plan->max_count, count) * (double)larger(plan->max_rows, rows);
     return algorithm_of(plan->config.algorithm)->rows == ROWS_OF_ITEMS &&
            both > 4 * (double)plan->max_count * (double)plan->max_rows &&
            both > 4 * (double)count * (double)rows;

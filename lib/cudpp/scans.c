@@ -30,8 +30,8 @@ static CUDPPResult build_scan(struct plan *plan)
     return CUDPP_SUCCESS;
 }
 
-const struct algorithm scan_algorithm = {build_scan, ANY_TYPE, SCAN_OPTIONS, ROWS_OF_ITEMS,
-                                         .uses_op = true, .owns_workspaces = true};
+const struct algorithm scan_algorithm = {build_scan,    ANY_TYPE,        SCAN_OPTIONS,
+                                         ROWS_OF_ITEMS, .uses_op = true, .owns_workspaces = true};
 
 CUDPPResult cudppMultiScan(CUDPPHandle plan, void *out, const void *in, size_t n, size_t rows)
 {

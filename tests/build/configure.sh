@@ -62,6 +62,22 @@ without_cuda() {
     configure --without-cuda CUDA_HOME="$scratch/good" && says 'CPU only' && defines 'HAVE_CUDA 0'
 }
 
+# All but the libraries and programs, so it needs no build.
+installed_files() {
+    make -s DESTDIR="$PWD/root" install-data && find root -type f
+}
+
+with_cudpp() {
+    configure --without-cuda && defines 'HAVE_CUDPP 1' && installed_files | grep /cudpp.h
+}
+
+without_cudpp() {
+    configure --without-cuda --disable-cudpp && defines 'HAVE_CUDPP 0' && installed_files >files &&
+        grep /parprim.h files && ! grep -i cudpp files &&
+        make -s --eval="names: ; @echo \$(lib_LTLIBRARIES) \$(check_PROGRAMS)" names >names &&
+        grep libparprim names && ! grep cudpp names
+}
+
 by_cuda_home() {
     more_path=$scratch/future/bin
     configure CUDA_HOME="$scratch/good" && says 'toolkit: *12.4' && ! says 'CUDA .* is newer' &&
@@ -110,6 +126,8 @@ echo 12.6 >"$scratch/mixed/version"
 
 check "no toolkit: the CPU alone" no_toolkit
 check "--without-cuda ignores a toolkit" without_cuda
+check "the CUDPP layer is there by default" with_cudpp
+check "--disable-cudpp leaves it out" without_cudpp
 check "CUDA_HOME comes before PATH" by_cuda_home
 check "an unknown newer toolkit on PATH builds, with a notice" newer_on_path
 check "an old toolkit is passed over, and an accepted host compiler chosen" past_an_old_one

@@ -81,6 +81,21 @@ static void test_cycles(const struct backend *backend)
     }
 }
 
+static void test_cudpp(const struct backend *backend)
+{
+    if (!HAVE_CUDPP) {
+        tap_skip("this build has no CUDPP layer");
+    } else if (backend->is_gpu) {
+        check_stage(backend, &cudpp_gpu_plan);
+        check_stage(backend, &cudpp_gpu_cycles);
+    } else {
+        check_stage(backend, &cudpp_create);
+        check_stage(backend, &cudpp_host_plan);
+        check_stage(backend, &cudpp_cache);
+        check_stage(backend, &cudpp_host_cycles);
+    }
+}
+
 static bool skips_ptx(void)
 {
     const int architecture = gpu_architecture();
@@ -239,6 +254,7 @@ int main(int argc, char **argv)
         {"PTX alone compiles within bounds, or names the cure", test_ptx, ON_GPU | MEASURES},
         {"PTX alone with JIT forbidden names the cure", test_ptx_without_jit, ON_GPU | MEASURES},
         {"10,000 cycles leave nothing", test_cycles, ON_BOTH | MEASURES},
+        {"CUDPP's instances, plans and cache", test_cudpp, ON_BOTH | MEASURES},
         {"a planted leak of 64 bytes a cycle is caught", test_planted_leak, ON_BOTH | MEASURES},
         {"a planted 16 MiB at start-up is caught", test_planted_hoard, ON_BOTH | MEASURES},
         {"a planted thread is caught", test_planted_thread, ON_BOTH | MEASURES},

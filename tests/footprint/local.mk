@@ -40,9 +40,12 @@ tests_footprint_control_LDADD = $(CUDART_ARCHIVE) -lrt
 tests_footprint_probe_SOURCES = $(footprint_meter) \
 	tests/footprint/plant.c tests/footprint/plant.h \
 	tests/footprint/probe.c
+if HAVE_CUDPP
+tests_footprint_probe_SOURCES += tests/footprint/cudpp.c tests/footprint/cudpp.h
+endif
 tests_footprint_probe_CPPFLAGS = $(footprint_cppflags)
 tests_footprint_probe_LDFLAGS = -no-install
-tests_footprint_probe_LDADD = $(test_libraries)
+tests_footprint_probe_LDADD = $(cudpp_library) $(test_libraries)
 
 ## The probe again, around a parprim whose kernels are compute_90 PTX alone. A build for sm_90 makes
 ## that PTX anyway; any other has the probe only with PTX_PROBE=yes, and compiles its kernels twice.
@@ -53,7 +56,8 @@ ptx_probe = $(if $(filter yes,$(PTX_PROBE)),tests/footprint/probe-ptx)
 ptx_modules = $(basename $(filter %.cu,$(kernel_sources)))
 kernel_objects = $(ptx_modules:=.o)
 ptx_objects = $(ptx_modules:kernels/%=tests/footprint/ptx/%.o)
-ptx_probe_parts = $(tests_footprint_probe_OBJECTS) $(ptx_objects) tests/libsupport.la
+ptx_probe_parts = $(tests_footprint_probe_OBJECTS) $(ptx_objects) $(cudpp_object) \
+	tests/libsupport.la
 CLEANFILES += tests/footprint/probe-ptx $(ptx_objects) $(ptx_modules:=.ptx)
 
 ptx_nvcc = $(NVCC) -ccbin $(CUDAHOSTCXX) -gencode=arch=compute_90,code=compute_90 \

@@ -4,6 +4,7 @@
  *
  * The start-up activities destroy nothing: the figures are those of a program that goes on
  * working. A FAULT of plant.h is committed with each context that is measured. */
+#include "tests/footprint/cudpp.h"
 #include "tests/footprint/gpu.h"
 #include "tests/footprint/meter.h"
 #include "tests/footprint/plant.h"
@@ -178,6 +179,10 @@ int main(int argc, char **argv)
         run_cycles(10000);
     else if (strcmp(activity, "few-cycles") == 0)
         run_cycles(200);
+#if HAVE_CUDPP
+    else if (strncmp(activity, "cudpp-", strlen("cudpp-")) == 0)
+        report.growth = measure_cudpp(activity, backend.is_gpu);
+#endif
     else
         meter_fail(activity, "no such activity");
 

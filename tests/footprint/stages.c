@@ -114,6 +114,57 @@ const struct stage gpu_cycles = {
     .budget.on[DESCRIPTORS] = AT_MOST(0),
 };
 
+/* With the GPU as its device, which it must not start. */
+const struct stage cudpp_create = {
+    .name = "cudpp-create",
+    .command = {"probe", {"cudpp-create", "gpu"}, NULL},
+    .budget.on[ANONYMOUS] = AT_MOST(64),
+    .budget.on[HEAP] = AT_MOST(1024),
+    .budget.on[THREADS] = AT_MOST(0),
+    .budget.on[DESCRIPTORS] = AT_MOST(0),
+    .budget.on[DRIVER] = AT_MOST(0),
+};
+
+const struct stage cudpp_host_plan = {
+    .name = "cudpp-host-plan",
+    .command = {"probe", {"cudpp-plan", "host"}, NULL},
+    .budget.on[RESIDENT] = AT_MOST(8 * 1024),
+    .budget.on[DRIVER] = AT_MOST(0),
+};
+
+const struct stage cudpp_gpu_plan = {
+    .name = "cudpp-gpu-plan",
+    .command = {"probe", {"cudpp-plan", "gpu"}, NULL},
+    .control = LAZY_CONTROL,
+    .budget.on[RESIDENT] = AT_MOST(8 * 1024),
+};
+
+/* The cache's two limits, with room for each plan's records. */
+const struct stage cudpp_cache = {
+    .name = "cudpp-cache",
+    .command = {"probe", {"cudpp-cache", "host"}, "PARPRIM_THREADS=1"},
+    .budget.on[VIRTUAL] = AT_MOST((256 + 8) * 1024),
+    .budget.on[OWN_BLOCKS] = AT_MOST(16 * 12),
+};
+
+const struct stage cudpp_host_cycles = {
+    .name = "cudpp-host-cycles",
+    .command = {"probe", {"cudpp-cycles", "host"}, NULL},
+    .budget.on[RESIDENT] = AT_MOST(128),
+    .budget.on[HEAP] = AT_MOST(0),
+    .budget.on[OWN_BLOCKS] = AT_MOST(0),
+};
+
+/* They are too few for the driver's own memory to settle. */
+const struct stage cudpp_gpu_cycles = {
+    .name = "cudpp-gpu-cycles",
+    .command = {"probe", {"cudpp-cycles", "gpu"}, NULL},
+    .budget.on[RESIDENT] = AT_MOST(2 * 1024),
+    .budget.on[OWN_BLOCKS] = AT_MOST(0),
+    .budget.on[THREADS] = AT_MOST(0),
+    .budget.on[DESCRIPTORS] = AT_MOST(0),
+};
+
 unsigned breaches(const struct budget *budget, const struct figures *growth)
 {
     unsigned found = 0;

@@ -29,6 +29,8 @@ struct stage {
 extern const struct stage loading, host_context, host_first_calls, host_cycles;
 extern const struct stage gpu_context, gpu_lazy, gpu_all, gpu_eager, gpu_no_jit, gpu_ptx;
 extern const struct stage gpu_cycles;
+extern const struct stage cudpp_create, cudpp_host_plan, cudpp_gpu_plan, cudpp_cache;
+extern const struct stage cudpp_host_cycles, cudpp_gpu_cycles;
 extern const struct stage controls[CONTROL_COUNT];
 
 /* Has bit 1 << figure set for each figure over its limit. */

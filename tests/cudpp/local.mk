@@ -1,0 +1,26 @@
+## The CUDPP layer: one program, with callers in C, C++ and CUDA. tests/build/ has the rest.
+
+if HAVE_CUDPP
+check_PROGRAMS += tests/cudpp/cudpp
+TESTS += tests/cudpp/cudpp
+tests_cudpp_cudpp_SOURCES = \
+	tests/cudpp/caller.cc tests/cudpp/caller_11.c tests/cudpp/callers.h \
+	tests/cudpp/cases.h \
+	tests/cudpp/generations.c \
+	tests/cudpp/linear.c \
+	tests/cudpp/main.c \
+	tests/cudpp/plans.c \
+	tests/cudpp/rig.c tests/cudpp/rig.h \
+	tests/cudpp/scans.c \
+	tests/cudpp/sorts.c \
+	tests/cudpp/tables.c \
+	tests/cudpp/text.c
+tests_cudpp_cudpp_LDADD = libcudpp.la libcudpp_hash.la $(test_libraries) $(CUDART_LIBS)
+if HAVE_CUDA
+tests_cudpp_cudpp_SOURCES += tests/cudpp/device_caller.cu
+endif
+
+## CFLAGS may name a sanitizer, whose runtime the link needs; the C++ needs no runtime of its own.
+tests_cudpp_cudpp_LINK = $(LINK)
+tests/cudpp/caller.o: AM_CXXFLAGS += -fno-exceptions
+endif
