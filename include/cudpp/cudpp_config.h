@@ -1,2 +1,2 @@
-/* For programs that include <cudpp/cudpp_config.h>. */
-#include "../cudpp_config.h"
+/* For programs that include <cudpp/cudpp_config.h>. This brings that in, installed or not. */
+#include "../cudpp.h"

@@ -53,7 +53,7 @@ test_bundle_files += .libs/libcudpp.so .libs/libcudpp_hash.so
 
 ## For programs that are built with the layer or without.
 cudpp_library = libcudpp.la
-cudpp_object = libppcudpp.a
+cudpp_archive = libppcudpp.a
 
 ## CUDPP has its CMake files beside the libraries. find_package() does not look there by itself, so
 ## files that forward to them go where it does.

@@ -74,8 +74,8 @@ with_cudpp() {
 without_cudpp() {
     configure --without-cuda --disable-cudpp && defines 'HAVE_CUDPP 0' && installed_files >files &&
         grep /parprim.h files && ! grep -i cudpp files &&
-        make -s --eval="names: ; @echo \$(lib_LTLIBRARIES) \$(check_PROGRAMS)" names >names &&
-        grep libparprim names && ! grep cudpp names
+        make -s --eval="names: ; @echo \$(lib_LTLIBRARIES) \$(check_PROGRAMS)" names >built &&
+        grep libparprim built && ! grep cudpp built
 }
 
 by_cuda_home() {
