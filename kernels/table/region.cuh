@@ -88,7 +88,7 @@ struct Region {
     // Once one bucket was full, the next ones probably are too, and one look tells.
     PP_DEVICE void pass_full_buckets(Walk<Key> &walk, u32 most_steps) const
     {
-        for (walk.step(view); SKIP && walk.steps < most_steps; walk.step(view)) {
+        for (walk.step(view); walk.steps < most_steps; walk.step(view)) {
             const auto keys = at(walk).keys;
             bool stops = false;
             unrolled<SLOTS>(

@@ -2,17 +2,14 @@
 #ifndef PP_KERNELS_TABLE_TUNING_H
 #define PP_KERNELS_TABLE_TUNING_H
 
-#ifndef SKIP
-#define SKIP 1
-#endif
 enum {
     PP_TABLE_THREADS = 256,
     PP_TABLE_REGION_THREADS = 384,
 
     /* Blocks of a find on a multiprocessor, for buckets of one sector and of more. Further ones
        only lengthen the queues, until the caches drop a bucket before its neighbour is read. */
-    PP_TABLE_NARROW_FIND_BLOCKS = 6,
-    PP_TABLE_WIDE_FIND_BLOCKS = 3,
+    PP_TABLE_NARROW_FIND_BLOCKS = 5,
+    PP_TABLE_WIDE_FIND_BLOCKS = 4,
     /* With more hits in a warp, values are read along with the next keys. */
     PP_TABLE_EXPECTING_LANES = 8,
 

@@ -7,7 +7,6 @@
 #include "lib/cuda/primitives.h"
 #include "lib/cuda/tuning.h"
 #include "lib/types.h"
-#include <stdlib.h>
 
 /* The slots that a table may have, in percent of those that its load needs. */
 enum { SLOTS_PERCENT = 115, PAIR_SLOTS = 2 * PP_TABLE_BUCKET_SLOTS, SECTOR_BYTES = 32 };
@@ -182,8 +181,6 @@ parprim_status pp_cuda_plan_table(parprim_table *table)
         bucket_bytes <= SECTOR_BYTES ? PP_TABLE_NARROW_FIND_BLOCKS : PP_TABLE_WIDE_FIND_BLOCKS;
     strategy->find.resident_blocks =
         (unsigned)pp_min(strategy->find.resident_blocks, find_blocks * gpu->multiprocessors);
-    if (getenv("BPS"))
-        strategy->find.resident_blocks = 132 * atoi(getenv("BPS"));
     PP_TRY(pp_kernel_load(&strategy->erase, gpu, kernels.erase, PP_TABLE_THREADS, 0));
     PP_TRY(pp_kernel_load(&strategy->entries, gpu, kernels.entries, PP_TABLE_THREADS, 0));
     PP_TRY(pp_kernel_load(&strategy->purge, gpu, kernels.purge, PP_TABLE_REGION_THREADS,
