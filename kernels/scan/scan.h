@@ -26,19 +26,20 @@ struct pp_scan_board {
     uint32_t tile_slots;
 };
 
+/* What a plain sum needs comes first: each further cache line of these delays a short scan. */
 struct pp_scan_arguments {
     void *out;
     const void *in;
-    const void *initial; /* may be NULL */
-    void *total_out;     /* likewise */
     struct pp_count count;
     struct pp_scan_board board;
-    struct pp_order order;   /* for PP_SCAN_GREATEST and PP_SCAN_OR */
-    pp_u64 identity;         /* the bits of an exclusive scan's first output */
     pp_u64 neutral;          /* the bits of an item that changes no sum */
     uint32_t prefetch_tiles; /* how far ahead of the running tiles to fetch into L2 */
     bool exclusive;
     bool backward;
+    const void *initial;   /* may be NULL */
+    void *total_out;       /* likewise */
+    pp_u64 identity;       /* the bits of an exclusive scan's first output */
+    struct pp_order order; /* for PP_SCAN_GREATEST and PP_SCAN_OR */
 };
 
 /* Operators on bits. With an order, GREATEST is every MIN and MAX, and OR is also AND. */
