@@ -28,15 +28,6 @@ static size_t least(size_t a, size_t b)
     return a < b ? a : b;
 }
 
-static bool fits(parprim_status status)
-{
-    if (status == PARPRIM_ERROR_MEMORY)
-        tap_skip("the GPU has too little memory");
-    else
-        MUST(status);
-    return status == PARPRIM_OK;
-}
-
 static bool open_rig(struct rig *rig, const struct backend *backend, size_t bytes)
 {
     void *items = NULL;

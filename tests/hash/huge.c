@@ -3,15 +3,6 @@
 
 #define TWO_TO_32 ((size_t)1 << 32)
 
-static bool fits(parprim_status status)
-{
-    if (status == PARPRIM_ERROR_MEMORY)
-        tap_skip("the GPU has too little memory");
-    else
-        MUST(status);
-    return status == PARPRIM_OK;
-}
-
 /* The keys 0, 1, 2 and so on, which wrap, or NULL. */
 static uint32_t *counting_keys(const struct backend *backend, size_t count)
 {

@@ -7,13 +7,8 @@
 static void *filled(const struct backend *backend, const void *item, size_t bytes)
 {
     void *memory = NULL;
-    const parprim_status status =
-        parprim_alloc(backend->context, &memory, COUNT * bytes, PARPRIM_MEMORY_DEVICE);
-    if (status == PARPRIM_ERROR_MEMORY) {
-        tap_skip("the GPU has too little memory");
+    if (!fits(parprim_alloc(backend->context, &memory, COUNT * bytes, PARPRIM_MEMORY_DEVICE)))
         return NULL;
-    }
-    MUST(status);
     parprim_plan *plan = NULL;
     MUST(parprim_plan_fill(backend->context, &plan, bytes, COUNT, 0));
     MUST(parprim_fill(plan, memory, item, COUNT, backend->stream));
@@ -55,13 +50,8 @@ void test_tridiagonal_huge(const struct backend *backend)
     if (!x)
         return;
     parprim_plan *plan = NULL;
-    const parprim_status status =
-        parprim_plan_tridiagonal(backend->context, &plan, PARPRIM_F32, COUNT, 1, 0);
-    if (status == PARPRIM_ERROR_MEMORY) {
-        tap_skip("the GPU has too little memory");
+    if (!fits(parprim_plan_tridiagonal(backend->context, &plan, PARPRIM_F32, COUNT, 1, 0)))
         return;
-    }
-    MUST(status);
     MUST(parprim_tridiagonal(plan, x, ones, fours, ones, fours, COUNT, 1, backend->stream));
     float *tail = case_alloc((TAIL + 1) * sizeof *tail);
     MUST(parprim_copy(backend->context, tail, x + COUNT - TAIL, TAIL * sizeof *x, backend->stream));

@@ -9,11 +9,8 @@ enum { SEGMENTS = LENGTH(offsets) - 1 };
 static uint8_t *allocate(const struct backend *backend)
 {
     void *memory = NULL;
-    const parprim_status status =
-        parprim_alloc(backend->context, &memory, COUNT, PARPRIM_MEMORY_DEVICE);
-    if (status != PARPRIM_ERROR_MEMORY)
-        MUST(status);
-    return memory;
+    return fits(parprim_alloc(backend->context, &memory, COUNT, PARPRIM_MEMORY_DEVICE)) ? memory
+                                                                                        : NULL;
 }
 
 static void fill(const struct backend *backend, uint8_t *bytes, size_t count, uint8_t value)
@@ -55,10 +52,8 @@ void test_huge(const struct backend *backend)
     uint8_t *out = allocate(backend);
     uint8_t *ones = allocate(backend);
     uint8_t *heads = allocate(backend);
-    if (!out || !ones || !heads) {
-        tap_skip("the GPU has too little memory");
+    if (!out || !ones || !heads)
         return;
-    }
     struct array small = array_create(backend, KIB);
     parprim_plan *plan = NULL;
     fill(backend, ones, COUNT, 1);

@@ -32,6 +32,15 @@ static bool is_on(const char *variable)
     return setting && *setting && strcmp(setting, "0") != 0;
 }
 
+bool fits(parprim_status status)
+{
+    if (status == PARPRIM_ERROR_MEMORY)
+        tap_skip("the GPU has too little memory");
+    else
+        MUST(status);
+    return status == PARPRIM_OK;
+}
+
 size_t scaled(size_t full, size_t quick)
 {
     return is_on("PARPRIM_TEST_QUICK") ? quick : full;

@@ -36,6 +36,9 @@ int run_suite(int argc, char **argv, const struct test_case *cases, size_t count
 /* `full`, or `quick` under PARPRIM_TEST_QUICK. */
 size_t scaled(size_t full, size_t quick);
 
+/* Like MUST, but a lack of memory skips the case, whose function then returns. */
+bool fits(parprim_status status);
+
 /* Zeroed host memory that lasts until the case ends. */
 void *case_alloc(size_t bytes);
 
