@@ -7,7 +7,6 @@
 #include "lib/cuda/primitives.h"
 #include "lib/cuda/tuning.h"
 #include "lib/types.h"
-#include <stdlib.h>
 
 /* The slots that a table may have, in percent of those that its load needs. */
 enum { SLOTS_PERCENT = 115, PAIR_SLOTS = 2 * PP_TABLE_BUCKET_SLOTS, SECTOR_BYTES = 32 };
@@ -112,16 +111,18 @@ static parprim_status get_size(parprim_table *table, size_t *size, bool *overflo
     struct pp_table_state state;
     PP_TRY(backend->copy(&state, state_of(table), sizeof state, stream));
     PP_TRY(backend->stream_synchronize(stream));
-    if (state.overflowed) {
-        PP_TRY(pp_cuda_zero(&state_of(table)->overflowed, sizeof state.overflowed, stream));
-        PP_TRY(backend->stream_synchronize(stream));
-    }
     *size = state.size;
     *overflowed = state.overflowed != 0;
     return PARPRIM_OK;
 }
 
-static const struct pp_table_ops ops = {update, find, erase, clear, entries, get_size};
+static uint32_t *overflow_mark(const parprim_table *table)
+{
+    return &state_of(table)->overflowed;
+}
+
+static const struct pp_table_ops ops = {update,  find,     erase,        clear,
+                                        entries, get_size, overflow_mark};
 
 static bool is_prime(size_t number)
 {
@@ -180,8 +181,6 @@ parprim_status pp_cuda_plan_table(parprim_table *table)
         bucket_bytes <= SECTOR_BYTES ? PP_TABLE_NARROW_FIND_BLOCKS : PP_TABLE_WIDE_FIND_BLOCKS;
     strategy->find.resident_blocks =
         (unsigned)pp_min(strategy->find.resident_blocks, find_blocks * gpu->multiprocessors);
-    if (getenv("BPS"))
-        strategy->find.resident_blocks = 132 * atoi(getenv("BPS"));
     PP_TRY(pp_kernel_load(&strategy->erase, gpu, kernels.erase, PP_TABLE_THREADS, 0));
     PP_TRY(pp_kernel_load(&strategy->entries, gpu, kernels.entries, PP_TABLE_THREADS, 0));
     PP_TRY(pp_kernel_load(&strategy->purge, gpu, kernels.purge, PP_TABLE_REGION_THREADS,
