@@ -279,8 +279,9 @@ static CUDPPResult split(CUDPPHandle plan, Key *keys, Key *values, size_t n, siz
 
     const unsigned int threads = 256, most_blocks = 16384;
     const unsigned int blocks = n / threads < most_blocks ? unsigned(n / threads) + 1 : most_blocks;
+    void (*kernel)(Key *, const Key *, size_t, BucketMappingFunc) = map_keys<Key>;
     void *arguments[] = {&numbers, &keys, &n, &mapper};
-    if (cudaLaunchKernel(map_keys<Key>, blocks, threads, arguments, 0, cudaStreamLegacy) !=
+    if (cudaLaunchKernel((const void *)kernel, blocks, threads, arguments, 0, cudaStreamLegacy) !=
         cudaSuccess)
         return CUDPP_ERROR_UNKNOWN;
     return cudppMultiSplitByNumbers(plan, keys, values, n, buckets);
