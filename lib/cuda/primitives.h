@@ -2,8 +2,8 @@
 #ifndef PP_CUDA_PRIMITIVES_H
 #define PP_CUDA_PRIMITIVES_H
 
-#include "lib/csr.h"
 #include "lib/coding.h"
+#include "lib/csr.h"
 #include "lib/elementwise.h"
 #include "lib/hash.h"
 #include "lib/histogram.h"

@@ -16,9 +16,12 @@ enum { MAP_VARIANTS = 8, VARIANTS = 10 };
 
 static struct table_shape variant(size_t number, size_t capacity)
 {
-    return (struct table_shape){key_types[number % 2], value_types[number / 2 % 2], capacity,
+    return (struct table_shape){key_types[number % 2],
+                                value_types[number / 2 % 2],
+                                capacity,
                                 number / 4 % 2 || number == VARIANTS - 1 ? PARPRIM_TABLE_DENSE : 0,
-                                (enum key_pattern)((number + capacity) % KEY_PATTERN_COUNT), number >= MAP_VARIANTS};
+                                (enum key_pattern)((number + capacity) % KEY_PATTERN_COUNT),
+                                number >= MAP_VARIANTS};
 }
 
 static struct table_shape map_of(parprim_type value, size_t number, size_t capacity)
@@ -70,7 +73,8 @@ static void random_step(struct model *model)
         draw_batch(model, true);
         model_tally(model);
     } else if (choice == 23) {
-        model_rehash(model, model->size + random_below(&model->random, model->universe - model->size));
+        model_rehash(model,
+                     model->size + random_below(&model->random, model->universe - model->size));
     } else {
         model_clear(model);
     }
@@ -310,7 +314,9 @@ static void test_build(const struct backend *backend)
     struct model model = model_create(backend, UNIVERSE);
     setenv("PARPRIM_TUNING", "portable", 1);
     for (size_t i = 0; i < VARIANTS + 2 && !tap_failures(); i += scaled(1, 9)) {
-        const struct table_shape shape = i < VARIANTS ? variant(i, CAPACITY) : map_of(i % 2 ? PARPRIM_F32 : PARPRIM_F64, i, CAPACITY);
+        const struct table_shape shape =
+            i < VARIANTS ? variant(i, CAPACITY)
+                         : map_of(i % 2 ? PARPRIM_F32 : PARPRIM_F64, i, CAPACITY);
         model_open(&model, shape, CAPACITY);
         model_add_range(&model, CAPACITY * 3 / 4, CAPACITY / 2);
         model_insert(&model);
@@ -397,7 +403,8 @@ static void test_empty_batches(const struct backend *backend)
 static void check_storage(parprim_context *context, const struct ledger *ledger,
                           struct table_shape shape)
 {
-    const size_t payload = shape.capacity * (types[shape.key].bytes + (shape.is_set ? 0 : types[shape.value].bytes));
+    const size_t payload =
+        shape.capacity * (types[shape.key].bytes + (shape.is_set ? 0 : types[shape.value].bytes));
     const size_t slots = payload * 115 / (shape.flags & PARPRIM_TABLE_DENSE ? 90 : 50);
     const size_t build = shape.flags & PARPRIM_TABLE_LEAN ? 0 : payload * 22 / 10;
     parprim_table *table = NULL;
@@ -405,7 +412,8 @@ static void check_storage(parprim_context *context, const struct ledger *ledger,
     if (shape.is_set)
         MUST(parprim_table_create_set(context, &table, shape.key, shape.capacity, shape.flags));
     else
-        MUST(parprim_table_create(context, &table, shape.key, shape.value, shape.capacity, shape.flags));
+        MUST(parprim_table_create(context, &table, shape.key, shape.value, shape.capacity,
+                                  shape.flags));
     MUST(parprim_table_bytes(table, &bytes));
     tap_label("flags 0x%x, capacity %zu, %zu bytes", shape.flags, shape.capacity, bytes);
     CHECK(bytes == ledger->live_bytes);
