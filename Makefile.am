@@ -41,6 +41,7 @@ include lib/cuda/local.mk
 include kernels/local.mk
 include build-aux/library.mk
 include examples/local.mk
+include lib/mpi/local.mk
 include tests/local.mk
 include tests/sort/local.mk
 include tests/coding/local.mk
@@ -54,6 +55,7 @@ include tests/build/local.mk
 include tests/footprint/local.mk
 include tests/lifecycle/local.mk
 include tests/faults/local.mk
+include tests/mpi/local.mk
 include tools/local.mk
 include bench/local.mk
 include build-aux/bundle.mk

@@ -21,6 +21,7 @@ PP_CUDA
 
 LT_INIT
 PP_SEALING
+PP_MPI
 
 LIBS="-pthread $LIBS"
 AC_SEARCH_LIBS([dlopen], [dl])
@@ -28,6 +29,7 @@ AC_SEARCH_LIBS([fmod], [m])
 PP_NVTX
 
 AC_CONFIG_FILES([Makefile pkgconfig/parprim.pc])
+AC_CONFIG_FILES([pkgconfig/parprim-mpi.pc])
 AC_OUTPUT
 
 AS_ECHO(["
@@ -36,6 +38,7 @@ $PACKAGE_STRING
   Libraries:      shared $enable_shared, static $enable_static
   C compiler:     $CC $CFLAGS
   -Werror:        $enable_werror
+  MPI library:    $pp_mpi
   NVTX ranges:    $pp_nvtx"])
 AS_IF([test "$pp_cuda" = yes], [AS_ECHO(["\
   Back ends:      CUDA and CPU

@@ -2,9 +2,9 @@
 ## build-aux/matrix/run runs them.
 
 bundle = test-bundle
-bundle_tests = $(filter-out tests/build/% build-aux/%,$(TESTS))
-bundle_files = $(sort $(bundle_tests) $(bin_PROGRAMS) $(noinst_PROGRAMS) $(check_PROGRAMS) \
-	$(test_bundle_files))
+bundle_tests = $(filter-out tests/build/% tests/mpi/% build-aux/%,$(TESTS))
+bundle_files = $(sort $(bundle_tests) $(bin_PROGRAMS) $(noinst_PROGRAMS) \
+	$(filter-out tests/mpi/%,$(check_PROGRAMS)) $(test_bundle_files))
 
 ## Not `all`: that starts a second make, which would race this one for the same objects.
 .PHONY: test-bundle

@@ -5,7 +5,8 @@
 ## linked beside the application's own cudart and CUB.
 
 include_HEADERS = include/parprim.h
-pkginclude_HEADERS = $(patsubst $(srcdir)/%,%,$(wildcard $(srcdir)/include/parprim/*.h))
+pkginclude_HEADERS = $(filter-out %/mpi.h, \
+	$(patsubst $(srcdir)/%,%,$(wildcard $(srcdir)/include/parprim/*.h)))
 
 pkgconfigdir = $(libdir)/pkgconfig
 nodist_pkgconfig_DATA = pkgconfig/parprim.pc

@@ -1,8 +1,10 @@
 /* Failure messages and status names. */
 #include "lib/error.h"
 
+#include <parprim/context.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 
 enum { CALL_NAME_BYTES = 64 };
 
@@ -30,6 +32,14 @@ void pp_publish_failure(const char *call)
 const char *parprim_last_error(void)
 {
     return last_error;
+}
+
+void parprim_set_last_error(const char *text)
+{
+    const size_t length = text ? strnlen(text, sizeof last_error - 1) : 0;
+    if (length > 0)
+        memmove(last_error, text, length); /* it may be part of the present text */
+    last_error[length] = '\0';
 }
 
 const char *parprim_status_name(parprim_status status)

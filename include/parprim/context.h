@@ -41,6 +41,10 @@ PARPRIM_API parprim_status parprim_context_device(const parprim_context *context
 PARPRIM_API parprim_status parprim_context_describe(const parprim_context *context,
                                                     const char **text);
 
+/* For libraries built on parprim: copies `text`, cut short if need be, to this thread's
+ * parprim_last_error(). NULL empties that. */
+PARPRIM_API void parprim_set_last_error(const char *text);
+
 #ifdef __cplusplus
 }
 #endif

@@ -38,7 +38,7 @@ make_path() {
 configure() {
     cd "$(mktemp -d "$scratch/build.XXXXXX")" || return
     env -i PATH="${more_path:+$more_path:}$scratch/path" CUDA_PREFIXES= \
-        "$abs_top_srcdir/configure" "$@" >said 2>&1
+        "$abs_top_srcdir/configure" --without-mpi "$@" >said 2>&1
     status=$?
     tail -n 15 said
     return $status
@@ -97,6 +97,10 @@ refuses_target() {
     ! configure --with-cuda="$scratch/good" --with-cuda-arch=120 && says 'choose from 70 75 80 86 90'
 }
 
+refuses_mpi() {
+    ! configure --with-mpi="$scratch/absent" && says 'no usable MPI.*--without-mpi'
+}
+
 make_path
 toolkit good 12.4
 toolkit old 11.7
@@ -123,4 +127,5 @@ check "CUDAHOSTCXX is obeyed" refuses 'Tried: g++\.' --with-cuda="$scratch/fussy
 check "no static runtime" refuses libcudart_static.a --with-cuda="$scratch/partial"
 check "another version's headers" refuses "runtime's headers" --with-cuda="$scratch/mixed"
 check "an unknown GPU target" refuses_target
+check "--with-mpi needs an MPI" refuses_mpi
 done_testing

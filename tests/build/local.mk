@@ -2,7 +2,7 @@
 ## about a user's own build, so they have a target of their own.
 
 TESTS += tests/build/exports.sh tests/build/gpu-targets.sh
-slow_build_tests = tests/build/configure.sh tests/build/install.sh
+slow_build_tests = tests/build/configure.sh tests/build/install.sh tests/build/install-mpi.sh
 
 .PHONY: check-build
 check-build: all
