@@ -135,9 +135,10 @@ void test_refused_calls(const struct backend *backend)
     array_expect_untouched(&small.out, "the output", NULL);
     array_expect_untouched(&counter, "count_out", NULL);
     expect_to_sort(sort, &small);
-    parprim_mpi_plan *plans[] = {scan, reduce, sort, exchange};
-    for (size_t i = 0; i < LENGTH(plans); i++)
-        MUST(parprim_mpi_plan_destroy(plans[i]));
+    MUST(parprim_mpi_plan_destroy(scan));
+    MUST(parprim_mpi_plan_destroy(reduce));
+    MUST(parprim_mpi_plan_destroy(sort));
+    MUST(parprim_mpi_plan_destroy(exchange));
     conclude();
 }
 

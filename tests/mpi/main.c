@@ -4,11 +4,20 @@
 #include "tests/mpi/traffic.h"
 #include "tests/support/random.h"
 
+#include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <time.h>
 #include <unistd.h>
 
 size_t this_rank, ranks;
+
+/* Open MPI yields while it waits. Beside a busy process, such as another test, each yield would
+ * cost a whole time slice, whereas a sleeper runs again as soon as it wakes. */
+int sched_yield(void)
+{
+    return nanosleep(&(struct timespec){.tv_nsec = 1000}, NULL);
+}
 
 static size_t count_of_rank(enum layout layout, size_t rank, size_t most, uint64_t seed)
 {
