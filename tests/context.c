@@ -152,6 +152,20 @@ static void test_destroy_in_flight(const struct backend *backend)
     }
 }
 
+static void test_set_last_error(const struct backend *backend)
+{
+    (void)backend;
+    char *text = memset(case_alloc(4 * KIB + 1), 'x', 4 * KIB);
+    parprim_set_last_error(text);
+    const size_t kept = strlen(parprim_last_error());
+    CHECK(kept > 100 && kept < 4 * KIB && strncmp(parprim_last_error(), text, kept) == 0);
+    parprim_set_last_error("call: cause");
+    parprim_set_last_error(parprim_last_error() + strlen("call: "));
+    CHECK(strcmp(parprim_last_error(), "cause") == 0);
+    parprim_set_last_error(NULL);
+    CHECK(*parprim_last_error() == '\0');
+}
+
 int main(int argc, char **argv)
 {
     static const struct test_case cases[] = {
@@ -162,6 +176,7 @@ int main(int argc, char **argv)
         {"PARPRIM_DEVICE overrides AUTO only", test_variable, ON_BOTH},
         {"handles go in any order, and leftovers with the last", test_destroy_order, ON_BOTH},
         {"destroying with work in flight", test_destroy_in_flight, ON_BOTH},
+        {"another library sets the last error", test_set_last_error, ON_HOST},
     };
     if (!child_role(argc, argv))
         return run_suite(argc, argv, cases, LENGTH(cases));
