@@ -43,6 +43,7 @@ include kernels/local.mk
 include build-aux/library.mk
 include lib/cudpp/local.mk
 include examples/local.mk
+include lib/mpi/local.mk
 include tests/local.mk
 include tests/sort/local.mk
 include tests/coding/local.mk
@@ -57,6 +58,7 @@ include tests/build/local.mk
 include tests/footprint/local.mk
 include tests/lifecycle/local.mk
 include tests/faults/local.mk
+include tests/mpi/local.mk
 include tools/local.mk
 include bench/local.mk
 include build-aux/bundle.mk

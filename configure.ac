@@ -21,6 +21,7 @@ PP_CUDA
 
 LT_INIT
 PP_SEALING
+PP_MPI
 
 LIBS="-pthread $LIBS"
 AC_SEARCH_LIBS([dlopen], [dl])
@@ -37,6 +38,7 @@ AC_SUBST([CUDPP_STATIC_ONLY])
 AC_SUBST([HAVE_CUDPP])
 
 AC_CONFIG_FILES([Makefile include/cudpp_config.h pkgconfig/cudpp.pc pkgconfig/parprim.pc])
+AC_CONFIG_FILES([pkgconfig/parprim-mpi.pc])
 AC_OUTPUT
 
 AS_ECHO(["
@@ -46,6 +48,7 @@ $PACKAGE_STRING
   CUDPP layer:    $enable_cudpp
   C compiler:     $CC $CFLAGS
   -Werror:        $enable_werror
+  MPI library:    $pp_mpi
   NVTX ranges:    $pp_nvtx"])
 AS_IF([test "$pp_cuda" = yes], [AS_ECHO(["\
   Back ends:      CUDA and CPU

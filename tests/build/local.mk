@@ -2,10 +2,12 @@
 ## about a user's own build, so they have a target of their own.
 
 TESTS += tests/build/cudpp-exports.sh tests/build/exports.sh tests/build/gpu-targets.sh
-slow_build_tests = tests/build/configure.sh tests/build/install.sh tests/build/cudpp-install.sh
+slow_build_tests = tests/build/configure.sh tests/build/install.sh tests/build/cudpp-install.sh \
+	tests/build/install-mpi.sh
 
-## Both install, and libtool relinks in the build tree when it does.
+## These install, and libtool relinks in the build tree when it does.
 tests/build/cudpp-install.log: | tests/build/install.log
+tests/build/install-mpi.log: | tests/build/cudpp-install.log
 
 .PHONY: check-build
 check-build: all
