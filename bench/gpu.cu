@@ -30,6 +30,9 @@ Rows all_rows()
     add_table_rows(all);
     add_table_kind_rows(all);
     add_text_rows(all);
+#if HAVE_CUDPP
+    add_cudpp_rows(all);
+#endif
     return all;
 }
 

@@ -59,8 +59,11 @@ bench_parprim_bench_SOURCES += \
 	bench/timer.cu bench/timer.cuh \
 	bench/top_k.cu \
 	bench/zipf_segments.cu
+if HAVE_CUDPP
+bench_parprim_bench_SOURCES += bench/cudpp.cu
+endif
 bench_parprim_bench_LDFLAGS += $(cusparse_libs)
-bench_parprim_bench_LDADD += $(CUDART_LIBS)
+bench_parprim_bench_LDADD += $(cudpp_library) $(CUDART_LIBS)
 
 ## cuSPARSE is a peer if it lies beside the toolkit's runtime. `make bench cusparse=` leaves it out.
 cusparse = $(wildcard $(dir $(CUDART_ARCHIVE))libcusparse.so)

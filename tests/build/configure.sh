@@ -38,7 +38,7 @@ make_path() {
 configure() {
     cd "$(mktemp -d "$scratch/build.XXXXXX")" || return
     env -i PATH="${more_path:+$more_path:}$scratch/path" CUDA_PREFIXES= \
-        "$abs_top_srcdir/configure" "$@" >said 2>&1
+        "$abs_top_srcdir/configure" --without-mpi "$@" >said 2>&1
     status=$?
     tail -n 15 said
     return $status
@@ -60,6 +60,22 @@ no_toolkit() {
 
 without_cuda() {
     configure --without-cuda CUDA_HOME="$scratch/good" && says 'CPU only' && defines 'HAVE_CUDA 0'
+}
+
+# All but the libraries and programs, so it needs no build.
+installed_files() {
+    make -s DESTDIR="$PWD/root" install-data && find root -type f
+}
+
+with_cudpp() {
+    configure --without-cuda && defines 'HAVE_CUDPP 1' && installed_files | grep /cudpp.h
+}
+
+without_cudpp() {
+    configure --without-cuda --disable-cudpp && defines 'HAVE_CUDPP 0' && installed_files >files &&
+        grep /parprim.h files && ! grep -i cudpp files &&
+        make -s --eval="names: ; @echo \$(lib_LTLIBRARIES) \$(check_PROGRAMS)" names >built &&
+        grep libparprim built && ! grep cudpp built
 }
 
 by_cuda_home() {
@@ -97,6 +113,10 @@ refuses_target() {
     ! configure --with-cuda="$scratch/good" --with-cuda-arch=120 && says 'choose from 70 75 80 86 90'
 }
 
+refuses_mpi() {
+    ! configure --with-mpi="$scratch/absent" && says 'no usable MPI.*--without-mpi'
+}
+
 make_path
 toolkit good 12.4
 toolkit old 11.7
@@ -110,6 +130,8 @@ echo 12.6 >"$scratch/mixed/version"
 
 check "no toolkit: the CPU alone" no_toolkit
 check "--without-cuda ignores a toolkit" without_cuda
+check "the CUDPP layer is there by default" with_cudpp
+check "--disable-cudpp leaves it out" without_cudpp
 check "CUDA_HOME comes before PATH" by_cuda_home
 check "an unknown newer toolkit on PATH builds, with a notice" newer_on_path
 check "an old toolkit is passed over, and an accepted host compiler chosen" past_an_old_one
@@ -123,4 +145,5 @@ check "CUDAHOSTCXX is obeyed" refuses 'Tried: g++\.' --with-cuda="$scratch/fussy
 check "no static runtime" refuses libcudart_static.a --with-cuda="$scratch/partial"
 check "another version's headers" refuses "runtime's headers" --with-cuda="$scratch/mixed"
 check "an unknown GPU target" refuses_target
+check "--with-mpi needs an MPI" refuses_mpi
 done_testing
