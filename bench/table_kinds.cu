@@ -102,8 +102,8 @@ Result run_multimap(const Device &device, size_t count)
     const Buffer<uint32_t> keys(count), values(count), matched(count);
     const Buffer<uint64_t> queries(count);
     parprim_table *table = nullptr;
-    check(parprim_table_create(device.context(), &table, PARPRIM_U32, PARPRIM_U32, count,
-                               PARPRIM_TABLE_MULTI));
+    check(parprim_table_create_multimap(device.context(), &table, PARPRIM_U32, PARPRIM_U32, count,
+                                        PARPRIM_INDEX_64));
     const Owner<parprim_table> owner(table);
     tabulate(device, keys.data(), count, KeyOf{count / repeats});
     tabulate(device, values.data(), count, Position{});

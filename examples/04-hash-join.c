@@ -43,8 +43,8 @@ static struct demand create_demand(parprim_context *context, size_t count, parpr
 static struct demand join(parprim_context *context, struct demand orders, struct bill bill)
 {
     parprim_table *parts_of;
-    check(parprim_table_create(context, &parts_of, PARPRIM_U32, PARPRIM_U32, bill.count,
-                               PARPRIM_TABLE_MULTI));
+    check(
+        parprim_table_create_multimap(context, &parts_of, PARPRIM_U32, PARPRIM_U32, bill.count, 0));
     check(parprim_table_insert(parts_of, bill.products, bill.parts, bill.count, NULL));
 
     /* An order may match any number of rows, so count them before making room. */
@@ -52,13 +52,13 @@ static struct demand join(parprim_context *context, struct demand orders, struct
     check(parprim_table_count_matches(parts_of, NULL, matches, orders.items, orders.count, NULL));
     check(parprim_synchronize(context, NULL));
     struct demand rows = create_demand(context, *matches, PARPRIM_MEMORY_DEVICE);
-    uint64_t *order_of = allocate(context, rows.count * sizeof *order_of, PARPRIM_MEMORY_DEVICE);
+    uint32_t *order_of = allocate(context, rows.count * sizeof *order_of, PARPRIM_MEMORY_DEVICE);
     check(parprim_table_matches(parts_of, order_of, rows.items, NULL, orders.items, orders.count,
                                 rows.count, NULL));
 
     /* A match names its order, so a gather brings any other column along. */
     parprim_plan *gather;
-    check(parprim_plan_gather(context, &gather, sizeof(uint64_t), rows.count, PARPRIM_INDEX_64));
+    check(parprim_plan_gather(context, &gather, sizeof(uint64_t), rows.count, 0));
     check(parprim_gather(gather, rows.quantities, orders.quantities, order_of, rows.count,
                          orders.count, NULL));
 

@@ -29,7 +29,7 @@ struct pp_call pp_call_begin(const char *name)
 
 parprim_status pp_call_enter(struct pp_call *call, const parprim_context *context)
 {
-    PP_REQUIRE(context);
+    PP_REQUIRE_HANDLE(context, PP_CONTEXT_TAG);
     PP_TRY(context->backend->enter(context, &call->previous));
     call->entered = context;
     return PARPRIM_OK;

@@ -26,7 +26,7 @@ void pp_list_carry_arrays(struct pp_array *arrays, const struct pp_carry *carry)
 static parprim_status check_setting(struct pp_call *call, const parprim_plan *plan, int which,
                                     const void *pointer)
 {
-    PP_REQUIRE(plan);
+    PP_REQUIRE_HANDLE(plan, PP_PLAN_TAG);
     struct pp_array arrays[PP_CARRY_ARRAYS];
     pp_list_carry_arrays(arrays, &plan->carry);
     arrays[which].pointer = pointer;

@@ -33,12 +33,46 @@ parprim_status pp_check_op(parprim_op op)
     return PARPRIM_OK;
 }
 
+static const char *name_of_flag(unsigned flag)
+{
+#define NAMED(constant)                                                                            \
+    {                                                                                              \
+        constant, #constant                                                                        \
+    }
+    static const struct {
+        unsigned flag;
+        const char *name;
+    } flags[] = {NAMED(PARPRIM_EXCLUSIVE),          NAMED(PARPRIM_BACKWARD),
+                 NAMED(PARPRIM_DESCENDING),         NAMED(PARPRIM_TABLE_DENSE),
+                 NAMED(PARPRIM_EXTERNAL_WORKSPACE), NAMED(PARPRIM_INDEX_64),
+                 NAMED(PARPRIM_FLAGS_32),           NAMED(PARPRIM_INDICES),
+                 NAMED(PARPRIM_UPPER_BOUND),        NAMED(PARPRIM_KEEP_REJECTED),
+                 NAMED(PARPRIM_TABLE_LEAN),         NAMED(PARPRIM_FINITE_IDENTITY),
+                 NAMED(PARPRIM_ACCUMULATE),         NAMED(PARPRIM_SCALAR_FIRST)};
+    for (size_t i = 0; i < PP_LENGTH(flags); i++)
+        if (flags[i].flag == flag)
+            return flags[i].name;
+    return "no flag";
+}
+
 parprim_status pp_check_flags(unsigned flags, unsigned allowed)
 {
-    if (flags & ~allowed)
-        return pp_fail(PARPRIM_ERROR_ARGUMENT, "flags has 0x%x, which this call does not take",
-                       flags & ~allowed);
+    const unsigned refused = flags & ~allowed, lowest = refused & -refused;
+    if (refused)
+        return pp_fail(PARPRIM_ERROR_ARGUMENT, "flags has 0x%x (%s), which this call does not take",
+                       lowest, name_of_flag(lowest));
     return PARPRIM_OK;
+}
+
+parprim_status pp_check_tag(const char *name, const void *handle, enum pp_tag tag)
+{
+    static const char *const kinds[] = {"a context", "an event", "a plan", "a table"};
+    const uint64_t found = *(const uint64_t *)handle - PP_CONTEXT_TAG;
+    if (found == (uint64_t)tag - PP_CONTEXT_TAG)
+        return PARPRIM_OK;
+    return pp_fail(PARPRIM_ERROR_ARGUMENT, "%s is %s, not %s", name,
+                   found < PP_LENGTH(kinds) ? kinds[found] : "some other address",
+                   kinds[tag - PP_CONTEXT_TAG]);
 }
 
 parprim_status pp_check_count(const char *name, size_t count)

@@ -13,6 +13,12 @@
             return pp_fail(PARPRIM_ERROR_ARGUMENT, "%s is NULL", #argument);                       \
     } while (0)
 
+#define PP_REQUIRE_HANDLE(handle, tag)                                                             \
+    do {                                                                                           \
+        PP_REQUIRE(handle);                                                                        \
+        PP_TRY(pp_check_tag(#handle, handle, tag));                                                \
+    } while (0)
+
 #define PP_LENGTH(array) (sizeof(array) / sizeof *(array))
 
 /* One array argument of a call. */
@@ -27,6 +33,7 @@ struct pp_array {
     const struct pp_array *alias; /* the input that this output may equal */
 };
 
+parprim_status pp_check_tag(const char *name, const void *handle, enum pp_tag tag);
 parprim_status pp_check_type(const char *name, parprim_type type);
 parprim_status pp_check_number_type(const char *name, parprim_type type); /* not U128 */
 parprim_status pp_check_op(parprim_op op);

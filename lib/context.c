@@ -152,6 +152,7 @@ static parprim_status create(parprim_context **context, int device)
     parprim_context *created = hold_lock_across_forks() ? calloc(1, sizeof *created) : NULL;
     if (!created)
         return pp_fail(PARPRIM_ERROR_MEMORY, "no host memory for the context");
+    created->tag = PP_CONTEXT_TAG;
     atomic_init(&created->references, 1);
     const parprim_status status = open_backend(created, device);
     if (status == PARPRIM_OK)
@@ -194,9 +195,11 @@ void pp_context_dispose(const parprim_context *context, void (*destroy)(void *),
 parprim_status parprim_context_destroy(parprim_context *context)
 {
     struct pp_call call = pp_call_begin(__func__);
-    if (context)
+    const parprim_status status =
+        context ? pp_check_tag("context", context, PP_CONTEXT_TAG) : PARPRIM_OK;
+    if (context && status == PARPRIM_OK)
         pp_context_release(context);
-    return pp_call_end(&call, PARPRIM_OK);
+    return pp_call_end(&call, status);
 }
 
 parprim_status parprim_context_check(const parprim_context *context)
@@ -207,7 +210,7 @@ parprim_status parprim_context_check(const parprim_context *context)
 
 static parprim_status get_device(const parprim_context *context, int *device)
 {
-    PP_REQUIRE(context);
+    PP_REQUIRE_HANDLE(context, PP_CONTEXT_TAG);
     PP_REQUIRE(device);
     *device = context->device;
     return PARPRIM_OK;
@@ -221,7 +224,7 @@ parprim_status parprim_context_device(const parprim_context *context, int *devic
 
 static parprim_status describe(const parprim_context *context, const char **text)
 {
-    PP_REQUIRE(context);
+    PP_REQUIRE_HANDLE(context, PP_CONTEXT_TAG);
     PP_REQUIRE(text);
     *text = context->description;
     return PARPRIM_OK;

@@ -14,7 +14,12 @@ struct pp_allocator {
     void *user;
 };
 
+/* Every handle begins with one of these, as a uint64_t. Callers from other languages have no
+ * compiler to tell them that they passed the wrong handle, or its address. */
+enum pp_tag { PP_CONTEXT_TAG = 0x70617270, PP_EVENT_TAG, PP_PLAN_TAG, PP_TABLE_TAG };
+
 struct parprim_context {
+    uint64_t tag;
     const struct pp_backend *backend;
     int device;
     void *state; /* the back end's */

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 struct parprim_event {
+    uint64_t tag;
     parprim_context *context;
     void *mark; /* the back end's */
     atomic_bool recorded;
@@ -24,6 +25,7 @@ static parprim_status create(struct pp_call *call, parprim_context *context, par
         free(created);
         return status;
     }
+    created->tag = PP_EVENT_TAG;
     created->context = context;
     pp_context_retain(context);
     *event = created;
@@ -39,17 +41,18 @@ parprim_status parprim_event_create(parprim_context *context, parprim_event **ev
 parprim_status parprim_event_destroy(parprim_event *event)
 {
     struct pp_call call = pp_call_begin(__func__);
-    if (event) {
+    const parprim_status status = event ? pp_check_tag("event", event, PP_EVENT_TAG) : PARPRIM_OK;
+    if (event && status == PARPRIM_OK) {
         pp_context_dispose(event->context, event->context->backend->event_destroy, event->mark);
         pp_context_release(event->context);
         free(event);
     }
-    return pp_call_end(&call, PARPRIM_OK);
+    return pp_call_end(&call, status);
 }
 
 static parprim_status record(struct pp_call *call, parprim_event *event, void *stream)
 {
-    PP_REQUIRE(event);
+    PP_REQUIRE_HANDLE(event, PP_EVENT_TAG);
     PP_TRY(pp_call_enter(call, event->context));
     PP_TRY(event->context->backend->event_record(event->mark, stream));
     event->recorded = true;
@@ -75,7 +78,7 @@ static parprim_status check_alive(const parprim_event *event)
 static parprim_status make_wait(struct pp_call *call, parprim_context *context, void *stream,
                                 parprim_event *event)
 {
-    PP_REQUIRE(event);
+    PP_REQUIRE_HANDLE(event, PP_EVENT_TAG);
     PP_TRY(pp_call_enter(call, context));
     if (event->context->backend != context->backend)
         return pp_fail(PARPRIM_ERROR_ARGUMENT,
@@ -93,7 +96,7 @@ parprim_status parprim_stream_wait(parprim_context *context, void *stream, parpr
 
 static parprim_status synchronize(struct pp_call *call, parprim_event *event)
 {
-    PP_REQUIRE(event);
+    PP_REQUIRE_HANDLE(event, PP_EVENT_TAG);
     PP_TRY(pp_call_enter(call, event->context));
     return event->context->backend->event_synchronize(event->mark);
 }
@@ -107,8 +110,8 @@ parprim_status parprim_event_synchronize(parprim_event *event)
 static parprim_status elapsed(struct pp_call *call, parprim_event *start, parprim_event *end,
                               double *seconds)
 {
-    PP_REQUIRE(start);
-    PP_REQUIRE(end);
+    PP_REQUIRE_HANDLE(start, PP_EVENT_TAG);
+    PP_REQUIRE_HANDLE(end, PP_EVENT_TAG);
     PP_REQUIRE(seconds);
     if (start->context != end->context)
         return pp_fail(PARPRIM_ERROR_ARGUMENT, "start and end belong to different contexts");

@@ -62,7 +62,7 @@ static parprim_status divide_integers(struct pp_even_bins *even, bool is_signed,
                                       uint64_t high, size_t bins)
 {
     if (is_signed ? (int64_t)low >= (int64_t)high : low >= high)
-        return pp_fail(PARPRIM_ERROR_ARGUMENT, "*host_low is not below *host_high");
+        return pp_fail(PARPRIM_ERROR_ARGUMENT, "*host_low64 is not below *host_high64");
     even->origin = low;
     even->range = high - low;
     even->is_short = even->range <= UINT32_MAX;
@@ -79,7 +79,8 @@ static parprim_status divide_floats(struct pp_even_bins *even, double low, doubl
     const double range = high - low;
     if (!(range >= 1e-290 && range <= 1e290))
         return pp_fail(PARPRIM_ERROR_ARGUMENT,
-                       "*host_low (%g) is not below *host_high (%g) by 1e-290 to 1e290", low, high);
+                       "*host_low64 (%g) is not below *host_high64 (%g) by 1e-290 to 1e290", low,
+                       high);
     even->low = low;
     even->high = high;
     /* The margin outweighs all five roundings, so an item on an edge never falls short of it. */
@@ -89,13 +90,13 @@ static parprim_status divide_floats(struct pp_even_bins *even, double low, doubl
 }
 
 static parprim_status divide_range(struct pp_histogram_data *data, parprim_type type,
-                                   const void *host_low, const void *host_high)
+                                   const void *host_low64, const void *host_high64)
 {
-    PP_REQUIRE(host_low);
-    PP_REQUIRE(host_high);
+    PP_REQUIRE(host_low64);
+    PP_REQUIRE(host_high64);
     uint64_t low = 0, high = 0;
-    memcpy(&low, host_low, sizeof low);
-    memcpy(&high, host_high, sizeof high);
+    memcpy(&low, host_low64, sizeof low);
+    memcpy(&high, host_high64, sizeof high);
     if (pp_types[type].is_float)
         return divide_floats(&data->even, pp_double_of(low), pp_double_of(high), data->bins);
     return divide_integers(&data->even, pp_types[type].is_signed, low, high, data->bins);
@@ -103,7 +104,7 @@ static parprim_status divide_range(struct pp_histogram_data *data, parprim_type 
 
 static parprim_status run_histogram(struct pp_call *call, parprim_plan *plan,
                                     const struct pp_plan_kind *kind, struct pp_histogram_data *data,
-                                    const void *host_low, const void *host_high, void *stream)
+                                    const void *host_low64, const void *host_high64, void *stream)
 {
     PP_TRY(pp_plan_enter(call, plan, kind, data->count));
     const struct pp_histogram_plan *histogram = (const struct pp_histogram_plan *)plan;
@@ -118,7 +119,7 @@ static parprim_status run_histogram(struct pp_call *call, parprim_plan *plan,
     };
     PP_TRY(pp_plan_check_arrays(plan, arrays, PP_LENGTH(arrays)));
     if (counts && kind == &even_kind)
-        PP_TRY(divide_range(data, histogram->type, host_low, host_high));
+        PP_TRY(divide_range(data, histogram->type, host_low64, host_high64));
     return data->bins ? histogram->run(histogram, data, stream) : PARPRIM_OK;
 }
 
@@ -131,13 +132,13 @@ parprim_status parprim_histogram(parprim_plan *plan, uint64_t *counts_out, const
 }
 
 parprim_status parprim_histogram_even(parprim_plan *plan, uint64_t *counts_out, const void *in,
-                                      const void *host_low, const void *host_high, size_t count,
+                                      const void *host_low64, const void *host_high64, size_t count,
                                       size_t bins, void *stream)
 {
     struct pp_call call = pp_call_begin(__func__);
     struct pp_histogram_data data = {counts_out, in, .count = count, .bins = bins};
-    return pp_call_end(&call,
-                       run_histogram(&call, plan, &even_kind, &data, host_low, host_high, stream));
+    return pp_call_end(
+        &call, run_histogram(&call, plan, &even_kind, &data, host_low64, host_high64, stream));
 }
 
 parprim_status pp_plan_inner_byte_histogram(parprim_plan *outer, struct pp_histogram_plan **inner)

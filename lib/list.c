@@ -13,7 +13,7 @@ static parprim_status plan_list_rank(struct pp_call *call, parprim_context *cont
 {
     PP_TRY(pp_plan_start(call, context, plan, &list_kind, max_count, flags));
     if (max_count > PP_LIST_END)
-        return pp_fail(PARPRIM_ERROR_UNSUPPORTED, "max_count %zu is not below 2^31", max_count);
+        return pp_fail(PARPRIM_ERROR_ARGUMENT, "max_count %zu is not below 2^31", max_count);
     return context->backend->plan_list((struct pp_list_plan *)*plan);
 }
 

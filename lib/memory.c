@@ -111,7 +111,7 @@ static parprim_status free_block(parprim_context *context, void *pointer)
 {
     if (!pointer)
         return PARPRIM_OK;
-    PP_REQUIRE(context);
+    PP_REQUIRE_HANDLE(context, PP_CONTEXT_TAG);
     struct pp_block *block = pp_registry_take(&context->blocks, pointer);
     if (!block)
         return pp_fail(PARPRIM_ERROR_ARGUMENT,
@@ -150,7 +150,7 @@ parprim_status parprim_copy(parprim_context *context, void *to, const void *from
 
 static parprim_status set_allocator(parprim_context *context, struct pp_allocator allocator)
 {
-    PP_REQUIRE(context);
+    PP_REQUIRE_HANDLE(context, PP_CONTEXT_TAG);
     if (!allocator.allocate != !allocator.release)
         return pp_fail(PARPRIM_ERROR_ARGUMENT, "%s is NULL; give both callbacks or neither",
                        allocator.allocate ? "release" : "allocate");

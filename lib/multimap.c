@@ -2,6 +2,7 @@
 #include "lib/multimap.h"
 
 #include "lib/hash.h"
+#include "lib/pairs.h"
 #include "lib/scan.h"
 #include "lib/sorter.h"
 #include "lib/workspace.h"
@@ -25,6 +26,7 @@ static struct pp_hash_arguments call_on(const parprim_table *table, const void *
     return (struct pp_hash_arguments){
         .key_bytes = table->key_bytes,
         .value_bytes = table->value_bytes,
+        .index_bytes = (uint32_t)pp_index_bytes(&table->base),
         .salt = pp_salt(table->spec.seed),
         .map = {storage, pp_part(storage, map->hashes_at), pp_part(storage, map->values_at),
                 pp_part(storage, map->starts_at), .capacity = table->spec.capacity},
@@ -126,7 +128,7 @@ parprim_status pp_multimap_answer(parprim_table *table, const struct pp_multimap
                                   void *stream)
 {
     struct pp_hash_arguments call = call_on(table, query->keys, query->count);
-    call.map.ends = query->counts_out;
+    call.map.ends = query->per_key_out;
     call.keys_out = query->query_indices_out;
     call.values_out = query->values_out;
     call.count_out = query->count_out;

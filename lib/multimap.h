@@ -6,8 +6,8 @@
 
 /* Every output may be NULL, and `count` 0. */
 struct pp_multimap_query {
-    uint64_t *counts_out; /* only without `out_capacity` */
-    uint64_t *query_indices_out;
+    uint64_t *per_key_out; /* only without `out_capacity` */
+    void *query_indices_out;
     void *values_out;
     uint64_t *count_out;
     const void *keys;

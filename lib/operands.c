@@ -23,7 +23,9 @@ parprim_status pp_check_operands(const char *out_name, parprim_type out, const c
         return pp_fail(PARPRIM_ERROR_UNSUPPORTED, "op %s needs an integer type, not %s",
                        pp_op_names[op], pp_types[in].name);
     if (out != in && !(op == PARPRIM_SUM && widens(out, in)))
-        return pp_fail(PARPRIM_ERROR_UNSUPPORTED, "a %s of %s cannot have the type %s for out",
+        return pp_fail(PARPRIM_ERROR_UNSUPPORTED,
+                       "a %s of %s cannot have the out_type %s; only sums widen, integers to 32 or "
+                       "64 bits and 16-bit floats to F32",
                        pp_op_names[op], pp_types[in].name, pp_types[out].name);
     return PARPRIM_OK;
 }

@@ -30,6 +30,7 @@ parprim_status pp_plan_create(parprim_context *context, parprim_plan **plan,
     parprim_plan *created = calloc(1, kind->plan_bytes);
     if (!created)
         return pp_fail(PARPRIM_ERROR_MEMORY, "no host memory for the plan");
+    created->tag = PP_PLAN_TAG;
     created->context = context;
     created->kind = kind;
     created->max_count = max_count;
@@ -88,7 +89,7 @@ parprim_status pp_plan_finish(parprim_plan **plan, parprim_status status)
 
 parprim_status pp_plan_check_kind(const parprim_plan *plan, const struct pp_plan_kind *kind)
 {
-    PP_REQUIRE(plan);
+    PP_REQUIRE_HANDLE(plan, PP_PLAN_TAG);
     if (plan->kind != kind)
         return pp_fail(PARPRIM_ERROR_ARGUMENT, "plan is a %s plan, not a %s plan", plan->kind->name,
                        kind->name);
@@ -139,13 +140,15 @@ parprim_status pp_plan_check_arrays(const parprim_plan *plan, const struct pp_ar
 parprim_status parprim_plan_destroy(parprim_plan *plan)
 {
     struct pp_call call = pp_call_begin(__func__);
-    pp_plan_discard(plan);
-    return pp_call_end(&call, PARPRIM_OK);
+    const parprim_status status = plan ? pp_check_tag("plan", plan, PP_PLAN_TAG) : PARPRIM_OK;
+    if (plan && status == PARPRIM_OK)
+        pp_plan_discard(plan);
+    return pp_call_end(&call, status);
 }
 
 static parprim_status describe(const parprim_plan *plan, const char **text)
 {
-    PP_REQUIRE(plan);
+    PP_REQUIRE_HANDLE(plan, PP_PLAN_TAG);
     PP_REQUIRE(text);
     *text = plan->description;
     return PARPRIM_OK;
@@ -159,7 +162,7 @@ parprim_status parprim_plan_describe(const parprim_plan *plan, const char **text
 
 static parprim_status get_workspace_bytes(const parprim_plan *plan, size_t *bytes)
 {
-    PP_REQUIRE(plan);
+    PP_REQUIRE_HANDLE(plan, PP_PLAN_TAG);
     PP_REQUIRE(bytes);
     *bytes = plan->workspace_bytes;
     return PARPRIM_OK;
@@ -174,7 +177,7 @@ parprim_status parprim_plan_workspace_bytes(const parprim_plan *plan, size_t *by
 static parprim_status set_workspace(struct pp_call *call, parprim_plan *plan, void *workspace,
                                     size_t bytes)
 {
-    PP_REQUIRE(plan);
+    PP_REQUIRE_HANDLE(plan, PP_PLAN_TAG);
     if (!borrows_workspace(plan))
         return pp_fail(PARPRIM_ERROR_ARGUMENT,
                        "plan has its own workspace; make it with PARPRIM_EXTERNAL_WORKSPACE");
@@ -199,7 +202,6 @@ parprim_status parprim_plan_set_workspace(parprim_plan *plan, void *workspace, s
 parprim_status pp_plan_set_count_source(struct pp_call *call, parprim_plan *plan,
                                         const uint64_t *source)
 {
-    PP_REQUIRE(plan);
     if (plan->kind->refuses_count_source)
         return pp_fail(PARPRIM_ERROR_ARGUMENT, "plan is a %s plan, which takes no count source",
                        plan->kind->name);
@@ -210,8 +212,15 @@ parprim_status pp_plan_set_count_source(struct pp_call *call, parprim_plan *plan
     return PARPRIM_OK;
 }
 
+static parprim_status set_count_source(struct pp_call *call, parprim_plan *plan,
+                                       const uint64_t *source)
+{
+    PP_REQUIRE_HANDLE(plan, PP_PLAN_TAG);
+    return pp_plan_set_count_source(call, plan, source);
+}
+
 parprim_status parprim_plan_set_count_source(parprim_plan *plan, const uint64_t *source)
 {
     struct pp_call call = pp_call_begin(__func__);
-    return pp_call_end(&call, pp_plan_set_count_source(&call, plan, source));
+    return pp_call_end(&call, set_count_source(&call, plan, source));
 }

@@ -16,6 +16,7 @@ struct pp_plan_kind {
 };
 
 struct parprim_plan {
+    uint64_t tag;
     parprim_context *context;
     const struct pp_plan_kind *kind;
     size_t max_count;

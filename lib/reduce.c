@@ -24,8 +24,8 @@ static parprim_status check_operation(const struct request *request)
 {
     const bool to_index = request->reduction == PP_REDUCE_TO_INDEX;
     const parprim_op op = request->op;
-    PP_TRY(pp_check_operands(to_index ? "type" : "out", request->out, to_index ? "type" : "in",
-                             request->in, op));
+    PP_TRY(pp_check_operands(to_index ? "type" : "out_type", request->out,
+                             to_index ? "type" : "in_type", request->in, op));
     if (to_index && op != PARPRIM_MIN && op != PARPRIM_MAX)
         return pp_fail(PARPRIM_ERROR_UNSUPPORTED, "op %s is neither MIN nor MAX", pp_op_names[op]);
     return PARPRIM_OK;
@@ -74,10 +74,11 @@ static parprim_status make_plan(const char *name, parprim_context *context, parp
     return pp_call_end(&call, pp_plan_finish(plan, status));
 }
 
-parprim_status parprim_plan_reduce(parprim_context *context, parprim_plan **plan, parprim_type out,
-                                   parprim_type in, parprim_op op, size_t max_count, unsigned flags)
+parprim_status parprim_plan_reduce(parprim_context *context, parprim_plan **plan,
+                                   parprim_type out_type, parprim_type in_type, parprim_op op,
+                                   size_t max_count, unsigned flags)
 {
-    const struct request request = {PP_REDUCE_ARRAY, out, in, op, max_count, 0, flags};
+    const struct request request = {PP_REDUCE_ARRAY, out_type, in_type, op, max_count, 0, flags};
     return make_plan(__func__, context, plan, &request);
 }
 
@@ -90,10 +91,11 @@ parprim_status parprim_plan_arg_reduce(parprim_context *context, parprim_plan **
 }
 
 parprim_status parprim_plan_reduce_segments(parprim_context *context, parprim_plan **plan,
-                                            parprim_type out, parprim_type in, parprim_op op,
-                                            size_t max_count, size_t max_segments, unsigned flags)
+                                            parprim_type out_type, parprim_type in_type,
+                                            parprim_op op, size_t max_count, size_t max_segments,
+                                            unsigned flags)
 {
-    const struct request request = {PP_REDUCE_SEGMENTS, out,          in,   op,
+    const struct request request = {PP_REDUCE_SEGMENTS, out_type,     in_type, op,
                                     max_count,          max_segments, flags};
     return make_plan(__func__, context, plan, &request);
 }

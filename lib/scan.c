@@ -39,13 +39,14 @@ parprim_status pp_plan_inner_sum(parprim_plan *outer, struct pp_scan_plan **inne
 }
 
 parprim_status parprim_plan_scan_widening(parprim_context *context, parprim_plan **plan,
-                                          parprim_type out, parprim_type in, parprim_op op,
-                                          size_t max_count, unsigned flags)
+                                          parprim_type out_type, parprim_type in_type,
+                                          parprim_op op, size_t max_count, unsigned flags)
 {
     struct pp_call call = pp_call_begin(__func__);
     const parprim_status status =
-        out == in ? plan_scan(&call, context, plan, in, op, max_count, flags)
-                  : pp_plan_widening_scan(&call, context, plan, out, in, op, max_count, flags);
+        out_type == in_type
+            ? plan_scan(&call, context, plan, in_type, op, max_count, flags)
+            : pp_plan_widening_scan(&call, context, plan, out_type, in_type, op, max_count, flags);
     return pp_call_end(&call, pp_plan_finish(plan, status));
 }
 

@@ -55,8 +55,8 @@ static parprim_status start_plan(struct pp_call *call, parprim_context *context,
     PP_TRY(pp_plan_start(call, context, plan, &calls[request->call].kind,
                          request->call == ROWS ? 0 : request->max_count, request->flags));
     PP_TRY(pp_check_type("key", request->head_type));
-    PP_TRY(pp_check_operands(one_type ? "type" : "out", request->out, one_type ? "type" : "in",
-                             request->in, request->op));
+    PP_TRY(pp_check_operands(one_type ? "type" : "out_type", request->out,
+                             one_type ? "type" : "in_type", request->in, request->op));
     PP_TRY(check_limits(*plan, request));
 
     struct pp_segmented_scan_plan *scan = (struct pp_segmented_scan_plan *)*plan;
@@ -125,10 +125,11 @@ parprim_status parprim_plan_scan_rows(parprim_context *context, parprim_plan **p
 }
 
 parprim_status parprim_plan_reduce_by_key(parprim_context *context, parprim_plan **plan,
-                                          parprim_type key, parprim_type out, parprim_type in,
-                                          parprim_op op, size_t max_count, unsigned flags)
+                                          parprim_type key, parprim_type out_type,
+                                          parprim_type in_type, parprim_op op, size_t max_count,
+                                          unsigned flags)
 {
-    const struct request request = {REDUCE_BY_KEY, out, in, op, max_count, flags, key, 0};
+    const struct request request = {REDUCE_BY_KEY, out_type, in_type, op, max_count, flags, key, 0};
     return make_plan(__func__, context, plan, &request);
 }
 

@@ -50,7 +50,7 @@ static parprim_status destroy(parprim_context *context, void *stream)
 {
     if (!stream)
         return PARPRIM_OK;
-    PP_REQUIRE(context);
+    PP_REQUIRE_HANDLE(context, PP_CONTEXT_TAG);
     void **record = pp_registry_take(&context->streams, stream);
     if (!record)
         return pp_fail(PARPRIM_ERROR_ARGUMENT,

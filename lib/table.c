@@ -12,19 +12,19 @@ static const struct pp_plan_kind table_kind = {"table", sizeof(parprim_table), .
 
 static const char *name_of(enum pp_table_kind kind)
 {
-    static const char *const names[] = {[PP_MAP] = "a map",
-                                        [PP_SET] = "a set",
-                                        [PP_IDS] = "an id table",
-                                        [PP_MULTIMAP] = "a multimap"};
+    static const char *const names[] = {
+        [PP_MAP] = "a map, which takes insert, accumulate, tally, find and erase",
+        [PP_SET] = "a set, which takes insert, find and erase",
+        [PP_IDS] = "an id table, which takes number, find and keys_of",
+        [PP_MULTIMAP] = "a multimap, which takes insert, count_matches and matches"};
     return names[kind];
 }
 
 parprim_status pp_table_enter(struct pp_call *call, const parprim_table *table, unsigned kinds)
 {
-    PP_REQUIRE(table);
+    PP_REQUIRE_HANDLE(table, PP_TABLE_TAG);
     if (!(table->spec.kind & kinds))
-        return pp_fail(PARPRIM_ERROR_ARGUMENT, "table is %s, which does not take this call",
-                       name_of(table->spec.kind));
+        return pp_fail(PARPRIM_ERROR_ARGUMENT, "table is %s", name_of(table->spec.kind));
     return pp_call_enter(call, table->base.context);
 }
 
@@ -42,8 +42,7 @@ static parprim_status check_spec(const struct pp_table_spec *spec)
     PP_TRY(pp_check_count("capacity", spec->capacity));
     if (has_ids && value->bytes == 4 && spec->capacity > UINT32_MAX)
         return pp_fail(PARPRIM_ERROR_ARGUMENT, "capacity %zu needs U64 ids", spec->capacity);
-    return pp_check_flags(spec->flags,
-                          SLOT_FLAGS | (spec->kind == PP_MULTIMAP ? PARPRIM_TABLE_MULTI : 0));
+    return pp_check_flags(spec->flags, spec->kind == PP_MULTIMAP ? PARPRIM_INDEX_64 : SLOT_FLAGS);
 }
 
 static parprim_status plan_storage(parprim_table *table, const struct pp_table_spec *spec)
@@ -76,7 +75,9 @@ static parprim_status make(parprim_context *context, parprim_table **table,
 {
     parprim_plan *plan = NULL;
     PP_TRY(check_spec(spec));
-    PP_TRY(pp_plan_create(context, &plan, &table_kind, spec->capacity, 0));
+    PP_TRY(pp_plan_create(context, &plan, &table_kind, spec->capacity,
+                          spec->flags & PARPRIM_INDEX_64));
+    plan->tag = PP_TABLE_TAG;
     plan->prepare_workspace = make_empty;
     PP_TRY(pp_plan_finish(&plan, plan_storage((parprim_table *)plan, spec)));
     *table = (parprim_table *)plan;
@@ -97,8 +98,7 @@ parprim_status parprim_table_create(parprim_context *context, parprim_table **ta
                                     unsigned flags)
 {
     struct pp_call call = pp_call_begin(__func__);
-    const enum pp_table_kind kind = flags & PARPRIM_TABLE_MULTI ? PP_MULTIMAP : PP_MAP;
-    const struct pp_table_spec spec = {kind, key, value, capacity, flags, 0};
+    const struct pp_table_spec spec = {PP_MAP, key, value, capacity, flags, 0};
     return pp_call_end(&call, create(&call, context, table, spec));
 }
 
@@ -119,16 +119,27 @@ parprim_status parprim_table_create_ids(parprim_context *context, parprim_table 
     return pp_call_end(&call, create(&call, context, table, spec));
 }
 
+parprim_status parprim_table_create_multimap(parprim_context *context, parprim_table **table,
+                                             parprim_type key, parprim_type value, size_t capacity,
+                                             unsigned flags)
+{
+    struct pp_call call = pp_call_begin(__func__);
+    const struct pp_table_spec spec = {PP_MULTIMAP, key, value, capacity, flags, 0};
+    return pp_call_end(&call, create(&call, context, table, spec));
+}
+
 parprim_status parprim_table_destroy(parprim_table *table)
 {
     struct pp_call call = pp_call_begin(__func__);
-    pp_plan_discard((parprim_plan *)table);
-    return pp_call_end(&call, PARPRIM_OK);
+    const parprim_status status = table ? pp_check_tag("table", table, PP_TABLE_TAG) : PARPRIM_OK;
+    if (table && status == PARPRIM_OK)
+        pp_plan_discard(&table->base);
+    return pp_call_end(&call, status);
 }
 
 static parprim_status get_bytes(const parprim_table *table, size_t *bytes)
 {
-    PP_REQUIRE(table);
+    PP_REQUIRE_HANDLE(table, PP_TABLE_TAG);
     PP_REQUIRE(bytes);
     *bytes = table->base.workspace_bytes;
     return PARPRIM_OK;
@@ -142,7 +153,7 @@ parprim_status parprim_table_bytes(const parprim_table *table, size_t *bytes)
 
 static parprim_status get_capacity(const parprim_table *table, size_t *capacity)
 {
-    PP_REQUIRE(table);
+    PP_REQUIRE_HANDLE(table, PP_TABLE_TAG);
     PP_REQUIRE(capacity);
     *capacity = table->spec.capacity;
     return PARPRIM_OK;
@@ -154,11 +165,17 @@ parprim_status parprim_table_capacity(const parprim_table *table, size_t *capaci
     return pp_call_end(&call, get_capacity(table, capacity));
 }
 
+static parprim_status set_count_source(struct pp_call *call, parprim_table *table,
+                                       const uint64_t *source)
+{
+    PP_REQUIRE_HANDLE(table, PP_TABLE_TAG);
+    return pp_plan_set_count_source(call, &table->base, source);
+}
+
 parprim_status parprim_table_set_count_source(parprim_table *table, const uint64_t *source)
 {
     struct pp_call call = pp_call_begin(__func__);
-    return pp_call_end(&call, table ? pp_plan_set_count_source(&call, &table->base, source)
-                                    : pp_fail(PARPRIM_ERROR_ARGUMENT, "table is NULL"));
+    return pp_call_end(&call, set_count_source(&call, table, source));
 }
 
 static parprim_status mark_overflow(parprim_table *table, bool overflowed, void *stream)

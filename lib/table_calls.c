@@ -1,5 +1,6 @@
 /* Entry points of the batches that tables work on. */
 #include "lib/multimap.h"
+#include "lib/pairs.h"
 #include "lib/table.h"
 #include "lib/types.h"
 
@@ -213,10 +214,12 @@ static parprim_status query(struct pp_call *call, parprim_table *table,
 {
     PP_TRY(enter_batch(call, table, PP_MULTIMAP, query->count));
     PP_TRY(pp_check_count("out_capacity", query->out_capacity));
+    if (query->query_indices_out)
+        PP_TRY(pp_check_index_width(&table->base, "count", query->count));
     const struct pp_array arrays[] = {
-        optional_output("counts_out", query->counts_out, query->count, sizeof(uint64_t)),
+        optional_output("per_key_out", query->per_key_out, query->count, sizeof(uint64_t)),
         optional_output("query_indices_out", query->query_indices_out, query->out_capacity,
-                        sizeof(uint64_t)),
+                        pp_index_bytes(&table->base)),
         optional_output("values_out", query->values_out, query->out_capacity, table->value_bytes),
         optional_output("count_out", query->count_out, 1, sizeof(uint64_t)),
         key_array(table, query->keys, query->count),
@@ -225,18 +228,18 @@ static parprim_status query(struct pp_call *call, parprim_table *table,
     return pp_multimap_answer(table, query, stream);
 }
 
-parprim_status parprim_table_count_matches(parprim_table *table, uint64_t *counts_out,
+parprim_status parprim_table_count_matches(parprim_table *table, uint64_t *per_key_out,
                                            uint64_t *count_out, const void *keys, size_t count,
                                            void *stream)
 {
     struct pp_call call = pp_call_begin(__func__);
     struct pp_multimap_query asked = {.keys = keys, .count = count};
-    asked.counts_out = counts_out;
+    asked.per_key_out = per_key_out;
     asked.count_out = count_out;
     return pp_call_end(&call, query(&call, table, &asked, stream));
 }
 
-parprim_status parprim_table_matches(parprim_table *table, uint64_t *query_indices_out,
+parprim_status parprim_table_matches(parprim_table *table, void *query_indices_out,
                                      void *values_out, uint64_t *count_out, const void *keys,
                                      size_t count, size_t out_capacity, void *stream)
 {

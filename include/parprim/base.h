@@ -53,7 +53,7 @@ typedef enum parprim_type {
     PARPRIM_BF16 = 9, /* the upper half of an F32 */
     PARPRIM_F32 = 10,
     PARPRIM_F64 = 11,
-    PARPRIM_U128 = 12 /* a key of the sort family: two uint64_t, the low one first */
+    PARPRIM_U128 = 12 /* for sorts and selects: two uint64_t, the low one first */
 } parprim_type;
 
 /* Operators. Integers wrap. Float MIN and MAX propagate NaN and put -0 below +0.
@@ -87,7 +87,6 @@ enum {
     PARPRIM_INDICES = 0x80,            /* sort family, select: give the items' input positions */
     PARPRIM_UPPER_BOUND = 0x100,       /* search: the place after equal keys, not before them */
     PARPRIM_KEEP_REJECTED = 0x200,     /* select: a stable partition, the rejected items last */
-    PARPRIM_TABLE_MULTI = 0x400,       /* table: insert keeps every pair; capacity counts pairs */
     PARPRIM_TABLE_LEAN = 0x800,        /* table: no workspace for large batches; slower builds */
     PARPRIM_FINITE_IDENTITY = 0x1000,  /* float MIN, MAX: no items give a finite result */
     PARPRIM_ACCUMULATE = 0x2000,       /* histogram, CSR product: add to the output */

@@ -38,9 +38,9 @@ PARPRIM_API parprim_status parprim_plan_histogram_even(parprim_context *context,
                                                        size_t max_count, size_t max_bins,
                                                        unsigned flags);
 PARPRIM_API parprim_status parprim_histogram_even(parprim_plan *plan, uint64_t *counts_out,
-                                                  const void *in, const void *host_low,
-                                                  const void *host_high, size_t count, size_t bins,
-                                                  void *stream);
+                                                  const void *in, const void *host_low64,
+                                                  const void *host_high64, size_t count,
+                                                  size_t bins, void *stream);
 
 #ifdef __cplusplus
 }

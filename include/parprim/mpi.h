@@ -50,8 +50,8 @@ PARPRIM_API parprim_status parprim_mpi_scan(parprim_mpi_plan *plan, void *out, c
 
 PARPRIM_API parprim_status parprim_mpi_plan_reduce(parprim_context *context,
                                                    parprim_mpi_plan **plan, MPI_Comm comm,
-                                                   parprim_type out, parprim_type in, parprim_op op,
-                                                   size_t max_count, unsigned flags);
+                                                   parprim_type out_type, parprim_type in_type,
+                                                   parprim_op op, size_t max_count, unsigned flags);
 
 /* Every rank gets the same one item, the combination of all, in memory that its device reaches. */
 PARPRIM_API parprim_status parprim_mpi_reduce(parprim_mpi_plan *plan, void *out, const void *in,

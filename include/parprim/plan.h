@@ -7,6 +7,7 @@
  * only on `stream`, and can be captured in a CUDA graph, which must not outlive the plan. A plan
  * serves one call at a time: the caller orders its calls across streams and threads.
  *
+ * `count` is the first length of a call, and the one that `max_count` limits.
  * Count 0 succeeds with NULL arrays, and still writes any scalar result. These give
  * PARPRIM_ERROR_ARGUMENT and leave the outputs untouched: a count above the planned `max_count`, a
  * plan of another kind, a NULL or misaligned array, an output that overlaps another array in a way
@@ -35,7 +36,8 @@ PARPRIM_API parprim_status parprim_plan_describe(const parprim_plan *plan, const
 /* The scratch memory that a call needs, whether the plan owns it or borrows it. It may be 0. */
 PARPRIM_API parprim_status parprim_plan_workspace_bytes(const parprim_plan *plan, size_t *bytes);
 
-/* Lends scratch to a plan made with PARPRIM_EXTERNAL_WORKSPACE, which cannot run without: at least
+/* Lends scratch to a plan made with PARPRIM_EXTERNAL_WORKSPACE. It cannot run without, unless it
+ * needs 0 bytes, as many plans do on the CPU but not on a GPU. Lend at least
  * parprim_plan_workspace_bytes() of memory that the device reaches, aligned to 16 bytes and apart
  * from the call's arrays. Its contents mean nothing between calls, so plans whose calls are ordered
  * may share it. NULL takes it back. */

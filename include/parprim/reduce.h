@@ -18,12 +18,12 @@
 extern "C" {
 #endif
 
-/* Plans reductions of up to `max_count` items of any type up to 64 bits. `out` is `in`, but a sum
- * may widen: integers into a wider type of 32 or 64 bits, extended as the sign of `in` says, and
- * F16 or BF16 into F32. Flags: PARPRIM_EXTERNAL_WORKSPACE. */
+/* Plans reductions of up to `max_count` items of any type up to 64 bits. The two types are equal,
+ * but a sum may widen: integers into a wider type of 32 or 64 bits, extended as the sign of
+ * `in_type` says, and F16 or BF16 into F32. Flags: PARPRIM_EXTERNAL_WORKSPACE. */
 PARPRIM_API parprim_status parprim_plan_reduce(parprim_context *context, parprim_plan **plan,
-                                               parprim_type out, parprim_type in, parprim_op op,
-                                               size_t max_count, unsigned flags);
+                                               parprim_type out_type, parprim_type in_type,
+                                               parprim_op op, size_t max_count, unsigned flags);
 
 /* Writes one item, the combination of in[0..count-1], to memory that the device reaches. */
 PARPRIM_API parprim_status parprim_reduce(parprim_plan *plan, void *out, const void *in,
@@ -44,8 +44,8 @@ PARPRIM_API parprim_status parprim_arg_reduce(parprim_plan *plan, void *value_ou
 /* Takes the types of parprim_plan_reduce(). A `max_count` of 2^32 or more needs PARPRIM_INDEX_64.
  * Flags: PARPRIM_INDEX_64, PARPRIM_EXTERNAL_WORKSPACE. */
 PARPRIM_API parprim_status parprim_plan_reduce_segments(parprim_context *context,
-                                                        parprim_plan **plan, parprim_type out,
-                                                        parprim_type in, parprim_op op,
+                                                        parprim_plan **plan, parprim_type out_type,
+                                                        parprim_type in_type, parprim_op op,
                                                         size_t max_count, size_t max_segments,
                                                         unsigned flags);
 
@@ -60,8 +60,8 @@ PARPRIM_API parprim_status parprim_reduce_segments(parprim_plan *plan, void *out
 /* Takes keys of any type, and the other types of parprim_plan_reduce().
  * Flags: PARPRIM_EXTERNAL_WORKSPACE. */
 PARPRIM_API parprim_status parprim_plan_reduce_by_key(parprim_context *context, parprim_plan **plan,
-                                                      parprim_type key, parprim_type out,
-                                                      parprim_type in, parprim_op op,
+                                                      parprim_type key, parprim_type out_type,
+                                                      parprim_type in_type, parprim_op op,
                                                       size_t max_count, unsigned flags);
 
 /* Writes the first key of each run of equal neighbours, as parprim_unique() does, and the

@@ -26,10 +26,10 @@ PARPRIM_API parprim_status parprim_plan_scan(parprim_context *context, parprim_p
                                              unsigned flags);
 
 /* Plans calls of parprim_scan() whose sums widen: integers into a wider type of 32 or 64 bits,
- * extended as the sign of `in` says, and F16 or BF16 into F32. With equal types this is
+ * extended as the sign of `in_type` says, and F16 or BF16 into F32. With equal types this is
  * parprim_plan_scan(). */
 PARPRIM_API parprim_status parprim_plan_scan_widening(parprim_context *context, parprim_plan **plan,
-                                                      parprim_type out, parprim_type in,
+                                                      parprim_type out_type, parprim_type in_type,
                                                       parprim_op op, size_t max_count,
                                                       unsigned flags);
 
@@ -42,7 +42,7 @@ PARPRIM_API parprim_status parprim_scan(parprim_plan *plan, void *out, const voi
  *
  * An initial value joins the first segment in scan order, and the total is that of the last. Empty
  * segments count: one at either end stops the carry there. So the pieces of a long input may be cut
- * within segments or between them. */
+ * within segments or, unless keys mark them, between them. */
 
 /* Further flag: PARPRIM_FLAGS_32. */
 PARPRIM_API parprim_status parprim_plan_scan_flagged(parprim_context *context, parprim_plan **plan,

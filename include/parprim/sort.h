@@ -13,8 +13,9 @@
  * may be NULL. Positions count from the start of the row where there are rows, otherwise of the
  * array.
  *
- * Offsets and other indices are uint32_t, or uint64_t with PARPRIM_INDEX_64. They are read on the
- * device, so wrong ones cannot be refused: they give unspecified output, but no stray access.
+ * Offsets, and indices other than those positions, are uint32_t, or uint64_t with PARPRIM_INDEX_64.
+ * They are read on the device, so wrong ones cannot be refused: they give unspecified output, but
+ * no stray access.
  *
  * Every planner also takes PARPRIM_EXTERNAL_WORKSPACE. */
 #ifndef PARPRIM_SORT_H

@@ -20,8 +20,7 @@ extern "C" {
 
 /* Creates an empty map in which `capacity` distinct keys always fit, however many were erased
  * before. Keys are 32- or 64-bit integers; values are those, F32 or F64.
- * Flags: PARPRIM_TABLE_DENSE, PARPRIM_TABLE_LEAN. With PARPRIM_TABLE_MULTI it is a multimap, whose
- * capacity and size count pairs, and for which those two flags change nothing. */
+ * Flags: PARPRIM_TABLE_DENSE, PARPRIM_TABLE_LEAN. */
 PARPRIM_API parprim_status parprim_table_create(parprim_context *context, parprim_table **table,
                                                 parprim_type key, parprim_type value,
                                                 size_t capacity, unsigned flags);
@@ -36,6 +35,12 @@ PARPRIM_API parprim_status parprim_table_create_set(parprim_context *context, pa
 PARPRIM_API parprim_status parprim_table_create_ids(parprim_context *context, parprim_table **table,
                                                     parprim_type key, parprim_type id,
                                                     size_t capacity, unsigned flags);
+
+/* Takes the types of a map. Its capacity and size count pairs. Flags: PARPRIM_INDEX_64. */
+PARPRIM_API parprim_status parprim_table_create_multimap(parprim_context *context,
+                                                         parprim_table **table, parprim_type key,
+                                                         parprim_type value, size_t capacity,
+                                                         unsigned flags);
 
 /* Frees the table; NULL succeeds. Safe with work in flight. May wait. */
 PARPRIM_API parprim_status parprim_table_destroy(parprim_table *table);
@@ -57,7 +62,7 @@ PARPRIM_API parprim_status parprim_table_set_count_source(parprim_table *table,
 PARPRIM_API parprim_status parprim_table_rehash(parprim_table *table, size_t capacity,
                                                 uint64_t seed, void *stream);
 
-/* Does nothing if the table has that capacity already, and is otherwise a rehash with its seed. */
+/* Does nothing if the table has at least that capacity, and is otherwise a rehash with its seed. */
 PARPRIM_API parprim_status parprim_table_reserve(parprim_table *table, size_t capacity,
                                                  void *stream);
 
@@ -101,18 +106,19 @@ PARPRIM_API parprim_status parprim_table_find(parprim_table *table, void *values
                                               uint8_t *found_out, const void *keys, size_t count,
                                               void *stream);
 
-/* Multimaps: counts_out[i] becomes the number of pairs with the key keys[i], and *count_out, in
+/* Multimaps: per_key_out[i] becomes the number of pairs with the key keys[i], and *count_out, in
  * memory that the device reaches, their sum. Either may be NULL.
  *
  * This call and the next first sort all the pairs, if any were inserted since the last of them. */
-PARPRIM_API parprim_status parprim_table_count_matches(parprim_table *table, uint64_t *counts_out,
+PARPRIM_API parprim_status parprim_table_count_matches(parprim_table *table, uint64_t *per_key_out,
                                                        uint64_t *count_out, const void *keys,
                                                        size_t count, void *stream);
 
 /* Multimaps: an equi-join. For each pair with the key keys[i] it writes i and the pair's value, in
- * order of i and then of insertion. It writes the first `out_capacity` matches, and their full
- * number to *count_out. Any output may be NULL. */
-PARPRIM_API parprim_status parprim_table_matches(parprim_table *table, uint64_t *query_indices_out,
+ * order of i and then of insertion. Each i is a uint32_t, or a uint64_t if the table was made with
+ * PARPRIM_INDEX_64. It writes the first `out_capacity` matches, and their full number, which may be
+ * greater, to *count_out, in memory that the device reaches. Any output may be NULL. */
+PARPRIM_API parprim_status parprim_table_matches(parprim_table *table, void *query_indices_out,
                                                  void *values_out, uint64_t *count_out,
                                                  const void *keys, size_t count,
                                                  size_t out_capacity, void *stream);
@@ -132,10 +138,11 @@ PARPRIM_API parprim_status parprim_table_entries(parprim_table *table, void *key
 
 /* Waits for the stream and writes the number of keys to *size, in host memory.
  *
- * If a new key went past the capacity since the last call, it also returns PARPRIM_ERROR_FULL,
- * once. Keys from earlier batches are then intact. A key that was new in an overflowing batch may
- * be missing, or may lack some of the values that this batch accumulated for it. On a GPU the size
- * can then exceed the capacity, and a rehash raises a smaller capacity to it. */
+ * If a new key or pair went past the capacity since the last call, it also returns
+ * PARPRIM_ERROR_FULL, once. Keys from earlier batches are then intact. A key that was new in an
+ * overflowing batch may be missing, or may lack some of the values that this batch accumulated for
+ * it. On a GPU the size can then exceed the capacity, and a rehash raises a smaller capacity to it.
+ */
 PARPRIM_API parprim_status parprim_table_size(parprim_table *table, size_t *size, void *stream);
 
 /* Plans parprim_hash() for 32- or 64-bit integer keys. Flags: PARPRIM_EXTERNAL_WORKSPACE. */

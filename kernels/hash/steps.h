@@ -49,7 +49,7 @@ enum pp_hash_step {
 
 struct pp_hash_arguments {
     enum pp_hash_step step;
-    uint32_t key_bytes, value_bytes;
+    uint32_t key_bytes, value_bytes, index_bytes;
     uint64_t salt;
     struct pp_multimap_view map;
 
@@ -180,7 +180,7 @@ PP_GENERIC uint64_t pp_retrieve(const struct pp_hash_arguments *call, uint64_t e
         pp_set_word(call->values_out, earlier_matches + i, call->value_bytes,
                     pp_word_at(call->map.values, pair, call->value_bytes));
     if (call->keys_out)
-        ((uint64_t *)call->keys_out)[earlier_matches + i] = call->chunk_at + query;
+        pp_set_word(call->keys_out, earlier_matches + i, call->index_bytes, call->chunk_at + query);
     return query;
 }
 

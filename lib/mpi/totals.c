@@ -131,10 +131,10 @@ parprim_status parprim_mpi_scan(parprim_mpi_plan *plan, void *out, const void *i
 }
 
 parprim_status parprim_mpi_plan_reduce(parprim_context *context, parprim_mpi_plan **plan,
-                                       MPI_Comm comm, parprim_type out, parprim_type in,
+                                       MPI_Comm comm, parprim_type out_type, parprim_type in_type,
                                        parprim_op op, size_t max_count, unsigned flags)
 {
-    const struct pp_mpi_request request = {PP_MPI_REDUCE, context, in, out, op, 0,
+    const struct pp_mpi_request request = {PP_MPI_REDUCE, context, in_type, out_type, op, 0,
                                            max_count,     flags};
     return pp_mpi_plan(__func__, plan, comm, &request, prepare);
 }

@@ -147,7 +147,7 @@ static void test_table_create(const struct backend *backend)
     REFUSED(parprim_table_create(context, &table, u32, (parprim_type)-1, 1, 0), "value");
     REFUSED(parprim_table_create(context, &table, u32, u32, SIZE_MAX / 2 + 1, 0), "capacity");
     for (unsigned flag = 1; flag; flag *= 2)
-        if (!(flag & (PARPRIM_TABLE_DENSE | PARPRIM_TABLE_LEAN | PARPRIM_TABLE_MULTI)))
+        if (!(flag & (PARPRIM_TABLE_DENSE | PARPRIM_TABLE_LEAN)))
             REFUSED(parprim_table_create(context, &table, u32, u32, 1, flag), "flags");
     for (int type = 0; type <= PARPRIM_U128; type++) {
         if (type >= PARPRIM_I32 && type <= PARPRIM_U64)
@@ -285,6 +285,32 @@ static void test_plan_queries(const struct backend *backend)
     MUST(parprim_plan_destroy(plans[1]));
 }
 
+/* As a caller from Fortran or Python can pass them. */
+static void test_wrong_handles(const struct backend *backend)
+{
+    void *context = backend->context, *memory = NULL;
+    parprim_plan *plan = NULL;
+    parprim_table *table = NULL;
+    size_t bytes = 0;
+    MUST(parprim_plan_scan(context, &plan, PARPRIM_U32, PARPRIM_SUM, 1, 0));
+    MUST(parprim_table_create_set(context, &table, PARPRIM_U32, 1, 0));
+    REFUSED(parprim_scan(context, NULL, NULL, 0, NULL), "plan is a context");
+    REFUSED(parprim_scan((void *)&plan, NULL, NULL, 0, NULL), "not a plan");
+    REFUSED(parprim_plan_set_count_source((void *)table, NULL), "plan is a table");
+    REFUSED(parprim_plan_destroy((void *)table), "plan is a table");
+    REFUSED(parprim_table_insert((void *)plan, NULL, NULL, 0, NULL), "table is a plan");
+    REFUSED(parprim_table_bytes(context, &bytes), "table is a context");
+    REFUSED(parprim_table_destroy((void *)plan), "table is a plan");
+    REFUSED(parprim_alloc((void *)plan, &memory, 1, PARPRIM_MEMORY_DEVICE), "context is a plan");
+    REFUSED(parprim_context_destroy((void *)table), "context is a table");
+    REFUSED(parprim_event_record(context, NULL), "event is a context");
+    REFUSED(parprim_event_destroy(context), "event is a context");
+    MUST(parprim_table_destroy(table));
+    MUST(parprim_plan_destroy(plan));
+    REFUSED(parprim_plan_scan(context, &plan, PARPRIM_U32, PARPRIM_SUM, 1, PARPRIM_DESCENDING),
+            "PARPRIM_DESCENDING");
+}
+
 int main(int argc, char **argv)
 {
     static const struct test_case cases[] = {
@@ -292,6 +318,7 @@ int main(int argc, char **argv)
         {"the last error is per thread and outlasts success", test_last_error, ON_HOST},
         {"NULL handles", test_null_handles, ON_BOTH},
         {"planning a scan", test_plan_scan, ON_BOTH},
+        {"the wrong handle, and a flag by its name", test_wrong_handles, ON_BOTH},
         {"creating a table", test_table_create, ON_BOTH},
         {"scan's arrays", test_scan, ON_BOTH},
         {"a table's arrays", test_table_calls, ON_BOTH},

@@ -106,8 +106,8 @@ static void test_histograms(const struct backend *backend)
     REFUSED(parprim_histogram(given, out, in, NULL, COUNT, BINS, stream), "edges");
     REFUSED(parprim_histogram(given, out, out + BINS - 1, edges, COUNT, BINS, stream), "overlaps");
     REFUSED(parprim_histogram(given, out + BINS / 2, in, out, COUNT, BINS, stream), "overlaps");
-    REFUSED(parprim_histogram_even(even, out, in, NULL, &high, COUNT, BINS, stream), "host_low");
-    REFUSED(parprim_histogram_even(even, out, in, &low, NULL, COUNT, BINS, stream), "host_high");
+    REFUSED(parprim_histogram_even(even, out, in, NULL, &high, COUNT, BINS, stream), "host_low64");
+    REFUSED(parprim_histogram_even(even, out, in, &low, NULL, COUNT, BINS, stream), "host_high64");
     REFUSED(parprim_histogram_even(even, out, in, &low, &high, COUNT, BINS, stream), "not below");
     REFUSED(parprim_histogram_even(even, out, in, &high, &high, COUNT, BINS, stream), "not below");
     for (size_t i = 0; i < LENGTH(bounds); i++)

@@ -15,8 +15,7 @@ void test_refused_plans(const struct backend *backend)
     UNSUPPORTED(parprim_plan_huffman(context, &plan, ((size_t)1 << 38) + 1, PARPRIM_INDEX_64),
                 "max_count");
     REFUSED(parprim_plan_list_rank(context, &plan, 1, PARPRIM_BACKWARD), "flags");
-    UNSUPPORTED(parprim_plan_list_rank(context, &plan, (size_t)1 << 31, PARPRIM_INDEX_64),
-                "max_count");
+    REFUSED(parprim_plan_list_rank(context, &plan, (size_t)1 << 31, PARPRIM_INDEX_64), "max_count");
     REFUSED(parprim_plan_random(NULL, &plan, 1, 0), "context");
     REFUSED(parprim_plan_random(context, &plan, SIZE_MAX, 0), "max_count");
     CHECK(plan == NULL);

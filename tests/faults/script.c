@@ -54,13 +54,16 @@ static void attempt_lent_workspace(parprim_context *context, void *stream)
     ATTEMPT(parprim_plan_destroy(plan));
 }
 
-static void attempt_waiting_calls(parprim_context *context, unsigned table_flags, void *stream)
+static void attempt_waiting_calls(parprim_context *context, bool is_multimap, void *stream)
 {
     static const uint32_t one = 1;
     parprim_table *table = NULL;
     void *key = NULL;
     size_t size = 1;
-    ATTEMPT(parprim_table_create(context, &table, PARPRIM_U32, PARPRIM_U32, 100, table_flags));
+    if (is_multimap)
+        ATTEMPT(parprim_table_create_multimap(context, &table, PARPRIM_U32, PARPRIM_U32, 100, 0));
+    else
+        ATTEMPT(parprim_table_create(context, &table, PARPRIM_U32, PARPRIM_U32, 100, 0));
     ATTEMPT(parprim_table_size(table, &size, stream));
     CHECK_EQUAL(size, 0);
     ATTEMPT(parprim_alloc(context, &key, sizeof one, PARPRIM_MEMORY_DEVICE));
@@ -75,8 +78,8 @@ void attempt_other_calls(parprim_context *context, void *stream)
     attempt_memory(context);
     attempt_events(context, stream);
     attempt_lent_workspace(context, stream);
-    attempt_waiting_calls(context, 0, stream);
-    attempt_waiting_calls(context, PARPRIM_TABLE_MULTI, stream);
+    attempt_waiting_calls(context, false, stream);
+    attempt_waiting_calls(context, true, stream);
 }
 
 void attempt_context(void *device)

@@ -49,8 +49,8 @@ static void cap_a_multimap(const struct backend *backend, const uint32_t *in, co
     const uint64_t taken = cap < count ? cap : count, asked = taken / 2;
     struct array out = array_of(backend, NULL, 4, count), total = array_of(backend, NULL, 8, 1);
     parprim_table *table = NULL;
-    MUST(parprim_table_create(backend->context, &table, PARPRIM_U32, PARPRIM_U32, taken,
-                              PARPRIM_TABLE_MULTI));
+    MUST(parprim_table_create_multimap(backend->context, &table, PARPRIM_U32, PARPRIM_U32, taken,
+                                       0));
     MUST(parprim_table_set_count_source(table, array_put(source, &cap, 8, 0)));
     MUST(parprim_table_insert(table, in, in, count, backend->stream));
     check_size(backend, table, taken, PARPRIM_OK);

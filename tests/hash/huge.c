@@ -27,8 +27,8 @@ void test_huge_batches(const struct backend *backend)
     parprim_plan *plan = NULL;
     if (!keys)
         return;
-    MUST(parprim_table_create(backend->context, &table, PARPRIM_U32, PARPRIM_U32, 1 << 22,
-                              PARPRIM_TABLE_MULTI));
+    MUST(parprim_table_create_multimap(backend->context, &table, PARPRIM_U32, PARPRIM_U32, 1 << 22,
+                                       PARPRIM_INDEX_64));
     MUST(parprim_table_insert(table, keys + 7, keys, 1, stream));
     MUST(parprim_table_matches(table, out.data, NULL, total.data, keys, count, 2, stream));
     array_expect(&out, "query_indices_out", places, 8, 2, NULL);

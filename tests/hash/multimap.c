@@ -5,7 +5,7 @@ struct join {
     const struct backend *backend;
     const struct type *key, *value;
     parprim_table *table;
-    size_t capacity, universe, size, room;
+    size_t capacity, universe, size, room, index_bytes;
     bool overflowed;
     uint64_t random;
     /* Pairs count from 1, and pair p has the value scramble(p). */
@@ -63,7 +63,7 @@ static void count_matches(struct join *join, size_t count)
     MUST(parprim_table_count_matches(join->table, array_put(&join->words_array, NULL, 8 * count, 8),
                                      array_put(&join->count_array, NULL, 8, 0), keys, count,
                                      join->backend->stream));
-    array_expect(&join->words_array, "counts_out", join->words, 8, count, NULL);
+    array_expect(&join->words_array, "per_key_out", join->words, 8, count, NULL);
     array_expect(&join->count_array, "count_out", &total, 8, 1, NULL);
 }
 
@@ -76,17 +76,18 @@ static void retrieve_matches(struct join *join, size_t count, size_t out_capacit
     for (size_t i = 0; i < count; i++)
         for (size_t pair = join->first[join->numbers[i]]; pair; pair = join->next[pair])
             if (total++ < out_capacity) {
-                join->words[written] = i;
+                set_item(join->words, join->index_bytes, written, i);
                 set_item(join->values, bytes, written++, scramble(pair));
             }
     const uint64_t omitted = random_below(&join->random, 8);
-    uint64_t *indices = array_put(&join->words_array, NULL, 8 * out_capacity, 8);
+    void *indices =
+        array_put(&join->words_array, NULL, join->index_bytes * out_capacity, join->index_bytes);
     void *values = array_put(&join->values_array, NULL, bytes * out_capacity, bytes);
     MUST(parprim_table_matches(join->table, omitted == 0 ? NULL : indices,
                                omitted == 1 ? NULL : values,
                                array_put(&join->count_array, NULL, 8, 0), keys, count, out_capacity,
                                join->backend->stream));
-    array_expect(&join->words_array, "query_indices_out", join->words, 8,
+    array_expect(&join->words_array, "query_indices_out", join->words, join->index_bytes,
                  omitted == 0 ? 0 : written, NULL);
     array_expect(&join->values_array, "values_out", join->values, bytes, omitted == 1 ? 0 : written,
                  NULL);
@@ -166,10 +167,12 @@ void test_joins(const struct backend *backend)
         join.capacity = capacities[i % LENGTH(capacities)];
         join.room = join.capacity > 3000 ? room : 4 * join.capacity + 10;
         join.universe = join.capacity / (1 + i % 3) + 2;
+        join.index_bytes = i % 3 ? 4 : 8;
         join.random = i;
         forget_pairs(&join);
-        MUST(parprim_table_create(backend->context, &join.table, join.key->id, join.value->id,
-                                  join.capacity, PARPRIM_TABLE_MULTI));
+        MUST(parprim_table_create_multimap(backend->context, &join.table, join.key->id,
+                                           join.value->id, join.capacity,
+                                           join.index_bytes == 8 ? PARPRIM_INDEX_64 : 0));
         for (size_t step = 0; step < scaled(40, 8) && !tap_failures(); step++) {
             tap_label("seed %zu, capacity %zu, step %zu", i, join.capacity, step);
             random_step(&join);
@@ -190,8 +193,8 @@ static parprim_table *with_one_key(const struct backend *backend, const void *ze
     for (size_t i = 0; i < count; i++)
         values[i] = (uint32_t)i;
     const uint32_t *on_device = array_of(backend, values, 4, count).data;
-    MUST(parprim_table_create(backend->context, &table, PARPRIM_U32, PARPRIM_U32, count,
-                              PARPRIM_TABLE_MULTI));
+    MUST(parprim_table_create_multimap(backend->context, &table, PARPRIM_U32, PARPRIM_U32, count,
+                                       0));
     for (size_t i = 0; i < count; i += BATCH)
         MUST(parprim_table_insert(table, zeros, on_device + i,
                                   count - i < BATCH ? count - i : BATCH, backend->stream));

@@ -59,6 +59,9 @@ static void refuse_arguments(parprim_table *const *tables, const struct arrays *
     REFUSED(parprim_table_matches(tables[MULTIMAP], NULL, NULL, a->words, a->in, COUNT, SIZE_MAX,
                                   stream),
             "out_capacity");
+    REFUSED(parprim_table_matches(tables[MULTIMAP], a->words, NULL, NULL, a->in, (size_t)1 << 32, 1,
+                                  stream),
+            "PARPRIM_INDEX_64");
     REFUSED(parprim_table_reserve(tables[SET], SIZE_MAX, stream), "capacity");
     REFUSED(parprim_table_reserve(tables[IDS], (size_t)1 << 32, stream), "U64 ids");
     REFUSED(parprim_table_rehash(NULL, 1, 0, stream), "table");
@@ -74,8 +77,7 @@ static void refuse_planners(parprim_context *context, const struct arrays *a, vo
     parprim_plan *plan = NULL;
     uint32_t *out = (void *)a->out;
     UNSUPPORTED(parprim_table_create_set(context, &table, PARPRIM_U16, 1, 0), "key");
-    REFUSED(parprim_table_create_set(context, &table, PARPRIM_U32, 1, PARPRIM_TABLE_MULTI),
-            "flags");
+    REFUSED(parprim_table_create_set(context, &table, PARPRIM_U32, 1, PARPRIM_INDEX_64), "flags");
     UNSUPPORTED(parprim_table_create_ids(context, &table, PARPRIM_U32, PARPRIM_I32, 1, 0), "id");
     UNSUPPORTED(parprim_plan_hash(context, &plan, PARPRIM_F32, 1, 0), "key");
     MUST(parprim_plan_hash(context, &plan, PARPRIM_U32, COUNT, 0));
@@ -95,8 +97,8 @@ void test_refusals(const struct backend *backend)
     MUST(parprim_table_create(context, &tables[MAP], PARPRIM_U32, PARPRIM_F32, COUNT, 0));
     MUST(parprim_table_create_set(context, &tables[SET], PARPRIM_U32, COUNT, 0));
     MUST(parprim_table_create_ids(context, &tables[IDS], PARPRIM_U32, PARPRIM_U32, COUNT, 0));
-    MUST(parprim_table_create(context, &tables[MULTIMAP], PARPRIM_U32, PARPRIM_U32, COUNT,
-                              PARPRIM_TABLE_MULTI));
+    MUST(parprim_table_create_multimap(context, &tables[MULTIMAP], PARPRIM_U32, PARPRIM_U32, COUNT,
+                                       0));
     refuse_planners(context, &arrays, backend->stream);
     refuse_arguments(tables, &arrays, backend->stream);
     for (int kind = 0; kind < KINDS; kind++) {

@@ -401,7 +401,7 @@ static void test_empty_batches(const struct backend *backend)
 
 /* Slots take 1.15 x capacity x entry bytes / load, and a build 2.2 x capacity x entry bytes. */
 static void check_storage(parprim_context *context, const struct ledger *ledger,
-                          struct table_shape shape)
+                          struct table_shape shape, bool is_multimap)
 {
     const size_t payload =
         shape.capacity * (types[shape.key].bytes + (shape.is_set ? 0 : types[shape.value].bytes));
@@ -409,7 +409,10 @@ static void check_storage(parprim_context *context, const struct ledger *ledger,
     const size_t build = shape.flags & PARPRIM_TABLE_LEAN ? 0 : payload * 22 / 10;
     parprim_table *table = NULL;
     size_t bytes = 0;
-    if (shape.is_set)
+    if (is_multimap)
+        MUST(parprim_table_create_multimap(context, &table, shape.key, shape.value, shape.capacity,
+                                           0));
+    else if (shape.is_set)
         MUST(parprim_table_create_set(context, &table, shape.key, shape.capacity, shape.flags));
     else
         MUST(parprim_table_create(context, &table, shape.key, shape.value, shape.capacity,
@@ -431,12 +434,11 @@ static void test_storage_bound(const struct backend *backend)
         for (size_t j = 0; j < LENGTH(capacities); j++) {
             struct table_shape shape = variant(i, capacities[j]);
             if (backend->is_gpu)
-                check_storage(context, &ledger, shape);
+                check_storage(context, &ledger, shape, false);
             shape.flags |= PARPRIM_TABLE_LEAN;
-            check_storage(context, &ledger, shape);
-            shape.flags = PARPRIM_TABLE_MULTI;
+            check_storage(context, &ledger, shape, false);
             if (i < 4)
-                check_storage(context, &ledger, shape);
+                check_storage(context, &ledger, variant(i, capacities[j]), true);
         }
     }
     MUST(parprim_context_destroy(context));

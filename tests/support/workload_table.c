@@ -8,7 +8,7 @@ static void plan_table(struct job *job, parprim_context *context)
 {
     const parprim_type value = job->workload->value_bytes == 8 ? PARPRIM_U64 : PARPRIM_U32;
     MUST(parprim_table_create(context, &job->table, type_of(job)->id, value, job->max_count,
-                              PARPRIM_TABLE_DENSE | job->workload->flags));
+                              PARPRIM_TABLE_DENSE));
 }
 
 /* An odd multiplier keeps the keys distinct at any width. */
@@ -70,6 +70,12 @@ static void run_entries(const struct job *job, void *stream)
 
 const struct recipe entries_recipe = {plan_table, prepare_entries, run_entries, false};
 
+static void plan_join(struct job *job, parprim_context *context)
+{
+    MUST(parprim_table_create_multimap(context, &job->table, type_of(job)->id, PARPRIM_U32,
+                                       job->max_count, PARPRIM_INDEX_64));
+}
+
 /* The first half of the pairs goes in twice, and all of the keys are then asked for. */
 static void prepare_join(struct job *job)
 {
@@ -93,7 +99,7 @@ static void run_join(const struct job *job, void *stream)
                                job->in.data, job->count, job->count, stream));
 }
 
-const struct recipe join_recipe = {plan_table, prepare_join, run_join, false};
+const struct recipe join_recipe = {plan_join, prepare_join, run_join, false};
 
 static void plan_ids(struct job *job, parprim_context *context)
 {
