@@ -55,6 +55,7 @@ include tests/segmented/local.mk
 include tests/cudpp/local.mk
 include tests/arguments/local.mk
 include tests/build/local.mk
+include tests/interface/local.mk
 include tests/footprint/local.mk
 include tests/lifecycle/local.mk
 include tests/faults/local.mk
