@@ -61,5 +61,6 @@ include tests/lifecycle/local.mk
 include tests/faults/local.mk
 include tests/mpi/local.mk
 include tools/local.mk
+include man/local.mk
 include bench/local.mk
 include build-aux/bundle.mk

@@ -48,6 +48,7 @@ PARPRIM_API parprim_status parprim_mpi_plan_scan(parprim_context *context, parpr
 PARPRIM_API parprim_status parprim_mpi_scan(parprim_mpi_plan *plan, void *out, const void *in,
                                             size_t count, void *stream);
 
+/* Plans parprim_mpi_reduce(), with the types, operators and flags of parprim_plan_reduce(). */
 PARPRIM_API parprim_status parprim_mpi_plan_reduce(parprim_context *context,
                                                    parprim_mpi_plan **plan, MPI_Comm comm,
                                                    parprim_type out, parprim_type in, parprim_op op,

@@ -21,6 +21,7 @@
 extern "C" {
 #endif
 
+/* Plans parprim_scan() for up to `max_count` items. */
 PARPRIM_API parprim_status parprim_plan_scan(parprim_context *context, parprim_plan **plan,
                                              parprim_type type, parprim_op op, size_t max_count,
                                              unsigned flags);
@@ -78,6 +79,7 @@ PARPRIM_API parprim_status parprim_scan_segments(parprim_plan *plan, void *out, 
                                                  const void *offsets, size_t count, size_t segments,
                                                  void *stream);
 
+/* Plans parprim_scan_rows() for up to `max_rows` rows of up to `max_length` items. */
 PARPRIM_API parprim_status parprim_plan_scan_rows(parprim_context *context, parprim_plan **plan,
                                                   parprim_type type, parprim_op op,
                                                   size_t max_length, size_t max_rows,

@@ -43,6 +43,7 @@ PARPRIM_API parprim_status parprim_table_destroy(parprim_table *table);
 /* The device memory that the table holds, its workspace included. */
 PARPRIM_API parprim_status parprim_table_bytes(const parprim_table *table, size_t *bytes);
 
+/* How many distinct keys always fit, or for a multimap how many pairs. */
 PARPRIM_API parprim_status parprim_table_capacity(const parprim_table *table, size_t *capacity);
 
 /* As parprim_plan_set_count_source(), for every call that takes a `count`. */

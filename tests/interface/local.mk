@@ -1,7 +1,7 @@
 ## Tests of what a programmer meets first: headers, manual and other languages. They need more tools
 ## than `make check` and say nothing new about another compiler's or toolkit's build.
 
-interface_tests = tests/interface/languages.sh
+interface_tests = tests/interface/languages.sh tests/interface/man.sh
 
 .PHONY: check-interface
 check-interface: all
