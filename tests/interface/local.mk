@@ -1,10 +1,12 @@
 ## Tests of what a programmer meets first: headers, manual and other languages. They need more tools
 ## than `make check` and say nothing new about another compiler's or toolkit's build.
 
-interface_tests = tests/interface/languages.sh tests/interface/man.sh
+interface_tests = tests/interface/headers.sh tests/interface/languages.sh tests/interface/man.sh
 
 .PHONY: check-interface
 check-interface: all
 	$(MAKE) $(AM_MAKEFLAGS) check-TESTS check_PROGRAMS= check_LTLIBRARIES= TESTS='$(interface_tests)'
+
+AM_TESTS_ENVIRONMENT += export MPI_CPPFLAGS='$(MPI_CPPFLAGS)';
 
 EXTRA_DIST += $(interface_tests)
