@@ -1,7 +1,8 @@
 ## Tests of what a programmer meets first: headers, manual and other languages. They need more tools
 ## than `make check` and say nothing new about another compiler's or toolkit's build.
 
-interface_tests = tests/interface/headers.sh tests/interface/languages.sh tests/interface/man.sh
+interface_tests = tests/interface/headers.sh tests/interface/languages.sh tests/interface/man.sh \
+	tests/interface/samples.sh
 
 .PHONY: check-interface
 check-interface: all
@@ -9,4 +10,4 @@ check-interface: all
 
 AM_TESTS_ENVIRONMENT += export MPI_CPPFLAGS='$(MPI_CPPFLAGS)';
 
-EXTRA_DIST += $(interface_tests)
+EXTRA_DIST += $(interface_tests) tests/interface/sample-prelude.h
