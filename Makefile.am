@@ -55,10 +55,12 @@ include tests/segmented/local.mk
 include tests/cudpp/local.mk
 include tests/arguments/local.mk
 include tests/build/local.mk
+include tests/interface/local.mk
 include tests/footprint/local.mk
 include tests/lifecycle/local.mk
 include tests/faults/local.mk
 include tests/mpi/local.mk
 include tools/local.mk
+include man/local.mk
 include bench/local.mk
 include build-aux/bundle.mk
