@@ -17,14 +17,17 @@ static void test_planners(const struct backend *backend)
     for (size_t i = 0; i < LENGTH(unoffered); i++)
         UNSUPPORTED(parprim_plan_reduce(context, &plan, unoffered[i][0], unoffered[i][1],
                                         PARPRIM_SUM, 1, 0),
-                    "out");
-    UNSUPPORTED(parprim_plan_reduce(context, &plan, PARPRIM_I64, word, PARPRIM_MAX, 1, 0), "out");
+                    "out_type");
+    UNSUPPORTED(parprim_plan_reduce(context, &plan, PARPRIM_I64, word, PARPRIM_MAX, 1, 0),
+                "out_type");
     UNSUPPORTED(parprim_plan_reduce(context, &plan, PARPRIM_F32, PARPRIM_F32, PARPRIM_OR, 1, 0),
                 "op");
     UNSUPPORTED(parprim_plan_arg_reduce(context, &plan, PARPRIM_U128, PARPRIM_MIN, 1, 0), "U128");
     UNSUPPORTED(parprim_plan_arg_reduce(context, &plan, word, PARPRIM_SUM, 1, 0), "op");
-    REFUSED(parprim_plan_reduce(context, &plan, (parprim_type)13, word, PARPRIM_SUM, 1, 0), "out");
-    REFUSED(parprim_plan_reduce(context, &plan, word, (parprim_type)13, PARPRIM_SUM, 1, 0), "in");
+    REFUSED(parprim_plan_reduce(context, &plan, (parprim_type)13, word, PARPRIM_SUM, 1, 0),
+            "out_type");
+    REFUSED(parprim_plan_reduce(context, &plan, word, (parprim_type)13, PARPRIM_SUM, 1, 0),
+            "in_type");
     REFUSED(parprim_plan_reduce(context, &plan, word, word, (parprim_op)99, 1, 0), "op");
     REFUSED(parprim_plan_reduce(context, &plan, word, word, PARPRIM_SUM, 1, PARPRIM_INDEX_64),
             "flags");

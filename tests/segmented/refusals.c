@@ -12,13 +12,14 @@ void test_planner_refusals(const struct backend *backend)
     const size_t many = (size_t)1 << 32;
     parprim_context *context = backend->context;
     parprim_plan *plan = NULL;
-    UNSUPPORTED(parprim_plan_scan_widening(context, &plan, word, PARPRIM_I64, sum, 1, 0), "out");
+    UNSUPPORTED(parprim_plan_scan_widening(context, &plan, word, PARPRIM_I64, sum, 1, 0),
+                "out_type");
     UNSUPPORTED(parprim_plan_scan_widening(context, &plan, word, PARPRIM_I8, PARPRIM_MAX, 1, 0),
-                "out");
+                "out_type");
     UNSUPPORTED(parprim_plan_scan_flagged(context, &plan, PARPRIM_U128, sum, 1, 0), "U128");
     UNSUPPORTED(parprim_plan_scan_rows(context, &plan, PARPRIM_F32, PARPRIM_OR, 1, 1, 0), "op");
     UNSUPPORTED(parprim_plan_reduce_by_key(context, &plan, word, PARPRIM_F32, word, sum, 1, 0),
-                "out");
+                "out_type");
     REFUSED(parprim_plan_scan_flagged(context, NULL, word, sum, 1, 0), "plan");
     REFUSED(parprim_plan_scan_flagged(context, &plan, unknown, sum, 1, 0), "type");
     REFUSED(parprim_plan_scan_flagged(context, &plan, word, PARPRIM_DIVIDE, 1, 0), "op");
