@@ -79,7 +79,7 @@ static uint64_t expected_number(const struct rig *rig, struct request request, s
     const uint64_t value = get_item(rig->value, type->bytes, 0),
                    step = get_item(rig->step, type->bytes, 0);
     if (request.kind == CONVERT)
-        return reference_convert(type, &types[request.in], item);
+        return exact_convert(type, &types[request.in], item);
     if (request.kind == APPLY)
         return request.flags ? reference_apply(type, request.op, value, item)
                              : reference_apply(type, request.op, item, value);

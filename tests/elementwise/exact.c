@@ -40,7 +40,7 @@ uint64_t nearest_float(const struct type *type, double value)
                         (field ? field : 1) - 1075);
 }
 
-uint64_t reference_convert(const struct type *to, const struct type *from, uint64_t bits)
+uint64_t exact_convert(const struct type *to, const struct type *from, uint64_t bits)
 {
     if (!is_float(from)) {
         const wide value = integer_value(from, bits);

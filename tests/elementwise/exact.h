@@ -11,7 +11,7 @@ wide integer_value(const struct type *type, uint64_t bits);
 /* Rounds once, to nearest even. */
 uint64_t nearest_float(const struct type *type, double value);
 
-uint64_t reference_convert(const struct type *to, const struct type *from, uint64_t bits);
+uint64_t exact_convert(const struct type *to, const struct type *from, uint64_t bits);
 uint64_t reference_apply(const struct type *type, parprim_op op, uint64_t a, uint64_t b);
 
 /* Special, small, uniform, or with a long run of equal bits, which puts it near a tie. */

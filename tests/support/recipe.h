@@ -14,7 +14,6 @@ struct recipe {
 extern const struct recipe huffman_recipe, list_rank_recipe, random_recipe;
 extern const struct recipe difference_recipe, histogram_recipe;
 extern const struct recipe csr_recipe, tridiagonal_recipe;
-extern const struct recipe reduce_recipe, reduce_segments_recipe;
 extern const struct recipe reduce_recipe, reduce_segments_recipe, reduce_by_key_recipe;
 extern const struct recipe sort_recipe, in_place_recipe, segments_recipe, rows_recipe, top_k_recipe,
     multisplit_recipe, merge_recipe, search_recipe, gather_recipe, scatter_recipe;
