@@ -53,6 +53,7 @@ parprim_status parprim_plan_scan_widening(parprim_context *context, parprim_plan
 static parprim_status run_scan(struct pp_call *call, parprim_plan *plan, void *out, const void *in,
                                size_t count, void *stream)
 {
+    PP_REQUIRE_HANDLE(plan, PP_PLAN_TAG);
     if (pp_is_widening_scan(plan))
         return pp_run_widening_scan(call, plan, out, in, count, stream);
     PP_TRY(pp_plan_enter(call, plan, &scan_kind, count));

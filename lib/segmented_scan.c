@@ -160,7 +160,7 @@ static parprim_status check_and_run(const parprim_plan *plan, enum call which,
 
 bool pp_is_widening_scan(const parprim_plan *plan)
 {
-    return plan && plan->kind == &calls[WIDENING].kind;
+    return plan->kind == &calls[WIDENING].kind;
 }
 
 /* For the calls that have a flag or key for each item, or no heads. */
