@@ -37,6 +37,7 @@ kernel_headers = \
 	kernels/coding/tuning.h \
 	kernels/common/block.cuh \
 	kernels/common/dispatch.cuh \
+	kernels/common/flags.cuh \
 	kernels/common/floats.h \
 	kernels/common/groups.cuh \
 	kernels/common/indices.cuh \
@@ -73,11 +74,14 @@ kernel_headers = \
 	kernels/permute/tuning.h \
 	kernels/random/random.h \
 	kernels/random/stream.h \
+	kernels/reduce/bracketing.h \
 	kernels/reduce/formats.cuh \
 	kernels/reduce/pyramid.cuh \
 	kernels/reduce/reduce.h \
 	kernels/reduce/tuning.h \
+	kernels/scan/bracketing.h \
 	kernels/scan/carry.cuh \
+	kernels/scan/group.cuh \
 	kernels/scan/look_back.cuh \
 	kernels/scan/operators.cuh \
 	kernels/scan/rows.cuh \
@@ -124,6 +128,8 @@ kernel_headers = \
 	kernels/sort/tuning.h \
 	kernels/sort/values.cuh \
 	kernels/table/buckets.cuh \
+	kernels/table/build.cuh \
+	kernels/table/purge.cuh \
 	kernels/table/region.cuh \
 	kernels/table/table.h \
 	kernels/table/tuning.h \

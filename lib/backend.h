@@ -41,7 +41,7 @@ struct pp_backend {
     void (*leave)(const parprim_context *context, void *previous);
 
     /* Waits for all work on the device. False if it cannot, so that no memory may go back. */
-    bool (*drain)(const parprim_context *context);
+    bool (*drain)(void);
 
     /* Refuses memory that the device cannot reach. `name` is the argument's. */
     parprim_status (*check_reach)(const parprim_context *context, const char *name,
@@ -49,7 +49,7 @@ struct pp_backend {
 
     /* `bytes` is never 0. */
     parprim_status (*allocate)(void **pointer, size_t bytes, parprim_memory kind);
-    void (*release)(void *pointer, size_t bytes, parprim_memory kind);
+    void (*release)(void *pointer, parprim_memory kind);
     parprim_status (*copy)(void *to, const void *from, size_t bytes, void *stream);
 
     /* Streams are distinct and never NULL. */
@@ -64,8 +64,7 @@ struct pp_backend {
     parprim_status (*event_synchronize)(void *event);
     parprim_status (*event_elapsed)(void *start, void *end, double *seconds);
 
-    /* One planner per primitive. Each fills in the fields that its struct leaves to the back end.
-     */
+    /* One planner per primitive. Each fills in what its struct leaves to the back end. */
     parprim_status (*plan_csr)(struct pp_csr_plan *plan);
     parprim_status (*plan_elementwise)(struct pp_elementwise_plan *plan);
     parprim_status (*plan_hash)(struct pp_hash_plan *plan);
@@ -96,9 +95,5 @@ struct pp_backend {
 
 extern const struct pp_backend pp_host_backend;
 extern const struct pp_backend pp_cuda_backend;
-
-/* The calling thread's current CUDA ordinal. PARPRIM_ERROR_NO_DEVICE if no driver or GPU is seen.
- */
-parprim_status pp_cuda_current_device(int *device);
 
 #endif

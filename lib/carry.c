@@ -31,7 +31,7 @@ static parprim_status check_setting(struct pp_call *call, const parprim_plan *pl
     pp_list_carry_arrays(arrays, &plan->carry);
     arrays[which].pointer = pointer;
     if (arrays[which].item_bytes == 0)
-        return pp_fail(PARPRIM_ERROR_ARGUMENT, "plan is a %s plan, which takes no %s",
+        return pp_fail(PARPRIM_ERROR_ARGUMENT, "plan is for %s, which takes no %s",
                        plan->kind->name, which == PP_INITIAL ? "initial value" : "total_out");
     PP_TRY(pp_call_enter(call, plan->context));
     return pp_check_arrays(plan->context, &arrays[which], 1);

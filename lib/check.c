@@ -1,7 +1,7 @@
 /* Argument checks that the families share. */
 #include "lib/check.h"
 
-#include "lib/sizes.h"
+#include "lib/flags.h"
 #include "lib/types.h"
 
 #define MAX_BYTES (SIZE_MAX >> 8)
@@ -33,34 +33,11 @@ parprim_status pp_check_op(parprim_op op)
     return PARPRIM_OK;
 }
 
-static const char *name_of_flag(unsigned flag)
-{
-#define NAMED(constant)                                                                            \
-    {                                                                                              \
-        constant, #constant                                                                        \
-    }
-    static const struct {
-        unsigned flag;
-        const char *name;
-    } flags[] = {NAMED(PARPRIM_EXCLUSIVE),          NAMED(PARPRIM_BACKWARD),
-                 NAMED(PARPRIM_DESCENDING),         NAMED(PARPRIM_TABLE_DENSE),
-                 NAMED(PARPRIM_EXTERNAL_WORKSPACE), NAMED(PARPRIM_INDEX_64),
-                 NAMED(PARPRIM_FLAGS_32),           NAMED(PARPRIM_INDICES),
-                 NAMED(PARPRIM_UPPER_BOUND),        NAMED(PARPRIM_KEEP_REJECTED),
-                 NAMED(PARPRIM_TABLE_LEAN),         NAMED(PARPRIM_FINITE_IDENTITY),
-                 NAMED(PARPRIM_ACCUMULATE),         NAMED(PARPRIM_SCALAR_FIRST)};
-    for (size_t i = 0; i < PP_LENGTH(flags); i++)
-        if (flags[i].flag == flag)
-            return flags[i].name;
-    return "no flag";
-}
-
 parprim_status pp_check_flags(unsigned flags, unsigned allowed)
 {
-    const unsigned refused = flags & ~allowed, lowest = refused & -refused;
-    if (refused)
-        return pp_fail(PARPRIM_ERROR_ARGUMENT, "flags has 0x%x (%s), which this call does not take",
-                       lowest, name_of_flag(lowest));
+    const unsigned flag = pp_refused_flag(flags, allowed);
+    if (flag)
+        return pp_fail(PARPRIM_ERROR_ARGUMENT, PP_REFUSED_FLAG_FORMAT, flag, pp_flag_name(flag));
     return PARPRIM_OK;
 }
 

@@ -3,6 +3,7 @@
 #define PP_CHECK_H
 
 #include "lib/context.h"
+#include "lib/sizes.h"
 
 /* No machine holds more items, and no workspace size computed from this many overflows. */
 #define PP_MAX_COUNT (SIZE_MAX >> 16)
@@ -18,8 +19,6 @@
         PP_REQUIRE(handle);                                                                        \
         PP_TRY(pp_check_tag(#handle, handle, tag));                                                \
     } while (0)
-
-#define PP_LENGTH(array) (sizeof(array) / sizeof *(array))
 
 /* One array argument of a call. */
 struct pp_array {

@@ -2,11 +2,10 @@
 #include "lib/coding.h"
 
 #include "kernels/coding/tree.h"
-#include "lib/pairs.h"
 
 static const struct pp_plan_kind move_to_front_kind = {
-    "move-to-front", sizeof(struct pp_move_to_front_plan), .flags = 0};
-static const struct pp_plan_kind huffman_kind = {"Huffman", sizeof(struct pp_huffman_plan),
+    "move_to_front", sizeof(struct pp_move_to_front_plan), .flags = 0};
+static const struct pp_plan_kind huffman_kind = {"huffman", sizeof(struct pp_huffman_plan),
                                                  .flags = PARPRIM_INDEX_64};
 
 parprim_status parprim_plan_move_to_front(parprim_context *context, parprim_plan **plan,
@@ -45,7 +44,7 @@ static parprim_status plan_huffman(struct pp_call *call, parprim_context *contex
 {
     PP_TRY(pp_plan_start(call, context, plan, &huffman_kind, max_count, flags));
     if (max_count > PP_HUFFMAN_MAX_COUNT)
-        return pp_fail(PARPRIM_ERROR_UNSUPPORTED, "max_count %zu is more than 2^38", max_count);
+        return pp_fail(PARPRIM_ERROR_ARGUMENT, "max_count %zu is more than 2^38", max_count);
     PP_TRY(pp_check_index_width(*plan, "the words for max_count",
                                 pp_huffman_blocks(max_count) * PARPRIM_HUFFMAN_BLOCK_WORDS));
     return context->backend->plan_huffman((struct pp_huffman_plan *)*plan);

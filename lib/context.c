@@ -15,22 +15,9 @@
 #include <string.h>
 
 #if HAVE_CUDA
-static const struct pp_backend *const gpu_backend = &pp_cuda_backend;
 const struct pp_system *const pp_gpu_system = &pp_cuda_system;
-
-static parprim_status current_gpu(int *device)
-{
-    return pp_cuda_current_device(device);
-}
 #else
-static const struct pp_backend *const gpu_backend = NULL;
 const struct pp_system *const pp_gpu_system = NULL;
-
-static parprim_status current_gpu(int *device)
-{
-    *device = PARPRIM_DEVICE_HOST;
-    return pp_fail(PARPRIM_ERROR_NO_DEVICE, "parprim was built without CUDA");
-}
 #endif
 
 static pthread_mutex_t contexts_mutex = PTHREAD_MUTEX_INITIALIZER;
@@ -95,7 +82,9 @@ static parprim_status choose_device(int *device, const char **reason)
         *reason = "chosen by PARPRIM_DEVICE";
         return parse_device(setting, device);
     }
-    const parprim_status status = current_gpu(device);
+    const parprim_status status =
+        pp_gpu_system ? pp_gpu_system->current_device(device)
+                      : pp_fail(PARPRIM_ERROR_NO_DEVICE, "parprim was built without CUDA");
     if (status != PARPRIM_ERROR_NO_DEVICE)
         return status;
     *device = PARPRIM_DEVICE_HOST;
@@ -125,11 +114,11 @@ static parprim_status open_backend(parprim_context *context, int device)
     if (device == PARPRIM_DEVICE_AUTO)
         PP_TRY(choose_device(&device, &reason));
 
-    context->device = device;
-    context->backend = device == PARPRIM_DEVICE_HOST ? &pp_host_backend : gpu_backend;
-    if (!context->backend)
+    if (device != PARPRIM_DEVICE_HOST && !pp_gpu_system)
         return pp_fail(PARPRIM_ERROR_NO_DEVICE,
                        "device %d is a GPU, but parprim was built without CUDA", device);
+    context->device = device;
+    context->backend = device == PARPRIM_DEVICE_HOST ? &pp_host_backend : pp_gpu_system->backend;
     PP_TRY(context->backend->open(context));
 
     if (reason) {

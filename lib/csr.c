@@ -1,11 +1,10 @@
 /* Entry points of the CSR product. */
 #include "lib/csr.h"
 
-#include "lib/pairs.h"
 #include "lib/types.h"
 #include "lib/workspace.h"
 
-static const struct pp_plan_kind csr_kind = {"CSR product", sizeof(struct pp_csr_plan),
+static const struct pp_plan_kind csr_kind = {"csr_multiply", sizeof(struct pp_csr_plan),
                                              .flags = PARPRIM_ACCUMULATE | PARPRIM_INDEX_64,
                                              .refuses_count_source = true};
 

@@ -56,8 +56,9 @@ static parprim_status settle_types(struct pp_elementwise_plan *plan)
 }
 
 /* `request` has the job and the planner's own arguments. */
-static parprim_status plan_job(struct pp_call *call, parprim_context *context, parprim_plan **plan,
-                               struct pp_elementwise_plan request, size_t max_count, unsigned flags)
+static parprim_status start_plan(struct pp_call *call, parprim_context *context,
+                                 parprim_plan **plan, struct pp_elementwise_plan request,
+                                 size_t max_count, unsigned flags)
 {
     PP_TRY(pp_plan_start(call, context, plan, &kinds[request.job], max_count, flags));
     struct pp_elementwise_plan *elementwise = (struct pp_elementwise_plan *)*plan;
@@ -67,11 +68,12 @@ static parprim_status plan_job(struct pp_call *call, parprim_context *context, p
     return context->backend->plan_elementwise(elementwise);
 }
 
-static parprim_status planner(const char *name, parprim_context *context, parprim_plan **plan,
-                              struct pp_elementwise_plan request, size_t max_count, unsigned flags)
+static parprim_status make_plan(const char *name, parprim_context *context, parprim_plan **plan,
+                                struct pp_elementwise_plan request, size_t max_count,
+                                unsigned flags)
 {
     struct pp_call call = pp_call_begin(name);
-    const parprim_status status = plan_job(&call, context, plan, request, max_count, flags);
+    const parprim_status status = start_plan(&call, context, plan, request, max_count, flags);
     return pp_call_end(&call, pp_plan_finish(plan, status));
 }
 
@@ -88,8 +90,9 @@ static parprim_status check_scalars(enum pp_elementwise_job job, const void *hos
     return PARPRIM_OK;
 }
 
-static parprim_status run_job(struct pp_call *call, enum pp_elementwise_job job, parprim_plan *plan,
-                              const struct pp_elementwise_data *data, void *stream)
+static parprim_status check_and_run(struct pp_call *call, enum pp_elementwise_job job,
+                                    parprim_plan *plan, const struct pp_elementwise_data *data,
+                                    void *stream)
 {
     PP_TRY(pp_plan_enter(call, plan, &kinds[job], data->count));
     const struct pp_elementwise_plan *elementwise = (const struct pp_elementwise_plan *)plan;
@@ -108,46 +111,46 @@ static parprim_status run_job(struct pp_call *call, enum pp_elementwise_job job,
     return elementwise->run(elementwise, data, stream);
 }
 
-static parprim_status runner(const char *name, enum pp_elementwise_job job, parprim_plan *plan,
-                             const struct pp_elementwise_data *data, void *stream)
+static parprim_status make_call(const char *name, enum pp_elementwise_job job, parprim_plan *plan,
+                                const struct pp_elementwise_data *data, void *stream)
 {
     struct pp_call call = pp_call_begin(name);
-    return pp_call_end(&call, run_job(&call, job, plan, data, stream));
+    return pp_call_end(&call, check_and_run(&call, job, plan, data, stream));
 }
 
 parprim_status parprim_plan_fill(parprim_context *context, parprim_plan **plan, size_t item_bytes,
                                  size_t max_count, unsigned flags)
 {
     const struct pp_elementwise_plan request = {.job = PP_FILL, .out_bytes = item_bytes};
-    return planner(__func__, context, plan, request, max_count, flags);
+    return make_plan(__func__, context, plan, request, max_count, flags);
 }
 
 parprim_status parprim_fill(parprim_plan *plan, void *out, const void *host_value, size_t count,
                             void *stream)
 {
     const struct pp_elementwise_data data = {out, .host_value = host_value, .count = count};
-    return runner(__func__, PP_FILL, plan, &data, stream);
+    return make_call(__func__, PP_FILL, plan, &data, stream);
 }
 
 parprim_status parprim_plan_reverse(parprim_context *context, parprim_plan **plan,
                                     size_t item_bytes, size_t max_count, unsigned flags)
 {
     const struct pp_elementwise_plan request = {.job = PP_REVERSE, .out_bytes = item_bytes};
-    return planner(__func__, context, plan, request, max_count, flags);
+    return make_plan(__func__, context, plan, request, max_count, flags);
 }
 
 parprim_status parprim_reverse(parprim_plan *plan, void *out, const void *in, size_t count,
                                void *stream)
 {
     const struct pp_elementwise_data data = {out, in, .count = count};
-    return runner(__func__, PP_REVERSE, plan, &data, stream);
+    return make_call(__func__, PP_REVERSE, plan, &data, stream);
 }
 
 parprim_status parprim_plan_sequence(parprim_context *context, parprim_plan **plan,
                                      parprim_type type, size_t max_count, unsigned flags)
 {
     const struct pp_elementwise_plan request = {.job = PP_SEQUENCE, .out_type = type};
-    return planner(__func__, context, plan, request, max_count, flags);
+    return make_plan(__func__, context, plan, request, max_count, flags);
 }
 
 parprim_status parprim_sequence(parprim_plan *plan, void *out, const void *host_first,
@@ -155,7 +158,7 @@ parprim_status parprim_sequence(parprim_plan *plan, void *out, const void *host_
 {
     const struct pp_elementwise_data data = {out, .host_value = host_first, .host_step = host_step,
                                              .count = count};
-    return runner(__func__, PP_SEQUENCE, plan, &data, stream);
+    return make_call(__func__, PP_SEQUENCE, plan, &data, stream);
 }
 
 parprim_status parprim_plan_convert(parprim_context *context, parprim_plan **plan,
@@ -164,40 +167,40 @@ parprim_status parprim_plan_convert(parprim_context *context, parprim_plan **pla
 {
     const struct pp_elementwise_plan request = {
         .job = PP_CONVERT, .out_type = out_type, .in_type = in_type};
-    return planner(__func__, context, plan, request, max_count, flags);
+    return make_plan(__func__, context, plan, request, max_count, flags);
 }
 
 parprim_status parprim_convert(parprim_plan *plan, void *out, const void *in, size_t count,
                                void *stream)
 {
     const struct pp_elementwise_data data = {out, in, .count = count};
-    return runner(__func__, PP_CONVERT, plan, &data, stream);
+    return make_call(__func__, PP_CONVERT, plan, &data, stream);
 }
 
 parprim_status parprim_plan_apply(parprim_context *context, parprim_plan **plan, parprim_type type,
                                   parprim_op op, size_t max_count, unsigned flags)
 {
     const struct pp_elementwise_plan request = {.job = PP_APPLY, .out_type = type, .op = op};
-    return planner(__func__, context, plan, request, max_count, flags);
+    return make_plan(__func__, context, plan, request, max_count, flags);
 }
 
 parprim_status parprim_apply(parprim_plan *plan, void *out, const void *in, const void *host_value,
                              size_t count, void *stream)
 {
     const struct pp_elementwise_data data = {out, in, host_value, .count = count};
-    return runner(__func__, PP_APPLY, plan, &data, stream);
+    return make_call(__func__, PP_APPLY, plan, &data, stream);
 }
 
 parprim_status parprim_plan_difference(parprim_context *context, parprim_plan **plan,
                                        parprim_type type, size_t max_count, unsigned flags)
 {
     const struct pp_elementwise_plan request = {.job = PP_DIFFERENCE, .out_type = type};
-    return planner(__func__, context, plan, request, max_count, flags);
+    return make_plan(__func__, context, plan, request, max_count, flags);
 }
 
 parprim_status parprim_difference(parprim_plan *plan, void *out, const void *in, size_t count,
                                   void *stream)
 {
     const struct pp_elementwise_data data = {out, in, .count = count};
-    return runner(__func__, PP_DIFFERENCE, plan, &data, stream);
+    return make_call(__func__, PP_DIFFERENCE, plan, &data, stream);
 }

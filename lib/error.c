@@ -1,6 +1,8 @@
 /* Failure messages and status names. */
 #include "lib/error.h"
 
+#include "lib/sizes.h"
+
 #include <parprim/context.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -53,5 +55,5 @@ const char *parprim_status_name(parprim_status status)
         [PARPRIM_ERROR_DEVICE] = "PARPRIM_ERROR_DEVICE",
         [PARPRIM_ERROR_FULL] = "PARPRIM_ERROR_FULL",
     };
-    return (unsigned)status < sizeof names / sizeof *names ? names[status] : "unknown status";
+    return (unsigned)status < PP_LENGTH(names) ? names[status] : "unknown status";
 }

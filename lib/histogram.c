@@ -110,15 +110,15 @@ static parprim_status run_histogram(struct pp_call *call, parprim_plan *plan,
     const struct pp_histogram_plan *histogram = (const struct pp_histogram_plan *)plan;
     PP_TRY(pp_check_planned("bins", data->bins, histogram->max_bins));
     const size_t item_bytes = pp_types[histogram->type].bytes;
-    const bool counts = data->count && data->bins;
+    const bool has_work = data->count && data->bins;
     const struct pp_array arrays[] = {
         {"counts_out", data->counts_out, data->bins, sizeof(uint64_t), .written = true},
         {"in", data->in, data->count, item_bytes, .written = false},
-        {"edges", data->edges, counts && kind == &edges_kind ? data->bins + 1 : 0, item_bytes,
+        {"edges", data->edges, has_work && kind == &edges_kind ? data->bins + 1 : 0, item_bytes,
          .written = false},
     };
     PP_TRY(pp_plan_check_arrays(plan, arrays, PP_LENGTH(arrays)));
-    if (counts && kind == &even_kind)
+    if (has_work && kind == &even_kind)
         PP_TRY(divide_range(data, histogram->type, host_low64, host_high64));
     return data->bins ? histogram->run(histogram, data, stream) : PARPRIM_OK;
 }

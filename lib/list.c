@@ -2,9 +2,8 @@
 #include "lib/list.h"
 
 #include "kernels/list/cells.h"
-#include "lib/pairs.h"
 
-static const struct pp_plan_kind list_kind = {"list ranking", sizeof(struct pp_list_plan),
+static const struct pp_plan_kind list_kind = {"list_rank", sizeof(struct pp_list_plan),
                                               .flags = PARPRIM_INDEX_64,
                                               .refuses_count_source = true};
 

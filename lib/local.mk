@@ -10,6 +10,7 @@ core_sources = \
 	lib/elementwise.c lib/elementwise.h \
 	lib/error.c lib/error.h \
 	lib/event.c \
+	lib/flags.h \
 	lib/hash.c lib/hash.h \
 	lib/histogram.c lib/histogram.h \
 	lib/list.c lib/list.h \

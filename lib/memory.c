@@ -45,12 +45,12 @@ void pp_block_release(parprim_context *context, struct pp_block *block)
     void *previous = NULL;
     if (!block->pointer || backend->enter(context, &previous) != PARPRIM_OK)
         return;
-    if (backend->drain(context)) {
+    if (backend->drain()) {
         if (allocator->release)
             allocator->release(allocator->user, block->pointer, block->bytes, PP_ALIGNMENT,
                                block->kind);
         else
-            backend->release(block->pointer, block->bytes, block->kind);
+            backend->release(block->pointer, block->kind);
     }
     backend->leave(context, previous);
     block->pointer = NULL;

@@ -2,7 +2,6 @@
 #include "lib/multimap.h"
 
 #include "lib/hash.h"
-#include "lib/pairs.h"
 #include "lib/scan.h"
 #include "lib/sorter.h"
 #include "lib/workspace.h"
@@ -71,10 +70,8 @@ static parprim_status entries(parprim_table *table, void *keys_out, void *values
 
 static parprim_status get_size(parprim_table *table, size_t *size, bool *overflowed, void *stream)
 {
-    const struct pp_backend *backend = table->base.context->backend;
     struct pp_multimap_state state;
-    PP_TRY(backend->copy(&state, table->base.workspace, sizeof state, stream));
-    PP_TRY(backend->stream_synchronize(stream));
+    PP_TRY(pp_table_read_state(table, &state, sizeof state, stream));
     *size = state.size;
     *overflowed = state.overflowed != 0;
     return PARPRIM_OK;
@@ -156,8 +153,13 @@ static void lay_out_storage(parprim_table *table, struct multimap *map)
 
 parprim_status pp_plan_multimap(parprim_table *table)
 {
-    static const struct pp_table_ops ops = {insert,  NULL,     NULL,         clear,
-                                            entries, get_size, overflow_mark};
+    static const struct pp_table_ops ops = {
+        .update = insert,
+        .clear = clear,
+        .entries = entries,
+        .size = get_size,
+        .overflow_mark = overflow_mark,
+    };
     parprim_plan *base = &table->base;
     const struct pp_sort_spec spec = pp_whole_key_spec(
         table->key_bytes == 4 ? PARPRIM_U32 : PARPRIM_U64, table->value_bytes, base->max_count);

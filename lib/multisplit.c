@@ -31,10 +31,10 @@ struct arrays {
 
 static const struct pp_plan_kind numbers_kind = {"multisplit", sizeof(struct multisplit),
                                                  .flags = MULTISPLIT_FLAGS};
-static const struct pp_plan_kind bits_kind = {"multisplit by bits", sizeof(struct multisplit),
+static const struct pp_plan_kind bits_kind = {"multisplit_bits", sizeof(struct multisplit),
                                               .flags = MULTISPLIT_FLAGS};
 
-static parprim_status check_items(struct multisplit *split, parprim_type key, size_t value_bytes)
+static parprim_status set_items(struct multisplit *split, parprim_type key, size_t value_bytes)
 {
     split->key = key;
     split->value_bytes = value_bytes;
@@ -42,7 +42,8 @@ static parprim_status check_items(struct multisplit *split, parprim_type key, si
     return pp_check_index_width(&split->base, "max_count", split->base.max_count);
 }
 
-static parprim_status add_search(struct multisplit *split, const struct pp_sort_spec *spec)
+/* Once its sorters are planned for `spec`. */
+static parprim_status complete_plan(struct multisplit *split, const struct pp_sort_spec *spec)
 {
     parprim_plan *base = &split->base;
     const parprim_plan *sorter = &split->key_sorter->base;
@@ -61,7 +62,7 @@ static parprim_status plan_numbers(struct pp_call *call, parprim_context *contex
 {
     PP_TRY(pp_plan_start(call, context, plan, &numbers_kind, max_count, flags));
     struct multisplit *split = (struct multisplit *)*plan;
-    PP_TRY(check_items(split, key, value_bytes));
+    PP_TRY(set_items(split, key, value_bytes));
     if (max_buckets == 0 || max_buckets > (size_t)1 << MAX_BUCKET_BITS)
         return pp_fail(PARPRIM_ERROR_ARGUMENT, "max_buckets %zu is not from 1 to 2^%d", max_buckets,
                        MAX_BUCKET_BITS);
@@ -76,7 +77,7 @@ static parprim_status plan_numbers(struct pp_call *call, parprim_context *contex
     spec.value_bytes = value_bytes;
     if (value_bytes > 0)
         PP_TRY(pp_plan_inner_sorter(*plan, &split->value_sorter, &spec, flags, false));
-    return add_search(split, &spec);
+    return complete_plan(split, &spec);
 }
 
 parprim_status parprim_plan_multisplit(parprim_context *context, parprim_plan **plan,
@@ -104,7 +105,7 @@ static parprim_status plan_bits(struct pp_call *call, parprim_context *context, 
 {
     PP_TRY(pp_plan_start(call, context, plan, &bits_kind, spec.max_length, flags));
     struct multisplit *split = (struct multisplit *)*plan;
-    PP_TRY(check_items(split, spec.key, spec.value_bytes));
+    PP_TRY(set_items(split, spec.key, spec.value_bytes));
     PP_TRY(pp_check_bit_range(spec.key, spec.begin_bit, spec.end_bit));
     if (spec.end_bit - spec.begin_bit > MAX_BUCKET_BITS)
         return pp_fail(PARPRIM_ERROR_ARGUMENT, "end_bit %u is more than %d above begin_bit %u",
@@ -115,7 +116,7 @@ static parprim_status plan_bits(struct pp_call *call, parprim_context *context, 
 
     spec.key = unsigned_like(spec.key);
     PP_TRY(pp_plan_inner_sorter(*plan, &split->key_sorter, &spec, flags, false));
-    return add_search(split, &spec);
+    return complete_plan(split, &spec);
 }
 
 parprim_status parprim_plan_multisplit_bits(parprim_context *context, parprim_plan **plan,
@@ -129,11 +130,11 @@ parprim_status parprim_plan_multisplit_bits(parprim_context *context, parprim_pl
 }
 
 static parprim_status sort(const struct multisplit *split, struct pp_sorter *sorter,
-                           struct pp_sort_arrays arrays, void *stream)
+                           const struct pp_sort_arrays *arrays, size_t count, void *stream)
 {
-    const struct pp_shape shape = {.length = arrays.keys_in_pitch, .rows = 1};
+    const struct pp_shape shape = {.length = count, .rows = 1};
     pp_plan_lend(&split->base, &sorter->base, split->sorters_at);
-    return pp_sorter_run(sorter, &arrays, &shape, stream);
+    return pp_sorter_run(sorter, arrays, &shape, stream);
 }
 
 /* `numbers` receives the bucket numbers, or the keys that hold them, in order. */
@@ -142,22 +143,20 @@ static parprim_status group(const struct multisplit *split, const struct arrays 
 {
     const struct pp_pairs *pairs = &data->pairs;
     const size_t count = pairs->in_count;
+    struct pp_sort_arrays arrays =
+        pp_pitched_arrays(numbers, pairs->values_out, pairs->keys_in, pairs->values_in, count);
     if (split->base.kind == &bits_kind)
-        return sort(
-            split, split->key_sorter,
-            pp_pitched_arrays(numbers, pairs->values_out, pairs->keys_in, pairs->values_in, count),
-            stream);
-    if (pairs->keys_out)
-        PP_TRY(sort(
-            split, split->key_sorter,
-            pp_pitched_arrays(numbers, pairs->keys_out, data->bucket_of, pairs->keys_in, count),
-            stream));
-    if (!split->value_sorter)
-        return PARPRIM_OK;
-    return sort(
-        split, split->value_sorter,
-        pp_pitched_arrays(numbers, pairs->values_out, data->bucket_of, pairs->values_in, count),
-        stream);
+        return sort(split, split->key_sorter, &arrays, count, stream);
+
+    arrays.keys_in = data->bucket_of;
+    if (pairs->keys_out) {
+        struct pp_sort_arrays with_keys = arrays;
+        with_keys.values_out = pairs->keys_out;
+        with_keys.values_in = pairs->keys_in;
+        PP_TRY(sort(split, split->key_sorter, &with_keys, count, stream));
+    }
+    return split->value_sorter ? sort(split, split->value_sorter, &arrays, count, stream)
+                               : PARPRIM_OK;
 }
 
 static parprim_status check_and_split(const struct multisplit *split, const struct arrays *data,

@@ -42,14 +42,6 @@ parprim_status pp_limit_rows(parprim_plan *plan, size_t max_length, size_t max_r
     return PARPRIM_OK;
 }
 
-parprim_status pp_check_index_width(const parprim_plan *plan, const char *name, size_t value)
-{
-    if (value > UINT32_MAX && !(plan->flags & PARPRIM_INDEX_64))
-        return pp_fail(PARPRIM_ERROR_ARGUMENT, "%s %zu needs a plan with PARPRIM_INDEX_64", name,
-                       value);
-    return PARPRIM_OK;
-}
-
 void pp_list_pair_arrays(struct pp_array *arrays, const parprim_plan *plan, parprim_type key,
                          size_t value_bytes, const struct pp_pairs *pairs)
 {

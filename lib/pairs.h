@@ -25,17 +25,9 @@ parprim_status pp_check_bit_range(parprim_type key, unsigned begin_bit, unsigned
 /* Sets the plan's `max_count` to the items of all rows. */
 parprim_status pp_limit_rows(parprim_plan *plan, size_t max_length, size_t max_rows);
 
-/* An offset or index of the plan can hold `value`. */
-parprim_status pp_check_index_width(const parprim_plan *plan, const char *name, size_t value);
-
 /* Fills in the first PP_PAIR_ARRAYS of `arrays`. */
 void pp_list_pair_arrays(struct pp_array *arrays, const parprim_plan *plan, parprim_type key,
                          size_t value_bytes, const struct pp_pairs *pairs);
-
-static inline size_t pp_index_bytes(const parprim_plan *plan)
-{
-    return plan->flags & PARPRIM_INDEX_64 ? sizeof(uint64_t) : sizeof(uint32_t);
-}
 
 /* The narrowest that holds every position in `length` items. */
 static inline size_t pp_position_bytes(size_t length)

@@ -1,8 +1,6 @@
 /* Entry points of gather and scatter. */
 #include "lib/permute.h"
 
-#include "lib/pairs.h"
-
 static const struct pp_plan_kind gather_kind = {"gather", sizeof(struct pp_permute_plan),
                                                 .flags = PARPRIM_INDEX_64};
 static const struct pp_plan_kind scatter_kind = {"scatter", sizeof(struct pp_permute_plan),

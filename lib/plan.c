@@ -91,7 +91,7 @@ parprim_status pp_plan_check_kind(const parprim_plan *plan, const struct pp_plan
 {
     PP_REQUIRE_HANDLE(plan, PP_PLAN_TAG);
     if (plan->kind != kind)
-        return pp_fail(PARPRIM_ERROR_ARGUMENT, "plan is a %s plan, not a %s plan", plan->kind->name,
+        return pp_fail(PARPRIM_ERROR_ARGUMENT, "plan is for %s, not %s", plan->kind->name,
                        kind->name);
     return PARPRIM_OK;
 }
@@ -117,8 +117,12 @@ parprim_status pp_plan_enter(struct pp_call *call, const parprim_plan *plan,
 
 static struct pp_array workspace_array(const void *workspace, size_t bytes)
 {
-    return (struct pp_array){"workspace", workspace,           bytes,
-                             1,           WORKSPACE_ALIGNMENT, .written = true};
+    return (struct pp_array){.name = "workspace",
+                             .pointer = workspace,
+                             .count = bytes,
+                             .item_bytes = 1,
+                             .alignment = WORKSPACE_ALIGNMENT,
+                             .written = true};
 }
 
 static struct pp_array count_array(const uint64_t *source)
@@ -135,6 +139,14 @@ parprim_status pp_plan_check_arrays(const parprim_plan *plan, const struct pp_ar
     PP_TRY(pp_check_apart(&workspace, arrays, length));
     PP_TRY(pp_check_apart(&workspace, &source, 1));
     return pp_check_apart(&source, arrays, length);
+}
+
+parprim_status pp_check_index_width(const parprim_plan *plan, const char *name, size_t value)
+{
+    if (value > UINT32_MAX && !(plan->flags & PARPRIM_INDEX_64))
+        return pp_fail(PARPRIM_ERROR_ARGUMENT, "%s %zu needs a plan with PARPRIM_INDEX_64", name,
+                       value);
+    return PARPRIM_OK;
 }
 
 parprim_status parprim_plan_destroy(parprim_plan *plan)
@@ -203,7 +215,7 @@ parprim_status pp_plan_set_count_source(struct pp_call *call, parprim_plan *plan
                                         const uint64_t *source)
 {
     if (plan->kind->refuses_count_source)
-        return pp_fail(PARPRIM_ERROR_ARGUMENT, "plan is a %s plan, which takes no count source",
+        return pp_fail(PARPRIM_ERROR_ARGUMENT, "plan is for %s, which takes no count source",
                        plan->kind->name);
     const struct pp_array array = count_array(source);
     PP_TRY(pp_call_enter(call, plan->context));

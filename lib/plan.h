@@ -9,7 +9,7 @@
 
 /* One per primitive; its address identifies the plans of that primitive. */
 struct pp_plan_kind {
-    const char *name;
+    const char *name;  /* its planner's, after parprim_plan_ */
     size_t plan_bytes; /* of the family's struct */
     unsigned flags;    /* those it takes besides PARPRIM_EXTERNAL_WORKSPACE */
     bool refuses_count_source;
@@ -53,8 +53,7 @@ parprim_status pp_plan_start_inner(parprim_plan *outer, parprim_plan **inner,
                                    const struct pp_plan_kind *kind, size_t max_count,
                                    unsigned flags);
 
-/* Before a run of `inner`: gives it the count source of `outer`, and its workspace from `offset`.
- */
+/* Before a run of `inner`: lends it the count source, and the workspace from `offset` on. */
 void pp_plan_lend(const parprim_plan *outer, parprim_plan *inner, size_t offset);
 
 parprim_status pp_plan_set_count_source(struct pp_call *call, parprim_plan *plan,
@@ -72,5 +71,13 @@ parprim_status pp_plan_enter(struct pp_call *call, const parprim_plan *plan,
 /* pp_check_arrays(), and the arrays are apart from a lent workspace and from the count source. */
 parprim_status pp_plan_check_arrays(const parprim_plan *plan, const struct pp_array *arrays,
                                     size_t length);
+
+/* An offset or index of the plan can hold `value`. */
+parprim_status pp_check_index_width(const parprim_plan *plan, const char *name, size_t value);
+
+static inline size_t pp_index_bytes(const parprim_plan *plan)
+{
+    return plan->flags & PARPRIM_INDEX_64 ? sizeof(uint64_t) : sizeof(uint32_t);
+}
 
 #endif

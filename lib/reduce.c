@@ -1,14 +1,12 @@
 /* Entry points of the reductions. */
 #include "lib/reduce.h"
 
-#include "lib/pairs.h"
-
 enum { INDEXED_FLAGS = PARPRIM_FINITE_IDENTITY | PARPRIM_INDEX_64 };
 
 static const struct pp_plan_kind kinds[] = {
     [PP_REDUCE_ARRAY] = {"reduce", sizeof(struct pp_reduce_plan), .flags = PARPRIM_FINITE_IDENTITY},
-    [PP_REDUCE_TO_INDEX] = {"arg-reduce", sizeof(struct pp_reduce_plan), .flags = INDEXED_FLAGS},
-    [PP_REDUCE_SEGMENTS] = {"segmented reduce", sizeof(struct pp_reduce_plan),
+    [PP_REDUCE_TO_INDEX] = {"arg_reduce", sizeof(struct pp_reduce_plan), .flags = INDEXED_FLAGS},
+    [PP_REDUCE_SEGMENTS] = {"reduce_segments", sizeof(struct pp_reduce_plan),
                             .flags = INDEXED_FLAGS, .refuses_count_source = true},
 };
 

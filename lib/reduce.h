@@ -1,14 +1,12 @@
-/* A reduction's plan, as the back ends see it. doc/reduce.md describes the units. */
+/* A reduction's plan, as the back ends see it. */
 #ifndef PP_REDUCE_H
 #define PP_REDUCE_H
 
+#include "kernels/reduce/bracketing.h"
 #include "lib/operands.h"
 #include "lib/plan.h"
 #include "lib/sizes.h"
 #include "lib/types.h"
-
-/* These fix the bracketing of float sums, so they are not tuning. */
-enum { PP_REDUCE_ROW_BYTES = 4 << 10, PP_REDUCE_TILE_BYTES = 64 << 10, PP_REDUCE_FAN = 16 };
 
 enum pp_reduction { PP_REDUCE_ARRAY, PP_REDUCE_TO_INDEX, PP_REDUCE_SEGMENTS };
 

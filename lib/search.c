@@ -1,7 +1,6 @@
 /* Entry points of search. */
 #include "lib/search.h"
 
-#include "lib/pairs.h"
 #include "lib/types.h"
 
 static const struct pp_plan_kind search_kind = {"search", sizeof(struct pp_search_plan),

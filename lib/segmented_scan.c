@@ -13,18 +13,18 @@ static const struct {
     enum pp_head_source source;
     const char *heads_name;
 } calls[] = {
-    [WIDENING] = {{"widening scan", PLAN_BYTES, .flags = PP_SCAN_FLAGS}, .source = PP_NO_HEADS},
-    [FLAGGED] = {{"flagged scan", PLAN_BYTES, .flags = PP_SCAN_FLAGS | PARPRIM_FLAGS_32},
+    [WIDENING] = {{"scan_widening", PLAN_BYTES, .flags = PP_SCAN_FLAGS}, .source = PP_NO_HEADS},
+    [FLAGGED] = {{"scan_flagged", PLAN_BYTES, .flags = PP_SCAN_FLAGS | PARPRIM_BOOL_32},
                  PP_HEAD_FLAGS,
                  "heads"},
-    [BY_KEY] = {{"scan by key", PLAN_BYTES, .flags = PP_SCAN_FLAGS}, PP_HEAD_KEYS, "keys"},
-    [SEGMENTS] = {{"scan of segments", PLAN_BYTES, PP_SCAN_FLAGS | PARPRIM_INDEX_64,
+    [BY_KEY] = {{"scan_by_key", PLAN_BYTES, .flags = PP_SCAN_FLAGS}, PP_HEAD_KEYS, "keys"},
+    [SEGMENTS] = {{"scan_segments", PLAN_BYTES, PP_SCAN_FLAGS | PARPRIM_INDEX_64,
                    .refuses_count_source = true},
                   PP_HEAD_OFFSETS,
                   "offsets"},
-    [ROWS] = {{"scan of rows", PLAN_BYTES, PP_SCAN_FLAGS, .refuses_count_source = true},
+    [ROWS] = {{"scan_rows", PLAN_BYTES, PP_SCAN_FLAGS, .refuses_count_source = true},
               .source = PP_HEAD_ROWS},
-    [REDUCE_BY_KEY] = {{"reduce by key", PLAN_BYTES, .flags = PARPRIM_FINITE_IDENTITY},
+    [REDUCE_BY_KEY] = {{"reduce_by_key", PLAN_BYTES, .flags = PARPRIM_FINITE_IDENTITY},
                        PP_HEAD_KEYS,
                        "keys"},
 };
@@ -92,7 +92,7 @@ parprim_status parprim_plan_scan_flagged(parprim_context *context, parprim_plan 
                                          parprim_type type, parprim_op op, size_t max_count,
                                          unsigned flags)
 {
-    const parprim_type flag = flags & PARPRIM_FLAGS_32 ? PARPRIM_U32 : PARPRIM_U8;
+    const parprim_type flag = flags & PARPRIM_BOOL_32 ? PARPRIM_U32 : PARPRIM_U8;
     const struct request request = {FLAGGED, type, type, op, max_count, flags, flag, 0};
     return make_plan(__func__, context, plan, &request);
 }

@@ -14,8 +14,8 @@ enum {
 
 static const struct pp_plan_kind kinds[] = {
     [PP_SELECT_FLAGGED] = {"select", sizeof(struct pp_select_plan),
-                           .flags = SELECT_FLAGS | PARPRIM_FLAGS_32},
-    [PP_SELECT_COMPARED] = {"select-if", sizeof(struct pp_select_plan), .flags = SELECT_FLAGS},
+                           .flags = SELECT_FLAGS | PARPRIM_BOOL_32},
+    [PP_SELECT_COMPARED] = {"select_if", sizeof(struct pp_select_plan), .flags = SELECT_FLAGS},
     [PP_SELECT_RUN_HEADS] = {"unique", sizeof(struct pp_select_plan), .flags = POSITION_FLAGS},
 };
 
@@ -48,9 +48,9 @@ static parprim_status choose_output(struct pp_select_plan *plan, size_t item_byt
     return pp_check_width("item_bytes", item_bytes, base->max_count);
 }
 
-static parprim_status plan_select(struct pp_call *call, parprim_context *context,
-                                  parprim_plan **plan, struct request request, size_t max_count,
-                                  unsigned flags)
+static parprim_status start_plan(struct pp_call *call, parprim_context *context,
+                                 parprim_plan **plan, struct request request, size_t max_count,
+                                 unsigned flags)
 {
     PP_TRY(pp_plan_start(call, context, plan, &kinds[request.rule], max_count, flags));
     PP_TRY(pp_check_type("type", request.judged_type));
@@ -68,34 +68,36 @@ static parprim_status plan_select(struct pp_call *call, parprim_context *context
     return context->backend->plan_select(select);
 }
 
+static parprim_status make_plan(const char *name, parprim_context *context, parprim_plan **plan,
+                                struct request request, size_t max_count, unsigned flags)
+{
+    struct pp_call call = pp_call_begin(name);
+    const parprim_status status = start_plan(&call, context, plan, request, max_count, flags);
+    return pp_call_end(&call, pp_plan_finish(plan, status));
+}
+
 parprim_status parprim_plan_select(parprim_context *context, parprim_plan **plan, size_t item_bytes,
                                    size_t max_count, unsigned flags)
 {
-    struct pp_call call = pp_call_begin(__func__);
     const struct request request = {PP_SELECT_FLAGGED,
-                                    flags & PARPRIM_FLAGS_32 ? PARPRIM_U32 : PARPRIM_U8, PARPRIM_NE,
+                                    flags & PARPRIM_BOOL_32 ? PARPRIM_U32 : PARPRIM_U8, PARPRIM_NE,
                                     item_bytes};
-    const parprim_status status = plan_select(&call, context, plan, request, max_count, flags);
-    return pp_call_end(&call, pp_plan_finish(plan, status));
+    return make_plan(__func__, context, plan, request, max_count, flags);
 }
 
 parprim_status parprim_plan_select_if(parprim_context *context, parprim_plan **plan,
                                       parprim_type type, parprim_compare compare, size_t max_count,
                                       unsigned flags)
 {
-    struct pp_call call = pp_call_begin(__func__);
     const struct request request = {PP_SELECT_COMPARED, type, .compare = compare};
-    const parprim_status status = plan_select(&call, context, plan, request, max_count, flags);
-    return pp_call_end(&call, pp_plan_finish(plan, status));
+    return make_plan(__func__, context, plan, request, max_count, flags);
 }
 
 parprim_status parprim_plan_unique(parprim_context *context, parprim_plan **plan, parprim_type type,
                                    size_t max_count, unsigned flags)
 {
-    struct pp_call call = pp_call_begin(__func__);
     const struct request request = {PP_SELECT_RUN_HEADS, .judged_type = type};
-    const parprim_status status = plan_select(&call, context, plan, request, max_count, flags);
-    return pp_call_end(&call, pp_plan_finish(plan, status));
+    return make_plan(__func__, context, plan, request, max_count, flags);
 }
 
 /* A NULL `value` stands for 0. */

@@ -1,8 +1,10 @@
-/* Arithmetic on counts and sizes, for both back ends. */
+/* Arithmetic on counts and sizes. All of it is inline, so the MPI and CUDPP layers share it. */
 #ifndef PP_SIZES_H
 #define PP_SIZES_H
 
 #include <stddef.h>
+
+#define PP_LENGTH(array) (sizeof(array) / sizeof *(array))
 
 static inline size_t pp_min(size_t a, size_t b)
 {

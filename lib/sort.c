@@ -7,10 +7,10 @@ enum { SORT_FLAGS = PARPRIM_DESCENDING | PARPRIM_INDICES };
 
 static const struct pp_plan_kind array_kind = {"sort", sizeof(struct pp_sorter),
                                                .flags = SORT_FLAGS};
-static const struct pp_plan_kind segments_kind = {"segmented sort", sizeof(struct pp_sorter),
+static const struct pp_plan_kind segments_kind = {"sort_segments", sizeof(struct pp_sorter),
                                                   SORT_FLAGS | PARPRIM_INDEX_64,
                                                   .refuses_count_source = true};
-static const struct pp_plan_kind rows_kind = {"row sort", sizeof(struct pp_sorter), SORT_FLAGS,
+static const struct pp_plan_kind rows_kind = {"sort_rows", sizeof(struct pp_sorter), SORT_FLAGS,
                                               .refuses_count_source = true};
 
 static parprim_status plan_sorter(parprim_plan *plan, const struct pp_sort_spec *spec)

@@ -3,7 +3,7 @@
 #include "lib/types.h"
 #include "lib/workspace.h"
 
-static const struct pp_plan_kind strings_kind = {"string sort", sizeof(struct pp_string_plan),
+static const struct pp_plan_kind strings_kind = {"sort_strings", sizeof(struct pp_string_plan),
                                                  .flags = 0};
 
 struct arrays {

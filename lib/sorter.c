@@ -215,16 +215,3 @@ parprim_status pp_plan_inner_sorter(parprim_plan *outer, struct pp_sorter **inne
     *inner = (struct pp_sorter *)plan;
     return pp_sorter_plan(*inner, spec, keys_optional);
 }
-
-struct pp_sort_spec pp_whole_key_spec(parprim_type key, size_t value_bytes, size_t max_count)
-{
-    return (struct pp_sort_spec){key,       0, 8 * pp_types[key].bytes, value_bytes, PP_ARRAY,
-                                 max_count, 1};
-}
-
-struct pp_sort_arrays pp_pitched_arrays(void *keys_out, void *values_out, const void *keys_in,
-                                        const void *values_in, size_t pitch)
-{
-    return (struct pp_sort_arrays){keys_out, values_out, keys_in, values_in,
-                                   pitch,    pitch,      pitch,   pitch};
-}

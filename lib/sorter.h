@@ -16,9 +16,6 @@ struct pp_sorter {
     size_t spare_at, sorts_at; /* in the workspace, which begins with any positions */
 };
 
-/* A sort by all the bits of `key`, of one array. */
-struct pp_sort_spec pp_whole_key_spec(parprim_type key, size_t value_bytes, size_t max_count);
-
 /* With `keys_optional` a run may have no `keys_out`, which takes workspace. */
 parprim_status pp_sorter_plan(struct pp_sorter *sorter, const struct pp_sort_spec *spec,
                               bool keys_optional);
@@ -26,10 +23,6 @@ parprim_status pp_sorter_plan(struct pp_sorter *sorter, const struct pp_sort_spe
 parprim_status pp_plan_inner_sorter(parprim_plan *outer, struct pp_sorter **inner,
                                     const struct pp_sort_spec *spec, unsigned flags,
                                     bool keys_optional);
-
-/* The arrays of a call whose rows all begin `pitch` items apart. */
-struct pp_sort_arrays pp_pitched_arrays(void *keys_out, void *values_out, const void *keys_in,
-                                        const void *values_in, size_t pitch);
 
 /* The shape is not empty. */
 parprim_status pp_sorter_run(const struct pp_sorter *sorter, const struct pp_sort_arrays *arrays,

@@ -3,9 +3,9 @@
 #include "lib/text.h"
 #include "lib/workspace.h"
 
-static const struct pp_plan_kind array_kind = {"suffix array", sizeof(struct pp_suffix_plan),
+static const struct pp_plan_kind array_kind = {"suffix_array", sizeof(struct pp_suffix_plan),
                                                .flags = 0};
-static const struct pp_plan_kind bwt_kind = {"BWT", sizeof(struct pp_suffix_plan), .flags = 0};
+static const struct pp_plan_kind bwt_kind = {"bwt", sizeof(struct pp_suffix_plan), .flags = 0};
 
 static size_t lay_out_workspace(struct pp_suffix_plan *plan)
 {

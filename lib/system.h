@@ -2,13 +2,17 @@
 #ifndef PP_SYSTEM_H
 #define PP_SYSTEM_H
 
-#include <parprim/system.h>
+#include "lib/backend.h"
 
 struct pp_system {
+    const struct pp_backend *backend;
     const char *build;
     parprim_status (*driver_version)(int *version);
     parprim_status (*gpu_count)(int *count);
     parprim_status (*gpu_code)(int device, parprim_code *code); /* `device` exists */
+
+    /* The calling thread's. PARPRIM_ERROR_NO_DEVICE if no driver or GPU is seen. */
+    parprim_status (*current_device)(int *device);
 };
 
 extern const struct pp_system pp_cuda_system;

@@ -178,13 +178,25 @@ parprim_status parprim_table_set_count_source(parprim_table *table, const uint64
     return pp_call_end(&call, set_count_source(&call, table, source));
 }
 
+static parprim_status copy_and_wait(const parprim_table *table, void *to, const void *from,
+                                    size_t bytes, void *stream)
+{
+    const struct pp_backend *backend = table->base.context->backend;
+    PP_TRY(backend->copy(to, from, bytes, stream));
+    return backend->stream_synchronize(stream);
+}
+
+parprim_status pp_table_read_state(const parprim_table *table, void *state, size_t bytes,
+                                   void *stream)
+{
+    return copy_and_wait(table, state, table->base.workspace, bytes, stream);
+}
+
 static parprim_status mark_overflow(parprim_table *table, bool overflowed, void *stream)
 {
     static const uint32_t marks[] = {0, 1};
-    const struct pp_backend *backend = table->base.context->backend;
-    PP_TRY(
-        backend->copy(table->ops->overflow_mark(table), &marks[overflowed], sizeof *marks, stream));
-    return backend->stream_synchronize(stream);
+    return copy_and_wait(table, table->ops->overflow_mark(table), &marks[overflowed], sizeof *marks,
+                         stream);
 }
 
 static parprim_status get_size(struct pp_call *call, parprim_table *table, size_t *size,

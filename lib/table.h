@@ -70,6 +70,10 @@ struct parprim_table {
 /* Checks that the table is of one of `kinds`, and enters its context. */
 parprim_status pp_table_enter(struct pp_call *call, const parprim_table *table, unsigned kinds);
 
+/* Copies the `bytes` that the storage begins with to host memory, and waits. */
+parprim_status pp_table_read_state(const parprim_table *table, void *state, size_t bytes,
+                                   void *stream);
+
 /* Moves keys from the way back to the places of their `ids`, or with `stores` into it. */
 parprim_status pp_table_move_by_ids(const parprim_table *table, void *keys, const void *ids,
                                     size_t count, bool stores, void *stream);

@@ -1,6 +1,5 @@
 /* Entry points of the batches that tables work on. */
 #include "lib/multimap.h"
-#include "lib/pairs.h"
 #include "lib/table.h"
 #include "lib/types.h"
 

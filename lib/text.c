@@ -6,7 +6,7 @@ parprim_status pp_text_plan_sort(struct pp_text_plan *plan)
     parprim_plan *base = &plan->base;
     if (base->max_count > INT32_MAX)
         return pp_fail(PARPRIM_ERROR_ARGUMENT,
-                       "max_count %zu is more than %d, the limit of a %s's 32-bit indices",
+                       "max_count %zu is more than %d, the limit of %s's 32-bit indices",
                        base->max_count, INT32_MAX, base->kind->name);
     const struct pp_sort_spec spec =
         pp_whole_key_spec(PARPRIM_U64, sizeof(uint32_t), base->max_count);

@@ -25,10 +25,10 @@ struct sizes {
     size_t k, length, rows, pitch;
 };
 
-static const struct pp_plan_kind top_k_kind = {"top-k", sizeof(struct top_k),
+static const struct pp_plan_kind top_k_kind = {"top_k", sizeof(struct top_k),
                                                PARPRIM_DESCENDING | PARPRIM_INDICES,
                                                .refuses_count_source = true};
-static const struct pp_plan_kind selector_kind = {"top-k", sizeof(struct pp_top_k_plan),
+static const struct pp_plan_kind selector_kind = {"top_k", sizeof(struct pp_top_k_plan),
                                                   .flags = PARPRIM_DESCENDING};
 
 static bool gives_positions(const struct top_k *top)

@@ -9,7 +9,7 @@ DEVICE_HOST = -1
 F32 = 10
 INDICES = 0x80
 
-library = ctypes.CDLL("libparprim.so")
+library = ctypes.CDLL("libparprim.so.1")
 library.parprim_last_error.restype = c_char_p
 
 

@@ -18,8 +18,8 @@ extern "C" {
 #endif
 
 /* The release that these headers belong to. */
-#define PARPRIM_VERSION_MAJOR 0
-#define PARPRIM_VERSION_MINOR 1
+#define PARPRIM_VERSION_MAJOR 1
+#define PARPRIM_VERSION_MINOR 0
 #define PARPRIM_VERSION_PATCH 0
 
 /* The result of every call that can fail. parprim_last_error() gives the details. */
@@ -83,14 +83,14 @@ enum {
     PARPRIM_TABLE_DENSE = 0x8,         /* table: load 0.9 instead of 0.5; smaller and slower */
     PARPRIM_EXTERNAL_WORKSPACE = 0x10, /* any plan: see parprim_plan_set_workspace() */
     PARPRIM_INDEX_64 = 0x20,           /* offsets and indices are uint64_t, not uint32_t */
-    PARPRIM_FLAGS_32 = 0x40,           /* head and keep flags are 4 bytes, not 1 */
+    PARPRIM_BOOL_32 = 0x40,            /* `heads` and `keep` have 4 bytes an item, not 1 */
     PARPRIM_INDICES = 0x80,            /* sort family, select: give the items' input positions */
     PARPRIM_UPPER_BOUND = 0x100,       /* search: the place after equal keys, not before them */
     PARPRIM_KEEP_REJECTED = 0x200,     /* select: a stable partition, the rejected items last */
-    PARPRIM_TABLE_LEAN = 0x800,        /* table: no workspace for large batches; slower builds */
-    PARPRIM_FINITE_IDENTITY = 0x1000,  /* float MIN, MAX: no items give a finite result */
-    PARPRIM_ACCUMULATE = 0x2000,       /* histogram, CSR product: add to the output */
-    PARPRIM_SCALAR_FIRST = 0x4000      /* apply: value op item, not item op value */
+    PARPRIM_TABLE_LEAN = 0x400,        /* table: no workspace for large batches; slower builds */
+    PARPRIM_FINITE_IDENTITY = 0x800,   /* float MIN, MAX: no items give a finite result */
+    PARPRIM_ACCUMULATE = 0x1000,       /* histogram, CSR product: add to the output */
+    PARPRIM_SCALAR_FIRST = 0x2000      /* apply: value op item, not item op value */
 };
 
 typedef struct parprim_context parprim_context;
@@ -98,7 +98,7 @@ typedef struct parprim_plan parprim_plan;
 typedef struct parprim_table parprim_table;
 typedef struct parprim_event parprim_event;
 
-/* The release of the library that is loaded, such as "0.1.0". */
+/* The release of the library that is loaded, such as "1.0.0". */
 PARPRIM_API const char *parprim_version(void);
 
 /* The enumerator's name, such as "PARPRIM_ERROR_FULL". Never NULL. */

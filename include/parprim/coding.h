@@ -30,7 +30,7 @@ enum {
  * `out_capacity` is, but `words_out` receives only the first `out_capacity` words. It may be NULL
  * if that is 0. Count 0 gives no block, and counts of 0.
  *
- * A `max_count` above 2^38 is PARPRIM_ERROR_UNSUPPORTED.
+ * `max_count` is at most 2^38.
  *
  * Flags: PARPRIM_INDEX_64 for the offsets, which is needed if `max_count` could give 2^32 words;
  * PARPRIM_EXTERNAL_WORKSPACE. */

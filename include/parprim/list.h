@@ -15,7 +15,7 @@ extern "C" {
  * cycle or a second list, all ranks are unspecified, but there is no stray access and no hang.
  * `head` must be below `count`, unless that is 0.
  *
- * A `max_count` of 2^31 or more is PARPRIM_ERROR_UNSUPPORTED. The plan takes no count source.
+ * `max_count` is at most 2^31 - 1. The plan takes no count source.
  *
  * Flags: PARPRIM_INDEX_64 for both arrays; PARPRIM_EXTERNAL_WORKSPACE. */
 PARPRIM_API parprim_status parprim_plan_list_rank(parprim_context *context, parprim_plan **plan,

@@ -7,7 +7,9 @@
  * only on `stream`, and can be captured in a CUDA graph, which must not outlive the plan. A plan
  * serves one call at a time: the caller orders its calls across streams and threads.
  *
- * `count` is the first length of a call, and the one that `max_count` limits.
+ * Among the inputs, keys and values come first, then the arrays that mark, index or rank them, then
+ * single values. `count` is the first length of a call, and the one that `max_count` limits.
+ *
  * Count 0 succeeds with NULL arrays, and still writes any scalar result. These give
  * PARPRIM_ERROR_ARGUMENT and leave the outputs untouched: a count above the planned `max_count`, a
  * plan of another kind, a NULL or misaligned array, an output that overlaps another array in a way

@@ -66,8 +66,8 @@ PARPRIM_API parprim_status parprim_plan_reduce_by_key(parprim_context *context, 
 
 /* Writes the first key of each run of equal neighbours, as parprim_unique() does, and the
  * combination of the run's items: the bits with which parprim_scan_by_key() would end it.
- * `count_out` is in memory that the device reaches, and gets the number of runs. The outputs need
- * hold only that many, so only their first items are checked for overlap. */
+ * `count_out` is in memory that the device reaches, and gets the number of runs. No output is
+ * optional. They need hold only that many, so only their first items are checked for overlap. */
 PARPRIM_API parprim_status parprim_reduce_by_key(parprim_plan *plan, void *keys_out, void *out,
                                                  uint64_t *count_out, const void *keys,
                                                  const void *in, size_t count, void *stream);

@@ -45,14 +45,14 @@ PARPRIM_API parprim_status parprim_scan(parprim_plan *plan, void *out, const voi
  * segments count: one at either end stops the carry there. So the pieces of a long input may be cut
  * within segments or, unless keys mark them, between them. */
 
-/* Further flag: PARPRIM_FLAGS_32. */
+/* Further flag: PARPRIM_BOOL_32. */
 PARPRIM_API parprim_status parprim_plan_scan_flagged(parprim_context *context, parprim_plan **plan,
                                                      parprim_type type, parprim_op op,
                                                      size_t max_count, unsigned flags);
 
 /* Where heads[i] is not 0, i is the lowest index of a segment, in both directions. heads[0] matters
  * only to a carry: if set, it ends an empty segment. `heads` holds uint8_t, or uint32_t with
- * PARPRIM_FLAGS_32. */
+ * PARPRIM_BOOL_32. */
 PARPRIM_API parprim_status parprim_scan_flagged(parprim_plan *plan, void *out, const void *in,
                                                 const void *heads, size_t count, void *stream);
 

@@ -33,11 +33,11 @@ typedef enum parprim_compare {
 
 /* Plans selections from up to `max_count` items of 1 to 2^30 bytes, which need no alignment.
  * With PARPRIM_INDICES, `item_bytes` is ignored.
- * Flags: those above, PARPRIM_FLAGS_32, PARPRIM_EXTERNAL_WORKSPACE. */
+ * Flags: those above, PARPRIM_BOOL_32, PARPRIM_EXTERNAL_WORKSPACE. */
 PARPRIM_API parprim_status parprim_plan_select(parprim_context *context, parprim_plan **plan,
                                                size_t item_bytes, size_t max_count, unsigned flags);
 
-/* Keeps in[i] where keep[i] is not 0. `keep` holds uint8_t, or uint32_t with PARPRIM_FLAGS_32.
+/* Keeps in[i] where keep[i] is not 0. `keep` holds uint8_t, or uint32_t with PARPRIM_BOOL_32.
  * With PARPRIM_INDICES, `in` is ignored. */
 PARPRIM_API parprim_status parprim_select(parprim_plan *plan, void *out, uint64_t *count_out,
                                           const void *in, const void *keep, size_t count,

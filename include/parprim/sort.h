@@ -92,8 +92,8 @@ PARPRIM_API parprim_status parprim_plan_multisplit(parprim_context *context, par
 
 /* Groups the items by `bucket_of`, which has a number below `buckets` for each, and keeps their
  * order within a bucket. `offsets_out` may be NULL; it receives where each bucket begins and where
- * the last ends, `buckets` + 1 offsets, even for no items. Either data output may equal its input.
- */
+ * the last ends, `buckets` + 1 offsets, even for no items. `keys_out` and `values_out` may each
+ * equal their input. */
 PARPRIM_API parprim_status parprim_multisplit(parprim_plan *plan, void *keys_out, void *values_out,
                                               void *offsets_out, const void *keys_in,
                                               const void *values_in, const uint32_t *bucket_of,

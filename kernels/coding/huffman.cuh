@@ -6,15 +6,13 @@
 #include "kernels/common/groups.cuh"
 #include "kernels/common/indices.cuh"
 
-#include <parprim/coding.h>
-
 namespace pp::huffman
 {
 
 constexpr int THREADS = PP_CODING_THREADS;
 constexpr int ITEMS = GROUP_ITEMS<u8>;
 constexpr u32 TILE_BYTES = PARPRIM_HUFFMAN_BLOCK_BYTES;
-constexpr u32 MOST_TILE_WORDS = 1 + TILE_BYTES * PP_HUFFMAN_MAX_BITS / 32;
+constexpr u32 MOST_TILE_WORDS = PP_HUFFMAN_MAX_BLOCK_WORDS;
 constexpr u32 LENGTH = PP_HUFFMAN_LENGTH_MASK;
 constexpr u32 SHORT_BITS = 26; // so many fit in a word beside their length
 static_assert(THREADS * ITEMS == TILE_BYTES, "a thread packs one group of a tile");

@@ -1,5 +1,5 @@
-// Move-to-front in chunks, reading each byte twice. The list at a chunk's start is the symbols in
-// the order of the times when they were last seen, and those times are a running maximum.
+// Move-to-front in chunks. Reads each byte twice and writes it once. The list at a chunk's start is
+// the symbols in the order of the times when they were last seen, which are a running maximum.
 #pragma once
 
 #include "kernels/coding/recency.cuh"

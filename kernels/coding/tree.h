@@ -5,6 +5,8 @@
 
 #include "kernels/common/floats.h"
 
+#include <parprim/coding.h>
+
 /* A code of n bits takes a count of Fibonacci number n + 2, so this bounds their length. */
 #define PP_HUFFMAN_MAX_COUNT ((uint64_t)1 << 38)
 
@@ -12,6 +14,7 @@ enum {
     PP_SYMBOLS = 256,
     PP_HUFFMAN_LEAVES = PP_SYMBOLS + 1,
     PP_HUFFMAN_MAX_BITS = 54,
+    PP_HUFFMAN_MAX_BLOCK_WORDS = 1 + PARPRIM_HUFFMAN_BLOCK_BYTES * PP_HUFFMAN_MAX_BITS / 32,
     PP_HUFFMAN_LENGTH_MASK = 63 /* a code runs down from its word's top, and has its length here */
 };
 

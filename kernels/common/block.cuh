@@ -41,6 +41,15 @@ PP_DEVICE u64 grid_threads()
     return u64(gridDim.x) * blockDim.x;
 }
 
+// Returns once the stream's earlier work has ended and its writes are visible. A kernel that is
+// launched early must touch no memory before this.
+PP_DEVICE void await_stream()
+{
+#if defined __CUDA_ARCH__ && __CUDA_ARCH__ >= 10 * PP_AWAIT_SM
+    asm volatile("griddepcontrol.wait;" ::: "memory");
+#endif
+}
+
 PP_DEVICE u64 resolve(pp_count count)
 {
     return count.source ? min(count.limit, u64(*count.source)) : count.limit;

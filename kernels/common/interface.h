@@ -29,4 +29,7 @@ struct pp_order {
     pp_u64 flip;     /* XORed into the code last */
 };
 
+/* The first target on which a kernel can start early and wait for its stream. */
+#define PP_AWAIT_SM 90
+
 #endif

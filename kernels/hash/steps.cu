@@ -1,4 +1,5 @@
-// The one kernel that runs the steps of multimaps and hashing, on any grid.
+// The one kernel that runs the steps of multimaps and hashing, on any grid. A step reads and writes
+// each of its items once; locating a query also reads two bucket starts and a few hashes.
 #include "kernels/common/block.cuh"
 #include "kernels/common/dispatch.cuh"
 #include "kernels/hash/steps.h"

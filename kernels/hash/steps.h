@@ -64,6 +64,7 @@ struct pp_hash_arguments {
 
 PP_EXTERN_C const void *pp_hash_kernel(void);
 
+/* Words are aligned, and `bytes` is 4 or 8. It is seldom a constant, so more cases would cost. */
 PP_GENERIC uint64_t pp_word_at(const void *array, uint64_t index, unsigned bytes)
 {
     return bytes == 4 ? ((const uint32_t *)array)[index] : ((const uint64_t *)array)[index];

@@ -4,8 +4,8 @@
 
 #include "kernels/common/dispatch.cuh"
 #include "kernels/reduce/reduce.h"
+#include "kernels/scan/group.cuh"
 #include "kernels/scan/operators.cuh"
-#include "kernels/scan/rows.cuh"
 
 namespace pp::reduce
 {

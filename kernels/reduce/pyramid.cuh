@@ -7,7 +7,7 @@
 namespace pp::reduce
 {
 
-constexpr u32 FAN = PP_PYRAMID_FAN;
+constexpr u32 FAN = PP_REDUCE_FAN;
 
 template <class Sum>
 PP_DEVICE Sum *level_above(Sum *level, u64 totals)

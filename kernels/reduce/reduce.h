@@ -1,13 +1,13 @@
-/* The reductions' kernels, as the CUDA back end launches them. doc/reduce.md has their units. */
+/* The reductions' kernels, as the CUDA back end launches them. */
 #ifndef PP_KERNELS_REDUCE_H
 #define PP_KERNELS_REDUCE_H
 
+#include "kernels/reduce/bracketing.h"
 #include "kernels/reduce/tuning.h"
 #include "kernels/scan/scan.h"
 
 enum {
-    PP_REDUCE_THREADS = 256, /* each has 16 bytes of a row */
-    PP_PYRAMID_FAN = 16,
+    PP_REDUCE_THREADS = PP_REDUCE_ROW_BYTES / PP_SCAN_GROUP_BYTES, /* each has a group of a row */
     PP_PYRAMID_BLOCK_LEVELS = 3 /* a block builds levels of 256, 16 and 1 totals */
 };
 

@@ -1,6 +1,7 @@
 // The operators of a scan. Each says how an item's bits become a `Sum`, and how sums combine.
 #pragma once
 
+#include "kernels/common/floats.h"
 #include "kernels/common/order.cuh"
 #include "kernels/scan/scan.h"
 
@@ -57,15 +58,12 @@ struct FloatOperator {
 
     PP_DEVICE static Sum widen(Code<Bits> bits)
     {
-        if constexpr (Type == PARPRIM_F64) {
+        if constexpr (Type == PARPRIM_F64)
             return __longlong_as_double(bits);
-        } else if constexpr (Type == PARPRIM_F16) {
-            float value;
-            asm("cvt.f32.f16 %0, %1;" : "=f"(value) : "h"(u16(bits)));
-            return value;
-        } else {
+        else if constexpr (Type == PARPRIM_F16)
+            return pp_widen_f16(bits);
+        else
             return __uint_as_float(Type == PARPRIM_BF16 ? bits << 16 : bits);
-        }
     }
 
     PP_DEVICE static Code<Bits> narrow(Sum sum)
@@ -75,9 +73,7 @@ struct FloatOperator {
         } else if constexpr (Type == PARPRIM_F32) {
             return __float_as_uint(sum);
         } else if constexpr (Type == PARPRIM_F16) {
-            u16 bits;
-            asm("cvt.rn.f16.f32 %0, %1;" : "=h"(bits) : "f"(sum));
-            return bits;
+            return pp_narrow_f16(__float_as_uint(sum));
         } else { // to nearest even; the instruction for it needs sm_80
             const u32 bits = __float_as_uint(sum);
             return isnan(sum) ? 0x7FFF : (bits + 0x7FFF + (bits >> 16 & 1)) >> 16;

@@ -120,6 +120,7 @@ __global__ void __launch_bounds__(PP_SCAN_THREADS, PP_SCAN_BLOCKS_PER_SM)
     __shared__ Turn turn;
     __shared__ Sum strip_totals[PP_SCAN_TILE_STRIPS], strip_bases[PP_SCAN_TILE_STRIPS + 1];
 
+    await_stream();
     const Course<Bits> course(arguments, Op::EXACT);
     const bool alone = gridDim.x == 1;
     if (threadIdx.x == 0)

@@ -3,18 +3,10 @@
 #define PP_KERNELS_SCAN_H
 
 #include "kernels/common/interface.h"
+#include "kernels/scan/bracketing.h"
 #include "kernels/scan/tuning.h"
 
 #include <parprim/base.h>
-
-/* These fix the bracketing of float sums (doc/scan.md), so they are not tuning. */
-enum {
-    PP_SCAN_GROUP_BYTES = 16,
-    PP_SCAN_STRIP_ROWS = 8,
-    PP_SCAN_TILE_STRIPS = 8,
-    PP_SCAN_TILE_BYTES = PP_SCAN_GROUP_BYTES * 32 * PP_SCAN_STRIP_ROWS * PP_SCAN_TILE_STRIPS,
-    PP_SCAN_SPAN_TILES = 32
-};
 
 enum { PP_SCAN_THREADS = 32 * PP_SCAN_TILE_STRIPS }; /* a warp for each strip */
 

@@ -1,4 +1,5 @@
-// Binary search for many queries.
+// Binary search for many queries. Each reads itself and a key for every step below the tree, and
+// writes an index.
 #include "kernels/common/dispatch.cuh"
 #include "kernels/common/indices.cuh"
 #include "kernels/search/search.h"

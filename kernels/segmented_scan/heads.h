@@ -51,8 +51,7 @@ PP_GENERIC struct pp_extent pp_extent_of(const struct pp_heads *heads, uint64_t 
     return extent;
 }
 
-/* Whether an empty segment lies at the extent's end, or else at its beginning. A carry stops there.
- */
+/* Whether an empty segment, which stops a carry, lies at the extent's end or else its beginning. */
 PP_GENERIC bool pp_is_closed(const struct pp_heads *heads, struct pp_extent extent, bool at_end)
 {
     if (heads->source == PP_HEAD_FLAGS)

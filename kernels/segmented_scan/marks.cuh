@@ -1,9 +1,10 @@
 // Finding the heads. Keys, wide flags and offsets first become a bitmap with a bit for each item.
 #pragma once
 
+#include "kernels/common/flags.cuh"
+#include "kernels/common/keys.cuh"
 #include "kernels/segmented_scan/look_back.cuh"
 #include "kernels/segmented_scan/segmented_scan.h"
-#include "kernels/select/judge.cuh"
 
 namespace pp::segmented
 {
@@ -64,7 +65,7 @@ PP_DEVICE u64 flag_bits(const u8 *flags, u64 left, bool wants_next)
         if (wants_next)
             bits = u64(flags[ITEMS] != 0) << ITEMS;
         unrolled<ITEMS / sizeof(uint4)>([&](int i) {
-            bits |= selection::nonzero_bytes(__ldg(reinterpret_cast<const uint4 *>(flags) + i))
+            bits |= nonzero_bytes(__ldg(reinterpret_cast<const uint4 *>(flags) + i))
                     << i * sizeof(uint4);
         });
         return bits;

@@ -9,8 +9,7 @@ enum {
     PP_MARK_LOADS = 8 /* keys in flight for each thread */
 };
 
-/* Given no budget, sums take few enough registers for a fifth block, but only here without spills.
- */
+/* Given no budget, sums leave registers for a fifth block, but only here without spills. */
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ == 900 && __CUDACC_VER_MAJOR__ >= 13
 enum { PP_SEGMENTED_SUM_BLOCKS_PER_SM = 0 };
 #else

@@ -23,8 +23,7 @@ struct BucketSpace {
         return reinterpret_cast<Slot *>(tallies() + blockDim.x / WARP * DIGITS);
     }
 
-    // For pairs, two lists of where in the bucket items came from. The final order ends up in list
-    // 0.
+    // For pairs, two lists of where in the bucket items came from. List 0 gets the final order.
     PP_DEVICE static u16 *sources(u32 list)
     {
         const u32 slots = blockDim.x * COUNT + MARGIN;

@@ -2,8 +2,7 @@
 //
 // A counting sort on the bucket's highest varying bits leaves about one key a bin, and each key
 // then ranks itself within its bin. Crowded bins would make that quadratic, so they get radix
-// passes instead. For pairs, either way yields each rank's source, through which the values then
-// move.
+// passes instead. For pairs, either way yields each rank's source, by which the values then move.
 #pragma once
 
 #include "kernels/sort/bins.cuh"

@@ -13,8 +13,7 @@
 namespace pp::sort
 {
 
-// From one thread. A tile waits for earlier ones, so they are handed out in order, to running
-// blocks.
+// From one thread. A tile waits for earlier ones, so running blocks take them in order.
 PP_DEVICE u32 take_tile(const Share &share)
 {
     return atomicAdd(&share.arguments.agenda->tiles_taken[share.level], 1);

@@ -1,5 +1,5 @@
 // A level's first phase: clears counters and notes which segment owns each tile. On the first level
-// it also makes the first segment, and chooses how to split it.
+// it also makes the first segment, and chooses how to split it. Reads only samples of the keys.
 #pragma once
 
 #include "kernels/sort/sample.cuh"

@@ -154,8 +154,7 @@ struct Bucket {
 
 // What is being sorted. Keys alone become codes as they leave the input, and keys again as they
 // reach their final place. Keys with values stay as they are, since their codes merge the zeros and
-// the NaNs, or leave bits out. A sort by a range of bits counts as one of pairs, as it must be
-// stable.
+// the NaNs, or leave bits out. A sort by a range of bits must be stable, so it counts as pairs.
 template <class KeyBits, bool WithValues>
 struct Items {
     using Key = KeyBits;

@@ -6,8 +6,7 @@
  * depend on the data, so the launches never depend on it.
  *
  * One array is the one segment of level 0. The caller's own segments or rows, *runs* here, are
- * dealt by length instead: to level 1, to a class of buckets, or to a few lanes that sort them at
- * once.
+ * dealt by length instead: to level 1, to a class of buckets, or to a few lanes that sort them.
  *
  * Bits would split skewed keys unevenly. For those, the digits of the first two levels are places
  * among splitters taken from a sample, or 32-bit pairs take a level for each byte from the bottom.
@@ -69,8 +68,8 @@ struct pp_sort_bucket {
     uint16_t count;
 };
 
-/* One for each digit, those that a misleading sample or dealing wastes, one to copy, and an empty
- * one. */
+/* The levels are one for each digit, those that a misleading sample or dealing wastes, one to copy,
+ * and an empty one. */
 enum {
     PP_SORT_SAMPLED_LEVELS = 2,
     PP_SORT_MAX_LEVELS = 64 / PP_SORT_DIGIT_BITS + PP_SORT_SAMPLED_LEVELS + 2

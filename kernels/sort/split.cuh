@@ -1,5 +1,4 @@
-// The kernels that split segments. A launch runs one phase of a level, or all the levels that
-// remain.
+// The kernels that split segments. A launch runs one phase of a level, or all remaining levels.
 //
 // Most arrays need no deep levels, so those share one launch that then ends at once. In it, blocks
 // take numbered shares in order and wait only for shares that running blocks hold, so it needs no

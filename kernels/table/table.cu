@@ -1,6 +1,8 @@
-// Finding, erasing and reading out, a thread to a key or a bucket; and the table's module.
+// Finding, erasing and reading out, a thread to a key or a bucket; and the table's module. A key is
+// read once and mostly costs one bucket, of 16 to 64 bytes. A read-out reads each slot once.
 #include "kernels/common/dispatch.cuh"
-#include "kernels/table/region.cuh"
+#include "kernels/table/build.cuh"
+#include "kernels/table/purge.cuh"
 
 namespace pp::table
 {

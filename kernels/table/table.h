@@ -16,7 +16,7 @@ struct pp_table_state {
     pp_u64 entries_written; /* zeroed before each read-out */
     uint32_t overflowed;
     uint32_t purgers_done;
-    uint32_t unused[26];   /* the rest is mostly read, so it gets a cache line of its own */
+    uint32_t padding[26];  /* the rest is mostly read, so it gets a cache line of its own */
     pp_u64 tombstones;     /* made since the last purge; some may be in use again */
     uint64_t chunk_count;  /* of a build, as the count source has it */
     uint32_t longest_walk; /* no key is more buckets than this from its home */
@@ -34,7 +34,7 @@ struct pp_table_view {
     pp_u64 salt;        /* XORed into each key */
     uint32_t region_bits;
     uint32_t region_pairs; /* of buckets; a prime */
-    uint32_t bucket_bytes; /* a set's end after the keys */
+    uint32_t bucket_bytes; /* in a set, only the keys' */
 };
 
 enum pp_table_update {

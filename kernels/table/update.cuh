@@ -1,4 +1,5 @@
-// Inserts and accumulates directly, a thread to a key. Each costs a few random accesses to memory.
+// Inserts and accumulates directly, a thread to a key. An item is read once, and mostly costs a
+// read of one bucket, a swap and a write of its value.
 #pragma once
 
 #include "kernels/common/order.cuh"

@@ -1,5 +1,4 @@
-/* The order of strings, by keys that each stand for a window of one. Both back ends compile this C.
- */
+/* The order of strings, by keys that each hold eight of their bytes. Both back ends compile it. */
 #ifndef PP_KERNELS_TEXT_STRING_ORDER_H
 #define PP_KERNELS_TEXT_STRING_ORDER_H
 
@@ -46,6 +45,26 @@ PP_GENERIC uint64_t pp_string_key(const struct pp_string_text *text, uint32_t st
     return text->unit_bytes == 1 ? pp_reverse_bytes(units) : units << 32 | units >> 32;
 }
 
+/* From `depth` on, passes the strides in which two strings are equal and do not end. A merge takes
+ * as long as its longest comparison, and that waits for one load after another. */
+PP_GENERIC uint64_t pp_skip_common(const struct pp_string_text *text, uint32_t a, uint32_t b,
+                                   uint64_t depth)
+{
+    const uint64_t at_a = (uint64_t)a * text->unit_bytes;
+    const uint64_t at_b = (uint64_t)b * text->unit_bytes;
+    const uint64_t reach = (a > b ? at_a : at_b) + PP_STRIDE_BYTES + PP_WINDOW_BYTES;
+    for (; reach + depth <= text->bytes; depth += PP_STRIDE_BYTES) {
+        uint64_t of_a[PP_STRIDE_WINDOWS], of_b[PP_STRIDE_WINDOWS], stops = 0;
+        pp_text_stride(of_a, text->first + at_a + depth);
+        pp_text_stride(of_b, text->first + at_b + depth);
+        for (int i = 0; i < PP_STRIDE_WINDOWS; i++)
+            stops |= (of_a[i] ^ of_b[i]) | pp_string_ends(text, of_a[i]);
+        if (stops)
+            break;
+    }
+    return depth;
+}
+
 /* Whether `a` is less than `b`, of the same tie. */
 PP_GENERIC bool pp_string_precedes(const struct pp_string_text *text, struct pp_tied_string a,
                                    struct pp_tied_string b)
@@ -55,6 +74,8 @@ PP_GENERIC bool pp_string_precedes(const struct pp_string_text *text, struct pp_
     for (uint64_t depth = 2 * (uint64_t)PP_WINDOW_BYTES;
          key_a == key_b && !pp_string_ends(text, key_a) && a.start != b.start;
          depth += PP_WINDOW_BYTES) {
+        if (depth == PP_STRIDE_DEPTH)
+            depth = pp_skip_common(text, a.start, b.start, depth);
         key_a = pp_string_key(text, a.start, depth);
         key_b = pp_string_key(text, b.start, depth);
     }

@@ -7,9 +7,8 @@
 
 /* A stream capture forbids the wait while work may still run. After any other failure nothing runs
  * any more, so memory can still be handed back. */
-static bool drain(const parprim_context *context)
+static bool drain(void)
 {
-    (void)context;
     const cudaError_t error = cudaDeviceSynchronize();
     return error != cudaErrorCudartUnloading && error != cudaErrorStreamCaptureUnsupported;
 }
@@ -51,9 +50,8 @@ static parprim_status allocate(void **pointer, size_t bytes, parprim_memory kind
     return pp_cuda_failure(error, action);
 }
 
-static void release(void *pointer, size_t bytes, parprim_memory kind)
+static void release(void *pointer, parprim_memory kind)
 {
-    (void)bytes;
     if (kind == PARPRIM_MEMORY_PINNED)
         cudaFreeHost(pointer);
     else

@@ -1,9 +1,8 @@
 /* The CSR product on the GPU: launches that find the tiles, multiply them, and join their rows. */
 #include "kernels/csr/csr.h"
 #include "lib/cuda/kernel.h"
-#include "lib/cuda/layout.h"
+#include "lib/cuda/limits.h"
 #include "lib/cuda/primitives.h"
-#include "lib/pairs.h"
 #include "lib/types.h"
 
 #include <stdio.h>

@@ -9,13 +9,6 @@
 
 enum { OLDEST_MAJOR = 7 };
 
-parprim_status pp_cuda_current_device(int *device)
-{
-    int count = 0;
-    PP_TRY(pp_cuda_start(&count));
-    return pp_cuda_status(cudaGetDevice(device), "ask for the current device");
-}
-
 /* Old drivers only say whether the context is active, and so miss a reset followed by new use. */
 static CUresult get_incarnation(const struct pp_gpu *gpu, unsigned long long *incarnation)
 {

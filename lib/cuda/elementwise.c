@@ -2,7 +2,7 @@
  * piece of a very wide fill. */
 #include "kernels/elementwise/elementwise.h"
 #include "lib/cuda/kernel.h"
-#include "lib/cuda/layout.h"
+#include "lib/cuda/limits.h"
 #include "lib/cuda/primitives.h"
 #include "lib/types.h"
 

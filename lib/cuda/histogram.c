@@ -2,7 +2,7 @@
 #include "kernels/histogram/histogram.h"
 #include "kernels/common/units.h"
 #include "lib/cuda/kernel.h"
-#include "lib/cuda/layout.h"
+#include "lib/cuda/limits.h"
 #include "lib/cuda/order.h"
 #include "lib/cuda/primitives.h"
 #include "lib/types.h"

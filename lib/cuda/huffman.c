@@ -1,9 +1,8 @@
 /* Huffman coding on the GPU: a histogram, then launches that make the code, measure and pack. */
 #include "kernels/coding/coding.h"
 #include "lib/cuda/kernel.h"
-#include "lib/cuda/layout.h"
+#include "lib/cuda/limits.h"
 #include "lib/cuda/primitives.h"
-#include "lib/pairs.h"
 
 #include <stdio.h>
 

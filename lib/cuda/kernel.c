@@ -1,6 +1,7 @@
 /* Loading and launching kernels. */
 #include "lib/cuda/kernel.h"
 
+#include "kernels/common/interface.h"
 #include "lib/cuda/status.h"
 
 parprim_status pp_kernel_load(struct pp_kernel *kernel, const struct pp_gpu *gpu,
@@ -26,7 +27,8 @@ parprim_status pp_kernel_load(struct pp_kernel *kernel, const struct pp_gpu *gpu
                        "the GPU cannot run %u threads with %zu bytes of shared memory", threads,
                        shared_bytes);
     *kernel =
-        (struct pp_kernel){address, threads, shared_bytes, (unsigned)blocks * gpu->multiprocessors};
+        (struct pp_kernel){address, threads, shared_bytes, (unsigned)blocks * gpu->multiprocessors,
+                           .can_await = attributes.ptxVersion >= PP_AWAIT_SM};
     return PARPRIM_OK;
 }
 
@@ -38,6 +40,28 @@ parprim_status pp_kernel_launch(const struct pp_kernel *kernel, size_t blocks, v
     return pp_cuda_status(
         cudaLaunchKernel(kernel->address, grid, block, &arguments, kernel->shared_bytes, stream),
         "launch a kernel");
+}
+
+parprim_status pp_kernel_launch_early(const struct pp_kernel *kernel, size_t blocks,
+                                      void *arguments, void *stream)
+{
+    const char *const action = "launch a kernel";
+    enum cudaStreamCaptureStatus capture = cudaStreamCaptureStatusNone;
+    if (kernel->can_await)
+        PP_TRY(pp_cuda_status(cudaStreamIsCapturing(stream, &capture), action));
+    /* Graphs take early starts only from CUDA 12.3 on. */
+    if (!kernel->can_await || capture != cudaStreamCaptureStatusNone)
+        return pp_kernel_launch(kernel, blocks, arguments, stream);
+
+    cudaLaunchAttribute early = {.id = cudaLaunchAttributeProgrammaticStreamSerialization,
+                                 .val.programmaticStreamSerializationAllowed = 1};
+    const cudaLaunchConfig_t config = {.gridDim = {(unsigned)blocks, 1, 1},
+                                       .blockDim = {kernel->threads, 1, 1},
+                                       .dynamicSmemBytes = kernel->shared_bytes,
+                                       .stream = stream,
+                                       .attrs = &early,
+                                       .numAttrs = 1};
+    return pp_cuda_status(cudaLaunchKernelExC(&config, kernel->address, &arguments), action);
 }
 
 parprim_status pp_cuda_zero(void *pointer, size_t bytes, void *stream)

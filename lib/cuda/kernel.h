@@ -9,6 +9,7 @@ struct pp_kernel {
     unsigned threads;
     size_t shared_bytes;
     unsigned resident_blocks; /* how many the whole GPU runs at once */
+    bool can_await;           /* its code is for a GPU on which await_stream() works */
 };
 
 /* Loads the kernel now, since a lazy load at its first launch would wait for the device. */
@@ -18,6 +19,11 @@ parprim_status pp_kernel_load(struct pp_kernel *kernel, const struct pp_gpu *gpu
 /* `arguments` is the kernel's one struct, and is copied. */
 parprim_status pp_kernel_launch(const struct pp_kernel *kernel, size_t blocks, void *arguments,
                                 void *stream);
+
+/* The same for a kernel that begins with await_stream(). It may start before the stream's last
+ * kernel has ended, which hides a microsecond. */
+parprim_status pp_kernel_launch_early(const struct pp_kernel *kernel, size_t blocks,
+                                      void *arguments, void *stream);
 
 parprim_status pp_cuda_zero(void *pointer, size_t bytes, void *stream);
 

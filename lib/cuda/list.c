@@ -1,9 +1,8 @@
 /* List ranking on the GPU: walks along sublists unless the list is short, then pointer jumping. */
 #include "kernels/list/list.h"
 #include "lib/cuda/kernel.h"
-#include "lib/cuda/layout.h"
+#include "lib/cuda/limits.h"
 #include "lib/cuda/primitives.h"
-#include "lib/pairs.h"
 
 #include <stdio.h>
 

@@ -10,7 +10,7 @@ cuda_sources = \
 	lib/cuda/histogram.c \
 	lib/cuda/huffman.c \
 	lib/cuda/kernel.c lib/cuda/kernel.h \
-	lib/cuda/layout.h \
+	lib/cuda/limits.h \
 	lib/cuda/list.c \
 	lib/cuda/merge.c \
 	lib/cuda/move_to_front.c \

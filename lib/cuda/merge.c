@@ -1,7 +1,7 @@
 /* Merge on the GPU: one launch splits the inputs into tiles, and one merges those. */
 #include "kernels/merge/merge.h"
 #include "lib/cuda/kernel.h"
-#include "lib/cuda/layout.h"
+#include "lib/cuda/limits.h"
 #include "lib/cuda/order.h"
 #include "lib/cuda/primitives.h"
 #include "lib/types.h"

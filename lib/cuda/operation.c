@@ -13,7 +13,7 @@ struct pp_operation pp_operation_of(parprim_type type, parprim_op op)
     case PARPRIM_MAX:
         return (struct pp_operation){PP_SCAN_GREATEST, pp_extreme_order(type, op)};
     case PARPRIM_AND:
-        return (struct pp_operation){PP_SCAN_OR, {.flip = pp_all_bits(type)}};
+        return (struct pp_operation){PP_SCAN_OR, {.flip = pp_item_mask(type)}};
     case PARPRIM_OR:
         return (struct pp_operation){.op = PP_SCAN_OR};
     case PARPRIM_XOR:

@@ -4,7 +4,7 @@
 #include "lib/sizes.h"
 #include "lib/types.h"
 
-uint64_t pp_all_bits(parprim_type type)
+uint64_t pp_item_mask(parprim_type type)
 {
     return UINT64_MAX >> (64 - 8 * pp_min(pp_types[type].bytes, sizeof(uint64_t)));
 }
@@ -16,14 +16,14 @@ size_t pp_code_bytes(parprim_type type)
 
 static uint64_t sign_bit(parprim_type type)
 {
-    return pp_types[type].is_signed ? pp_all_bits(type) / 2 + 1 : 0;
+    return pp_types[type].is_signed ? pp_item_mask(type) / 2 + 1 : 0;
 }
 
 struct pp_order pp_sort_order(parprim_type type, bool descending)
 {
     const uint64_t ascending = pp_types[type].is_float ? 0 : sign_bit(type);
     return (struct pp_order){.infinity = pp_types[type].infinity,
-                             .flip = descending ? ascending ^ pp_all_bits(type) : ascending};
+                             .flip = descending ? ascending ^ pp_item_mask(type) : ascending};
 }
 
 struct pp_order pp_extreme_order(parprim_type type, parprim_op op)

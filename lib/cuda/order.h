@@ -7,7 +7,7 @@
 #include <parprim/base.h>
 
 /* The bits of an item, or of each half of a U128, all set. */
-uint64_t pp_all_bits(parprim_type type);
+uint64_t pp_item_mask(parprim_type type);
 
 /* The width of an item's code in a kernel. */
 size_t pp_code_bytes(parprim_type type);

@@ -1,7 +1,7 @@
 /* Gather, scatter and copy on the GPU: one launch. */
 #include "kernels/permute/permute.h"
 #include "lib/cuda/kernel.h"
-#include "lib/cuda/layout.h"
+#include "lib/cuda/limits.h"
 #include "lib/cuda/primitives.h"
 
 #include <stdio.h>

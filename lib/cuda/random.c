@@ -1,7 +1,7 @@
 /* The random stream on the GPU: one launch. */
 #include "kernels/random/random.h"
 #include "lib/cuda/kernel.h"
-#include "lib/cuda/layout.h"
+#include "lib/cuda/limits.h"
 #include "lib/cuda/primitives.h"
 
 #include <stdio.h>

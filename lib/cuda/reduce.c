@@ -1,16 +1,11 @@
 /* Reductions on the GPU: launches that leave totals in the workspace, then one for the results. */
 #include "kernels/reduce/reduce.h"
 #include "lib/cuda/kernel.h"
-#include "lib/cuda/layout.h"
+#include "lib/cuda/limits.h"
 #include "lib/cuda/operation.h"
 #include "lib/cuda/primitives.h"
-#include "lib/pairs.h"
 
 #include <stdio.h>
-
-_Static_assert(PP_REDUCE_THREADS *PP_SCAN_GROUP_BYTES == PP_REDUCE_ROW_BYTES &&
-                   (int)PP_PYRAMID_FAN == (int)PP_REDUCE_FAN,
-               "the kernels bracket as the CPU does");
 
 struct strategy {
     struct pp_kernel totals, results;

@@ -2,7 +2,7 @@
 #include "kernels/scan/scan.h"
 #include "lib/cuda/board.h"
 #include "lib/cuda/kernel.h"
-#include "lib/cuda/layout.h"
+#include "lib/cuda/limits.h"
 #include "lib/cuda/operation.h"
 #include "lib/cuda/primitives.h"
 #include "lib/operands.h"
@@ -41,7 +41,7 @@ static parprim_status run(const struct pp_scan_plan *plan, void *out, const void
         .backward = base->flags & PARPRIM_BACKWARD,
     };
     PP_TRY(pp_open_board(&arguments.board, base, tiles, strategy->tile_slots, stream));
-    return pp_kernel_launch(&strategy->kernel, tiles, &arguments, stream);
+    return pp_kernel_launch_early(&strategy->kernel, tiles, &arguments, stream);
 }
 
 static const void *kernel_for(parprim_type type, enum pp_scan_operator op)

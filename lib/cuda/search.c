@@ -1,7 +1,7 @@
 /* Search on the GPU: one launch. */
 #include "kernels/search/search.h"
 #include "lib/cuda/kernel.h"
-#include "lib/cuda/layout.h"
+#include "lib/cuda/limits.h"
 #include "lib/cuda/order.h"
 #include "lib/cuda/primitives.h"
 #include "lib/types.h"
@@ -34,7 +34,7 @@ static parprim_status run(const struct pp_search_plan *plan, const struct pp_sea
         .sorted_count = {arrays->sorted_count, plan->bucket_bits ? base->count_source : NULL},
         .order = pp_sort_order(plan->key, base->flags & PARPRIM_DESCENDING),
         .tree_levels = tree_levels(block_queries, arrays->sorted_count, plan->key),
-        .index_bytes = base->flags & PARPRIM_INDEX_64 ? 8 : 4,
+        .index_bytes = (uint32_t)pp_index_bytes(base),
         .bucket_shift = plan->bucket_shift,
         .bucket_bits = plan->bucket_bits,
         .upper_bound = base->flags & PARPRIM_UPPER_BOUND,

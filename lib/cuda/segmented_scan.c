@@ -3,7 +3,7 @@
 #include "kernels/segmented_scan/segmented_scan.h"
 #include "lib/cuda/board.h"
 #include "lib/cuda/kernel.h"
-#include "lib/cuda/layout.h"
+#include "lib/cuda/limits.h"
 #include "lib/cuda/operation.h"
 #include "lib/cuda/order.h"
 #include "lib/cuda/primitives.h"

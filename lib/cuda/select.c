@@ -2,10 +2,9 @@
 #include "kernels/select/select.h"
 #include "lib/cuda/board.h"
 #include "lib/cuda/kernel.h"
-#include "lib/cuda/layout.h"
+#include "lib/cuda/limits.h"
 #include "lib/cuda/order.h"
 #include "lib/cuda/primitives.h"
-#include "lib/pairs.h"
 #include "lib/types.h"
 
 #include <stdio.h>

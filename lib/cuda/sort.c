@@ -1,7 +1,7 @@
 /* Plans a sort on the GPU: the kernels and workspace of kernels/sort/sort.h. */
 #include "lib/cuda/sort.h"
 
-#include "lib/cuda/layout.h"
+#include "lib/cuda/limits.h"
 #include "lib/cuda/primitives.h"
 #include "lib/types.h"
 
@@ -120,6 +120,37 @@ static parprim_status load_finishing(struct pp_sort_strategy *strategy, const st
                : pp_kernel_load(&strategy->deal, gpu, kernels->deal, PP_SORT_DEAL_THREADS, 0);
 }
 
+static void choose_method(struct pp_sort_strategy *strategy, const struct pp_sort_spec *spec,
+                          const struct pp_tuning *entry)
+{
+    const unsigned bits = spec->end_bit - spec->begin_bit;
+    strategy->key_bytes = pp_types[spec->key].bytes;
+    strategy->stable = spec->value_bytes > 0 || bits < 8 * strategy->key_bytes;
+    strategy->form = spec->form;
+    strategy->digits = (unsigned)pp_divide_up(bits, PP_SORT_DIGIT_BITS);
+    /* A move for each digit is then no slower than two and a sort on chip. */
+    strategy->prefers_bottom = strategy->stable && strategy->key_bytes == 4 &&
+                               spec->form == PP_ARRAY &&
+                               (spec->value_bytes == 0 || strategy->digits <= 2);
+    const struct pp_sort_tuning *by_width = spec->value_bytes  ? entry->sort_pairs
+                                            : strategy->stable ? entry->sort_bits
+                                                               : entry->sort_keys;
+    strategy->tuning = &by_width[strategy->key_bytes == 8];
+}
+
+static void describe(struct pp_sort_plan *plan, const char *tuning_name)
+{
+    const struct pp_sort_strategy *strategy = plan->base.strategy;
+    const struct pp_sort_spec *spec = &plan->spec;
+    const bool from_bottom = strategy->prefers_bottom && pp_may_sample(strategy, spec->max_length);
+    (void)snprintf(plan->base.description, sizeof plan->base.description,
+                   "sort of %s keys %s on the GPU: %ssplit from the top into buckets of up to %zu, "
+                   "sorted on chip (%s tuning)",
+                   pp_types[spec->key].name, spec->value_bytes ? "with values" : "alone",
+                   from_bottom ? "a move for each digit; if small, " : "", strategy->bucket_keys,
+                   tuning_name);
+}
+
 parprim_status pp_cuda_plan_sort(struct pp_sort_plan *plan)
 {
     parprim_plan *base = &plan->base;
@@ -131,19 +162,7 @@ parprim_status pp_cuda_plan_sort(struct pp_sort_plan *plan)
     PP_TRY(pp_new_strategy(&base->strategy, sizeof(struct pp_sort_strategy)));
 
     struct pp_sort_strategy *strategy = base->strategy;
-    strategy->key_bytes = pp_types[spec->key].bytes;
-    strategy->stable =
-        spec->value_bytes > 0 || spec->end_bit - spec->begin_bit < 8 * strategy->key_bytes;
-    strategy->form = spec->form;
-    strategy->digits = (unsigned)pp_divide_up(spec->end_bit - spec->begin_bit, PP_SORT_DIGIT_BITS);
-    /* A move for each digit is then no slower than two and a sort on chip. */
-    strategy->prefers_bottom = strategy->stable && strategy->key_bytes == 4 &&
-                               spec->form == PP_ARRAY &&
-                               (spec->value_bytes == 0 || strategy->digits <= 2);
-    const struct pp_sort_tuning *by_width = spec->value_bytes  ? entry->sort_pairs
-                                            : strategy->stable ? entry->sort_bits
-                                                               : entry->sort_keys;
-    strategy->tuning = &by_width[strategy->key_bytes == 8];
+    choose_method(strategy, spec, entry);
     const struct pp_sort_kernels kernels = kernels_for(strategy->key_bytes, strategy->stable);
     PP_TRY(load_splitting(strategy, gpu, &kernels, spec->value_bytes));
     PP_TRY(load_finishing(strategy, gpu, &kernels));
@@ -152,12 +171,6 @@ parprim_status pp_cuda_plan_sort(struct pp_sort_plan *plan)
     if (splits || spec->form == PP_SEGMENTS)
         base->workspace_bytes = lay_out_workspace(strategy, spec, splits ? base->max_count : 0);
     plan->run = pp_cuda_run_sort;
-    const bool from_bottom = strategy->prefers_bottom && pp_may_sample(strategy, spec->max_length);
-    (void)snprintf(base->description, sizeof base->description,
-                   "sort of %s keys %s on the GPU: %ssplit from the top into buckets of up to %zu, "
-                   "sorted on chip (%s tuning)",
-                   pp_types[spec->key].name, spec->value_bytes ? "with values" : "alone",
-                   from_bottom ? "a move for each digit; if small, " : "", strategy->bucket_keys,
-                   entry->name);
+    describe(plan, entry->name);
     return PARPRIM_OK;
 }

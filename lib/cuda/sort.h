@@ -9,12 +9,13 @@
 #include "lib/sort.h"
 
 struct pp_sort_strategy {
-    /* The first three are one kernel, with the threads and shared memory of different phases. */
-    struct pp_kernel light, first_count, split, move, deal;
+    /* One kernel, with the threads and shared memory of different phases. */
+    struct pp_kernel light, first_count, split;
+    struct pp_kernel move, deal;
     struct pp_kernel finish[PP_SORT_BUCKET_CLASSES];
     unsigned bucket_classes;
     unsigned key_bytes;
-    bool stable;
+    bool stable;         /* takes the kernels of pairs, even without values */
     unsigned digits;     /* that the bits of a key span */
     bool prefers_bottom; /* for a large array */
     enum pp_form form;

@@ -1,5 +1,5 @@
 /* Runs a sort on the GPU. The launches depend on the sizes alone, never on the data. */
-#include "lib/cuda/layout.h"
+#include "lib/cuda/limits.h"
 #include "lib/cuda/order.h"
 #include "lib/cuda/sort.h"
 
@@ -38,16 +38,15 @@ static parprim_status run_level(struct job *job, size_t segments)
     const struct pp_kernel *counter = first ? &strategy->first_count : &strategy->split;
     const struct pp_kernel *preparer =
         job->arguments.splitters ? &strategy->split : &strategy->light;
+    const size_t preparing_blocks =
+        first ? pp_first_counter_rows(strategy, job->count) : in_waves(preparer, segments);
+    const size_t moving_blocks =
+        strategy->stable ? pp_min(tiles, strategy->move.resident_blocks) : tiles;
 
-    PP_TRY(
-        launch(job, preparer,
-               first ? pp_first_counter_rows(strategy, job->count) : in_waves(preparer, segments),
-               PP_SORT_PREPARE));
+    PP_TRY(launch(job, preparer, preparing_blocks, PP_SORT_PREPARE));
     PP_TRY(launch(job, counter, pp_min(tiles, counter->resident_blocks), PP_SORT_COUNT));
     PP_TRY(launch(job, &strategy->light, in_waves(&strategy->light, segments), PP_SORT_DIVIDE));
-    PP_TRY(launch(job, &strategy->move,
-                  strategy->stable ? pp_min(tiles, strategy->move.resident_blocks) : tiles,
-                  PP_SORT_MOVE));
+    PP_TRY(launch(job, &strategy->move, moving_blocks, PP_SORT_MOVE));
     job->arguments.level++;
     return PARPRIM_OK;
 }
@@ -64,8 +63,8 @@ static unsigned likely_levels(const struct job *job, size_t length)
 {
     const struct pp_sort_strategy *strategy = job->strategy;
     if (strategy->stable && strategy->key_bytes == 4 && job->arguments.splitters)
-        return job->strategy->digits; /* from the bottom, if the keys are skewed */
-    return pp_needs_two_levels(strategy, length) && job->strategy->digits > 1 ? 2 : 1;
+        return strategy->digits; /* from the bottom, if the keys are skewed */
+    return pp_needs_two_levels(strategy, length) && strategy->digits > 1 ? 2 : 1;
 }
 
 static parprim_status finish(struct job *job, unsigned size_class, size_t blocks)
@@ -74,13 +73,14 @@ static parprim_status finish(struct job *job, unsigned size_class, size_t blocks
     return launch(job, &job->strategy->finish[size_class], pp_min(blocks, INT32_MAX), 0);
 }
 
-/* A block for each, if they are half full. Keys of one digit are never split into buckets. */
+/* Only the device knows how many buckets there are, and the blocks loop over them. Splitting leaves
+ * them about half full or more, except that it sorts keys of one digit and leaves none. */
 static parprim_status finish_largest_class(struct job *job)
 {
-    const size_t blocks = 2 * pp_divide_up(job->count, job->strategy->bucket_keys);
-    return finish(job, 0,
-                  pp_min(blocks, (job->strategy->digits > 1 ? BUCKET_WAVES : 1) *
-                                     (size_t)job->strategy->finish->resident_blocks));
+    const struct pp_sort_strategy *strategy = job->strategy;
+    const size_t likely_buckets = 2 * pp_divide_up(job->count, strategy->bucket_keys);
+    const size_t waves = strategy->digits > 1 ? BUCKET_WAVES : 1;
+    return finish(job, 0, pp_min(likely_buckets, waves * strategy->finish[0].resident_blocks));
 }
 
 static parprim_status deal(struct job *job, enum pp_sort_deal_phase phase)
@@ -90,7 +90,7 @@ static parprim_status deal(struct job *job, enum pp_sort_deal_phase phase)
                   phase);
 }
 
-/* And the tile states, which lie behind it. */
+/* Also clears the tile states, which follow it. */
 static parprim_status clear_agenda(const struct job *job)
 {
     const struct pp_sort_strategy *strategy = job->strategy;

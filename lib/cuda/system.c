@@ -28,12 +28,21 @@ static parprim_status gpu_code(int device, parprim_code *code)
     return PARPRIM_OK;
 }
 
+static parprim_status current_device(int *device)
+{
+    int count = 0;
+    PP_TRY(pp_cuda_start(&count));
+    return pp_cuda_status(cudaGetDevice(device), "ask for the current device");
+}
+
 #define BUILD(code) "CUDA " PP_CUDA_TOOLKIT ", " code ", PTX for compute_" PP_CUDA_PTX
 
 const struct pp_system pp_cuda_system = {
+    .backend = &pp_cuda_backend,
     .build = sizeof PP_CUDA_MACHINE_CODE > 1 ? BUILD("machine code for sm " PP_CUDA_MACHINE_CODE)
                                              : BUILD("no machine code"),
     .driver_version = driver_version,
     .gpu_count = pp_cuda_start,
     .gpu_code = gpu_code,
+    .current_device = current_device,
 };

@@ -2,7 +2,7 @@
 #include "lib/cuda/table.h"
 
 #include "kernels/hash/mix.h"
-#include "lib/cuda/layout.h"
+#include "lib/cuda/limits.h"
 #include "lib/cuda/order.h"
 #include "lib/cuda/primitives.h"
 #include "lib/cuda/tuning.h"
@@ -107,10 +107,8 @@ static parprim_status entries(parprim_table *table, void *keys_out, void *values
 
 static parprim_status get_size(parprim_table *table, size_t *size, bool *overflowed, void *stream)
 {
-    const struct pp_backend *backend = table->base.context->backend;
     struct pp_table_state state;
-    PP_TRY(backend->copy(&state, state_of(table), sizeof state, stream));
-    PP_TRY(backend->stream_synchronize(stream));
+    PP_TRY(pp_table_read_state(table, &state, sizeof state, stream));
     *size = state.size;
     *overflowed = state.overflowed != 0;
     return PARPRIM_OK;
@@ -121,8 +119,15 @@ static uint32_t *overflow_mark(const parprim_table *table)
     return &state_of(table)->overflowed;
 }
 
-static const struct pp_table_ops ops = {update,  find,     erase,        clear,
-                                        entries, get_size, overflow_mark};
+static const struct pp_table_ops ops = {
+    .update = update,
+    .find = find,
+    .erase = erase,
+    .clear = clear,
+    .entries = entries,
+    .size = get_size,
+    .overflow_mark = overflow_mark,
+};
 
 static bool is_prime(size_t number)
 {
@@ -153,38 +158,49 @@ static struct pp_table_view cut_into_regions(const parprim_table *table, size_t 
                                   .bucket_bytes = (uint32_t)pair_bytes / 2};
 }
 
-parprim_status pp_cuda_plan_table(parprim_table *table)
+static void lay_out_storage(parprim_table *table, size_t most_region_bytes)
 {
-    const struct pp_gpu *gpu = pp_gpu_of(table->base.context);
+    struct pp_table_strategy *strategy = table->base.strategy;
     const size_t bucket_bytes =
         (size_t)PP_TABLE_BUCKET_SLOTS * (table->key_bytes + table->value_bytes);
-    const struct pp_tuning *tuning = NULL;
-    PP_TRY(pp_check_gpu_count("capacity", table->spec.capacity));
-    PP_TRY(pp_tuning_for(gpu, &tuning));
-    PP_TRY(pp_new_strategy(&table->base.strategy, sizeof(struct pp_table_strategy)));
-
-    struct pp_table_strategy *strategy = table->base.strategy;
-    strategy->view = cut_into_regions(table, 2 * bucket_bytes, tuning->table.region_bytes);
+    strategy->view = cut_into_regions(table, 2 * bucket_bytes, most_region_bytes);
     strategy->region_bytes = 2 * bucket_bytes * strategy->view.region_pairs;
     pp_add_part(&table->base.workspace_bytes, sizeof(struct pp_table_state));
     strategy->buckets_at = pp_add_part(&table->base.workspace_bytes,
                                        (strategy->region_bytes << strategy->view.region_bits) +
                                            PP_TABLE_SIDE_BUCKETS * bucket_bytes);
     strategy->end_at = table->base.workspace_bytes;
+}
+
+static parprim_status load_kernels(struct pp_table_strategy *strategy, const struct pp_gpu *gpu,
+                                   const struct pp_table_kernels *kernels)
+{
+    PP_TRY(pp_kernel_load(&strategy->update, gpu, kernels->update, PP_TABLE_THREADS, 0));
+    PP_TRY(pp_kernel_load(&strategy->find, gpu, kernels->find, PP_TABLE_THREADS, 0));
+    const size_t find_blocks = strategy->view.bucket_bytes <= SECTOR_BYTES
+                                   ? PP_TABLE_NARROW_FIND_BLOCKS
+                                   : PP_TABLE_WIDE_FIND_BLOCKS;
+    strategy->find.resident_blocks =
+        (unsigned)pp_min(strategy->find.resident_blocks, find_blocks * gpu->multiprocessors);
+    PP_TRY(pp_kernel_load(&strategy->erase, gpu, kernels->erase, PP_TABLE_THREADS, 0));
+    PP_TRY(pp_kernel_load(&strategy->entries, gpu, kernels->entries, PP_TABLE_THREADS, 0));
+    return pp_kernel_load(&strategy->purge, gpu, kernels->purge, PP_TABLE_REGION_THREADS,
+                          strategy->region_bytes);
+}
+
+parprim_status pp_cuda_plan_table(parprim_table *table)
+{
+    const struct pp_gpu *gpu = pp_gpu_of(table->base.context);
+    const struct pp_tuning *tuning = NULL;
+    PP_TRY(pp_check_gpu_count("capacity", table->spec.capacity));
+    PP_TRY(pp_tuning_for(gpu, &tuning));
+    PP_TRY(pp_new_strategy(&table->base.strategy, sizeof(struct pp_table_strategy)));
+    lay_out_storage(table, tuning->table.region_bytes);
     table->ops = &ops;
 
     const struct pp_table_kernels kernels =
         pp_table_kernels_for(table->key_bytes, table->value_bytes);
-    PP_TRY(pp_kernel_load(&strategy->update, gpu, kernels.update, PP_TABLE_THREADS, 0));
-    PP_TRY(pp_kernel_load(&strategy->find, gpu, kernels.find, PP_TABLE_THREADS, 0));
-    const size_t find_blocks =
-        bucket_bytes <= SECTOR_BYTES ? PP_TABLE_NARROW_FIND_BLOCKS : PP_TABLE_WIDE_FIND_BLOCKS;
-    strategy->find.resident_blocks =
-        (unsigned)pp_min(strategy->find.resident_blocks, find_blocks * gpu->multiprocessors);
-    PP_TRY(pp_kernel_load(&strategy->erase, gpu, kernels.erase, PP_TABLE_THREADS, 0));
-    PP_TRY(pp_kernel_load(&strategy->entries, gpu, kernels.entries, PP_TABLE_THREADS, 0));
-    PP_TRY(pp_kernel_load(&strategy->purge, gpu, kernels.purge, PP_TABLE_REGION_THREADS,
-                          strategy->region_bytes));
+    PP_TRY(load_kernels(table->base.strategy, gpu, &kernels));
     return table->spec.flags & PARPRIM_TABLE_LEAN
                ? PARPRIM_OK
                : pp_table_plan_build(table, &kernels, tuning->table.least_build_count);

@@ -1,5 +1,4 @@
-/* A table's strategy on the GPU: table.c has its calls, and table_build.c the way of large batches.
- */
+/* A table's strategy on the GPU: table.c has its calls, and table_build.c its large batches. */
 #ifndef PP_CUDA_TABLE_H
 #define PP_CUDA_TABLE_H
 
@@ -15,6 +14,7 @@ struct pp_table_build {
     struct pp_sorter *sorter; /* NULL if the table takes every batch directly */
     struct pp_search_plan *search;
     size_t least_count; /* for which it pays */
+    size_t chunk_count; /* the most that one build takes */
     size_t hashes_at, values_at, starts_at, left_at, sort_at;
 };
 

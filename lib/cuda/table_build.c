@@ -1,7 +1,6 @@
 /* Large batches on the GPU: hashed, sorted by region, and built into the table region by region. */
-#include "lib/cuda/layout.h"
-#include "lib/cuda/primitives.h"
 #include "lib/cuda/table.h"
+#include "lib/workspace.h"
 
 static parprim_status plan_sort(parprim_table *table, struct pp_table_build *build,
                                 unsigned region_bits, size_t count)
@@ -9,7 +8,7 @@ static parprim_status plan_sort(parprim_table *table, struct pp_table_build *bui
     const parprim_type hash = table->key_bytes == 4 ? PARPRIM_U32 : PARPRIM_U64;
     struct pp_sort_spec spec = pp_whole_key_spec(hash, table->value_bytes, count);
     spec.begin_bit = spec.end_bit - region_bits;
-    table->base.max_count = count; /* the inner plans take theirs from it */
+    table->base.max_count = count; /* the inner sorter takes its own from it */
     PP_TRY(pp_plan_inner_sorter(&table->base, &build->sorter, &spec, 0, false));
     return pp_plan_inner_bucket_search(&table->base, &build->search, hash, spec.begin_bit,
                                        region_bits);
@@ -22,6 +21,7 @@ parprim_status pp_table_plan_build(parprim_table *table, const struct pp_table_k
     struct pp_table_build *build = &strategy->build;
     const size_t regions = (size_t)1 << strategy->view.region_bits;
     const size_t count = pp_min(table->spec.capacity, INT32_MAX);
+    build->chunk_count = count;
     build->least_count = pp_max(least_count, strategy->end_at / PP_TABLE_BUILD_BYTES_PER_KEY);
     if (count < build->least_count || regions == 1)
         return PARPRIM_OK;
@@ -87,8 +87,8 @@ parprim_status pp_table_update(const parprim_table *table, struct pp_table_argum
     const struct pp_table_strategy *strategy = table->base.strategy;
     while (suits_build(&strategy->build, &arguments)) {
         struct pp_table_arguments chunk = arguments;
-        const size_t count = chunk.count.limit =
-            pp_min(arguments.count.limit, table->base.max_count);
+        const size_t count = pp_min(arguments.count.limit, strategy->build.chunk_count);
+        chunk.count.limit = count;
         PP_TRY(build_chunk(table, chunk, stream));
         arguments.keys = (const char *)arguments.keys + count * table->key_bytes;
         if (arguments.values)

@@ -1,7 +1,7 @@
 /* Top-k on the GPU: one launch, and a second where rows are cut into chunks to fill the GPU. */
 #include "kernels/top_k/top_k.h"
 #include "lib/cuda/kernel.h"
-#include "lib/cuda/layout.h"
+#include "lib/cuda/limits.h"
 #include "lib/cuda/order.h"
 #include "lib/cuda/primitives.h"
 #include "lib/types.h"

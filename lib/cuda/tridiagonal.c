@@ -1,7 +1,7 @@
 /* The tridiagonal solver on the GPU: a launch for each pass. */
 #include "kernels/tridiagonal/tridiagonal.h"
 #include "lib/cuda/kernel.h"
-#include "lib/cuda/layout.h"
+#include "lib/cuda/limits.h"
 #include "lib/cuda/primitives.h"
 #include "lib/types.h"
 

@@ -3,6 +3,7 @@
 #define CUDPP_COMMON_H
 
 #include "lib/cudpp/handles.h"
+#include "lib/sizes.h"
 
 #include <parprim.h>
 
@@ -35,11 +36,6 @@ static inline CUDPPResult result_of(parprim_status status)
 #define CALL(call) TRY(result_of(call))
 
 #define REQUIRE(condition) TRY((condition) ? CUDPP_SUCCESS : CUDPP_ERROR_ILLEGAL_CONFIGURATION)
-
-static inline size_t larger(size_t a, size_t b)
-{
-    return a > b ? a : b;
-}
 
 static inline bool overlap(const void *a, size_t a_bytes, const void *b, size_t b_bytes)
 {

@@ -68,7 +68,7 @@ struct coded {
 
 static size_t blocks_of(size_t n)
 {
-    return (n + PARPRIM_HUFFMAN_BLOCK_BYTES - 1) / PARPRIM_HUFFMAN_BLOCK_BYTES;
+    return pp_divide_up(n, PARPRIM_HUFFMAN_BLOCK_BYTES);
 }
 
 static CUDPPResult build_compress(struct plan *plan)

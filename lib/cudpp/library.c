@@ -77,7 +77,7 @@ static CUDPPResult obtain(struct plan **plan, const CUDPPConfiguration *config, 
         wanted.max_count = n;
         wanted.max_rows = algorithm->rows == NO_ROWS ? 1 : rows;
     }
-    wanted.sorting.value_bytes = wanted.config.options & CUDPP_OPTION_KEYS_ONLY ? 0 : 4;
+    wanted.sorting.value_bytes = wanted.config.options & CUDPP_OPTION_KEYS_ONLY ? 0 : VALUE_BYTES;
     CALL(parprim_auto_device(&wanted.device));
     *plan = cache_take(&wanted);
     return *plan ? CUDPP_SUCCESS : plan_create(plan, &wanted);

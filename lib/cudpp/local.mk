@@ -1,7 +1,4 @@
-## The CUDPP layer: two libraries over parprim's public interface, and their packages.
-
-cmake_inputs = cmake/cudpp-config.cmake cmake/cudpp-config-version.cmake
-EXTRA_DIST += $(cmake_inputs) cmake/cudpp-targets.cmake.in cmake/forward.cmake
+## The CUDPP layer: two libraries over parprim's public interface.
 
 if HAVE_CUDPP
 include_HEADERS += include/cudpp.h include/cudpp_hash.h
@@ -32,15 +29,9 @@ libppcudpp_hash_a_SOURCES = $(cudpp_common) \
 	lib/cudpp/table.c lib/cudpp/table.h lib/cudpp/table_build.c
 libppcudpp_hash_a_CFLAGS = $(part_cflags)
 
-## As in build-aux/library.mk, each becomes one object in which only the exports stay global.
-sealed-cudpp.lo sealed-cudpp_hash.lo: sealed-%.lo: libpp%.a
-	$(AM_V_GEN)$(seal) -o $(@:.lo=.o) -Wl,--whole-archive $< -Wl,--no-whole-archive
-	$(AM_V_at)$(OBJCOPY) --localize-hidden $(@:.lo=.o)
-	$(AM_V_at)$(write_libtool_object)
-
-## CUDPP's sonames have no version. Its users do not name libparprim, so the linker and the loader
-## must find that beside these.
-cudpp_ldflags = -avoid-version -no-undefined $(NO_UNDEFINED_LDFLAGS) -Wl,-rpath,'$$ORIGIN'
+## The soname's 2 is CUDPP's major version. Old binaries ask for it without, and get the link. Users
+## do not name libparprim, so the linker and the loader must find that beside these.
+cudpp_ldflags = -version-info 2:0:0 -no-undefined $(NO_UNDEFINED_LDFLAGS) -Wl,-rpath,'$$ORIGIN'
 
 lib_LTLIBRARIES += libcudpp.la libcudpp_hash.la
 libcudpp_la_SOURCES =
@@ -49,25 +40,9 @@ libcudpp_la_LDFLAGS = $(cudpp_ldflags)
 libcudpp_hash_la_SOURCES =
 libcudpp_hash_la_LIBADD = sealed-cudpp_hash.lo libparprim.la
 libcudpp_hash_la_LDFLAGS = $(cudpp_ldflags)
-test_bundle_files += .libs/libcudpp.so .libs/libcudpp_hash.so
+test_bundle_files += .libs/libcudpp.so.2 .libs/libcudpp_hash.so.2
 
 ## For programs that are built with the layer or without.
 cudpp_library = libcudpp.la
 cudpp_archive = libppcudpp.a
-
-## CUDPP has its CMake files beside the libraries. find_package() does not look there by itself, so
-## files that forward to them go where it does.
-cudppcmakedir = $(libdir)
-cudppcmake_DATA = $(cmake_inputs) cmake/cudpp-targets.cmake
-cudppforwarddir = $(libdir)/cmake/cudpp
-cudppforward_DATA = cmake/found/cudpp-config.cmake cmake/found/cudpp-config-version.cmake
-CLEANFILES += cmake/cudpp-targets.cmake $(cudppforward_DATA)
-
-$(cudppforward_DATA): cmake/forward.cmake
-	$(AM_V_GEN)$(MKDIR_P) $(@D) && sed 's|@file[@]|$(@F)|' $< >$@
-
-cmake/cudpp-targets.cmake: cmake/cudpp-targets.cmake.in Makefile
-	$(AM_V_GEN)$(MKDIR_P) $(@D) && sed -e 's|@libdir[@]|$(libdir)|' \
-	    -e 's|@includedir[@]|$(includedir)|' \
-	    -e 's|@libraries[@]|$(strip $(CUDA_SYSTEM_LIBS) $(LIBS))|' $< >$@
 endif

@@ -38,7 +38,7 @@ static CUDPPResult build(struct matrix *matrix, struct element element, const vo
     CALL(parprim_copy(context, (uint32_t *)matrix->offsets + matrix->rows, &end, sizeof end,
                       LEGACY_STREAM));
     for (size_t i = 0; i < matrix->count; i++)
-        matrix->width = larger(matrix->width, (size_t)columns[i] + 1);
+        matrix->width = pp_max(matrix->width, (size_t)columns[i] + 1);
     CALL(parprim_synchronize(context, LEGACY_STREAM));
     return handle_open(&matrix->handle, MATRIX) ? CUDPP_SUCCESS
                                                 : CUDPP_ERROR_INSUFFICIENT_RESOURCES;

@@ -17,7 +17,8 @@ static CUDPPResult build_multisplit(struct plan *plan)
         [CUDPP_MSB_BUCKET_MAPPER] = {PARPRIM_SHIFT_RIGHT, PARPRIM_REMAINDER},
         [CUDPP_DEFAULT_BUCKET_MAPPER] = {PARPRIM_REMAINDER, PARPRIM_DIVIDE},
     };
-    const size_t value_bytes = plan->config.options & CUDPP_OPTION_KEY_VALUE_PAIRS ? 4 : 0;
+    const size_t value_bytes =
+        plan->config.options & CUDPP_OPTION_KEY_VALUE_PAIRS ? VALUE_BYTES : 0;
     plan->scratch_bytes = plan->max_count * sizeof(uint32_t);
     for (int i = 0; i < 2 && !is_custom(plan); i++)
         CALL(parprim_plan_apply(plan->context, &plan->steps[FIRST_OPERATION + i], PARPRIM_U32,
@@ -68,7 +69,7 @@ static CUDPPResult number_by_bits(const struct plan *plan, const unsigned *keys,
 static CUDPPResult number_by_ranges(const struct plan *plan, const unsigned *keys, size_t n,
                                     size_t buckets)
 {
-    const size_t width = (n + buckets - 1) / buckets;
+    const size_t width = pp_divide_up(n, buckets);
     if (width > UINT32_MAX)
         return operate(plan, FIRST_OPERATION, keys, 1, n);
     TRY(operate(plan, FIRST_OPERATION, keys, n > UINT32_MAX ? 0 : n, n));

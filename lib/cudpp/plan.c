@@ -46,10 +46,9 @@ static CUDPPResult provide_memory(struct plan *plan, const struct algorithm *alg
         if (algorithm->owns_workspaces)
             owned += bytes;
         else
-            shared = larger(shared, bytes);
+            shared = pp_max(shared, bytes);
     }
-    const size_t shared_at =
-        (plan->scratch_bytes + WORKSPACE_ALIGNMENT - 1) / WORKSPACE_ALIGNMENT * WORKSPACE_ALIGNMENT;
+    const size_t shared_at = pp_round_up(plan->scratch_bytes, WORKSPACE_ALIGNMENT);
     TRY(block_reserve(plan->context, &plan->memory, shared_at + shared));
     for (int i = 0; i < MAX_STEPS && shared > 0; i++)
         if (plan->steps[i])
@@ -63,8 +62,8 @@ static CUDPPResult build(struct plan *plan, size_t max_count, size_t max_rows)
 {
     const struct algorithm *algorithm = algorithm_of(plan->config.algorithm);
     destroy_steps(plan);
-    plan->max_count = larger(max_count, 1);
-    plan->max_rows = larger(max_rows, 1);
+    plan->max_count = pp_max(max_count, 1);
+    plan->max_rows = pp_max(max_rows, 1);
     CUDPPResult result = algorithm->build(plan);
     if (result == CUDPP_SUCCESS)
         result = provide_memory(plan, algorithm);
@@ -119,14 +118,14 @@ CUDPPResult plan_find(struct plan **plan, CUDPPHandle handle, CUDPPAlgorithm alg
 /* Room to spare keeps sizes that creep upwards from rebuilding at every call. */
 static size_t grown(size_t limit, size_t need)
 {
-    return need <= limit ? limit : larger(need, limit + limit / 4);
+    return need <= limit ? limit : pp_max(need, limit + limit / 4);
 }
 
 /* Many short rows, then a few long ones, must not ask for many long rows. */
 static bool is_wasteful(const struct plan *plan, size_t count, size_t rows)
 {
     const double both =
-        (double)larger(plan->max_count, count) * (double)larger(plan->max_rows, rows);
+        (double)pp_max(plan->max_count, count) * (double)pp_max(plan->max_rows, rows);
     return algorithm_of(plan->config.algorithm)->rows == ROWS_OF_ITEMS &&
            both > 4 * (double)plan->max_count * (double)plan->max_rows &&
            both > 4 * (double)count * (double)rows;

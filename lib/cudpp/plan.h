@@ -6,6 +6,7 @@
 #include "lib/cudpp/types.h"
 
 enum { MAX_STEPS = 4 };
+enum { VALUE_BYTES = 4 }; /* of a sort or a multisplit */
 
 /* What a sort learns only from its call. */
 struct sorting {

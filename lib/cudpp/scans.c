@@ -55,7 +55,7 @@ static CUDPPResult build_segmented_scan(struct plan *plan)
 {
     return result_of(parprim_plan_scan_flagged(
         plan->context, &plan->steps[WHOLE], plan->element.type, op_of(plan), plan->max_count,
-        flags_of(plan) | PARPRIM_FINITE_IDENTITY | PARPRIM_FLAGS_32));
+        flags_of(plan) | PARPRIM_FINITE_IDENTITY | PARPRIM_BOOL_32));
 }
 
 const struct algorithm segmented_scan_algorithm = {build_segmented_scan, ANY_TYPE, SCAN_OPTIONS,
@@ -72,7 +72,7 @@ CUDPPResult cudppSegmentedScan(CUDPPHandle plan, void *out, const void *in,
 static CUDPPResult build_compact(struct plan *plan)
 {
     return result_of(parprim_plan_select(plan->context, &plan->steps[WHOLE], plan->element.bytes,
-                                         plan->max_count, flags_of(plan) | PARPRIM_FLAGS_32));
+                                         plan->max_count, flags_of(plan) | PARPRIM_BOOL_32));
 }
 
 const struct algorithm compact_algorithm = {build_compact, ANY_TYPE, CUDPP_OPTION_BACKWARD,

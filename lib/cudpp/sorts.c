@@ -2,7 +2,7 @@
 #include "lib/cudpp/plan.h"
 
 enum { SORT, REVERSE_KEYS, REVERSE_VALUES };
-enum { VALUE_BYTES = 4, DIGIT_BITS = 4 };
+enum { DIGIT_BITS = 4 };
 
 static CUDPPResult build_sort(struct plan *plan)
 {
@@ -62,7 +62,7 @@ CUDPPResult cudppRadixSortBits(CUDPPHandle plan, void *keys, void *values, int k
     struct plan *radix = NULL;
     TRY(plan_find(&radix, plan, CUDPP_SORT_RADIX));
     REQUIRE(key_bits >= 0);
-    const unsigned bits = ((unsigned)key_bits + DIGIT_BITS - 1) / DIGIT_BITS * DIGIT_BITS;
+    const unsigned bits = (unsigned)pp_round_up((size_t)key_bits, DIGIT_BITS);
     const bool is_float = radix->element.type == PARPRIM_F32 || radix->element.type == PARPRIM_F64;
     const bool is_whole = is_float || bits >= CHAR_BIT * radix->element.bytes;
     return sort(radix, keys, values, n, is_whole ? 0 : bits, false);

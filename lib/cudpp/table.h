@@ -7,8 +7,8 @@
 #include <cudpp_hash.h>
 
 struct cells {
-    uint64_t count;
-    uint32_t reserved_key;
+    uint64_t count;        /* that a step of a build writes */
+    uint32_t reserved_key; /* to erase after an insert */
 };
 
 struct table {

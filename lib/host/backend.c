@@ -103,9 +103,8 @@ static void leave(const parprim_context *context, void *previous)
     (void)previous;
 }
 
-static bool drain(const parprim_context *context)
+static bool drain(void)
 {
-    (void)context;
     return true;
 }
 
@@ -134,9 +133,8 @@ static parprim_status allocate(void **pointer, size_t bytes, parprim_memory kind
     return PARPRIM_OK;
 }
 
-static void release(void *pointer, size_t bytes, parprim_memory kind)
+static void release(void *pointer, parprim_memory kind)
 {
-    (void)bytes;
     (void)kind;
     free(pointer);
 }

@@ -1,5 +1,4 @@
-/* The CSR product on the CPU: threads share out the tiles, and one joins the rows that span them.
- */
+/* The CSR product on the CPU: threads share the tiles, and one joins the rows that span them. */
 #include "lib/csr.h"
 
 #include "lib/host/host.h"

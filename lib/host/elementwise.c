@@ -42,8 +42,8 @@ static void fill_part(void *argument, size_t part, size_t unused)
 
 PP_GENERIC void swap_words(char *out, const char *in, size_t front, size_t back, size_t bytes)
 {
-    const uint64_t from_front = pp_load(in + front, 0, bytes),
-                   from_back = pp_load(in + back, 0, bytes);
+    const uint64_t from_front = pp_load(in + front, 0, bytes);
+    const uint64_t from_back = pp_load(in + back, 0, bytes);
     pp_store(out + front, 0, bytes, from_back);
     pp_store(out + back, 0, bytes, from_front);
 }
@@ -75,8 +75,8 @@ static void reverse_part(void *argument, size_t part, size_t unused)
         swap_items(*job, begin, end, bytes, 1);
 }
 
-PP_GENERIC void number_strip(struct pp_number type, struct strips *strips, uint64_t first,
-                             uint64_t step, size_t position)
+PP_GENERIC void sequence_strip(struct pp_number type, struct strips *strips, uint64_t first,
+                               uint64_t step, size_t position)
 {
     for (int i = 0; i < PP_STRIP_ITEMS; i++)
         pp_store(strips->result, i, type.bytes,
@@ -90,8 +90,10 @@ PP_GENERIC void convert_strip(struct pp_number from, struct pp_number to, struct
                  pp_convert(to, from, pp_load(strips->a, i, from.bytes)));
 }
 
-PP_GENERIC void convert_strip_to(struct pp_number to, struct pp_number from, struct strips *strips){
-    PP_WITH_NUMBER(from, convert_strip, to, strips)}
+PP_GENERIC void convert_strip_to(struct pp_number to, struct pp_number from, struct strips *strips)
+{
+    PP_WITH_NUMBER(from, convert_strip, to, strips);
+}
 
 PP_GENERIC void combine_strips(struct pp_number type, parprim_op op, struct strips *strips)
 {
@@ -128,12 +130,12 @@ static void compute_strip(const struct job *job, struct strips *strips, size_t p
     const struct pp_elementwise_plan *plan = job->plan;
     const struct pp_number type = pp_number_of(plan->out_type);
     if (plan->job == PP_SEQUENCE) {
-        PP_WITH_NUMBER(type, number_strip, strips, job->value, job->step, position)
+        PP_WITH_NUMBER(type, sequence_strip, strips, job->value, job->step, position);
     } else if (plan->job == PP_CONVERT) {
-        PP_WITH_NUMBER(type, convert_strip_to, pp_number_of(plan->in_type), strips)
+        PP_WITH_NUMBER(type, convert_strip_to, pp_number_of(plan->in_type), strips);
     } else {
         const parprim_op op = plan->job == PP_APPLY ? plan->op : PARPRIM_SUBTRACT;
-        PP_WITH_NUMBER(type, choose_and_combine, op, strips)
+        PP_WITH_NUMBER(type, choose_and_combine, op, strips);
     }
 }
 

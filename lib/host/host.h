@@ -2,6 +2,7 @@
 #ifndef PP_HOST_HOST_H
 #define PP_HOST_HOST_H
 
+#include "lib/host/key_codes.h"
 #include "lib/host/pool.h"
 #include "lib/host/simd.h"
 #include "lib/host/tuning.h"

@@ -2,12 +2,6 @@
 #include "kernels/coding/tree.h"
 #include "lib/coding.h"
 #include "lib/host/host.h"
-#include "lib/pairs.h"
-
-enum {
-    BLOCK_BYTES = PARPRIM_HUFFMAN_BLOCK_BYTES,
-    MOST_BLOCK_WORDS = 1 + BLOCK_BYTES * PP_HUFFMAN_MAX_BITS / 32
-};
 
 struct job {
     struct pp_huffman_arrays arrays;
@@ -24,7 +18,7 @@ static size_t first_block(const struct job *job, size_t part)
 
 static size_t first_byte(const struct job *job, size_t block)
 {
-    return pp_min(block * BLOCK_BYTES, job->arrays.count);
+    return pp_min(block * PARPRIM_HUFFMAN_BLOCK_BYTES, job->arrays.count);
 }
 
 /* Neighbouring bytes have different counters, so that a run does not wait for its own stores. */
@@ -119,7 +113,7 @@ static void pack_part(void *argument, size_t part, size_t unused)
     const struct pp_huffman_arrays *arrays = &job->arrays;
     size_t offset = job->part_offsets[part];
     for (size_t block = first_block(job, part); block < first_block(job, part + 1); block++) {
-        uint32_t words[MOST_BLOCK_WORDS];
+        uint32_t words[PP_HUFFMAN_MAX_BLOCK_WORDS];
         const size_t count = pack_block(words, job, block);
         if (offset < arrays->out_capacity)
             memcpy(arrays->words_out + offset, words,

@@ -4,7 +4,6 @@
 
 #include "kernels/list/cells.h"
 #include "lib/host/host.h"
-#include "lib/pairs.h"
 
 struct sublist {
     uint32_t link; /* the splitter's, and after the walk the next sublist */

@@ -7,6 +7,7 @@ host_sources = \
 	lib/host/heads.c lib/host/heads.h \
 	lib/host/histogram.c \
 	lib/host/huffman.c \
+	lib/host/key_codes.h \
 	lib/host/list.c \
 	lib/host/machine.h \
 	lib/host/merge.c \
@@ -16,6 +17,7 @@ host_sources = \
 	lib/host/pool.c lib/host/pool.h \
 	lib/host/radix.c lib/host/radix.h \
 	lib/host/radix_digits.c \
+	lib/host/radix_layout.c \
 	lib/host/radix_passes.c lib/host/radix_passes.h \
 	lib/host/random.c \
 	lib/host/reduce.c \
@@ -26,13 +28,15 @@ host_sources = \
 	lib/host/scan_rounded.c \
 	lib/host/search.c \
 	lib/host/segmented_scan.c \
+	lib/host/segmented_strips.c lib/host/segmented_strips.h \
 	lib/host/select.c \
 	lib/host/simd.c lib/host/simd.h \
 	lib/host/sort.c \
 	lib/host/sort_strings.c \
 	lib/host/suffixes.c \
 	lib/host/table.c lib/host/table.h \
-	lib/host/table_probes.c \
+	lib/host/table_changes.c \
+	lib/host/table_probes.c lib/host/table_probes.h \
 	lib/host/top_k.c \
 	lib/host/tridiagonal.c lib/host/tridiagonal.h \
 	lib/host/tridiagonal_f32.c lib/host/tridiagonal_f64.c lib/host/tridiagonal_passes.h \

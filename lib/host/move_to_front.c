@@ -53,8 +53,8 @@ static inline size_t move_symbol(uint64_t *front, uint8_t *rest, uint8_t symbol)
 {
     const uint64_t ones = UINT64_MAX / 0xFF;
     const uint64_t differences = *front ^ symbol * ones;
-    const uint64_t matches =
-        (differences - ones) & ~differences & ones << 7; /* the lowest is true */
+    /* Borrows may mark later bytes too, but the lowest mark is a true match. */
+    const uint64_t matches = (differences - ones) & ~differences & ones << 7;
     const uint64_t moved = matches ^ (matches - 1);
     const uint8_t last = (uint8_t)(*front >> 56);
     *front = ((*front << 8 | symbol) & moved) | (*front & ~moved);

@@ -246,7 +246,7 @@ static void withdraw(struct team *team)
 
 void pp_parallel(size_t threads, size_t tasks, pp_task *run, void *job)
 {
-    struct team team = {run, job, tasks, threads < tasks ? threads : tasks, .next_lane = 1};
+    struct team team = {run, job, tasks, pp_min(threads, tasks), .next_lane = 1};
     const bool shared = team.threads > 1;
     if (shared)
         post(&team);

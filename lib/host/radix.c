@@ -1,21 +1,8 @@
-/* A stable radix sort from the top. A run too big for the cache is split by the
- * leading digit of the range that its keys cover, and the items move between the output and a spare
- * copy. A run that fits, a leaf, is sorted from the bottom on just enough leading bits to leave few
- * ties, and the ties are then settled. All threads split a big run together; smaller runs go to one
- * thread each. */
+/* A stable radix sort from the top. A run too big for the cache is split by the leading digit of
+ * the range that its keys cover, and the items move between the output and a spare copy. A run that
+ * fits, a leaf, is sorted from the bottom on just enough leading bits to leave few ties, and the
+ * ties are then settled. All threads split a big run together; smaller runs go to one each. */
 #include "lib/host/radix.h"
-
-enum { MAX_DEPTH = (64 + PP_SORT_MIN_SPLIT_BITS - 1) / PP_SORT_MIN_SPLIT_BITS };
-
-/* The head of a thread's part of the workspace. Its tables and its buffer follow. */
-struct lane {
-    _Alignas(PP_LINE_BYTES) uint32_t bins[2][PP_LEAF_BINS];
-    struct pp_leaf_space leaf;
-    struct pp_split_space split; /* its lines are the leaf's buffer */
-    size_t *bounds;              /* of the buckets of each split under way */
-    struct pp_run surveyed;
-    bool in_order;
-};
 
 /* A run to sort, and the threads that do it, which have the lanes from `lane` on. */
 struct step {
@@ -36,98 +23,12 @@ struct step {
     size_t *bounds;
 };
 
-static size_t line_up(size_t bytes)
+static struct pp_items skip(const struct pp_radix *radix, struct pp_items items, size_t count)
 {
-    return pp_round_up(bytes, PP_LINE_BYTES);
-}
-
-static unsigned split_bits(size_t bytes)
-{
-    return (unsigned)pp_clamp(pp_bit_length((bytes - 1) / PP_SORT_BUCKET_BYTES),
-                              PP_SORT_MIN_SPLIT_BITS, PP_SORT_MAX_SPLIT_BITS);
-}
-
-static size_t items_bytes(const struct pp_radix *radix, size_t count)
-{
-    return line_up(count * radix->key_bytes) + line_up(count * radix->value_bytes);
-}
-
-static struct pp_items items_in(const struct pp_radix *radix, char *memory, size_t count)
-{
-    return (struct pp_items){memory, radix->value_bytes ? memory + line_up(count * radix->key_bytes)
-                                                        : NULL};
-}
-
-/* Runs that fit the cache need only a buffer each. */
-static void lay_out_leaves(struct pp_radix *radix, const struct pp_sort_spec *spec, size_t threads)
-{
-    radix->lanes = pp_clamp(spec->max_runs, 1, threads);
-    radix->leaf_items = spec->max_length;
-    radix->lane_bytes = sizeof(struct lane) + items_bytes(radix, radix->leaf_items);
-}
-
-static void lay_out_splits(struct pp_radix *radix, const struct pp_sort_spec *spec, size_t threads)
-{
-    const size_t item_bytes = radix->key_bytes + radix->value_bytes;
-    const size_t rows = spec->form == PP_ROWS ? pp_max(spec->max_runs, 1) : 1;
-    radix->digits = (size_t)1 << split_bits(spec->max_length * item_bytes);
-    radix->table_bytes = line_up((2 + MAX_DEPTH) * (radix->digits + 1) * sizeof(size_t));
-
-    const size_t budget = PP_SORT_SPARE_BYTES + rows * spec->max_length * item_bytes / 10;
-    const size_t fixed = sizeof(struct lane) + radix->table_bytes + items_bytes(radix, 1);
-    const size_t least = pp_max(PP_SORT_MIN_LEAF_BYTES, radix->digits * 2 * PP_LINE_BYTES);
-    radix->lanes = pp_min(threads, budget / (fixed + least));
-    radix->leaf_items = pp_min(budget / radix->lanes - fixed, PP_SORT_MAX_LEAF_BYTES) / item_bytes;
-    radix->lane_bytes = sizeof(struct lane) + radix->table_bytes +
-                        pp_max(least, items_bytes(radix, radix->leaf_items));
-    radix->spare_items = pp_min(rows, radix->lanes) * spec->max_length;
-}
-
-struct pp_radix pp_radix_for(const struct pp_sort_spec *spec, bool descending, size_t threads,
-                             enum pp_simd simd)
-{
-    struct pp_radix radix = {
-        .passes = pp_sort_passes_for(spec->key, spec->value_bytes),
-        .read_digits = pp_digit_reader_for(pp_key_form_of(spec->key, !spec->value_bytes), simd),
-        .order = pp_key_order_of(spec->key, descending),
-        .begin_bit = spec->begin_bit,
-        .key_bytes = pp_types[spec->key].bytes,
-        .value_bytes = spec->value_bytes,
-    };
-    pp_key_order_narrow(&radix.order, spec->begin_bit, spec->end_bit);
-    if (spec->max_length * (radix.key_bytes + radix.value_bytes) <= PP_SORT_MAX_LEAF_BYTES)
-        lay_out_leaves(&radix, spec, threads);
-    else
-        lay_out_splits(&radix, spec, threads);
-    return radix;
-}
-
-size_t pp_radix_workspace_bytes(const struct pp_radix *radix)
-{
-    return PP_LINE_BYTES + radix->lanes * radix->lane_bytes +
-           items_bytes(radix, radix->spare_items);
-}
-
-static struct lane *lane_at(const struct pp_radix *radix, size_t index)
-{
-    return (void *)(radix->lane_memory + index * radix->lane_bytes);
-}
-
-static void set_up_lane(const struct pp_radix *radix, struct lane *lane)
-{
-    size_t *tables = (void *)(lane + 1);
-    char *buffer = (char *)tables + radix->table_bytes;
-    lane->leaf = (struct pp_leaf_space){items_in(radix, buffer, radix->leaf_items), lane->bins};
-    lane->split = (struct pp_split_space){tables, tables + radix->digits, buffer};
-    lane->bounds = tables + 2 * radix->digits;
-}
-
-void pp_radix_attach(struct pp_radix *radix, void *workspace, size_t lanes)
-{
-    radix->lane_memory = pp_first_line(workspace);
-    radix->spare = items_in(radix, (char *)lane_at(radix, radix->lanes), radix->spare_items);
-    for (size_t lane = 0; lane < lanes; lane++)
-        set_up_lane(radix, lane_at(radix, lane));
+    items.keys += count * radix->key_bytes;
+    if (items.values)
+        items.values += count * radix->value_bytes;
+    return items;
 }
 
 static size_t part_begin(const struct step *step, size_t part)
@@ -139,15 +40,15 @@ static struct pp_run part_of(const struct step *step, size_t part)
 {
     struct pp_run run = step->run;
     if (step->threads > 1) {
-        run.items = pp_radix_skip(step->radix, run.items, part_begin(step, part));
+        run.items = skip(step->radix, run.items, part_begin(step, part));
         run.count = part_begin(step, part + 1) - part_begin(step, part);
     }
     return run;
 }
 
-static struct lane *lane_of(const struct step *step, size_t part)
+static struct pp_radix_lane *lane_of(const struct step *step, size_t part)
 {
-    return lane_at(step->radix, step->lane + part);
+    return pp_radix_lane_at(step->radix, step->lane + part);
 }
 
 static void for_each_part(struct step *step, pp_task *task)
@@ -182,7 +83,7 @@ static void deliver_part(void *job, size_t part, size_t unused)
     (void)unused;
     const struct step *step = job;
     const struct pp_run run = part_of(step, part);
-    const struct pp_items to = pp_radix_skip(step->radix, step->out, part_begin(step, part));
+    const struct pp_items to = skip(step->radix, step->out, part_begin(step, part));
     if (to.keys != run.items.keys)
         memcpy(to.keys, run.items.keys, run.count * step->radix->key_bytes);
     if (to.values != run.items.values)
@@ -193,7 +94,7 @@ static void survey_part(void *job, size_t part, size_t unused)
 {
     (void)unused;
     const struct step *step = job;
-    struct lane *lane = lane_of(step, part);
+    struct pp_radix_lane *lane = lane_of(step, part);
     lane->surveyed = part_of(step, part);
     lane->in_order = step->radix->passes->survey(&lane->surveyed, 1);
 }
@@ -222,7 +123,7 @@ static bool survey(struct step *step)
     run->low = UINT64_MAX;
     run->high = 0;
     for (size_t part = 0; part < step->threads; part++) {
-        const struct lane *lane = lane_of(step, part);
+        const struct pp_radix_lane *lane = lane_of(step, part);
         in_order = in_order && lane->in_order && lane->surveyed.low >= run->high;
         run->low = lane->surveyed.low < run->low ? lane->surveyed.low : run->low;
         run->high = lane->surveyed.high > run->high ? lane->surveyed.high : run->high;
@@ -307,7 +208,7 @@ static struct step bucket_of(const struct step *step, size_t digit, size_t lane)
     struct step bucket = {
         .radix = step->radix,
         .run = step->run,
-        .out = pp_radix_skip(step->radix, step->out, begin),
+        .out = skip(step->radix, step->out, begin),
         .spare_index = step->spare_index + begin,
         .lane = step->lane + lane,
         .threads =
@@ -315,7 +216,7 @@ static struct step bucket_of(const struct step *step, size_t digit, size_t lane)
         .shared_items = step->shared_items,
         .depth = step->depth + 1,
     };
-    bucket.run.items = pp_radix_skip(step->radix, step->target, begin);
+    bucket.run.items = skip(step->radix, step->target, begin);
     bucket.run.count = count;
     pp_bound_to_digit(&bucket.run, step->shift, digit);
     return bucket;
@@ -333,13 +234,13 @@ static void split(struct step *step)
     const struct pp_radix *radix = step->radix;
     const struct pp_run *run = &step->run;
     const unsigned range_bits = range_bits_of(step);
-    const unsigned bits = split_bits(run->count * (radix->key_bytes + radix->value_bytes));
+    const unsigned bits = pp_split_bits(run->count * (radix->key_bytes + radix->value_bytes));
     const struct pp_items out = step->out;
     const bool in_output =
         run->items.keys == out.keys || (out.values && run->items.values == out.values);
     step->shift = radix->begin_bit + (range_bits > bits ? range_bits - bits : 0);
     step->digits = (size_t)((run->high - run->low) >> step->shift) + 1;
-    step->target = in_output ? pp_radix_skip(radix, radix->spare, step->spare_index) : out;
+    step->target = in_output ? skip(radix, radix->spare, step->spare_index) : out;
     step->bounds = lane_of(step, 0)->bounds + step->depth * (radix->digits + 1);
 
     for_each_part(step, count_part);

@@ -1,4 +1,5 @@
-/* The radix sort of one run of items, by one thread or by several. */
+/* The radix sort of one run of items, by one thread or by several. radix_layout.c plans it, and
+ * radix.c runs it. */
 #ifndef PP_HOST_RADIX_H
 #define PP_HOST_RADIX_H
 
@@ -22,6 +23,16 @@ struct pp_radix {
     size_t spare_items; /* none, the array's length, or a row for each lane that can have one */
     char *lane_memory;
     struct pp_items spare;
+};
+
+/* The head of a thread's part of the workspace. Its tables and its buffer follow. */
+struct pp_radix_lane {
+    _Alignas(PP_LINE_BYTES) uint32_t bins[2][PP_LEAF_BINS];
+    struct pp_leaf_space leaf;
+    struct pp_split_space split; /* its lines are the leaf's buffer */
+    size_t *bounds;              /* of the buckets of each split under way */
+    struct pp_run surveyed;
+    bool in_order;
 };
 
 /* Each output equals its input or is apart from it, and the inputs are not otherwise written. */
@@ -48,13 +59,16 @@ size_t pp_radix_threads(const struct pp_radix *radix, size_t count, size_t avail
 void pp_radix_sort(const struct pp_radix *radix, const struct pp_radix_run *run, size_t lane,
                    size_t threads);
 
-static inline struct pp_items pp_radix_skip(const struct pp_radix *radix, struct pp_items items,
-                                            size_t count)
+static inline struct pp_radix_lane *pp_radix_lane_at(const struct pp_radix *radix, size_t index)
 {
-    items.keys += count * radix->key_bytes;
-    if (items.values)
-        items.values += count * radix->value_bytes;
-    return items;
+    return (void *)(radix->lane_memory + index * radix->lane_bytes);
+}
+
+/* The width of the digit that splits a run of so many bytes. */
+static inline unsigned pp_split_bits(size_t bytes)
+{
+    return (unsigned)pp_clamp(pp_bit_length((bytes - 1) / PP_SORT_BUCKET_BYTES),
+                              PP_SORT_MIN_SPLIT_BITS, PP_SORT_MAX_SPLIT_BITS);
 }
 
 #endif

@@ -4,7 +4,6 @@
 
 #include "lib/host/host.h"
 #include "lib/host/totals.h"
-#include "lib/pairs.h"
 
 enum {
     FAN = PP_REDUCE_FAN,
@@ -114,7 +113,7 @@ static uint64_t total_of_tile(const struct job *job, const struct source *source
     return pp_load(columns, 0, bytes);
 }
 
-static void total_tile(void *argument, size_t tile, size_t unused)
+static void store_tile_total(void *argument, size_t tile, size_t unused)
 {
     (void)unused;
     const struct job *job = argument;
@@ -188,7 +187,7 @@ static void reduce_array(struct job *job)
     const size_t tiles = pp_divide_up(job->in.count, pp_reduce_tile_items(job->plan));
     const bool to_index = job->plan->reduction == PP_REDUCE_TO_INDEX;
     if (tiles > 1)
-        pp_parallel(threads_for(job->plan, job->in.count, 0), tiles, total_tile, job);
+        pp_parallel(threads_for(job->plan, job->in.count, 0), tiles, store_tile_total, job);
     if (tiles > 1 && !to_index)
         job->in = source_of_words(job->totals, tiles);
     /* Only tasks run in the default floating-point mode. */

@@ -2,14 +2,8 @@
 #ifndef PP_HOST_SCAN_H
 #define PP_HOST_SCAN_H
 
+#include "kernels/scan/bracketing.h"
 #include "lib/host/host.h"
-
-/* The units of doc/scan.md. */
-enum {
-    PP_SCAN_GROUP_BYTES = 16,
-    PP_SCAN_RUNGS = 32, /* numbers in a ladder: groups in a row, tiles in a span */
-    PP_SCAN_ROWS = 8
-};
 
 /* Items for a vector loop to scan. */
 struct pp_stretch {
@@ -22,7 +16,10 @@ struct pp_stretch {
 
 /* Forward sums in one instruction set. The step numbers are those of doc/scan.md. */
 struct pp_vector_sums {
-    /* Scans so many cache lines of items of 4 or 8 bytes, and returns the new carry. */
+    /* The total of so many cache lines of items of 4 or 8 bytes. */
+    uint64_t (*total_integers)(const void *in, size_t lines, size_t bytes);
+
+    /* Scans such lines, and returns the new carry. */
     uint64_t (*sum_integers)(const struct pp_stretch *stretch, size_t lines, uint64_t carry,
                              size_t bytes);
 

@@ -127,7 +127,12 @@ PP_GENERIC size_t scan_chunk(struct job *job, size_t chunk, atomic_size_t *untak
     char *out = (char *)scan->out + offset;
 
     const bool is_last = skipped + count == scan->count;
-    const uint64_t total = is_last ? job->identity : total_of(form, in, count, job->identity);
+    const bool in_vectors = rule == ADD && bytes >= 4 && scan->vectors;
+    uint64_t total = job->identity;
+    if (!is_last)
+        total = in_vectors
+                    ? scan->vectors->total_integers(in, PP_CHUNK_BYTES / PP_LINE_BYTES, bytes)
+                    : total_of(form, in, count, job->identity);
     pp_relay_await(&job->relay, chunk);
     uint64_t carry = job->carry;
     if (chunk == 0 && scan->initial)
@@ -135,9 +140,8 @@ PP_GENERIC size_t scan_chunk(struct job *job, size_t chunk, atomic_size_t *untak
     job->carry = combine(form, carry, total);
     pp_relay_pass(&job->relay);
 
-    const bool in_vectors = rule == ADD && bytes >= 4 && scan->vectors;
     const size_t next = in_vectors ? (*untaken)++ : chunk;
-    const size_t lead = is_last ? PP_PREFETCH_BYTES : (next - chunk) * PP_CHUNK_BYTES;
+    const size_t lead = is_last ? PP_SCAN_WEAVE_BYTES : (next - chunk) * PP_CHUNK_BYTES;
     if (in_vectors)
         carry = sweep_vectors(form, scan, out, in, count, carry, (uintptr_t)in + lead);
     else if (scan->exclusive && scan->backward)

@@ -10,10 +10,10 @@
 enum {
     GROUP_BYTES = PP_SCAN_GROUP_BYTES,
     RUNGS = PP_SCAN_RUNGS,
-    ROWS = PP_SCAN_ROWS,
+    ROWS = PP_SCAN_STRIP_ROWS,
     STRIP_GROUPS = ROWS * RUNGS,
-    STRIP_BYTES = STRIP_GROUPS * GROUP_BYTES,
-    TILE_STRIPS = 8,
+    STRIP_BYTES = PP_SCAN_STRIP_BYTES,
+    TILE_STRIPS = PP_SCAN_TILE_STRIPS,
     MAX_CHUNK_STRIPS = PP_SCAN_OFFSET_BYTES / (STRIP_GROUPS * sizeof(float)),
     MARGIN = RUNGS / 2, /* neutral numbers before a ladder's, so that its steps need no bounds */
     PITCH = MARGIN + RUNGS
@@ -301,73 +301,105 @@ PP_GENERIC size_t chunk_strips(struct form form)
     return PP_SCAN_OFFSET_BYTES / (STRIP_GROUPS * number_bytes(form));
 }
 
-PP_GENERIC size_t scan_chunk(struct form form, struct job *job, size_t chunk,
-                             atomic_size_t *untaken)
+/* What a chunk keeps of its strips between its two passes. */
+struct chunk {
+    NUMBERS(PP_SCAN_OFFSET_BYTES) offsets; /* of their groups */
+    double sums[MAX_CHUNK_STRIPS];         /* their totals, and later their bases */
+    size_t first, strips;
+};
+
+PP_GENERIC void *offsets_of(struct form form, struct chunk *chunk, size_t strip)
 {
-    const struct pp_host_scan scan = job->scan;
-    const size_t first = chunk * chunk_strips(form);
-    const size_t strips =
-        pp_min(chunk_strips(form), pp_divide_up(scan.count * form.item_bytes, STRIP_BYTES) - first);
-    const size_t offset_bytes = STRIP_GROUPS * number_bytes(form);
-    NUMBERS(PP_SCAN_OFFSET_BYTES) offsets;
-    double sums[MAX_CHUNK_STRIPS];
+    return (char *)&chunk->offsets + strip * STRIP_GROUPS * number_bytes(form);
+}
+
+PP_GENERIC bool in_vectors(struct form form, const struct pp_host_scan *scan)
+{
+    return form.item_bytes == 4 && !form.product && scan->vectors;
+}
+
+PP_GENERIC void total_strips(struct form form, const struct pp_host_scan *scan, struct chunk *chunk)
+{
     struct strip_buffer buffer;
     struct ladders ladders;
-    const struct pp_vector_sums *vectors =
-        form.item_bytes == 4 && !form.product ? scan.vectors : NULL;
-
     set_margins(form, &ladders);
-    for (size_t i = 0; i < strips; i++) {
-        const struct strip strip = locate(form, &scan, first + i);
-        const void *numbers = read_strip(form, &scan, strip, &buffer);
-        if (vectors) {
-            sums[i] = vectors->offset_floats(offsets.narrow + i * STRIP_GROUPS, numbers);
+    for (size_t i = 0; i < chunk->strips; i++) {
+        const struct strip strip = locate(form, scan, chunk->first + i);
+        const void *numbers = read_strip(form, scan, strip, &buffer);
+        if (in_vectors(form, scan)) {
+            chunk->sums[i] = scan->vectors->offset_floats(offsets_of(form, chunk, i), numbers);
             continue;
         }
         for (size_t row = 0; row < ROWS; row++) {
-            prefetch_row(strip.in, row, scan.backward);
+            prefetch_row(strip.in, row, scan->backward);
             total_row(form, &ladders.even, numbers, row);
         }
         total_columns(form, &ladders.even);
-        sums[i] = offset_groups(form, (char *)&offsets + i * offset_bytes, &ladders);
+        chunk->sums[i] = offset_groups(form, offsets_of(form, chunk, i), &ladders);
     }
+}
 
-    pp_relay_await(&job->relay, chunk);
+/* Returns the total of all items up to the chunk's end. */
+PP_GENERIC double base_tiles(struct form form, struct job *job, struct chunk *chunk)
+{
     double total = 0;
-    for (size_t i = 0; i < strips; i += TILE_STRIPS)
-        total = base_strips(form, job, (first + i) / TILE_STRIPS, &sums[i],
-                            pp_min(TILE_STRIPS, strips - i));
-    pp_relay_pass(&job->relay);
-    if (scan.total_out && (first + strips) * STRIP_BYTES >= scan.count * form.item_bytes)
-        put(form, scan.total_out, 0, total);
+    for (size_t i = 0; i < chunk->strips; i += TILE_STRIPS)
+        total = base_strips(form, job, (chunk->first + i) / TILE_STRIPS, &chunk->sums[i],
+                            pp_min(TILE_STRIPS, chunk->strips - i));
+    return total;
+}
 
-    const size_t next = vectors ? (*untaken)++ : chunk;
-    const size_t lead = (next - chunk) * chunk_strips(form) * STRIP_BYTES;
-    const bool streams = scan.streams && (uintptr_t)scan.out % GROUP_BYTES == 0;
-    for (size_t i = 0; i < strips; i++) {
-        const struct strip strip = locate(form, &scan, first + i);
-        const void *in = read_strip(form, &scan, strip, &buffer);
+/* Vector loops prefetch the items that lie `lead` bytes on. */
+PP_GENERIC void scan_strips(struct form form, const struct pp_host_scan *scan, struct chunk *chunk,
+                            size_t lead)
+{
+    const bool streams = scan->streams && (uintptr_t)scan->out % GROUP_BYTES == 0;
+    struct strip_buffer buffer;
+    for (size_t i = 0; i < chunk->strips; i++) {
+        const struct strip strip = locate(form, scan, chunk->first + i);
+        const void *in = read_strip(form, scan, strip, &buffer);
         void *out = strip.direct ? (void *)strip.out : (void *)&buffer.numbers;
-        const void *own_offsets = (char *)&offsets + i * offset_bytes;
-        if (vectors) {
-            const struct pp_stretch stretch = {out, in, (uintptr_t)strip.in + lead, scan.exclusive,
+        const void *offsets = offsets_of(form, chunk, i);
+        const double base = chunk->sums[i];
+        if (in_vectors(form, scan)) {
+            const struct pp_stretch stretch = {out, in, (uintptr_t)strip.in + lead, scan->exclusive,
                                                streams && strip.direct};
-            vectors->sum_floats(&stretch, own_offsets, (float)sums[i]);
+            scan->vectors->sum_floats(&stretch, offsets, (float)base);
         } else {
             for (size_t row = 0; row < ROWS; row++) {
-                prefetch_row(strip.out, row, scan.backward);
-                if (scan.exclusive)
-                    scan_row(form, out, in, own_offsets, sums[i], row, true);
+                prefetch_row(strip.out, row, scan->backward);
+                if (scan->exclusive)
+                    scan_row(form, out, in, offsets, base, row, true);
                 else
-                    scan_row(form, out, in, own_offsets, sums[i], row, false);
+                    scan_row(form, out, in, offsets, base, row, false);
             }
         }
         if (!strip.direct)
-            write_strip(form, &scan, strip, &buffer);
+            write_strip(form, scan, strip, &buffer);
     }
     if (streams)
         pp_stream_fence();
-    return vectors ? next : (*untaken)++;
+}
+
+PP_GENERIC size_t scan_chunk(struct form form, struct job *job, size_t number,
+                             atomic_size_t *untaken)
+{
+    const struct pp_host_scan scan = job->scan;
+    const size_t all_strips = pp_divide_up(scan.count * form.item_bytes, STRIP_BYTES);
+    struct chunk chunk;
+    chunk.first = number * chunk_strips(form);
+    chunk.strips = pp_min(chunk_strips(form), all_strips - chunk.first);
+    total_strips(form, &scan, &chunk);
+
+    pp_relay_await(&job->relay, number);
+    const double total = base_tiles(form, job, &chunk);
+    pp_relay_pass(&job->relay);
+    if (scan.total_out && chunk.first + chunk.strips == all_strips)
+        put(form, scan.total_out, 0, total);
+
+    const size_t next = in_vectors(form, &scan) ? (*untaken)++ : number;
+    scan_strips(form, &scan, &chunk, (next - number) * chunk_strips(form) * STRIP_BYTES);
+    return in_vectors(form, &scan) ? next : (*untaken)++;
 }
 
 #define INSTANCE(name, item_bytes, product)                                                        \

@@ -24,12 +24,22 @@ VECTOR_GENERIC vector load(const void *array, size_t index)
     return INTRINSIC(loadu_ps)((const float *)array + index * LANES);
 }
 
+/* Reorders the lines of each weave to visit its pages in turn. The hardware's prefetcher follows
+ * every page by itself, so more lines are then in flight. */
+VECTOR_GENERIC const void *woven(uintptr_t address)
+{
+    const uintptr_t line = address % PP_SCAN_WEAVE_BYTES / PP_LINE_BYTES;
+    const uintptr_t page = line % PP_SCAN_WEAVE_PAGES, line_in_page = line / PP_SCAN_WEAVE_PAGES;
+    return (const void *)(address - address % PP_SCAN_WEAVE_BYTES + page * PP_PAGE_BYTES +
+                          line_in_page * PP_LINE_BYTES);
+}
+
 /* Writes vector `index` of a stretch. */
 VECTOR_GENERIC void emit(struct pp_stretch stretch, size_t index, vector items)
 {
     float *to = (float *)stretch.out + index * LANES;
     if (index % LINE_VECTORS == 0)
-        __builtin_prefetch((const void *)(stretch.upcoming + index * sizeof items), 0, 2);
+        __builtin_prefetch(woven(stretch.upcoming + index * sizeof items), 0, 2);
     if (!stretch.streams) {
         pp_prefetch_ahead(to, false);
         INTRINSIC(storeu_ps)(to, items);
@@ -86,6 +96,22 @@ VECTOR_TARGET static uint64_t sum_integers(const struct pp_stretch *stretch, siz
                                            uint64_t carry, size_t bytes)
 {
     return bytes == 4 ? sum_words(*stretch, lines, carry, 4) : sum_words(*stretch, lines, carry, 8);
+}
+
+VECTOR_GENERIC uint64_t total_words(const void *in, size_t lines, size_t bytes)
+{
+    vector totals = {0};
+    for (size_t i = 0; i < lines * LINE_VECTORS; i++)
+        totals = add_words(totals, load(in, i), bytes);
+    uint64_t total = 0;
+    for (size_t i = 0; i < sizeof totals / bytes; i++)
+        total += bytes == 4 ? ((narrow_words)totals)[i] : ((wide_words)totals)[i];
+    return total;
+}
+
+VECTOR_TARGET static uint64_t total_integers(const void *in, size_t lines, size_t bytes)
+{
+    return bytes == 4 ? total_words(in, lines, 4) : total_words(in, lines, 8);
 }
 
 /* Turns four vectors of groups into one for each place in a group, and back. Lane 4j + k then
@@ -146,7 +172,7 @@ VECTOR_TARGET static float offset_floats(float *offsets, const void *in)
 #pragma GCC unroll 4
     for (size_t i = 0; i < ROW_VECTORS; i++)
         columns[i] = neutral();
-    for (size_t first = 0; first < (size_t)PP_SCAN_ROWS * ROW_VECTORS; first += ROW_VECTORS) {
+    for (size_t first = 0; first < (size_t)PP_SCAN_STRIP_ROWS * ROW_VECTORS; first += ROW_VECTORS) {
         vector totals[ROW_VECTORS];
 #pragma GCC unroll 4
         for (size_t i = 0; i < ROW_VECTORS; i++) {
@@ -171,7 +197,7 @@ VECTOR_TARGET static void sum_floats(const struct pp_stretch *strip, const float
                                      float base)
 {
     const struct pp_stretch stretch = *strip;
-    for (size_t block = 0; block < (size_t)PP_SCAN_ROWS * ROW_VECTORS; block++) {
+    for (size_t block = 0; block < (size_t)PP_SCAN_STRIP_ROWS * ROW_VECTORS; block++) {
         vector chain = base + by_columns(load(offsets, block), VECTOR_GROUPS);
         vector places[GROUP_ITEMS];
         load_places(places, stretch.in, block);
@@ -188,4 +214,4 @@ VECTOR_TARGET static void sum_floats(const struct pp_stretch *strip, const float
     }
 }
 
-const struct pp_vector_sums VECTOR_SUMS = {sum_integers, offset_floats, sum_floats};
+const struct pp_vector_sums VECTOR_SUMS = {total_integers, sum_integers, offset_floats, sum_floats};

@@ -90,7 +90,7 @@ static parprim_status run(const struct pp_search_plan *plan, const struct pp_sea
         .form = pp_key_form_of(plan->key, false),
         .order = pp_key_order_of(plan->key, descending != upper),
         .upper = upper,
-        .index_bytes = plan->base.flags & PARPRIM_INDEX_64 ? 8 : 4,
+        .index_bytes = pp_index_bytes(&plan->base),
     };
     if (plan->bucket_bits)
         turn_to_buckets(&job);

@@ -1,16 +1,12 @@
 /* Segmented scans on the CPU, in chunks as in scan.c, and bracketed as doc/scan.md lays down; the
- * step numbers are from there. Items become words a strip at a time, unless they are such already.
- */
-#include "lib/host/heads.h"
+ * step numbers are from there. */
 #include "lib/host/scan.h"
-#include "lib/host/totals.h"
+#include "lib/host/segmented_strips.h"
 
 enum {
     RUNGS = PP_SEGMENTED_STRIP_GROUPS, /* also the tiles of a span */
     LADDER_STEPS = 5,
     STRIPS = PP_SEGMENTED_TILE_STRIPS,
-    STRIP_BYTES = PP_SEGMENTED_GROUP_BYTES * RUNGS,
-    MAX_STRIP_ITEMS = STRIP_BYTES / sizeof(uint32_t),
     CHUNK_TILES = PP_CHUNK_BYTES / PP_SEGMENTED_TILE_BYTES
 };
 
@@ -27,12 +23,7 @@ struct ladder {
 };
 
 struct job {
-    const struct pp_segmented_scan_plan *plan;
-    struct pp_segmented_arrays arrays;
-    struct pp_totals totals;
-    struct pp_extent extent;
-    size_t group_items, strip_items, tiles;
-    bool backward, exclusive;
+    struct pp_course course;
 
     /* Guarded by the relay. */
     struct ladder span;
@@ -41,14 +32,8 @@ struct job {
     struct pp_relay relay;
 };
 
-/* Its groups, and the bits of their restarts, are in scan order. */
-struct strip {
-    size_t first;
-    struct pp_extent live;
-    struct pp_group_marks marks[RUNGS];
-    uint32_t tails[RUNGS];
+struct strip_sums {
     struct total ladder[RUNGS], base;
-    size_t runs; /* that end within it, and later before it */
 };
 
 PP_GENERIC struct total join(struct form form, struct total a, struct total b)
@@ -79,128 +64,6 @@ PP_GENERIC void prefetch_group(const char *group, bool backward)
         pp_prefetch_ahead(group + line, backward);
 }
 
-static size_t group_in_memory(const struct job *job, size_t group)
-{
-    return job->backward ? RUNGS - 1 - group : group;
-}
-
-static uint32_t reverse_bits(uint32_t bits)
-{
-    bits = __builtin_bswap32(bits);
-    bits = (bits & 0x0F0F0F0F) << 4 | (bits >> 4 & 0x0F0F0F0F);
-    bits = (bits & 0x33333333) << 2 | (bits >> 2 & 0x33333333);
-    return (bits & 0x55555555) << 1 | (bits >> 1 & 0x55555555);
-}
-
-/* `number` counts strips in scan order. */
-static void mark_strip(const struct job *job, struct strip *strip, size_t number)
-{
-    const struct pp_heads *heads = &job->arrays.heads;
-    const size_t items = job->group_items;
-    const size_t first =
-        (job->backward ? job->tiles * STRIPS - 1 - number : number) * job->strip_items;
-    const size_t end = first + job->strip_items;
-    uint32_t bits[MAX_STRIP_ITEMS / 32 + 1] = {0};
-    strip->first = first;
-    strip->live = (struct pp_extent){pp_clamp(job->extent.begin, first, end),
-                                     pp_clamp(job->extent.end, first, end)};
-    strip->runs = 0;
-    if (strip->live.begin < strip->live.end)
-        pp_find_heads(bits, heads, job->plan->head_type, first,
-                      pp_min(end + 1, job->extent.end) - first);
-    for (size_t group = 0; group < RUNGS; group++) {
-        const size_t place = group_in_memory(job, group) * items;
-        const uint64_t own = pp_load(&bits[place / 32], 0, 8) >> place % 32;
-        strip->marks[group] = pp_mark_group(heads, job->extent, first + place, (uint32_t)items, own,
-                                            job->backward, job->plan->base.carry.initial);
-        if (job->backward)
-            strip->marks[group].restarts =
-                reverse_bits(strip->marks[group].restarts) >> (32 - items);
-        strip->tails[group] = job->arrays.count_out ? pp_tails_of(strip->marks[group], own) : 0;
-        if (strip->tails[group])
-            strip->runs += (size_t)__builtin_popcount(strip->tails[group]);
-    }
-}
-
-/* The items from `item` on that lie side by side, up to `end`, and the index of the first. */
-static size_t stretch_at(const struct pp_heads *rows, size_t item, size_t end, size_t *index)
-{
-    const size_t row = rows->padding ? item / rows->length : 0;
-    *index = item + row * rows->padding;
-    return (rows->padding ? pp_min(end, (row + 1) * rows->length) : end) - item;
-}
-
-/* Where the strip's words are in an array of this type, or NULL if they must be staged. */
-static void *words_in(const struct job *job, const struct strip *strip, const void *array,
-                      parprim_type type)
-{
-    size_t index = 0;
-    const size_t count = stretch_at(&job->arrays.heads, strip->live.begin, strip->live.end, &index);
-    if (count < job->strip_items || !pp_holds_words(&job->totals, type))
-        return NULL;
-    return (char *)array + index * job->totals.form.bytes;
-}
-
-static const char *read_strip(const struct job *job, const struct strip *strip, char *buffer)
-{
-    const parprim_type type = job->plan->in;
-    const size_t bytes = job->totals.form.bytes;
-    const char *words = words_in(job, strip, job->arrays.in, type);
-    if (words)
-        return words;
-    if (strip->live.end - strip->live.begin < job->strip_items)
-        for (size_t i = 0; i < job->strip_items; i++)
-            pp_store(buffer, i, bytes, job->totals.neutral);
-    for (size_t item = strip->live.begin, index = 0; item < strip->live.end;) {
-        const size_t count = stretch_at(&job->arrays.heads, item, strip->live.end, &index);
-        pp_read_words(&job->totals, buffer + (item - strip->first) * bytes,
-                      (const char *)job->arrays.in + index * pp_types[type].bytes, type, count);
-        item += count;
-    }
-    return buffer;
-}
-
-static void write_strip(const struct job *job, const struct strip *strip, const char *words)
-{
-    const parprim_type type = job->plan->out;
-    for (size_t item = strip->live.begin, index = 0; item < strip->live.end;) {
-        const size_t count = stretch_at(&job->arrays.heads, item, strip->live.end, &index);
-        pp_write_words(&job->totals, (char *)job->arrays.out + index * pp_types[type].bytes, type,
-                       words + (item - strip->first) * job->totals.form.bytes, count);
-        item += count;
-    }
-}
-
-static void copy_key(const struct job *job, size_t run, size_t item)
-{
-    const size_t bytes = job->arrays.heads.bytes;
-    char *to = (char *)job->arrays.keys_out + run * bytes;
-    const char *from = (const char *)job->arrays.heads.array + item * bytes;
-    if (bytes > sizeof(uint64_t))
-        memcpy(to, from, bytes);
-    else
-        pp_store(to, 0, bytes, pp_load(from, 0, bytes));
-}
-
-/* The last value of each run goes out, with the first key of the next. */
-static void write_runs(const struct job *job, const struct strip *strip, char *words)
-{
-    const parprim_type type = job->plan->out;
-    const size_t bytes = job->totals.form.bytes;
-    size_t runs = 0;
-    if (strip->first == 0)
-        copy_key(job, 0, 0);
-    for (size_t group = 0; group < RUNGS; group++)
-        for (uint32_t tails = strip->tails[group]; tails; tails &= tails - 1) {
-            const size_t tail = group * job->group_items + (size_t)__builtin_ctz(tails);
-            pp_store(words, runs++, bytes, pp_load(words, tail, bytes));
-            if (strip->first + tail + 1 < job->extent.end)
-                copy_key(job, strip->runs + runs, strip->first + tail + 1);
-        }
-    pp_write_words(&job->totals, (char *)job->arrays.out + strip->runs * pp_types[type].bytes, type,
-                   words, runs);
-}
-
 enum output { NO_OUTPUT, INCLUSIVE, EXCLUSIVE };
 
 /* A group's words in scan order. `out` may equal `in`. */
@@ -210,12 +73,13 @@ struct walk {
     ptrdiff_t step; /* in bytes */
 };
 
-PP_GENERIC struct walk walk_of(struct form form, const struct job *job, char *out, const char *in,
-                               size_t group)
+PP_GENERIC struct walk walk_of(struct form form, const struct pp_course *course, char *out,
+                               const char *in, size_t group)
 {
-    const size_t first = group_in_memory(job, group) * PP_SEGMENTED_GROUP_BYTES +
-                         (job->backward ? PP_SEGMENTED_GROUP_BYTES - form.bytes : 0);
-    return (struct walk){out + first, in + first, (job->backward ? -1 : 1) * (ptrdiff_t)form.bytes};
+    const size_t first = pp_group_in_memory(course, group) * PP_SEGMENTED_GROUP_BYTES +
+                         (course->backward ? PP_SEGMENTED_GROUP_BYTES - form.bytes : 0);
+    return (struct walk){out + first, in + first,
+                         (course->backward ? -1 : 1) * (ptrdiff_t)form.bytes};
 }
 
 PP_GENERIC uint64_t chain_word(struct form form, struct walk walk, size_t i, uint64_t running,
@@ -253,37 +117,35 @@ PP_GENERIC uint64_t chain_words(struct form form, struct walk walk, size_t begin
 }
 
 /* Steps 1 and 2. Only rounding needs the ladder. */
-PP_GENERIC void total_groups(struct form form, const struct job *job, struct strip *strip,
+PP_GENERIC void total_groups(struct form form, const struct pp_course *course,
+                             const struct pp_strip *strip, struct strip_sums *sums,
                              const char *words)
 {
     const size_t items = PP_SEGMENTED_GROUP_BYTES / form.bytes;
-    struct total chain = {job->totals.neutral, false};
+    struct total chain = {course->totals.neutral, false};
     struct ladder ladder;
     ladder.reach = 0;
     ladder.closed = false;
     for (size_t group = 0; group < RUNGS; group++) {
-        const struct walk walk = walk_of(form, job, (char *)words, words, group);
+        const struct walk walk = walk_of(form, course, (char *)words, words, group);
         const uint32_t restarts = strip->marks[group].restarts;
-        struct total total = {job->totals.neutral, restarts != 0};
-        prefetch_group(walk.in, job->backward);
+        struct total total = {course->totals.neutral, restarts != 0};
+        prefetch_group(walk.in, course->backward);
         total.word =
             chain_words(form, walk, pp_bit_length(restarts >> 1), items, total.word, NO_OUTPUT);
         chain = form.rounds ? climb(form, &ladder, group, total) : join(form, chain, total);
-        strip->ladder[group] = chain;
+        sums->ladder[group] = chain;
     }
 }
 
-/* Steps 3 to 6. */
-PP_GENERIC void base_strips(struct form form, struct job *job, size_t tile, struct strip *strips,
+/* Steps 3 to 6, for a tile's strips. */
+PP_GENERIC void base_strips(struct form form, struct job *job, size_t tile, struct strip_sums *sums,
                             struct total initial)
 {
-    struct total chain = {job->totals.neutral, false};
+    struct total chain = {job->course.totals.neutral, false};
     for (size_t i = 0; i < STRIPS; i++) {
-        const size_t runs = strips[i].runs;
-        strips[i].base = join(form, job->tile_base, join(form, initial, chain));
-        strips[i].runs = job->runs;
-        job->runs += runs;
-        chain = join(form, chain, strips[i].ladder[RUNGS - 1]);
+        sums[i].base = join(form, job->tile_base, join(form, initial, chain));
+        chain = join(form, chain, sums[i].ladder[RUNGS - 1]);
     }
     const struct total tiles = climb(form, &job->span, tile % RUNGS, join(form, initial, chain));
     job->tile_base = join(form, job->span_base, tiles);
@@ -291,67 +153,58 @@ PP_GENERIC void base_strips(struct form form, struct job *job, size_t tile, stru
         job->span_base = job->tile_base;
 }
 
-static void write_total(const struct job *job, uint64_t total)
+static void write_total(const struct pp_course *course, uint64_t total)
 {
-    const struct pp_carry *carry = &job->plan->base.carry;
-    if (pp_is_closed(&job->arrays.heads, job->extent, !job->backward))
-        total = job->totals.nothing;
+    const struct pp_carry *carry = &course->plan->base.carry;
+    if (pp_is_closed(&course->arrays.heads, course->extent, !course->backward))
+        total = course->totals.nothing;
     if (carry->total_out)
-        pp_write_words(&job->totals, carry->total_out, pp_accumulator_of(job->plan->out), &total,
-                       1);
+        pp_write_words(&course->totals, carry->total_out, pp_accumulator_of(course->plan->out),
+                       &total, 1);
 }
 
 /* Steps 7 and 8. */
-PP_GENERIC void run_groups(struct form form, const struct job *job, const struct strip *strip,
-                           char *out, const char *in)
+PP_GENERIC void run_groups(struct form form, const struct pp_course *course,
+                           const struct pp_strip *strip, const struct strip_sums *sums, char *out,
+                           const char *in)
 {
     const size_t items = PP_SEGMENTED_GROUP_BYTES / form.bytes;
     for (size_t group = 0; group < RUNGS; group++) {
-        const struct walk walk = walk_of(form, job, out, in, group);
+        const struct walk walk = walk_of(form, course, out, in, group);
         uint64_t ends = strip->marks[group].restarts | (uint64_t)1 << items;
         uint64_t running =
-            (group ? join(form, strip->base, strip->ladder[group - 1]) : strip->base).word;
-        prefetch_group(walk.out, job->backward);
+            (group ? join(form, sums->base, sums->ladder[group - 1]) : sums->base).word;
+        prefetch_group(walk.out, course->backward);
         for (size_t begin = 0;; ends &= ends - 1) {
             const size_t end = (size_t)__builtin_ctzll(ends);
-            running = job->exclusive ? chain_words(form, walk, begin, end, running, EXCLUSIVE)
-                                     : chain_words(form, walk, begin, end, running, INCLUSIVE);
+            running = course->exclusive ? chain_words(form, walk, begin, end, running, EXCLUSIVE)
+                                        : chain_words(form, walk, begin, end, running, INCLUSIVE);
             if (end == items)
                 break;
             const ptrdiff_t at = (ptrdiff_t)end * walk.step;
             running = pp_load(walk.in + at, 0, form.bytes);
-            pp_store(walk.out + at, 0, form.bytes, job->exclusive ? job->totals.nothing : running);
+            pp_store(walk.out + at, 0, form.bytes,
+                     course->exclusive ? course->totals.nothing : running);
             begin = end + 1;
         }
         if (strip->marks[group].last)
-            write_total(job, running);
+            write_total(course, running);
     }
 }
 
 /* MIN and MAX of 16-bit floats round it to that type, as a plain scan must. */
-static uint64_t read_initial(const struct job *job)
+static uint64_t read_initial(const struct pp_course *course)
 {
-    const struct pp_segmented_scan_plan *plan = job->plan;
+    const struct pp_segmented_scan_plan *plan = course->plan;
     uint64_t word = 0;
     uint64_t item = 0;
-    pp_read_words(&job->totals, &word, plan->base.carry.initial, pp_accumulator_of(plan->out), 1);
-    if (!job->totals.form.rounds) {
-        pp_write_words(&job->totals, &item, plan->out, &word, 1);
-        pp_read_words(&job->totals, &word, &item, plan->out, 1);
+    pp_read_words(&course->totals, &word, plan->base.carry.initial, pp_accumulator_of(plan->out),
+                  1);
+    if (!course->totals.form.rounds) {
+        pp_write_words(&course->totals, &item, plan->out, &word, 1);
+        pp_read_words(&course->totals, &word, &item, plan->out, 1);
     }
     return word;
-}
-
-static void finish_strip(const struct job *job, const struct strip *strip, char *buffer)
-{
-    const char *in = read_strip(job, strip, buffer);
-    char *out =
-        job->arrays.count_out ? NULL : words_in(job, strip, job->arrays.out, job->plan->out);
-    WITH_FORM(job->totals.form, run_groups, job, strip, out ? out : buffer, in);
-    if (job->arrays.count_out)
-        write_runs(job, strip, buffer);
-    else if (!out)
-        write_strip(job, strip, buffer);
 }
 
 static bool is_empty(struct pp_extent extent)
@@ -359,43 +212,85 @@ static bool is_empty(struct pp_extent extent)
     return extent.begin == extent.end;
 }
 
-static void scan_chunk(void *argument, size_t chunk, size_t lane)
+struct chunk {
+    size_t first_tile;
+    size_t length; /* in strips */
+    struct pp_strip strips[CHUNK_TILES * STRIPS];
+    struct strip_sums sums[CHUNK_TILES * STRIPS];
+};
+
+static void total_strips(const struct pp_course *course, struct chunk *chunk)
+{
+    _Alignas(PP_LINE_BYTES) char buffer[PP_SEGMENTED_STRIP_BYTES];
+    for (size_t i = 0; i < chunk->length; i++) {
+        struct pp_strip *strip = &chunk->strips[i];
+        pp_mark_strip(course, strip, chunk->first_tile * STRIPS + i);
+        if (is_empty(strip->live))
+            chunk->sums[i].ladder[RUNGS - 1] = (struct total){course->totals.neutral, false};
+        else
+            WITH_FORM(course->totals.form, total_groups, course, strip, &chunk->sums[i],
+                      pp_read_strip(course, strip, buffer));
+    }
+}
+
+static void base_tiles(struct job *job, struct chunk *chunk)
+{
+    const struct pp_course *course = &job->course;
+    for (size_t i = 0; i < chunk->length; i += STRIPS) {
+        const size_t tile = chunk->first_tile + i / STRIPS;
+        struct total initial = {course->totals.neutral, false};
+        if (tile == 0 && course->plan->base.carry.initial)
+            initial.word = read_initial(course);
+        base_strips(course->totals.form, job, tile, &chunk->sums[i], initial);
+    }
+}
+
+static void place_runs(struct job *job, struct chunk *chunk)
+{
+    for (size_t i = 0; i < chunk->length; i++) {
+        const size_t runs = chunk->strips[i].runs;
+        chunk->strips[i].runs = job->runs;
+        job->runs += runs;
+    }
+}
+
+static void finish_strip(const struct pp_course *course, const struct pp_strip *strip,
+                         const struct strip_sums *sums)
+{
+    _Alignas(PP_LINE_BYTES) char buffer[PP_SEGMENTED_STRIP_BYTES];
+    const char *in = pp_read_strip(course, strip, buffer);
+    char *out = pp_place_for_outputs(course, strip, buffer);
+    WITH_FORM(course->totals.form, run_groups, course, strip, sums, out, in);
+    if (out == buffer)
+        pp_write_strip(course, strip, buffer);
+}
+
+static void scan_chunk(void *argument, size_t number, size_t lane)
 {
     (void)lane;
     struct job *job = argument;
-    const size_t first_tile = chunk * CHUNK_TILES;
-    const size_t count = pp_min(CHUNK_TILES, job->tiles - first_tile) * STRIPS;
-    struct strip strips[CHUNK_TILES * STRIPS];
-    _Alignas(PP_LINE_BYTES) char buffer[STRIP_BYTES];
+    struct chunk chunk;
+    chunk.first_tile = number * CHUNK_TILES;
+    chunk.length = pp_min(CHUNK_TILES, job->course.tiles - chunk.first_tile) * STRIPS;
+    total_strips(&job->course, &chunk);
 
-    for (size_t i = 0; i < count; i++) {
-        mark_strip(job, &strips[i], first_tile * STRIPS + i);
-        if (is_empty(strips[i].live))
-            strips[i].ladder[RUNGS - 1] = (struct total){job->totals.neutral, false};
-        else
-            WITH_FORM(job->totals.form, total_groups, job, &strips[i],
-                      read_strip(job, &strips[i], buffer));
-    }
-
-    pp_relay_await(&job->relay, chunk);
-    for (size_t i = 0; i < count; i += STRIPS) {
-        const bool has_initial = first_tile + i == 0 && job->plan->base.carry.initial;
-        const struct total initial = {has_initial ? read_initial(job) : job->totals.neutral, false};
-        base_strips(job->totals.form, job, first_tile + i / STRIPS, &strips[i], initial);
-    }
+    pp_relay_await(&job->relay, number);
+    base_tiles(job, &chunk);
+    place_runs(job, &chunk);
     pp_relay_pass(&job->relay);
 
-    for (size_t i = 0; i < count; i++)
-        if (!is_empty(strips[i].live))
-            finish_strip(job, &strips[i], buffer);
+    for (size_t i = 0; i < chunk.length; i++)
+        if (!is_empty(chunk.strips[i].live))
+            finish_strip(&job->course, &chunk.strips[i], &chunk.sums[i]);
 }
 
 static void scan_nothing(void *argument, size_t task, size_t lane)
 {
     (void)task;
     (void)lane;
-    const struct job *job = argument;
-    write_total(job, job->plan->base.carry.initial ? read_initial(job) : job->totals.nothing);
+    const struct pp_course *course = argument;
+    write_total(course,
+                course->plan->base.carry.initial ? read_initial(course) : course->totals.nothing);
 }
 
 static size_t threads_for(const struct pp_segmented_scan_plan *plan, size_t count)
@@ -409,7 +304,7 @@ static parprim_status run(const struct pp_segmented_scan_plan *plan,
 {
     (void)stream;
     const size_t count = pp_host_count(&plan->base, arrays->count);
-    struct job job = {
+    struct pp_course course = {
         .plan = plan,
         .arrays = *arrays,
         .totals = pp_totals_of(plan->out, plan->op, plan->base.flags),
@@ -417,14 +312,16 @@ static parprim_status run(const struct pp_segmented_scan_plan *plan,
         .backward = plan->base.flags & PARPRIM_BACKWARD,
         .exclusive = plan->base.flags & PARPRIM_EXCLUSIVE,
     };
-    job.group_items = PP_SEGMENTED_GROUP_BYTES / job.totals.form.bytes;
-    job.strip_items = job.group_items * RUNGS;
-    job.tiles = pp_divide_up(count, job.strip_items * STRIPS);
-    job.span_base.word = job.tile_base.word = job.totals.neutral;
-    if (is_empty(job.extent)) /* only tasks run in the default floating-point mode */
-        pp_parallel(1, 1, scan_nothing, &job);
+    course.group_items = PP_SEGMENTED_GROUP_BYTES / course.totals.form.bytes;
+    course.strip_items = course.group_items * RUNGS;
+    course.tiles = pp_divide_up(count, course.strip_items * STRIPS);
+
+    const struct total neutral = {course.totals.neutral, false};
+    struct job job = {course, .span_base = neutral, .tile_base = neutral};
+    if (is_empty(course.extent)) /* only tasks run in the default floating-point mode */
+        pp_parallel(1, 1, scan_nothing, &course);
     else
-        pp_parallel(threads_for(plan, count), pp_divide_up(job.tiles, CHUNK_TILES), scan_chunk,
+        pp_parallel(threads_for(plan, count), pp_divide_up(course.tiles, CHUNK_TILES), scan_chunk,
                     &job);
     if (arrays->count_out)
         *arrays->count_out = job.runs;

@@ -3,7 +3,6 @@
 #include "lib/select.h"
 
 #include "lib/host/host.h"
-#include "lib/pairs.h"
 
 struct progress {
     size_t kept;

@@ -1,7 +1,8 @@
 /* The table's inner loops, with an instance for each width of key and value. A batch hashes and
  * prefetches well ahead of the key that it works on, so many cache misses are under way at once. */
+#include "lib/host/table_probes.h"
+
 #include "lib/host/machine.h"
-#include "lib/host/table.h"
 
 /* What an instance is compiled for. */
 struct form {
@@ -136,12 +137,7 @@ PP_GENERIC uint64_t add_floats(uint64_t a, uint64_t b, size_t bytes)
 {
     if (bytes == 4)
         return pp_bits_of(pp_float_of((uint32_t)a) + pp_float_of((uint32_t)b));
-    union {
-        uint64_t bits;
-        double number;
-    } sum = {a}, term = {b};
-    sum.number += term.number;
-    return sum.bits;
+    return pp_bits_of_double(pp_double_of(a) + pp_double_of(b));
 }
 
 PP_GENERIC uint64_t combine(const struct pp_rule *rule, uint64_t old, uint64_t value, size_t bytes)

@@ -16,8 +16,7 @@ struct selection {
     struct pp_radix radix;
 };
 
-/* The workspace has a lane for each thread: a selection, its arrays, and its radix sort's memory.
- */
+/* A thread's lane of the workspace has a selection, its arrays, and its radix sort's memory. */
 struct job {
     const struct pp_top_k_plan *plan;
     const struct pp_top_k_arrays *arrays;
@@ -208,8 +207,7 @@ static void share_each_row(struct job *job, size_t parts)
 
 static struct pp_radix radix_for(size_t k)
 {
-    const struct pp_sort_spec spec = {PARPRIM_U64,  0, 64, sizeof(size_t), PP_ARRAY,
-                                      most_kept(k), 1};
+    const struct pp_sort_spec spec = pp_whole_key_spec(PARPRIM_U64, sizeof(size_t), most_kept(k));
     return pp_radix_for(&spec, false, 1, PP_PORTABLE);
 }
 

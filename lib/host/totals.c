@@ -4,21 +4,18 @@
 #include "lib/host/numbers.h"
 #include "lib/operands.h"
 
-static uint64_t neutral_of(const struct pp_type_info *type, struct form form)
-{
-    if (form.rounds) /* 1 has the exponent of infinity without its top bit */
-        return form.rule == ADD ? pp_sign_bit(form.bytes) : type->infinity & type->infinity >> 1;
-    return pp_rule_identity(type->is_float ? LEAST_FLOAT : form.rule, type);
-}
-
 struct pp_totals pp_totals_of(parprim_type out, parprim_op op, unsigned flags)
 {
-    const struct pp_type_info *type = &pp_types[pp_accumulator_of(out)];
+    const parprim_type accumulator = pp_accumulator_of(out);
+    const struct pp_type_info *type = &pp_types[accumulator];
     struct pp_totals totals = {
         .form = {pp_max(type->bytes, sizeof(uint32_t)), pp_rule_of(op), pp_rounds(out, op)}};
     if (totals.form.rule == LEAST)
         totals.flip = pp_order_flip(type->bytes, type->is_signed, op == PARPRIM_MAX);
-    totals.neutral = neutral_of(type, totals.form);
+    if (totals.form.rounds)
+        totals.neutral = pp_neutral_of(accumulator, op);
+    else
+        totals.neutral = pp_rule_identity(type->is_float ? LEAST_FLOAT : totals.form.rule, type);
     totals.nothing = op == PARPRIM_SUM ? 0 : totals.neutral - pp_identity_inset(out, op, flags);
     return totals;
 }

@@ -55,12 +55,9 @@ PP_GENERIC uint64_t combine(struct form form, uint64_t a, uint64_t b)
         const float y = pp_float_of((uint32_t)b);
         return pp_bits_of(form.rule == ADD ? x + y : x * y);
     }
-    union {
-        uint64_t bits;
-        double value;
-    } x = {a}, y = {b};
-    x.value = form.rule == ADD ? x.value + y.value : x.value * y.value;
-    return x.bits;
+    const double x = pp_double_of(a);
+    const double y = pp_double_of(b);
+    return pp_bits_of_double(form.rule == ADD ? x + y : x * y);
 }
 
 #endif

@@ -4,6 +4,7 @@
 
 enum {
     PP_LINE_BYTES = 64,
+    PP_PAGE_BYTES = 4 << 10,
     PP_HUGE_PAGE_BYTES = 2 << 20,
     PP_HUGE_BLOCK_BYTES = 8 << 20, /* blocks this big ask for huge pages */
 
@@ -19,6 +20,8 @@ enum {
 
     PP_SCAN_OFFSET_BYTES = 32 << 10, /* of stack, for the group offsets of a chunk of floats */
     PP_SCAN_STREAM_BYTES = 16 << 20, /* a bigger output is written round the cache */
+    PP_SCAN_WEAVE_PAGES = 4,         /* that are prefetched side by side */
+    PP_SCAN_WEAVE_BYTES = PP_SCAN_WEAVE_PAGES * PP_PAGE_BYTES,
 
     PP_SELECT_CHUNK_ITEMS = 8192, /* each takes 3 bytes of stack */
     PP_STRIP_ITEMS = 128, /* element-wise loops have this constant length, so they vectorise */

@@ -1,8 +1,6 @@
 /* Checks of a call's arrays. */
 #include "lib/mpi/check.h"
 
-#include "lib/sizes.h"
-
 enum { WORKSPACE_ALIGNMENT = 16 };
 
 /* A setter asks whether the device reaches an address, and reads nothing there. */

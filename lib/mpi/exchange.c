@@ -66,7 +66,7 @@ parprim_status parprim_mpi_exchange(parprim_mpi_plan *plan, void *keys_out, void
         {"values_out", values_out, out_capacity, value_bytes, .is_output = true, .alignment = 1},
         {"count_out", count_out, 1, sizeof *count_out, .is_output = true},
     };
-    pp_mpi_check_arrays(&call, plan, arrays, sizeof arrays / sizeof *arrays);
+    pp_mpi_check_arrays(&call, plan, arrays, PP_LENGTH(arrays));
 
     const struct pp_mpi_pairs grouped = group_by_owner(&call, plan, keys_in, values_in, count);
     if (pp_mpi_agree(&call)) {

@@ -1,9 +1,9 @@
 /* The life cycle and workspace of the plans over ranks. */
 #include "lib/mpi/plan.h"
 
+#include "lib/flags.h"
 #include "lib/mpi/check.h"
 #include "lib/mpi/route.h"
-#include "lib/sizes.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -58,7 +58,7 @@ static void compare_with_first_rank(struct pp_mpi_call *call, const struct pp_mp
 {
     static const char *const names[] = {"the planner", "the input's type", "the output's type",
                                         "op",          "value_bytes",      "flags"};
-    enum { FIELDS = sizeof names / sizeof *names };
+    enum { FIELDS = PP_LENGTH(names) };
     struct {
         uint64_t fields[FIELDS];
     } mine = {{request->kind, request->in, request->out, request->op, request->value_bytes,
@@ -79,9 +79,9 @@ static void start(struct pp_mpi_call *call, parprim_mpi_plan *plan)
     plan->rank = (size_t)rank;
     plan->ranks = (size_t)ranks;
     const unsigned allowed = kinds[plan->request.kind].flags | PARPRIM_EXTERNAL_WORKSPACE;
-    if (plan->request.flags & ~allowed)
-        pp_mpi_refuse(call, "flags has 0x%x, which this call does not take",
-                      plan->request.flags & ~allowed);
+    const unsigned flag = pp_refused_flag(plan->request.flags, allowed);
+    if (flag)
+        pp_mpi_refuse(call, PP_REFUSED_FLAG_FORMAT, flag, pp_flag_name(flag));
 }
 
 void pp_mpi_reserve(parprim_mpi_plan *plan, int part, size_t bytes)
@@ -134,7 +134,7 @@ static void release(parprim_mpi_plan *plan)
 {
     void *blocks[] = {plan->notes, plan->route.cuts,
                       borrows_workspace(plan) ? NULL : plan->workspace};
-    for (size_t i = 0; i < sizeof blocks / sizeof *blocks; i++)
+    for (size_t i = 0; i < PP_LENGTH(blocks); i++)
         if (blocks[i])
             (void)parprim_free(plan->request.context, blocks[i]);
     for (size_t i = 0; i < PP_MPI_INNER_PLANS; i++)

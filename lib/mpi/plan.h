@@ -4,6 +4,7 @@
 
 #include "lib/mpi/call.h"
 #include "lib/mpi/types.h"
+#include "lib/sizes.h"
 
 enum { PP_MPI_INNER_PLANS = 4, PP_MPI_PARTS = 4, PP_MPI_DESCRIPTION_BYTES = 160 };
 

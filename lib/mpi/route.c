@@ -2,8 +2,6 @@
  * `int`, so a share goes in chunks. */
 #include "lib/mpi/route.h"
 
-#include "lib/sizes.h"
-
 #include <stdlib.h>
 #include <string.h>
 

@@ -3,7 +3,6 @@
 #include "lib/mpi/check.h"
 #include "lib/mpi/route.h"
 #include "lib/mpi/splitters.h"
-#include "lib/sizes.h"
 
 static void prepare(struct pp_mpi_call *call, parprim_mpi_plan *plan)
 {
@@ -101,7 +100,7 @@ parprim_status parprim_mpi_sort(parprim_mpi_plan *plan, void *keys_out, void *va
         {"values_out", values_out, count, value_bytes, .is_output = true, .alignment = 1,
          .may_equal = &arrays[1]},
     };
-    pp_mpi_check_arrays(&call, plan, arrays, sizeof arrays / sizeof *arrays);
+    pp_mpi_check_arrays(&call, plan, arrays, PP_LENGTH(arrays));
     if (pp_mpi_agree(&call)) {
         sort(&call, plan, (struct pp_mpi_pairs){keys_out, values_out}, keys_in, values_in, count);
         pp_mpi_wait(&call, plan);

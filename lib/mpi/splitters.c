@@ -7,8 +7,6 @@
  * stable. */
 #include "lib/mpi/splitters.h"
 
-#include "lib/sizes.h"
-
 #include <string.h>
 
 /* Every digit but 0 is tried. */

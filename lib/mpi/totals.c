@@ -117,7 +117,7 @@ parprim_status parprim_mpi_scan(parprim_mpi_plan *plan, void *out, const void *i
         {"in", in, count, pp_mpi_item_bytes(plan), .is_output = false},
         {"out", out, count, pp_mpi_item_bytes(plan), .is_output = true, .may_equal = &arrays[0]},
     };
-    pp_mpi_check_arrays(&call, plan, arrays, sizeof arrays / sizeof *arrays);
+    pp_mpi_check_arrays(&call, plan, arrays, PP_LENGTH(arrays));
 
     const bool backward = plan->request.flags & PARPRIM_BACKWARD;
     const bool is_last = plan->rank == (backward ? 0 : plan->ranks - 1); /* none needs its total */
@@ -149,7 +149,7 @@ parprim_status parprim_mpi_reduce(parprim_mpi_plan *plan, void *out, const void 
         {"in", in, count, pp_mpi_item_bytes(plan), .is_output = false},
         {"out", out, 1, pp_mpi_type(plan->request.out)->bytes, .is_output = true},
     };
-    pp_mpi_check_arrays(&call, plan, arrays, sizeof arrays / sizeof *arrays);
+    pp_mpi_check_arrays(&call, plan, arrays, PP_LENGTH(arrays));
 
     total_own_items(&call, plan, in, count);
     if (pp_mpi_agree(&call)) {

@@ -1,6 +1,6 @@
 /* The sizes that a GPU plan can have. */
-#ifndef PP_CUDA_LAYOUT_H
-#define PP_CUDA_LAYOUT_H
+#ifndef PP_CUDA_LIMITS_H
+#define PP_CUDA_LIMITS_H
 
 #include "lib/error.h"
 #include "lib/workspace.h"
