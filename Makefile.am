@@ -22,6 +22,11 @@ AM_TESTS_ENVIRONMENT = export \
 	top_builddir='$(top_builddir)' abs_top_builddir='$(abs_top_builddir)' \
 	HAVE_CUDA='$(HAVE_CUDA)';
 
+## $(call run_tests,SCRIPTS) runs shell tests that are no part of `make check`. List them in other_tests.
+run_tests = $(MAKE) $(AM_MAKEFLAGS) check-TESTS check_PROGRAMS= check_LTLIBRARIES= TESTS='$(1)'
+other_tests =
+MOSTLYCLEANFILES = $(other_tests:.sh=.log) $(other_tests:.sh=.trs)
+
 ## The fragments add to these.
 bin_PROGRAMS =
 check_LTLIBRARIES =
@@ -31,9 +36,16 @@ EXTRA_PROGRAMS =
 TESTS =
 test_bundle_files =
 CLEANFILES =
-EXTRA_DIST = .clang-format .clang-tidy autogen.sh quickstart \
+EXTRA_DIST = .clang-format .clang-tidy autogen.sh quickstart $(other_tests) \
 	build-aux/gpu-targets build-aux/install-packages build-aux/list-gpus.c \
 	$(patsubst $(srcdir)/%,%,$(wildcard $(srcdir)/doc/*.*))
+
+## Named singly, as a package build leaves its own files in that folder.
+EXTRA_DIST += $(addprefix debian/,changelog control copyright copyright.cuda not-installed rules \
+	source/format tests/control libcudpp-dev.install libcudpp2.install libcudpp2.symbols \
+	libparprim-dev.docs libparprim-dev.examples libparprim-dev.install libparprim1.install \
+	libparprim1.symbols libparprim-mpi-dev.install libparprim-mpi1.install libparprim-mpi1.symbols \
+	parprim-tools.install)
 
 include build-aux/nvcc.mk
 include lib/local.mk
@@ -42,8 +54,9 @@ include lib/cuda/local.mk
 include kernels/local.mk
 include build-aux/library.mk
 include lib/cudpp/local.mk
-include examples/local.mk
 include lib/mpi/local.mk
+include cmake/local.mk
+include examples/local.mk
 include tests/local.mk
 include tests/sort/local.mk
 include tests/coding/local.mk
@@ -55,6 +68,8 @@ include tests/segmented/local.mk
 include tests/cudpp/local.mk
 include tests/arguments/local.mk
 include tests/build/local.mk
+include tests/abi/local.mk
+include tests/installed/local.mk
 include tests/interface/local.mk
 include tests/footprint/local.mk
 include tests/lifecycle/local.mk

@@ -1,5 +1,5 @@
 AC_PREREQ([2.69])
-AC_INIT([parprim], [0.1.0])
+AC_INIT([parprim], [1.0.0])
 AC_CONFIG_SRCDIR([include/parprim.h])
 AC_CONFIG_AUX_DIR([build-aux])
 AC_CONFIG_MACRO_DIR([m4])
@@ -23,7 +23,8 @@ LT_INIT
 PP_SEALING
 PP_MPI
 
-LIBS="-pthread $LIBS"
+dnl These reach pkg-config's static flags, where nvcc would refuse -pthread.
+AC_SEARCH_LIBS([pthread_create], [pthread])
 AC_SEARCH_LIBS([dlopen], [dl])
 AC_SEARCH_LIBS([fmod], [m])
 PP_NVTX

@@ -50,11 +50,20 @@ sealed.lo: $(library_parts) $(CUDART_ARCHIVE) $(export_map)
 	    --rename-section .init_array=.init_array.00200 sealed.o
 	$(AM_V_at)$(write_libtool_object)
 
+## A layer over the public interface is sealed too. Its headers' declarations are all that is visible.
+sealed-cudpp.lo sealed-cudpp_hash.lo sealed-mpi.lo: sealed-%.lo: libpp%.a
+	$(AM_V_GEN)$(seal) -o $(@:.lo=.o) -Wl,--whole-archive $< -Wl,--no-whole-archive
+	$(AM_V_at)$(OBJCOPY) --localize-hidden $(@:.lo=.o)
+	$(AM_V_at)$(write_libtool_object)
+
+## libtool's current:revision:age, for libparprim-mpi too. doc/packaging.md says how a release moves it.
+abi_version = 1:0:0
+
 lib_LTLIBRARIES = libparprim.la
 libparprim_la_SOURCES =
 libparprim_la_LIBADD = sealed.lo $(CUDA_SYSTEM_LIBS)
 libparprim_la_DEPENDENCIES = sealed.lo
-libparprim_la_LDFLAGS = -version-info 0:0:0 -no-undefined $(NO_UNDEFINED_LDFLAGS) \
+libparprim_la_LDFLAGS = -version-info $(abi_version) -no-undefined $(NO_UNDEFINED_LDFLAGS) \
 	-Wl,--version-script=$(export_map)
 
 EXTRA_DIST += lib/libparprim.map

@@ -13,7 +13,7 @@ enum { CYCLERS = 16, PAIRS = CYCLERS / 2, TURNS = (WORKLOAD_COUNT + PAIRS - 1) /
 static void cycle(const struct backend *backend, unsigned index, const struct workload *workload)
 {
     struct job job = job_create(backend, workload, 300);
-    for (size_t i = 0; i < scaled(backend->is_gpu ? 40 : 1000, TURNS) / TURNS; i++) {
+    for (size_t i = 0; i < sized(backend, 40, 1000, TURNS) / TURNS; i++) {
         parprim_context *context = NULL;
         if (index % 2)
             MUST(parprim_context_create(&context, backend->device));
@@ -89,10 +89,7 @@ static void run_with_pool(void)
     verify_workloads(&host, scaled(300001, 150001), 1);
     CHECK(thread_count() <= before + pool_limit());
     MUST(parprim_context_destroy(host.context));
-    /* The kernel still lists a thread for a moment after it was joined. */
-    for (int i = 0; i < 500 && thread_count() > before; i++)
-        sleep_milliseconds(10);
-    CHECK_EQUAL(thread_count(), before);
+    expect_thread_count(before);
 }
 
 static void test_pool_sizes(const struct backend *backend)

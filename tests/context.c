@@ -1,4 +1,4 @@
-/* Contexts: the choice of device, and handles that go in any order. */
+/* Contexts: the choice of device and instruction set, and handles that go in any order. */
 #include "tests/support/allocator.h"
 #include "tests/support/process.h"
 #include "tests/support/refusal.h"
@@ -76,6 +76,37 @@ static void test_variable(const struct backend *backend)
         CHECK(chosen_device(backend->device, "") == backend->device);
     }
     unsetenv("PARPRIM_DEVICE");
+}
+
+static const char *best_simd(void)
+{
+#if defined(__x86_64__)
+    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2"))
+        return __builtin_cpu_supports("avx512f") ? "avx512" : "avx2";
+#endif
+    return "portable";
+}
+
+static void test_simd_setting(const struct backend *backend)
+{
+    const char *const choices[][2] = {
+        {"", best_simd()}, {"avx512", best_simd()}, {"portable", "portable"}};
+    (void)backend;
+    parprim_context *context = NULL;
+    for (size_t i = 0; i < LENGTH(choices); i++) {
+        parprim_plan *sum = NULL;
+        const char *text = NULL;
+        tap_label("PARPRIM_SIMD=%s", choices[i][0]);
+        MUST(create_with_simd(&context, choices[i][0]));
+        MUST(parprim_plan_scan(context, &sum, PARPRIM_F32, PARPRIM_SUM, 1000, 0));
+        MUST(parprim_plan_describe(sum, &text));
+        CHECK(uses_simd(context, choices[i][1]));
+        CHECK(strstr(text, choices[i][1]) != NULL);
+        MUST(parprim_plan_destroy(sum));
+        MUST(parprim_context_destroy(context));
+    }
+    CHECK_EQUAL(create_with_simd(&context, "avx"), PARPRIM_ERROR_ARGUMENT);
+    CHECK(context == NULL);
 }
 
 enum handle { CONTEXT, PLAN, TABLE, EVENT, HANDLE_COUNT };
@@ -174,6 +205,7 @@ int main(int argc, char **argv)
         {"AUTO takes a visible GPU", test_auto_takes_gpu, ON_GPU},
         {"AUTO takes the host when no GPU is visible", test_auto_takes_host, ON_HOST},
         {"PARPRIM_DEVICE overrides AUTO only", test_variable, ON_BOTH},
+        {"PARPRIM_SIMD caps the instruction set", test_simd_setting, ON_HOST},
         {"handles go in any order, and leftovers with the last", test_destroy_order, ON_BOTH},
         {"destroying with work in flight", test_destroy_in_flight, ON_BOTH},
         {"another library sets the last error", test_set_last_error, ON_HOST},

@@ -9,17 +9,9 @@
 #include <stdlib.h>
 
 #if HAVE_CUDA
-#include <cuda_runtime_api.h>
-#include <dlfcn.h>
+#include "tests/support/own_cuda.h"
+
 #include <stdatomic.h>
-
-static void must_cuda(cudaError_t error, int line, const char *call)
-{
-    if (error != cudaSuccess)
-        tap_abandon(__FILE__, line, call, cudaGetErrorName(error));
-}
-
-#define MUST_CUDA(call) must_cuda(call, __LINE__, #call)
 
 /* Libraries choose other kernels for small and large inputs. */
 static size_t size_of_turn(size_t turn)
@@ -310,21 +302,6 @@ static void test_pageable_memory(const struct backend *backend)
     MUST(parprim_synchronize(backend->context, backend->stream));
     CHECK(memcmp(pageable, reachable ? sums : input, sizeof input) == 0);
     MUST(parprim_plan_destroy(scan));
-}
-
-/* Asking the runtime would make a context current, so this asks the driver. */
-static void *current_cuda_context(void)
-{
-    void *driver = dlopen("libcuda.so.1", RTLD_NOW | RTLD_NOLOAD);
-    REQUIRE(driver != NULL);
-    const union {
-        void *symbol;
-        int (*call)(void **context);
-    } get_current = {dlsym(driver, "cuCtxGetCurrent")};
-    void *context = NULL;
-    REQUIRE(get_current.call && get_current.call(&context) == 0);
-    dlclose(driver);
-    return context;
 }
 
 static void work_and_keep_context(const struct backend *backend)

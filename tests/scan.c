@@ -108,11 +108,6 @@ static void check_round(struct rig *rig, size_t bytes)
         check(rig, count, apart);
 }
 
-static bool takes(const struct type *type, int op)
-{
-    return !is_float(type) || op < PARPRIM_AND;
-}
-
 static void test_manual_example(const struct backend *backend)
 {
     static const int32_t input[] = {3, 1, 4, 2};
@@ -134,7 +129,7 @@ static void check_matrix_entry(struct rig *rig, const struct type *type, parprim
     plan(rig, type, op, modes[mode], (long_run ? SPAN + 2 * TILE : 2 * TILE) / type->bytes + 3);
     check(rig, rig->max_count, apart);
     check(rig, 1, apart);
-    if (scaled(false, true))
+    if (is_quick())
         return;
     check(rig, 0, apart);
     check(rig, 19, apart);
@@ -148,7 +143,7 @@ static void test_matrix(const struct backend *backend)
 {
     struct rig rig = make_rig(backend, 2 * SPAN);
     for (const struct type *type = types; type < types + TYPE_COUNT; type++)
-        for (int op = 0; op < OP_COUNT && takes(type, op); op++)
+        for (size_t op = 0; op < OP_COUNT && takes_op(type, op); op++)
             for (size_t mode = 0; mode < LENGTH(modes); mode++)
                 check_matrix_entry(&rig, type, (parprim_op)op, mode);
     drop_plan(&rig);
@@ -171,7 +166,7 @@ static void test_large(const struct backend *backend)
         plan(&rig, type, kinds[i].op, modes[i % LENGTH(modes)],
              (bytes + SPAN + TILE) / type->bytes + 5);
         check(&rig, rig.max_count, in_place);
-        if (scaled(true, false)) {
+        if (!is_quick()) {
             check_round(&rig, SPAN);
             check_round(&rig, bytes);
         }
@@ -253,37 +248,6 @@ static void test_streamed_sums(const struct backend *backend)
             check(&rig, rig.max_count, (struct layout){.out_shift = shifts[shift]});
     }
     drop_plan(&rig);
-}
-
-static const char *best_simd(void)
-{
-#if defined(__x86_64__)
-    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2"))
-        return __builtin_cpu_supports("avx512f") ? "avx512" : "avx2";
-#endif
-    return "portable";
-}
-
-static void test_simd_setting(const struct backend *backend)
-{
-    const char *const choices[][2] = {
-        {"", best_simd()}, {"avx512", best_simd()}, {"portable", "portable"}};
-    (void)backend;
-    parprim_context *context = NULL;
-    for (size_t i = 0; i < LENGTH(choices); i++) {
-        parprim_plan *sum = NULL;
-        const char *text = NULL;
-        tap_label("PARPRIM_SIMD=%s", choices[i][0]);
-        MUST(create_with_simd(&context, choices[i][0]));
-        MUST(parprim_plan_scan(context, &sum, PARPRIM_F32, PARPRIM_SUM, 1000, 0));
-        MUST(parprim_plan_describe(sum, &text));
-        CHECK(uses_simd(context, choices[i][1]));
-        CHECK(strstr(text, choices[i][1]) != NULL);
-        MUST(parprim_plan_destroy(sum));
-        MUST(parprim_context_destroy(context));
-    }
-    CHECK_EQUAL(create_with_simd(&context, "avx"), PARPRIM_ERROR_ARGUMENT);
-    CHECK(context == NULL);
 }
 
 static void test_plan_reuse(const struct backend *backend)
@@ -371,7 +335,7 @@ static void test_external_workspace(const struct backend *backend)
     }
     struct array workspace = array_create(backend, most);
     for (size_t round = 0; round < scaled(6, 2); round++) {
-        array_put_garbage(&workspace, 16 * round, round);
+        array_put_garbage(&workspace, most, 16 * round, round);
         for (size_t i = 0; i < LENGTH(rigs); i++) {
             struct rig *rig = &rigs[(round + i) % LENGTH(rigs)];
             MUST(parprim_plan_set_workspace(rig->plan, workspace.data, most));
@@ -495,10 +459,7 @@ static void test_checksums(const struct backend *backend)
         const struct type *type = &types[known[i].type];
         plan(&rig, type, known[i].op, modes[i % LENGTH(modes)], 3 * SPAN / type->bytes + 12345);
         const void *out = array_get(check(&rig, rig.max_count, apart), "out");
-        uint64_t checksum = 0;
-        for (size_t j = 0; j < rig.max_count; j++)
-            checksum = scramble(checksum + get_item(out, type->bytes, j));
-        CHECK_EQUAL(checksum, known[i].checksum);
+        CHECK_EQUAL(add_to_checksum(0, type, out, rig.max_count), known[i].checksum);
     }
     drop_plan(&rig);
 }
@@ -506,7 +467,7 @@ static void test_checksums(const struct backend *backend)
 /* Sorts on a second stream compete for the GPU, so that tiles finish in ever different orders. */
 static void test_repeatable(const struct backend *backend)
 {
-    const size_t count = scaled(backend->is_gpu ? 16 * MIB : 2 * MIB, 600000);
+    const size_t count = sized(backend, 16 * MIB, 2 * MIB, 600000);
     const struct backend other = with_new_stream(backend);
     struct rig rig = make_rig(backend, 4 * count);
     struct array sorted = array_create(&other, 4 * count);
@@ -517,7 +478,7 @@ static void test_repeatable(const struct backend *backend)
     void *out = array_put(&rig.out, NULL, 4 * count, 0);
     void *keys = array_put(&sorted, NULL, 4 * count, 0);
 
-    for (size_t run = 0; run < scaled(backend->is_gpu ? 100 : 20, 2); run++) {
+    for (size_t run = 0; run < sized(backend, 100, 20, 2); run++) {
         tap_label("F32 SUM, count %zu, seed %" PRIu64 ", run %zu", count, rig.seed, run);
         MUST(parprim_copy(backend->context, out, in, 4 * count, backend->stream));
         MUST(parprim_sort(sort, keys, NULL, in, NULL, count >> run % 4, other.stream));
@@ -538,7 +499,6 @@ int main(int argc, char **argv)
         {"misaligned and in place", test_alignment, ON_BOTH},
         {"sums in vectors", test_vector_sums, ON_HOST | ALSO_PORTABLE | ALSO_AVX2},
         {"sums round the cache", test_streamed_sums, ON_HOST | ALSO_AVX2 | NOT_QUICK},
-        {"PARPRIM_SIMD caps the instruction set", test_simd_setting, ON_HOST},
         {"one plan, many counts", test_plan_reuse, ON_BOTH},
         {"plans with no room to spare", test_small_plans, ON_BOTH},
         {"count source", test_count_source, ON_BOTH},

@@ -1,7 +1,6 @@
 /* Select, select-if and unique, against serial loops. Every output is exactly as long as what
  * should be written, so a write past that hits a guard. */
-#include "tests/sort/buffer.h"
-#include "tests/sort/kinds.h"
+#include "tests/support/buffer.h"
 #include "tests/support/inputs.h"
 #include "tests/support/random.h"
 #include "tests/support/reference.h"
@@ -47,10 +46,10 @@ static unsigned flags_of(enum rule rule, size_t variant)
 {
     const unsigned all =
         (variant & 1 ? PARPRIM_BACKWARD : 0) | (variant & 2 ? PARPRIM_KEEP_REJECTED : 0) |
-        (variant & 4 ? PARPRIM_INDEX_64 : 0) | (variant & 8 ? PARPRIM_FLAGS_32 : 0) |
+        (variant & 4 ? PARPRIM_INDEX_64 : 0) | (variant & 8 ? PARPRIM_BOOL_32 : 0) |
         (variant & 16 ? PARPRIM_EXTERNAL_WORKSPACE : 0) | (variant & 32 ? PARPRIM_INDICES : 0);
-    const unsigned refused[] = {0, PARPRIM_FLAGS_32,
-                                PARPRIM_FLAGS_32 | PARPRIM_BACKWARD | PARPRIM_KEEP_REJECTED};
+    const unsigned refused[] = {0, PARPRIM_BOOL_32,
+                                PARPRIM_BOOL_32 | PARPRIM_BACKWARD | PARPRIM_KEEP_REJECTED};
     return all & ~refused[rule];
 }
 
@@ -89,7 +88,7 @@ static void plan_any(struct trial *trial, size_t number, size_t max_count)
 /* A true flag has one bit set, which may be any. */
 static void fill_flags(struct trial *trial, size_t count, unsigned ones, unsigned in_every)
 {
-    const size_t bytes = trial->request.flags & PARPRIM_FLAGS_32 ? 4 : 1;
+    const size_t bytes = trial->request.flags & PARPRIM_BOOL_32 ? 4 : 1;
     void *keep = buffer_resize(&trial->keep, bytes, count);
     uint64_t random = trial->seed;
     for (size_t i = 0; i < count; i++) {
@@ -194,15 +193,6 @@ static void *open_output(struct buffer *buffer, size_t least, size_t shift)
     return count ? data : NULL;
 }
 
-static void lend_garbage(struct trial *trial)
-{
-    size_t bytes = 0;
-    MUST(parprim_plan_workspace_bytes(trial->plan, &bytes));
-    buffer_resize(&trial->workspace, 1, bytes);
-    MUST(parprim_plan_set_workspace(
-        trial->plan, array_put_garbage(&trial->workspace.array, 16, trial->seed), bytes));
-}
-
 /* Two calls in three have misaligned arrays. */
 static void run(struct trial *trial)
 {
@@ -238,7 +228,7 @@ static void check_first(struct trial *trial, size_t live)
     const bool lends = trial->request.flags & PARPRIM_EXTERNAL_WORKSPACE;
     solve(trial, live);
     if (lends)
-        lend_garbage(trial);
+        buffer_lend(&trial->workspace, trial->plan, trial->seed);
     run(trial);
     buffer_expect(&trial->count_out);
     buffer_expect(&trial->out);
@@ -248,7 +238,7 @@ static void check_first(struct trial *trial, size_t live)
     if (trial->request.rule == FLAGGED)
         buffer_expect(&trial->keep);
     if (lends)
-        array_get(&trial->workspace.array, trial->workspace.name);
+        buffer_check_guards(&trial->workspace);
 }
 
 static void check_new(struct trial *trial, enum distribution distribution, size_t count,
@@ -434,7 +424,7 @@ static void test_count_source(const struct backend *backend)
             MUST(parprim_plan_set_count_source(trial.plan,
                                                buffer_send_count(&trial.count_source, sources[j])));
             fill(&trial, UNIFORM, COUNT, 1, 2);
-            check_first(&trial, sources[j] < COUNT ? sources[j] : COUNT);
+            check_first(&trial, lesser(sources[j], COUNT));
         }
     }
     MUST(parprim_plan_destroy(trial.plan));

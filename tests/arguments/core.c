@@ -296,6 +296,7 @@ static void test_wrong_handles(const struct backend *backend)
     MUST(parprim_table_create_set(context, &table, PARPRIM_U32, 1, 0));
     REFUSED(parprim_scan(context, NULL, NULL, 0, NULL), "plan is a context");
     REFUSED(parprim_scan((void *)&plan, NULL, NULL, 0, NULL), "not a plan");
+    REFUSED(parprim_scan_by_key(plan, NULL, NULL, NULL, 0, NULL), "is for scan, not scan_by_key");
     REFUSED(parprim_plan_set_count_source((void *)table, NULL), "plan is a table");
     REFUSED(parprim_plan_destroy((void *)table), "plan is a table");
     REFUSED(parprim_table_insert((void *)plan, NULL, NULL, 0, NULL), "table is a plan");

@@ -4,8 +4,6 @@
 
 enum { COUNT = 100, BYTES = 4 * COUNT, REGION = 1024, MEMORY_BYTES = 4 * REGION };
 
-#define TWO_TO_32 ((size_t)1 << 32)
-
 /* Arrays of 4-byte items that are far apart. All hold POISON, which is a true flag. */
 struct arrays {
     struct array memory;
@@ -45,7 +43,7 @@ static void test_planners(const struct backend *backend)
     REFUSED(parprim_plan_select_if(context, &plan, (parprim_type)13, PARPRIM_EQ, COUNT, 0), "type");
     REFUSED(parprim_plan_select_if(context, &plan, PARPRIM_U8, (parprim_compare)6, COUNT, 0),
             "compare");
-    REFUSED(parprim_plan_select_if(context, &plan, PARPRIM_U8, PARPRIM_EQ, COUNT, PARPRIM_FLAGS_32),
+    REFUSED(parprim_plan_select_if(context, &plan, PARPRIM_U8, PARPRIM_EQ, COUNT, PARPRIM_BOOL_32),
             "flags");
     REFUSED(parprim_plan_unique(context, &plan, (parprim_type)-1, COUNT, 0), "type");
     REFUSED(parprim_plan_unique(context, &plan, PARPRIM_U8, COUNT, PARPRIM_BACKWARD), "flags");
@@ -61,9 +59,9 @@ static void test_select(const struct backend *backend)
     struct arrays at = arrays_create(backend);
     void *stream = backend->stream;
     parprim_plan *plan = NULL;
-    MUST(parprim_plan_select(backend->context, &plan, 4, COUNT, PARPRIM_FLAGS_32));
+    MUST(parprim_plan_select(backend->context, &plan, 4, COUNT, PARPRIM_BOOL_32));
     REFUSED(parprim_select(NULL, at.out, at.count_out, at.in, at.other, COUNT, stream), "plan");
-    REFUSED(parprim_unique(plan, at.out, NULL, at.count_out, at.in, COUNT, stream), "not a");
+    REFUSED(parprim_unique(plan, at.out, NULL, at.count_out, at.in, COUNT, stream), "plan is for");
     REFUSED(parprim_select(plan, at.out, at.count_out, at.in, at.other, COUNT + 1, stream),
             "count");
     REFUSED(parprim_select(plan, NULL, at.count_out, at.in, at.other, COUNT, stream), "out");
@@ -96,7 +94,8 @@ static void test_select_if(const struct backend *backend)
     parprim_plan *plan = NULL;
     MUST(parprim_plan_select_if(backend->context, &plan, PARPRIM_U32, PARPRIM_EQ, COUNT,
                                 PARPRIM_KEEP_REJECTED));
-    REFUSED(parprim_select(plan, at.out, at.count_out, at.in, at.other, COUNT, stream), "not a");
+    REFUSED(parprim_select(plan, at.out, at.count_out, at.in, at.other, COUNT, stream),
+            "plan is for");
     REFUSED(parprim_select_if(plan, at.out, at.count_out, at.in, NULL, COUNT, stream),
             "host_value");
     REFUSED(parprim_select_if(plan, at.out, at.count_out, NULL, &value, COUNT, stream), "in is");
@@ -119,7 +118,8 @@ static void test_unique(const struct backend *backend)
     void *stream = backend->stream;
     parprim_plan *plan = NULL;
     MUST(parprim_plan_unique(backend->context, &plan, PARPRIM_U32, TWO_TO_32, 0));
-    REFUSED(parprim_select_if(plan, at.out, at.count_out, at.in, &plan, COUNT, stream), "not a");
+    REFUSED(parprim_select_if(plan, at.out, at.count_out, at.in, &plan, COUNT, stream),
+            "plan is for");
     REFUSED(parprim_unique(plan, at.out, at.other, at.count_out, at.in, TWO_TO_32, stream),
             "PARPRIM_INDEX_64");
     REFUSED(parprim_unique(plan, at.out, at.other + 2, at.count_out, at.in, COUNT, stream),

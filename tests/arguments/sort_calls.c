@@ -109,7 +109,7 @@ static void try_other_plans(struct trial trial)
             continue;
         MUST(make_plan(other->planner, context, plan, *other->request));
         REFUSES(trial, "plan");
-        CHECK(strstr(parprim_last_error(), "not a") != NULL); /* rather than a limit of that plan */
+        CHECK(strstr(parprim_last_error(), "plan is for") != NULL); /* not a limit of that plan */
         MUST(parprim_plan_destroy(*plan));
     }
 }

@@ -9,7 +9,7 @@ if [ "${HAVE_CUDPP:?}" = 0 ]; then
     echo "1..0 # SKIP this build has no CUDPP layer"
     exit
 fi
-libs=$abs_top_builddir/.libs
+libs=${abs_top_builddir:?}/.libs
 include=$abs_top_srcdir/include
 
 declared() {

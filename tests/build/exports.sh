@@ -1,52 +1,68 @@
 #!/bin/sh
-# Both libraries export what the headers declare and nothing else, and load without CUDA.
+# The libraries export what the headers declare and nothing else, and libparprim loads without CUDA
+# or MPI.
+# shellcheck disable=SC2086 # flags are lists of words
 set -u
 # shellcheck source=tests/build/tap.sh
 . "${abs_top_srcdir:?}/tests/build/tap.sh"
 
-shared=$abs_top_builddir/.libs/libparprim.so
-static=$abs_top_builddir/.libs/libparprim.a
+libs=${abs_top_builddir:?}/.libs
 
-preprocessed_headers() {
-    $CC -E -I"$abs_top_srcdir/include" "$@" "$abs_top_srcdir/include/parprim.h"
+# preprocessed HEADER OPTION...
+preprocessed() {
+    header=$1
+    shift
+    $CC -E -I"$abs_top_srcdir/include" ${MPI_CPPFLAGS-} "$@" "$abs_top_srcdir/include/$header"
 }
 
 # A function's name is followed by "(", but by "(*" it is the return type of a function pointer.
-preprocessed_headers | grep -oE '\<parprim_[a-z0-9_]+\(([^*]|$)' | sed 's/(.*//' |
-    sort -u >"$scratch/declared"
+functions_of() {
+    preprocessed "$1" | grep -oE '\<parprim_[a-z0-9_]+\(([^*]|$)' | sed 's/(.*//' | sort -u
+}
 
 is_declared() {
     [ -s "$scratch/declared" ] && sort | diff -u "$scratch/declared" -
 }
 
 map_matches() {
-    sed -n 's/^ *\(parprim_.*\);$/\1/p' "$abs_top_srcdir/lib/libparprim.map" | is_declared
+    sed -n 's/^ *\(parprim_.*\);$/\1/p' "$abs_top_srcdir/$1" | is_declared
 }
 
 # Absolute symbols are the version nodes. Before 2.35, nm prints no versions.
 shared_matches() {
-    $NM -D --defined-only "$shared" | awk '$2 != "A" { sub(/@@PARPRIM_.*/, "", $3); print $3 }' |
-        is_declared
+    $NM -D --defined-only "$1" >"$scratch/symbols" && grep ' A PARPRIM_' "$scratch/symbols" &&
+        awk '$2 != "A" { sub(/@@PARPRIM_.*/, "", $3); print $3 }' "$scratch/symbols" | is_declared
 }
 
 static_matches() {
-    $NM -g --defined-only "$static" | awk 'NF == 3 { print $3 }' | is_declared
+    $NM -g --defined-only "$1" | awk 'NF == 3 { print $3 }' | is_declared
 }
 
-needs_no_cuda() {
-    readelf -d "$shared" >"$scratch/dynamic" && ! grep -E 'NEEDED.*lib(cuda|nv)|R(UN)?PATH' "$scratch/dynamic"
+# check_exports LIBRARY MAP
+check_exports() {
+    check "$1's version script lists the headers' functions" map_matches "$2"
+    check_if "$libs/$1.so" "$1.so exports them alone" shared_matches "$libs/$1.so"
+    check_if "$libs/$1.a" "$1.a exports them alone" static_matches "$libs/$1.a"
+}
+
+stands_alone() {
+    readelf -d "$libs/libparprim.so" >"$scratch/dynamic" &&
+        ! grep -E 'NEEDED.*lib(cuda|nv|mpi)|R(UN)?PATH' "$scratch/dynamic"
 }
 
 versions_agree() {
-    version=$(preprocessed_headers -dM | awk '{ value[$2] = $3 } END { print \
+    version=$(preprocessed parprim.h -dM | awk '{ value[$2] = $3 } END { print \
         value["PARPRIM_VERSION_MAJOR"] "." value["PARPRIM_VERSION_MINOR"] "." value["PARPRIM_VERSION_PATCH"] }')
     echo "the headers say $version"
-    [ "$version" = "${PACKAGE_VERSION:?}" ]
+    [ "$version" = "${PACKAGE_VERSION:?}" ] && [ "$version" = "$(head -n 1 "$abs_top_srcdir/ChangeLog")" ]
 }
 
-check "the version script lists the headers' functions" map_matches
-check_if "$shared" "the shared library exports them alone" shared_matches
-check_if "$static" "the static library exports them alone" static_matches
-check_if "$shared" "the shared library needs no CUDA library or run path" needs_no_cuda
-check "the headers and configure give one version" versions_agree
+functions_of parprim.h >"$scratch/declared"
+check_exports libparprim lib/libparprim.map
+if [ "${HAVE_MPI:?}" = 1 ]; then
+    functions_of parprim/mpi.h | grep '^parprim_mpi_' >"$scratch/declared"
+    check_exports libparprim-mpi lib/mpi/libparprim-mpi.map
+fi
+check_if "$libs/libparprim.so" "libparprim.so needs no CUDA, MPI or run path" stands_alone
+check "the headers, configure and ChangeLog give one version" versions_agree
 done_testing

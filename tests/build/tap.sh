@@ -1,12 +1,10 @@
 # shellcheck shell=sh
 # TAP for the shell tests, and a directory, $scratch, that goes when they end.
 
-: "${abs_top_srcdir:?run this through make}" "${abs_top_builddir:?}"
-
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 trap 'exit 1' HUP INT TERM
-tap_count=0
+tap_count=0 tap_failures=0
 
 # check NAME COMMAND...: passes if COMMAND succeeds, in a subshell; shows its output if not.
 check() {
@@ -16,6 +14,7 @@ check() {
     if ("$@") >"$scratch/tap-output" 2>&1; then
         echo "ok $tap_count - $tap_name"
     else
+        tap_failures=$((tap_failures + 1))
         echo "not ok $tap_count - $tap_name"
         sed 's/^/# /' "$scratch/tap-output"
     fi
@@ -39,4 +38,5 @@ check_if() {
 
 done_testing() {
     echo "1..$tap_count"
+    [ $tap_failures = 0 ]
 }

@@ -2,10 +2,7 @@
 #ifndef TESTS_CODING_CASES_H
 #define TESTS_CODING_CASES_H
 
-#include "tests/support/array.h"
-
-/* For a plan with PARPRIM_EXTERNAL_WORKSPACE. */
-void lend_garbage(const struct backend *backend, parprim_plan *plan);
+#include "tests/support/buffer.h"
 
 /* Gives the plan a count source that holds `count`. */
 void cap_count(const struct backend *backend, parprim_plan *plan, uint64_t count);

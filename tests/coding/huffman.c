@@ -10,6 +10,7 @@ struct rig {
     parprim_plan *plan;
     size_t index_bytes;
     struct array in, words, offsets, histogram, total;
+    struct buffer workspace;
     uint8_t *text;
     uint32_t *expected_words, *expected_offsets;
     void *wide_offsets;
@@ -25,12 +26,13 @@ static struct rig rig_create(const struct backend *backend, size_t most, unsigne
     const size_t offset_bytes = huffman_blocks(most) * sizeof(uint64_t);
     struct rig rig = {
         .backend = backend,
-        .index_bytes = flags & PARPRIM_INDEX_64 ? 8 : 4,
+        .index_bytes = index_bytes(flags),
         .in = array_create(backend, most),
         .words = array_create(backend, ample_words(most) * sizeof(uint32_t)),
         .offsets = array_create(backend, offset_bytes),
         .histogram = array_create(backend, BYTE_VALUES * sizeof(uint64_t)),
         .total = array_create(backend, sizeof(uint64_t)),
+        .workspace = buffer_create(backend, "the workspace"),
         .text = case_alloc(most),
         .expected_words = case_alloc(ample_words(most) * sizeof(uint32_t)),
         .expected_offsets = case_alloc(offset_bytes),
@@ -38,7 +40,7 @@ static struct rig rig_create(const struct backend *backend, size_t most, unsigne
     };
     MUST(parprim_plan_huffman(backend->context, &rig.plan, most,
                               flags | PARPRIM_EXTERNAL_WORKSPACE));
-    lend_garbage(backend, rig.plan);
+    buffer_lend(&rig.workspace, rig.plan, most);
     return rig;
 }
 
@@ -69,8 +71,9 @@ static size_t check_text(struct rig *rig, size_t count, size_t used, size_t capa
     array_expect(&rig->offsets, "offsets_out", rig->wide_offsets, rig->index_bytes,
                  huffman_blocks(used), NULL);
     array_expect(&rig->words, "words_out", rig->expected_words, sizeof(uint32_t),
-                 total < capacity ? total : capacity, NULL);
+                 lesser(total, capacity), NULL);
     array_expect_untouched(&rig->in, "in", rig->text);
+    buffer_check_guards(&rig->workspace);
     return total;
 }
 
@@ -87,7 +90,7 @@ void test_huffman_example(const struct backend *backend)
 
 void test_huffman_texts(const struct backend *backend)
 {
-    const size_t most = scaled(backend->is_gpu ? 40 * MIB : 600 * KIB, 40 * KIB) + 1;
+    const size_t most = sized(backend, 40 * MIB, 600 * KIB, 40 * KIB) + 1;
     const size_t counts[] = {0, 1, 17, 32, 4095, 4096, 4097, 8192, most};
     struct rig rigs[] = {rig_create(backend, most, 0), rig_create(backend, most, PARPRIM_INDEX_64)};
     for (enum text_kind kind = 0; kind < TEXTS; kind++)
@@ -162,7 +165,7 @@ void test_huffman_count_source(const struct backend *backend)
     for (size_t i = 0; i < LENGTH(caps); i++) {
         tap_label("count source %zu", caps[i]);
         cap_count(backend, rig.plan, caps[i]);
-        check_text(&rig, count, caps[i] < count ? caps[i] : count, AMPLE, 0);
+        check_text(&rig, count, lesser(caps[i], count), AMPLE, 0);
     }
     MUST(parprim_plan_destroy(rig.plan));
 }

@@ -10,6 +10,7 @@ struct rig {
     parprim_plan *plan;
     size_t bytes;
     struct array in, out;
+    struct buffer workspace;
     uint32_t *order;
     void *next, *ranks;
 };
@@ -21,13 +22,14 @@ static struct rig rig_create(const struct backend *backend, size_t most, size_t 
         .bytes = bytes,
         .in = array_create(backend, most * bytes),
         .out = array_create(backend, most * bytes),
+        .workspace = buffer_create(backend, "the workspace"),
         .order = case_alloc(most * sizeof(uint32_t)),
         .next = case_alloc(most * bytes),
         .ranks = case_alloc(most * bytes),
     };
     MUST(parprim_plan_list_rank(backend->context, &rig.plan, most,
                                 PARPRIM_EXTERNAL_WORKSPACE | (bytes == 8 ? PARPRIM_INDEX_64 : 0)));
-    lend_garbage(backend, rig.plan);
+    buffer_lend(&rig.workspace, rig.plan, most);
     return rig;
 }
 
@@ -37,6 +39,7 @@ static void rank_links(struct rig *rig, size_t count)
     void *ranks = array_put(&rig->out, NULL, count * rig->bytes, count % 3 * rig->bytes);
     MUST(parprim_list_rank(rig->plan, ranks, next, rig->order[0], count, rig->backend->stream));
     array_expect_untouched(&rig->in, "next", rig->next);
+    buffer_check_guards(&rig->workspace);
 }
 
 static void check_order(struct rig *rig, size_t count)
@@ -60,7 +63,7 @@ void test_list_example(const struct backend *backend)
 
 void test_list_shapes(const struct backend *backend)
 {
-    const size_t most = scaled(backend->is_gpu ? 5 * MIB : 300 * KIB, LONG_LIST);
+    const size_t most = sized(backend, 5 * MIB, 300 * KIB, LONG_LIST);
     const size_t counts[] = {0, 1, 2, 8, 9, 33, 512, 513, most, 32768, 32769, 65536, 65537, 262145};
     for (size_t bytes = 4; bytes <= 8; bytes += 4) {
         struct rig rig = rig_create(backend, most, bytes);

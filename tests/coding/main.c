@@ -1,14 +1,6 @@
 /* Move-to-front, Huffman coding, list ranking and the random stream. */
 #include "tests/coding/cases.h"
 
-void lend_garbage(const struct backend *backend, parprim_plan *plan)
-{
-    size_t bytes = 0;
-    MUST(parprim_plan_workspace_bytes(plan, &bytes));
-    struct array workspace = array_create(backend, bytes);
-    MUST(parprim_plan_set_workspace(plan, array_put_garbage(&workspace, 16, bytes), bytes));
-}
-
 void cap_count(const struct backend *backend, parprim_plan *plan, uint64_t count)
 {
     struct array source = array_create(backend, sizeof count);

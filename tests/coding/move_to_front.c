@@ -6,19 +6,22 @@ struct rig {
     const struct backend *backend;
     parprim_plan *plan;
     struct array in, out;
+    struct buffer workspace;
     uint8_t *text, *expected;
 };
 
 static struct rig rig_create(const struct backend *backend, size_t most)
 {
-    struct rig rig = {backend,
-                      NULL,
-                      array_create(backend, most),
-                      array_create(backend, most),
-                      case_alloc(most),
-                      case_alloc(most)};
+    struct rig rig = {
+        .backend = backend,
+        .in = array_create(backend, most),
+        .out = array_create(backend, most),
+        .workspace = buffer_create(backend, "the workspace"),
+        .text = case_alloc(most),
+        .expected = case_alloc(most),
+    };
     MUST(parprim_plan_move_to_front(backend->context, &rig.plan, most, PARPRIM_EXTERNAL_WORKSPACE));
-    lend_garbage(backend, rig.plan);
+    buffer_lend(&rig.workspace, rig.plan, most);
     return rig;
 }
 
@@ -31,6 +34,7 @@ static void check_text(struct rig *rig, size_t count, size_t used, size_t shift,
     MUST(parprim_move_to_front(rig->plan, out, in_place ? out : in, count, rig->backend->stream));
     array_expect(&rig->out, "out", rig->expected, 1, used, in_place ? rig->text : NULL);
     array_expect_untouched(&rig->in, "in", rig->text);
+    buffer_check_guards(&rig->workspace);
 }
 
 void test_front_example(const struct backend *backend)
@@ -45,7 +49,7 @@ void test_front_example(const struct backend *backend)
 
 void test_front_texts(const struct backend *backend)
 {
-    const size_t most = scaled(backend->is_gpu ? 20 * MIB : MIB, 30 * KIB) + 1;
+    const size_t most = sized(backend, 20 * MIB, MIB, 30 * KIB) + 1;
     const size_t counts[] = {0,    1,    31,   32,   33,   768,      769,
                              1024, 1025, 8191, 8192, 8193, most / 3, most};
     struct rig rig = rig_create(backend, most);
@@ -67,7 +71,7 @@ void test_front_count_source(const struct backend *backend)
     for (size_t i = 0; i < LENGTH(caps); i++) {
         tap_label("count source %zu", caps[i]);
         cap_count(backend, rig.plan, caps[i]);
-        check_text(&rig, count, caps[i] < count ? caps[i] : count, 0, false);
+        check_text(&rig, count, lesser(caps[i], count), 0, false);
     }
     MUST(parprim_plan_destroy(rig.plan));
 }

@@ -12,8 +12,8 @@ void test_refused_plans(const struct backend *backend)
     REFUSED(parprim_plan_move_to_front(context, &plan, 1, PARPRIM_INDEX_64), "flags");
     REFUSED(parprim_plan_huffman(context, &plan, 1, PARPRIM_ACCUMULATE), "flags");
     REFUSED(parprim_plan_huffman(context, &plan, (size_t)1 << 34, 0), "PARPRIM_INDEX_64");
-    UNSUPPORTED(parprim_plan_huffman(context, &plan, ((size_t)1 << 38) + 1, PARPRIM_INDEX_64),
-                "max_count");
+    REFUSED(parprim_plan_huffman(context, &plan, ((size_t)1 << 38) + 1, PARPRIM_INDEX_64),
+            "max_count");
     REFUSED(parprim_plan_list_rank(context, &plan, 1, PARPRIM_BACKWARD), "flags");
     REFUSED(parprim_plan_list_rank(context, &plan, (size_t)1 << 31, PARPRIM_INDEX_64), "max_count");
     REFUSED(parprim_plan_random(NULL, &plan, 1, 0), "context");

@@ -25,6 +25,9 @@ int sum_before_main(void);
 /* With the device function key % 2, under nvcc. Returns the CUDPPResult. */
 int split_by_device_function(size_t plan, unsigned *keys, unsigned *values, size_t n);
 
+/* Queues a kernel that lets the next one start, and only a millisecond later fills the items. */
+bool fill_late(unsigned *items, unsigned n, unsigned value);
+
 bool reset_device(void);
 
 #ifdef __cplusplus

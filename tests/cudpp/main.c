@@ -21,6 +21,22 @@ static void scan_through_cache(void)
     OK(cudppDestroyPlan(plan));
 }
 
+static void scan_late_items(void)
+{
+    const CUDPPHandle plan = plan_with(configure(CUDPP_SCAN, CUDPP_UINT, 0), 4, 1, 0);
+    void *items = PUT(unsigned, 0, 0, 0, 0);
+    for (unsigned value = 1; value <= 10; value++) {
+        REQUIRE(fill_late(items, 4, value));
+        OK(cudppScan(plan, items, items, 4));
+        EXPECT(items, unsigned, value, 2 * value, 3 * value, 4 * value);
+    }
+}
+
+static void run_late_items(const struct backend *backend)
+{
+    run_with_cudpp(backend, scan_late_items);
+}
+
 /* The reset also ends the context and stream that the suite gave, so it gets new ones. */
 static void run_reset(const struct backend *backend)
 {
@@ -50,7 +66,8 @@ int main(int argc, char **argv)
     static const struct test_case cases[] = {
         CUDPP_CASES(LIST_CASE)
 #if HAVE_CUDA
-            {"a device reset ends the cached plans", run_reset, ON_GPU | NOT_QUICK},
+            {"a scan waits for a kernel that lets it start early", run_late_items, ON_GPU},
+        {"a device reset ends the cached plans", run_reset, ON_GPU | NOT_QUICK},
 #endif
     };
     return run_suite(argc, argv, cases, LENGTH(cases));

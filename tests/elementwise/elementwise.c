@@ -1,6 +1,6 @@
 /* Fill, reverse, sequence, convert, apply and difference, against serial references. */
 #include "tests/elementwise/exact.h"
-#include "tests/sort/buffer.h"
+#include "tests/support/buffer.h"
 #include "tests/support/random.h"
 
 #include <inttypes.h>
@@ -45,10 +45,7 @@ static parprim_plan *make_plan(struct rig *rig, struct request request, size_t c
     else
         MUST((request.kind == SEQUENCE ? parprim_plan_sequence : parprim_plan_difference)(
             context, &plan, request.out, count, flags));
-    size_t bytes = 0;
-    MUST(parprim_plan_workspace_bytes(plan, &bytes));
-    buffer_resize(&rig->workspace, 1, bytes);
-    MUST(parprim_plan_set_workspace(plan, buffer_poison(&rig->workspace, 0), bytes));
+    buffer_lend(&rig->workspace, plan, rig->turn);
     return plan;
 }
 
@@ -114,7 +111,7 @@ static void make_input(struct rig *rig, struct request request, size_t count)
 /* Runs on the rig's input, with a count source unless `source` is the count. */
 static void run_and_check(struct rig *rig, struct request request, uint64_t source)
 {
-    const size_t count = rig->in.count, live = source < count ? source : count;
+    const size_t count = rig->in.count, live = lesser(source, count);
     const size_t width = request.width, in_width = rig->in.item_bytes;
     const bool in_place = rig->turn % 2 && width == in_width;
     const uint64_t shifts = rig->turn % 4 < 2 ? 0 : scramble(rig->turn);
@@ -149,7 +146,7 @@ static void run_and_check(struct rig *rig, struct request request, uint64_t sour
         array_expect(written, "out", rig->out.items, width, live, rest);
     if (!in_place)
         buffer_expect(&rig->in);
-    array_get(&rig->workspace.array, "the workspace");
+    buffer_check_guards(&rig->workspace);
     MUST(parprim_plan_destroy(plan));
 }
 
@@ -223,7 +220,7 @@ static void test_apply(const struct backend *backend)
             struct request request = {APPLY, type, .op = (parprim_op)op};
             check(&rig, request, 301, 301, scaled(9, 1));
             request.flags = PARPRIM_SCALAR_FIRST;
-            check(&rig, request, 301, 301, scaled(8, 0) + (scaled(0, 1) && op > PARPRIM_XOR));
+            check(&rig, request, 301, 301, scaled(8, op > PARPRIM_XOR));
         }
 }
 

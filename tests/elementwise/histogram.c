@@ -1,6 +1,6 @@
 /* Histograms, against exact division and a textbook binary search. */
 #include "tests/elementwise/exact.h"
-#include "tests/sort/buffer.h"
+#include "tests/support/buffer.h"
 #include "tests/support/inputs.h"
 #include "tests/support/random.h"
 #include "tests/support/reference.h"
@@ -115,10 +115,7 @@ static void check(struct rig *rig, uint64_t source)
     MUST((rig->is_even ? parprim_plan_histogram_even : parprim_plan_histogram)(
         rig->backend->context, &plan, type->id, count, bins,
         PARPRIM_EXTERNAL_WORKSPACE | (accumulates ? PARPRIM_ACCUMULATE : 0)));
-    size_t bytes = 0;
-    MUST(parprim_plan_workspace_bytes(plan, &bytes));
-    buffer_resize(&rig->workspace, 1, bytes);
-    MUST(parprim_plan_set_workspace(plan, buffer_poison(&rig->workspace, 16), bytes));
+    buffer_lend(&rig->workspace, plan, choice);
     if (source != count)
         MUST(parprim_plan_set_count_source(plan, buffer_send_count(&rig->source, source)));
 
@@ -145,7 +142,7 @@ static void check(struct rig *rig, uint64_t source)
     else
         buffer_expect(&rig->counts);
     buffer_expect(&rig->in);
-    array_get(&rig->workspace.array, "the workspace");
+    buffer_check_guards(&rig->workspace);
     MUST(parprim_plan_destroy(plan));
 }
 

@@ -7,5 +7,5 @@ elementwise_programs = tests/elementwise/elementwise tests/elementwise/histogram
 check_PROGRAMS += $(elementwise_programs)
 TESTS += $(elementwise_programs)
 
-tests_elementwise_elementwise_LDADD = tests/elementwise/libexact.la $(sort_libraries)
-tests_elementwise_histogram_LDADD = tests/elementwise/libexact.la $(sort_libraries)
+tests_elementwise_elementwise_LDADD = tests/elementwise/libexact.la $(test_libraries)
+tests_elementwise_histogram_LDADD = tests/elementwise/libexact.la $(test_libraries)

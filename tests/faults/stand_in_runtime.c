@@ -334,7 +334,8 @@ static cudaError_t load(const char *function, const void *kernel)
 
 cudaError_t cudaFuncGetAttributes(struct cudaFuncAttributes *attr, const void *func)
 {
-    *attr = (struct cudaFuncAttributes){.maxThreadsPerBlock = 1024};
+    *attr =
+        (struct cudaFuncAttributes){.maxThreadsPerBlock = 1024, .ptxVersion = 10 * stand_in.major};
     return load(__func__, func);
 }
 
@@ -364,4 +365,18 @@ cudaError_t cudaLaunchKernel(const void *func, dim3 gridDim, dim3 blockDim, void
         tap_fail("a kernel was launched that planning did not load");
     stand_in.launches++;
     return queue(__func__, stream);
+}
+
+cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t *config, const void *func, void **args)
+{
+    return cudaLaunchKernel(func, config->gridDim, config->blockDim, args, config->dynamicSmemBytes,
+                            config->stream);
+}
+
+cudaError_t cudaStreamIsCapturing(cudaStream_t stream, enum cudaStreamCaptureStatus *pCaptureStatus)
+{
+    if (stream)
+        own(__func__, stream, STREAM);
+    *pCaptureStatus = cudaStreamCaptureStatusNone;
+    return outcome(__func__, PARPRIM_ERROR_DEVICE);
 }

@@ -41,8 +41,7 @@ void test_buckets(const struct backend *backend)
             check_even(hash_all(backend, plan, in, 0, BUCKETS),
                        hash_all(backend, plan, in, (uint64_t)1 << 63, BUCKETS));
             const uint32_t *whole = hash_all(backend, plan, in, shift, (size_t)1 << 32);
-            for (size_t i = 0; i < COUNT; i++)
-                checksum = scramble(checksum + whole[i]);
+            checksum = add_to_checksum(checksum, &types[PARPRIM_U32], whole, COUNT);
         }
         MUST(parprim_hash(plan, NULL, NULL, 0, 0, 1, backend->stream));
         MUST(parprim_plan_destroy(plan));

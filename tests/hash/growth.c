@@ -25,7 +25,7 @@ static void check_found(const struct backend *backend, parprim_table *table,
 static void cap_a_map(const struct backend *backend, const uint32_t *in, const uint32_t *keys,
                       size_t count, struct array *source, uint64_t cap)
 {
-    const size_t taken = cap < count ? cap : count;
+    const size_t taken = lesser(cap, count);
     parprim_table *table = NULL;
     MUST(parprim_table_create(backend->context, &table, PARPRIM_U32, PARPRIM_U32, 1, 0));
     MUST(parprim_table_set_count_source(table, array_put(source, &cap, 8, 0)));
@@ -46,7 +46,7 @@ static void cap_a_map(const struct backend *backend, const uint32_t *in, const u
 static void cap_a_multimap(const struct backend *backend, const uint32_t *in, const uint32_t *keys,
                            size_t count, struct array *source, uint64_t cap)
 {
-    const uint64_t taken = cap < count ? cap : count, asked = taken / 2;
+    const uint64_t taken = lesser(cap, count), asked = taken / 2;
     struct array out = array_of(backend, NULL, 4, count), total = array_of(backend, NULL, 8, 1);
     parprim_table *table = NULL;
     MUST(parprim_table_create_multimap(backend->context, &table, PARPRIM_U32, PARPRIM_U32, taken,

@@ -1,14 +1,13 @@
 /* Batches and tables past 2^32 keys. The library's own calls make and sum up the data. */
 #include "tests/hash/cases.h"
-
-#define TWO_TO_32 ((size_t)1 << 32)
+#include "tests/support/device.h"
 
 /* The keys 0, 1, 2 and so on, which wrap, or NULL. */
 static uint32_t *counting_keys(const struct backend *backend, size_t count)
 {
-    void *keys = NULL;
+    void *keys = device_alloc(backend, 4 * count);
     parprim_plan *plan = NULL;
-    if (!fits(parprim_alloc(backend->context, &keys, 4 * count, PARPRIM_MEMORY_DEVICE)))
+    if (!keys)
         return NULL;
     MUST(parprim_plan_sequence(backend->context, &plan, PARPRIM_U32, count, 0));
     MUST(parprim_sequence(plan, keys, &(uint32_t){0}, &(uint32_t){1}, count, backend->stream));
@@ -57,10 +56,10 @@ void test_huge_set(const struct backend *backend)
 {
     const size_t count = TWO_TO_32 + 42;
     const uint32_t *keys = counting_keys(backend, count);
-    void *flags = NULL;
+    void *flags = device_alloc(backend, count);
     parprim_table *table = NULL;
     parprim_plan *sum = NULL;
-    if (!keys || !fits(parprim_alloc(backend->context, &flags, count, PARPRIM_MEMORY_DEVICE)) ||
+    if (!keys || !flags ||
         !fits(parprim_table_create_set(backend->context, &table, PARPRIM_U32, TWO_TO_32,
                                        PARPRIM_TABLE_DENSE | PARPRIM_TABLE_LEAN)))
         return;

@@ -215,7 +215,7 @@ void test_million_values(const struct backend *backend)
     MUST(parprim_table_destroy(table));
 }
 
-/* cuCollections#259 */
+/* 65,536 copies of a key, asked for 65,537 times, overflow a count of 32 bits. */
 void test_match_count(const struct backend *backend)
 {
     enum { COPIES = 65536 };

@@ -10,7 +10,7 @@ flags='-pedantic -Wall -Wextra -Wundef -Wconversion -Wredundant-decls -Werror'
 
 # compile COMPILER ARGUMENT...: of standard input.
 compile() {
-    "$@" $flags -I"$abs_top_srcdir/include" -I"$abs_top_builddir/include" ${MPI_CPPFLAGS-} -
+    "$@" $flags -I"$abs_top_srcdir/include" -I"${abs_top_builddir:?}/include" ${MPI_CPPFLAGS-} -
 }
 
 # The second #include tries the guard. The functions' addresses show their linkage.

@@ -6,7 +6,7 @@ set -u
 
 : "${PYTHON:=python3}" "${FC:=gfortran}"
 examples=$abs_top_srcdir/examples
-libs=$abs_top_builddir/.libs
+libs=${abs_top_builddir:?}/.libs
 if [ ! -e "$libs/libparprim.so" ]; then
     echo "1..0 # SKIP this build has no shared library"
     exit

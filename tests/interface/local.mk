@@ -3,11 +3,12 @@
 
 interface_tests = tests/interface/headers.sh tests/interface/languages.sh tests/interface/man.sh \
 	tests/interface/samples.sh
+other_tests += $(interface_tests)
 
 .PHONY: check-interface
 check-interface: all
-	$(MAKE) $(AM_MAKEFLAGS) check-TESTS check_PROGRAMS= check_LTLIBRARIES= TESTS='$(interface_tests)'
+	+$(call run_tests,$(interface_tests))
 
 AM_TESTS_ENVIRONMENT += export MPI_CPPFLAGS='$(MPI_CPPFLAGS)';
 
-EXTRA_DIST += $(interface_tests) tests/interface/sample-prelude.h
+EXTRA_DIST += tests/interface/sample-prelude.h

@@ -9,7 +9,7 @@ export LC_ALL=C
 pages=$scratch/man
 
 staged_make() {
-    make -C "$abs_top_builddir" DESTDIR="$scratch" mandir=/man "$@"
+    make -C "${abs_top_builddir:?}" DESTDIR="$scratch" mandir=/man "$@"
 }
 
 # check_with COMMAND NAME FUNCTION: skips the check where COMMAND is missing.

@@ -35,7 +35,7 @@ compiles() {
 
 runs() {
     sed -n 's|.*/\* prints \(.*\) \*/.*|\1|p' "$1" >"$scratch/expected"
-    $CC $CFLAGS $flags -c "$1" -o "$scratch/program.o" && cd "$abs_top_builddir" &&
+    $CC $CFLAGS $flags -c "$1" -o "$scratch/program.o" && cd "${abs_top_builddir:?}" &&
         ./libtool --tag=CC --mode=link $CC $CFLAGS -no-install "$scratch/program.o" libparprim.la \
             -o "$scratch/program" &&
         "$scratch/program" >"$scratch/actual" && diff -u "$scratch/expected" "$scratch/actual"

@@ -10,15 +10,6 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#if THREAD_SANITIZED || defined(__SANITIZE_ADDRESS__) || HAS_FEATURE(address_sanitizer)
-#define SANITIZED 1
-#else
-#define SANITIZED 0
-#endif
-
-/* A hang on a GPU is cut short soon; tools and small shared machines get longer. */
-enum { GPU_SECONDS = 30, SLOW_SECONDS = 300 };
-
 static void relay(FILE *output)
 {
     bool silent = true;
@@ -73,12 +64,6 @@ void *shared_alloc(size_t bytes)
     return memory;
 }
 
-static const char *setting_of(const char *variable, const char *usual)
-{
-    const char *setting = getenv(variable);
-    return setting && *setting ? setting : usual;
-}
-
 static void look_for_gpu(void *missing)
 {
     parprim_context *context = NULL;
@@ -90,74 +75,32 @@ static void look_for_gpu(void *missing)
 static bool lacks_gpu(void)
 {
     static bool *missing;
-    if (!missing && strcmp(setting_of("PARPRIM_REQUIRE_GPU", "0"), "0") == 0) {
+    if (!missing && !requires_gpu()) {
         missing = shared_alloc(sizeof *missing);
         in_child(look_for_gpu, missing);
     }
     return missing && *missing;
 }
 
-struct trial {
-    const struct test_case *test;
-    struct backend backend;
-};
-
 static void run_body(void *argument)
 {
-    const struct trial *trial = argument;
-    trial->test->run(&trial->backend);
+    const struct test_point *point = argument;
+    point->test->run(&point->backend);
 }
 
-static void run_trial(void *argument)
+static void run_in_child(void *argument)
 {
-    const struct trial *trial = argument;
-    if (trial->test->flags & NOT_QUICK && scaled(false, true))
-        tap_skip("PARPRIM_TEST_QUICK is set");
-    else if (trial->test->flags & NOT_SANITIZED && SANITIZED)
-        tap_skip("a sanitizer's own locks do not survive this");
-    else if (trial->backend.is_gpu && lacks_gpu())
+    struct test_point *point = argument;
+    if (point->backend.is_gpu && lacks_gpu())
         tap_skip("no GPU");
     else
-        run_child(run_body, argument, exit);
-}
-
-static unsigned time_limit(bool is_gpu)
-{
-    const char *setting = setting_of("PARPRIM_TEST_TIMEOUT", NULL);
-    if (setting)
-        return (unsigned)strtoul(setting, NULL, 10);
-    return is_gpu && !SANITIZED ? (unsigned)scaled(GPU_SECONDS, SLOW_SECONDS) : SLOW_SECONDS;
-}
-
-static void run_side(bool is_gpu, const char *filter, const struct test_case *cases, size_t count)
-{
-    const struct backend backend = {.device = is_gpu ? 0 : PARPRIM_DEVICE_HOST, .is_gpu = is_gpu};
-    for (const struct test_case *test = cases; test < cases + count; test++) {
-        char name[200];
-        (void)snprintf(name, sizeof name, "%s: %s", is_gpu ? "gpu" : "host", test->name);
-        if (!(test->flags & (is_gpu ? ON_GPU : ON_HOST)) || !strstr(name, filter))
-            continue;
-        tap_begin(name, time_limit(is_gpu));
-        tap_guard(run_trial, &(struct trial){test, backend});
-        tap_end();
-    }
+        run_child(run_body, point, exit);
 }
 
 int run_isolated(int argc, char **argv, const struct test_case *cases, size_t count)
 {
-    const char *filter = argc > 1 ? argv[1] : "";
-    const bool host = strcmp(setting_of("PARPRIM_TEST_BACKEND", "host"), "host") == 0;
-    const bool gpu = strcmp(setting_of("PARPRIM_TEST_BACKEND", "gpu"), "gpu") == 0;
-    if (!host && !gpu) {
-        printf("Bail out! Set PARPRIM_TEST_BACKEND to host or gpu, or leave it unset\n");
-        return EXIT_FAILURE;
-    }
     /* The cases count on AUTO's own choice, and on a pool with workers on any machine. */
     unsetenv("PARPRIM_DEVICE");
     setenv("PARPRIM_THREADS", (char[]){'1' + POOL_WORKERS, '\0'}, 1);
-    if (host)
-        run_side(false, filter, cases, count);
-    if (gpu)
-        run_side(true, filter, cases, count);
-    return tap_finish();
+    return run_points(argc, argv, cases, count, run_in_child);
 }

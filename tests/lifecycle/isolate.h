@@ -3,19 +3,7 @@
 #ifndef TESTS_ISOLATE_H
 #define TESTS_ISOLATE_H
 
-#include "tests/support/suite.h"
-
-#if defined(__has_feature)
-#define HAS_FEATURE(name) __has_feature(name)
-#else
-#define HAS_FEATURE(name) 0
-#endif
-
-#if defined(__SANITIZE_THREAD__) || HAS_FEATURE(thread_sanitizer)
-#define THREAD_SANITIZED 1
-#else
-#define THREAD_SANITIZED 0
-#endif
+#include "tests/support/runner.h"
 
 enum { POOL_WORKERS = 2 }; /* in every isolated case */
 

@@ -39,36 +39,7 @@ static void test_exit(const struct backend *backend)
 }
 
 #if HAVE_CUDA
-#include <cuda_runtime_api.h>
-#include <dlfcn.h>
-
-#define MUST_CUDA(call) REQUIRE((call) == cudaSuccess)
-
-union driver_call {
-    void *symbol;
-    int (*get_current)(void **context);
-    int (*create)(void **context, unsigned flags, int device);
-    int (*destroy)(void *context);
-};
-
-/* The versioned names mean the same under every toolkit. */
-static union driver_call driver_call(const char *name)
-{
-    void *driver = dlopen("libcuda.so.1", RTLD_NOW | RTLD_NOLOAD);
-    REQUIRE(driver != NULL);
-    const union driver_call call = {dlsym(driver, name)};
-    dlclose(driver);
-    REQUIRE(call.symbol != NULL);
-    return call;
-}
-
-static void expect_current(const void *expected)
-{
-    void *current = NULL;
-    const union driver_call call = driver_call("cuCtxGetCurrent");
-    REQUIRE(call.get_current && call.get_current(&current) == 0);
-    CHECK(current == expected);
-}
+#include "tests/support/own_cuda.h"
 
 static void free_inputs_in_flight(struct handles *handles)
 {
@@ -87,17 +58,17 @@ static void test_only_user(const struct backend *backend)
     void *foreign = NULL;
     struct handles first = handles_create(backend, COUNT);
     struct handles last = handles_create(backend, COUNT);
-    expect_current(NULL);
+    CHECK(current_cuda_context() == NULL);
 
     REQUIRE(driver_call("cuCtxCreate_v2").create(&foreign, 0, backend->device) == 0);
     free_inputs_in_flight(&first);
     handles_destroy(&first);
-    expect_current(foreign);
+    CHECK(current_cuda_context() == foreign);
     REQUIRE(driver_call("cuCtxDestroy_v2").destroy(foreign) == 0);
 
     handles_run(&last);
     handles_destroy(&last);
-    expect_current(NULL);
+    CHECK(current_cuda_context() == NULL);
     struct handles again = handles_create(backend, COUNT);
     handles_verify(&again, 1);
     handles_destroy(&again);

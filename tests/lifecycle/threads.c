@@ -13,14 +13,6 @@ enum { KEYS = 20000 }; /* enough for a table to use every worker */
 static uint32_t keys[KEYS];
 static long base_threads;
 
-/* The kernel still lists a thread for a moment after it was joined. */
-static void expect_new_threads(long count)
-{
-    for (int i = 0; i < 500 && thread_count() > base_threads + count; i++)
-        sleep_milliseconds(10);
-    CHECK_EQUAL(thread_count(), base_threads + count);
-}
-
 static void count_others(const struct backend *backend, unsigned index)
 {
     (void)backend;
@@ -65,7 +57,7 @@ static void test_pool_races(const struct backend *backend)
     prepare(backend);
     run_threads(backend, 16, cycle_tables);
     run_threads(backend, 2, cycle_tables);
-    expect_new_threads(0);
+    expect_thread_count(base_threads);
 }
 
 enum { CALLERS = 64 };
@@ -79,7 +71,7 @@ static void call_and_linger(const struct backend *backend, unsigned index)
     (void)index;
     parprim_table *table = fill_table();
     if (++arrivals == CALLERS) {
-        expect_new_threads(CALLERS + POOL_WORKERS);
+        expect_thread_count(base_threads + CALLERS + POOL_WORKERS);
         counted = true;
     }
     while (!counted && !tap_failures())
@@ -91,7 +83,7 @@ static void test_many_contexts(const struct backend *backend)
 {
     prepare(backend);
     run_threads(backend, CALLERS, call_and_linger);
-    expect_new_threads(0);
+    expect_thread_count(base_threads);
 }
 
 static void test_pool_life(const struct backend *backend)
@@ -99,12 +91,12 @@ static void test_pool_life(const struct backend *backend)
     prepare(backend);
     for (int life = 0; life < 2; life++) {
         const struct backend idle = with_new_context(backend);
-        expect_new_threads(0);
+        expect_thread_count(base_threads);
         parprim_table *table = fill_table();
         MUST(parprim_context_destroy(idle.context));
-        expect_new_threads(POOL_WORKERS);
+        expect_thread_count(base_threads + POOL_WORKERS);
         MUST(parprim_table_destroy(table));
-        expect_new_threads(0);
+        expect_thread_count(base_threads);
     }
 }
 

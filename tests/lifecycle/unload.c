@@ -95,7 +95,7 @@ static void cycle_often(const struct backend *backend, unsigned index)
     cycle(backend->device);
     /* From here on the linked library keeps CUDA started, which saves time. */
     const struct backend anchor = with_new_context(backend);
-    for (size_t i = 0; i < scaled(backend->is_gpu ? 4 : 50, 2); i++)
+    for (size_t i = 0; i < sized(backend, 4, 50, 2); i++)
         cycle(backend->device);
     MUST(parprim_context_destroy(anchor.context));
 }

@@ -16,12 +16,13 @@ struct matrix {
     size_t count, rows;
     uint64_t random;
     void *host[ARRAYS];
-    struct array device[ARRAYS], workspace;
+    struct array device[ARRAYS];
+    struct buffer workspace;
 };
 
 static struct matrix matrix_create(const struct backend *backend, size_t room)
 {
-    struct matrix matrix = {backend, room, .workspace = array_create(backend, room / 32 + KIB)};
+    struct matrix matrix = {backend, room, .workspace = buffer_create(backend, "the workspace")};
     for (size_t i = 0; i < ARRAYS; i++) {
         const size_t bytes = 8 * (i == X ? X_COUNT : room + 1);
         matrix.host[i] = case_alloc(bytes);
@@ -33,7 +34,7 @@ static struct matrix matrix_create(const struct backend *backend, size_t room)
 static size_t item_bytes(const struct matrix *matrix, size_t array)
 {
     if (array == OFFSETS || array == COLUMNS)
-        return matrix->flags & PARPRIM_INDEX_64 ? 8 : 4;
+        return index_bytes(matrix->flags);
     return matrix->type->bytes;
 }
 
@@ -112,14 +113,14 @@ static const void *multiply(struct matrix *matrix)
                           items_in(matrix, i) * item_bytes(matrix, i),
                           random_below(&matrix->random, 4) * item_bytes(matrix, i));
     parprim_plan *plan = NULL;
-    struct array workspace;
     MUST(parprim_plan_csr_multiply(matrix->backend->context, &plan, matrix->type->id,
                                    matrix->count + random_below(&matrix->random, 2) * TILE,
                                    matrix->rows, matrix->flags | PARPRIM_EXTERNAL_WORKSPACE));
-    lend_garbage(plan, &matrix->workspace, &workspace, matrix->random);
+    buffer_lend(&matrix->workspace, plan, matrix->random);
+    CHECK(matrix->workspace.count <= matrix->room / 32 + KIB);
     MUST(parprim_csr_multiply(plan, on[Y], on[ENTRIES], on[OFFSETS], on[COLUMNS], on[X],
                               matrix->count, matrix->rows, X_COUNT, matrix->backend->stream));
-    array_get(&workspace, "the workspace");
+    buffer_check_guards(&matrix->workspace);
     MUST(parprim_plan_destroy(plan));
     for (size_t i = ENTRIES; i < ARRAYS; i++)
         array_expect_untouched(&matrix->device[i], "an input", matrix->host[i]);
@@ -138,14 +139,14 @@ static bool is_right(const struct matrix *matrix, const void *y, size_t row)
         return (sum & type->ones) == get_item(y, type->bytes, row);
     }
     long double sum = accumulates ? float_at(type, matrix->host[Y], row) : 0;
-    long double scale = magnitude(sum);
+    long double scale = fabsl(sum);
     for (size_t i = get(matrix, OFFSETS, row); i < end; i++) {
         const long double term = float_at(type, matrix->host[ENTRIES], i) *
                                  float_at(type, matrix->host[X], get(matrix, COLUMNS, i));
         sum += term;
-        scale += magnitude(term);
+        scale += fabsl(term);
     }
-    return magnitude(float_at(type, y, row) - sum) <= 4 * epsilon_of(type) * scale;
+    return fabsl(float_at(type, y, row) - sum) <= 4 * epsilon_of(type) * scale;
 }
 
 static const void *check_rows(struct matrix *matrix, size_t first_row)
@@ -236,7 +237,8 @@ void test_csr_checksums(const struct backend *backend)
     struct matrix matrix = matrix_create(backend, 70 * TILE);
     for (size_t i = 0; i < LENGTH(pins); i++) {
         make(&matrix, pins[i].variant, pins[i].shape, pins[i].rows, pins[i].length);
-        CHECK_EQUAL(checksum(matrix.type, check_rows(&matrix, 0), matrix.rows), pins[i].checksum);
+        const void *y = check_rows(&matrix, 0);
+        CHECK_EQUAL(add_to_checksum(matrix.rows, matrix.type, y, matrix.rows), pins[i].checksum);
     }
 }
 

@@ -1,13 +1,14 @@
 /* Counts past 2^32. Inputs share arrays, so that they fit in a GPU. */
 #include "tests/linear/linear.h"
+#include "tests/support/device.h"
 
-#define COUNT (((size_t)1 << 32) + 70001)
+#define COUNT (TWO_TO_32 + 70001)
 
 /* NULL, with the case skipped, if it does not fit. */
 static void *filled(const struct backend *backend, const void *item, size_t bytes)
 {
-    void *memory = NULL;
-    if (!fits(parprim_alloc(backend->context, &memory, COUNT * bytes, PARPRIM_MEMORY_DEVICE)))
+    void *memory = device_alloc(backend, COUNT * bytes);
+    if (!memory)
         return NULL;
     parprim_plan *plan = NULL;
     MUST(parprim_plan_fill(backend->context, &plan, bytes, COUNT, 0));
@@ -26,8 +27,7 @@ void test_csr_huge(const struct backend *backend)
     uint64_t *ones = filled(backend, &small.x[1], sizeof *ones);
     if (!ones)
         return;
-    MUST(parprim_copy(backend->context, ones + COUNT - 5, &small.x[2], sizeof *ones,
-                      backend->stream));
+    device_copy(backend, ones + COUNT - 5, &small.x[2], sizeof *ones);
     struct array array = array_create(backend, sizeof small);
     struct small *on = array_put(&array, &small, sizeof small, 0);
     parprim_plan *plan = NULL;
@@ -54,9 +54,8 @@ void test_tridiagonal_huge(const struct backend *backend)
         return;
     MUST(parprim_tridiagonal(plan, x, ones, fours, ones, fours, COUNT, 1, backend->stream));
     float *tail = case_alloc((TAIL + 1) * sizeof *tail);
-    MUST(parprim_copy(backend->context, tail, x + COUNT - TAIL, TAIL * sizeof *x, backend->stream));
-    MUST(parprim_synchronize(backend->context, backend->stream));
+    device_copy(backend, tail, x + COUNT - TAIL, TAIL * sizeof *x);
     MUST(parprim_plan_destroy(plan));
     for (size_t i = 1; i < TAIL; i++)
-        REQUIRE(magnitude(tail[i - 1] + 4 * tail[i] + tail[i + 1] - 4) < 1e-5);
+        REQUIRE(fabsl(tail[i - 1] + 4 * tail[i] + tail[i + 1] - 4) < 1e-5);
 }

@@ -1,23 +1,5 @@
-/* The CSR product and the tridiagonal solver: the list of cases, and their helpers. */
+/* The CSR product and the tridiagonal solver: the list of cases. */
 #include "tests/linear/linear.h"
-
-uint64_t checksum(const struct type *type, const void *items, size_t count)
-{
-    uint64_t sum = count;
-    for (size_t i = 0; i < count; i++)
-        sum = scramble(sum + get_item(items, type->bytes, i));
-    return sum;
-}
-
-void lend_garbage(parprim_plan *plan, const struct array *room, struct array *workspace,
-                  uint64_t seed)
-{
-    *workspace = *room;
-    MUST(parprim_plan_workspace_bytes(plan, &workspace->capacity));
-    REQUIRE(workspace->capacity <= room->capacity);
-    void *garbage = array_put_garbage(workspace, 16, seed);
-    MUST(parprim_plan_set_workspace(plan, garbage, workspace->capacity));
-}
 
 int main(int argc, char **argv)
 {

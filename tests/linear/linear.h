@@ -2,8 +2,10 @@
 #ifndef TESTS_LINEAR_H
 #define TESTS_LINEAR_H
 
-#include "tests/support/array.h"
+#include "tests/support/buffer.h"
 #include "tests/support/random.h"
+
+#include <math.h>
 
 typedef void linear_case(const struct backend *backend);
 
@@ -28,16 +30,5 @@ static inline long double epsilon_of(const struct type *type)
 {
     return 1.0L / (long double)((uint64_t)1 << type->fraction);
 }
-
-static inline long double magnitude(long double value)
-{
-    return value < 0 ? -value : value;
-}
-
-uint64_t checksum(const struct type *type, const void *items, size_t count);
-
-/* Lends the plan as much of `workspace` as it asks for, full of garbage and between guards. */
-void lend_garbage(parprim_plan *plan, const struct array *room, struct array *workspace,
-                  uint64_t seed);
 
 #endif

@@ -5,20 +5,24 @@ enum { BELOW, DIAGONAL, ABOVE, RIGHT, INPUTS };
 
 struct batch {
     const struct backend *backend;
+    size_t room; /* for equations */
     const struct type *type;
     size_t length, systems;
     uint64_t random;
     void *host[INPUTS];
     long double *factors, *expected; /* of one system */
-    struct array device[INPUTS], x, workspace;
+    struct array device[INPUTS], x;
+    struct buffer workspace;
 };
 
 static struct batch batch_create(const struct backend *backend, size_t room)
 {
-    struct batch batch = {backend, .factors = case_alloc(room * sizeof(long double)),
+    struct batch batch = {backend,
+                          room,
+                          .factors = case_alloc(room * sizeof(long double)),
                           .expected = case_alloc(room * sizeof(long double)),
                           .x = array_create(backend, 8 * room),
-                          .workspace = array_create(backend, 5 * room + 8 * KIB)};
+                          .workspace = buffer_create(backend, "the workspace")};
     for (size_t i = 0; i < INPUTS; i++) {
         batch.host[i] = case_alloc(8 * room);
         batch.device[i] = array_create(backend, 8 * room);
@@ -43,7 +47,7 @@ static void make(struct batch *batch, bool is_double, size_t length, size_t syst
     for (size_t i = 0; i < length * systems; i++) {
         const double below = random_signed(&batch->random);
         const double above = random_signed(&batch->random);
-        const double diagonal = (below < 0 ? -below : below) + (above < 0 ? -above : above) + 0.25;
+        const double diagonal = fabs(below) + fabs(above) + 0.25;
         set(batch, BELOW, i, below);
         set(batch, DIAGONAL, i, random_next(&batch->random) % 2 ? diagonal : -diagonal);
         set(batch, ABOVE, i, above);
@@ -80,14 +84,14 @@ static const void *solve(struct batch *batch)
     void *x = array_put(&batch->x, in_place ? batch->host[RIGHT] : NULL, bytes,
                         random_below(&batch->random, 4) * item);
     parprim_plan *plan = NULL;
-    struct array workspace;
     MUST(parprim_plan_tridiagonal(batch->backend->context, &plan, batch->type->id,
                                   batch->length + random_below(&batch->random, 2), batch->systems,
                                   PARPRIM_EXTERNAL_WORKSPACE));
-    lend_garbage(plan, &batch->workspace, &workspace, batch->random);
+    buffer_lend(&batch->workspace, plan, batch->random);
+    CHECK(batch->workspace.count <= 5 * batch->room + 8 * KIB);
     MUST(parprim_tridiagonal(plan, x, on[BELOW], on[DIAGONAL], on[ABOVE], in_place ? x : on[RIGHT],
                              batch->length, batch->systems, batch->backend->stream));
-    array_get(&workspace, "the workspace");
+    buffer_check_guards(&batch->workspace);
     MUST(parprim_plan_destroy(plan));
     for (size_t i = 0; i < INPUTS; i++)
         array_expect_untouched(&batch->device[i], "an input", batch->host[i]);
@@ -112,10 +116,10 @@ static long double solve_serially(struct batch *batch, size_t first)
             factors[i] = float_at(type, batch->host[ABOVE], first + i) / pivot;
         x[i] = right / pivot;
     }
-    long double greatest = magnitude(x[batch->length - 1]);
+    long double greatest = fabsl(x[batch->length - 1]);
     for (size_t i = batch->length - 1; i-- > 0;) {
         x[i] -= factors[i] * x[i + 1];
-        greatest = magnitude(x[i]) > greatest ? magnitude(x[i]) : greatest;
+        greatest = fabsl(x[i]) > greatest ? fabsl(x[i]) : greatest;
     }
     return greatest;
 }
@@ -128,7 +132,7 @@ static const void *check_systems(struct batch *batch, long double condition)
             condition * epsilon_of(batch->type) * solve_serially(batch, first);
         for (size_t i = 0; i < batch->length; i++) {
             const long double got = float_at(batch->type, x, first + i);
-            if (!(magnitude(got - batch->expected[i]) <= tolerance)) {
+            if (!(fabsl(got - batch->expected[i]) <= tolerance)) {
                 tap_fail("x[%zu] is %Lg, not %Lg", first + i, got, batch->expected[i]);
                 return x;
             }
@@ -150,7 +154,7 @@ void test_tridiagonal_example(const struct backend *backend)
             set(&batch, i / 3, i % 3, inputs[i / 3][i % 3]);
         const void *x = solve(&batch);
         for (size_t i = 0; i < 3; i++)
-            CHECK(magnitude(float_at(batch.type, x, i) - (i + 1)) <= 8 * epsilon_of(batch.type));
+            CHECK(fabsl(float_at(batch.type, x, i) - (i + 1)) <= 8 * epsilon_of(batch.type));
     }
 }
 
@@ -211,7 +215,8 @@ void test_tridiagonal_checksums(const struct backend *backend)
         (pins[i].is_poisson ? make_poisson : make)(&batch, pins[i].is_double, length,
                                                    pins[i].systems);
         const void *x = check_systems(&batch, pins[i].is_poisson ? length * length : CONDITION);
-        CHECK_EQUAL(checksum(batch.type, x, length * pins[i].systems), pins[i].checksum);
+        const size_t count = length * pins[i].systems;
+        CHECK_EQUAL(add_to_checksum(count, batch.type, x, count), pins[i].checksum);
     }
 }
 

@@ -78,6 +78,7 @@ void test_refused_plans(const struct backend *backend)
     REFUSED(parprim_mpi_plan_sort(context, &plan, MPI_COMM_NULL, key, 0, 9, 0), "comm");
     REFUSED(parprim_mpi_plan_sort(context, &plan, WORLD, key, 4, 9, SPOIL(0, PARPRIM_INDICES)),
             "flags");
+    CHECK(strstr(parprim_last_error(), "0x80 (PARPRIM_INDICES)") != NULL);
     REFUSED(parprim_mpi_plan_scan(context, &plan, WORLD, SPOIL(key, 99), PARPRIM_SUM, 9, 0),
             "type");
     REFUSED(parprim_mpi_plan_reduce(context, &plan, WORLD, key, key, PARPRIM_SUM,
@@ -179,7 +180,7 @@ void test_lent_workspace(const struct backend *backend)
                                SPOIL(0, PARPRIM_EXTERNAL_WORKSPACE)));
     MUST(parprim_mpi_plan_workspace_bytes(plan, &bytes));
     struct array workspace = array_create(backend, bytes);
-    char *lent = array_put_garbage(&workspace, 16, 1);
+    char *lent = array_put_garbage(&workspace, bytes, 16, 1);
 
     REFUSED(parprim_mpi_sort(plan, out, NULL, in, NULL, COUNT, backend->stream), "workspace");
     if (SPOIL(false, true)) {

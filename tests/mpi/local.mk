@@ -1,7 +1,7 @@
 ## The test of libparprim-mpi. The script starts the program's ranks.
 
 TESTS += tests/mpi/ranks.sh
-EXTRA_DIST += tests/mpi/ranks.sh tests/mpi/environment.sh tests/mpi/installed.c
+EXTRA_DIST += tests/mpi/ranks.sh tests/mpi/environment.sh
 AM_TESTS_ENVIRONMENT += export HAVE_MPI='$(HAVE_MPI)' MPICC='$(MPICC)' MPIEXEC='$(MPIEXEC)';
 
 if HAVE_MPI

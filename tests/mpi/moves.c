@@ -185,7 +185,7 @@ static void exchange_once(struct rig *rig, enum distribution distribution, enum 
                               put_piece(&rig->values_in, rig->values, value_bytes, &rig->division),
                               rig->division.count, room.count, rig->backend->stream));
 
-    const size_t written = owned < room.count ? owned : room.count;
+    const size_t written = lesser(owned, room.count);
     array_expect(&rig->count_out, "count_out", &owned, sizeof owned, 1, NULL);
     expect_gathered(rig, &rig->keys_out, "keys_out", rig->keys, key_bytes, rig->sources, written);
     expect_gathered(rig, &rig->values_out, "values_out", rig->values, value_bytes, rig->sources,

@@ -22,11 +22,6 @@ static struct rig create_rig(const struct backend *backend)
                         .seed = 0};
 }
 
-static bool rounds(const struct reduction *how)
-{
-    return is_float(how->in) && how->op <= PARPRIM_PRODUCT;
-}
-
 /* The combined totals of the ranks from `begin` up to `end`, or NULL if they have no items. */
 static const uint64_t *carry_of(struct rig *rig, const struct reduction *how,
                                 const struct division *division, size_t begin, size_t end)
@@ -65,7 +60,7 @@ static void scan_once(struct rig *rig, parprim_mpi_plan *plan, const struct redu
 {
     const struct division division = next_input(rig, how, flags);
     const size_t bytes = how->in->bytes, first = division.first * bytes;
-    if (rounds(how) && division.count > 0) {
+    if (op_rounds(how->in, how->op) && division.count > 0) {
         const uint64_t *carry = flags & PARPRIM_BACKWARD
                                     ? carry_of(rig, how, &division, this_rank + 1, ranks)
                                     : carry_of(rig, how, &division, 0, this_rank);
@@ -87,7 +82,7 @@ static void try_scan(struct rig *rig, const struct reduction *how)
     parprim_mpi_plan *plan = NULL;
     MUST(parprim_mpi_plan_scan(rig->backend->context, &plan, MPI_COMM_WORLD, how->in->id, how->op,
                                MOST, flags));
-    for (int run = 0; run < (rounds(how) ? LAYOUTS + 1 : 2); run++)
+    for (int run = 0; run < (op_rounds(how->in, how->op) ? LAYOUTS + 1 : 2); run++)
         scan_once(rig, plan, how, flags, run % 2);
     MUST(parprim_mpi_plan_destroy(plan));
 }
@@ -97,10 +92,10 @@ static void try_reduce(struct rig *rig, const struct reduction *how)
     parprim_mpi_plan *plan = NULL;
     MUST(parprim_mpi_plan_reduce(rig->backend->context, &plan, MPI_COMM_WORLD, how->out->id,
                                  how->in->id, how->op, MOST, 0));
-    for (int run = 0; run < (rounds(how) ? LAYOUTS + 1 : 2); run++) {
+    for (int run = 0; run < (op_rounds(how->in, how->op) ? LAYOUTS + 1 : 2); run++) {
         const struct division division = next_input(rig, how, 0);
         const uint64_t expected =
-            rounds(how)
+            op_rounds(how->in, how->op)
                 ? reference_reduce(how, rig->items, 0, carry_of(rig, how, &division, 0, ranks))
                 : reference_reduce(how, rig->items, division.total, NULL);
         const void *in = put_piece(&rig->in, rig->items, how->in->bytes, &division);

@@ -1,32 +1,20 @@
 /* Reductions of more than 2^32 bytes that are all 1, but for a 2 near the end. */
 #include "tests/support/array.h"
+#include "tests/support/device.h"
 
-#define COUNT (((size_t)1 << 32) + 70001)
+#define COUNT (TWO_TO_32 + 70001)
 #define PLACE (COUNT - 5)
-
-static uint8_t *make_items(const struct backend *backend)
-{
-    static const uint8_t values[] = {1, 2};
-    void *memory = NULL;
-    if (!fits(parprim_alloc(backend->context, &memory, COUNT, PARPRIM_MEMORY_DEVICE)))
-        return NULL;
-    uint8_t *items = memory;
-    MUST(parprim_copy(backend->context, items, &values[0], 1, backend->stream));
-    for (size_t done = 1; done < COUNT; done *= 2)
-        MUST(parprim_copy(backend->context, items + done, items,
-                          done < COUNT - done ? done : COUNT - done, backend->stream));
-    MUST(parprim_copy(backend->context, items + PLACE, &values[1], 1, backend->stream));
-    return items;
-}
 
 static void test_huge(const struct backend *backend)
 {
     static const uint64_t offsets[] = {3, PLACE - 9, PLACE, COUNT};
     static const uint64_t expected[] = {COUNT + 1, PLACE, PLACE - 12, 9, 6};
     parprim_context *context = backend->context;
-    const uint8_t *items = make_items(backend);
+    uint8_t *items = device_alloc(backend, COUNT);
     if (!items)
         return;
+    device_set(backend, items, 1, COUNT);
+    device_set(backend, items + PLACE, 2, 1);
     struct array results = array_create(backend, sizeof expected);
     struct array bounds = array_create(backend, sizeof offsets);
     uint64_t *out = array_put(&results, NULL, sizeof expected, 0);

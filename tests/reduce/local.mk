@@ -5,5 +5,5 @@ check_PROGRAMS += $(reduce_programs)
 TESTS += $(reduce_programs)
 
 tests_reduce_huge_LDADD = $(test_libraries)
-tests_reduce_reduce_LDADD = $(sort_libraries)
+tests_reduce_reduce_LDADD = $(test_libraries)
 tests_reduce_refusals_LDADD = $(test_libraries)

@@ -1,5 +1,5 @@
 /* The results of reduce, arg-reduce and segmented reduce, against serial references. */
-#include "tests/sort/buffer.h"
+#include "tests/support/buffer.h"
 #include "tests/support/inputs.h"
 #include "tests/support/random.h"
 #include "tests/support/reference.h"
@@ -36,18 +36,12 @@ static struct rig make_rig(const struct backend *backend)
 
 static void drop_plan(struct rig *rig)
 {
-    if (rig->workspace.items)
-        array_get(&rig->workspace.array, "workspace");
+    buffer_check_guards(&rig->workspace);
     MUST(parprim_plan_destroy(rig->plan));
     rig->plan = NULL;
 }
 
-static struct reduction plain(parprim_type type, parprim_op op)
-{
-    return (struct reduction){&types[type], &types[type], op};
-}
-
-/* The seed decides on the width of indices, and whether the plan borrows a poisoned workspace. */
+/* The seed decides on the width of indices, and whether the plan borrows its workspace. */
 static void plan(struct rig *rig, enum call call, struct reduction how, size_t max_count)
 {
     parprim_context *context = rig->backend->context;
@@ -66,12 +60,8 @@ static void plan(struct rig *rig, enum call call, struct reduction how, size_t m
     else
         MUST(parprim_plan_reduce_segments(context, &rig->plan, how.out->id, how.in->id, how.op,
                                           max_count, MAX_SEGMENTS, flags));
-    size_t bytes = 0;
-    MUST(parprim_plan_workspace_bytes(rig->plan, &bytes));
-    if (lent) {
-        buffer_resize(&rig->workspace, 1, bytes);
-        MUST(parprim_plan_set_workspace(rig->plan, buffer_poison(&rig->workspace, 16), bytes));
-    }
+    if (lent)
+        buffer_lend(&rig->workspace, rig->plan, rig->seed);
 }
 
 static void fill(struct rig *rig, size_t count)
@@ -183,7 +173,7 @@ static bool is_offered(enum call call, struct reduction how)
 {
     if (call == ARG_REDUCE)
         return how.op == PARPRIM_MIN || how.op == PARPRIM_MAX;
-    return !is_float(how.in) || how.op < PARPRIM_AND;
+    return takes_op(how.in, how.op);
 }
 
 static void test_known(const struct backend *backend)
@@ -198,11 +188,11 @@ static void test_known(const struct backend *backend)
     fill_with(&rig, bytes, 3);
     run(&rig);
     expect_total(&rig, 129);
-    plan(&rig, ARG_REDUCE, plain(PARPRIM_F32, PARPRIM_MIN), 1);
+    plan(&rig, ARG_REDUCE, reduction_of(PARPRIM_F32, PARPRIM_MIN), 1);
     fill_with(&rig, &infinity, 1);
     run(&rig);
     expect_index(&rig, 0);
-    plan(&rig, SEGMENTS, plain(PARPRIM_U32, PARPRIM_MIN), 5);
+    plan(&rig, SEGMENTS, reduction_of(PARPRIM_U32, PARPRIM_MIN), 5);
     fill_with(&rig, words, 5);
     buffer_resize(&rig.offsets, rig.index_bytes, LENGTH(offsets));
     for (size_t s = 0; s < LENGTH(offsets); s++)
@@ -217,8 +207,7 @@ static void test_matrix(const struct backend *backend)
     struct rig rig = make_rig(backend);
     for (size_t i = 0; i < CALL_COUNT * TYPE_COUNT * OP_COUNT; i += scaled(1, 11)) {
         const enum call call = (enum call)(i / OP_COUNT / TYPE_COUNT);
-        const struct reduction how =
-            plain((parprim_type)(i / OP_COUNT % TYPE_COUNT), (parprim_op)(i % OP_COUNT));
+        const struct reduction how = reduction_of(i / OP_COUNT % TYPE_COUNT, i % OP_COUNT);
         const size_t count = call == SEGMENTS ? 9001 : TILE / how.in->bytes + 777;
         if (!is_offered(call, how))
             continue;
@@ -236,8 +225,7 @@ static void test_widening(const struct backend *backend)
     for (size_t i = 0; i < TYPE_COUNT * TYPE_COUNT; i++) {
         const struct reduction how = {&types[i / TYPE_COUNT], &types[i % TYPE_COUNT], PARPRIM_SUM};
         const size_t count = scaled(TILE / how.in->bytes + 999, 999);
-        if (how.out->bytes < 4 || how.out->bytes <= how.in->bytes ||
-            is_float(how.out) != is_float(how.in) || how.out->id == PARPRIM_F64)
+        if (!can_widen(how.out, how.in))
             continue;
         plan(&rig, REDUCE, how, count);
         check_new(&rig, count, 0);
@@ -249,11 +237,12 @@ static void test_widening(const struct backend *backend)
 
 static void test_sizes(const struct backend *backend)
 {
-    const size_t most = scaled(backend->is_gpu ? 1 << 24 : 1 << 18, 1 << 14);
+    const size_t most = sized(backend, 1 << 24, 1 << 18, 1 << 14);
     struct rig rig = make_rig(backend);
     for (enum call call = REDUCE; call < CALL_COUNT; call++) {
         plan(&rig, call,
-             call == ARG_REDUCE ? plain(PARPRIM_I32, PARPRIM_MAX) : plain(PARPRIM_F64, PARPRIM_SUM),
+             call == ARG_REDUCE ? reduction_of(PARPRIM_I32, PARPRIM_MAX)
+                                : reduction_of(PARPRIM_F64, PARPRIM_SUM),
              most + 1);
         for (size_t power = 1; power <= most; power *= power < 65536 ? scaled(2, 128) : 4)
             for (size_t count = power - 1; count <= power + 1; count++)
@@ -264,10 +253,10 @@ static void test_sizes(const struct backend *backend)
 
 static void test_lengths(const struct backend *backend)
 {
-    const size_t count = scaled(backend->is_gpu ? MAX_SEGMENTS - 9 : 300007, 9001);
+    const size_t count = sized(backend, MAX_SEGMENTS - 9, 300007, 9001);
     struct rig rig = make_rig(backend);
     for (size_t i = 0; i < 2 * LENGTHS_COUNT; i++) {
-        plan(&rig, SEGMENTS, plain(i % 2 ? PARPRIM_F32 : PARPRIM_I32, PARPRIM_SUM),
+        plan(&rig, SEGMENTS, reduction_of(i % 2 ? PARPRIM_F32 : PARPRIM_I32, PARPRIM_SUM),
              count + i * 999);
         check_new(&rig, count, i / 2);
     }
@@ -279,7 +268,7 @@ static void test_wrong_offsets(const struct backend *backend)
     enum { COUNT = 5003 };
     struct rig rig = make_rig(backend);
     for (size_t i = 0; i < scaled(8, 2); i++) {
-        plan(&rig, SEGMENTS, plain((parprim_type)i, PARPRIM_SUM), COUNT);
+        plan(&rig, SEGMENTS, reduction_of(i, PARPRIM_SUM), COUNT);
         fill(&rig, i == 1 ? 0 : COUNT);
         uint64_t random = i;
         void *offsets = buffer_resize(&rig.offsets, rig.index_bytes, 2000);
@@ -298,7 +287,7 @@ static void test_specials(const struct backend *backend)
     struct rig rig = make_rig(backend);
     for (size_t i = 0; i < CALL_COUNT * TYPE_COUNT * 4; i += scaled(1, 5)) {
         const enum call call = (enum call)(i / 4 / TYPE_COUNT);
-        const struct reduction how = plain((parprim_type)(i / 4 % TYPE_COUNT), (parprim_op)(i % 4));
+        const struct reduction how = reduction_of(i / 4 % TYPE_COUNT, i % 4);
         if (!is_offered(call, how))
             continue;
         plan(&rig, call, how, 1000);
@@ -330,7 +319,7 @@ static void test_ties(const struct backend *backend)
     };
     struct rig rig = make_rig(backend);
     for (size_t i = 0; i < 2 * LENGTH(rows); i += scaled(1, 4)) {
-        plan(&rig, ARG_REDUCE, plain(PARPRIM_F32, i % 2 ? PARPRIM_MAX : PARPRIM_MIN), count);
+        plan(&rig, ARG_REDUCE, reduction_of(PARPRIM_F32, i % 2 ? PARPRIM_MAX : PARPRIM_MIN), count);
         fill(&rig, count);
         for (size_t j = 0; j < count; j++)
             set_item(rig.in.items, 4, j, rows[i / 2].rest);
@@ -351,10 +340,10 @@ static void test_count_source(const struct backend *backend)
     for (size_t i = 0; i < 2 * LENGTH(sources); i += scaled(1, 3)) {
         const uint64_t source = sources[i / 2];
         plan(&rig, i % 2 ? ARG_REDUCE : REDUCE,
-             plain(PARPRIM_F32, i % 2 ? PARPRIM_MAX : PARPRIM_SUM), COUNT);
+             reduction_of(PARPRIM_F32, i % 2 ? PARPRIM_MAX : PARPRIM_SUM), COUNT);
         MUST(parprim_plan_set_count_source(rig.plan, buffer_send_count(&rig.count_source, source)));
         fill(&rig, COUNT);
-        check(&rig, source < COUNT ? source : COUNT);
+        check(&rig, lesser(source, COUNT));
     }
     drop_plan(&rig);
 }
@@ -363,8 +352,7 @@ static void test_initial(const struct backend *backend)
 {
     struct rig rig = make_rig(backend);
     for (size_t i = 0; i < TYPE_COUNT * OP_COUNT; i += scaled(1, 11)) {
-        const struct reduction how =
-            plain((parprim_type)(i / OP_COUNT), (parprim_op)(i % OP_COUNT));
+        const struct reduction how = reduction_of(i / OP_COUNT, i % OP_COUNT);
         const struct type *type = reference_accumulator(how.out);
         const size_t counts[] = {0, 5, i % 5 ? 1 : TILE / how.in->bytes + 1};
         if (!is_offered(REDUCE, how))
@@ -440,18 +428,13 @@ static void test_checksums(const struct backend *backend)
         struct rig rig = make_rig(backend);
         uint64_t checksum = 0;
         for (size_t i = 0; i < 8; i++) {
-            const struct reduction how =
-                plain((parprim_type)(PARPRIM_F16 + i / 2), (parprim_op)(i % 2));
+            const struct reduction how = reduction_of(PARPRIM_F16 + i / 2, i % 2);
             plan(&rig, k ? SEGMENTS : REDUCE, how, TILE * 3);
             fill(&rig, 3 * TILE / how.in->bytes - 123);
             cut(&rig, ZIPF_LENGTHS);
             check(&rig, rig.in.count);
             const void *out = array_get(&rig.out.array, "out");
-            for (size_t j = 0; j < rig.out.count; j++) {
-                const uint64_t bits = get_item(out, how.out->bytes, j);
-                CHECK(!is_nan(how.out, bits)); /* whose payload may differ */
-                checksum = scramble(checksum + bits);
-            }
+            checksum = add_to_checksum(checksum, how.out, out, rig.out.count);
         }
         CHECK_EQUAL(checksum, known[k]);
         drop_plan(&rig);

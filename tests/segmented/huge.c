@@ -1,32 +1,16 @@
 /* More than 2^32 bytes that are all 1, with segments that begin on both sides of 2^32. */
 #include "tests/segmented/cases.h"
+#include "tests/support/device.h"
 
-#define COUNT (((size_t)1 << 32) + 70001)
+#define COUNT (TWO_TO_32 + 70001)
 
 static const uint64_t offsets[] = {0, 1001, COUNT - 50003, COUNT - 7, COUNT};
 enum { SEGMENTS = LENGTH(offsets) - 1 };
 
-static uint8_t *allocate(const struct backend *backend)
-{
-    void *memory = NULL;
-    return fits(parprim_alloc(backend->context, &memory, COUNT, PARPRIM_MEMORY_DEVICE)) ? memory
-                                                                                        : NULL;
-}
-
-static void fill(const struct backend *backend, uint8_t *bytes, size_t count, uint8_t value)
-{
-    MUST(parprim_copy(backend->context, bytes, &value, 1, backend->stream));
-    for (size_t done = 1; done < count; done *= 2)
-        MUST(parprim_copy(backend->context, bytes + done, bytes,
-                          done < count - done ? done : count - done, backend->stream));
-    MUST(parprim_synchronize(backend->context, backend->stream));
-}
-
 static uint8_t byte_at(const struct backend *backend, const uint8_t *bytes, size_t index)
 {
     uint8_t byte = 0;
-    MUST(parprim_copy(backend->context, &byte, bytes + index, 1, backend->stream));
-    MUST(parprim_synchronize(backend->context, backend->stream));
+    device_copy(backend, &byte, bytes + index, 1);
     return byte;
 }
 
@@ -40,7 +24,7 @@ static void expect_counting(const struct backend *backend, parprim_plan *plan, u
         CHECK_EQUAL(byte_at(backend, out, ends[s + 1] - 1), backward ? 1 : length);
     }
     MUST(parprim_plan_destroy(plan));
-    fill(backend, out, COUNT, POISON);
+    device_set(backend, out, POISON, COUNT);
 }
 
 void test_huge(const struct backend *backend)
@@ -49,18 +33,18 @@ void test_huge(const struct backend *backend)
     const parprim_type byte = PARPRIM_U8;
     parprim_context *context = backend->context;
     void *stream = backend->stream;
-    uint8_t *out = allocate(backend);
-    uint8_t *ones = allocate(backend);
-    uint8_t *heads = allocate(backend);
+    uint8_t *out = device_alloc(backend, COUNT);
+    uint8_t *ones = device_alloc(backend, COUNT);
+    uint8_t *heads = device_alloc(backend, COUNT);
     if (!out || !ones || !heads)
         return;
     struct array small = array_create(backend, KIB);
     parprim_plan *plan = NULL;
-    fill(backend, ones, COUNT, 1);
+    device_set(backend, ones, 1, COUNT);
 
-    fill(backend, heads, COUNT, 0);
+    device_set(backend, heads, 0, COUNT);
     for (size_t s = 0; s < SEGMENTS; s++)
-        fill(backend, heads + offsets[s], 1, 1);
+        device_set(backend, heads + offsets[s], 1, 1);
     MUST(parprim_plan_scan_flagged(context, &plan, byte, PARPRIM_SUM, COUNT, PARPRIM_BACKWARD));
     MUST(parprim_scan_flagged(plan, out, ones, heads, COUNT, stream));
     expect_counting(backend, plan, out, offsets, SEGMENTS, true);
@@ -78,7 +62,7 @@ void test_huge(const struct backend *backend)
     uint64_t expected[1 + SEGMENTS] = {SEGMENTS};
     for (size_t s = 0; s < SEGMENTS; s++) {
         expected[1 + s] = offsets[s + 1] - offsets[s];
-        fill(backend, heads + offsets[s], expected[1 + s], (uint8_t)s);
+        device_set(backend, heads + offsets[s], (uint8_t)s, expected[1 + s]);
     }
     uint64_t *results = array_put(&small, NULL, KIB, 0);
     MUST(

@@ -1,4 +1,4 @@
-/* Results that are worked out by hand, or by a loop of a few lines. */
+/* Results that are written out, or come from a loop of a few lines. */
 #include "tests/segmented/cases.h"
 #include "tests/support/random.h"
 
@@ -46,7 +46,7 @@ void test_known(const struct backend *backend)
     MUST(parprim_scan(plan, words, SEND(int8_t, 100, 28, 1, -2), 4, stream));
     EXPECT(int32_t, 100, 128, 129, 127);
 
-    MUST(parprim_plan_scan_flagged(context, &plan, word, PARPRIM_MIN, 5, PARPRIM_FLAGS_32));
+    MUST(parprim_plan_scan_flagged(context, &plan, word, PARPRIM_MIN, 5, PARPRIM_BOOL_32));
     MUST(parprim_scan_flagged(plan, words, SEND(uint32_t, 0xffffffff, 0x80000000, 1, 7, 9),
                               SEND(uint32_t, 1, 0, 0, 1, 0), 5, stream));
     EXPECT(uint32_t, 0xffffffff, 0x80000000, 1, 7, 7);

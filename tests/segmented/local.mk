@@ -10,4 +10,4 @@ tests_segmented_segmented_SOURCES = \
 	tests/segmented/refusals.c \
 	tests/segmented/rig.c tests/segmented/rig.h \
 	tests/segmented/segmented.c
-tests_segmented_segmented_LDADD = $(sort_libraries)
+tests_segmented_segmented_LDADD = $(test_libraries)

@@ -49,7 +49,7 @@ void test_call_refusals(const struct backend *backend)
     parprim_plan *plans[PLANS] = {NULL};
     MUST(parprim_plan_scan(context, &plans[SCAN], word, sum, COUNT, 0));
     MUST(parprim_plan_scan_widening(context, &plans[WIDENING], word, PARPRIM_I8, sum, COUNT, 0));
-    MUST(parprim_plan_scan_flagged(context, &plans[FLAGGED], word, sum, COUNT, PARPRIM_FLAGS_32));
+    MUST(parprim_plan_scan_flagged(context, &plans[FLAGGED], word, sum, COUNT, PARPRIM_BOOL_32));
     MUST(parprim_plan_scan_by_key(context, &plans[BY_KEY], word, word, sum, COUNT, 0));
     MUST(parprim_plan_scan_segments(context, &plans[SEGMENTS], word, sum, COUNT, 4, 0));
     MUST(parprim_plan_scan_rows(context, &plans[ROWS], word, sum, 10, 4, 0));

@@ -30,8 +30,7 @@ static size_t pick(struct rig *rig, size_t limit)
 
 void rig_unplan(struct rig *rig)
 {
-    if (rig->workspace.items)
-        array_get(&rig->workspace.array, "workspace");
+    buffer_check_guards(&rig->workspace);
     MUST(parprim_plan_destroy(rig->plan));
     rig->plan = NULL;
 }
@@ -54,7 +53,7 @@ void rig_plan(struct rig *rig, enum call call, struct reduction how, parprim_typ
     if (call == FLAGGED) {
         key = wide ? PARPRIM_U32 : PARPRIM_U8;
         MUST(parprim_plan_scan_flagged(context, plan, out, how.op, max_count,
-                                       flags | (wide ? PARPRIM_FLAGS_32 : 0)));
+                                       flags | (wide ? PARPRIM_BOOL_32 : 0)));
     } else if (call == SEGMENTS) {
         key = wide ? PARPRIM_U64 : PARPRIM_U32;
         MUST(parprim_plan_scan_segments(context, plan, out, how.op, max_count,
@@ -204,21 +203,13 @@ static void *poison_on_host(struct buffer *buffer, size_t item_bytes, size_t cou
     return memset(buffer_resize(buffer, item_bytes, count), POISON, item_bytes * count);
 }
 
-static void lend_workspace(struct rig *rig)
-{
-    size_t bytes = 0;
-    MUST(parprim_plan_workspace_bytes(rig->plan, &bytes));
-    buffer_resize(&rig->workspace, 1, bytes);
-    MUST(parprim_plan_set_workspace(rig->plan, buffer_poison(&rig->workspace, 16), bytes));
-}
-
 static void run(struct rig *rig, void *out, const void *in, uint64_t *count_out, size_t count)
 {
     parprim_plan *plan = rig->plan;
     void *stream = rig->backend->stream;
     const struct type *key = rig->head_type;
     if (rig->scan.flags & PARPRIM_EXTERNAL_WORKSPACE)
-        lend_workspace(rig);
+        buffer_lend(&rig->workspace, plan, rig->seed);
     if (rig->call == PLAIN) {
         MUST(parprim_scan(plan, out, in, count, stream));
         return;
@@ -253,7 +244,7 @@ static void maybe_lower_count(struct rig *rig)
                                     (uint64_t)1 << 32};
         const uint64_t lower = sources[pick(rig, LENGTH(sources))];
         source = buffer_send_count(&rig->count_source, lower);
-        scan->count = scan->end = lower < scan->count ? lower : scan->count;
+        scan->count = scan->end = lesser(lower, scan->count);
         rig->cuts.items[scan->end] = 0;
     }
     MUST(parprim_plan_set_count_source(rig->plan, source));

@@ -3,7 +3,7 @@
 #ifndef TESTS_SEGMENTED_RIG_H
 #define TESTS_SEGMENTED_RIG_H
 
-#include "tests/sort/buffer.h"
+#include "tests/support/buffer.h"
 #include "tests/support/reference.h"
 
 enum call { PLAIN, FLAGGED, BY_KEY, SEGMENTS, ROWS, REDUCE_BY_KEY, CALL_COUNT };

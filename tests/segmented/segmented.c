@@ -4,12 +4,9 @@
 #include "tests/support/inputs.h"
 #include "tests/support/random.h"
 
-enum { MODES = 4, TILE_BYTES = 32 << 10 }; /* the flags of the modes are 0 to 3 */
+#include <math.h>
 
-static struct reduction plain(size_t type, size_t op)
-{
-    return (struct reduction){&types[type], &types[type], (parprim_op)op};
-}
+enum { MODES = 4, TILE_BYTES = 32 << 10 }; /* the flags of the modes are 0 to 3 */
 
 static size_t tile_items(struct reduction how)
 {
@@ -33,9 +30,9 @@ static void test_matrix(const struct backend *backend)
     struct rig rig = rig_create(backend);
     for (size_t i = 0; i < TYPE_COUNT * OP_COUNT * CALL_COUNT * MODES; i += scaled(1, 61)) {
         const size_t operation = i / MODES / CALL_COUNT;
-        const struct reduction how = plain(operation / OP_COUNT, operation % OP_COUNT);
+        const struct reduction how = reduction_of(operation / OP_COUNT, operation % OP_COUNT);
         const size_t count = scramble(i) % MODES ? 1100 : tile_items(how) + 1100;
-        if (is_float(how.in) && how.op >= PARPRIM_AND)
+        if (!takes_op(how.in, how.op))
             continue;
         plan(&rig, i / MODES % CALL_COUNT, how, count, i);
         check_new(&rig, i % 3, TINY);
@@ -52,8 +49,7 @@ static void test_widening(const struct backend *backend)
         const struct reduction how = {&types[pair / TYPE_COUNT], &types[pair % TYPE_COUNT],
                                       PARPRIM_SUM};
         const size_t count = tile_items(how) + 999;
-        if (how.out->bytes < 4 || how.out->bytes <= how.in->bytes ||
-            is_float(how.out) != is_float(how.in) || how.out->id == PARPRIM_F64)
+        if (!can_widen(how.out, how.in))
             continue;
         plan(&rig, PLAIN, how, count, i);
         check_new(&rig, count, ONE_HUGE);
@@ -68,7 +64,8 @@ static void test_sizes(const struct backend *backend)
     const size_t most = scaled(1 << 14, 1 << 5);
     struct rig rig = rig_create(backend);
     for (size_t i = 0; i < CALL_COUNT * MODES; i += scaled(1, 5)) {
-        plan(&rig, i / MODES, plain(i % 3 ? PARPRIM_I32 : PARPRIM_F64, PARPRIM_SUM), most + 1, i);
+        plan(&rig, i / MODES, reduction_of(i % 3 ? PARPRIM_I32 : PARPRIM_F64, PARPRIM_SUM),
+             most + 1, i);
         for (size_t power = 1; power <= most; power *= 2)
             for (size_t count = power - 1; count <= power + 1; count++)
                 check_new(&rig, count, count + i);
@@ -84,10 +81,10 @@ static void test_lengths(const struct backend *backend)
     struct rig rig = rig_create(backend);
     for (size_t i = 0; i < CALL_COUNT * LENGTHS_COUNT; i += scaled(1, 17)) {
         const struct reduction how =
-            plain(kinds[i % LENGTH(kinds)], i % 7 == 4 ? PARPRIM_MAX : PARPRIM_SUM);
+            reduction_of(kinds[i % LENGTH(kinds)], i % 7 == 4 ? PARPRIM_MAX : PARPRIM_SUM);
         const size_t lengths = i % LENGTHS_COUNT;
-        const size_t long_tiles = scaled(backend->is_gpu ? 1100 : 67, backend->is_gpu ? 34 : 5);
-        const size_t tiles = lengths >= LONG ? long_tiles : scaled(backend->is_gpu ? 131 : 9, 3);
+        const size_t long_tiles = sized(backend, 1100, 67, backend->is_gpu ? 34 : 5);
+        const size_t tiles = lengths >= LONG ? long_tiles : sized(backend, 131, 9, 3);
         plan(&rig, i / LENGTHS_COUNT, how, (tiles + 1) * tile_items(how), scramble(i));
         check_new(&rig, tiles * tile_items(how) + i, lengths);
         check_new(&rig, 2 * tile_items(how), lengths + 3);
@@ -100,7 +97,7 @@ static void test_keys(const struct backend *backend)
     enum { COUNT = 9001 };
     struct rig rig = rig_create(backend);
     for (size_t i = 0; i < 2 * KEY_TYPE_COUNT; i += scaled(1, 5)) {
-        rig_plan(&rig, i % 2 ? BY_KEY : REDUCE_BY_KEY, plain(PARPRIM_U16, PARPRIM_SUM),
+        rig_plan(&rig, i % 2 ? BY_KEY : REDUCE_BY_KEY, reduction_of(PARPRIM_U16, PARPRIM_SUM),
                  (parprim_type)(i / 2), COUNT, 0);
         check_new(&rig, COUNT, TINY);
     }
@@ -111,7 +108,7 @@ static void test_specials(const struct backend *backend)
 {
     struct rig rig = rig_create(backend);
     for (size_t i = 0; i < TYPE_COUNT * 4 * CALL_COUNT; i += scaled(1, 13)) {
-        const struct reduction how = plain(i / CALL_COUNT / 4, i / CALL_COUNT % 4);
+        const struct reduction how = reduction_of(i / CALL_COUNT / 4, i / CALL_COUNT % 4);
         plan(&rig, i % CALL_COUNT, how, 500, scramble(i));
         for (size_t count = 1; count <= 500; count = count < 3 ? count + 1 : 12 * count) {
             rig_fill(&rig, count, TINY);
@@ -127,7 +124,7 @@ static void test_wrong_offsets(const struct backend *backend)
     enum { COUNT = 17001 };
     struct rig rig = rig_create(backend);
     for (size_t i = 0; i < scaled(2 * TYPE_COUNT, 2); i++) {
-        plan(&rig, SEGMENTS, plain(i % TYPE_COUNT, PARPRIM_SUM), COUNT, i);
+        plan(&rig, SEGMENTS, reduction_of(i % TYPE_COUNT, PARPRIM_SUM), COUNT, i);
         rig.wrong_offsets = true;
         check_new(&rig, COUNT, i);
         rig.wrong_offsets = false;
@@ -143,7 +140,7 @@ static void test_accuracy(const struct backend *backend)
     struct rig rig = rig_create(backend);
     for (size_t i = 0; i < 2; i++) {
         const struct type *type = &types[PARPRIM_F32 + i];
-        plan(&rig, ROWS, plain(type->id, PARPRIM_SUM), 0, 0);
+        plan(&rig, ROWS, reduction_of(type->id, PARPRIM_SUM), 0, 0);
         rig_fill(&rig, scaled(300007, 9001), ONE_HUGE);
         void *in = rig.packed_in.items;
         for (size_t j = 0; j < rig.scan.count; j++)
@@ -155,7 +152,7 @@ static void test_accuracy(const struct backend *backend)
             exact += float_value(type, get_item(in, type->bytes, j));
             const long double error =
                 float_value(type, get_item(rig.packed_out.items, type->bytes, j)) / exact - 1;
-            worst = error > worst ? error : -error > worst ? -error : worst;
+            worst = fabsl(error) > worst || isnan(error) ? fabsl(error) : worst;
         }
         /* Valgrind's long double is a double. */
         CHECK(worst * (long double)((uint64_t)1 << type->fraction) < (i ? scaled(10, 1000) : 10));
@@ -174,15 +171,11 @@ static void test_checksums(const struct backend *backend)
         uint64_t checksum = 0;
         rig.seed = call;
         for (size_t i = 0; i < 8; i++) {
-            const struct reduction how = plain(PARPRIM_F16 + i / 2, i % 2);
+            const struct reduction how = reduction_of(PARPRIM_F16 + i / 2, i % 2);
             plan(&rig, call, how, 2 * tile_items(how), i / 2 + call);
             check_new(&rig, tile_items(how) + 2345, i % 3 ? ZIPF_LENGTHS : LONG);
             const void *out = array_get(&rig.out.array, "out");
-            for (size_t j = 0; j < rig.out.count; j++) {
-                const uint64_t bits = get_item(out, how.out->bytes, j);
-                CHECK(!is_nan(how.out, bits)); /* whose payload may differ */
-                checksum = scramble(checksum + bits);
-            }
+            checksum = add_to_checksum(checksum, how.out, out, rig.out.count);
         }
         CHECK_EQUAL(checksum, known[call]);
         rig_unplan(&rig);

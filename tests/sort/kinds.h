@@ -28,9 +28,4 @@ static inline struct kind with_flags(struct kind kind, unsigned flags)
     return kind;
 }
 
-static inline size_t index_bytes(unsigned flags)
-{
-    return flags & PARPRIM_INDEX_64 ? 8 : 4;
-}
-
 #endif

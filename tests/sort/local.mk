@@ -2,7 +2,6 @@
 
 check_LTLIBRARIES += tests/sort/librig.la
 tests_sort_librig_la_SOURCES = \
-	tests/sort/buffer.c tests/sort/buffer.h \
 	tests/sort/edges.h \
 	tests/sort/kinds.c tests/sort/kinds.h \
 	tests/sort/plain_sort.c \

@@ -169,7 +169,7 @@ static void test_count_source(const struct backend *backend)
         plan(&permute, i, widths[i % 9], COUNT);
         MUST(parprim_plan_set_count_source(permute.plan,
                                            buffer_send_count(&permute.count_source, source)));
-        check_first(&permute, SHUFFLED, COUNT, COUNT, source < COUNT ? source : COUNT);
+        check_first(&permute, SHUFFLED, COUNT, COUNT, lesser(source, COUNT));
     }
     MUST(parprim_plan_destroy(permute.plan));
 }

@@ -187,7 +187,7 @@ size_t rig_live_count(const struct rig *rig)
 {
     const size_t most =
         rig->count_source.count ? get_item(rig->count_source.items, 8, 0) : SIZE_MAX;
-    return rig->shape.length < most ? rig->shape.length : most;
+    return lesser(rig->shape.length, most);
 }
 
 /* Calls. */
@@ -264,7 +264,7 @@ static void lend_workspace(struct rig *rig, int tuning)
     MUST(parprim_plan_workspace_bytes(rig->plans[tuning], &bytes));
     if (!workspace->block)
         *workspace = array_create(rig->backend, bytes);
-    array_put_garbage(workspace, 16 + rig->seed % 3 * 16, rig->seed);
+    array_put_garbage(workspace, bytes, 16 + rig->seed % 3 * 16, rig->seed);
     MUST(parprim_plan_set_workspace(rig->plans[tuning], workspace->data, bytes));
 }
 

@@ -4,8 +4,8 @@
 #ifndef TESTS_SORT_RIG_H
 #define TESTS_SORT_RIG_H
 
-#include "tests/sort/buffer.h"
 #include "tests/sort/kinds.h"
+#include "tests/support/buffer.h"
 #include "tests/support/inputs.h"
 #include "tests/support/reference.h"
 
@@ -91,12 +91,6 @@ static inline struct shape array_of(size_t count)
 static inline struct shape rows_of(size_t length, size_t rows, size_t padding)
 {
     return (struct shape){.length = length, .rows = rows, .pitch = length + padding};
-}
-
-/* A GPU needs more items than the CPU to reach all its paths, and a CPU pays more for them. */
-static inline size_t sized(const struct backend *backend, size_t gpu, size_t host, size_t quick)
-{
-    return scaled(backend->is_gpu ? gpu : host, quick);
 }
 
 struct rig rig_create(const struct backend *backend, const struct primitive *primitive);

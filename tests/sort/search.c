@@ -1,6 +1,6 @@
 /* Lower and upper bounds, against a textbook binary search. */
-#include "tests/sort/buffer.h"
 #include "tests/sort/kinds.h"
+#include "tests/support/buffer.h"
 #include "tests/support/inputs.h"
 #include "tests/support/random.h"
 #include "tests/support/reference.h"
@@ -176,7 +176,7 @@ static void test_count_source(const struct backend *backend)
         MUST(parprim_plan_set_count_source(search.plan,
                                            buffer_send_count(&search.count_source, source)));
         fill(&search, UNIFORM, COUNT, i % 2 * 1000);
-        check_first(&search, source < COUNT ? source : COUNT);
+        check_first(&search, lesser(source, COUNT));
     }
     MUST(parprim_plan_destroy(search.plan));
 }

@@ -17,7 +17,7 @@ static void test_distributions(const struct backend *backend)
         for (size_t d = 0; d < DISTRIBUTION_COUNT; d++) {
             if (scaled(true, i == d % 4 || d == GIANT_BUCKET))
                 rig_check_new(&rig, (enum distribution)d, array_of(most - d));
-            if (scaled(true, false))
+            if (!is_quick())
                 rig_check_new(&rig, (enum distribution)d, array_of(1000 + 700 * ((d + i) % 16)));
         }
     }

@@ -233,7 +233,7 @@ static void test_large_count_source(const struct backend *backend)
         for (size_t j = 0; j < scaled(LENGTH(sources), 2); j++) {
             rig_set_count_source(&rig, &sources[j]);
             rig_check_new(&rig, GIANT_BUCKET, rig.limits);
-            if (scaled(true, false))
+            if (!is_quick())
                 rig_check_new(&rig, FEW_DISTINCT, rig.limits);
         }
     }

@@ -143,7 +143,7 @@ static void test_one_plan(const struct backend *backend)
         for (size_t j = 0; j < scaled(16, 5); j++) {
             const size_t length = rig_size(&rig, 30000);
             const size_t rows = 1 + rig_below(&rig, length < 2000 ? 20 : 2);
-            const size_t k = rig_size(&rig, length < most_k ? length : most_k);
+            const size_t k = rig_size(&rig, lesser(length, most_k));
             rig_check_new(&rig, rig_distribution(&rig), top(k, length, rows, j % 3));
         }
     }

@@ -1,5 +1,6 @@
 /* Device arrays between guard bytes. */
 #include "tests/support/array.h"
+#include "tests/support/device.h"
 
 #include "tests/support/random.h"
 
@@ -21,10 +22,7 @@ struct array array_create(const struct backend *backend, size_t capacity)
 
 static void transfer(const struct array *array, void *to, const void *from)
 {
-    const struct backend *backend = &array->backend;
-    const size_t bytes = array->start + array->bytes + GUARD_BYTES;
-    MUST(parprim_copy(backend->context, to, from, bytes, backend->stream));
-    MUST(parprim_synchronize(backend->context, backend->stream));
+    device_copy(&array->backend, to, from, array->start + array->bytes + GUARD_BYTES);
 }
 
 /* Returns the place of the contents in the mirror. */
@@ -50,13 +48,13 @@ void *array_put(struct array *array, const void *contents, size_t bytes, size_t 
     return array->data;
 }
 
-void *array_put_garbage(struct array *array, size_t shift, uint64_t seed)
+void *array_put_garbage(struct array *array, size_t bytes, size_t shift, uint64_t seed)
 {
-    unsigned char *place = lay_out(array, array->capacity, shift);
-    memset(place, 0xff, array->bytes);
+    unsigned char *place = lay_out(array, bytes, shift);
+    memset(place, 0xff, bytes);
     /* Small numbers look like the flags and counters of a finished call. */
     const uint64_t mask = seed % 2 ? UINT64_MAX : 0x0000000300000003;
-    for (size_t i = 0; i < array->bytes / 8; i++)
+    for (size_t i = 0; i < bytes / 8; i++)
         set_item(place, 8, i, random_next(&seed) & mask);
     transfer(array, array->block, array->mirror);
     return array->data;
@@ -154,4 +152,15 @@ bool array_expect_untouched(struct array *array, const char *name, const void *o
 {
     array_get(array, name);
     return compare_rest(array, name, 0, original);
+}
+
+uint64_t add_to_checksum(uint64_t checksum, const struct type *type, const void *items,
+                         size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        const uint64_t bits = get_item(items, type->bytes, i);
+        CHECK(!is_nan(type, bits));
+        checksum = scramble(checksum + bits);
+    }
+    return checksum;
 }

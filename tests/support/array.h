@@ -40,7 +40,12 @@ bool array_expect_values(struct array *array, const char *name, const void *expe
 /* Checks that the contents are still `original`, or POISON if that is NULL. */
 bool array_expect_untouched(struct array *array, const char *name, const void *original);
 
-/* Overwrites the whole capacity with random bytes, as a workspace that others used. */
-void *array_put_garbage(struct array *array, size_t shift, uint64_t seed);
+/* Like array_put(), with random contents, as of a workspace that others used. */
+void *array_put_garbage(struct array *array, size_t bytes, size_t shift, uint64_t seed);
+
+/* Folds the items, in host memory, into `checksum`. A NaN fails the case, as its payload may vary.
+ */
+uint64_t add_to_checksum(uint64_t checksum, const struct type *type, const void *items,
+                         size_t count);
 
 #endif

@@ -330,7 +330,7 @@ static size_t locate(const struct model *model, uint64_t key)
     const uint64_t mirrored = upper ? model->key->ones - key : key;
     const size_t last = (model->universe - 1) / 2;
     const size_t step = mirrored < 2 ? mirrored : mirrored / model->gap;
-    const size_t index = step < last ? step : last;
+    const size_t index = lesser(step, last);
     return upper ? model->universe - 1 - index : index;
 }
 

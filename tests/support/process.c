@@ -75,21 +75,26 @@ int child_report(const void *report, size_t bytes)
     return tap_failures() ? EXIT_FAILURE : EXIT_SUCCESS;
 }
 
-static long sum_field(const char *path, const char *field)
-{
-    FILE *file = fopen(path, "re");
-    REQUIRE(file != NULL);
-    long sum = 0;
-    for (char line[512]; fgets(line, sizeof line, file);)
-        if (strncmp(line, field, strlen(field)) == 0)
-            sum += strtol(line + strlen(field), NULL, 10);
-    (void)fclose(file);
-    return sum;
-}
-
 long thread_count(void)
 {
-    return sum_field("/proc/self/status", "Threads:");
+    static const char field[] = "Threads:";
+    FILE *file = fopen("/proc/self/status", "re");
+    REQUIRE(file != NULL);
+    long count = 0;
+    for (char line[512]; fgets(line, sizeof line, file);)
+        if (strncmp(line, field, strlen(field)) == 0)
+            count = strtol(line + strlen(field), NULL, 10);
+    (void)fclose(file);
+    REQUIRE(count > 0);
+    return count;
+}
+
+/* The kernel still lists a thread for a moment after it was joined. */
+void expect_thread_count(long expected)
+{
+    for (int i = 0; i < 500 && thread_count() > expected; i++)
+        sleep_milliseconds(10);
+    CHECK_EQUAL(thread_count(), expected);
 }
 
 bool is_mapped(const char *library)

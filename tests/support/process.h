@@ -24,6 +24,7 @@ const char *child_role(int argc, char **argv);
 int child_report(const void *report, size_t bytes);
 
 long thread_count(void);
+void expect_thread_count(long expected);
 bool is_mapped(const char *library);
 
 #endif

@@ -11,7 +11,7 @@ struct recipe {
     bool takes_count_source;
 };
 
-extern const struct recipe huffman_recipe, list_rank_recipe, random_recipe;
+extern const struct recipe move_to_front_recipe, huffman_recipe, list_rank_recipe, random_recipe;
 extern const struct recipe difference_recipe, histogram_recipe;
 extern const struct recipe csr_recipe, tridiagonal_recipe;
 extern const struct recipe reduce_recipe, reduce_segments_recipe, reduce_by_key_recipe;

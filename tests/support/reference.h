@@ -23,6 +23,11 @@ struct reduction {
     parprim_op op;
 };
 
+static inline struct reduction reduction_of(size_t type, size_t op)
+{
+    return (struct reduction){&types[type], &types[type], (parprim_op)op};
+}
+
 /* The type of an initial value. */
 const struct type *reference_accumulator(const struct type *out);
 

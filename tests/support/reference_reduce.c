@@ -28,15 +28,12 @@ static uint64_t add(const struct reduction *how, uint64_t a, uint64_t b)
     return reference_combine(reference_accumulator(how->out), how->op, a, b);
 }
 
-static bool rounds(const struct reduction *how)
-{
-    return is_float(how->in) && (how->op == PARPRIM_SUM || how->op == PARPRIM_PRODUCT);
-}
-
 static uint64_t neutral(const struct reduction *how)
 {
     const struct type *type = reference_accumulator(how->out);
-    return rounds(how) && how->op == PARPRIM_SUM ? type->sign : reference_identity(type, how->op);
+    return op_rounds(how->in, how->op) && how->op == PARPRIM_SUM
+               ? type->sign
+               : reference_identity(type, how->op);
 }
 
 static uint64_t serial_total(const struct reduction *how, const void *in, size_t begin, size_t end)
@@ -85,8 +82,8 @@ uint64_t reference_reduce(const struct reduction *how, const void *in, size_t co
 {
     if (count == 0 && !initial)
         return reference_identity(how->out, how->op);
-    const uint64_t total =
-        rounds(how) ? rounded_total(how, in, count) : serial_total(how, in, 0, count);
+    const uint64_t total = op_rounds(how->in, how->op) ? rounded_total(how, in, count)
+                                                       : serial_total(how, in, 0, count);
     return reference_convert(how->out, reference_accumulator(how->out),
                              initial ? add(how, *initial, total) : total);
 }
@@ -118,7 +115,7 @@ uint64_t reference_reduce_segment(const struct reduction *how, const void *in, s
 {
     if (begin == end)
         return reference_identity(how->out, how->op);
-    if (!rounds(how))
+    if (!op_rounds(how->in, how->op))
         return reference_convert(how->out, reference_accumulator(how->out),
                                  serial_total(how, in, begin, end));
     uint64_t total = neutral(how);

@@ -61,7 +61,7 @@ uint64_t reference_combine(const struct type *type, parprim_op op, uint64_t a, u
 void reference_scan(const struct type *type, parprim_op op, unsigned flags, void *out,
                     const void *in, size_t count)
 {
-    if (is_float(type) && (op == PARPRIM_SUM || op == PARPRIM_PRODUCT)) {
+    if (op_rounds(type, op)) {
         reference_float_scan(type, op, flags, out, in, count, NULL);
         return;
     }

@@ -115,7 +115,7 @@ uint64_t reference_segmented_scan(const struct segmented_scan *call, void *out, 
 {
     const struct reduction *how = &call->how;
     const struct type *type = reference_accumulator(how->out);
-    const bool rounds = is_float(type) && (how->op == PARPRIM_SUM || how->op == PARPRIM_PRODUCT);
+    const bool rounds = op_rounds(type, how->op);
     const uint64_t e =
         rounds && how->op == PARPRIM_SUM ? type->sign : reference_identity(type, how->op);
     struct total initial = {call->initial ? *call->initial : e, false};

@@ -7,6 +7,7 @@
 #define LENGTH(array) (sizeof(array) / sizeof *(array))
 #define KIB ((size_t)1 << 10)
 #define MIB ((size_t)1 << 20)
+#define TWO_TO_32 ((size_t)1 << 32)
 
 /* Each case gets a fresh context, which takes whatever memory and streams the case leaves. */
 struct backend {
@@ -35,8 +36,24 @@ struct test_case {
 /* The whole of main(). An argument selects the cases whose names contain it. */
 int run_suite(int argc, char **argv, const struct test_case *cases, size_t count);
 
-/* `full`, or `quick` under PARPRIM_TEST_QUICK. */
-size_t scaled(size_t full, size_t quick);
+/* Whether PARPRIM_TEST_QUICK is set. */
+bool is_quick(void);
+
+static inline size_t scaled(size_t full, size_t quick)
+{
+    return is_quick() ? quick : full;
+}
+
+/* A GPU needs more items than the CPU to reach all its paths, and a CPU pays more for them. */
+static inline size_t sized(const struct backend *backend, size_t gpu, size_t host, size_t quick)
+{
+    return scaled(backend->is_gpu ? gpu : host, quick);
+}
+
+static inline size_t lesser(size_t a, size_t b)
+{
+    return a < b ? a : b;
+}
 
 /* Like MUST, but a lack of memory skips the case, whose function then returns. */
 bool fits(parprim_status status);

@@ -84,6 +84,30 @@ static inline size_t word_bytes(const struct type *key)
     return key->bytes < 8 ? key->bytes : 8;
 }
 
+static inline size_t index_bytes(unsigned flags)
+{
+    return flags & PARPRIM_INDEX_64 ? 8 : 4;
+}
+
+/* Whether scans and reductions offer the operator for the type. */
+static inline bool takes_op(const struct type *type, size_t op)
+{
+    return !is_float(type) || op < PARPRIM_AND;
+}
+
+/* Whether they offer sums of `in` into the wider `out`. */
+static inline bool can_widen(const struct type *out, const struct type *in)
+{
+    return out->bytes >= 4 && out->bytes > in->bytes && is_float(out) == is_float(in) &&
+           out->id != PARPRIM_F64;
+}
+
+/* Whether the result depends on the order of association. */
+static inline bool op_rounds(const struct type *type, parprim_op op)
+{
+    return is_float(type) && (op == PARPRIM_SUM || op == PARPRIM_PRODUCT);
+}
+
 double float_value(const struct type *type, uint64_t bits);
 
 /* Rounds to nearest, ties to even; the 16-bit types by way of F32. */

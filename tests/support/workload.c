@@ -59,6 +59,7 @@ const struct workload workloads[WORKLOAD_COUNT] = {
     {"string sort", &strings_recipe, PARPRIM_U64, .value_bytes = 4}, /* as its inner sort */
     {"CSR product", &csr_recipe, .type = PARPRIM_U32},
     {"tridiagonal system", &tridiagonal_recipe, .type = PARPRIM_F32},
+    {"move-to-front", &move_to_front_recipe, .type = PARPRIM_U8},
     {"Huffman coding", &huffman_recipe, .type = PARPRIM_U8},
     {"list ranking", &list_rank_recipe, .type = PARPRIM_U32},
     {"random words", &random_recipe, .type = PARPRIM_U32},

@@ -1,4 +1,4 @@
-/* One typical use of each primitive, for tests of the contracts that all of them share.
+/* Typical uses of the primitives, for tests of the contracts that all of them share.
  * A new primitive joins those tests by an entry in workloads[]. */
 #ifndef TESTS_WORKLOAD_H
 #define TESTS_WORKLOAD_H
@@ -16,7 +16,7 @@ struct workload {
 };
 
 /* The first is a scan, and the last a table. */
-enum { WORKLOAD_COUNT = 35 };
+enum { WORKLOAD_COUNT = 36 };
 extern const struct workload workloads[WORKLOAD_COUNT];
 
 /* A workload with its arrays, which last until the case ends. */

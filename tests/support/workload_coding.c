@@ -1,8 +1,26 @@
-/* The workloads of Huffman coding, list ranking and the random stream. */
+/* The workloads of move-to-front, Huffman coding, list ranking and the random stream. */
 #include "tests/support/coding.h"
 #include "tests/support/lists.h"
 #include "tests/support/random_stream.h"
 #include "tests/support/recipe.h"
+
+static void plan_front(struct job *job, parprim_context *context)
+{
+    MUST(parprim_plan_move_to_front(context, &job->plan, job->max_count, 0));
+}
+
+static void prepare_front(struct job *job)
+{
+    fill_text(job->input, job->count, SKEWED_BYTES, job->seed);
+    reference_move_to_front(declare_output(job, 0, 1, job->count), job->input, job->count);
+}
+
+static void run_front(const struct job *job, void *stream)
+{
+    MUST(parprim_move_to_front(job->plan, device_output(job, 0), job->in.data, job->count, stream));
+}
+
+const struct recipe move_to_front_recipe = {plan_front, prepare_front, run_front, true};
 
 /* The second output of a Huffman job. */
 struct huffman_summary {

@@ -9,11 +9,6 @@
 enum { SEGMENTS = 600, MEDIUM_SEGMENT_PERIOD = 64, MOST_TINY_LENGTH = 32 };
 enum { ROWS = 10, MOST_K = 100, BUCKETS = 77 };
 
-static size_t least(size_t a, size_t b)
-{
-    return a < b ? a : b;
-}
-
 static size_t width_of(const struct job *job)
 {
     return job->workload->value_bytes;
@@ -120,7 +115,7 @@ const struct recipe in_place_recipe = {plan_sort, prepare_in_place, run_in_place
 /* Fewer only where their offsets would not fit. */
 static size_t segments_of(const struct job *job)
 {
-    return least(SEGMENTS, job->room - 1);
+    return lesser(SEGMENTS, job->room - 1);
 }
 
 static void plan_segments(struct job *job, parprim_context *context)
@@ -132,14 +127,14 @@ static void plan_segments(struct job *job, parprim_context *context)
 /* Most are tiny, a few medium, and one takes the rest: a third of the items or more. */
 static void fill_offsets(const struct job *job, uint32_t *offsets, size_t segments)
 {
-    const size_t most_tiny = least(1 + job->count / (4 * SEGMENTS), MOST_TINY_LENGTH);
+    const size_t most_tiny = lesser(1 + job->count / (4 * SEGMENTS), MOST_TINY_LENGTH);
     uint64_t random = job->seed;
     const size_t large = random_below(&random, segments);
     size_t total = 0;
     offsets[0] = 0;
     for (size_t s = 0; s < segments; s++) {
         const size_t most = s % MEDIUM_SEGMENT_PERIOD ? most_tiny : job->count / 32;
-        total += least(random_below(&random, most + 1), job->count * 2 / 3 - total);
+        total += lesser(random_below(&random, most + 1), job->count * 2 / 3 - total);
         offsets[s + 1] = (uint32_t)total;
     }
     for (size_t s = large; s < segments; s++)
@@ -202,7 +197,7 @@ const struct recipe rows_recipe = {plan_rows, prepare_rows, run_rows, false};
 
 static size_t k_of(size_t count)
 {
-    return least(length_of(count) / 4, MOST_K);
+    return lesser(length_of(count) / 4, MOST_K);
 }
 
 static void plan_top_k(struct job *job, parprim_context *context)
@@ -314,7 +309,7 @@ static void prepare_search(struct job *job)
     for (size_t i = 0; i < job->count; i++) {
         const uint64_t query = random_below(&random, (job->room / 2 + 2) * step);
         set_item(job->input, key_bytes, i, query);
-        bounds[i] = (uint32_t)least(2 * ((query + step - 1) / step), job->room);
+        bounds[i] = (uint32_t)lesser(2 * ((query + step - 1) / step), job->room);
     }
     declare_output(job, 1, 1, 0);
 }

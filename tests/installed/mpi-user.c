@@ -1,4 +1,4 @@
-/* A user's program, for tests/build/install-mpi.sh: it numbers the items of all ranks. */
+/* A user's program, for mpi.sh: it numbers the items of all ranks. */
 #include <parprim/mpi.h>
 #include <stdio.h>
 

@@ -1,6 +1,6 @@
 /* An array of a call, with a copy on the host of what it should hold afterwards. */
-#ifndef TESTS_SORT_BUFFER_H
-#define TESTS_SORT_BUFFER_H
+#ifndef TESTS_BUFFER_H
+#define TESTS_BUFFER_H
 
 #include "tests/support/array.h"
 
@@ -24,6 +24,12 @@ void *buffer_poison(struct buffer *buffer, size_t shift);
 
 /* Checks the guards, and that the device holds the items. */
 void buffer_expect(struct buffer *buffer);
+
+/* Checks only the guards. A buffer that was never used passes. */
+void buffer_check_guards(struct buffer *buffer);
+
+/* Makes the buffer the plan's workspace: no larger than the plan asks for, and full of garbage. */
+void buffer_lend(struct buffer *buffer, parprim_plan *plan, uint64_t seed);
 
 /* Makes the buffer a count source that holds `count`, and returns its address. */
 const uint64_t *buffer_send_count(struct buffer *buffer, uint64_t count);

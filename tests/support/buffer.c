@@ -1,5 +1,5 @@
 /* An array of a call, with a copy on the host of what it should hold afterwards. */
-#include "tests/sort/buffer.h"
+#include "tests/support/buffer.h"
 
 struct buffer buffer_create(const struct backend *backend, const char *name)
 {
@@ -40,6 +40,21 @@ void buffer_expect(struct buffer *buffer)
 {
     array_expect(&buffer->array, buffer->name, buffer->items, buffer->item_bytes, buffer->count,
                  NULL);
+}
+
+void buffer_check_guards(struct buffer *buffer)
+{
+    if (buffer->items)
+        array_get(&buffer->array, buffer->name);
+}
+
+void buffer_lend(struct buffer *buffer, parprim_plan *plan, uint64_t seed)
+{
+    size_t bytes = 0;
+    MUST(parprim_plan_workspace_bytes(plan, &bytes));
+    buffer_resize(buffer, 1, bytes);
+    void *garbage = array_put_garbage(&buffer->array, bytes, 16, seed);
+    MUST(parprim_plan_set_workspace(plan, garbage, bytes));
 }
 
 const uint64_t *buffer_send_count(struct buffer *buffer, uint64_t count)

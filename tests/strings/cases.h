@@ -1,0 +1,20 @@
+/* The cases of tests/text. */
+#ifndef TESTS_STRINGS_CASES_H
+#define TESTS_STRINGS_CASES_H
+
+#include "tests/strings/rig.h"
+
+void test_suffix_examples(const struct backend *backend);
+void test_short_texts(const struct backend *backend);
+void test_long_texts(const struct backend *backend);
+void test_huge_texts(const struct backend *backend);
+
+void test_string_examples(const struct backend *backend);
+void test_random_strings(const struct backend *backend);
+void test_long_ties(const struct backend *backend);
+void test_long_strings(const struct backend *backend);
+
+void test_refused_plans(const struct backend *backend);
+void test_refused_calls(const struct backend *backend);
+
+#endif

@@ -1,0 +1,87 @@
+/* Runs the calls of the text family, between guards and on a lent workspace. */
+#include "tests/strings/rig.h"
+
+static struct fixture open_fixture(const struct backend *backend, parprim_plan *first,
+                                   parprim_plan *second, size_t count, size_t text_bytes)
+{
+    struct fixture fixture = {
+        .backend = backend,
+        .plans = {first, second},
+        .text = array_create(backend, text_bytes),
+        .in = array_create(backend, count * sizeof(uint32_t)),
+        .out = array_create(backend, count * sizeof(uint32_t)),
+        .index = array_create(backend, sizeof(uint32_t)),
+        .expected = case_alloc(count * sizeof(uint32_t)),
+        .scratch = case_alloc((count + 1) * sizeof(uint32_t)),
+    };
+    size_t bytes = 0;
+    MUST(parprim_plan_workspace_bytes(second, &bytes));
+    fixture.workspace = array_create(backend, bytes);
+    void *workspace = array_put_garbage(&fixture.workspace, bytes, 16, count);
+    MUST(parprim_plan_set_workspace(first, workspace, bytes));
+    MUST(parprim_plan_set_workspace(second, workspace, bytes));
+    return fixture;
+}
+
+void close_fixture(struct fixture *fixture)
+{
+    array_get(&fixture->workspace, "the workspace");
+    MUST(parprim_plan_destroy(fixture->plans[0]));
+    MUST(parprim_plan_destroy(fixture->plans[1]));
+}
+
+struct fixture suffix_fixture(const struct backend *backend, size_t count)
+{
+    parprim_plan *array = NULL;
+    parprim_plan *bwt = NULL;
+    MUST(parprim_plan_suffix_array(backend->context, &array, count, PARPRIM_EXTERNAL_WORKSPACE));
+    MUST(parprim_plan_bwt(backend->context, &bwt, count, PARPRIM_EXTERNAL_WORKSPACE));
+    return open_fixture(backend, array, bwt, count, count);
+}
+
+struct fixture string_fixture(const struct backend *backend, size_t count, size_t text_bytes)
+{
+    const unsigned flags = PARPRIM_EXTERNAL_WORKSPACE;
+    parprim_plan *bytes = NULL;
+    parprim_plan *words = NULL;
+    MUST(parprim_plan_sort_strings(backend->context, &bytes, PARPRIM_U8, count, flags));
+    MUST(parprim_plan_sort_strings(backend->context, &words, PARPRIM_U32, count, flags));
+    return open_fixture(backend, bytes, words, count, text_bytes);
+}
+
+const uint32_t *run_suffix_array(struct fixture *fixture, const void *text, size_t count)
+{
+    MUST(parprim_suffix_array(fixture->plans[0],
+                              array_put(&fixture->out, NULL, count * sizeof(uint32_t), 4),
+                              array_put(&fixture->text, text, count, fixture->calls++ % 8), count,
+                              fixture->backend->stream));
+    array_expect_untouched(&fixture->text, "text", text);
+    return array_get(&fixture->out, "starts_out");
+}
+
+void expect_bwt(struct fixture *fixture, const void *text, size_t count, const void *expected,
+                uint32_t index)
+{
+    MUST(parprim_bwt(fixture->plans[1], array_put(&fixture->out, NULL, count, 1),
+                     array_put(&fixture->index, NULL, sizeof index, 4),
+                     array_put(&fixture->text, text, count, 3), count, fixture->backend->stream));
+    array_expect(&fixture->out, "out", expected, 1, count, NULL);
+    array_expect(&fixture->index, "index_out", &index, sizeof index, 1, NULL);
+}
+
+/* Every other call is in place. */
+void expect_strings(struct fixture *fixture, const struct text *text, const uint32_t *starts,
+                    size_t count, const uint32_t *expected)
+{
+    const size_t bytes = count * sizeof *starts;
+    const bool in_place = fixture->calls++ % 2;
+    const void *units = array_put(&fixture->text, text->units, text->count * text->unit_bytes,
+                                  fixture->calls / 2 * text->unit_bytes % 8);
+    const void *in = array_put(&fixture->in, starts, bytes, 0);
+    void *out = array_put(&fixture->out, in_place ? starts : NULL, bytes, 4);
+    MUST(parprim_sort_strings(fixture->plans[text->unit_bytes > 1], out, in_place ? out : in, units,
+                              text->terminator, count, text->count, fixture->backend->stream));
+    array_expect(&fixture->out, "starts_out", expected, sizeof *starts, count, NULL);
+    array_expect_untouched(&fixture->in, "starts_in", starts);
+    array_expect_untouched(&fixture->text, "text", text->units);
+}

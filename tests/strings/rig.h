@@ -1,0 +1,31 @@
+/* Runs the calls of the text family, between guards and on a lent workspace. */
+#ifndef TESTS_STRINGS_RIG_H
+#define TESTS_STRINGS_RIG_H
+
+#include "tests/support/array.h"
+#include "tests/support/reference_text.h"
+
+#define LIST(...) ((uint32_t[]){__VA_ARGS__})
+
+/* Plans and arrays for many calls, with a lent workspace that is full of garbage at first. */
+struct fixture {
+    const struct backend *backend;
+    parprim_plan *plans[2];
+    struct array text, in, out, index, workspace;
+    uint32_t *expected, *scratch;
+    size_t calls;
+};
+
+/* The plans are for the suffix array and the transform. */
+struct fixture suffix_fixture(const struct backend *backend, size_t count);
+/* The plans sort strings of bytes and of words. */
+struct fixture string_fixture(const struct backend *backend, size_t count, size_t text_bytes);
+void close_fixture(struct fixture *fixture);
+
+const uint32_t *run_suffix_array(struct fixture *fixture, const void *text, size_t count);
+void expect_bwt(struct fixture *fixture, const void *text, size_t count, const void *expected,
+                uint32_t index);
+void expect_strings(struct fixture *fixture, const struct text *text, const uint32_t *starts,
+                    size_t count, const uint32_t *expected);
+
+#endif

@@ -1,0 +1,45 @@
+/* For the programs that call CUDA themselves, as an application does. */
+#ifndef TESTS_OWN_CUDA_H
+#define TESTS_OWN_CUDA_H
+
+#include "tests/support/tap.h"
+
+#include <cuda_runtime_api.h>
+#include <dlfcn.h>
+
+static inline void must_cuda(cudaError_t error, const char *file, int line, const char *call)
+{
+    if (error != cudaSuccess)
+        tap_abandon(file, line, call, cudaGetErrorName(error));
+}
+
+#define MUST_CUDA(call) must_cuda(call, __FILE__, __LINE__, #call)
+
+union driver_call {
+    void *symbol;
+    int (*get_current)(void **context);
+    int (*create)(void **context, unsigned flags, int device);
+    int (*destroy)(void *context);
+};
+
+/* The versioned names mean the same under every toolkit. */
+static inline union driver_call driver_call(const char *name)
+{
+    void *driver = dlopen("libcuda.so.1", RTLD_NOW | RTLD_NOLOAD);
+    REQUIRE(driver != NULL);
+    const union driver_call call = {dlsym(driver, name)};
+    dlclose(driver);
+    REQUIRE(call.symbol != NULL);
+    return call;
+}
+
+/* Asking the runtime would make a context current, so this asks the driver. */
+static inline void *current_cuda_context(void)
+{
+    void *context = NULL;
+    const union driver_call call = driver_call("cuCtxGetCurrent");
+    REQUIRE(call.get_current && call.get_current(&context) == 0);
+    return context;
+}
+
+#endif
