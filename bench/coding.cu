@@ -16,10 +16,10 @@ using Call =
     std::function<parprim_status(parprim_plan *, uint8_t *out, const uint8_t *in, void *stream)>;
 
 // It lasts as long as the context.
-uint8_t *host_bytes(parprim_context *host, size_t bytes)
+uint8_t *host_bytes(const Owner<parprim_context> &host, size_t bytes)
 {
     void *memory = nullptr;
-    check(parprim_alloc(host, &memory, bytes, PARPRIM_MEMORY_DEVICE));
+    check(parprim_alloc(host.get(), &memory, bytes, PARPRIM_MEMORY_DEVICE));
     return static_cast<uint8_t *>(memory);
 }
 
@@ -38,18 +38,13 @@ Result race_host(const Device &device, Planner planner, size_t count, const Buff
         device, [&] { device.poison(ours.data(), out_bytes); },
         [&] { check(call(plan.get(), ours.data(), in_bytes, device.stream())); });
 
-    parprim_context *host = nullptr;
-    check(parprim_context_create(&host, PARPRIM_DEVICE_HOST));
-    const Owner<parprim_context> host_owner(host);
-    parprim_plan *host_plan = nullptr;
-    check(planner(host, &host_plan, count, 0));
-    const Owner<parprim_plan> plan_owner(host_plan);
+    const auto host = open_host();
+    const auto host_plan = make_host_plan(host, planner, count, 0);
     uint8_t *host_in = host_bytes(host, in.bytes()), *host_out = host_bytes(host, out_bytes);
     std::fill_n(host_out, out_bytes, 0xFF);
     device.copy(host_in, in.data(), in.bytes());
     check(cudaStreamSynchronize(device.stream()));
-    result.peer =
-        host_milliseconds([&] { check(call(host_plan, host_out, host_in, nullptr)); }) / 1e3;
+    result.peer = host_seconds([&] { check(call(host_plan.get(), host_out, host_in, nullptr)); });
     result.peer_name = "cpu";
 
     device.copy(theirs.data(), host_out, out_bytes);

@@ -1,8 +1,6 @@
 // The instances of CUB's segmented sorts.
 #include "bench/cub_segmented.cuh"
 
-#include "bench/each.cuh"
-
 #include <cub/device/device_segmented_radix_sort.cuh>
 #include <cub/device/device_segmented_sort.cuh>
 
@@ -13,25 +11,7 @@ namespace
 
 constexpr int key_bits = 32;
 
-struct EqualOffset {
-    size_t items;
-    size_t length;
-
-    __device__ size_t operator()(size_t segment) const
-    {
-        return segment * length < items ? segment * length : items;
-    }
-};
-
 } // namespace
-
-Segments equal_segments(const Device &device, size_t items, size_t length)
-{
-    const size_t count = (items + length - 1) / length;
-    Segments segments{count, Buffer<int>(count + 1)};
-    tabulate(device, segments.offsets.data(), count + 1, EqualOffset{items, length});
-    return segments;
-}
 
 Work cub_sort_segments(const Device &device, Segmented method, const Items<uint32_t> &out,
                        const uint32_t *keys, const Segments &segments)

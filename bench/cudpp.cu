@@ -27,14 +27,14 @@ Result time_plan_cycle(const Device &, size_t count)
     config.datatype = CUDPP_UINT;
     CUDPPHandle library = 0, plan = 0;
     require(cudppCreate(&library));
-    const double milliseconds = host_milliseconds([&] {
+    const double seconds = host_seconds([&] {
         for (int i = 0; i < cycles; i++) {
             require(cudppPlan(library, &plan, config, count, 1, 0));
             require(cudppDestroyPlan(plan));
         }
     });
     Result result;
-    result.ours = milliseconds / 1e3 / cycles;
+    result.ours = seconds / cycles;
 
     const std::vector<unsigned> ones(count, 1);
     const Buffer<unsigned> items(count);

@@ -3,6 +3,7 @@
 
 EXTRA_PROGRAMS += bench/parprim-bench
 CLEANFILES += bench/parprim-bench$(EXEEXT)
+EXTRA_DIST += bench/.clang-tidy
 bench: bench/parprim-bench$(EXEEXT)
 
 bench_parprim_bench_SOURCES = \
@@ -20,8 +21,8 @@ bench_parprim_bench_LDADD = libparprim.la
 ## TBB and Highway are peers if the compiler finds them. `make bench tbb_libs=` leaves one out.
 tbb_libs = $(if $(wildcard $(shell $(CXX) -print-file-name=libtbb.so)),-ltbb)
 highway_libs = $(if $(wildcard $(shell $(CXX) -print-file-name=libhwy_contrib.so)),-lhwy_contrib -lhwy)
-bench/cpu/%.o: AM_CPPFLAGS += -DHAVE_TBB=$(if $(tbb_libs),1,0) \
-	-DHAVE_HIGHWAY=$(if $(highway_libs),1,0)
+cpu_peer_cppflags = -DHAVE_TBB=$(if $(tbb_libs),1,0) -DHAVE_HIGHWAY=$(if $(highway_libs),1,0)
+bench/cpu/%.o: AM_CPPFLAGS += $(cpu_peer_cppflags)
 
 if HAVE_CUDA
 bench_parprim_bench_SOURCES += \
@@ -41,6 +42,7 @@ bench_parprim_bench_SOURCES += \
 	bench/lookup.cu \
 	bench/merge.cu \
 	bench/multisplit.cu \
+	bench/offsets.cu bench/offsets.cuh \
 	bench/on_host.cuh \
 	bench/race.cuh \
 	bench/random.cuh \
@@ -57,8 +59,7 @@ bench_parprim_bench_SOURCES += \
 	bench/text.cu \
 	bench/thrust.cuh \
 	bench/timer.cu bench/timer.cuh \
-	bench/top_k.cu \
-	bench/zipf_segments.cu
+	bench/top_k.cu
 if HAVE_CUDPP
 bench_parprim_bench_SOURCES += bench/cudpp.cu
 endif
@@ -70,3 +71,14 @@ cusparse = $(wildcard $(dir $(CUDART_ARCHIVE))libcusparse.so)
 cusparse_libs = $(if $(cusparse),-L$(dir $(cusparse)) -R$(realpath $(dir $(cusparse))) -lcusparse)
 bench/linear.o: AM_NVCCFLAGS += -DHAVE_CUSPARSE=$(if $(cusparse),1,0)
 endif
+
+## Redraws the README's chart, in the source tree. A bad CSV leaves the old one.
+.PHONY: chart
+chart:
+	$(AM_V_GEN)svg=$$(LC_ALL=C $(AWK) -f $(srcdir)/bench/chart.awk $(srcdir)/doc/speed.csv) && \
+	    printf '%s\n' "$$svg" >$(srcdir)/doc/speed.svg
+
+TESTS += bench/chart-test.sh
+AM_TESTS_ENVIRONMENT += export AWK='$(AWK)';
+test_bundle_files += bench/chart.awk doc/speed.csv doc/speed.svg
+EXTRA_DIST += bench/chart.awk bench/chart-test.sh

@@ -15,9 +15,11 @@ namespace
 constexpr char usage[] = R"(Usage: parprim-bench [--list] [--csv] [FILTER]...
 Times parprim on CUDA device 0 beside a peer and a device copy of the input, and
 checks every output. The peer is CUB or Thrust, the fastest way where they have
-several; cuSPARSE for linear algebra; or for tables the hardware's rate of
-random reads (read) or compare-and-swaps (cas). A row has none if the toolkit
-lacks its primitive. A ratio above 1 means parprim is faster.
+several; cuSPARSE for linear algebra; for tables the hardware's rate of random
+reads (read) or compare-and-swaps (cas); and for the rest parprim on the CPU
+(cpu) or libdivsufsort. A row has none if the toolkit lacks its primitive.
+A ratio above 1 means parprim is faster. PARPRIM_BENCH_TEXT names the input of
+the rows text/*/file.
 
 Rows named cpu/... need no GPU. They use as many threads as PARPRIM_THREADS or the
 affinity mask says, tables one. Their peers are a threaded memcpy, the faster of

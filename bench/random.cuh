@@ -2,7 +2,9 @@
 #ifndef BENCH_RANDOM_CUH
 #define BENCH_RANDOM_CUH
 
+#include <cstddef>
 #include <cstdint>
+#include <type_traits>
 
 namespace bench
 {
@@ -53,6 +55,18 @@ __device__ inline double random_unit(uint64_t index, uint64_t sequence = 0)
 {
     return static_cast<double>(random_bits(index, sequence) >> 11 | 1) * 0x1p-53;
 }
+
+// Floats are -1, 0 or 1, so that every order of summing them is exact.
+template <class T>
+struct Summand {
+    __device__ T operator()(size_t i) const
+    {
+        if constexpr (std::is_integral_v<T>)
+            return static_cast<T>(random_bits(i));
+        else
+            return static_cast<T>(random_bits(i) % 3) - 1;
+    }
+};
 
 } // namespace bench
 

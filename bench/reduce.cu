@@ -1,9 +1,10 @@
 // Reductions, beside cub::DeviceReduce and cub::DeviceSegmentedReduce, whose outputs ours must
 // equal.
-#include "bench/cub_segmented.cuh"
 #include "bench/each.cuh"
-#include "bench/race.cuh"
+#include "bench/items.cuh"
+#include "bench/offsets.cuh"
 #include "bench/random.cuh"
+#include "bench/row.cuh"
 
 #include <cub/device/device_reduce.cuh>
 #include <cub/device/device_segmented_reduce.cuh>
@@ -12,18 +13,6 @@ namespace bench
 {
 namespace
 {
-
-// Floats are -1, 0 or 1, so that every order of summing them is exact.
-template <class T>
-struct Summand {
-    __device__ T operator()(size_t i) const
-    {
-        if constexpr (std::is_integral_v<T>)
-            return static_cast<T>(random_bits(i));
-        else
-            return static_cast<T>(random_bits(i) % 3) - 1;
-    }
-};
 
 // `ours` takes the output and the input, and `theirs` CUB's first two arguments before those.
 template <class T, class Ours, class Theirs>

@@ -13,9 +13,11 @@ namespace
 constexpr int name_width = 38;
 constexpr int peer_width = 9;
 
+// Billions of operations a second, or milliseconds.
 double figure(const Result &result, double seconds)
 {
-    return result.operations > 0 && seconds > 0 ? result.operations / seconds / 1e9 : seconds * 1e3;
+    const auto operations = static_cast<double>(result.operations);
+    return operations > 0 && seconds > 0 ? operations / seconds / 1e9 : seconds * 1e3;
 }
 
 std::string formatted(const char *format, double number)
@@ -101,7 +103,7 @@ void Report::summarize() const
     double logs = 0;
     for (const Member &member : members_)
         logs += std::log(member.ratio);
-    const double mean = std::exp(logs / members_.size());
+    const double mean = std::exp(logs / static_cast<double>(members_.size()));
     const Member &worst =
         *std::min_element(members_.begin(), members_.end(),
                           [](const Member &a, const Member &b) { return a.ratio < b.ratio; });

@@ -12,15 +12,6 @@ namespace bench
 namespace
 {
 
-// Floats are -1, 0 or 1, so that every order of summing them is exact.
-template <class T>
-struct Addend {
-    __device__ T operator()(size_t i) const
-    {
-        return std::is_integral_v<T> ? T(random_bits(i)) : T(random_bits(i) % 3) - 1;
-    }
-};
-
 // Segment s begins somewhere in its stretch of `length` items, or for rows at the beginning.
 struct Cuts {
     uint32_t length;
@@ -63,7 +54,7 @@ struct Keyed {
 
     Keyed(const Device &device, size_t count, Cuts cuts) : in(count, false), keys(count, false)
     {
-        tabulate(device, in.keys(), count, Addend<T>{});
+        tabulate(device, in.keys(), count, Summand<T>{});
         tabulate(device, keys.keys(), count, cuts);
     }
 };
@@ -157,7 +148,7 @@ Result time_alone(const Device &device, size_t length, size_t rows, size_t pitch
 {
     const Items<In> in(rows * pitch, false), copied(rows * pitch, false);
     const Items<Out> out(rows * pitch, false);
-    tabulate(device, in.keys(), in.count(), Addend<In>{});
+    tabulate(device, in.keys(), in.count(), Summand<In>{});
     Result result;
     result.copy = time_copy(device, copied, in);
     result.ours = time_into(device, out, [&] { check(scan(out.keys(), in.keys())); });

@@ -1,7 +1,8 @@
 // Rows that sort segments and rows, beside the faster of CUB's two segmented sorts.
 #include "bench/cub_segmented.cuh"
-#include "bench/each.cuh"
 #include "bench/race.cuh"
+
+#include <cmath>
 
 namespace bench
 {

@@ -81,7 +81,7 @@ Result race_host(const Device &device, const Buffer<uint8_t> &text, const Buffer
     result.copy = measure(device, no_preparation,
                           [&] { device.copy(copy.data(), text.data(), text.bytes()); });
     result.ours = measure(device, poison, ours);
-    result.peer = host_milliseconds([&] { peer(expected.data()); }) / 1e3;
+    result.peer = host_seconds([&] { peer(expected.data()); });
     result.peer_name = peer_name;
 
     check(parprim_copy(device.context(), got.data(), out.data(), out.bytes(), device.stream()));
@@ -90,17 +90,6 @@ Result race_host(const Device &device, const Buffer<uint8_t> &text, const Buffer
     if (wrong != got.end())
         result.fault = "item " + std::to_string(wrong - got.begin()) + " differs from the peer's";
     return result;
-}
-
-template <class Planner, class... Arguments>
-Owner<parprim_plan> make_host_plan(Planner planner, Arguments... arguments)
-{
-    parprim_context *context = nullptr;
-    check(parprim_context_create(&context, PARPRIM_DEVICE_HOST));
-    const Owner<parprim_context> owner(context); // the plan keeps it alive
-    parprim_plan *plan = nullptr;
-    check(planner(context, &plan, arguments...));
-    return Owner<parprim_plan>(plan);
 }
 
 Result run_suffix_array(const Device &device, const Text &text, Divsufsort *peer)
@@ -124,13 +113,13 @@ Result run_bwt(const Device &device, const Text &text)
     constexpr size_t index_bytes = sizeof(uint32_t);
     const size_t count = text.size();
     const auto plan = make_plan(device, parprim_plan_bwt, count, 0);
-    const auto host_plan = make_host_plan(parprim_plan_bwt, count, 0);
+    const auto host_plan = make_host_plan(open_host(), parprim_plan_bwt, count, 0);
     const Buffer<uint8_t> in = upload(device, text), out(index_bytes + count);
     const Work work = [&] {
         check(parprim_bwt(plan.get(), out.data() + index_bytes, out.data(), in.data(), count,
                           device.stream()));
     };
-    return race_host(device, in, out, work, "host", [&](uint8_t *bytes) {
+    return race_host(device, in, out, work, "cpu", [&](uint8_t *bytes) {
         check(
             parprim_bwt(host_plan.get(), bytes + index_bytes, bytes, text.data(), count, nullptr));
     });
@@ -144,14 +133,15 @@ Result run_lines(const Device &device, const Text &text)
             starts.push_back(uint32_t(i));
     const size_t count = starts.size();
     const auto plan = make_plan(device, parprim_plan_sort_strings, PARPRIM_U8, count, 0);
-    const auto host_plan = make_host_plan(parprim_plan_sort_strings, PARPRIM_U8, count, 0);
+    const auto host_plan =
+        make_host_plan(open_host(), parprim_plan_sort_strings, PARPRIM_U8, count, 0);
     const Buffer<uint8_t> bytes = upload(device, text);
     const Buffer<uint32_t> in = upload(device, starts), out(count);
     const Work work = [&] {
         check(parprim_sort_strings(plan.get(), out.data(), in.data(), bytes.data(), '\n', count,
                                    text.size(), device.stream()));
     };
-    return race_host(device, bytes, out, work, "host", [&](uint32_t *sorted) {
+    return race_host(device, bytes, out, work, "cpu", [&](uint32_t *sorted) {
         check(parprim_sort_strings(host_plan.get(), sorted, starts.data(), text.data(), '\n', count,
                                    text.size(), nullptr));
     });

@@ -22,11 +22,22 @@ Context make_context(size_t threads);
 // Memory from parprim, already touched. Peers use it too, so both sides have the same page size.
 void *allocate(const Context &context, size_t bytes);
 
+struct Free {
+    Context context;
+
+    void operator()(void *memory) const
+    {
+        parprim_free(context.get(), memory);
+    }
+};
+
 template <class T>
-std::shared_ptr<T[]> make_array(const Context &context, size_t count)
+using Array = std::unique_ptr<T[], Free>;
+
+template <class T>
+Array<T> make_array(const Context &context, size_t count)
 {
-    return {static_cast<T *>(allocate(context, count * sizeof(T))),
-            [context](T *array) { parprim_free(context.get(), array); }};
+    return {static_cast<T *>(allocate(context, count * sizeof(T))), Free{context}};
 }
 
 template <class Planner, class... Arguments>

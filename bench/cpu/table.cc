@@ -34,8 +34,8 @@ struct Batch {
     }
 
     size_t count;
-    std::shared_ptr<uint32_t[]> keys, values, queries, answers;
-    std::shared_ptr<uint8_t[]> found;
+    Array<uint32_t> keys, values, queries, answers;
+    Array<uint8_t> found;
 };
 
 struct Timing {

@@ -1,5 +1,6 @@
-// Segments of very unequal lengths.
-#include "bench/cub_segmented.cuh"
+// Makes the offsets of segments on the device.
+#include "bench/offsets.cuh"
+
 #include "bench/each.cuh"
 #include "bench/random.cuh"
 
@@ -9,6 +10,16 @@ namespace bench
 {
 namespace
 {
+
+struct EqualOffset {
+    size_t items;
+    size_t length;
+
+    __device__ size_t operator()(size_t segment) const
+    {
+        return segment * length < items ? segment * length : items;
+    }
+};
 
 struct ZipfLength {
     int log2_segments;
@@ -21,6 +32,14 @@ struct ZipfLength {
 };
 
 } // namespace
+
+Segments equal_segments(const Device &device, size_t items, size_t length)
+{
+    const size_t count = (items + length - 1) / length;
+    Segments segments{count, Buffer<int>(count + 1)};
+    tabulate(device, segments.offsets.data(), count + 1, EqualOffset{items, length});
+    return segments;
+}
 
 Segments zipf_segments(const Device &device, size_t items)
 {
