@@ -39,7 +39,7 @@ void test_merge(const struct backend *backend)
 static void check_search(struct rig *out, const struct rig *queries, const struct rig *sorted,
                          unsigned flags)
 {
-    const size_t bytes = flags & PARPRIM_INDEX_64 ? 8 : 4;
+    const size_t bytes = index_bytes(flags);
     const size_t run = queries->bytes / BYTE_VALUES;
     tap_label("%zu queries in %zu keys, flags 0x%x", queries->bytes, sorted->bytes, flags);
     out->bytes = bytes * queries->bytes;

@@ -11,21 +11,18 @@ static struct fixture open_fixture(const struct backend *backend, parprim_plan *
         .in = array_create(backend, count * sizeof(uint32_t)),
         .out = array_create(backend, count * sizeof(uint32_t)),
         .index = array_create(backend, sizeof(uint32_t)),
+        .workspace = buffer_create(backend, "the workspace"),
         .expected = case_alloc(count * sizeof(uint32_t)),
         .scratch = case_alloc((count + 1) * sizeof(uint32_t)),
     };
-    size_t bytes = 0;
-    MUST(parprim_plan_workspace_bytes(second, &bytes));
-    fixture.workspace = array_create(backend, bytes);
-    void *workspace = array_put_garbage(&fixture.workspace, bytes, 16, count);
-    MUST(parprim_plan_set_workspace(first, workspace, bytes));
-    MUST(parprim_plan_set_workspace(second, workspace, bytes));
+    buffer_lend(&fixture.workspace, second, count);
+    MUST(parprim_plan_set_workspace(first, fixture.workspace.array.data, fixture.workspace.count));
     return fixture;
 }
 
 void close_fixture(struct fixture *fixture)
 {
-    array_get(&fixture->workspace, "the workspace");
+    buffer_check_guards(&fixture->workspace);
     MUST(parprim_plan_destroy(fixture->plans[0]));
     MUST(parprim_plan_destroy(fixture->plans[1]));
 }

@@ -2,7 +2,7 @@
 #ifndef TESTS_STRINGS_RIG_H
 #define TESTS_STRINGS_RIG_H
 
-#include "tests/support/array.h"
+#include "tests/support/buffer.h"
 #include "tests/support/reference_text.h"
 
 #define LIST(...) ((uint32_t[]){__VA_ARGS__})
@@ -11,7 +11,8 @@
 struct fixture {
     const struct backend *backend;
     parprim_plan *plans[2];
-    struct array text, in, out, index, workspace;
+    struct array text, in, out, index;
+    struct buffer workspace;
     uint32_t *expected, *scratch;
     size_t calls;
 };
