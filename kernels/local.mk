@@ -35,6 +35,7 @@ kernel_headers = \
 	kernels/coding/recency.cuh \
 	kernels/coding/tree.h \
 	kernels/coding/tuning.h \
+	kernels/common/bits.cuh \
 	kernels/common/block.cuh \
 	kernels/common/dispatch.cuh \
 	kernels/common/flags.cuh \

@@ -1,6 +1,7 @@
 // What the phases of the sort share: digits, tiles, and access to a segment's keys.
 #pragma once
 
+#include "kernels/common/bits.cuh"
 #include "kernels/common/order.cuh"
 #include "kernels/common/prefetch.cuh"
 #include "kernels/common/registers.cuh"
@@ -13,11 +14,6 @@ using Arguments = pp_sort_arguments;
 using Segment = pp_sort_segment;
 
 constexpr u32 DIGITS = PP_SORT_DIGITS;
-
-PP_DEVICE u32 bit_length(u64 bits)
-{
-    return 64 - __clzll(bits);
-}
 
 PP_DEVICE u64 low_bits(u32 count)
 {

@@ -3,6 +3,7 @@
 // is full, a radix selection lowers the bound. The whole block calls each function.
 #pragma once
 
+#include "kernels/common/bits.cuh"
 #include "kernels/common/registers.cuh"
 #include "kernels/top_k/tuning.h"
 
@@ -35,17 +36,6 @@ PP_DEVICE T pick(const T *values, u32 index)
         const T upper = pick<Count / 2>(values + Count / 2, index);
         return index & Count / 2 ? upper : lower;
     }
-}
-
-// 0 for 0.
-PP_DEVICE u32 bit_length(u32 value)
-{
-    return 32 - __clz(value);
-}
-
-PP_DEVICE u32 bit_length(u64 value)
-{
-    return 64 - __clzll(value);
 }
 
 // Counts values by bins to find the bin of a rank. It is all zeros between uses.
