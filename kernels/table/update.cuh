@@ -2,6 +2,7 @@
 // read of one bucket, a swap and a write of its value.
 #pragma once
 
+#include "kernels/common/bits.cuh"
 #include "kernels/common/order.cuh"
 #include "kernels/table/buckets.cuh"
 
@@ -50,15 +51,29 @@ PP_DEVICE bool is_sum(pp_table_update update)
 }
 
 template <class Value>
+using FloatOf = std::conditional_t<sizeof(Value) == 8, double, float>;
+
+template <class Value>
 PP_DEVICE void add(Value &sum, Value value, pp_table_update update)
 {
-    using Float = std::conditional_t<sizeof(Value) == 8, double, float>;
-    Float addend;
-    memcpy(&addend, &value, sizeof addend);
     if (update == PP_TABLE_ADD_FLOAT)
-        atomicAdd(reinterpret_cast<Float *>(&sum), addend);
+        atomicAdd(reinterpret_cast<FloatOf<Value> *>(&sum), bit_cast<FloatOf<Value>>(value));
     else
         atomicAdd(&sum, value);
+}
+
+// A build's sort lines up a hot key's items, which would then queue even for a word on chip. So if
+// the whole warp has one key, its last lane takes the sum. Returns whether this lane has an item.
+template <class Key, class Value>
+PP_DEVICE bool pool_in_warp(Key hash, Value &value, bool exists, pp_table_update update)
+{
+    const Key first_hash = __shfl_sync(ALL_LANES, hash, 0);
+    if (!__all_sync(ALL_LANES, exists && hash == first_hash))
+        return exists;
+    value = update == PP_TABLE_ADD_FLOAT
+                ? bit_cast<Value>(warp_inclusive_sum(bit_cast<FloatOf<Value>>(value)))
+                : warp_inclusive_sum(value);
+    return lane() == WARP - 1;
 }
 
 template <class Value>
@@ -194,8 +209,12 @@ __global__ void __launch_bounds__(PP_TABLE_THREADS, 4) update_keys(const Argumen
         return is_new;
     };
     each_item<Key, Value>(arguments, [&](u64 i, Key hash, Value value, bool exists) {
-        const bool is_new =
-            update(hash, value, exists && !(caches && cache.absorb(hash, value, arguments.update)));
+        bool remains = exists;
+        if (is_sum(arguments.update))
+            remains = pool_in_warp(hash, value, exists, arguments.update);
+        if (remains && caches)
+            remains = !cache.absorb(hash, value, arguments.update);
+        const bool is_new = update(hash, value, remains);
         if (exists && arguments.flags_out)
             arguments.flags_out[i] = is_new;
     });

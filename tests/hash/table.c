@@ -167,6 +167,18 @@ static void draw_hot_batch(struct model *model, size_t count)
     }
 }
 
+/* Runs of one key, shorter and longer than a warp. */
+static void draw_runs(struct model *model, size_t count)
+{
+    while (count > 0) {
+        const size_t index = random_below(&model->random, model->universe);
+        for (size_t left = 1 + random_below(&model->random, 150); left > 0 && count > 0; left--) {
+            model_add_random(model, index);
+            count--;
+        }
+    }
+}
+
 static void test_accumulate(const struct backend *backend)
 {
     const size_t count = scaled(100000, 3000);
@@ -179,6 +191,9 @@ static void test_accumulate(const struct backend *backend)
             model_accumulate(&model, ops[op]);
             model_check(&model);
             draw_hot_batch(&model, count);
+            model_accumulate(&model, ops[op]);
+            model_check(&model);
+            draw_runs(&model, 3000);
             model_accumulate(&model, ops[op]);
             model_check(&model);
         }
@@ -450,7 +465,7 @@ int main(int argc, char **argv)
         {"no key or value is reserved", test_nothing_reserved, ON_BOTH},
         {"empty batches", test_empty_batches, ON_BOTH},
         {"random sequences of calls", test_sequences, ON_BOTH},
-        {"accumulate every type and operator, with hot keys", test_accumulate, ON_BOTH},
+        {"accumulate every type and operator, with hot keys and runs", test_accumulate, ON_BOTH},
         {"MIN and MAX of special values", test_special_values, ON_BOTH},
         {"duplicates in a batch", test_duplicates, ON_BOTH},
         {"churn at full capacity", test_churn, ON_BOTH},
