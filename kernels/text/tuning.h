@@ -7,7 +7,7 @@ enum {
     /* Threads take items in turn from a grid that fills the GPU this many times. */
     PP_TEXT_WAVES = 4,
     /* A comparison that gets this many bytes deep goes on in strides of so many windows. On an
-     * H100, 4 sorts lines of source code 13% faster, and short phrases 9% slower. */
+     * H100, 4 sorts lines of source code 21% faster, and short phrases 9% slower. */
     PP_STRIDE_DEPTH = 32,
     PP_STRIDE_WINDOWS = 2,
     /* Each warp of a regrouping reads the tallies of all earlier blocks. */
