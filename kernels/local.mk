@@ -38,6 +38,7 @@ kernel_headers = \
 	kernels/common/bits.cuh \
 	kernels/common/block.cuh \
 	kernels/common/dispatch.cuh \
+	kernels/common/fault.h \
 	kernels/common/flags.cuh \
 	kernels/common/floats.h \
 	kernels/common/groups.cuh \

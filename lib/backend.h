@@ -1,7 +1,8 @@
 /* What a back end provides. A context holds one of these tables, chosen when it is created.
  *
- * The entry points check every argument first, and call everything here except `open` and `close`
- * between `enter` and `leave`. A function that fails says why through pp_fail(). */
+ * The entry points check every argument first, and call everything here except `open`, `close`
+ * and `release_page` between `enter` and `leave`. A function that fails says why through pp_fail().
+ */
 #ifndef PP_BACKEND_H
 #define PP_BACKEND_H
 
@@ -29,16 +30,39 @@ struct pp_suffix_plan;
 struct pp_top_k_plan;
 struct pp_tridiagonal_plan;
 
-enum { PP_ALIGNMENT = 256 }; /* of every allocation */
+enum {
+    PP_ALIGNMENT = 256, /* of every allocation */
+    PP_SHARED_PAGE_BYTES = 4096
+};
+
+/* A thread's stay on a device, from `enter` to `leave`. It starts as all zeros. */
+struct pp_visit {
+    /* Set by `use_stream`. */
+    const void *stream_identity; /* equal for two handles only if they name one stream */
+    bool is_captured;            /* work goes into a graph, and does not run now */
+
+    /* What `leave` must restore. */
+    void *previous_context;
+    int previous_capture_mode;
+    bool left_own_context; /* `previous_context` is another one of this device */
+    bool is_bridged;
+    void *bridged_stream;
+};
 
 struct pp_backend {
+    /* Whether work may go on after the call that queued it has returned. */
+    bool is_asynchronous;
+
     /* Sets the context's `state` and `description` for its `device`. */
     parprim_status (*open)(parprim_context *context);
     void (*close)(parprim_context *context);
 
-    /* Makes the device current on this thread; `leave` restores what `previous` noted. */
-    parprim_status (*enter)(const parprim_context *context, void **previous);
-    void (*leave)(const parprim_context *context, void *previous);
+    /* Makes the device current on this thread, until `leave`. */
+    parprim_status (*enter)(const parprim_context *context, struct pp_visit *visit);
+    /* Comes before any work on the caller's stream, at most once a visit. */
+    parprim_status (*use_stream)(const parprim_context *context, struct pp_visit *visit,
+                                 void *stream);
+    parprim_status (*leave)(const parprim_context *context, struct pp_visit *visit);
 
     /* Waits for all work on the device. False if it cannot, so that no memory may go back. */
     bool (*drain)(void);
@@ -49,8 +73,14 @@ struct pp_backend {
 
     /* `bytes` is never 0. */
     parprim_status (*allocate)(void **pointer, size_t bytes, parprim_memory kind);
-    void (*release)(void *pointer, parprim_memory kind);
+    void (*release)(void *pointer, parprim_memory kind); /* first waits, like `drain` */
+    parprim_status (*zero)(void *pointer, size_t bytes, void *stream); /* if it is asynchronous */
     parprim_status (*copy)(void *to, const void *from, size_t bytes, void *stream);
+
+    /* Host memory that the device can store to. It stays readable if the device is lost, and is
+     * released without entering. */
+    parprim_status (*share_page)(void **on_host, void **on_device);
+    void (*release_page)(const parprim_context *context, void *on_host);
 
     /* Streams are distinct and never NULL. */
     parprim_status (*stream_create)(void **stream);

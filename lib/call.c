@@ -30,15 +30,41 @@ struct pp_call pp_call_begin(const char *name)
 parprim_status pp_call_enter(struct pp_call *call, const parprim_context *context)
 {
     PP_REQUIRE_HANDLE(context, PP_CONTEXT_TAG);
-    PP_TRY(context->backend->enter(context, &call->previous));
+    PP_TRY(context->backend->enter(context, &call->visit));
     call->entered = context;
     return PARPRIM_OK;
 }
 
+parprim_status pp_call_enter_stream(struct pp_call *call, const parprim_context *context,
+                                    void *stream)
+{
+    PP_TRY(pp_call_enter(call, context));
+    return context->backend->use_stream(context, &call->visit, stream);
+}
+
+parprim_status pp_call_check_wait(const struct pp_call *call)
+{
+    if (call->visit.is_captured)
+        return pp_fail(PARPRIM_ERROR_ARGUMENT,
+                       "stream is capturing a graph, so it cannot be waited for; end the capture "
+                       "first");
+    return PARPRIM_OK;
+}
+
+void pp_call_report_faults(struct pp_call *call, struct pp_watch *watch)
+{
+    call->watch = watch;
+    call->takes_fault = !call->entered->backend->is_asynchronous || pp_watch_has_fault(watch);
+}
+
 parprim_status pp_call_end(struct pp_call *call, parprim_status status)
 {
-    if (call->entered)
-        call->entered->backend->leave(call->entered, call->previous);
+    if (call->entered) {
+        const parprim_status left = call->entered->backend->leave(call->entered, &call->visit);
+        status = left != PARPRIM_OK ? left : status;
+    }
+    if (status == PARPRIM_OK && call->watch)
+        status = pp_watch_report(call->watch, call->takes_fault);
     if (status != PARPRIM_OK)
         pp_publish_failure(call->name);
     (void)nvtxRangePop();

@@ -1,13 +1,17 @@
-/* The frame round every entry point: its NVTX range, its device, and its name in a failure. */
+/* The frame round every entry point: its NVTX range, its device and stream, the faults that it
+ * reports, and its name in a failure. */
 #ifndef PP_CALL_H
 #define PP_CALL_H
 
-#include "lib/context.h"
+#include "lib/watch.h"
 
 struct pp_call {
     const char *name;
     const parprim_context *entered;
-    void *previous;
+    struct pp_visit visit;
+    struct pp_watch *watch; /* to report from if the call succeeds */
+    bool takes_fault;
+    struct pp_fault_sink faults; /* here and not in a table, as its queries may overlap */
 };
 
 struct pp_call pp_call_begin(const char *name);
@@ -15,7 +19,18 @@ struct pp_call pp_call_begin(const char *name);
 /* Refuses a NULL context, and makes its device current until the call ends. */
 parprim_status pp_call_enter(struct pp_call *call, const parprim_context *context);
 
-/* Returns `status`. */
+/* The same, for a call that works on the caller's stream. */
+parprim_status pp_call_enter_stream(struct pp_call *call, const parprim_context *context,
+                                    void *stream);
+
+/* Refuses a call that would wait for a capturing stream, which would end the capture. */
+parprim_status pp_call_check_wait(const struct pp_call *call);
+
+/* Makes the call end by reporting the watch's overflow or data fault. That fault is on the CPU its
+ * own, and on a GPU one that an earlier call has noted by now. */
+void pp_call_report_faults(struct pp_call *call, struct pp_watch *watch);
+
+/* Returns `status` if that is a failure, and otherwise any fault that the call reports. */
 parprim_status pp_call_end(struct pp_call *call, parprim_status status);
 
 #endif

@@ -34,7 +34,7 @@ static parprim_status check_setting(struct pp_call *call, const parprim_plan *pl
         return pp_fail(PARPRIM_ERROR_ARGUMENT, "plan is for %s, which takes no %s",
                        plan->kind->name, which == PP_INITIAL ? "initial value" : "total_out");
     PP_TRY(pp_call_enter(call, plan->context));
-    return pp_check_arrays(plan->context, &arrays[which], 1);
+    return pp_check_arrays(plan->context, &arrays[which], 1, false);
 }
 
 parprim_status parprim_plan_set_initial(parprim_plan *plan, const void *initial)

@@ -1,6 +1,7 @@
 /* Argument checks that the families share. */
 #include "lib/check.h"
 
+#include "lib/extent.h"
 #include "lib/flags.h"
 #include "lib/types.h"
 
@@ -102,7 +103,8 @@ static size_t bytes_of(const struct pp_array *array)
     return array->pointer ? array->count * array->item_bytes : 0;
 }
 
-static parprim_status check_pointer(const parprim_context *context, const struct pp_array *array)
+static parprim_status check_pointer(const parprim_context *context, const struct pp_array *array,
+                                    bool is_bound)
 {
     if (array->count == 0 || array->item_bytes == 0 || (array->optional && !array->pointer))
         return PARPRIM_OK;
@@ -114,7 +116,7 @@ static parprim_status check_pointer(const parprim_context *context, const struct
     if ((uintptr_t)array->pointer % alignment != 0)
         return pp_fail(PARPRIM_ERROR_ARGUMENT, "%s (%p) is not aligned to %zu bytes", array->name,
                        array->pointer, alignment);
-    return context->backend->check_reach(context, array->name, array->pointer);
+    return pp_check_extent(context, array->name, array->pointer, is_bound ? 0 : bytes_of(array));
 }
 
 static bool overlap(const struct pp_array *a, const struct pp_array *b)
@@ -141,10 +143,10 @@ parprim_status pp_check_apart(const struct pp_array *other, const struct pp_arra
 }
 
 parprim_status pp_check_arrays(const parprim_context *context, const struct pp_array *arrays,
-                               size_t length)
+                               size_t length, bool all_bounds)
 {
     for (size_t i = 0; i < length; i++) {
-        PP_TRY(check_pointer(context, &arrays[i]));
+        PP_TRY(check_pointer(context, &arrays[i], all_bounds || arrays[i].is_bound));
         PP_TRY(pp_check_apart(&arrays[i], arrays, i));
     }
     return PARPRIM_OK;

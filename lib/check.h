@@ -30,6 +30,7 @@ struct pp_array {
     bool written;
     bool optional;                /* may be NULL */
     const struct pp_array *alias; /* the input that this output may equal */
+    bool is_bound; /* `count` only bounds the items used, which the contents of arrays decide */
 };
 
 parprim_status pp_check_tag(const char *name, const void *handle, enum pp_tag tag);
@@ -48,10 +49,10 @@ parprim_status pp_check_pitch(size_t length, size_t rows, size_t pitch, size_t *
 /* Opaque items of `bytes` each are not too wide, and no workspace size for `count` overflows. */
 parprim_status pp_check_width(const char *name, size_t bytes, size_t count);
 
-/* Each array that is not empty is present, aligned and within the device's reach, and none that is
- * written overlaps another. */
+/* Each array that is not empty is present, aligned, and within the device's reach and its block,
+ * and none that is written overlaps another. With `all_bounds`, each counts as `is_bound`. */
 parprim_status pp_check_arrays(const parprim_context *context, const struct pp_array *arrays,
-                               size_t length);
+                               size_t length, bool all_bounds);
 
 /* Refuses any of the arrays that overlaps `other`. */
 parprim_status pp_check_apart(const struct pp_array *other, const struct pp_array *arrays,

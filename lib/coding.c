@@ -22,7 +22,7 @@ parprim_status parprim_plan_move_to_front(parprim_context *context, parprim_plan
 static parprim_status run_move_to_front(struct pp_call *call, parprim_plan *plan, uint8_t *out,
                                         const uint8_t *in, size_t count, void *stream)
 {
-    PP_TRY(pp_plan_enter(call, plan, &move_to_front_kind, count));
+    PP_TRY(pp_plan_enter(call, plan, &move_to_front_kind, count, stream));
     const struct pp_array arrays[] = {
         {"out", out, count, 1, .written = true, .alias = &arrays[1]},
         {"in", in, count, 1, .written = false},
@@ -61,11 +61,11 @@ parprim_status parprim_plan_huffman(parprim_context *context, parprim_plan **pla
 static parprim_status run_huffman(struct pp_call *call, parprim_plan *plan,
                                   const struct pp_huffman_arrays *data, void *stream)
 {
-    PP_TRY(pp_plan_enter(call, plan, &huffman_kind, data->count));
+    PP_TRY(pp_plan_enter(call, plan, &huffman_kind, data->count, stream));
     PP_TRY(pp_check_count("out_capacity", data->out_capacity));
     const struct pp_array arrays[] = {
         {"words_out", data->words_out, data->count ? data->out_capacity : 0, sizeof(uint32_t),
-         .written = true},
+         .written = true, .is_bound = true},
         {"offsets_out", data->offsets_out, pp_huffman_blocks(data->count), pp_index_bytes(plan),
          .written = true},
         {"histogram_out", data->histogram_out, PP_SYMBOLS, sizeof(uint64_t), .written = true},

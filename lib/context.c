@@ -3,9 +3,11 @@
 
 #include "lib/call.h"
 #include "lib/check.h"
+#include "lib/extent.h"
 #include "lib/memory.h"
 #include "lib/stream.h"
 #include "lib/system.h"
+#include "lib/watch.h"
 
 #include <ctype.h>
 #include <limits.h>
@@ -144,11 +146,13 @@ static parprim_status create(parprim_context **context, int device)
     created->tag = PP_CONTEXT_TAG;
     atomic_init(&created->references, 1);
     const parprim_status status = open_backend(created, device);
-    if (status == PARPRIM_OK)
-        *context = created;
-    else
+    if (status != PARPRIM_OK) {
         free(created);
-    return status;
+        return status;
+    }
+    pp_list_context(created);
+    *context = created;
+    return PARPRIM_OK;
 }
 
 parprim_status parprim_context_create(parprim_context **context, int device)
@@ -166,19 +170,38 @@ void pp_context_release(parprim_context *context)
 {
     if (atomic_fetch_sub(&context->references, 1) > 1)
         return;
+    pp_unlist_context(context);
     pp_release_leftover_blocks(context);
     pp_release_leftover_streams(context);
+    pp_release_watch_pages(context);
     context->backend->close(context);
     free(context);
 }
 
 void pp_context_dispose(const parprim_context *context, void (*destroy)(void *), void *resource)
 {
-    void *previous = NULL;
-    if (context->backend->enter(context, &previous) != PARPRIM_OK)
+    struct pp_visit visit = {0};
+    if (context->backend->enter(context, &visit) != PARPRIM_OK)
         return;
     destroy(resource);
-    context->backend->leave(context, previous);
+    (void)context->backend->leave(context, &visit);
+}
+
+parprim_status pp_context_check(const parprim_context *context)
+{
+    struct pp_visit visit = {0};
+    PP_TRY(context->backend->enter(context, &visit));
+    return context->backend->leave(context, &visit);
+}
+
+bool pp_context_drain(const parprim_context *context)
+{
+    struct pp_visit visit = {0};
+    if (context->backend->enter(context, &visit) != PARPRIM_OK)
+        return false;
+    const bool drained = context->backend->drain();
+    (void)context->backend->leave(context, &visit);
+    return drained;
 }
 
 parprim_status parprim_context_destroy(parprim_context *context)

@@ -28,9 +28,11 @@ struct parprim_context {
     atomic_size_t references; /* the user's handle, and every plan, table and event */
 
     /* Guarded by pp_lock_contexts(). */
+    parprim_context *next; /* in the list of all */
     struct pp_allocator allocator;
     void *blocks;  /* registry of what parprim_alloc() gave */
     void *streams; /* registry of what parprim_stream_create() gave */
+    _Atomic(struct pp_watch_page *) watch_pages;
 };
 
 void pp_context_retain(parprim_context *context);
@@ -40,6 +42,12 @@ void pp_context_release(parprim_context *context);
 
 /* Destroys a stream or event of the back end, unless it went with the device. */
 void pp_context_dispose(const parprim_context *context, void (*destroy)(void *), void *resource);
+
+/* Fails if the context has lost its device. */
+parprim_status pp_context_check(const parprim_context *context);
+
+/* Waits for all work on the device. False if the device is lost. */
+bool pp_context_drain(const parprim_context *context);
 
 /* One lock for all contexts, so that a fork can take it and never copies it held. */
 void pp_lock_contexts(void);

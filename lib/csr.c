@@ -52,7 +52,7 @@ parprim_status parprim_plan_csr_multiply(parprim_context *context, parprim_plan 
 static parprim_status multiply(struct pp_call *call, parprim_plan *plan,
                                struct pp_csr_product *product, void *stream)
 {
-    PP_TRY(pp_plan_enter(call, plan, &csr_kind, product->count));
+    PP_TRY(pp_plan_enter(call, plan, &csr_kind, product->count, stream));
     const struct pp_csr_plan *csr = (const struct pp_csr_plan *)plan;
     PP_TRY(pp_check_planned("rows", product->rows, csr->max_rows));
     PP_TRY(pp_check_count("x_count", product->x_count));
@@ -66,7 +66,7 @@ static parprim_status multiply(struct pp_call *call, parprim_plan *plan,
         {"entries", product->entries, product->count, bytes, .written = false},
         {"offsets", product->offsets, product->rows + 1, pp_index_bytes(plan), .written = false},
         {"columns", product->columns, product->count, pp_index_bytes(plan), .written = false},
-        {"x", product->x, product->count ? product->x_count : 0, bytes, .written = false},
+        {"x", product->x, product->count ? product->x_count : 0, bytes, .is_bound = true},
     };
     PP_TRY(pp_plan_check_arrays(plan, arrays, PP_LENGTH(arrays)));
 

@@ -94,7 +94,7 @@ static parprim_status check_and_run(struct pp_call *call, enum pp_elementwise_jo
                                     parprim_plan *plan, const struct pp_elementwise_data *data,
                                     void *stream)
 {
-    PP_TRY(pp_plan_enter(call, plan, &kinds[job], data->count));
+    PP_TRY(pp_plan_enter(call, plan, &kinds[job], data->count, stream));
     const struct pp_elementwise_plan *elementwise = (const struct pp_elementwise_plan *)plan;
     const size_t out_bytes = elementwise->out_bytes, in_bytes = elementwise->in_bytes;
     const size_t in_count = job == PP_FILL || job == PP_SEQUENCE ? 0 : data->count;

@@ -54,6 +54,7 @@ const char *parprim_status_name(parprim_status status)
         [PARPRIM_ERROR_NO_DEVICE] = "PARPRIM_ERROR_NO_DEVICE",
         [PARPRIM_ERROR_DEVICE] = "PARPRIM_ERROR_DEVICE",
         [PARPRIM_ERROR_FULL] = "PARPRIM_ERROR_FULL",
+        [PARPRIM_ERROR_DATA] = "PARPRIM_ERROR_DATA",
     };
     return (unsigned)status < PP_LENGTH(names) ? names[status] : "unknown status";
 }

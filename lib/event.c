@@ -53,7 +53,7 @@ parprim_status parprim_event_destroy(parprim_event *event)
 static parprim_status record(struct pp_call *call, parprim_event *event, void *stream)
 {
     PP_REQUIRE_HANDLE(event, PP_EVENT_TAG);
-    PP_TRY(pp_call_enter(call, event->context));
+    PP_TRY(pp_call_enter_stream(call, event->context, stream));
     PP_TRY(event->context->backend->event_record(event->mark, stream));
     event->recorded = true;
     return PARPRIM_OK;
@@ -65,26 +65,16 @@ parprim_status parprim_event_record(parprim_event *event, void *stream)
     return pp_call_end(&call, record(&call, event, stream));
 }
 
-/* A device reset ends an event even though a newer context works. */
-static parprim_status check_alive(const parprim_event *event)
-{
-    const parprim_context *context = event->context;
-    void *previous = NULL;
-    PP_TRY(context->backend->enter(context, &previous));
-    context->backend->leave(context, previous);
-    return PARPRIM_OK;
-}
-
 static parprim_status make_wait(struct pp_call *call, parprim_context *context, void *stream,
                                 parprim_event *event)
 {
     PP_REQUIRE_HANDLE(event, PP_EVENT_TAG);
-    PP_TRY(pp_call_enter(call, context));
+    PP_TRY(pp_call_enter_stream(call, context, stream));
     if (event->context->backend != context->backend)
         return pp_fail(PARPRIM_ERROR_ARGUMENT,
                        "event and context must both be on GPUs or both on the host");
-    if (event->context != context)
-        PP_TRY(check_alive(event));
+    if (event->context != context) /* a device reset ends an event, though a newer context works */
+        PP_TRY(pp_context_check(event->context));
     return context->backend->stream_wait(stream, event->mark);
 }
 

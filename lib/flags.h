@@ -34,6 +34,8 @@ static inline const char *pp_flag_name(unsigned flag)
         NAMED(PARPRIM_FINITE_IDENTITY);
         NAMED(PARPRIM_ACCUMULATE);
         NAMED(PARPRIM_SCALAR_FIRST);
+        NAMED(PARPRIM_DISTINCT_INDICES);
+        NAMED(PARPRIM_TERMINATOR_BY_VALUE);
     default:
         return "no flag";
     }

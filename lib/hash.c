@@ -44,7 +44,7 @@ static parprim_status run_hash(struct pp_call *call, parprim_plan *plan, uint32_
                                const void *keys, uint64_t seed, size_t count, size_t buckets,
                                void *stream)
 {
-    PP_TRY(pp_plan_enter(call, plan, &hash_kind, count));
+    PP_TRY(pp_plan_enter(call, plan, &hash_kind, count, stream));
     const struct pp_hash_plan *hash = (const struct pp_hash_plan *)plan;
     if (buckets == 0 || buckets - 1 > UINT32_MAX)
         return pp_fail(PARPRIM_ERROR_ARGUMENT, "buckets %zu is not from 1 to 2^32", buckets);

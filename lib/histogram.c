@@ -106,7 +106,7 @@ static parprim_status run_histogram(struct pp_call *call, parprim_plan *plan,
                                     const struct pp_plan_kind *kind, struct pp_histogram_data *data,
                                     const void *host_low64, const void *host_high64, void *stream)
 {
-    PP_TRY(pp_plan_enter(call, plan, kind, data->count));
+    PP_TRY(pp_plan_enter(call, plan, kind, data->count, stream));
     const struct pp_histogram_plan *histogram = (const struct pp_histogram_plan *)plan;
     PP_TRY(pp_check_planned("bins", data->bins, histogram->max_bins));
     const size_t item_bytes = pp_types[histogram->type].bytes;

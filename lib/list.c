@@ -27,7 +27,7 @@ parprim_status parprim_plan_list_rank(parprim_context *context, parprim_plan **p
 static parprim_status run_list_rank(struct pp_call *call, parprim_plan *plan,
                                     const struct pp_list_arrays *data, void *stream)
 {
-    PP_TRY(pp_plan_enter(call, plan, &list_kind, data->count));
+    PP_TRY(pp_plan_enter(call, plan, &list_kind, data->count, stream));
     if (data->count && data->head >= data->count)
         return pp_fail(PARPRIM_ERROR_ARGUMENT, "head %zu is not below count %zu", data->head,
                        data->count);

@@ -10,6 +10,7 @@ core_sources = \
 	lib/elementwise.c lib/elementwise.h \
 	lib/error.c lib/error.h \
 	lib/event.c \
+	lib/extent.c lib/extent.h \
 	lib/flags.h \
 	lib/hash.c lib/hash.h \
 	lib/histogram.c lib/histogram.h \
@@ -41,6 +42,8 @@ core_sources = \
 	lib/text.c lib/text.h \
 	lib/top_k.c lib/top_k.h \
 	lib/tridiagonal.c lib/tridiagonal.h \
+	lib/turns.c lib/turns.h \
 	lib/types.c lib/types.h \
 	lib/version.c \
+	lib/watch.c lib/watch.h \
 	lib/workspace.h

@@ -3,6 +3,7 @@
 
 #include "lib/call.h"
 #include "lib/check.h"
+#include "lib/extent.h"
 #include "lib/registry.h"
 
 #include <stdlib.h>
@@ -38,22 +39,21 @@ parprim_status pp_block_acquire(parprim_context *context, struct pp_block *block
     return context->backend->allocate(&block->pointer, bytes, kind);
 }
 
-void pp_block_release(parprim_context *context, struct pp_block *block)
+bool pp_block_release(parprim_context *context, struct pp_block *block)
 {
     const struct pp_backend *backend = context->backend;
     const struct pp_allocator *allocator = &block->allocator;
-    void *previous = NULL;
-    if (!block->pointer || backend->enter(context, &previous) != PARPRIM_OK)
-        return;
-    if (backend->drain()) {
-        if (allocator->release)
-            allocator->release(allocator->user, block->pointer, block->bytes, PP_ALIGNMENT,
-                               block->kind);
-        else
-            backend->release(block->pointer, block->kind);
-    }
-    backend->leave(context, previous);
+    struct pp_visit visit = {0};
+    if (!block->pointer || backend->enter(context, &visit) != PARPRIM_OK)
+        return false;
+    if (!allocator->release)
+        backend->release(block->pointer, block->kind);
+    else if (backend->drain())
+        allocator->release(allocator->user, block->pointer, block->bytes, PP_ALIGNMENT,
+                           block->kind);
+    (void)backend->leave(context, &visit);
     block->pointer = NULL;
+    return true;
 }
 
 parprim_status pp_new_strategy(void **strategy, size_t bytes)
@@ -64,6 +64,7 @@ parprim_status pp_new_strategy(void **strategy, size_t bytes)
 
 static void discard(parprim_context *context, struct pp_block *block)
 {
+    pp_note_blocks_changed();
     pp_block_release(context, block);
     free(block);
 }
@@ -93,11 +94,13 @@ static parprim_status alloc(struct pp_call *call, parprim_context *context, void
     parprim_status status = pp_block_acquire(context, block, bytes, kind);
     if (status == PARPRIM_OK && !pp_registry_add(&context->blocks, block))
         status = pp_fail(PARPRIM_ERROR_MEMORY, "no host memory to record the block");
-    if (status == PARPRIM_OK)
-        *pointer = block->pointer;
-    else
+    if (status != PARPRIM_OK) {
         discard(context, block);
-    return status;
+        return status;
+    }
+    pp_note_blocks_changed();
+    *pointer = block->pointer;
+    return PARPRIM_OK;
 }
 
 parprim_status parprim_alloc(parprim_context *context, void **pointer, size_t bytes,
@@ -130,7 +133,7 @@ parprim_status parprim_free(parprim_context *context, void *pointer)
 static parprim_status copy(struct pp_call *call, parprim_context *context, void *to,
                            const void *from, size_t bytes, void *stream)
 {
-    PP_TRY(pp_call_enter(call, context));
+    PP_TRY(pp_call_enter_stream(call, context, stream));
     if (bytes == 0)
         return PARPRIM_OK;
     PP_REQUIRE(to);
@@ -138,6 +141,8 @@ static parprim_status copy(struct pp_call *call, parprim_context *context, void 
     const struct pp_array source = {"from", from, bytes, 1, .written = false};
     const struct pp_array target = {"to", to, bytes, 1, .written = true, .alias = &source};
     PP_TRY(pp_check_apart(&source, &target, 1));
+    PP_TRY(pp_check_copied_extent(context, "to", to, bytes));
+    PP_TRY(pp_check_copied_extent(context, "from", from, bytes));
     return to == from ? PARPRIM_OK : context->backend->copy(to, from, bytes, stream);
 }
 

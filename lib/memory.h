@@ -15,8 +15,9 @@ struct pp_block {
 parprim_status pp_block_acquire(parprim_context *context, struct pp_block *block, size_t bytes,
                                 parprim_memory kind);
 
-/* Waits for the device and hands the block back, unless it went with the device. Cannot fail. */
-void pp_block_release(parprim_context *context, struct pp_block *block);
+/* Waits for the device and hands the block back, unless it is empty or went with the device.
+ * Returns whether it did. */
+bool pp_block_release(parprim_context *context, struct pp_block *block);
 
 /* Zeroed host memory for the `strategy` of a plan or table. */
 parprim_status pp_new_strategy(void **strategy, size_t bytes);

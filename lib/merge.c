@@ -61,7 +61,7 @@ static parprim_status run_merge(struct pp_call *call, parprim_plan *plan,
                        data->a.count, data->b.count, plan->max_count);
     const size_t count = data->a.count + data->b.count;
     const struct pp_merge_plan *merge = (const struct pp_merge_plan *)plan;
-    PP_TRY(pp_plan_enter(call, plan, &merge_kind, count));
+    PP_TRY(pp_plan_enter(call, plan, &merge_kind, count, stream));
     PP_TRY(check_arrays(merge, data));
     return count ? merge->run(merge, data, stream) : PARPRIM_OK;
 }

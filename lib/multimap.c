@@ -46,6 +46,7 @@ static parprim_status insert(parprim_table *table, const struct pp_table_batch *
 {
     struct pp_hash_arguments call = call_on(table, batch->keys, batch->count);
     call.values = batch->values;
+    call.faults = batch->overflow;
     PP_TRY(run(table, &call, PP_STEP_APPEND, batch->count, stream));
     return run(table, &call, PP_STEP_GROW, 1, stream);
 }
@@ -68,18 +69,9 @@ static parprim_status entries(parprim_table *table, void *keys_out, void *values
     return run(table, &call, PP_STEP_GIVE_SIZE, count_out != NULL, stream);
 }
 
-static parprim_status get_size(parprim_table *table, size_t *size, bool *overflowed, void *stream)
+static const uint64_t *size_word(const parprim_table *table)
 {
-    struct pp_multimap_state state;
-    PP_TRY(pp_table_read_state(table, &state, sizeof state, stream));
-    *size = state.size;
-    *overflowed = state.overflowed != 0;
-    return PARPRIM_OK;
-}
-
-static uint32_t *overflow_mark(const parprim_table *table)
-{
-    return &((struct pp_multimap_state *)table->base.workspace)->overflowed;
+    return &((const struct pp_multimap_state *)table->base.workspace)->size;
 }
 
 static size_t most_buckets(const parprim_table *table)
@@ -157,8 +149,7 @@ parprim_status pp_plan_multimap(parprim_table *table)
         .update = insert,
         .clear = clear,
         .entries = entries,
-        .size = get_size,
-        .overflow_mark = overflow_mark,
+        .size_word = size_word,
     };
     parprim_plan *base = &table->base;
     const struct pp_sort_spec spec = pp_whole_key_spec(

@@ -186,7 +186,7 @@ static parprim_status check_and_split(const struct multisplit *split, const stru
 static parprim_status run_numbers(struct pp_call *call, parprim_plan *plan,
                                   const struct arrays *data, size_t buckets, void *stream)
 {
-    PP_TRY(pp_plan_enter(call, plan, &numbers_kind, data->pairs.in_count));
+    PP_TRY(pp_plan_enter(call, plan, &numbers_kind, data->pairs.in_count, stream));
     const struct multisplit *split = (const struct multisplit *)plan;
     PP_TRY(pp_check_planned("buckets", buckets, split->max_buckets));
     if (buckets == 0 && data->pairs.in_count > 0)
@@ -210,7 +210,7 @@ parprim_status parprim_multisplit(parprim_plan *plan, void *keys_out, void *valu
 static parprim_status run_bits(struct pp_call *call, parprim_plan *plan, const struct arrays *data,
                                void *stream)
 {
-    PP_TRY(pp_plan_enter(call, plan, &bits_kind, data->pairs.in_count));
+    PP_TRY(pp_plan_enter(call, plan, &bits_kind, data->pairs.in_count, stream));
     const struct multisplit *split = (const struct multisplit *)plan;
     return check_and_split(split, data, split->max_buckets, stream);
 }

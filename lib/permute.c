@@ -52,7 +52,7 @@ parprim_status parprim_plan_scatter(parprim_context *context, parprim_plan **pla
 static parprim_status run_permute(struct pp_call *call, parprim_plan *plan,
                                   struct pp_permutation items, size_t count, void *stream)
 {
-    PP_TRY(pp_plan_enter(call, plan, items.scatters ? &scatter_kind : &gather_kind, count));
+    PP_TRY(pp_plan_enter(call, plan, items.scatters ? &scatter_kind : &gather_kind, count, stream));
     PP_TRY(pp_check_count(items.scatters ? "out_count" : "in_count", items.indexed_length));
     const struct pp_permute_plan *permute = (const struct pp_permute_plan *)plan;
     const size_t indexed = count ? items.indexed_length : 0;
@@ -62,8 +62,10 @@ static parprim_status run_permute(struct pp_call *call, parprim_plan *plan,
     items.in_pitch = items.scatters ? count : indexed;
     items.index_pitch = count;
     const struct pp_array arrays[] = {
-        {"out", items.out, items.out_pitch, items.item_bytes, .alignment = 1, .written = true},
-        {"in", items.in, items.in_pitch, items.item_bytes, .alignment = 1},
+        {"out", items.out, items.out_pitch, items.item_bytes, .alignment = 1, .written = true,
+         .is_bound = items.scatters},
+        {"in", items.in, items.in_pitch, items.item_bytes, .alignment = 1,
+         .is_bound = !items.scatters},
         {"indices", items.indices, count, items.index_bytes, .written = false},
     };
     PP_TRY(pp_plan_check_arrays(plan, arrays, PP_LENGTH(arrays)));

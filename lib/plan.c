@@ -17,11 +17,30 @@ void pp_plan_discard(parprim_plan *plan)
     if (!plan)
         return;
     pp_block_release(plan->context, &plan->own_workspace);
+    pp_watch_close(plan->watch);
     pp_plan_discard(plan->first_inner);
     pp_plan_discard(plan->next_inner);
     pp_context_release(plan->context);
     free(plan->strategy);
     free(plan);
+}
+
+/* Once the device is lost, its work and that work's faults no longer matter. */
+static parprim_status take_last_report(parprim_plan *plan)
+{
+    const bool has_workspace = plan->own_workspace.pointer != NULL;
+    if (!plan->watch || !pp_watch_was_used(plan->watch) ||
+        !(has_workspace ? pp_block_release(plan->context, &plan->own_workspace)
+                        : pp_context_drain(plan->context)))
+        return PARPRIM_OK;
+    return pp_watch_report(plan->watch, true);
+}
+
+parprim_status pp_plan_destroy(parprim_plan *plan)
+{
+    const parprim_status status = take_last_report(plan);
+    pp_plan_discard(plan);
+    return status;
 }
 
 parprim_status pp_plan_create(parprim_context *context, parprim_plan **plan,
@@ -68,18 +87,34 @@ void pp_plan_lend(const parprim_plan *outer, parprim_plan *inner, size_t offset)
     inner->workspace = inner->workspace_bytes ? pp_part(outer->workspace, offset) : NULL;
 }
 
+/* On a stream of its own, as any use of the default stream would end a blocking stream's capture.
+ */
+static parprim_status prepare_workspace(parprim_plan *plan)
+{
+    const struct pp_backend *backend = plan->context->backend;
+    void *stream = NULL;
+    PP_TRY(backend->stream_create(&stream));
+    parprim_status status = plan->prepare_workspace(plan, stream);
+    if (status == PARPRIM_OK)
+        status = backend->stream_synchronize(stream);
+    backend->stream_destroy(stream);
+    return status;
+}
+
 static parprim_status add_own_workspace(parprim_plan *plan)
 {
     PP_TRY(pp_block_acquire(plan->context, &plan->own_workspace, plan->workspace_bytes,
                             PARPRIM_MEMORY_DEVICE));
     plan->workspace = plan->own_workspace.pointer;
-    return plan->prepare_workspace ? plan->prepare_workspace(plan) : PARPRIM_OK;
+    return plan->prepare_workspace ? prepare_workspace(plan) : PARPRIM_OK;
 }
 
 parprim_status pp_plan_finish(parprim_plan **plan, parprim_status status)
 {
     if (status == PARPRIM_OK && !borrows_workspace(*plan))
         status = add_own_workspace(*plan);
+    if (status == PARPRIM_OK && (*plan)->kind->notes_faults)
+        status = pp_watch_open((*plan)->context, &(*plan)->watch);
     if (status != PARPRIM_OK && plan) {
         pp_plan_discard(*plan);
         *plan = NULL;
@@ -105,14 +140,19 @@ parprim_status pp_plan_check_workspace(const parprim_plan *plan)
     return PARPRIM_OK;
 }
 
-parprim_status pp_plan_enter(struct pp_call *call, const parprim_plan *plan,
-                             const struct pp_plan_kind *kind, size_t count)
+parprim_status pp_plan_enter(struct pp_call *call, parprim_plan *plan,
+                             const struct pp_plan_kind *kind, size_t count, void *stream)
 {
     PP_TRY(pp_plan_check_kind(plan, kind));
     PP_TRY(pp_check_planned("count", count, plan->max_count));
     if (count > 0)
         PP_TRY(pp_plan_check_workspace(plan));
-    return pp_call_enter(call, plan->context);
+    PP_TRY(pp_call_enter_stream(call, plan->context, stream));
+    if (plan->watch) {
+        pp_call_report_faults(call, plan->watch);
+        plan->faults = pp_watch_call(plan->watch, call->name, &call->visit);
+    }
+    return PARPRIM_OK;
 }
 
 static struct pp_array workspace_array(const void *workspace, size_t bytes)
@@ -135,7 +175,7 @@ parprim_status pp_plan_check_arrays(const parprim_plan *plan, const struct pp_ar
 {
     const struct pp_array workspace = workspace_array(plan->workspace, plan->workspace_bytes);
     const struct pp_array source = count_array(plan->count_source);
-    PP_TRY(pp_check_arrays(plan->context, arrays, length));
+    PP_TRY(pp_check_arrays(plan->context, arrays, length, plan->count_source != NULL));
     PP_TRY(pp_check_apart(&workspace, arrays, length));
     PP_TRY(pp_check_apart(&workspace, &source, 1));
     return pp_check_apart(&source, arrays, length);
@@ -152,9 +192,9 @@ parprim_status pp_check_index_width(const parprim_plan *plan, const char *name, 
 parprim_status parprim_plan_destroy(parprim_plan *plan)
 {
     struct pp_call call = pp_call_begin(__func__);
-    const parprim_status status = plan ? pp_check_tag("plan", plan, PP_PLAN_TAG) : PARPRIM_OK;
+    parprim_status status = plan ? pp_check_tag("plan", plan, PP_PLAN_TAG) : PARPRIM_OK;
     if (plan && status == PARPRIM_OK)
-        pp_plan_discard(plan);
+        status = pp_plan_destroy(plan);
     return pp_call_end(&call, status);
 }
 
@@ -199,7 +239,7 @@ static parprim_status set_workspace(struct pp_call *call, parprim_plan *plan, vo
                            bytes, plan->workspace_bytes);
         const struct pp_array array = workspace_array(workspace, bytes);
         PP_TRY(pp_call_enter(call, plan->context));
-        PP_TRY(pp_check_arrays(plan->context, &array, 1));
+        PP_TRY(pp_check_arrays(plan->context, &array, 1, false));
     }
     plan->workspace = workspace;
     return PARPRIM_OK;
@@ -219,7 +259,7 @@ parprim_status pp_plan_set_count_source(struct pp_call *call, parprim_plan *plan
                        plan->kind->name);
     const struct pp_array array = count_array(source);
     PP_TRY(pp_call_enter(call, plan->context));
-    PP_TRY(pp_check_arrays(plan->context, &array, 1));
+    PP_TRY(pp_check_arrays(plan->context, &array, 1, false));
     plan->count_source = source;
     return PARPRIM_OK;
 }

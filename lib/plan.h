@@ -13,6 +13,7 @@ struct pp_plan_kind {
     size_t plan_bytes; /* of the family's struct */
     unsigned flags;    /* those it takes besides PARPRIM_EXTERNAL_WORKSPACE */
     bool refuses_count_source;
+    bool notes_faults; /* its runs can meet a data fault */
 };
 
 struct parprim_plan {
@@ -26,19 +27,24 @@ struct parprim_plan {
     struct pp_carry carry;
     struct pp_block own_workspace;
     parprim_plan *first_inner, *next_inner; /* the plans that it is built from, freed with it */
+    struct pp_watch *watch;                 /* if its kind notes faults, and it is no inner plan */
+    struct pp_fault_sink faults;            /* of the present run; an inner plan's discards them */
 
     /* Set by the back end's planner. */
     size_t workspace_bytes;
     char description[256];
     void *strategy; /* optional, from malloc(); freed with the plan */
     /* Optional: readies the plan's own workspace once. Never called for a lent one. */
-    parprim_status (*prepare_workspace)(parprim_plan *plan);
+    parprim_status (*prepare_workspace)(parprim_plan *plan, void *stream);
 };
 
 /* A zeroed family struct with nothing checked, and the end of one. Discarding NULL does nothing. */
 parprim_status pp_plan_create(parprim_context *context, parprim_plan **plan,
                               const struct pp_plan_kind *kind, size_t max_count, unsigned flags);
 void pp_plan_discard(parprim_plan *plan);
+
+/* Discards a plan or table of the user's, and reports what its work left unreported. */
+parprim_status pp_plan_destroy(parprim_plan *plan);
 
 /* Checks what all planners share, enters the context and allocates the zeroed family struct. */
 parprim_status pp_plan_start(struct pp_call *call, parprim_context *context, parprim_plan **plan,
@@ -64,9 +70,9 @@ parprim_status pp_plan_check_kind(const parprim_plan *plan, const struct pp_plan
 /* pp_plan_enter() does this unless the count is 0. */
 parprim_status pp_plan_check_workspace(const parprim_plan *plan);
 
-/* Checks that the plan can run `count` items as a `kind`, and enters its context. */
-parprim_status pp_plan_enter(struct pp_call *call, const parprim_plan *plan,
-                             const struct pp_plan_kind *kind, size_t count);
+/* Checks that the plan can run `count` items as a `kind`, enters its context, and sets `faults`. */
+parprim_status pp_plan_enter(struct pp_call *call, parprim_plan *plan,
+                             const struct pp_plan_kind *kind, size_t count, void *stream);
 
 /* pp_check_arrays(), and the arrays are apart from a lent workspace and from the count source. */
 parprim_status pp_plan_check_arrays(const parprim_plan *plan, const struct pp_array *arrays,

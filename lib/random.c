@@ -17,7 +17,7 @@ parprim_status parprim_plan_random(parprim_context *context, parprim_plan **plan
 static parprim_status run_random(struct pp_call *call, parprim_plan *plan, uint32_t *out,
                                  uint32_t seed, size_t count, void *stream)
 {
-    PP_TRY(pp_plan_enter(call, plan, &random_kind, count));
+    PP_TRY(pp_plan_enter(call, plan, &random_kind, count, stream));
     const struct pp_array array = {"out", out, count, sizeof *out, .written = true};
     PP_TRY(pp_plan_check_arrays(plan, &array, 1));
     const struct pp_random_plan *generator = (const struct pp_random_plan *)plan;

@@ -102,7 +102,7 @@ static parprim_status check_and_run(struct pp_call *call, parprim_plan *plan,
                                     enum pp_reduction reduction,
                                     const struct pp_reduce_arrays *data, void *stream)
 {
-    PP_TRY(pp_plan_enter(call, plan, &kinds[reduction], data->count));
+    PP_TRY(pp_plan_enter(call, plan, &kinds[reduction], data->count, stream));
     const struct pp_reduce_plan *reduce = (const struct pp_reduce_plan *)plan;
     PP_TRY(pp_check_planned("segments", data->segments, reduce->max_segments));
     const bool to_index = reduction == PP_REDUCE_TO_INDEX;

@@ -30,6 +30,27 @@ bool pp_registry_add(void **registry, void *record)
     return added;
 }
 
+struct floor_search {
+    const void *address; /* first, as in a record */
+    const void *found;
+};
+
+/* Notes each record that the search passes on its right; the last is the nearest. */
+static int compare_noting(const void *search, const void *record)
+{
+    const int order = compare_addresses(search, record);
+    if (order >= 0)
+        ((struct floor_search *)search)->found = record;
+    return order;
+}
+
+const void *pp_registry_floor(void *const *registry, const void *address)
+{
+    struct floor_search search = {address, NULL};
+    (void)tfind(&search, registry, compare_noting);
+    return search.found;
+}
+
 void *pp_registry_take(void **registry, const void *address)
 {
     pp_lock_contexts();

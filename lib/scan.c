@@ -56,7 +56,7 @@ static parprim_status run_scan(struct pp_call *call, parprim_plan *plan, void *o
     PP_REQUIRE_HANDLE(plan, PP_PLAN_TAG);
     if (pp_is_widening_scan(plan))
         return pp_run_widening_scan(call, plan, out, in, count, stream);
-    PP_TRY(pp_plan_enter(call, plan, &scan_kind, count));
+    PP_TRY(pp_plan_enter(call, plan, &scan_kind, count, stream));
     const struct pp_scan_plan *scan = (const struct pp_scan_plan *)plan;
     const size_t item_bytes = pp_types[scan->type].bytes;
     struct pp_array arrays[] = {

@@ -43,7 +43,7 @@ parprim_status parprim_plan_search(parprim_context *context, parprim_plan **plan
 static parprim_status run_search(struct pp_call *call, parprim_plan *plan,
                                  const struct pp_search_arrays *data, void *stream)
 {
-    PP_TRY(pp_plan_enter(call, plan, &search_kind, data->count));
+    PP_TRY(pp_plan_enter(call, plan, &search_kind, data->count, stream));
     PP_TRY(pp_check_count("sorted_count", data->sorted_count));
     PP_TRY(pp_check_index_width(plan, "sorted_count", data->sorted_count));
     const struct pp_search_plan *search = (const struct pp_search_plan *)plan;

@@ -167,7 +167,7 @@ bool pp_is_widening_scan(const parprim_plan *plan)
 static parprim_status run_items(struct pp_call *call, parprim_plan *plan, enum call which,
                                 struct pp_segmented_arrays data, void *stream)
 {
-    PP_TRY(pp_plan_enter(call, plan, &calls[which].kind, data.count));
+    PP_TRY(pp_plan_enter(call, plan, &calls[which].kind, data.count, stream));
     return check_and_run(plan, which, data, data.count, which == WIDENING ? 0 : data.count, stream);
 }
 
@@ -207,7 +207,7 @@ static parprim_status run_segments(struct pp_call *call, parprim_plan *plan,
                                    struct pp_segmented_arrays data, void *stream)
 {
     const size_t segments = data.heads.segments;
-    PP_TRY(pp_plan_enter(call, plan, &calls[SEGMENTS].kind, data.count));
+    PP_TRY(pp_plan_enter(call, plan, &calls[SEGMENTS].kind, data.count, stream));
     PP_TRY(pp_check_planned("segments", segments,
                             ((const struct pp_segmented_scan_plan *)plan)->max_segments));
     if (segments == 0)
@@ -234,7 +234,7 @@ static parprim_status run_rows(struct pp_call *call, parprim_plan *plan, void *o
     PP_TRY(pp_check_planned("length", length, scan->max_length));
     PP_TRY(pp_check_planned("rows", rows, scan->max_segments));
     PP_TRY(pp_check_pitch(length, rows, pitch, &span));
-    PP_TRY(pp_plan_enter(call, plan, &calls[ROWS].kind, length * rows));
+    PP_TRY(pp_plan_enter(call, plan, &calls[ROWS].kind, length * rows, stream));
     const struct pp_segmented_arrays data = {
         out, in, length * rows,
         .heads = {.length = length, .padding = rows > 1 ? pitch - length : 0}};

@@ -137,7 +137,7 @@ static parprim_status check_arrays(const struct pp_select_plan *plan,
 static parprim_status run_select(struct pp_call *call, parprim_plan *plan, enum pp_select_rule rule,
                                  struct pp_selection data, const void *host_value, void *stream)
 {
-    PP_TRY(pp_plan_enter(call, plan, &kinds[rule], data.count));
+    PP_TRY(pp_plan_enter(call, plan, &kinds[rule], data.count, stream));
     if (rule == PP_SELECT_COMPARED)
         PP_REQUIRE(host_value);
     if (data.run_lengths_out)

@@ -123,7 +123,7 @@ static parprim_status check_and_sort(const struct pp_sorter *sorter,
 static parprim_status sort_array(struct pp_call *call, parprim_plan *plan,
                                  const struct pp_sort_arrays *data, size_t count, void *stream)
 {
-    PP_TRY(pp_plan_enter(call, plan, &array_kind, count));
+    PP_TRY(pp_plan_enter(call, plan, &array_kind, count, stream));
     const struct pp_shape shape = {.length = count, .rows = 1};
     return check_and_sort((const struct pp_sorter *)plan, data, &shape, count, stream);
 }
@@ -141,7 +141,7 @@ static parprim_status sort_segments(struct pp_call *call, parprim_plan *plan,
                                     const struct pp_sort_arrays *data, const void *offsets,
                                     size_t count, size_t segments, void *stream)
 {
-    PP_TRY(pp_plan_enter(call, plan, &segments_kind, count));
+    PP_TRY(pp_plan_enter(call, plan, &segments_kind, count, stream));
     const struct pp_sorter *sorter = (const struct pp_sorter *)plan;
     PP_TRY(pp_check_planned("segments", segments, sorter->spec.max_runs));
     const struct pp_shape shape = {count, 1, offsets, segments, pp_index_bytes(plan)};
@@ -169,7 +169,7 @@ static parprim_status sort_rows(struct pp_call *call, parprim_plan *plan,
     PP_TRY(pp_check_planned("length", length, sorter->spec.max_length));
     PP_TRY(pp_check_planned("rows", rows, sorter->spec.max_runs));
     PP_TRY(pp_check_pitch(length, rows, data->keys_in_pitch, &span));
-    PP_TRY(pp_plan_enter(call, plan, &rows_kind, length * rows));
+    PP_TRY(pp_plan_enter(call, plan, &rows_kind, length * rows, stream));
     const struct pp_shape shape = {.length = length, .rows = rows};
     return check_and_sort(sorter, data, &shape, span, stream);
 }

@@ -77,7 +77,7 @@ static parprim_status sort_strings(const struct pp_string_plan *plan, const stru
 static parprim_status run_strings(struct pp_call *call, parprim_plan *plan,
                                   const struct arrays *data, unsigned terminator, void *stream)
 {
-    PP_TRY(pp_plan_enter(call, plan, &strings_kind, data->count));
+    PP_TRY(pp_plan_enter(call, plan, &strings_kind, data->count, stream));
     PP_TRY(pp_check_count("text_count", data->text_count));
     if (terminator > UINT8_MAX)
         return pp_fail(PARPRIM_ERROR_ARGUMENT, "terminator %u is not a byte", terminator);
@@ -87,7 +87,7 @@ static parprim_status run_strings(struct pp_call *call, parprim_plan *plan,
          .alias = &arrays[1]},
         {"starts_in", data->starts_in, data->count, sizeof(uint32_t), .written = false},
         {"text", data->text, data->count ? data->text_count : 0, strings->unit_bytes,
-         .written = false},
+         .is_bound = true},
     };
     PP_TRY(pp_plan_check_arrays(plan, arrays, PP_LENGTH(arrays)));
     return data->count ? sort_strings(strings, data, terminator, stream) : PARPRIM_OK;

@@ -69,8 +69,10 @@ parprim_status parprim_stream_destroy(parprim_context *context, void *stream)
 
 static parprim_status synchronize(struct pp_call *call, parprim_context *context, void *stream)
 {
-    PP_TRY(pp_call_enter(call, context));
-    return context->backend->stream_synchronize(stream);
+    PP_TRY(pp_call_enter_stream(call, context, stream));
+    PP_TRY(pp_call_check_wait(call));
+    PP_TRY(context->backend->stream_synchronize(stream));
+    return pp_report_stream_faults(context, &call->visit);
 }
 
 parprim_status parprim_synchronize(parprim_context *context, void *stream)

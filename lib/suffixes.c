@@ -95,7 +95,7 @@ static parprim_status sort_suffixes(const struct pp_suffix_plan *plan,
 static parprim_status run_array(struct pp_call *call, parprim_plan *plan, void *starts_out,
                                 const uint8_t *text, size_t count, void *stream)
 {
-    PP_TRY(pp_plan_enter(call, plan, &array_kind, count));
+    PP_TRY(pp_plan_enter(call, plan, &array_kind, count, stream));
     const struct pp_array arrays[] = {
         {"starts_out", starts_out, count, sizeof(uint32_t), .written = true},
         {"text", text, count, 1, .written = false},
@@ -116,7 +116,7 @@ parprim_status parprim_suffix_array(parprim_plan *plan, void *starts_out, const 
 static parprim_status run_bwt(struct pp_call *call, parprim_plan *plan, uint8_t *out,
                               void *index_out, const uint8_t *in, size_t count, void *stream)
 {
-    PP_TRY(pp_plan_enter(call, plan, &bwt_kind, count));
+    PP_TRY(pp_plan_enter(call, plan, &bwt_kind, count, stream));
     const struct pp_array arrays[] = {
         {"out", out, count, 1, .written = true},
         {"index_out", index_out, 1, sizeof(uint32_t), .written = true},

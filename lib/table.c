@@ -1,7 +1,6 @@
 /* The life cycle of tables: making, growing and destroying them. */
 #include "lib/table.h"
 
-#include "lib/hash.h"
 #include "lib/multimap.h"
 #include "lib/types.h"
 #include "lib/workspace.h"
@@ -20,12 +19,15 @@ static const char *name_of(enum pp_table_kind kind)
     return names[kind];
 }
 
-parprim_status pp_table_enter(struct pp_call *call, const parprim_table *table, unsigned kinds)
+parprim_status pp_table_enter(struct pp_call *call, const parprim_table *table, unsigned kinds,
+                              void *stream)
 {
     PP_REQUIRE_HANDLE(table, PP_TABLE_TAG);
     if (!(table->spec.kind & kinds))
         return pp_fail(PARPRIM_ERROR_ARGUMENT, "table is %s", name_of(table->spec.kind));
-    return pp_call_enter(call, table->base.context);
+    PP_TRY(pp_call_enter_stream(call, table->base.context, stream));
+    call->faults = pp_watch_call(table->base.watch, call->name, &call->visit);
+    return PARPRIM_OK;
 }
 
 static parprim_status check_spec(const struct pp_table_spec *spec)
@@ -59,17 +61,17 @@ static parprim_status plan_storage(parprim_table *table, const struct pp_table_s
         return PARPRIM_OK;
     table->keys_by_id_at =
         pp_add_part(&table->base.workspace_bytes, spec->capacity * table->key_bytes);
-    return pp_plan_inner_permute(&table->base, &table->permute, table->key_bytes);
+    return pp_plan_inner_hash(&table->base, &table->id_steps);
 }
 
-static parprim_status make_empty(parprim_plan *plan)
+static parprim_status make_empty(parprim_plan *plan, void *stream)
 {
     parprim_table *table = (parprim_table *)plan;
-    PP_TRY(table->ops->clear(table, NULL));
-    return plan->context->backend->stream_synchronize(NULL);
+    return table->ops->clear(table, stream);
 }
 
-/* Within a call that has entered the context. */
+/* Within a call that has entered the context. The table lacks what a rehash keeps: its watch and
+ * its turns. */
 static parprim_status make(parprim_context *context, parprim_table **table,
                            const struct pp_table_spec *spec)
 {
@@ -90,7 +92,16 @@ static parprim_status create(struct pp_call *call, parprim_context *context, par
     PP_REQUIRE(table);
     *table = NULL;
     PP_TRY(pp_call_enter(call, context));
-    return make(context, table, &spec);
+    parprim_table *made = NULL;
+    PP_TRY(make(context, &made, &spec));
+    parprim_status status = pp_watch_open(context, &made->base.watch);
+    if (status == PARPRIM_OK)
+        status = pp_turns_create(context, &made->turns);
+    if (status == PARPRIM_OK)
+        *table = made;
+    else
+        pp_plan_discard(&made->base);
+    return status;
 }
 
 parprim_status parprim_table_create(parprim_context *context, parprim_table **table,
@@ -131,9 +142,11 @@ parprim_status parprim_table_create_multimap(parprim_context *context, parprim_t
 parprim_status parprim_table_destroy(parprim_table *table)
 {
     struct pp_call call = pp_call_begin(__func__);
-    const parprim_status status = table ? pp_check_tag("table", table, PP_TABLE_TAG) : PARPRIM_OK;
-    if (table && status == PARPRIM_OK)
-        pp_plan_discard(&table->base);
+    parprim_status status = table ? pp_check_tag("table", table, PP_TABLE_TAG) : PARPRIM_OK;
+    if (table && status == PARPRIM_OK) {
+        pp_turns_destroy(table->turns);
+        status = pp_plan_destroy(&table->base);
+    }
     return pp_call_end(&call, status);
 }
 
@@ -178,37 +191,27 @@ parprim_status parprim_table_set_count_source(parprim_table *table, const uint64
     return pp_call_end(&call, set_count_source(&call, table, source));
 }
 
-static parprim_status copy_and_wait(const parprim_table *table, void *to, const void *from,
-                                    size_t bytes, void *stream)
+static parprim_status read_size(const struct pp_call *call, const parprim_table *table,
+                                size_t *size, void *stream)
 {
     const struct pp_backend *backend = table->base.context->backend;
-    PP_TRY(backend->copy(to, from, bytes, stream));
-    return backend->stream_synchronize(stream);
-}
-
-parprim_status pp_table_read_state(const parprim_table *table, void *state, size_t bytes,
-                                   void *stream)
-{
-    return copy_and_wait(table, state, table->base.workspace, bytes, stream);
-}
-
-static parprim_status mark_overflow(parprim_table *table, bool overflowed, void *stream)
-{
-    static const uint32_t marks[] = {0, 1};
-    return copy_and_wait(table, table->ops->overflow_mark(table), &marks[overflowed], sizeof *marks,
-                         stream);
+    uint64_t word = 0;
+    PP_TRY(pp_call_check_wait(call));
+    PP_TRY(backend->copy(&word, table->ops->size_word(table), sizeof word, stream));
+    PP_TRY(backend->stream_synchronize(stream));
+    *size = word;
+    return PARPRIM_OK;
 }
 
 static parprim_status get_size(struct pp_call *call, parprim_table *table, size_t *size,
                                void *stream)
 {
-    bool overflowed = false;
-    PP_TRY(pp_table_enter(call, table, PP_ANY_TABLE));
+    PP_TRY(pp_table_enter(call, table, PP_ANY_TABLE, stream));
     PP_REQUIRE(size);
-    PP_TRY(table->ops->size(table, size, &overflowed, stream));
-    if (!overflowed)
+    PP_TRY(read_size(call, table, size, stream));
+    if (pp_watch_check_overflow(table->base.watch) == PARPRIM_OK)
         return PARPRIM_OK;
-    PP_TRY(mark_overflow(table, false, stream));
+    pp_watch_forget_overflow(table->base.watch);
     return pp_fail(PARPRIM_ERROR_FULL,
                    "table was given more %s than its capacity of %zu, and may have left some out",
                    table->spec.kind == PP_MULTIMAP ? "pairs" : "distinct keys",
@@ -221,23 +224,14 @@ parprim_status parprim_table_size(parprim_table *table, size_t *size, void *stre
     return pp_call_end(&call, get_size(&call, table, size, stream));
 }
 
-parprim_status pp_table_move_by_ids(const parprim_table *table, void *keys, const void *ids,
-                                    size_t count, bool stores, void *stream)
+parprim_status pp_table_run_on_ids(const parprim_table *table, struct pp_hash_arguments *step,
+                                   void *stream)
 {
-    void *keys_by_id = pp_part(table->base.workspace, table->keys_by_id_at);
-    const struct pp_permutation permutation = {
-        .out = stores ? keys_by_id : keys,
-        .in = stores ? keys : keys_by_id,
-        .indices = ids,
-        .item_bytes = table->key_bytes,
-        .in_item_bytes = table->key_bytes,
-        .index_bytes = table->value_bytes,
-        .indexed_length = table->spec.capacity,
-        .scatters = stores,
-    };
-    const struct pp_shape shape = {.length = count, .rows = 1};
-    pp_plan_lend(&table->base, &table->permute->base, 0);
-    return table->permute->run(table->permute, &permutation, &shape, stream);
+    step->key_bytes = table->key_bytes;
+    step->value_bytes = table->value_bytes;
+    step->ids = (struct pp_id_view){pp_part(table->base.workspace, table->keys_by_id_at),
+                                    table->ops->size_word(table), table->spec.capacity};
+    return table->id_steps->run(table->id_steps, step, step->count.limit, stream);
 }
 
 static parprim_status copy_entries(parprim_table *to, parprim_table *from, size_t size,
@@ -253,17 +247,31 @@ static parprim_status copy_entries(parprim_table *to, parprim_table *from, size_
     const struct pp_table_batch batch = {PP_RULE_ASSIGN, .keys = keys, values, .count = size};
     PP_TRY(from->ops->entries(from, keys, values, NULL, size, stream));
     PP_TRY(to->ops->update(to, &batch, stream));
-    return to->spec.kind == PP_IDS ? pp_table_move_by_ids(to, keys, values, size, true, stream)
-                                   : PARPRIM_OK;
+    struct pp_hash_arguments step = {PP_STEP_FILE_KEYS, .keys = keys, values, .count.limit = size};
+    if (to->spec.kind == PP_IDS)
+        PP_TRY(pp_table_run_on_ids(to, &step, stream));
+    return to->base.context->backend->stream_synchronize(stream);
+}
+
+/* Leaves in `other` all that `table` no longer needs. */
+static void take_storage(parprim_table *table, parprim_table *other)
+{
+    const parprim_table old = *table;
+    *table = *other;
+    table->base.count_source = old.base.count_source;
+    table->base.watch = old.base.watch;
+    table->turns = old.turns;
+    *other = old;
+    other->base.watch = NULL;
 }
 
 /* The table changes only once its successor is complete. An overfilled one may hold more keys than
  * it was asked to, and keeps them. */
-static parprim_status rebuild(parprim_table *table, size_t capacity, uint64_t seed, void *stream)
+static parprim_status rebuild(const struct pp_call *call, parprim_table *table, size_t capacity,
+                              uint64_t seed, void *stream)
 {
     size_t size = 0;
-    bool overflowed = false;
-    PP_TRY(table->ops->size(table, &size, &overflowed, stream));
+    PP_TRY(read_size(call, table, &size, stream));
     if (capacity < pp_min(size, table->spec.capacity))
         return pp_fail(PARPRIM_ERROR_ARGUMENT, "capacity %zu is less than the table's size, %zu",
                        capacity, size);
@@ -274,15 +282,10 @@ static parprim_status rebuild(parprim_table *table, size_t capacity, uint64_t se
     parprim_table *other = NULL;
     struct pp_block scratch = {0};
     PP_TRY(make(table->base.context, &other, &spec));
-    parprim_status status = size ? copy_entries(other, table, size, &scratch, stream) : PARPRIM_OK;
+    const parprim_status status =
+        size ? copy_entries(other, table, size, &scratch, stream) : PARPRIM_OK;
     if (status == PARPRIM_OK)
-        status = mark_overflow(other, overflowed, stream);
-    if (status == PARPRIM_OK) {
-        const parprim_table old = *table;
-        *table = *other;
-        *other = old;
-        table->base.count_source = old.base.count_source;
-    }
+        take_storage(table, other);
     pp_block_release(table->base.context, &scratch);
     pp_plan_discard(&other->base);
     return status;
@@ -291,9 +294,10 @@ static parprim_status rebuild(parprim_table *table, size_t capacity, uint64_t se
 static parprim_status reserve(struct pp_call *call, parprim_table *table, size_t capacity,
                               void *stream)
 {
-    PP_TRY(pp_table_enter(call, table, PP_ANY_TABLE));
-    return capacity > table->spec.capacity ? rebuild(table, capacity, table->spec.seed, stream)
-                                           : PARPRIM_OK;
+    PP_TRY(pp_table_enter(call, table, PP_ANY_TABLE, stream));
+    return capacity > table->spec.capacity
+               ? rebuild(call, table, capacity, table->spec.seed, stream)
+               : PARPRIM_OK;
 }
 
 parprim_status parprim_table_reserve(parprim_table *table, size_t capacity, void *stream)
@@ -305,8 +309,8 @@ parprim_status parprim_table_reserve(parprim_table *table, size_t capacity, void
 static parprim_status rehash(struct pp_call *call, parprim_table *table, size_t capacity,
                              uint64_t seed, void *stream)
 {
-    PP_TRY(pp_table_enter(call, table, PP_ANY_TABLE));
-    return rebuild(table, capacity, seed, stream);
+    PP_TRY(pp_table_enter(call, table, PP_ANY_TABLE, stream));
+    return rebuild(call, table, capacity, seed, stream);
 }
 
 parprim_status parprim_table_rehash(parprim_table *table, size_t capacity, uint64_t seed,

@@ -2,7 +2,8 @@
 #ifndef PP_TABLE_H
 #define PP_TABLE_H
 
-#include "lib/permute.h"
+#include "lib/hash.h"
+#include "lib/turns.h"
 
 /* Bits, so that a call can list the kinds that it serves. */
 enum pp_table_kind { PP_MAP = 1, PP_SET = 2, PP_IDS = 4, PP_MULTIMAP = 8 };
@@ -22,6 +23,7 @@ struct pp_table_batch {
     const void *values; /* NULL: each is 1 */
     uint8_t *new_out;   /* may be NULL */
     size_t count;
+    struct pp_fault_sink overflow; /* for a new key that is stored or left out past the capacity */
 };
 
 /* `count` is never 0, and not yet capped by the count source. The outputs may be NULL. A multimap
@@ -36,10 +38,8 @@ struct pp_table_ops {
     parprim_status (*clear)(parprim_table *table, void *stream);
     parprim_status (*entries)(parprim_table *table, void *keys_out, void *values_out,
                               uint64_t *count_out, size_t out_capacity, void *stream);
-    /* Waits. An overflow is a new key that was stored or left out past the capacity. */
-    parprim_status (*size)(parprim_table *table, size_t *size, bool *overflowed, void *stream);
-    /* Where the device keeps 1 after an overflow, and otherwise 0. */
-    uint32_t *(*overflow_mark)(const parprim_table *table);
+    /* Where the device keeps the number of entries. */
+    const uint64_t *(*size_word)(const parprim_table *table);
 };
 
 /* What a table is made from. */
@@ -61,21 +61,20 @@ struct parprim_table {
 
     /* An id table's way back: its keys, in order of id. */
     size_t keys_by_id_at;
-    struct pp_permute_plan *permute;
+    struct pp_hash_plan *id_steps;
+
+    struct pp_turns *turns; /* of the queries that use its scratch memory */
 
     /* Set by the back end's planner. */
     const struct pp_table_ops *ops;
 };
 
 /* Checks that the table is of one of `kinds`, and enters its context. */
-parprim_status pp_table_enter(struct pp_call *call, const parprim_table *table, unsigned kinds);
+parprim_status pp_table_enter(struct pp_call *call, const parprim_table *table, unsigned kinds,
+                              void *stream);
 
-/* Copies the `bytes` that the storage begins with to host memory, and waits. */
-parprim_status pp_table_read_state(const parprim_table *table, void *state, size_t bytes,
+/* Runs one of the steps on the way back, given that step's own arguments. */
+parprim_status pp_table_run_on_ids(const parprim_table *table, struct pp_hash_arguments *step,
                                    void *stream);
-
-/* Moves keys from the way back to the places of their `ids`, or with `stores` into it. */
-parprim_status pp_table_move_by_ids(const parprim_table *table, void *keys, const void *ids,
-                                    size_t count, bool stores, void *stream);
 
 #endif

@@ -4,10 +4,26 @@
 #include "lib/types.h"
 
 static parprim_status enter_batch(struct pp_call *call, const parprim_table *table, unsigned kinds,
-                                  size_t count)
+                                  size_t count, void *stream)
 {
-    PP_TRY(pp_table_enter(call, table, kinds));
+    PP_TRY(pp_table_enter(call, table, kinds, stream));
     return pp_check_count("count", count);
+}
+
+/* Calls that change a table report nothing, so that a batch can be followed by its recovery. */
+static parprim_status enter_query(struct pp_call *call, const parprim_table *table, unsigned kinds,
+                                  size_t count, void *stream)
+{
+    PP_TRY(enter_batch(call, table, kinds, count, stream));
+    pp_call_report_faults(call, table->base.watch);
+    return PARPRIM_OK;
+}
+
+static parprim_status run_update(const struct pp_call *call, parprim_table *table,
+                                 struct pp_table_batch batch, void *stream)
+{
+    batch.overflow = pp_watch_overflow_sink(table->base.watch, call->visit.is_captured);
+    return batch.count ? table->ops->update(table, &batch, stream) : PARPRIM_OK;
 }
 
 static struct pp_array key_array(const parprim_table *table, const void *keys, size_t count)
@@ -21,10 +37,19 @@ static struct pp_array optional_output(const char *name, const void *pointer, si
     return (struct pp_array){name, pointer, count, item_bytes, .written = true, .optional = true};
 }
 
+/* An output of up to `out_capacity` items. */
+static struct pp_array capped_output(const char *name, const void *pointer, size_t out_capacity,
+                                     size_t item_bytes)
+{
+    struct pp_array array = optional_output(name, pointer, out_capacity, item_bytes);
+    array.is_bound = true;
+    return array;
+}
+
 static parprim_status update(struct pp_call *call, parprim_table *table, unsigned kinds,
                              struct pp_table_batch batch, void *stream)
 {
-    PP_TRY(enter_batch(call, table, kinds, batch.count));
+    PP_TRY(enter_batch(call, table, kinds, batch.count, stream));
     if (batch.rule == PP_RULE_COMBINE) {
         PP_TRY(pp_check_op(batch.op));
         if (batch.op != PARPRIM_SUM && batch.op != PARPRIM_MIN && batch.op != PARPRIM_MAX)
@@ -39,7 +64,7 @@ static parprim_status update(struct pp_call *call, parprim_table *table, unsigne
         {"values", batch.values, batch.count, table->value_bytes, .written = false},
     };
     PP_TRY(pp_plan_check_arrays(&table->base, arrays, PP_LENGTH(arrays)));
-    return batch.count ? table->ops->update(table, &batch, stream) : PARPRIM_OK;
+    return run_update(call, table, batch, stream);
 }
 
 parprim_status parprim_table_insert(parprim_table *table, const void *keys, const void *values,
@@ -68,9 +93,9 @@ parprim_status parprim_table_accumulate(parprim_table *table, parprim_op op, con
 }
 
 static parprim_status enter_with_keys(struct pp_call *call, const parprim_table *table,
-                                      unsigned kinds, const void *keys, size_t count)
+                                      unsigned kinds, const void *keys, size_t count, void *stream)
 {
-    PP_TRY(enter_batch(call, table, kinds, count));
+    PP_TRY(enter_batch(call, table, kinds, count, stream));
     const struct pp_array array = key_array(table, keys, count);
     return pp_plan_check_arrays(&table->base, &array, 1);
 }
@@ -79,11 +104,11 @@ static parprim_status tally(struct pp_call *call, parprim_table *table, const vo
                             size_t count, void *stream)
 {
     const struct pp_table_batch batch = {PP_RULE_COMBINE, PARPRIM_SUM, keys, .count = count};
-    PP_TRY(enter_with_keys(call, table, PP_MAP, keys, count));
+    PP_TRY(enter_with_keys(call, table, PP_MAP, keys, count, stream));
     if (pp_types[table->spec.value].is_float)
         return pp_fail(PARPRIM_ERROR_UNSUPPORTED, "table has %s values; counts need integers",
                        pp_types[table->spec.value].name);
-    return count ? table->ops->update(table, &batch, stream) : PARPRIM_OK;
+    return run_update(call, table, batch, stream);
 }
 
 parprim_status parprim_table_tally(parprim_table *table, const void *keys, size_t count,
@@ -97,7 +122,7 @@ static parprim_status number(struct pp_call *call, parprim_table *table, void *i
                              const void *keys, size_t count, void *stream)
 {
     const struct pp_table_batch batch = {PP_RULE_NUMBER, .keys = keys, .count = count};
-    PP_TRY(enter_batch(call, table, PP_IDS, count));
+    PP_TRY(enter_batch(call, table, PP_IDS, count, stream));
     const struct pp_array arrays[] = {
         optional_output("ids_out", ids_out, count, table->value_bytes),
         key_array(table, keys, count),
@@ -105,7 +130,7 @@ static parprim_status number(struct pp_call *call, parprim_table *table, void *i
     PP_TRY(pp_plan_check_arrays(&table->base, arrays, PP_LENGTH(arrays)));
     if (count == 0)
         return PARPRIM_OK;
-    PP_TRY(table->ops->update(table, &batch, stream));
+    PP_TRY(run_update(call, table, batch, stream));
     return ids_out ? table->ops->find(table, ids_out, NULL, keys, count, stream) : PARPRIM_OK;
 }
 
@@ -119,13 +144,16 @@ parprim_status parprim_table_number(parprim_table *table, void *ids_out, const v
 static parprim_status keys_of(struct pp_call *call, parprim_table *table, void *keys_out,
                               const void *ids, size_t count, void *stream)
 {
-    PP_TRY(enter_batch(call, table, PP_IDS, count));
+    PP_TRY(enter_query(call, table, PP_IDS, count, stream));
     const struct pp_array arrays[] = {
         {"keys_out", keys_out, count, table->key_bytes, .written = true},
         {"ids", ids, count, table->value_bytes, .written = false},
     };
     PP_TRY(pp_plan_check_arrays(&table->base, arrays, PP_LENGTH(arrays)));
-    return count ? pp_table_move_by_ids(table, keys_out, ids, count, false, stream) : PARPRIM_OK;
+    struct pp_hash_arguments step = {PP_STEP_KEYS_OF, .values = ids,
+                                     .count = {count, table->base.count_source},
+                                     .keys_out = keys_out, .faults = call->faults};
+    return count ? pp_table_run_on_ids(table, &step, stream) : PARPRIM_OK;
 }
 
 parprim_status parprim_table_keys_of(parprim_table *table, void *keys_out, const void *ids,
@@ -138,7 +166,7 @@ parprim_status parprim_table_keys_of(parprim_table *table, void *keys_out, const
 static parprim_status find(struct pp_call *call, parprim_table *table, void *values_out,
                            uint8_t *found_out, const void *keys, size_t count, void *stream)
 {
-    PP_TRY(enter_batch(call, table, PP_MAP | PP_SET | PP_IDS, count));
+    PP_TRY(enter_query(call, table, PP_MAP | PP_SET | PP_IDS, count, stream));
     const struct pp_array arrays[] = {
         optional_output("values_out", values_out, count, table->value_bytes),
         optional_output("found_out", found_out, count, 1),
@@ -161,7 +189,7 @@ parprim_status parprim_table_find(parprim_table *table, void *values_out, uint8_
 static parprim_status erase(struct pp_call *call, parprim_table *table, const void *keys,
                             size_t count, void *stream)
 {
-    PP_TRY(enter_with_keys(call, table, PP_MAP | PP_SET, keys, count));
+    PP_TRY(enter_with_keys(call, table, PP_MAP | PP_SET, keys, count, stream));
     return count ? table->ops->erase(table, keys, count, stream) : PARPRIM_OK;
 }
 
@@ -174,8 +202,16 @@ parprim_status parprim_table_erase(parprim_table *table, const void *keys, size_
 
 static parprim_status clear(struct pp_call *call, parprim_table *table, void *stream)
 {
-    PP_TRY(pp_table_enter(call, table, PP_ANY_TABLE));
-    return table->ops->clear(table, stream);
+    PP_TRY(pp_table_enter(call, table, PP_ANY_TABLE, stream));
+    PP_TRY(table->ops->clear(table, stream));
+    struct pp_watch *watch = table->base.watch;
+    if (!call->visit.is_captured)
+        pp_watch_forget_overflow(watch);
+    if (!pp_watch_was_captured(watch))
+        return PARPRIM_OK;
+    /* The host cannot tell when a graph runs, so the device forgets too. */
+    pp_u64 *note = pp_watch_overflow_sink(watch, true).word;
+    return table->base.context->backend->zero(note, sizeof *note, stream);
 }
 
 parprim_status parprim_table_clear(parprim_table *table, void *stream)
@@ -188,16 +224,18 @@ static parprim_status entries(struct pp_call *call, parprim_table *table, void *
                               void *values_out, uint64_t *count_out, size_t out_capacity,
                               void *stream)
 {
-    PP_TRY(pp_table_enter(call, table, PP_ANY_TABLE));
+    PP_TRY(enter_query(call, table, PP_ANY_TABLE, 0, stream));
     PP_TRY(pp_check_count("out_capacity", out_capacity));
     const struct pp_array arrays[] = {
-        optional_output("keys_out", keys_out, out_capacity, table->key_bytes),
-        optional_output("values_out", values_out, out_capacity, table->value_bytes),
+        capped_output("keys_out", keys_out, out_capacity, table->key_bytes),
+        capped_output("values_out", values_out, out_capacity, table->value_bytes),
         optional_output("count_out", count_out, 1, sizeof *count_out),
     };
-    PP_TRY(pp_check_arrays(table->base.context, arrays, PP_LENGTH(arrays)));
-    return table->ops->entries(table, keys_out, table->value_bytes ? values_out : NULL, count_out,
-                               out_capacity, stream);
+    PP_TRY(pp_check_arrays(table->base.context, arrays, PP_LENGTH(arrays), false));
+    PP_TRY(pp_turn_begin(table->turns, call, stream));
+    return pp_turn_end(table->turns, call, stream,
+                       table->ops->entries(table, keys_out, table->value_bytes ? values_out : NULL,
+                                           count_out, out_capacity, stream));
 }
 
 parprim_status parprim_table_entries(parprim_table *table, void *keys_out, void *values_out,
@@ -211,20 +249,21 @@ parprim_status parprim_table_entries(parprim_table *table, void *keys_out, void 
 static parprim_status query(struct pp_call *call, parprim_table *table,
                             const struct pp_multimap_query *query, void *stream)
 {
-    PP_TRY(enter_batch(call, table, PP_MULTIMAP, query->count));
+    PP_TRY(enter_query(call, table, PP_MULTIMAP, query->count, stream));
     PP_TRY(pp_check_count("out_capacity", query->out_capacity));
     if (query->query_indices_out)
         PP_TRY(pp_check_index_width(&table->base, "count", query->count));
     const struct pp_array arrays[] = {
         optional_output("per_key_out", query->per_key_out, query->count, sizeof(uint64_t)),
-        optional_output("query_indices_out", query->query_indices_out, query->out_capacity,
-                        pp_index_bytes(&table->base)),
-        optional_output("values_out", query->values_out, query->out_capacity, table->value_bytes),
+        capped_output("query_indices_out", query->query_indices_out, query->out_capacity,
+                      pp_index_bytes(&table->base)),
+        capped_output("values_out", query->values_out, query->out_capacity, table->value_bytes),
         optional_output("count_out", query->count_out, 1, sizeof(uint64_t)),
         key_array(table, query->keys, query->count),
     };
     PP_TRY(pp_plan_check_arrays(&table->base, arrays, PP_LENGTH(arrays)));
-    return pp_multimap_answer(table, query, stream);
+    PP_TRY(pp_turn_begin(table->turns, call, stream));
+    return pp_turn_end(table->turns, call, stream, pp_multimap_answer(table, query, stream));
 }
 
 parprim_status parprim_table_count_matches(parprim_table *table, uint64_t *per_key_out,

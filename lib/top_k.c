@@ -180,7 +180,7 @@ static parprim_status run_top_k(struct pp_call *call, parprim_plan *plan, struct
     PP_TRY(pp_check_pitch(sizes.length, sizes.rows, sizes.pitch, &span));
     data->out_count = sizes.k * sizes.rows;
     data->in_count = data->out_count ? span : 0;
-    PP_TRY(pp_plan_enter(call, plan, &top_k_kind, data->out_count));
+    PP_TRY(pp_plan_enter(call, plan, &top_k_kind, data->out_count, stream));
 
     struct pp_array arrays[PP_PAIR_ARRAYS];
     pp_list_pair_arrays(arrays, plan, top->key, top->value_bytes, data);

@@ -82,7 +82,7 @@ static parprim_status check_and_solve(struct pp_call *call, parprim_plan *plan,
                                       const struct pp_systems *systems, size_t system_count,
                                       void *stream)
 {
-    PP_TRY(pp_plan_enter(call, plan, &tridiagonal_kind, 0));
+    PP_TRY(pp_plan_enter(call, plan, &tridiagonal_kind, 0, stream));
     const struct pp_tridiagonal_plan *solver = (const struct pp_tridiagonal_plan *)plan;
     PP_TRY(pp_check_planned("length", systems->length, solver->max_length));
     PP_TRY(pp_check_planned("systems", system_count, solver->max_systems));

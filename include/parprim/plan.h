@@ -13,7 +13,17 @@
  * Count 0 succeeds with NULL arrays, and still writes any scalar result. These give
  * PARPRIM_ERROR_ARGUMENT and leave the outputs untouched: a count above the planned `max_count`, a
  * plan of another kind, a NULL or misaligned array, an output that overlaps another array in a way
- * that the call does not allow, and host memory that the GPU cannot reach.
+ * that the call does not allow, memory that the device cannot reach, and an array that the call
+ * is sure to use past the end of its parprim_alloc() block.
+ *
+ * Wrong contents, such as offsets out of order, are a *data fault* where a call's contract says so.
+ * Its outputs are then unspecified, but it makes no stray access, and the plan stays usable. On the
+ * CPU the call returns PARPRIM_ERROR_DATA. A GPU meets the fault after the call has returned. The
+ * first of these to come after that returns PARPRIM_ERROR_DATA, once, and names the faulty call:
+ * - parprim_synchronize() on the call's stream, or for a call in a graph on any stream;
+ * - the plan's next run, which is queued all the same, so do not repeat it;
+ * - the plan's destruction, which waits for its calls.
+ * Faults of one plan and stream that pile up before a report count as one.
  *
  * Options follow one convention. A choice between two behaviours is a flag. A value that changes
  * the workspace, the kernels or the meaning of the arguments has a planner of its own. Any other
@@ -28,7 +38,8 @@
 extern "C" {
 #endif
 
-/* Frees the plan; NULL succeeds. Safe with work in flight. May wait. */
+/* Frees the plan; NULL succeeds. Safe with work in flight. May wait. PARPRIM_ERROR_DATA if a data
+ * fault was not yet reported; the plan is freed all the same. */
 PARPRIM_API parprim_status parprim_plan_destroy(parprim_plan *plan);
 
 /* One line for people: the strategy that the plan chose. The text lives as long as the plan, and

@@ -19,7 +19,10 @@ PARPRIM_API parprim_status parprim_stream_create(parprim_context *context, void 
  * NULL succeeds; any other stream is refused. */
 PARPRIM_API parprim_status parprim_stream_destroy(parprim_context *context, void *stream);
 
-/* Waits until everything queued on the stream has ended, and reports any failure of that work. */
+/* Waits until everything queued on the stream has ended, and reports any failure of that work. That
+ * includes the data faults of this context's plans, one a call and each once (plan.h), and after
+ * them an overflow of its tables, every time until that is ended (table.h). Waiting for an event
+ * reports neither. A stream that is capturing a graph is refused, and its capture stays intact. */
 PARPRIM_API parprim_status parprim_synchronize(parprim_context *context, void *stream);
 
 /* Creates an event: a mark in a stream, to wait for or to time by. */

@@ -7,8 +7,19 @@
  *
  * Each call names the kinds that take it, unless all do; another kind is PARPRIM_ERROR_ARGUMENT.
  * No key or value is reserved. Calls that take a stream follow the rules in plan.h for running a
- * plan, unless they say that they wait. A table serves one call at a time, but finds may run
- * concurrently with other finds. */
+ * plan, unless they say that they wait.
+ *
+ * The *queries* are find, keys_of, count_matches, matches and entries. They may overlap, from any
+ * threads and streams, except that the last three must not while one of them runs in a graph. Any
+ * other call needs the table to itself.
+ *
+ * A new key or pair past the capacity is an *overflow*, which parprim_table_size() reports as
+ * PARPRIM_ERROR_FULL, and ends. Until then, from when the device has met it, these return
+ * PARPRIM_ERROR_FULL too, and still do their work: the queries, parprim_table_destroy(), and
+ * parprim_synchronize() on a stream that the table was used on. No other call returns it. To
+ * recover, ask for the size, reserve that plus the batch's count, and repeat the batch. Sums,
+ * tallies and a multimap's inserts would count items twice, so for those reserve beforehand, or
+ * clear and start again. */
 #ifndef PARPRIM_TABLE_H
 #define PARPRIM_TABLE_H
 
@@ -42,7 +53,8 @@ PARPRIM_API parprim_status parprim_table_create_multimap(parprim_context *contex
                                                          parprim_type value, size_t capacity,
                                                          unsigned flags);
 
-/* Frees the table; NULL succeeds. Safe with work in flight. May wait. */
+/* Frees the table; NULL succeeds. Safe with work in flight. May wait. It returns an overflow or
+ * data fault that is still to be reported, and frees the table all the same. */
 PARPRIM_API parprim_status parprim_table_destroy(parprim_table *table);
 
 /* The device memory that the table holds, its workspace included. */
@@ -95,8 +107,8 @@ PARPRIM_API parprim_status parprim_table_tally(parprim_table *table, const void 
 PARPRIM_API parprim_status parprim_table_number(parprim_table *table, void *ids_out,
                                                 const void *keys, size_t count, void *stream);
 
-/* Id tables: writes the key of each id. It is unspecified for an id that is not below both the size
- * and the capacity. */
+/* Id tables: writes the key of each id. An id that is not below both the size and the capacity
+ * is a data fault, which the table's queries report as a plan's runs do. */
 PARPRIM_API parprim_status parprim_table_keys_of(parprim_table *table, void *keys_out,
                                                  const void *ids, size_t count, void *stream);
 

@@ -1,13 +1,12 @@
-/* The steps of multimaps and of parprim_hash(), in each of which every item is worked on alone.
- * They are C that the kernel and the CPU back end both compile.
+/* The steps of multimaps, of an id table's way back and of parprim_hash(), in each of which every
+ * item is worked on alone. They are C that the kernel and the CPU back end both compile.
  *
  * A multimap appends pairs of hash and value. Before a query it sorts them by hash, if any are new,
  * and notes where each *bucket* begins: the pairs whose hashes share their highest bits. */
 #ifndef PP_KERNELS_HASH_STEPS_H
 #define PP_KERNELS_HASH_STEPS_H
 
-#include "kernels/common/floats.h"
-#include "kernels/common/interface.h"
+#include "kernels/common/fault.h"
 #include "kernels/hash/mix.h"
 
 enum {
@@ -20,7 +19,6 @@ struct pp_multimap_state {
     uint64_t to_sort; /* the size if pairs are new, otherwise 0 */
     pp_u64 matches;   /* of this call so far */
     uint32_t bucket_bits;
-    uint32_t overflowed;
 };
 
 struct pp_multimap_view {
@@ -32,8 +30,19 @@ struct pp_multimap_view {
     uint64_t *firsts, *ends;
 };
 
+/* An id table's way back. */
+struct pp_id_view {
+    void *keys_by_id;
+    const uint64_t *size;
+    uint64_t capacity;
+};
+
 enum pp_hash_step {
     PP_STEP_DEAL, /* parprim_hash() */
+    /* These two have the ids as their `values`. */
+    PP_STEP_KEYS_OF,
+    PP_STEP_FILE_KEYS,
+    /* The rest are a multimap's. */
     PP_STEP_APPEND,
     PP_STEP_INDEX,
     PP_STEP_LOCATE,
@@ -52,6 +61,7 @@ struct pp_hash_arguments {
     uint32_t key_bytes, value_bytes, index_bytes;
     uint64_t salt;
     struct pp_multimap_view map;
+    struct pp_id_view ids;
 
     const void *keys, *values;
     struct pp_count count;          /* of the batch */
@@ -60,6 +70,7 @@ struct pp_hash_arguments {
     void *values_out;
     uint64_t *count_out;
     uint64_t out_capacity; /* or the number of buckets */
+    struct pp_fault_sink faults;
 };
 
 PP_EXTERN_C const void *pp_hash_kernel(void);
@@ -123,6 +134,32 @@ PP_GENERIC void pp_deal(const struct pp_hash_arguments *call, uint64_t i)
     const uint64_t hash =
         pp_mix(~pp_mix(pp_word_at(call->keys, i, call->key_bytes), 8) ^ call->salt, 8);
     ((uint32_t *)call->keys_out)[i] = (uint32_t)((hash >> 32) * call->out_capacity >> 32);
+}
+
+/* Does the items from `i` up to `end`, `stride` apart. */
+PP_GENERIC void pp_give_keys_of(const struct pp_hash_arguments *call, uint64_t i, uint64_t end,
+                                uint64_t stride)
+{
+    const uint64_t id_count = pp_lesser(*call->ids.size, call->ids.capacity);
+    uint64_t wrong = end;
+    for (; i < end; i += stride) {
+        const uint64_t id = pp_word_at(call->values, i, call->value_bytes);
+        if (id < id_count)
+            pp_set_word(call->keys_out, i, call->key_bytes,
+                        pp_word_at(call->ids.keys_by_id, id, call->key_bytes));
+        else
+            wrong = i;
+    }
+    if (wrong < end)
+        pp_note_fault(call->faults, PP_FAULT_ID, wrong);
+}
+
+PP_GENERIC void pp_file_key(const struct pp_hash_arguments *call, uint64_t i)
+{
+    const uint64_t id = pp_word_at(call->values, i, call->value_bytes);
+    if (id < call->ids.capacity)
+        pp_set_word(call->ids.keys_by_id, id, call->key_bytes,
+                    pp_word_at(call->keys, i, call->key_bytes));
 }
 
 PP_GENERIC void pp_append(const struct pp_hash_arguments *call, uint64_t size, uint64_t i)
@@ -199,12 +236,13 @@ PP_GENERIC void pp_list_pair(const struct pp_hash_arguments *call, uint64_t i)
 PP_GENERIC void pp_change_state(const struct pp_hash_arguments *call)
 {
     struct pp_multimap_state *state = call->map.state;
-    const struct pp_multimap_state empty = {0, 0, 0, 0, 0};
+    const struct pp_multimap_state empty = {0, 0, 0, 0};
     if (call->step == PP_STEP_CLEAR) {
         *state = empty;
     } else if (call->step == PP_STEP_GROW && pp_batch_count(call) > 0) {
         const uint64_t wanted = state->size + pp_batch_count(call);
-        state->overflowed |= wanted > call->map.capacity;
+        if (wanted > call->map.capacity)
+            pp_note_fault(call->faults, PP_FAULT_OVERFLOW, call->map.capacity);
         state->size = state->to_sort = pp_lesser(wanted, call->map.capacity);
         state->bucket_bits = pp_bucket_bits_for(state->size);
     } else if (call->step == PP_STEP_BEGIN_QUERY) {
@@ -222,6 +260,8 @@ PP_GENERIC uint64_t pp_step_items(const struct pp_hash_arguments *call)
     const struct pp_multimap_state *state = call->map.state;
     switch (call->step) {
     case PP_STEP_DEAL:
+    case PP_STEP_KEYS_OF:
+    case PP_STEP_FILE_KEYS:
         return pp_batch_count(call);
     case PP_STEP_APPEND:
         return pp_lesser(pp_batch_count(call), call->map.capacity - state->size);
@@ -245,10 +285,10 @@ PP_GENERIC uint64_t pp_run_step(const struct pp_hash_arguments *call, uint64_t i
                                 uint64_t stride)
 {
     const struct pp_multimap_state *shared = call->map.state;
-    struct pp_multimap_state state = {0, 0, 0, 0, 0};
+    struct pp_multimap_state state = {0, 0, 0, 0};
     if (i >= end)
         return 0;
-    if (call->step != PP_STEP_DEAL && call->step != PP_STEP_CLEAR) {
+    if (call->step >= PP_STEP_APPEND && call->step != PP_STEP_CLEAR) {
         state.size = shared->size;
         state.bucket_bits = shared->bucket_bits;
     }
@@ -257,6 +297,13 @@ PP_GENERIC uint64_t pp_run_step(const struct pp_hash_arguments *call, uint64_t i
     case PP_STEP_DEAL:
         for (; i < end; i += stride)
             pp_deal(call, i);
+        break;
+    case PP_STEP_KEYS_OF:
+        pp_give_keys_of(call, i, end, stride);
+        break;
+    case PP_STEP_FILE_KEYS:
+        for (; i < end; i += stride)
+            pp_file_key(call, i);
         break;
     case PP_STEP_APPEND:
         for (; i < end; i += stride)

@@ -6,7 +6,7 @@
 #ifndef PP_KERNELS_TABLE_H
 #define PP_KERNELS_TABLE_H
 
-#include "kernels/common/interface.h"
+#include "kernels/common/fault.h"
 #include "kernels/table/tuning.h"
 
 enum { PP_TABLE_BUCKET_SLOTS = 4, PP_TABLE_SIDE_BUCKETS = 2 };
@@ -14,9 +14,8 @@ enum { PP_TABLE_BUCKET_SLOTS = 4, PP_TABLE_SIDE_BUCKETS = 2 };
 struct pp_table_state {
     pp_u64 size;
     pp_u64 entries_written; /* zeroed before each read-out */
-    uint32_t overflowed;
     uint32_t purgers_done;
-    uint32_t padding[26];  /* the rest is mostly read, so it gets a cache line of its own */
+    uint32_t padding[27];  /* the rest is mostly read, so it gets a cache line of its own */
     pp_u64 tombstones;     /* made since the last purge; some may be in use again */
     uint64_t chunk_count;  /* of a build, as the count source has it */
     uint32_t longest_walk; /* no key is more buckets than this from its home */
@@ -58,6 +57,7 @@ struct pp_table_arguments {
     pp_u64 chunk_at;       /* the items of the count source that earlier launches took */
     struct pp_order order;
     enum pp_table_update update;
+    struct pp_fault_sink overflow;
 
     /* In a build, whose `keys` are hashed and sorted; otherwise NULL. */
     const uint32_t *region_starts;

@@ -99,7 +99,8 @@ struct Placer {
 
     Buckets<Key, Value> buckets;
     bool has_tombstones;
-    bool closed; // to new keys
+    bool closed;             // to new keys
+    bool overflowed = false; // a new key was stored past the capacity, or left out
     u64 allowance;
     u32 unreported = 0;
     u64 id = 0; // of this lane's new key, if there is no allowance
@@ -120,8 +121,7 @@ struct Placer {
         const u64 before = __shfl_sync(
             ALL_LANES, lane() ? 0 : atomicAdd(&buckets.view.state->size, unreported), 0);
         const bool over = before + unreported > buckets.view.capacity;
-        if (over && unreported)
-            buckets.view.state->overflowed = true;
+        overflowed |= over && unreported;
         closed |= over;
         unreported = 0;
         return before;
@@ -195,7 +195,6 @@ __global__ void __launch_bounds__(PP_TABLE_THREADS, 4) update_keys(const Argumen
         cache.clear();
 
     Placer<Key, Value> placer(arguments);
-    bool left_out = false;
     const auto update = [&](Key hash, Value value, bool exists) {
         bool is_new = false;
         const auto walk = placer.place(hash, exists, is_new);
@@ -205,7 +204,7 @@ __global__ void __launch_bounds__(PP_TABLE_THREADS, 4) update_keys(const Argumen
             static_cast<Key *>(arguments.keys_out)[placer.id] = key_of(arguments.table, hash);
         if (walk.arrived() && has_values<Key>(arguments.table))
             combine(placer.buckets.at(walk).values[walk.slot], value, is_new, arguments);
-        left_out |= exists && !walk.arrived();
+        placer.overflowed |= exists && !walk.arrived();
         return is_new;
     };
     each_item<Key, Value>(arguments, [&](u64 i, Key hash, Value value, bool exists) {
@@ -225,8 +224,8 @@ __global__ void __launch_bounds__(PP_TABLE_THREADS, 4) update_keys(const Argumen
     }
     if (placer.unreported)
         placer.report();
-    if (left_out)
-        arguments.table.state->overflowed = true;
+    if (placer.overflowed)
+        pp_note_fault(arguments.overflow, PP_FAULT_OVERFLOW, arguments.table.capacity);
 }
 
 } // namespace pp::table

@@ -1,62 +1,8 @@
 /* The CUDA back end's table, and the parts of it that are one runtime call each. */
-#include "lib/cuda/device.h"
+#include "lib/cuda/kernel.h"
+#include "lib/cuda/memory.h"
 #include "lib/cuda/primitives.h"
 #include "lib/cuda/status.h"
-
-#include <stdio.h>
-
-/* A stream capture forbids the wait while work may still run. After any other failure nothing runs
- * any more, so memory can still be handed back. */
-static bool drain(void)
-{
-    const cudaError_t error = cudaDeviceSynchronize();
-    return error != cudaErrorCudartUnloading && error != cudaErrorStreamCaptureUnsupported;
-}
-
-static parprim_status check_reach(const parprim_context *context, const char *name,
-                                  const void *pointer)
-{
-    struct cudaPointerAttributes attributes;
-    PP_TRY(pp_cuda_status(cudaPointerGetAttributes(&attributes, pointer), "inspect a pointer"));
-    if (attributes.type == cudaMemoryTypeUnregistered) {
-        if (pp_gpu_of(context)->reaches_pageable)
-            return PARPRIM_OK;
-        return pp_fail(PARPRIM_ERROR_ARGUMENT,
-                       "%s (%p) is pageable host memory, which the GPU cannot reach; allocate it "
-                       "with parprim_alloc",
-                       name, pointer);
-    }
-    if (!attributes.devicePointer)
-        return pp_fail(PARPRIM_ERROR_ARGUMENT,
-                       "%s (%p) is memory of device %d, which device %d cannot reach", name,
-                       pointer, attributes.device, context->device);
-    return PARPRIM_OK;
-}
-
-static parprim_status allocate(void **pointer, size_t bytes, parprim_memory kind)
-{
-    static const char *const names[] = {"device", "pinned", "unified"};
-    void *block = NULL;
-    const cudaError_t error = kind == PARPRIM_MEMORY_DEVICE ? cudaMalloc(&block, bytes)
-                              : kind == PARPRIM_MEMORY_PINNED
-                                  ? cudaHostAlloc(&block, bytes, cudaHostAllocPortable)
-                                  : cudaMallocManaged(&block, bytes, cudaMemAttachGlobal);
-    if (error == cudaSuccess) {
-        *pointer = block;
-        return PARPRIM_OK;
-    }
-    char action[64];
-    (void)snprintf(action, sizeof action, "allocate %zu bytes of %s memory", bytes, names[kind]);
-    return pp_cuda_failure(error, action);
-}
-
-static void release(void *pointer, parprim_memory kind)
-{
-    if (kind == PARPRIM_MEMORY_PINNED)
-        cudaFreeHost(pointer);
-    else
-        cudaFree(pointer);
-}
 
 static parprim_status copy(void *to, const void *from, size_t bytes, void *stream)
 {
@@ -119,14 +65,19 @@ static parprim_status event_elapsed(void *start, void *end, double *seconds)
 }
 
 const struct pp_backend pp_cuda_backend = {
+    .is_asynchronous = true,
     .open = pp_gpu_open,
     .close = pp_gpu_close,
     .enter = pp_gpu_enter,
+    .use_stream = pp_gpu_use_stream,
     .leave = pp_gpu_leave,
-    .drain = drain,
-    .check_reach = check_reach,
-    .allocate = allocate,
-    .release = release,
+    .drain = pp_gpu_drain,
+    .check_reach = pp_gpu_check_reach,
+    .allocate = pp_gpu_allocate,
+    .release = pp_gpu_release,
+    .zero = pp_cuda_zero,
+    .share_page = pp_gpu_share_page,
+    .release_page = pp_gpu_release_page,
     .copy = copy,
     .stream_create = stream_create,
     .stream_destroy = stream_destroy,

@@ -17,10 +17,9 @@ static struct pp_scan_board board_in(void *workspace, size_t tile_slots)
                                   (uint32_t)tile_slots};
 }
 
-static parprim_status clear_board(parprim_plan *plan)
+static parprim_status clear_board(parprim_plan *plan, void *stream)
 {
-    PP_TRY(pp_cuda_zero(plan->workspace, plan->workspace_bytes, NULL));
-    return plan->context->backend->stream_synchronize(NULL);
+    return pp_cuda_zero(plan->workspace, plan->workspace_bytes, stream);
 }
 
 void pp_plan_board(parprim_plan *plan, size_t most_tiles)

@@ -2,12 +2,15 @@
  * cudaSetDevice() cannot restore "none" and would make a context on the device that it restores. */
 #include "lib/cuda/device.h"
 
+#include "lib/cuda/bridge.h"
 #include "lib/cuda/status.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
 enum { OLDEST_MAJOR = 7 };
+
+static _Thread_local bool is_capturing;
 
 /* Old drivers only say whether the context is active, and so miss a reset followed by new use. */
 static CUresult get_incarnation(const struct pp_gpu *gpu, unsigned long long *incarnation)
@@ -90,7 +93,29 @@ void pp_gpu_close(parprim_context *context)
     free(context->state);
 }
 
-parprim_status pp_gpu_enter(const parprim_context *context, void **previous)
+static parprim_status switch_context(const struct pp_gpu *gpu, struct pp_visit *visit)
+{
+    CUcontext current = NULL;
+    PP_TRY(pp_driver_status(pp_driver.get_current(&current), "ask for the current context"));
+    visit->previous_context = current;
+    if (current == gpu->primary)
+        return PARPRIM_OK;
+    CUdevice device = 0;
+    visit->left_own_context = /* a context that has been destroyed has no device, and no work */
+        current && pp_driver.get_current_device(&device) == CUDA_SUCCESS && device == gpu->device;
+    return pp_driver_status(pp_driver.set_current(gpu->primary), "switch to the GPU");
+}
+
+/* Returns the thread's mode before. It fails only where every later call does, and says why. */
+static int exchange_capture_mode(int mode)
+{
+    enum cudaStreamCaptureMode exchanged = mode;
+    cudaThreadExchangeStreamCaptureMode(&exchanged);
+    return (int)exchanged;
+}
+
+/* In any mode but the relaxed one, allocating or waiting would end another thread's capture. */
+parprim_status pp_gpu_enter(const parprim_context *context, struct pp_visit *visit)
 {
     const struct pp_gpu *gpu = pp_gpu_of(context);
     PP_TRY(pp_cuda_check_process());
@@ -101,16 +126,50 @@ parprim_status pp_gpu_enter(const parprim_context *context, void **previous)
                        "device %d was reset or shut down; destroy this context and make a new one",
                        context->device);
 
-    CUcontext current = NULL;
-    PP_TRY(pp_driver_status(pp_driver.get_current(&current), "ask for the current context"));
-    *previous = current;
-    if (current == gpu->primary)
-        return PARPRIM_OK;
-    return pp_driver_status(pp_driver.set_current(gpu->primary), "switch to the GPU");
+    PP_TRY(switch_context(gpu, visit));
+    visit->previous_capture_mode = exchange_capture_mode(cudaStreamCaptureModeRelaxed);
+    return PARPRIM_OK;
 }
 
-void pp_gpu_leave(const parprim_context *context, void *previous)
+parprim_status pp_gpu_use_stream(const parprim_context *context, struct pp_visit *visit,
+                                 void *stream)
 {
-    if (previous != pp_gpu_of(context)->primary)
-        pp_driver.set_current(previous);
+    enum cudaStreamCaptureStatus capture = cudaStreamCaptureStatusNone;
+    const cudaError_t error = cudaStreamIsCapturing(stream, &capture);
+    if (error == cudaErrorStreamCaptureImplicit)
+        return pp_fail(PARPRIM_ERROR_ARGUMENT,
+                       "stream is the default stream, whose use would end a blocking stream's "
+                       "graph capture; use a stream from parprim_stream_create, or capture on one");
+    PP_TRY(pp_cuda_status(error, "use the stream"));
+    is_capturing = visit->is_captured = capture != cudaStreamCaptureStatusNone;
+
+    const bool is_legacy = !stream || stream == cudaStreamLegacy;
+    const bool is_per_thread = stream == cudaStreamPerThread;
+    visit->stream_identity = is_legacy ? NULL : is_per_thread ? &is_capturing : stream;
+    if (!visit->left_own_context || !(is_legacy || is_per_thread))
+        return PARPRIM_OK;
+    PP_TRY(pp_bridge_streams(visit->previous_context, pp_gpu_of(context)->primary, stream));
+    visit->is_bridged = true;
+    visit->bridged_stream = stream;
+    return PARPRIM_OK;
+}
+
+bool pp_gpu_is_capturing(void)
+{
+    return is_capturing;
+}
+
+parprim_status pp_gpu_leave(const parprim_context *context, struct pp_visit *visit)
+{
+    CUcontext primary = pp_gpu_of(context)->primary;
+    const parprim_status status =
+        visit->is_bridged
+            ? pp_bridge_streams(primary, visit->previous_context, visit->bridged_stream)
+            : PARPRIM_OK;
+    if (visit->is_captured)
+        is_capturing = false;
+    exchange_capture_mode(visit->previous_capture_mode);
+    if (visit->previous_context != primary)
+        pp_driver.set_current(visit->previous_context);
+    return status;
 }

@@ -22,7 +22,12 @@ static inline const struct pp_gpu *pp_gpu_of(const parprim_context *context)
 /* See struct pp_backend. */
 parprim_status pp_gpu_open(parprim_context *context);
 void pp_gpu_close(parprim_context *context);
-parprim_status pp_gpu_enter(const parprim_context *context, void **previous);
-void pp_gpu_leave(const parprim_context *context, void *previous);
+parprim_status pp_gpu_enter(const parprim_context *context, struct pp_visit *visit);
+parprim_status pp_gpu_use_stream(const parprim_context *context, struct pp_visit *visit,
+                                 void *stream);
+parprim_status pp_gpu_leave(const parprim_context *context, struct pp_visit *visit);
+
+/* Whether this thread's present call is on a stream that captures a graph. */
+bool pp_gpu_is_capturing(void);
 
 #endif

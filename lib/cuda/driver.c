@@ -62,7 +62,13 @@ static bool look_up_all(void *library)
            look_up(library, "cuDevicePrimaryCtxRelease_v2", &pp_driver.release_primary) &&
            look_up(library, "cuDevicePrimaryCtxGetState", &pp_driver.get_primary_state) &&
            look_up(library, "cuCtxGetCurrent", &pp_driver.get_current) &&
-           look_up(library, "cuCtxSetCurrent", &pp_driver.set_current);
+           look_up(library, "cuCtxSetCurrent", &pp_driver.set_current) &&
+           look_up(library, "cuCtxGetDevice", &pp_driver.get_current_device) &&
+           look_up(library, "cuStreamIsCapturing", &pp_driver.is_capturing) &&
+           look_up(library, "cuEventCreate", &pp_driver.create_event) &&
+           look_up(library, "cuEventDestroy_v2", &pp_driver.destroy_event) &&
+           look_up(library, "cuEventRecord", &pp_driver.record_event) &&
+           look_up(library, "cuStreamWaitEvent", &pp_driver.await_event);
 }
 
 /* A failure may be for lack of memory, so the next call tries again. The handle stays open: the

@@ -14,6 +14,12 @@ struct pp_driver {
     CUresult (*get_primary_state)(CUdevice device, unsigned *flags, int *active);
     CUresult (*get_current)(CUcontext *context);
     CUresult (*set_current)(CUcontext context);
+    CUresult (*get_current_device)(CUdevice *device);
+    CUresult (*is_capturing)(CUstream stream, CUstreamCaptureStatus *status);
+    CUresult (*create_event)(CUevent *event, unsigned flags);
+    CUresult (*destroy_event)(CUevent event);
+    CUresult (*record_event)(CUevent event, CUstream stream);
+    CUresult (*await_event)(CUstream stream, CUevent event, unsigned flags);
     CUresult (*get_context_id)(CUcontext context, unsigned long long *id); /* NULL before R525 */
 };
 

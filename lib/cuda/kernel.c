@@ -45,12 +45,8 @@ parprim_status pp_kernel_launch(const struct pp_kernel *kernel, size_t blocks, v
 parprim_status pp_kernel_launch_early(const struct pp_kernel *kernel, size_t blocks,
                                       void *arguments, void *stream)
 {
-    const char *const action = "launch a kernel";
-    enum cudaStreamCaptureStatus capture = cudaStreamCaptureStatusNone;
-    if (kernel->can_await)
-        PP_TRY(pp_cuda_status(cudaStreamIsCapturing(stream, &capture), action));
     /* Graphs take early starts only from CUDA 12.3 on. */
-    if (!kernel->can_await || capture != cudaStreamCaptureStatusNone)
+    if (!kernel->can_await || pp_gpu_is_capturing())
         return pp_kernel_launch(kernel, blocks, arguments, stream);
 
     cudaLaunchAttribute early = {.id = cudaLaunchAttributeProgrammaticStreamSerialization,
@@ -61,7 +57,8 @@ parprim_status pp_kernel_launch_early(const struct pp_kernel *kernel, size_t blo
                                        .stream = stream,
                                        .attrs = &early,
                                        .numAttrs = 1};
-    return pp_cuda_status(cudaLaunchKernelExC(&config, kernel->address, &arguments), action);
+    return pp_cuda_status(cudaLaunchKernelExC(&config, kernel->address, &arguments),
+                          "launch a kernel");
 }
 
 parprim_status pp_cuda_zero(void *pointer, size_t bytes, void *stream)

@@ -2,6 +2,7 @@
 cuda_sources = \
 	lib/cuda/backend.c \
 	lib/cuda/board.c lib/cuda/board.h \
+	lib/cuda/bridge.c lib/cuda/bridge.h \
 	lib/cuda/csr.c \
 	lib/cuda/device.c lib/cuda/device.h \
 	lib/cuda/driver.c lib/cuda/driver.h \
@@ -12,6 +13,7 @@ cuda_sources = \
 	lib/cuda/kernel.c lib/cuda/kernel.h \
 	lib/cuda/limits.h \
 	lib/cuda/list.c \
+	lib/cuda/memory.c lib/cuda/memory.h \
 	lib/cuda/merge.c \
 	lib/cuda/move_to_front.c \
 	lib/cuda/operation.c lib/cuda/operation.h \

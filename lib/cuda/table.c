@@ -57,6 +57,7 @@ static parprim_status update(parprim_table *table, const struct pp_table_batch *
     struct pp_table_arguments arguments = batch_of(table, batch->keys, batch->count);
     arguments.values = batch->values;
     arguments.flags_out = batch->new_out;
+    arguments.overflow = batch->overflow;
     arguments.keys_out = pp_part(table->base.workspace, table->keys_by_id_at);
     arguments.update = first_update(table, batch);
     PP_TRY(pp_table_update(table, arguments, stream));
@@ -105,18 +106,9 @@ static parprim_status entries(parprim_table *table, void *keys_out, void *values
                            &arguments, stream);
 }
 
-static parprim_status get_size(parprim_table *table, size_t *size, bool *overflowed, void *stream)
+static const uint64_t *size_word(const parprim_table *table)
 {
-    struct pp_table_state state;
-    PP_TRY(pp_table_read_state(table, &state, sizeof state, stream));
-    *size = state.size;
-    *overflowed = state.overflowed != 0;
-    return PARPRIM_OK;
-}
-
-static uint32_t *overflow_mark(const parprim_table *table)
-{
-    return &state_of(table)->overflowed;
+    return (const uint64_t *)&state_of(table)->size;
 }
 
 static const struct pp_table_ops ops = {
@@ -125,8 +117,7 @@ static const struct pp_table_ops ops = {
     .erase = erase,
     .clear = clear,
     .entries = entries,
-    .size = get_size,
-    .overflow_mark = overflow_mark,
+    .size_word = size_word,
 };
 
 static bool is_prime(size_t number)

@@ -13,6 +13,9 @@ static inline CUDPPResult result_of(parprim_status status)
 {
     switch (status) {
     case PARPRIM_OK:
+    /* CUDPP reported no data fault, and on a GPU ours would fail a later call, which did its work.
+     */
+    case PARPRIM_ERROR_DATA:
         return CUDPP_SUCCESS;
     case PARPRIM_ERROR_ARGUMENT:
     case PARPRIM_ERROR_UNSUPPORTED:

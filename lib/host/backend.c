@@ -90,31 +90,24 @@ void pp_host_prepare(parprim_plan *plan, const char *strategy, size_t threads)
     pp_host_prepare_path(plan, strategy, threads, PP_PORTABLE);
 }
 
-static parprim_status enter(const parprim_context *context, void **previous)
+static parprim_status pass(const parprim_context *context, struct pp_visit *visit)
 {
     (void)context;
-    *previous = NULL;
+    (void)visit;
     return PARPRIM_OK;
 }
 
-static void leave(const parprim_context *context, void *previous)
+static parprim_status use_stream(const parprim_context *context, struct pp_visit *visit,
+                                 void *stream)
 {
     (void)context;
-    (void)previous;
+    visit->stream_identity = stream;
+    return PARPRIM_OK;
 }
 
 static bool drain(void)
 {
     return true;
-}
-
-static parprim_status check_reach(const parprim_context *context, const char *name,
-                                  const void *pointer)
-{
-    (void)context;
-    (void)name;
-    (void)pointer;
-    return PARPRIM_OK;
 }
 
 static parprim_status allocate(void **pointer, size_t bytes, parprim_memory kind)
@@ -144,6 +137,19 @@ static parprim_status copy(void *to, const void *from, size_t bytes, void *strea
     (void)stream;
     memcpy(to, from, bytes);
     return PARPRIM_OK;
+}
+
+static parprim_status share_page(void **on_host, void **on_device)
+{
+    PP_TRY(allocate(on_host, PP_SHARED_PAGE_BYTES, PARPRIM_MEMORY_PINNED));
+    *on_device = *on_host;
+    return PARPRIM_OK;
+}
+
+static void release_page(const parprim_context *context, void *on_host)
+{
+    (void)context;
+    free(on_host);
 }
 
 static parprim_status stream_create(void **stream)
@@ -194,13 +200,16 @@ static parprim_status event_elapsed(void *start, void *end, double *seconds)
 const struct pp_backend pp_host_backend = {
     .open = open_context,
     .close = close_context,
-    .enter = enter,
-    .leave = leave,
+    .enter = pass,
+    .use_stream = use_stream,
+    .leave = pass,
     .drain = drain,
-    .check_reach = check_reach,
+    .check_reach = pp_host_check_reach,
     .allocate = allocate,
     .release = release,
     .copy = copy,
+    .share_page = share_page,
+    .release_page = release_page,
     .stream_create = stream_create,
     .stream_destroy = free,
     .stream_synchronize = synchronize,

@@ -10,6 +10,9 @@
 #include "lib/plan.h"
 #include "lib/types.h"
 
+parprim_status pp_host_check_reach(const parprim_context *context, const char *name,
+                                   const void *pointer);
+
 parprim_status pp_host_plan_csr(struct pp_csr_plan *plan);
 parprim_status pp_host_plan_elementwise(struct pp_elementwise_plan *plan);
 parprim_status pp_host_plan_hash(struct pp_hash_plan *plan);

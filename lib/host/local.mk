@@ -20,6 +20,7 @@ host_sources = \
 	lib/host/radix_layout.c \
 	lib/host/radix_passes.c lib/host/radix_passes.h \
 	lib/host/random.c \
+	lib/host/reach.c \
 	lib/host/reduce.c \
 	lib/host/rules.h \
 	lib/host/scan.c lib/host/scan.h \

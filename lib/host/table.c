@@ -74,7 +74,6 @@ static parprim_status clear(parprim_table *table, void *stream)
     state->buckets.lines = table->base.workspace;
     state->zero.present = false;
     state->size = 0;
-    state->overflowed = false;
     for_each_chunk_of_buckets(&job, clear_chunk);
     return PARPRIM_OK;
 }
@@ -126,18 +125,9 @@ static parprim_status entries(parprim_table *table, void *keys_out, void *values
     return PARPRIM_OK;
 }
 
-static parprim_status get_size(parprim_table *table, size_t *size, bool *overflowed, void *stream)
+static const uint64_t *size_word(const parprim_table *table)
 {
-    (void)stream;
-    struct pp_host_table *state = table->base.strategy;
-    *size = state->size;
-    *overflowed = state->overflowed;
-    return PARPRIM_OK;
-}
-
-static uint32_t *overflow_mark(const parprim_table *table)
-{
-    return &((struct pp_host_table *)table->base.strategy)->overflowed;
+    return &((const struct pp_host_table *)table->base.strategy)->size;
 }
 
 /* Entries are listed so that every stretch of the list is spread evenly over the table. In bucket
@@ -198,8 +188,7 @@ parprim_status pp_host_plan_table(parprim_table *table)
         .erase = pp_host_table_erase,
         .clear = clear,
         .entries = entries,
-        .size = get_size,
-        .overflow_mark = overflow_mark,
+        .size_word = size_word,
     };
     const struct pp_host_table layout = lay_out(table);
     const size_t marks = layout.regions * pp_marks_per_slice(layout.regions);

@@ -15,8 +15,7 @@ struct pp_host_table {
     size_t stage_items;
     struct pp_buckets buckets;
     struct pp_zero_entry zero;
-    size_t size;
-    uint32_t overflowed;
+    uint64_t size;
     /* For each slice of a round: where each region's keys begin, then how many it deferred. */
     uint32_t marks[];
 };

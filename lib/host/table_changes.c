@@ -84,13 +84,14 @@ static void set_room(const struct job *job, size_t room)
     job->state->size = job->capacity - pp_min(room, job->capacity);
 }
 
-static void change_alone(const struct job *job, struct pp_batch batch)
+static void change_alone(struct job *job, struct pp_batch batch)
 {
     struct pp_host_table *state = job->state;
     struct pp_claim claim = {.room = job->capacity - state->size, .table_full = true};
     state->probes->change(&state->buckets, &job->rule, &batch, &claim);
     set_room(job, claim.room);
-    state->overflowed |= claim.overflowed;
+    if (claim.overflowed)
+        job->overflowed = true;
 }
 
 static void change_together(struct job *job)
@@ -100,7 +101,6 @@ static void change_together(struct job *job)
     pp_parallel(job->slices, job->slices, stage_slice, job);
     pp_parallel(state->regions, state->regions, change_region, job);
     set_room(job, job->room);
-    state->overflowed |= job->overflowed;
     for (size_t slice = 0; slice < job->slices; slice++)
         for (size_t region = 0; region < state->regions; region++) {
             const size_t begin = bounds_of(state, slice)[region];
@@ -132,13 +132,14 @@ static void change_in_rounds(void *argument, size_t task, size_t lane)
     }
 }
 
-static parprim_status change(parprim_table *table, struct pp_rule rule, const void *keys,
-                             const void *values, size_t count)
+/* Returns whether the table overflowed. */
+static bool change(parprim_table *table, struct pp_rule rule, const void *keys, const void *values,
+                   size_t count)
 {
     struct job job = {table->base.strategy, table->spec.capacity, rule,
                       .batch = {(char *)keys, (char *)values, pp_host_count(&table->base, count)}};
     pp_parallel(1, 1, change_in_rounds, &job); /* as a task, for the floating-point mode */
-    return PARPRIM_OK;
+    return job.overflowed;
 }
 
 static struct pp_rule combining_rule(const parprim_table *table, parprim_op op)
@@ -168,13 +169,16 @@ parprim_status pp_host_table_update(parprim_table *table, const struct pp_table_
                                 pp_part(table->base.workspace, table->keys_by_id_at)};
     if (batch->new_out)
         memset(batch->new_out, 0, pp_host_count(&table->base, batch->count));
-    return change(table, rule, batch->keys, rule.change == PP_KEEP ? NULL : batch->values,
-                  batch->count);
+    if (change(table, rule, batch->keys, rule.change == PP_KEEP ? NULL : batch->values,
+               batch->count))
+        pp_note_fault(batch->overflow, PP_FAULT_OVERFLOW, table->spec.capacity);
+    return PARPRIM_OK;
 }
 
 parprim_status pp_host_table_erase(parprim_table *table, const void *keys, size_t count,
                                    void *stream)
 {
     (void)stream;
-    return change(table, (struct pp_rule){.change = PP_ERASE}, keys, NULL, count);
+    change(table, (struct pp_rule){.change = PP_ERASE}, keys, NULL, count);
+    return PARPRIM_OK;
 }

@@ -25,8 +25,20 @@ void check_failure(parprim_status got, parprim_status expected, const char *call
     if (got != expected)
         tap_fail("%s:%d: %s gave %s, expected %s", file, line, call, parprim_status_name(got),
                  parprim_status_name(expected));
-    else if (!has_word(message, call, strcspn(call, "(")) ||
-             (word && !has_word(message, word, strlen(word))))
+    else if (expected != PARPRIM_OK && (!has_word(message, call, strcspn(call, "(")) ||
+                                        (word && !has_word(message, word, strlen(word)))))
         tap_fail("%s:%d: \"%s\" should name the call and %s", file, line, message,
                  word ? word : "its cause");
+}
+
+void check_data_fault(const struct backend *backend, parprim_status got, const char *call,
+                      const char *word, const char *file, int line)
+{
+    if (backend->is_gpu) {
+        check_failure(got, PARPRIM_OK, call, NULL, file, line);
+        got = parprim_synchronize(backend->context, backend->stream);
+    }
+    check_failure(got, PARPRIM_ERROR_DATA, call, word, file, line);
+    if (parprim_synchronize(backend->context, backend->stream) != PARPRIM_OK)
+        tap_fail("%s:%d: a second report followed: %s", file, line, parprim_last_error());
 }

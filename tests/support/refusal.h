@@ -2,7 +2,7 @@
 #ifndef TESTS_REFUSAL_H
 #define TESTS_REFUSAL_H
 
-#include "tests/support/tap.h"
+#include "tests/support/suite.h"
 
 void check_failure(parprim_status got, parprim_status expected, const char *call, const char *word,
                    const char *file, int line);
@@ -11,5 +11,13 @@ void check_failure(parprim_status got, parprim_status expected, const char *call
 #define FAILS(call, status, word) check_failure(call, status, #call, word, __FILE__, __LINE__)
 #define REFUSED(call, word) FAILS(call, PARPRIM_ERROR_ARGUMENT, word)
 #define UNSUPPORTED(call, word) FAILS(call, PARPRIM_ERROR_UNSUPPORTED, word)
+
+void check_data_fault(const struct backend *backend, parprim_status got, const char *call,
+                      const char *word, const char *file, int line);
+
+/* The call, on the back end's stream, meets a data fault. That is reported once: on the CPU by the
+ * call, and on a GPU by the wait after it. The message is checked as by FAILS. */
+#define DATA_FAULT(backend, call, word)                                                            \
+    check_data_fault(backend, call, #call, word, __FILE__, __LINE__)
 
 #endif

@@ -1,0 +1,96 @@
+/* The memory of a GPU's context: what it reaches, allocates, and shares with the host. */
+#include "lib/cuda/memory.h"
+
+#include "lib/cuda/device.h"
+#include "lib/cuda/status.h"
+
+#include <stdio.h>
+#include <sys/mman.h>
+
+bool pp_gpu_drain(void)
+{
+    return cudaDeviceSynchronize() != cudaErrorCudartUnloading;
+}
+
+parprim_status pp_gpu_check_reach(const parprim_context *context, const char *name,
+                                  const void *pointer)
+{
+    struct cudaPointerAttributes attributes;
+    PP_TRY(pp_cuda_status(cudaPointerGetAttributes(&attributes, pointer), "inspect a pointer"));
+    const bool is_pageable = attributes.type == cudaMemoryTypeUnregistered;
+    const bool is_host = is_pageable || attributes.type == cudaMemoryTypeHost;
+    if ((is_host && pp_gpu_of(context)->reaches_pageable) ||
+        (!is_pageable && attributes.devicePointer == pointer))
+        return PARPRIM_OK;
+    if (is_pageable)
+        return pp_fail(PARPRIM_ERROR_ARGUMENT,
+                       "%s (%p) is pageable host memory, which the GPU cannot reach; allocate it "
+                       "with parprim_alloc",
+                       name, pointer);
+    if (attributes.devicePointer)
+        return pp_fail(PARPRIM_ERROR_ARGUMENT,
+                       "%s (%p) is host memory that the GPU knows by another address; pass the one "
+                       "from cudaHostGetDevicePointer, %p",
+                       name, pointer, attributes.devicePointer);
+    return pp_fail(PARPRIM_ERROR_ARGUMENT,
+                   "%s (%p) is memory of device %d, which device %d cannot reach", name, pointer,
+                   attributes.device, context->device);
+}
+
+parprim_status pp_gpu_allocate(void **pointer, size_t bytes, parprim_memory kind)
+{
+    static const char *const names[] = {"device", "pinned", "unified"};
+    void *block = NULL;
+    const cudaError_t error = kind == PARPRIM_MEMORY_DEVICE ? cudaMalloc(&block, bytes)
+                              : kind == PARPRIM_MEMORY_PINNED
+                                  ? cudaHostAlloc(&block, bytes, cudaHostAllocPortable)
+                                  : cudaMallocManaged(&block, bytes, cudaMemAttachGlobal);
+    if (error == cudaSuccess) {
+        *pointer = block;
+        return PARPRIM_OK;
+    }
+    char action[64];
+    (void)snprintf(action, sizeof action, "allocate %zu bytes of %s memory", bytes, names[kind]);
+    return pp_cuda_failure(error, action);
+}
+
+void pp_gpu_release(void *pointer, parprim_memory kind)
+{
+    if (kind == PARPRIM_MEMORY_PINNED)
+        cudaFreeHost(pointer);
+    else
+        cudaFree(pointer);
+}
+
+/* A page of our own costs a page, and outlives a device reset; cudaHostAlloc()'s does neither. It
+ * is a shared mapping so that a fork cannot give this process a copy in its place. */
+parprim_status pp_gpu_share_page(void **on_host, void **on_device)
+{
+    const char *const action = "share a page of host memory with the GPU";
+    void *page =
+        mmap(NULL, PP_SHARED_PAGE_BYTES, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (page == MAP_FAILED)
+        return pp_fail(PARPRIM_ERROR_MEMORY, "cannot %s", action);
+    cudaError_t error = cudaHostRegister(page, PP_SHARED_PAGE_BYTES, cudaHostRegisterMapped);
+    if (error == cudaSuccess) {
+        error = cudaHostGetDevicePointer(on_device, page, 0);
+        if (error != cudaSuccess)
+            cudaHostUnregister(page);
+    }
+    if (error == cudaSuccess)
+        *on_host = page;
+    else
+        munmap(page, PP_SHARED_PAGE_BYTES);
+    return pp_cuda_status(error, action);
+}
+
+static void unregister(void *page)
+{
+    cudaHostUnregister(page);
+}
+
+void pp_gpu_release_page(const parprim_context *context, void *on_host)
+{
+    pp_context_dispose(context, unregister, on_host);
+    munmap(on_host, PP_SHARED_PAGE_BYTES);
+}

@@ -1,0 +1,41 @@
+/* The host's side of kernels/common/fault.h: a watch holds the words in which the device notes the
+ * faults of one plan or table, and turns them into statuses. */
+#ifndef PP_WATCH_H
+#define PP_WATCH_H
+
+#include "kernels/common/fault.h"
+#include "lib/context.h"
+
+struct pp_watch;
+
+/* Within a call that has entered the context. Closing NULL does nothing; the work of any other
+ * watch must have ended. */
+parprim_status pp_watch_open(parprim_context *context, struct pp_watch **watch);
+void pp_watch_close(struct pp_watch *watch);
+
+/* Registers a call that is about to be queued on `stream`, or captured, and gives its sink. */
+struct pp_fault_sink pp_watch_call(struct pp_watch *watch, const char *name,
+                                   const struct pp_visit *visit);
+
+bool pp_watch_was_used(const struct pp_watch *watch);
+bool pp_watch_was_captured(const struct pp_watch *watch);
+bool pp_watch_has_fault(const struct pp_watch *watch);
+
+/* With `takes_fault`, reports one data fault, if any is noted, and uses it up. An overflow is
+ * reported in its place, being the likely cause. */
+parprim_status pp_watch_report(struct pp_watch *watch, bool takes_fault);
+
+/* An overflow has a word of its own, and stays noted until it is forgotten. Forgetting also covers
+ * the batches that are still queued, unless they are a graph's. */
+struct pp_fault_sink pp_watch_overflow_sink(const struct pp_watch *watch, bool captured);
+parprim_status pp_watch_check_overflow(const struct pp_watch *watch);
+void pp_watch_forget_overflow(struct pp_watch *watch);
+
+/* Once the visit's stream has been waited for: takes a data fault of the calls that ran there, or
+ * else reports an overflow of a table that was used there. */
+parprim_status pp_report_stream_faults(parprim_context *context, const struct pp_visit *visit);
+
+/* For a context whose watches are all closed. */
+void pp_release_watch_pages(parprim_context *context);
+
+#endif
