@@ -27,7 +27,7 @@ noinst_LIBRARIES += libppcuda.a libppkernels.a
 libppcuda_a_SOURCES = $(cuda_sources)
 libppcuda_a_CPPFLAGS = $(part_cppflags)
 libppcuda_a_CFLAGS = $(part_cflags)
-libppkernels_a_SOURCES = $(kernel_sources) $(kernel_headers)
+libppkernels_a_SOURCES = $(kernel_begin) $(kernel_sources) $(kernel_end) $(kernel_headers)
 library_parts += libppcuda.a libppkernels.a
 endif
 

@@ -11,9 +11,13 @@ kernel_sources = \
 	kernels/random/random.cu \
 	kernels/reduce/segments.cu \
 	kernels/reduce/tiles.cu \
-	kernels/scan/float.cu \
-	kernels/scan/narrow.cu \
-	kernels/scan/wide.cu \
+	kernels/scan/float_16.cu \
+	kernels/scan/float_32.cu \
+	kernels/scan/float_64.cu \
+	kernels/scan/integer_8.cu \
+	kernels/scan/integer_16.cu \
+	kernels/scan/integer_32.cu \
+	kernels/scan/integer_64.cu \
 	kernels/search/search.cu \
 	kernels/segmented_scan/segmented_scan.cu \
 	kernels/select/select.cu \
@@ -23,10 +27,19 @@ kernel_sources = \
 	kernels/sort/pairs_32.cu \
 	kernels/sort/pairs_64.cu \
 	kernels/sort/pairs_narrow.cu \
-	kernels/table/table.cu \
+	kernels/table/pairs_32_32.cu \
+	kernels/table/pairs_32_64.cu \
+	kernels/table/pairs_64_32.cu \
+	kernels/table/pairs_64_64.cu \
 	kernels/text/text.cu \
 	kernels/top_k/top_k.cu \
 	kernels/tridiagonal/tridiagonal.cu
+
+## These go either side of the modules, where link-time optimisation would not leave them.
+kernel_begin = kernels/common/begin.c
+kernel_end = kernels/common/end.c
+kernel_bounds = $(kernel_begin:.c=.o) $(kernel_end:.c=.o)
+$(kernel_bounds): override CFLAGS += -fno-lto
 
 kernel_headers = \
 	kernels/coding/coding.h \
@@ -37,6 +50,7 @@ kernel_headers = \
 	kernels/coding/tuning.h \
 	kernels/common/bits.cuh \
 	kernels/common/block.cuh \
+	kernels/common/bounds.h \
 	kernels/common/dispatch.cuh \
 	kernels/common/fault.h \
 	kernels/common/flags.cuh \
@@ -131,6 +145,7 @@ kernel_headers = \
 	kernels/sort/values.cuh \
 	kernels/table/buckets.cuh \
 	kernels/table/build.cuh \
+	kernels/table/kernels.cuh \
 	kernels/table/purge.cuh \
 	kernels/table/region.cuh \
 	kernels/table/table.h \

@@ -37,7 +37,10 @@ enum {
 
 /* A thread's stay on a device, from `enter` to `leave`. It starts as all zeros. */
 struct pp_visit {
+    bool only_queues; /* set beforehand by a call that neither allocates nor waits, to save time */
+
     /* Set by `use_stream`. */
+    bool has_stream;
     const void *stream_identity; /* equal for two handles only if they name one stream */
     bool is_captured;            /* work goes into a graph, and does not run now */
 

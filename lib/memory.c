@@ -46,6 +46,8 @@ bool pp_block_release(parprim_context *context, struct pp_block *block)
     struct pp_visit visit = {0};
     if (!block->pointer || backend->enter(context, &visit) != PARPRIM_OK)
         return false;
+    if (visit.left_own_context) /* so that the wait covers the default stream of that one too */
+        (void)backend->use_stream(context, &visit, NULL);
     if (!allocator->release)
         backend->release(block->pointer, block->kind);
     else if (backend->drain())

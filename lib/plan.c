@@ -147,6 +147,7 @@ parprim_status pp_plan_enter(struct pp_call *call, parprim_plan *plan,
     PP_TRY(pp_check_planned("count", count, plan->max_count));
     if (count > 0)
         PP_TRY(pp_plan_check_workspace(plan));
+    call->visit.only_queues = true;
     PP_TRY(pp_call_enter_stream(call, plan->context, stream));
     if (plan->watch) {
         pp_call_report_faults(call, plan->watch);

@@ -94,13 +94,15 @@ static parprim_status create(struct pp_call *call, parprim_context *context, par
     PP_TRY(pp_call_enter(call, context));
     parprim_table *made = NULL;
     PP_TRY(make(context, &made, &spec));
-    parprim_status status = pp_watch_open(context, &made->base.watch);
+    parprim_status status = pp_turns_create(context, &made->turns);
     if (status == PARPRIM_OK)
-        status = pp_turns_create(context, &made->turns);
-    if (status == PARPRIM_OK)
+        status = pp_watch_open(context, &made->base.watch);
+    if (status == PARPRIM_OK) {
         *table = made;
-    else
+    } else {
+        pp_turns_destroy(made->turns);
         pp_plan_discard(&made->base);
+    }
     return status;
 }
 

@@ -6,6 +6,7 @@
 static parprim_status enter_batch(struct pp_call *call, const parprim_table *table, unsigned kinds,
                                   size_t count, void *stream)
 {
+    call->visit.only_queues = true;
     PP_TRY(pp_table_enter(call, table, kinds, stream));
     return pp_check_count("count", count);
 }
@@ -202,7 +203,7 @@ parprim_status parprim_table_erase(parprim_table *table, const void *keys, size_
 
 static parprim_status clear(struct pp_call *call, parprim_table *table, void *stream)
 {
-    PP_TRY(pp_table_enter(call, table, PP_ANY_TABLE, stream));
+    PP_TRY(enter_batch(call, table, PP_ANY_TABLE, 0, stream));
     PP_TRY(table->ops->clear(table, stream));
     struct pp_watch *watch = table->base.watch;
     if (!call->visit.is_captured)

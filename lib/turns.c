@@ -26,6 +26,8 @@ parprim_status pp_turns_create(const parprim_context *context, struct pp_turns *
 
 void pp_turns_destroy(struct pp_turns *turns)
 {
+    if (!turns)
+        return;
     pp_context_dispose(turns->context, turns->context->backend->event_destroy, turns->last_end);
     pthread_mutex_destroy(&turns->mutex);
     free(turns);

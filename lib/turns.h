@@ -7,7 +7,8 @@
 
 struct pp_turns;
 
-/* Within a call that has entered the context, which must outlive the turns. */
+/* Within a call that has entered the context, which must outlive the turns. Destroying
+ * NULL does nothing. */
 parprim_status pp_turns_create(const parprim_context *context, struct pp_turns **turns);
 void pp_turns_destroy(struct pp_turns *turns);
 

@@ -185,4 +185,11 @@ const void *integer_kernel(pp_scan_operator op)
     return kernels[op];
 }
 
+template <parprim_type Type>
+const void *float_kernel(pp_scan_operator op)
+{
+    return op == PP_SCAN_SUM ? address_of(scan_tiles<FloatOperator<Type, PP_SCAN_SUM>>)
+                             : address_of(scan_tiles<FloatOperator<Type, PP_SCAN_PRODUCT>>);
+}
+
 } // namespace pp::scan

@@ -37,8 +37,13 @@ struct pp_scan_arguments {
 /* Operators on bits. With an order, GREATEST is every MIN and MAX, and OR is also AND. */
 enum pp_scan_operator { PP_SCAN_SUM, PP_SCAN_PRODUCT, PP_SCAN_GREATEST, PP_SCAN_OR, PP_SCAN_XOR };
 
-PP_EXTERN_C const void *pp_scan_narrow_kernel(unsigned bytes, enum pp_scan_operator op);
-PP_EXTERN_C const void *pp_scan_wide_kernel(unsigned bytes, enum pp_scan_operator op);
-PP_EXTERN_C const void *pp_scan_float_kernel(parprim_type type, enum pp_scan_operator op);
+/* Each is a module of its own, so a plan loads no other width. */
+PP_EXTERN_C const void *pp_scan_integer_8(enum pp_scan_operator op);
+PP_EXTERN_C const void *pp_scan_integer_16(enum pp_scan_operator op);
+PP_EXTERN_C const void *pp_scan_integer_32(enum pp_scan_operator op);
+PP_EXTERN_C const void *pp_scan_integer_64(enum pp_scan_operator op);
+PP_EXTERN_C const void *pp_scan_float_16(parprim_type type, enum pp_scan_operator op);
+PP_EXTERN_C const void *pp_scan_float_32(enum pp_scan_operator op);
+PP_EXTERN_C const void *pp_scan_float_64(enum pp_scan_operator op);
 
 #endif

@@ -8,8 +8,8 @@
 namespace pp::table
 {
 
-// Writes the hashes of the keys, for the sort.
-template <class Key>
+// Writes the hashes of the keys, for the sort. `Value` gives each module an instance of its own.
+template <class Key, class Value>
 __global__ void __launch_bounds__(PP_TABLE_THREADS) begin_build(const Arguments arguments)
 {
     constexpr int COUNT = 32 / sizeof(Key);

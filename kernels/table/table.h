@@ -76,7 +76,10 @@ struct pp_table_kernels {
     const void *purge;
 };
 
-/* Sets have the kernels of 4-byte values. */
-PP_EXTERN_C struct pp_table_kernels pp_table_kernels_for(unsigned key_bytes, unsigned value_bytes);
+/* By the bits of a key and of a value. Each is a module of its own, so a table loads no other. */
+PP_EXTERN_C struct pp_table_kernels pp_table_pairs_32_32(void);
+PP_EXTERN_C struct pp_table_kernels pp_table_pairs_32_64(void);
+PP_EXTERN_C struct pp_table_kernels pp_table_pairs_64_32(void);
+PP_EXTERN_C struct pp_table_kernels pp_table_pairs_64_64(void);
 
 #endif

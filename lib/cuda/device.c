@@ -10,7 +10,7 @@
 
 enum { OLDEST_MAJOR = 7 };
 
-static _Thread_local bool is_capturing;
+static _Thread_local bool runs_now;
 
 /* Old drivers only say whether the context is active, and so miss a reset followed by new use. */
 static CUresult get_incarnation(const struct pp_gpu *gpu, unsigned long long *incarnation)
@@ -127,7 +127,20 @@ parprim_status pp_gpu_enter(const parprim_context *context, struct pp_visit *vis
                        context->device);
 
     PP_TRY(switch_context(gpu, visit));
-    visit->previous_capture_mode = exchange_capture_mode(cudaStreamCaptureModeRelaxed);
+    if (!visit->only_queues)
+        visit->previous_capture_mode = exchange_capture_mode(cudaStreamCaptureModeRelaxed);
+    return PARPRIM_OK;
+}
+
+/* Work on another context's stream would run there, where no free waits for it. */
+static parprim_status check_owner(const struct pp_gpu *gpu, void *stream)
+{
+    CUcontext owner = NULL;
+    PP_TRY(pp_driver_status(pp_driver.get_stream_context(stream, &owner), "use the stream"));
+    if (owner != gpu->primary)
+        return pp_fail(PARPRIM_ERROR_ARGUMENT,
+                       "stream belongs to a CUDA context of the application's own; pass NULL, or "
+                       "work in the primary context, from cuDevicePrimaryCtxRetain");
     return PARPRIM_OK;
 }
 
@@ -141,22 +154,26 @@ parprim_status pp_gpu_use_stream(const parprim_context *context, struct pp_visit
                        "stream is the default stream, whose use would end a blocking stream's "
                        "graph capture; use a stream from parprim_stream_create, or capture on one");
     PP_TRY(pp_cuda_status(error, "use the stream"));
-    is_capturing = visit->is_captured = capture != cudaStreamCaptureStatusNone;
+    visit->has_stream = true;
+    visit->is_captured = capture != cudaStreamCaptureStatusNone;
+    runs_now = !visit->is_captured;
 
     const bool is_legacy = !stream || stream == cudaStreamLegacy;
     const bool is_per_thread = stream == cudaStreamPerThread;
-    visit->stream_identity = is_legacy ? NULL : is_per_thread ? &is_capturing : stream;
-    if (!visit->left_own_context || !(is_legacy || is_per_thread))
+    visit->stream_identity = is_legacy ? NULL : is_per_thread ? &runs_now : stream;
+    if (!visit->left_own_context)
         return PARPRIM_OK;
+    if (!is_legacy && !is_per_thread)
+        return check_owner(pp_gpu_of(context), stream);
     PP_TRY(pp_bridge_streams(visit->previous_context, pp_gpu_of(context)->primary, stream));
     visit->is_bridged = true;
     visit->bridged_stream = stream;
     return PARPRIM_OK;
 }
 
-bool pp_gpu_is_capturing(void)
+bool pp_gpu_runs_now(void)
 {
-    return is_capturing;
+    return runs_now;
 }
 
 parprim_status pp_gpu_leave(const parprim_context *context, struct pp_visit *visit)
@@ -166,9 +183,10 @@ parprim_status pp_gpu_leave(const parprim_context *context, struct pp_visit *vis
         visit->is_bridged
             ? pp_bridge_streams(primary, visit->previous_context, visit->bridged_stream)
             : PARPRIM_OK;
-    if (visit->is_captured)
-        is_capturing = false;
-    exchange_capture_mode(visit->previous_capture_mode);
+    if (visit->has_stream)
+        runs_now = false;
+    if (!visit->only_queues)
+        exchange_capture_mode(visit->previous_capture_mode);
     if (visit->previous_context != primary)
         pp_driver.set_current(visit->previous_context);
     return status;

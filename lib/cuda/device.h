@@ -27,7 +27,7 @@ parprim_status pp_gpu_use_stream(const parprim_context *context, struct pp_visit
                                  void *stream);
 parprim_status pp_gpu_leave(const parprim_context *context, struct pp_visit *visit);
 
-/* Whether this thread's present call is on a stream that captures a graph. */
-bool pp_gpu_is_capturing(void);
+/* Whether this thread's present call has a stream, and that is not capturing a graph. */
+bool pp_gpu_runs_now(void);
 
 #endif

@@ -64,6 +64,7 @@ static bool look_up_all(void *library)
            look_up(library, "cuCtxGetCurrent", &pp_driver.get_current) &&
            look_up(library, "cuCtxSetCurrent", &pp_driver.set_current) &&
            look_up(library, "cuCtxGetDevice", &pp_driver.get_current_device) &&
+           look_up(library, "cuStreamGetCtx", &pp_driver.get_stream_context) &&
            look_up(library, "cuStreamIsCapturing", &pp_driver.is_capturing) &&
            look_up(library, "cuEventCreate", &pp_driver.create_event) &&
            look_up(library, "cuEventDestroy_v2", &pp_driver.destroy_event) &&

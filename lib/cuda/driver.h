@@ -15,6 +15,7 @@ struct pp_driver {
     CUresult (*get_current)(CUcontext *context);
     CUresult (*set_current)(CUcontext context);
     CUresult (*get_current_device)(CUdevice *device);
+    CUresult (*get_stream_context)(CUstream stream, CUcontext *context);
     CUresult (*is_capturing)(CUstream stream, CUstreamCaptureStatus *status);
     CUresult (*create_event)(CUevent *event, unsigned flags);
     CUresult (*destroy_event)(CUevent event);

@@ -1,8 +1,27 @@
 /* Loading and launching kernels. */
 #include "lib/cuda/kernel.h"
 
+#include "kernels/common/bounds.h"
 #include "kernels/common/interface.h"
 #include "lib/cuda/status.h"
+#include "lib/sizes.h"
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+/* To load a module, the driver reads a header for each of its targets, and copies one image. Linux
+ * maps up to 2 MiB of the library's file around each read, and none of it is used again. So this
+ * unmaps those pages, which the next load gets back from the page cache. */
+static void unmap_device_code(void)
+{
+    const size_t page = (size_t)sysconf(_SC_PAGESIZE);
+    const uintptr_t begin = pp_round_up((uintptr_t)pp_device_code_begin, page);
+    const uintptr_t end = (uintptr_t)pp_device_code_end / page * page;
+    /* The first advice is refused for a file's pages. Others, as in a packed program, have no file
+     * to come back from, and must stay; a forked child cannot use them anyway. */
+    if (begin < end && madvise((void *)begin, end - begin, MADV_WIPEONFORK) != 0)
+        (void)madvise((void *)begin, end - begin, MADV_DONTNEED);
+}
 
 parprim_status pp_kernel_load(struct pp_kernel *kernel, const struct pp_gpu *gpu,
                               const void *address, unsigned threads, size_t shared_bytes)
@@ -10,6 +29,7 @@ parprim_status pp_kernel_load(struct pp_kernel *kernel, const struct pp_gpu *gpu
     const char *const action = "load a kernel";
     struct cudaFuncAttributes attributes;
     PP_TRY(pp_cuda_status(cudaFuncGetAttributes(&attributes, address), action));
+    unmap_device_code();
 
     /* The limit belongs to the kernel, not the plan, so every plan sets the same one. */
     const int limit = (int)(gpu->shared_bytes - attributes.sharedSizeBytes);
@@ -46,7 +66,7 @@ parprim_status pp_kernel_launch_early(const struct pp_kernel *kernel, size_t blo
                                       void *arguments, void *stream)
 {
     /* Graphs take early starts only from CUDA 12.3 on. */
-    if (!kernel->can_await || pp_gpu_is_capturing())
+    if (!kernel->can_await || !pp_gpu_runs_now())
         return pp_kernel_launch(kernel, blocks, arguments, stream);
 
     cudaLaunchAttribute early = {.id = cudaLaunchAttributeProgrammaticStreamSerialization,

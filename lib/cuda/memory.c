@@ -4,12 +4,37 @@
 #include "lib/cuda/device.h"
 #include "lib/cuda/status.h"
 
+#include <errno.h>
+#include <fcntl.h>
 #include <stdio.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
-bool pp_gpu_drain(void)
+/* A system call fails on an address at which a load would crash. */
+static bool is_unmapped(const void *pointer)
 {
-    return cudaDeviceSynchronize() != cudaErrorCudartUnloading;
+    int ends[2];
+    if (pipe2(ends, O_CLOEXEC) != 0)
+        return false;
+    const bool unmapped = write(ends[1], pointer, 1) < 0 && errno == EFAULT;
+    close(ends[0]);
+    close(ends[1]);
+    return unmapped;
+}
+
+/* Memory that a graph allocates is only an address until the graph runs. */
+static parprim_status check_unknown(const char *name, const void *pointer)
+{
+    if (!is_unmapped(pointer))
+        return pp_fail(PARPRIM_ERROR_ARGUMENT,
+                       "%s (%p) is pageable host memory, which the GPU cannot reach; allocate it "
+                       "with parprim_alloc",
+                       name, pointer);
+    if (pp_gpu_runs_now())
+        return pp_fail(PARPRIM_ERROR_ARGUMENT,
+                       "%s (%p) is no memory; it was freed, or belongs to a graph that has not run",
+                       name, pointer);
+    return PARPRIM_OK;
 }
 
 parprim_status pp_gpu_check_reach(const parprim_context *context, const char *name,
@@ -23,10 +48,7 @@ parprim_status pp_gpu_check_reach(const parprim_context *context, const char *na
         (!is_pageable && attributes.devicePointer == pointer))
         return PARPRIM_OK;
     if (is_pageable)
-        return pp_fail(PARPRIM_ERROR_ARGUMENT,
-                       "%s (%p) is pageable host memory, which the GPU cannot reach; allocate it "
-                       "with parprim_alloc",
-                       name, pointer);
+        return check_unknown(name, pointer);
     if (attributes.devicePointer)
         return pp_fail(PARPRIM_ERROR_ARGUMENT,
                        "%s (%p) is host memory that the GPU knows by another address; pass the one "
@@ -64,13 +86,12 @@ void pp_gpu_release(void *pointer, parprim_memory kind)
 
 /* A page of our own costs a page, and outlives a device reset; cudaHostAlloc()'s does neither. It
  * is a shared mapping so that a fork cannot give this process a copy in its place. */
-parprim_status pp_gpu_share_page(void **on_host, void **on_device)
+static cudaError_t share_page(void **on_host, void **on_device)
 {
-    const char *const action = "share a page of host memory with the GPU";
     void *page =
         mmap(NULL, PP_SHARED_PAGE_BYTES, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     if (page == MAP_FAILED)
-        return pp_fail(PARPRIM_ERROR_MEMORY, "cannot %s", action);
+        return cudaErrorMemoryAllocation;
     cudaError_t error = cudaHostRegister(page, PP_SHARED_PAGE_BYTES, cudaHostRegisterMapped);
     if (error == cudaSuccess) {
         error = cudaHostGetDevicePointer(on_device, page, 0);
@@ -81,7 +102,12 @@ parprim_status pp_gpu_share_page(void **on_host, void **on_device)
         *on_host = page;
     else
         munmap(page, PP_SHARED_PAGE_BYTES);
-    return pp_cuda_status(error, action);
+    return error;
+}
+
+parprim_status pp_gpu_share_page(void **on_host, void **on_device)
+{
+    return pp_cuda_status(share_page(on_host, on_device), "share host memory with the GPU");
 }
 
 static void unregister(void *page)
@@ -93,4 +119,19 @@ void pp_gpu_release_page(const parprim_context *context, void *on_host)
 {
     pp_context_dispose(context, unregister, on_host);
     munmap(on_host, PP_SHARED_PAGE_BYTES);
+}
+
+/* cudaDeviceSynchronize() would end any graph capture on the device. Taking memory from the GPU
+ * waits just the same, and leaves captures alone. */
+bool pp_gpu_drain(void)
+{
+    void *on_host = NULL, *on_device = NULL;
+    if (share_page(&on_host, &on_device) == cudaSuccess) {
+        unregister(on_host);
+        munmap(on_host, PP_SHARED_PAGE_BYTES);
+        return true;
+    }
+    /* After any other failure nothing runs any more, so memory can still be handed back. */
+    const cudaError_t error = cudaDeviceSynchronize();
+    return error != cudaErrorCudartUnloading && error != cudaErrorStreamCaptureUnsupported;
 }

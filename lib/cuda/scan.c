@@ -48,8 +48,12 @@ static const void *kernel_for(parprim_type type, enum pp_scan_operator op)
 {
     const unsigned bytes = pp_types[type].bytes;
     if (pp_types[type].is_float && op != PP_SCAN_GREATEST)
-        return pp_scan_float_kernel(type, op);
-    return bytes < 4 ? pp_scan_narrow_kernel(bytes, op) : pp_scan_wide_kernel(bytes, op);
+        return bytes == 2   ? pp_scan_float_16(type, op)
+               : bytes == 4 ? pp_scan_float_32(op)
+                            : pp_scan_float_64(op);
+    if (bytes < 4)
+        return bytes == 1 ? pp_scan_integer_8(op) : pp_scan_integer_16(op);
+    return bytes == 4 ? pp_scan_integer_32(op) : pp_scan_integer_64(op);
 }
 
 parprim_status pp_cuda_plan_scan(struct pp_scan_plan *plan)

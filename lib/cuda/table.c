@@ -163,6 +163,14 @@ static void lay_out_storage(parprim_table *table, size_t most_region_bytes)
     strategy->end_at = table->base.workspace_bytes;
 }
 
+/* Sets have the kernels of 4-byte values. */
+static struct pp_table_kernels kernels_for(const parprim_table *table)
+{
+    if (table->key_bytes == 4)
+        return table->value_bytes <= 4 ? pp_table_pairs_32_32() : pp_table_pairs_32_64();
+    return table->value_bytes <= 4 ? pp_table_pairs_64_32() : pp_table_pairs_64_64();
+}
+
 static parprim_status load_kernels(struct pp_table_strategy *strategy, const struct pp_gpu *gpu,
                                    const struct pp_table_kernels *kernels)
 {
@@ -189,8 +197,7 @@ parprim_status pp_cuda_plan_table(parprim_table *table)
     lay_out_storage(table, tuning->table.region_bytes);
     table->ops = &ops;
 
-    const struct pp_table_kernels kernels =
-        pp_table_kernels_for(table->key_bytes, table->value_bytes);
+    const struct pp_table_kernels kernels = kernels_for(table);
     PP_TRY(load_kernels(table->base.strategy, gpu, &kernels));
     return table->spec.flags & PARPRIM_TABLE_LEAN
                ? PARPRIM_OK

@@ -39,7 +39,7 @@ static void test_names(const struct backend *backend)
     static const char *const names[] = {
         "PARPRIM_OK",           "PARPRIM_ERROR_ARGUMENT",  "PARPRIM_ERROR_UNSUPPORTED",
         "PARPRIM_ERROR_MEMORY", "PARPRIM_ERROR_NO_DEVICE", "PARPRIM_ERROR_DEVICE",
-        "PARPRIM_ERROR_FULL",
+        "PARPRIM_ERROR_FULL",   "PARPRIM_ERROR_DATA",
     };
     char version[32];
     (void)backend;

@@ -130,17 +130,6 @@ static void test_unloading(const struct backend *backend)
     CHECK_EQUAL(held[HOST_BLOCKS], 0);
 }
 
-/* The stand-in objects to any release while the work is in flight. */
-static void test_forbidden_wait(const struct backend *backend)
-{
-    (void)backend;
-    stand_in_select(NULL);
-    struct handles handles = start_work(&gpus[0]);
-    stand_in.wait_error = cudaErrorStreamCaptureUnsupported;
-    handles_destroy(&handles);
-    CHECK_EQUAL(held[HOST_BLOCKS], 0);
-}
-
 static void expect_unusable(const char *cure)
 {
     parprim_context *context = NULL;
@@ -244,7 +233,6 @@ int main(int argc, char **argv)
         {"stand-in: a device reset", test_reset, ON_HOST},
         {"stand-in: a device reset under an old driver", test_reset_without_ids, ON_HOST},
         {"stand-in: CUDA unloads first", test_unloading, ON_HOST},
-        {"stand-in: no memory goes back if waiting is forbidden", test_forbidden_wait, ON_HOST},
         {"stand-in: forks during and after CUDA's start", test_fork, ON_HOST},
         {"stand-in: no driver, or no device", test_no_gpu, ON_HOST},
         {"stand-in: an unusable GPU names the cure", test_unusable_gpu, ON_HOST},

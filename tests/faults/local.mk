@@ -30,10 +30,10 @@ tests_faults_libstandin_la_SOURCES = tests/faults/stand_in.h tests/faults/stand_
 	tests/faults/stand_in_modules.c tests/faults/stand_in_runtime.c
 tests_faults_libstandin_la_CPPFLAGS = $(AM_CPPFLAGS) $(CUDA_CPPFLAGS)
 tests_faults_libstandin_la_LIBADD = $(CUDA_SYSTEM_LIBS)
-wrapped_functions += dlopen dlsym
+wrapped_functions += dl_iterate_phdr dlopen dlsym
 wrapped_libraries += tests/faults/libstandin.la
 
-fault_programs += tests/faults/cuda tests/faults/devices
+fault_programs += tests/faults/cuda tests/faults/devices tests/faults/guest
 tests_faults_cuda_SOURCES = tests/faults/cuda.c $(wrapped_sources)
 tests_faults_cuda_CPPFLAGS = $(AM_CPPFLAGS) $(CUDA_CPPFLAGS)
 tests_faults_cuda_LDFLAGS = $(wrapped_ldflags)
@@ -42,4 +42,8 @@ tests_faults_devices_SOURCES = tests/faults/devices.c $(wrapped_sources)
 tests_faults_devices_CPPFLAGS = $(AM_CPPFLAGS) $(CUDA_CPPFLAGS)
 tests_faults_devices_LDFLAGS = $(wrapped_ldflags)
 tests_faults_devices_LDADD = $(wrapped_libraries)
+tests_faults_guest_SOURCES = tests/faults/guest.c $(wrapped_sources)
+tests_faults_guest_CPPFLAGS = $(AM_CPPFLAGS) $(CUDA_CPPFLAGS)
+tests_faults_guest_LDFLAGS = $(wrapped_ldflags)
+tests_faults_guest_LDADD = $(wrapped_libraries)
 endif

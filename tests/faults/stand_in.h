@@ -17,7 +17,11 @@ struct CUctx_st {
     long references;
     unsigned activations;
     bool default_stream_busy, other_stream_busy;
+    /* How much its default stream was given, and how much of another context's that waits for. */
+    unsigned long queued, awaited;
 };
+
+enum stand_in_capture { NO_CAPTURE, ON_NON_BLOCKING_STREAM, ON_BLOCKING_STREAM };
 
 extern struct stand_in {
     /* The machine, which a case may change. */
@@ -25,13 +29,20 @@ extern struct stand_in {
     int device_count;
     int major;
     const char *missing_symbol;
-    cudaError_t start_error, load_error, wait_error;
+    cudaError_t start_error, load_error, register_error;
     bool runtime_unloaded, driver_unloaded;
+    bool driver_is_listed;       /* among the process's libraries */
+    size_t pinned_address_shift; /* from the host's address of pinned memory to the device's */
     void (*while_starting)(void);
+    void (*on_launch)(const void *arguments);
 
     /* The application. */
     CUcontext current;
-    void *stream; /* the one that it gives to its calls */
+    void *stream;                        /* the one that it gives to its calls */
+    void *capturing_stream;              /* on this thread */
+    void *own_stream;                    /* of a context of its own, and otherwise unknown */
+    enum stand_in_capture other_capture; /* by another thread, in global mode */
+    enum cudaStreamCaptureMode capture_mode;
 
     unsigned long calls, launches;
     struct CUctx_st devices[STAND_IN_DEVICES];
@@ -46,7 +57,17 @@ CUcontext stand_in_retain(int ordinal);
 /* As cudaDeviceReset(). Later objects get the addresses of the lost ones. */
 void stand_in_reset(int ordinal);
 
-/* Between the stand-in's runtime and driver: frees all that a device holds. */
+/* As cudaMallocAsync() during capture: an address that is no memory yet. */
+void *stand_in_graph_memory(void);
+
+/* The rest is between the stand-in's runtime and driver. */
+
+/* Frees all that a device holds. */
 void stand_in_wipe(const struct CUctx_st *device);
+
+bool stand_in_is_device_memory(const void *pointer);
+
+/* Notes work on the current context's default stream. */
+void stand_in_queue_on_default(const char *function);
 
 #endif

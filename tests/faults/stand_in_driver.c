@@ -3,6 +3,7 @@
 #include "tests/faults/stand_in.h"
 #include "tests/faults/wrap.h"
 
+#include <link.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -13,8 +14,29 @@ struct stand_in stand_in = {.driver_version = CUDA_VERSION,
 
 static CUcontext selected;
 
+/* The primary context of the device on which the application has selected a context of its own. */
+static CUcontext displaced_primary(void)
+{
+    CUcontext primary = selected ? &stand_in.devices[selected->ordinal] : NULL;
+    return primary != selected ? primary : NULL;
+}
+
+void stand_in_queue_on_default(const char *function)
+{
+    CUcontext device = stand_in.current;
+    if (device == displaced_primary() && device->awaited != selected->queued)
+        tap_fail("%s overtook the application's default stream", function);
+    device->default_stream_busy = true;
+    device->queued++;
+}
+
 static void check_call(void)
 {
+    if (stand_in.capture_mode != cudaStreamCaptureModeGlobal)
+        tap_fail("%s changed the thread's capture mode", attempted_call());
+    if (displaced_primary() && !fault_struck_in_call() &&
+        selected->awaited != displaced_primary()->queued)
+        tap_fail("the application's default stream may overtake %s", attempted_call());
     if (stand_in.current != selected)
         tap_fail("%s changed the current context", attempted_call());
     for (int i = 0; i < STAND_IN_DEVICES; i++)
@@ -25,6 +47,8 @@ static void check_call(void)
 void stand_in_select(CUcontext context)
 {
     stand_in.current = selected = context;
+    if (displaced_primary())
+        selected->awaited = displaced_primary()->queued;
     after_attempt = check_call;
 }
 
@@ -126,6 +150,87 @@ static CUresult set_current(CUcontext context)
     return context == selected ? outcome(__func__, PARPRIM_OK) : CUDA_SUCCESS;
 }
 
+static CUresult get_current_device(CUdevice *device)
+{
+    stand_in.calls++;
+    *device = stand_in.current->ordinal;
+    return CUDA_SUCCESS;
+}
+
+static CUresult get_stream_context(CUstream stream, CUcontext *context)
+{
+    MAY_FAIL();
+    *context = stream == stand_in.own_stream ? selected : stand_in.current;
+    return CUDA_SUCCESS;
+}
+
+static CUresult is_capturing(CUstream stream, CUstreamCaptureStatus *status)
+{
+    MAY_FAIL();
+    CHECK(!stream);
+    *status = CU_STREAM_CAPTURE_STATUS_NONE;
+    return CUDA_SUCCESS;
+}
+
+/* The driver's events only ever mark a default stream, and one at a time. */
+static struct CUevent_st {
+    CUcontext owner;
+    unsigned long queued;
+} mark;
+
+static CUresult create_event(CUevent *event, unsigned flags)
+{
+    (void)flags;
+    MAY_FAIL();
+    CHECK(!mark.owner);
+    mark = (struct CUevent_st){stand_in.current, 0};
+    *event = &mark;
+    return CUDA_SUCCESS;
+}
+
+static CUresult destroy_event(CUevent event)
+{
+    event->owner = NULL;
+    return outcome(__func__, PARPRIM_OK);
+}
+
+static CUresult record_event(CUevent event, CUstream stream)
+{
+    MAY_FAIL();
+    CHECK(!stream && event->owner == stand_in.current);
+    event->queued = event->owner->queued;
+    return CUDA_SUCCESS;
+}
+
+static CUresult await_event(CUstream stream, CUevent event, unsigned flags)
+{
+    (void)flags;
+    MAY_FAIL();
+    CHECK(!stream && event->owner != stand_in.current);
+    stand_in.current->awaited = event->queued;
+    return CUDA_SUCCESS;
+}
+
+static CUresult get_attributes(unsigned count, CUpointer_attribute *attributes, void **values,
+                               CUdeviceptr pointer)
+{
+    const bool on_device = stand_in_is_device_memory((const void *)pointer);
+    for (unsigned i = 0; i < count; i++)
+        *(unsigned *)values[i] = on_device && attributes[i] == CU_POINTER_ATTRIBUTE_MEMORY_TYPE
+                                     ? CU_MEMORYTYPE_DEVICE
+                                     : 0;
+    return CUDA_SUCCESS;
+}
+
+typedef int library_visitor(struct dl_phdr_info *, size_t, void *);
+
+WRAP(int, dl_iterate_phdr, library_visitor *visit, void *argument)
+{
+    struct dl_phdr_info driver = {.dlpi_name = "/usr/lib/libcuda.so.1", .dlpi_adds = 1000};
+    return stand_in.driver_is_listed ? visit(&driver, sizeof driver, argument)
+                                     : __real_dl_iterate_phdr(visit, argument);
+}
+
 WRAP(void *, dlopen, const char *name, int flags)
 {
     if (!name || strcmp(name, "libcuda.so.1") != 0)
@@ -143,6 +248,7 @@ WRAP(void *, dlsym, void *library, const char *name)
         parprim_status if_missing;
     } symbols[] = {
         {"cuCtxGetCurrent", (void *)get_current, PARPRIM_ERROR_DEVICE},
+        {"cuCtxGetDevice", (void *)get_current_device, PARPRIM_ERROR_DEVICE},
         {"cuCtxGetId", (void *)get_id, PARPRIM_OK},
         {"cuCtxSetCurrent", (void *)set_current, PARPRIM_ERROR_DEVICE},
         {"cuDeviceGet", (void *)get_device, PARPRIM_ERROR_DEVICE},
@@ -150,6 +256,13 @@ WRAP(void *, dlsym, void *library, const char *name)
         {"cuDevicePrimaryCtxGetState", (void *)get_primary_state, PARPRIM_ERROR_DEVICE},
         {"cuDevicePrimaryCtxRelease_v2", (void *)release_primary, PARPRIM_ERROR_DEVICE},
         {"cuDevicePrimaryCtxRetain", (void *)retain_primary, PARPRIM_ERROR_DEVICE},
+        {"cuEventCreate", (void *)create_event, PARPRIM_ERROR_DEVICE},
+        {"cuEventDestroy_v2", (void *)destroy_event, PARPRIM_ERROR_DEVICE},
+        {"cuEventRecord", (void *)record_event, PARPRIM_ERROR_DEVICE},
+        {"cuPointerGetAttributes", (void *)get_attributes, PARPRIM_ERROR_DEVICE},
+        {"cuStreamGetCtx", (void *)get_stream_context, PARPRIM_ERROR_DEVICE},
+        {"cuStreamIsCapturing", (void *)is_capturing, PARPRIM_ERROR_DEVICE},
+        {"cuStreamWaitEvent", (void *)await_event, PARPRIM_ERROR_DEVICE},
     };
     if (library != &stand_in)
         return __real_dlsym(library, name);

@@ -4,13 +4,13 @@
 
 #include <string.h>
 
-enum kind { FREE, MEMORY, PINNED_MEMORY, STREAM, EVENT, KERNEL };
+enum kind { FREE, MEMORY, PINNED_MEMORY, REGISTERED_PAGE, STREAM, EVENT, KERNEL };
 
 static struct object {
     enum kind kind;
     const struct CUctx_st *device;
     size_t bytes;
-    const void *kernel;
+    const void *kernel, *page;
 } objects[1024];
 
 /* Each object has a range of addresses, above any that a process can map. */
@@ -45,6 +45,16 @@ void stand_in_wipe(const struct CUctx_st *device)
     for (size_t i = 0; i < LENGTH(objects); i++)
         if (objects[i].device == device)
             forget(&objects[i]);
+}
+
+void *stand_in_graph_memory(void)
+{
+    return (void *)(FIRST_ADDRESS + (LENGTH(objects) - 1) * RANGE_BYTES);
+}
+
+bool stand_in_is_device_memory(const void *pointer)
+{
+    return object_at(pointer) && object_at(pointer)->kind == MEMORY;
 }
 
 /* Without a current context, the real runtime would make one on device 0. */
@@ -82,6 +92,36 @@ static cudaError_t outcome(const char *function, parprim_status if_struck)
     } while (0)
 
 #define MAY_FAIL() TRY(outcome(__func__, PARPRIM_ERROR_DEVICE))
+
+/* For the calls that may allocate or wait. */
+static void check_unsafe_call(const char *function)
+{
+    forbid_in_run(function);
+    if ((stand_in.other_capture || stand_in.capturing_stream) &&
+        stand_in.capture_mode != cudaStreamCaptureModeRelaxed)
+        tap_fail("%s ended a capture, as the thread's mode is not relaxed", function);
+}
+
+static void check_default_stream_use(const char *function)
+{
+    if (stand_in.other_capture == ON_BLOCKING_STREAM)
+        tap_fail("%s on the default stream ended a blocking stream's capture", function);
+}
+
+static void finish_all_work(CUcontext device)
+{
+    if (!stand_in.runtime_unloaded)
+        device->default_stream_busy = device->other_stream_busy = false;
+}
+
+cudaError_t cudaThreadExchangeStreamCaptureMode(enum cudaStreamCaptureMode *mode)
+{
+    const enum cudaStreamCaptureMode previous = stand_in.capture_mode;
+    stand_in.calls++;
+    stand_in.capture_mode = *mode;
+    *mode = previous;
+    return cudaSuccess;
+}
 
 const char *cudaGetErrorName(cudaError_t error)
 {
@@ -133,20 +173,21 @@ cudaError_t cudaDeviceGetAttribute(int *value, enum cudaDeviceAttr attr, int dev
 
 static cudaError_t create(const char *function, void **handle, enum kind kind, size_t bytes)
 {
-    forbid_in_run(function);
+    check_unsafe_call(function);
     device_for(function);
     TRY(outcome(function, bytes ? PARPRIM_ERROR_MEMORY : PARPRIM_ERROR_DEVICE));
     *handle = add((struct object){.kind = kind, .bytes = bytes});
     return cudaSuccess;
 }
 
-/* It takes effect even as it fails, like a real call that reports earlier work's error. */
+/* It takes effect even as it fails, like a real call that reports earlier work's error. Giving
+ * memory back waits for the device, and leaves captures alone. */
 static cudaError_t destroy(const char *function, void *handle, enum kind kind)
 {
-    forbid_in_run(function);
+    check_unsafe_call(function);
     struct object *object = own(function, handle, kind);
-    if (object->bytes && (object->device->default_stream_busy || object->device->other_stream_busy))
-        tap_fail("%s with work in flight", function);
+    if (kind != STREAM && kind != EVENT)
+        finish_all_work(stand_in.current);
     if (!stand_in.runtime_unloaded)
         forget(object);
     return outcome(function, PARPRIM_OK);
@@ -179,6 +220,33 @@ cudaError_t cudaFreeHost(void *ptr)
     return destroy(__func__, ptr, PINNED_MEMORY);
 }
 
+cudaError_t cudaHostRegister(void *ptr, size_t size, unsigned flags)
+{
+    void *handle = NULL;
+    (void)size;
+    (void)flags;
+    TRY(stand_in.register_error);
+    TRY(create(__func__, &handle, REGISTERED_PAGE, 0));
+    object_at(handle)->page = ptr;
+    return cudaSuccess;
+}
+
+cudaError_t cudaHostGetDevicePointer(void **pDevice, void *pHost, unsigned flags)
+{
+    (void)flags;
+    MAY_FAIL();
+    *pDevice = pHost;
+    return cudaSuccess;
+}
+
+cudaError_t cudaHostUnregister(void *ptr)
+{
+    uintptr_t index = 0;
+    while (objects[index].page != ptr)
+        REQUIRE(++index < LENGTH(objects));
+    return destroy(__func__, (void *)(FIRST_ADDRESS + index * RANGE_BYTES), REGISTERED_PAGE);
+}
+
 cudaError_t cudaPointerGetAttributes(struct cudaPointerAttributes *attributes, const void *ptr)
 {
     const struct object *object = object_at(ptr);
@@ -189,7 +257,8 @@ cudaError_t cudaPointerGetAttributes(struct cudaPointerAttributes *attributes, c
         const bool pinned = object->kind == PINNED_MEMORY;
         attributes->type = pinned ? cudaMemoryTypeHost : cudaMemoryTypeDevice;
         attributes->device = object->device->ordinal;
-        attributes->devicePointer = pinned || object->device == device ? (void *)ptr : NULL;
+        if (pinned || object->device == device)
+            attributes->devicePointer = (char *)ptr + (pinned ? stand_in.pinned_address_shift : 0);
     }
     return cudaSuccess;
 }
@@ -202,7 +271,12 @@ static cudaError_t queue(const char *function, cudaStream_t stream)
     if (in_run() && stream != stand_in.stream)
         tap_fail("%s called %s on another stream", attempted_call(), function);
     TRY(outcome(function, PARPRIM_ERROR_DEVICE));
-    *(stream ? &device->other_stream_busy : &device->default_stream_busy) = true;
+    if (stream) {
+        device->other_stream_busy = true;
+    } else {
+        check_default_stream_use(function);
+        stand_in_queue_on_default(function);
+    }
     return cudaSuccess;
 }
 
@@ -248,13 +322,17 @@ cudaError_t cudaStreamDestroy(cudaStream_t stream)
 
 cudaError_t cudaStreamSynchronize(cudaStream_t stream)
 {
-    forbid_in_run(__func__);
+    check_unsafe_call(__func__);
     CUcontext device = device_for(__func__);
     MAY_FAIL();
-    if (stream)
+    if (stream) {
         own(__func__, stream, STREAM);
-    else
+        if (stream == stand_in.capturing_stream)
+            tap_fail("%s ended the stream's capture", __func__);
+    } else {
+        check_default_stream_use(__func__);
         device->default_stream_busy = false;
+    }
     return cudaSuccess;
 }
 
@@ -263,9 +341,12 @@ cudaError_t cudaDeviceSynchronize(void)
 {
     forbid_in_run(__func__);
     CUcontext device = device_for(__func__);
-    TRY(stand_in.wait_error);
-    if (!stand_in.runtime_unloaded)
-        device->default_stream_busy = device->other_stream_busy = false;
+    if (stand_in.other_capture || stand_in.capturing_stream) {
+        if (stand_in.register_error == cudaSuccess)
+            tap_fail("%s ended a capture", __func__);
+        return cudaErrorStreamCaptureUnsupported;
+    }
+    finish_all_work(device);
     return outcome(__func__, PARPRIM_OK);
 }
 
@@ -299,7 +380,7 @@ cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned
 
 cudaError_t cudaEventSynchronize(cudaEvent_t event)
 {
-    forbid_in_run(__func__);
+    check_unsafe_call(__func__);
     own(__func__, event, EVENT);
     return outcome(__func__, PARPRIM_ERROR_DEVICE);
 }
@@ -358,12 +439,13 @@ cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int *numBlocks, const 
 cudaError_t cudaLaunchKernel(const void *func, dim3 gridDim, dim3 blockDim, void **args,
                              size_t sharedMem, cudaStream_t stream)
 {
-    (void)args;
     (void)sharedMem;
     CHECK(gridDim.x > 0 && blockDim.x > 0);
     if (!is_loaded(func))
         tap_fail("a kernel was launched that planning did not load");
     stand_in.launches++;
+    if (stand_in.on_launch)
+        stand_in.on_launch(*args);
     return queue(__func__, stream);
 }
 
@@ -375,8 +457,12 @@ cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t *config, const void *fu
 
 cudaError_t cudaStreamIsCapturing(cudaStream_t stream, enum cudaStreamCaptureStatus *pCaptureStatus)
 {
-    if (stream)
+    MAY_FAIL();
+    if (stream && stream != stand_in.own_stream)
         own(__func__, stream, STREAM);
-    *pCaptureStatus = cudaStreamCaptureStatusNone;
-    return outcome(__func__, PARPRIM_ERROR_DEVICE);
+    if (!stream && stand_in.other_capture == ON_BLOCKING_STREAM)
+        return cudaErrorStreamCaptureImplicit;
+    *pCaptureStatus = stream && stream == stand_in.capturing_stream ? cudaStreamCaptureStatusActive
+                                                                    : cudaStreamCaptureStatusNone;
+    return cudaSuccess;
 }

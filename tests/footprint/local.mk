@@ -56,7 +56,7 @@ ptx_probe = $(if $(filter yes,$(PTX_PROBE)),tests/footprint/probe-ptx)
 ptx_modules = $(basename $(filter %.cu,$(kernel_sources)))
 kernel_objects = $(ptx_modules:=.o)
 ptx_objects = $(ptx_modules:kernels/%=tests/footprint/ptx/%.o)
-ptx_probe_parts = $(tests_footprint_probe_OBJECTS) $(ptx_objects) $(cudpp_archive) \
+ptx_probe_parts = $(tests_footprint_probe_OBJECTS) $(kernel_bounds) $(ptx_objects) $(cudpp_archive) \
 	tests/libsupport.la
 CLEANFILES += tests/footprint/probe-ptx $(ptx_objects) $(ptx_modules:=.ptx)
 

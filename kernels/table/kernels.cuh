@@ -1,5 +1,7 @@
-// Finding, erasing and reading out, a thread to a key or a bucket; and the table's module. A key is
-// read once and mostly costs one bucket, of 16 to 64 bytes. A read-out reads each slot once.
+// Finding, erasing and reading out, a thread to a key or a bucket; and the list of all kernels. A
+// key is read once and mostly costs one bucket, of 16 to 64 bytes. A read-out reads each slot once.
+#pragma once
+
 #include "kernels/common/dispatch.cuh"
 #include "kernels/table/build.cuh"
 #include "kernels/table/purge.cuh"
@@ -152,16 +154,8 @@ pp_table_kernels kernels()
 {
     return {address_of(update_keys<Key, Value>),  address_of(find_keys<Key, Value>),
             address_of(erase_keys<Key, Value>),   address_of(read_entries<Key, Value>),
-            address_of(begin_build<Key>),         address_of(build_regions<Key, Value>),
+            address_of(begin_build<Key, Value>),  address_of(build_regions<Key, Value>),
             address_of(purge_regions<Key, Value>)};
 }
 
 } // namespace pp::table
-
-pp_table_kernels pp_table_kernels_for(unsigned key_bytes, unsigned value_bytes)
-{
-    using namespace pp;
-    if (key_bytes == 4)
-        return value_bytes <= 4 ? table::kernels<u32, u32>() : table::kernels<u32, u64>();
-    return value_bytes <= 4 ? table::kernels<u64, u32>() : table::kernels<u64, u64>();
-}
