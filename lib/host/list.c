@@ -138,7 +138,8 @@ static parprim_status run(const struct pp_list_plan *plan, const struct pp_list_
     }
     const size_t threads = threads_for(plan, arrays->count);
     job.windows = pp_divide_up(arrays->count, PP_LIST_SUBLIST_NODES);
-    job.tasks = pp_tasks_for(threads);
+    /* A task of few sublists would have few walks in flight. */
+    job.tasks = pp_clamp(job.windows / PP_LIST_WALKS_IN_FLIGHT, 1, pp_tasks_for(threads));
     job.cells = plan->base.workspace;
     job.sublists = (struct sublist *)(job.cells + arrays->count);
     pp_parallel(threads, job.tasks, split_part, &job);
