@@ -82,6 +82,13 @@ static bool lacks_gpu(void)
     return missing && *missing;
 }
 
+static const char **skip_reason; /* shared with the children */
+
+void skip_isolated(const char *reason)
+{
+    *skip_reason = reason;
+}
+
 static void run_body(void *argument)
 {
     const struct test_point *point = argument;
@@ -91,10 +98,11 @@ static void run_body(void *argument)
 static void run_in_child(void *argument)
 {
     struct test_point *point = argument;
+    *skip_reason = NULL;
     if (point->backend.is_gpu && lacks_gpu())
         tap_skip("no GPU");
-    else
-        run_child(run_body, point, exit);
+    else if (run_child(run_body, point, exit) && *skip_reason)
+        tap_skip(*skip_reason);
 }
 
 int run_isolated(int argc, char **argv, const struct test_case *cases, size_t count)
@@ -102,5 +110,6 @@ int run_isolated(int argc, char **argv, const struct test_case *cases, size_t co
     /* The cases count on AUTO's own choice, and on a pool with workers on any machine. */
     unsetenv("PARPRIM_DEVICE");
     setenv("PARPRIM_THREADS", (char[]){'1' + POOL_WORKERS, '\0'}, 1);
+    skip_reason = shared_alloc(sizeof *skip_reason);
     return run_points(argc, argv, cases, count, run_in_child);
 }

@@ -13,6 +13,9 @@ bool in_child(void (*body)(void *), void *argument);
 /* Like run_suite(), but a case's back end has no context or stream yet, and it ends by exit(). */
 int run_isolated(int argc, char **argv, const struct test_case *cases, size_t count);
 
+/* tap_skip() for the child of an isolated case. `reason` is a literal. */
+void skip_isolated(const char *reason);
+
 /* The back end with a new context, which the caller destroys, and a stream of that. */
 struct backend with_new_context(const struct backend *backend);
 
