@@ -3,34 +3,22 @@
 #include "lib/host/host.h"
 
 #include <ctype.h>
-#include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <time.h>
-#include <unistd.h>
 
 struct host_state {
     size_t threads;
     enum pp_simd simd;
 };
 
-static size_t usable_processors(void)
-{
-#ifdef CPU_COUNT_S
-    cpu_set_t mask[8]; /* the kernel refuses a mask shorter than its own */
-    if (sched_getaffinity(0, sizeof mask, mask) == 0)
-        return (size_t)CPU_COUNT_S(sizeof mask, mask);
-#endif
-    const long online = sysconf(_SC_NPROCESSORS_ONLN);
-    return online > 0 ? (size_t)online : 1;
-}
-
 static parprim_status choose_threads(size_t *threads)
 {
+    const size_t processors = pp_pool_count_processors();
     const char *setting = getenv("PARPRIM_THREADS");
     if (!setting || !*setting) {
-        *threads = pp_clamp(usable_processors(), 1, PP_MAX_THREADS);
+        *threads = pp_clamp(processors, 1, PP_MAX_THREADS);
         return PARPRIM_OK;
     }
     char *end = NULL;
@@ -39,6 +27,8 @@ static parprim_status choose_threads(size_t *threads)
         return pp_fail(PARPRIM_ERROR_ARGUMENT,
                        "PARPRIM_THREADS is \"%.40s\"; set it to a number from 1 to %d", setting,
                        PP_MAX_THREADS);
+    /* Work that is cut for threads which cannot run has smaller buffers and shorter batches. */
+    *threads = pp_min(*threads, pp_max(processors, PP_ALWAYS_GRANTED_THREADS));
     return PARPRIM_OK;
 }
 

@@ -1,5 +1,6 @@
 ## The CPU back end and its thread pool.
 host_sources = \
+	lib/host/affinity.c lib/host/affinity.h \
 	lib/host/backend.c lib/host/host.h \
 	lib/host/csr.c \
 	lib/host/elementwise.c \
@@ -15,6 +16,7 @@ host_sources = \
 	lib/host/numbers.h \
 	lib/host/permute.c \
 	lib/host/pool.c lib/host/pool.h \
+	lib/host/quota.c lib/host/quota.h \
 	lib/host/radix.c lib/host/radix.h \
 	lib/host/radix_digits.c \
 	lib/host/radix_layout.c \

@@ -1,12 +1,19 @@
 /* The thread pool. A caller posts its job, works on it, and withdraws it when no task is left;
  * idle workers join in meanwhile. No job depends on a worker turning up, so any number of callers
- * share the pool without deadlock, and a pool that is short of threads is only slower. */
+ * share the pool without deadlock, and a pool that is short of threads is only slower.
+ *
+ * Only as many workers take jobs as there are processors beside the caller's. Any more would be
+ * preempted in mid-task, and every later task of a relay would wait for the scheduler. */
 #include "lib/host/pool.h"
 
+#include "lib/host/affinity.h"
 #include "lib/host/machine.h"
+#include "lib/host/quota.h"
+#include "lib/sizes.h"
 
 #include <pthread.h>
 #include <signal.h>
+#include <stdint.h>
 
 struct team {
     pp_task *run;
@@ -25,8 +32,10 @@ static struct {
     bool watching_forks;
     size_t references;
     atomic_size_t attempted; /* the most threads asked for, so that runs do not retry a failure */
+    atomic_size_t quota;     /* in processors, when the newest context was made */
     size_t workers;
-} crew = {.mutex = PTHREAD_MUTEX_INITIALIZER};
+    struct pp_affinity affinity; /* what the workers were last given */
+} crew = {.mutex = PTHREAD_MUTEX_INITIALIZER, .quota = SIZE_MAX};
 
 static pthread_t worker_ids[PP_MAX_THREADS];
 
@@ -34,12 +43,15 @@ static struct {
     pthread_mutex_t mutex;
     pthread_cond_t posted;   /* wakes workers */
     pthread_cond_t advanced; /* wakes those who wait for a counter */
+    pthread_cond_t resized;  /* wakes the workers that have no processor */
+    atomic_size_t processors;
     struct team *teams;
     atomic_size_t posts; /* lets a worker watch for work without the mutex */
     bool stopping;
 } pool = {.mutex = PTHREAD_MUTEX_INITIALIZER,
           .posted = PTHREAD_COND_INITIALIZER,
-          .advanced = PTHREAD_COND_INITIALIZER};
+          .advanced = PTHREAD_COND_INITIALIZER,
+          .resized = PTHREAD_COND_INITIALIZER};
 
 /* False if it gave up. */
 static bool spin_while(const atomic_size_t *counter, size_t value)
@@ -103,56 +115,129 @@ static void idle(void)
         pthread_cond_wait(&pool.posted, &pool.mutex);
 }
 
-static void *work(void *unused)
+/* These go to the thread that caused them, and kill the process if that thread blocks them. */
+static const int synchronous_signals[] = {SIGBUS, SIGFPE, SIGILL, SIGSEGV, SIGSYS, SIGTRAP};
+
+static sigset_t asynchronous_signals(void)
 {
+    sigset_t signals;
+    sigfillset(&signals);
+    for (size_t i = 0; i < PP_LENGTH(synchronous_signals); i++)
+        sigdelset(&signals, synchronous_signals[i]);
+    return signals;
+}
+
+static void *work(void *number)
+{
+    const size_t index = (uintptr_t)number;
+    const sigset_t blocked = asynchronous_signals(); /* its creator may have blocked more */
+    pthread_sigmask(SIG_SETMASK, &blocked, NULL);
+
     pthread_mutex_lock(&pool.mutex);
     while (!pool.stopping) {
         struct team *team = team_in_need();
-        if (team)
+        if (index + 1 >= pool.processors)
+            pthread_cond_wait(&pool.resized, &pool.mutex);
+        else if (team)
             help(team);
         else
             idle();
     }
     pthread_mutex_unlock(&pool.mutex);
-    return unused;
+    return NULL;
 }
 
-static bool start_worker(pthread_t *id)
+static bool start_worker(size_t index)
 {
+    pthread_t *id = &worker_ids[index];
+    void *number = (void *)(uintptr_t)index;
     pthread_attr_t attributes;
     if (pthread_attr_init(&attributes) != 0)
         return false;
     pthread_attr_setstacksize(&attributes, PP_WORKER_STACK_BYTES);
-    const int error = pthread_create(id, &attributes, work, NULL);
+    const int error = pthread_create(id, &attributes, work, number);
     pthread_attr_destroy(&attributes);
     /* The small stack is refused if the application's thread-local data does not fit in it. */
-    return error == 0 || pthread_create(id, NULL, work, NULL) == 0;
+    return error == 0 || pthread_create(id, NULL, work, number) == 0;
+}
+
+static void start_workers(size_t threads)
+{
+    /* Workers inherit this mask, so the application's signals go to its own threads. */
+    const sigset_t blocked = asynchronous_signals();
+    sigset_t previous;
+    pthread_sigmask(SIG_BLOCK, &blocked, &previous);
+    while (crew.workers + 1 < threads && start_worker(crew.workers))
+        crew.workers++;
+    pthread_sigmask(SIG_SETMASK, &previous, NULL);
+    if (crew.attempted < threads)
+        crew.attempted = threads;
+}
+
+/* A new worker has the mask of its creator, which may be pinned. The first `placed` workers have
+ * been here before. */
+static void place_workers(const struct pp_affinity *affinity, size_t placed)
+{
+    if (!CPU_EQUAL_S(sizeof affinity->mask, affinity->mask, crew.affinity.mask))
+        placed = 0;
+    crew.affinity = *affinity;
+    for (size_t i = placed; i < crew.workers; i++)
+        (void)pthread_setaffinity_np(worker_ids[i], sizeof affinity->mask, affinity->mask);
+}
+
+/* With the pool's mutex held. */
+static void wake_all_workers(void)
+{
+    pool.posts++;
+    pthread_cond_broadcast(&pool.posted);
+    pthread_cond_broadcast(&pool.resized);
+}
+
+static void set_processors(size_t processors)
+{
+    if (pool.processors == processors)
+        return;
+    pthread_mutex_lock(&pool.mutex);
+    pool.processors = processors;
+    wake_all_workers();
+    pthread_mutex_unlock(&pool.mutex);
+}
+
+/* Reading /proc is a cancellation point, which no call of the library may be. */
+size_t pp_pool_count_processors(void)
+{
+    int cancel_state = 0;
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
+    struct pp_affinity affinity;
+    pp_find_affinity(&affinity);
+    const size_t quota = pp_cpu_quota();
+    crew.quota = quota;
+    pthread_setcancelstate(cancel_state, &cancel_state);
+    return pp_min(affinity.count, quota);
 }
 
 void pp_pool_prepare(size_t threads)
 {
     if (threads < 2)
         return;
+    int cancel_state = 0;
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
+    struct pp_affinity affinity;
+    pp_find_affinity(&affinity);
     pthread_mutex_lock(&crew.mutex);
-    /* Workers inherit this mask, so the application's signals go to its own threads. */
-    sigset_t all;
-    sigset_t previous;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &previous);
-    while (crew.workers + 1 < threads && start_worker(&worker_ids[crew.workers]))
-        crew.workers++;
-    pthread_sigmask(SIG_SETMASK, &previous, NULL);
-    if (crew.attempted < threads)
-        crew.attempted = threads;
+    set_processors(pp_min(affinity.count, crew.quota));
+    const size_t placed = crew.workers;
+    start_workers(threads);
+    place_workers(&affinity, placed);
     pthread_mutex_unlock(&crew.mutex);
+    pthread_setcancelstate(cancel_state, &cancel_state);
 }
 
 static void set_stopping(bool stopping)
 {
     pthread_mutex_lock(&pool.mutex);
     pool.stopping = stopping;
-    pool.posts++;
-    pthread_cond_broadcast(&pool.posted);
+    wake_all_workers();
     pthread_mutex_unlock(&pool.mutex);
 }
 
@@ -189,6 +274,7 @@ static void after_fork_in_child(void)
     pool.teams = NULL;
     pthread_cond_init(&pool.posted, NULL);
     pthread_cond_init(&pool.advanced, NULL);
+    pthread_cond_init(&pool.resized, NULL);
     after_fork();
 }
 
@@ -227,7 +313,7 @@ static void post(struct team *team)
     pool.teams = team;
     pool.posts++;
     pthread_mutex_unlock(&pool.mutex);
-    for (size_t woken = 1; woken < team->threads; woken++)
+    for (size_t woken = 1; woken < pp_min(team->threads, pool.processors); woken++)
         pthread_cond_signal(&pool.posted);
 }
 

@@ -11,7 +11,12 @@
 bool pp_pool_retain(void);
 void pp_pool_release(void);
 
-/* Starts the workers that a job of `threads` lacks, as far as the system allows. */
+/* How many threads the process can run at once, by its affinity masks and its CPU quota. The pool
+ * keeps to the quota found here, so every new context asks. */
+size_t pp_pool_count_processors(void);
+
+/* Starts the workers that a job of `threads` lacks, as far as the system allows, and gives all
+ * workers the processors that the process has now. */
 void pp_pool_prepare(size_t threads);
 
 /* `lane` is below the job's `threads`, and no two tasks of a job have the same one at once. */

@@ -9,6 +9,7 @@ enum {
     PP_HUGE_BLOCK_BYTES = 8 << 20, /* blocks this big ask for huge pages */
 
     PP_MAX_THREADS = 1024,
+    PP_ALWAYS_GRANTED_THREADS = 4,   /* so that a small machine can test work cut for several */
     PP_WORKER_STACK_BYTES = 1 << 20, /* mostly for the application's thread-local data */
     PP_SPINS = 512,                  /* before sleeping: about as long as a wake-up takes */
     PP_THREAD_BYTES = 512 << 10,     /* the least streaming work that pays for a thread */

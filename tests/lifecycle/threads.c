@@ -1,6 +1,7 @@
 /* Threads in a process where no other context keeps the pool alive. */
 #include "tests/lifecycle/handles.h"
 #include "tests/lifecycle/isolate.h"
+#include "tests/lifecycle/workers.h"
 #include "tests/support/process.h"
 
 #include <pthread.h>
@@ -118,6 +119,22 @@ static void test_signals(const struct backend *backend)
     MUST(parprim_table_destroy(table));
 }
 
+static void test_fault_handler(const struct backend *backend)
+{
+    static const int synchronous[] = {SIGBUS, SIGFPE, SIGILL, SIGSEGV, SIGSYS, SIGTRAP};
+    const struct backend own = with_new_context(backend);
+    if (default_threads() < 2) {
+        skip_isolated("workers need a second processor");
+    } else {
+        const struct lazy_scan seen = scan_lazy_pages(own.context, 2);
+        CHECK(seen.threads >= 2);
+        for (size_t i = 0; i < LENGTH(synchronous); i++)
+            CHECK(!sigismember(&seen.worker_mask, synchronous[i]));
+        CHECK(sigismember(&seen.worker_mask, SIGINT) && sigismember(&seen.worker_mask, SIGRTMIN));
+    }
+    MUST(parprim_context_destroy(own.context));
+}
+
 /* A scan this small has no workspace. Allocating, or checking, would take far longer than all the
  * rest of a cycle, so only some cycles do. */
 static void cycle_scans(const struct backend *backend, unsigned index)
@@ -174,6 +191,7 @@ int main(int argc, char **argv)
         {"threads race to start and end the pool", test_pool_races, ON_HOST},
         {"64 callers with a context each share one pool", test_many_contexts, ON_HOST},
         {"workers leave signals to the application", test_signals, ON_HOST},
+        {"workers run the application's fault handler", test_fault_handler, ON_HOST | NOT_QUICK},
         {"handles outlive their thread, and 16 threads cycle plans", test_handover, ON_BOTH},
     };
     return run_isolated(argc, argv, cases, LENGTH(cases));
