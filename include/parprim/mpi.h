@@ -2,7 +2,8 @@
  * parprim.h does not gather this header. Build with mpicc and `pkg-config parprim-mpi`.
  *
  * The rules of plan.h hold, but calls block: their inputs are read after the earlier work of
- * `stream`, and their outputs are complete on return. So none can be captured in a graph.
+ * `stream`, and their outputs are complete on return. So none can be captured in a graph. They
+ * neither return nor use up what the caller's other plans and tables have to report.
  *
  * Planning, running and destroying are collective. Each rank has its own context, `max_count`,
  * `count` and choice of PARPRIM_EXTERNAL_WORKSPACE, which every planner takes. The other arguments

@@ -109,6 +109,7 @@ static void allocate(struct pp_mpi_call *call, parprim_mpi_plan *plan)
             PP_MPI_LOCAL(call, parprim_plan_workspace_bytes(plan->inner[i], &bytes));
         plan->workspace_bytes = pp_max(plan->workspace_bytes, plan->inner_offset + bytes);
     }
+    PP_MPI_LOCAL(call, parprim_event_create(context, &plan->mark));
     PP_MPI_LOCAL(call,
                  parprim_alloc(context, &plan->notes, plan->notes_bytes, PARPRIM_MEMORY_PINNED));
     if (borrows_workspace(plan))
@@ -137,6 +138,7 @@ static void release(parprim_mpi_plan *plan)
     for (size_t i = 0; i < PP_LENGTH(blocks); i++)
         if (blocks[i])
             (void)parprim_free(plan->request.context, blocks[i]);
+    (void)parprim_event_destroy(plan->mark);
     for (size_t i = 0; i < PP_MPI_INNER_PLANS; i++)
         (void)parprim_plan_destroy(plan->inner[i]);
     if (mpi_is_running())
@@ -261,7 +263,10 @@ void pp_mpi_copy(struct pp_mpi_call *call, const parprim_mpi_plan *plan, void *t
         PP_MPI_LOCAL(call, parprim_copy(plan->request.context, to, from, bytes, call->stream));
 }
 
+/* parprim_synchronize() would return, and use up, the reports of the user's own plans and tables.
+ */
 void pp_mpi_wait(struct pp_mpi_call *call, const parprim_mpi_plan *plan)
 {
-    pp_mpi_note_status(call, parprim_synchronize(plan->request.context, call->stream));
+    pp_mpi_note_status(call, parprim_event_record(plan->mark, call->stream));
+    pp_mpi_note_status(call, parprim_event_synchronize(plan->mark));
 }

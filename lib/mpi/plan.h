@@ -46,6 +46,7 @@ struct parprim_mpi_plan {
     size_t notes_bytes;
     void *notes; /* pinned: the small tables of the plan's kind */
 
+    parprim_event *mark; /* what pp_mpi_wait() waits for */
     struct pp_mpi_route route;
     char description[PP_MPI_DESCRIPTION_BYTES];
 };
