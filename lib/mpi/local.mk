@@ -13,6 +13,7 @@ endif
 libppmpi_a_SOURCES = \
 	lib/mpi/call.c lib/mpi/call.h \
 	lib/mpi/check.c lib/mpi/check.h \
+	lib/mpi/cuda_aware.h \
 	lib/mpi/exchange.c \
 	lib/mpi/plan.c lib/mpi/plan.h \
 	lib/mpi/route.c lib/mpi/route.h \

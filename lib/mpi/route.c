@@ -2,26 +2,12 @@
  * `int`, so a share goes in chunks. */
 #include "lib/mpi/route.h"
 
+#include "lib/mpi/cuda_aware.h"
+
 #include <stdlib.h>
 #include <string.h>
 
-#ifdef OPEN_MPI
-#include <mpi-ext.h>
-#endif
-
 enum { DIRECT_CHUNK_BYTES = 1 << 30, STAGED_CHUNK_BYTES = 4 << 20, STAGED_CHUNKS = 4, TAG = 0 };
-
-static bool mpi_is_cuda_aware(void)
-{
-#if defined(OMPI_HAVE_MPI_EXT_CUDA)
-    return MPIX_Query_cuda_support() == 1;
-#elif defined(MPIX_GPU_SUPPORT_CUDA)
-    int supported = 0;
-    return MPIX_GPU_query_support(MPIX_GPU_SUPPORT_CUDA, &supported) == MPI_SUCCESS && supported;
-#else
-    return false;
-#endif
-}
 
 /* A number from the environment, or `usual` if the variable is unset or empty. */
 static size_t setting(struct pp_mpi_call *call, const char *variable, size_t least, size_t most,
@@ -43,7 +29,7 @@ void pp_mpi_open_route(struct pp_mpi_call *call, parprim_mpi_plan *plan)
     int device = PARPRIM_DEVICE_HOST;
     PP_MPI_LOCAL(call, parprim_context_device(plan->request.context, &device));
     route->is_staged = setting(call, "PARPRIM_MPI_STAGED", 0, 1, 0) ||
-                       (device != PARPRIM_DEVICE_HOST && !mpi_is_cuda_aware());
+                       (device != PARPRIM_DEVICE_HOST && !pp_mpi_is_cuda_aware());
     uint64_t chunk = setting(call, "PARPRIM_MPI_CHUNK_BYTES", 1, DIRECT_CHUNK_BYTES,
                              route->is_staged ? STAGED_CHUNK_BYTES : DIRECT_CHUNK_BYTES);
     pp_mpi_note_code(call,
