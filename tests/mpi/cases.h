@@ -36,6 +36,8 @@ void test_finite_identity(const struct backend *backend);
 void test_sort(const struct backend *backend);
 void test_exchange(const struct backend *backend);
 void test_chunks(const struct backend *backend);
+void test_cuda_switched_off(const struct backend *backend);
+void test_reports_of_others(const struct backend *backend);
 void test_refused_plans(const struct backend *backend);
 void test_refused_calls(const struct backend *backend);
 void test_failed_allocations(const struct backend *backend);

@@ -170,6 +170,31 @@ void test_failed_allocations(const struct backend *backend)
     conclude();
 }
 
+void test_reports_of_others(const struct backend *backend)
+{
+    struct small_sort small = create_small_sort(backend);
+    parprim_mpi_plan *plan = NULL;
+    parprim_table *table = NULL;
+    MUST(parprim_mpi_plan_sort(backend->context, &plan, WORLD, PARPRIM_U32, 0, COUNT, 0));
+
+    enum { CAPACITY = 1000, KEYS = 100 * CAPACITY };
+    uint32_t *keys = case_alloc(KEYS * sizeof *keys);
+    for (uint32_t i = 0; i < KEYS; i++)
+        keys[i] = i;
+    struct array array = array_create(backend, KEYS * sizeof *keys);
+    const void *on_device = array_put(&array, keys, KEYS * sizeof *keys, 0);
+    void *out = small.out.data;
+    MUST(parprim_table_create(backend->context, &table, PARPRIM_U32, PARPRIM_U32, CAPACITY, 0));
+    MUST(parprim_table_insert(table, on_device, on_device, KEYS, backend->stream));
+
+    MUST(parprim_mpi_sort(plan, out, NULL, small.in.data, NULL, COUNT, backend->stream));
+    CHECK_EQUAL(parprim_table_size(table, &(size_t){0}, backend->stream), PARPRIM_ERROR_FULL);
+    array_expect(&small.out, "keys_out", small.sorted, sizeof *small.sorted, COUNT, NULL);
+    MUST(parprim_table_destroy(table));
+    MUST(parprim_mpi_plan_destroy(plan));
+    conclude();
+}
+
 void test_lent_workspace(const struct backend *backend)
 {
     struct small_sort small = create_small_sort(backend);

@@ -10,6 +10,7 @@ endif
 
 tests_mpi_collectives_SOURCES = \
 	tests/mpi/cases.h \
+	tests/mpi/cuda_aware.c \
 	tests/mpi/failures.c \
 	tests/mpi/main.c \
 	tests/mpi/moves.c \

@@ -220,7 +220,9 @@ void test_chunks(const struct backend *backend)
         const char *description = "";
         MUST(parprim_mpi_plan_describe(rig.plan, &description));
         tap_note("%s", description);
-        CHECK((backend->is_gpu && !staged) || strstr(description, staged ? "staged" : "direct"));
+        const char *usual = backend->is_gpu ? getenv("PARPRIM_TEST_MPI_PATH") : "direct";
+        const char *expected = staged ? "staged" : usual;
+        CHECK(!expected || strstr(description, expected));
 
         sort_once(&rig, UNIFORM, EVEN);
         CHECK_EQUAL(traffic.longest_message, ranks > 1 ? CHUNK_BYTES : 0);
