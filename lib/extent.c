@@ -13,7 +13,7 @@ struct extent {
     const void *pointer;
     uint64_t generation;
     size_t room; /* from the pointer to its block's end, or NO_BLOCK */
-    bool is_reached;
+    bool in_own_block, is_reached;
 };
 
 static _Thread_local struct {
@@ -55,18 +55,16 @@ static size_t room_in(const parprim_context *context, const void *pointer)
     return block && offset < block->bytes ? block->bytes - offset : NO_BLOCK;
 }
 
-/* The addresses of a context that lost its device may be in use again. */
-static size_t find_room(const parprim_context *context, const void *pointer)
+static void locate(struct extent *extent, bool in_lost_contexts)
 {
     pp_lock_contexts();
-    size_t room = room_in(context, pointer);
-    for (const parprim_context *other = contexts; other && room == NO_BLOCK; other = other->next) {
-        room = other == context ? NO_BLOCK : room_in(other, pointer);
-        if (room != NO_BLOCK && pp_context_check(other) != PARPRIM_OK)
-            room = NO_BLOCK;
-    }
+    extent->room = room_in(extent->context, extent->pointer);
+    extent->in_own_block = extent->room != NO_BLOCK;
+    for (const parprim_context *other = contexts; other && extent->room == NO_BLOCK;
+         other = other->next)
+        if (other != extent->context && (in_lost_contexts || pp_context_check(other) == PARPRIM_OK))
+            extent->room = room_in(other, extent->pointer);
     pp_unlock_contexts();
-    return room;
 }
 
 static struct extent *extent_of(const parprim_context *context, const void *pointer)
@@ -76,12 +74,17 @@ static struct extent *extent_of(const parprim_context *context, const void *poin
         if (seen->pointer == pointer && seen->context == context && seen->generation == now)
             return seen;
     struct extent *oldest = &memo.recent[memo.next++ % PP_LENGTH(memo.recent)];
-    *oldest = (struct extent){context, pointer, now, find_room(context, pointer), false};
+    *oldest = (struct extent){context, pointer, .generation = now};
+    locate(oldest, true);
     return oldest;
 }
 
-static parprim_status check_room(const struct extent *extent, const char *name, size_t bytes)
+/* The addresses of a context that lost its device may be in use again. Asking each context costs
+ * time, so that is left until just before a refusal. */
+static parprim_status check_room(struct extent *extent, const char *name, size_t bytes)
 {
+    if (bytes > extent->room && !extent->in_own_block)
+        locate(extent, false);
     if (bytes <= extent->room)
         return PARPRIM_OK;
     return pp_fail(PARPRIM_ERROR_ARGUMENT,
@@ -97,7 +100,7 @@ parprim_status pp_check_extent(const parprim_context *context, const char *name,
     struct extent *extent = extent_of(context, pointer);
     if (!extent->is_reached) {
         PP_TRY(context->backend->check_reach(context, name, pointer));
-        extent->is_reached = extent->room != NO_BLOCK || context->device == PARPRIM_DEVICE_HOST;
+        extent->is_reached = extent->in_own_block || context->device == PARPRIM_DEVICE_HOST;
     }
     return check_room(extent, name, bytes);
 }

@@ -9,30 +9,12 @@
 #include <stdlib.h>
 
 #if HAVE_CUDA
-#include "tests/support/own_cuda.h"
-
-#include <stdatomic.h>
+#include "tests/support/gate.h"
 
 /* Libraries choose other kernels for small and large inputs. */
 static size_t size_of_turn(size_t turn)
 {
     return turn % 2 ? scaled(300007, 70001) : 1000;
-}
-
-/* Global mode makes the capture fail on any allocation, wait or use of the default stream. */
-static void begin_capture(void *stream)
-{
-    MUST_CUDA(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
-}
-
-static cudaGraphExec_t end_capture(void *stream)
-{
-    cudaGraph_t graph = NULL;
-    cudaGraphExec_t executable = NULL;
-    MUST_CUDA(cudaStreamEndCapture(stream, &graph));
-    MUST_CUDA(cudaGraphInstantiateWithFlags(&executable, graph, 0));
-    MUST_CUDA(cudaGraphDestroy(graph));
-    return executable;
 }
 
 static void run_job(void *argument)
@@ -95,28 +77,6 @@ static void test_graph_count_source(const struct backend *backend)
         }
         job_unplan(&job);
     }
-}
-
-/* Holds a stream back until it is opened, or until `seconds` pass, so that a call that waits for
- * the stream fails the case rather than hanging. It is static as it may outlive a failed case. */
-static struct {
-    atomic_bool open, passed;
-    _Atomic double deadline;
-} gate;
-
-static void CUDART_CB wait_at_gate(void *unused)
-{
-    (void)unused;
-    while (!gate.open && seconds_now() < gate.deadline)
-        sleep_milliseconds(1);
-    gate.passed = true;
-}
-
-static void close_gate(void *stream, double seconds)
-{
-    gate.open = gate.passed = false;
-    gate.deadline = seconds_now() + seconds;
-    MUST_CUDA(cudaLaunchHostFunc(stream, wait_at_gate, NULL));
 }
 
 /* The pause lets any step that escaped the stream run early, on poison. */

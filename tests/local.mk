@@ -7,6 +7,7 @@ tests_libsupport_la_SOURCES = \
 	tests/support/buffer.c tests/support/buffer.h \
 	tests/support/coding.c tests/support/coding.h \
 	tests/support/device.c tests/support/device.h \
+	tests/support/gate.h \
 	tests/support/inputs.c tests/support/inputs.h \
 	tests/support/lists.c tests/support/lists.h \
 	tests/support/model.c tests/support/model.h \
@@ -38,8 +39,8 @@ tests_libsupport_la_SOURCES = \
 	tests/support/workload_table.c \
 	tests/support/workload_text.c
 
-test_programs = tests/concurrency tests/context tests/cuda tests/huge tests/memory \
-	tests/scan tests/select tests/stream tests/text
+test_programs = tests/concurrency tests/context tests/cuda tests/guest tests/huge tests/memory \
+	tests/reports tests/scan tests/select tests/stream tests/text
 check_PROGRAMS += $(test_programs)
 TESTS += $(test_programs)
 
@@ -48,6 +49,7 @@ tests_concurrency_LDADD = $(test_libraries)
 tests_context_LDADD = $(test_libraries)
 tests_huge_LDADD = $(test_libraries)
 tests_memory_LDADD = $(test_libraries)
+tests_reports_LDADD = $(test_libraries)
 tests_scan_LDADD = $(test_libraries)
 tests_select_LDADD = $(test_libraries)
 tests_stream_LDADD = $(test_libraries)
@@ -73,7 +75,10 @@ tests_text_SOURCES = \
 	tests/strings/sort.c \
 	tests/strings/suffixes.c
 
-## This one calls CUDA itself, through a runtime of its own.
+## These call CUDA themselves, through a runtime of their own.
 tests_cuda_SOURCES = tests/cuda.c
 tests_cuda_CPPFLAGS = $(AM_CPPFLAGS) $(CUDA_CPPFLAGS)
 tests_cuda_LDADD = $(test_libraries) $(CUDART_LIBS)
+tests_guest_SOURCES = tests/guest.c
+tests_guest_CPPFLAGS = $(tests_cuda_CPPFLAGS)
+tests_guest_LDADD = $(tests_cuda_LDADD)

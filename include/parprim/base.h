@@ -119,4 +119,17 @@ PARPRIM_API const char *parprim_last_error(void);
 }
 #endif
 
+/* In C++, a call does not compile if it has a parprim_type where a width in bytes belongs. Macros
+ * see to that, as overloads would make each planner's address ambiguous. */
+#if defined(__cplusplus) && __cplusplus >= 201103L
+#define PARPRIM_CHECKS_WIDTHS 1
+extern "C++" {
+constexpr size_t parprim_width_in_bytes(size_t bytes)
+{
+    return bytes;
+}
+size_t parprim_width_in_bytes(parprim_type) = delete;
+}
+#endif
+
 #endif

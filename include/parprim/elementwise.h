@@ -69,4 +69,11 @@ PARPRIM_API parprim_status parprim_difference(parprim_plan *plan, void *out, con
 }
 #endif
 
+#ifdef PARPRIM_CHECKS_WIDTHS
+#define parprim_plan_fill(context, plan, bytes, ...)                                               \
+    parprim_plan_fill(context, plan, parprim_width_in_bytes(bytes), __VA_ARGS__)
+#define parprim_plan_reverse(context, plan, bytes, ...)                                            \
+    parprim_plan_reverse(context, plan, parprim_width_in_bytes(bytes), __VA_ARGS__)
+#endif
+
 #endif

@@ -90,4 +90,11 @@ PARPRIM_API parprim_status parprim_mpi_exchange(parprim_mpi_plan *plan, void *ke
 }
 #endif
 
+#ifdef PARPRIM_CHECKS_WIDTHS
+#define parprim_mpi_plan_sort(context, plan, comm, key, bytes, ...)                                \
+    parprim_mpi_plan_sort(context, plan, comm, key, parprim_width_in_bytes(bytes), __VA_ARGS__)
+#define parprim_mpi_plan_exchange(context, plan, comm, key, bytes, ...)                            \
+    parprim_mpi_plan_exchange(context, plan, comm, key, parprim_width_in_bytes(bytes), __VA_ARGS__)
+#endif
+
 #endif

@@ -74,4 +74,9 @@ PARPRIM_API parprim_status parprim_unique(parprim_plan *plan, void *out, void *r
 }
 #endif
 
+#ifdef PARPRIM_CHECKS_WIDTHS
+#define parprim_plan_select(context, plan, bytes, ...)                                             \
+    parprim_plan_select(context, plan, parprim_width_in_bytes(bytes), __VA_ARGS__)
+#endif
+
 #endif

@@ -161,4 +161,27 @@ PARPRIM_API parprim_status parprim_scatter(parprim_plan *plan, void *out, const 
 }
 #endif
 
+#ifdef PARPRIM_CHECKS_WIDTHS
+#define parprim_plan_sort(context, plan, key, bytes, ...)                                          \
+    parprim_plan_sort(context, plan, key, parprim_width_in_bytes(bytes), __VA_ARGS__)
+#define parprim_plan_sort_bits(context, plan, key, bytes, ...)                                     \
+    parprim_plan_sort_bits(context, plan, key, parprim_width_in_bytes(bytes), __VA_ARGS__)
+#define parprim_plan_sort_segments(context, plan, key, bytes, ...)                                 \
+    parprim_plan_sort_segments(context, plan, key, parprim_width_in_bytes(bytes), __VA_ARGS__)
+#define parprim_plan_sort_rows(context, plan, key, bytes, ...)                                     \
+    parprim_plan_sort_rows(context, plan, key, parprim_width_in_bytes(bytes), __VA_ARGS__)
+#define parprim_plan_top_k(context, plan, key, bytes, ...)                                         \
+    parprim_plan_top_k(context, plan, key, parprim_width_in_bytes(bytes), __VA_ARGS__)
+#define parprim_plan_multisplit(context, plan, key, bytes, ...)                                    \
+    parprim_plan_multisplit(context, plan, key, parprim_width_in_bytes(bytes), __VA_ARGS__)
+#define parprim_plan_multisplit_bits(context, plan, key, bytes, ...)                               \
+    parprim_plan_multisplit_bits(context, plan, key, parprim_width_in_bytes(bytes), __VA_ARGS__)
+#define parprim_plan_merge(context, plan, key, bytes, ...)                                         \
+    parprim_plan_merge(context, plan, key, parprim_width_in_bytes(bytes), __VA_ARGS__)
+#define parprim_plan_gather(context, plan, bytes, ...)                                             \
+    parprim_plan_gather(context, plan, parprim_width_in_bytes(bytes), __VA_ARGS__)
+#define parprim_plan_scatter(context, plan, bytes, ...)                                            \
+    parprim_plan_scatter(context, plan, parprim_width_in_bytes(bytes), __VA_ARGS__)
+#endif
+
 #endif

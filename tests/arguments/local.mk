@@ -2,12 +2,13 @@
 
 argument_programs = tests/arguments/core tests/arguments/sort_calls tests/arguments/sort_plans
 argument_programs += tests/arguments/select
-argument_programs += tests/arguments/elementwise
+argument_programs += tests/arguments/elementwise tests/arguments/blocks
 check_PROGRAMS += $(argument_programs)
 TESTS += $(argument_programs)
 
 sort_planner_sources = tests/arguments/planners.c tests/arguments/planners.h
 
+tests_arguments_blocks_LDADD = $(test_libraries)
 tests_arguments_core_LDADD = $(test_libraries)
 tests_arguments_select_LDADD = $(test_libraries)
 tests_arguments_elementwise_LDADD = $(test_libraries)

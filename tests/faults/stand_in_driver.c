@@ -147,7 +147,8 @@ static CUresult set_current(CUcontext context)
     if (context != selected)
         MAY_FAIL();
     stand_in.current = context;
-    return context == selected ? outcome(__func__, PARPRIM_OK) : CUDA_SUCCESS;
+    return context == selected && !displaced_primary() ? outcome(__func__, PARPRIM_OK)
+                                                       : CUDA_SUCCESS;
 }
 
 static CUresult get_current_device(CUdevice *device)

@@ -98,9 +98,9 @@ void test_growth_after_overflow(const struct backend *backend)
     CHECK_EQUAL(capacity, COUNT);
 
     MUST(parprim_table_number(table, ids.data, in, COUNT, backend->stream));
+    check_size(backend, table, COUNT, PARPRIM_ERROR_FULL);
     MUST(parprim_table_keys_of(table, back.data, ids.data, COUNT, backend->stream));
     array_expect(&back, "keys_out", keys, 4, COUNT, NULL);
-    check_size(backend, table, COUNT, PARPRIM_ERROR_FULL);
     check_size(backend, table, COUNT, PARPRIM_OK);
     REFUSED(parprim_table_rehash(table, COUNT - 1, 0, backend->stream), "capacity");
     MUST(parprim_table_destroy(table));

@@ -6,7 +6,6 @@ struct join {
     const struct type *key, *value;
     parprim_table *table;
     size_t capacity, universe, size, room, index_bytes;
-    bool overflowed;
     uint64_t random;
     /* Pairs count from 1, and pair p has the value scramble(p). */
     size_t *first, *last, *next;
@@ -21,7 +20,6 @@ static void forget_pairs(struct join *join)
 {
     memset(join->first, 0, join->room * sizeof *join->first);
     join->size = 0;
-    join->overflowed = false;
 }
 
 /* Low numbers are the commonest. */
@@ -38,7 +36,7 @@ static void insert_pairs(struct join *join, size_t count)
 {
     const size_t bytes = join->value->bytes;
     const void *keys = draw_keys(join, count, join->universe);
-    join->overflowed |= count > join->capacity - join->size;
+    const bool overflows = count > join->capacity - join->size;
     for (size_t i = 0; i < count && join->size < join->capacity; i++) {
         const size_t number = join->numbers[i], pair = ++join->size;
         *(join->first[number] ? &join->next[join->last[number]] : &join->first[number]) = pair;
@@ -49,6 +47,8 @@ static void insert_pairs(struct join *join, size_t count)
     MUST(parprim_table_insert(join->table, keys,
                               array_put(&join->values_array, join->values, count * bytes, bytes),
                               count, join->backend->stream));
+    if (overflows)
+        check_size(join->backend, join->table, join->size, PARPRIM_ERROR_FULL);
 }
 
 static void count_matches(struct join *join, size_t count)
@@ -114,9 +114,7 @@ static void check_pairs(struct join *join)
                 scramble(scramble(numbered_key(key, number)) + (scramble(pair) & value->ones));
     CHECK_EQUAL(difference, 0);
     array_expect(&join->count_array, "count_out", &(uint64_t){join->size}, 8, 1, NULL);
-    check_size(join->backend, join->table, join->size,
-               join->overflowed ? PARPRIM_ERROR_FULL : PARPRIM_OK);
-    join->overflowed = false;
+    check_size(join->backend, join->table, join->size, PARPRIM_OK);
 }
 
 static size_t any_count(struct join *join, size_t most)

@@ -285,8 +285,6 @@ static void overfill(struct model *model, size_t excess, bool accumulate)
     model_insert(model);
     model_add_range(model, capacity / 2, capacity - capacity / 2 + excess);
     model_overfill(model, accumulate);
-    model_check_size(model, PARPRIM_ERROR_FULL);
-    CHECK(strstr(parprim_last_error(), "parprim_table_size") != NULL);
     /* FULL comes once, misses return, and stored keys can still change. */
     model_check(model);
     model_add_range(model, 0, capacity / 2);
@@ -392,7 +390,7 @@ static void test_entries(const struct backend *backend)
         MUST(parprim_table_entries(model.table, keys, NULL, NULL, SIZE, backend->stream));
         MUST(parprim_table_erase(model.table, keys, SIZE, backend->stream));
         model.size = 0;
-        model_check_size(&model, PARPRIM_OK);
+        model_check_size(&model);
     }
     model_close(&model);
 }

@@ -34,4 +34,24 @@ for header in $(cd "$abs_top_srcdir/include" && echo parprim.h parprim/*.h cudpp
         check "$header" stands_alone "$header"
     fi
 done
+
+# plans_with WIDTH CALL: compiles the call as C++, with WIDTH for the word "width" in it.
+plans_with() {
+    printf '#include <parprim.h>\nint f(parprim_context *c, parprim_plan **p) { return %s; }\n' "$2" |
+        compile $CXX -xc++ -std=c++11 -fsyntax-only -Dwidth="$1"
+}
+
+needs_width() {
+    plans_with 4 "$1" && plans_with 'sizeof(int)' "$1" && ! plans_with PARPRIM_U32 "$1"
+}
+
+# A call of each planner that takes a width, made from its declaration.
+cat "$abs_top_srcdir"/include/parprim/*.h | tr -s ' \n' ' ' |
+    grep -oE 'parprim_plan_[a-z_]+\(parprim_context[^)]*_bytes[^)]*\)' |
+    sed -E 's/parprim_context [^,]*, [^,]*/c, p/; s/parprim_type key/PARPRIM_U32/
+            s/size_t [a-z]+_bytes/width/; s/(size_t|unsigned) [a-z_]+/1/g' >"$scratch/calls"
+check "the planners that take a width are found" grep -q parprim_plan_scatter "$scratch/calls"
+while read -r call; do
+    check "in C++, ${call%%(*} refuses a type for a width" needs_width "$call"
+done <"$scratch/calls"
 done_testing

@@ -1,6 +1,8 @@
 /* A table beside a model of it. */
 #include "tests/support/model.h"
 
+#include "tests/support/refusal.h"
+
 #include "tests/support/random.h"
 #include "tests/support/reference.h"
 
@@ -255,6 +257,9 @@ void model_tally(struct model *model)
 void model_overfill(struct model *model, bool accumulate)
 {
     send_pairs(model, accumulate && !model->shape.is_set, PARPRIM_SUM);
+    size_t size = 0;
+    FAILS(parprim_table_size(model->table, &size, model->backend->stream), PARPRIM_ERROR_FULL,
+          "capacity");
     send_find(model, true, true);
     const void *values = array_get(&model->values_array, "values_out");
     const uint8_t *found = array_get(&model->found_array, "found_out");
@@ -315,11 +320,11 @@ void model_clear(struct model *model)
     forget_all(model);
 }
 
-void model_check_size(struct model *model, parprim_status expected)
+void model_check_size(struct model *model)
 {
     size_t size = SIZE_MAX;
     label(model, "size");
-    CHECK_EQUAL(parprim_table_size(model->table, &size, model->backend->stream), expected);
+    CHECK_EQUAL(parprim_table_size(model->table, &size, model->backend->stream), PARPRIM_OK);
     CHECK_EQUAL(size, model->size);
 }
 
@@ -388,7 +393,7 @@ void model_check_entries(struct model *model, size_t out_capacity, bool want_key
 
 void model_check(struct model *model)
 {
-    model_check_size(model, PARPRIM_OK);
+    model_check_size(model);
     model_check_entries(model, model->universe, true, true);
     model_add_range(model, 0, model->universe);
     model_find(model, true, true);

@@ -58,12 +58,13 @@ void model_tally(struct model *model);
 void model_erase(struct model *model);
 void model_find(struct model *model, bool want_values, bool want_found);
 
-/* Inserts, or accumulates sums of, distinct new keys that do not all fit, and learns which did. */
+/* Inserts, or accumulates sums of, distinct new keys that do not all fit, takes the report of
+ * the overflow, and learns which did. */
 void model_overfill(struct model *model, bool accumulate);
 
 void model_rehash(struct model *model, size_t capacity);
 void model_clear(struct model *model);
-void model_check_size(struct model *model, parprim_status expected);
+void model_check_size(struct model *model);
 void model_check_entries(struct model *model, size_t out_capacity, bool want_keys,
                          bool want_values);
 

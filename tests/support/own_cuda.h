@@ -15,6 +15,22 @@ static inline void must_cuda(cudaError_t error, const char *file, int line, cons
 
 #define MUST_CUDA(call) must_cuda(call, __FILE__, __LINE__, #call)
 
+/* Global mode makes the capture fail on any allocation, wait or use of the default stream. */
+static inline void begin_capture(void *stream)
+{
+    MUST_CUDA(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
+}
+
+static inline cudaGraphExec_t end_capture(void *stream)
+{
+    cudaGraph_t graph = NULL;
+    cudaGraphExec_t executable = NULL;
+    MUST_CUDA(cudaStreamEndCapture(stream, &graph));
+    MUST_CUDA(cudaGraphInstantiateWithFlags(&executable, graph, 0));
+    MUST_CUDA(cudaGraphDestroy(graph));
+    return executable;
+}
+
 union driver_call {
     void *symbol;
     int (*get_current)(void **context);

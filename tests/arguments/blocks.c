@@ -1,0 +1,102 @@
+/* Arrays that run past the end of their parprim_alloc() block. */
+#include "tests/support/refusal.h"
+
+#include <string.h>
+
+enum { COUNT = 4, BYTES = 4 * COUNT };
+
+static uint32_t *block_of(const struct backend *backend, size_t bytes, parprim_memory kind)
+{
+    static const uint32_t zeros[2 * COUNT];
+    void *block = NULL;
+    MUST(parprim_alloc(backend->context, &block, bytes, kind));
+    MUST(parprim_copy(backend->context, block, zeros, bytes, backend->stream));
+    return block;
+}
+
+static uint32_t *block(const struct backend *backend)
+{
+    return block_of(backend, BYTES, PARPRIM_MEMORY_DEVICE);
+}
+
+static void test_type_as_width(const struct backend *backend)
+{
+    uint32_t *keys = block(backend), *values = block(backend);
+    parprim_plan *plan = NULL;
+    MUST(parprim_plan_sort(backend->context, &plan, PARPRIM_U32, PARPRIM_U32, COUNT, 0));
+    REFUSED(parprim_sort(plan, keys, values, keys, values, COUNT, backend->stream), "values_out");
+    CHECK(strstr(parprim_last_error(), "needs 20 bytes") != NULL);
+    MUST(parprim_plan_destroy(plan));
+}
+
+static void test_ends(const struct backend *backend)
+{
+    void *stream = backend->stream;
+    uint32_t on_stack[COUNT + 1] = {0};
+    parprim_plan *scan = NULL;
+    parprim_table *set = NULL;
+    MUST(parprim_plan_scan(backend->context, &scan, PARPRIM_U32, PARPRIM_SUM, COUNT + 1, 0));
+    MUST(parprim_table_create_set(backend->context, &set, PARPRIM_U64, COUNT, 0));
+    for (parprim_memory kind = 0; kind <= PARPRIM_MEMORY_UNIFIED; kind++) {
+        uint32_t *data = block_of(backend, BYTES, kind);
+        uint32_t *longer = block_of(backend, BYTES + 4, kind);
+        MUST(parprim_scan(scan, longer + 1, data, COUNT, stream));
+        REFUSED(parprim_scan(scan, longer, data, COUNT + 1, stream), "in");
+        REFUSED(parprim_scan(scan, longer + 2, data, COUNT, stream), "out");
+        REFUSED(parprim_table_insert(set, data, NULL, COUNT, stream), "keys");
+        REFUSED(parprim_copy(backend->context, data, on_stack, BYTES + 1, stream), "to");
+        REFUSED(parprim_copy(backend->context, on_stack, data + 1, BYTES, stream), "from");
+
+        /* The next blocks may well get these addresses, with the other size. */
+        MUST(parprim_free(backend->context, data));
+        MUST(parprim_free(backend->context, longer));
+        longer = block_of(backend, BYTES + 4, kind);
+        MUST(parprim_scan(scan, longer, longer, COUNT + 1, stream));
+    }
+    MUST(parprim_table_destroy(set));
+    MUST(parprim_plan_destroy(scan));
+}
+
+static void test_other_context(const struct backend *backend)
+{
+    uint32_t *data = block(backend);
+    parprim_context *other = NULL;
+    parprim_plan *scan = NULL;
+    MUST(parprim_context_create(&other, backend->device));
+    MUST(parprim_plan_scan(other, &scan, PARPRIM_U32, PARPRIM_SUM, COUNT + 1, 0));
+    REFUSED(parprim_scan(scan, data, data, COUNT + 1, backend->stream), "block");
+    MUST(parprim_plan_destroy(scan));
+    MUST(parprim_context_destroy(other));
+}
+
+/* The blocks are far enough apart that the stated lengths do not overlap. */
+static void test_bounds(const struct backend *backend)
+{
+    void *stream = backend->stream;
+    uint32_t *data = block(backend), *indices = block(backend), *out = block(backend);
+    const uint64_t *zero = (const uint64_t *)block(backend);
+    parprim_plan *scan = NULL, *gather = NULL;
+    parprim_table *set = NULL;
+    MUST(parprim_plan_scan(backend->context, &scan, PARPRIM_U32, PARPRIM_SUM, COUNT + 1, 0));
+    MUST(parprim_plan_gather(backend->context, &gather, 4, COUNT + 1, 0));
+    MUST(parprim_table_create_set(backend->context, &set, PARPRIM_U32, COUNT, 0));
+    MUST(parprim_plan_set_count_source(scan, zero));
+    MUST(parprim_scan(scan, data, data, COUNT + 1, stream));
+    MUST(parprim_gather(gather, out, data, indices, COUNT, COUNT + 1, stream));
+    REFUSED(parprim_gather(gather, out, data, indices, COUNT + 1, COUNT, stream), "out");
+    MUST(parprim_table_entries(set, out, NULL, NULL, COUNT + 1, stream));
+    MUST(parprim_table_destroy(set));
+    MUST(parprim_plan_destroy(gather));
+    MUST(parprim_plan_destroy(scan));
+}
+
+int main(int argc, char **argv)
+{
+    static const struct test_case cases[] = {
+        {"a type where a width belongs", test_type_as_width, ON_BOTH},
+        {"arrays that end with their block, and just past it", test_ends, ON_BOTH},
+        {"another context's block", test_other_context, ON_BOTH},
+        {"lengths that only bound what is used", test_bounds, ON_BOTH},
+    };
+    return run_suite(argc, argv, cases, LENGTH(cases));
+}
