@@ -1,7 +1,7 @@
 dnl Finding a CUDA toolkit, a host compiler that it accepts, and the GPU targets.
 
 m4_define([PP_CUDA_OLDEST], [11.8])
-m4_define([PP_CUDA_NEWEST], [13.2])
+m4_define([PP_CUDA_NEWEST], [13.5])
 
 dnl PP_CUDA: sets pp_cuda (yes or no) and pp_cuda_remark for the summary, and all that the makefiles
 dnl and config.h say about CUDA.
