@@ -57,7 +57,7 @@ sealed-cudpp.lo sealed-cudpp_hash.lo sealed-mpi.lo: sealed-%.lo: libpp%.a
 	$(AM_V_at)$(write_libtool_object)
 
 ## libtool's current:revision:age, for libparprim-mpi too. doc/packaging.md says how a release moves it.
-abi_version = 1:0:0
+abi_version = 2:0:1
 
 lib_LTLIBRARIES = libparprim.la
 libparprim_la_SOURCES =

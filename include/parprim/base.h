@@ -19,7 +19,7 @@ extern "C" {
 
 /* The release that these headers belong to. */
 #define PARPRIM_VERSION_MAJOR 1
-#define PARPRIM_VERSION_MINOR 0
+#define PARPRIM_VERSION_MINOR 1
 #define PARPRIM_VERSION_PATCH 0
 
 /* The result of every call that can fail. parprim_last_error() gives the details. */
@@ -98,7 +98,7 @@ typedef struct parprim_plan parprim_plan;
 typedef struct parprim_table parprim_table;
 typedef struct parprim_event parprim_event;
 
-/* The release of the library that is loaded, such as "1.0.0". */
+/* The release of the library that is loaded, such as "1.1.0". */
 PARPRIM_API const char *parprim_version(void);
 
 /* The enumerator's name, such as "PARPRIM_ERROR_FULL". Never NULL. */
