@@ -180,11 +180,22 @@ CUDA_PTX=${pp_targets#*/}
 AC_MSG_RESULT([machine code ${CUDA_MACHINE_CODE:-none}, PTX $CUDA_PTX])
 ])
 
-dnl PP_NVTX: defines HAVE_NVTX. Version 3 is headers alone, and adds no library.
+dnl PP_NVTX: defines HAVE_NVTX. Version 3 is headers alone, and adds no library. It is NVIDIA's code,
+dnl which a build without CUDA does not take unasked.
 AC_DEFUN([PP_NVTX], [
-pp_saved_cppflags=$CPPFLAGS
-CPPFLAGS="$CUDA_CPPFLAGS $CPPFLAGS"
-AC_CHECK_HEADER([nvtx3/nvToolsExt.h], [pp_nvtx=yes HAVE_NVTX=1], [pp_nvtx=no HAVE_NVTX=0], [ ])
-CPPFLAGS=$pp_saved_cppflags
-AC_DEFINE_UNQUOTED([HAVE_NVTX], [$HAVE_NVTX], [1 if <nvtx3/nvToolsExt.h> exists, else 0.])
+AC_ARG_WITH([nvtx],
+    [AS_HELP_STRING([--without-nvtx],
+        [leave out the NVTX ranges for profilers; --with-nvtx requires them @<:@default: with the
+         CUDA back end, if their header is installed@:>@])],
+    [], [with_nvtx=auto])
+pp_nvtx=no HAVE_NVTX=0
+AS_CASE([$with_nvtx:$pp_cuda], [no:* | auto:no], [], [auto:yes | yes:*], [
+    pp_saved_cppflags=$CPPFLAGS
+    CPPFLAGS="$CUDA_CPPFLAGS $CPPFLAGS"
+    AC_CHECK_HEADER([nvtx3/nvToolsExt.h], [pp_nvtx=yes HAVE_NVTX=1], [], [ ])
+    CPPFLAGS=$pp_saved_cppflags
+], [AC_MSG_ERROR([--with-nvtx takes no directory: name that with CPPFLAGS=-IDIR])])
+AS_IF([test $with_nvtx:$pp_nvtx = yes:no],
+      [AC_MSG_ERROR([<nvtx3/nvToolsExt.h> was not found: give CPPFLAGS=-IDIR, or --without-nvtx])])
+AC_DEFINE_UNQUOTED([HAVE_NVTX], [$HAVE_NVTX], [1 if calls are marked as NVTX ranges, else 0.])
 ])

@@ -62,6 +62,17 @@ without_cuda() {
     configure --without-cuda CUDA_HOME="$scratch/good" && says 'CPU only' && defines 'HAVE_CUDA 0'
 }
 
+# has_nvtx 0|1 ARGUMENT...: with its header on the include path.
+has_nvtx() {
+    expected=$1
+    shift
+    configure CPPFLAGS="-I$scratch/nvtx" "$@" && defines "HAVE_NVTX $expected"
+}
+
+refuses_nvtx() {
+    ! configure --with-nvtx CPPFLAGS="-I$scratch/broken-nvtx" && says 'nvToolsExt.h> was not found'
+}
+
 # All but the libraries and programs, so it needs no build.
 installed_files() {
     make -s DESTDIR="$PWD/root" install-data && find root -type f
@@ -127,9 +138,16 @@ toolkit partial 12.4
 ar d "$scratch/partial/lib/libcudart_static.a" cudart.o
 toolkit mixed 12.4
 echo 12.6 >"$scratch/mixed/version"
+mkdir -p "$scratch/nvtx/nvtx3" "$scratch/broken-nvtx/nvtx3"
+: >"$scratch/nvtx/nvtx3/nvToolsExt.h"
+echo '#error This hides any that the machine has' >"$scratch/broken-nvtx/nvtx3/nvToolsExt.h"
 
 check "no toolkit: the CPU alone" no_toolkit
 check "--without-cuda ignores a toolkit" without_cuda
+check "a CUDA build has NVTX" has_nvtx 1 --with-cuda="$scratch/good"
+check "--without-nvtx leaves it out" has_nvtx 0 --with-cuda="$scratch/good" --without-nvtx
+check "--without-cuda leaves it out" has_nvtx 0 --without-cuda
+check "--with-nvtx needs its header" refuses_nvtx
 check "the CUDPP layer is there by default" with_cudpp
 check "--disable-cudpp leaves it out" without_cudpp
 check "CUDA_HOME comes before PATH" by_cuda_home
