@@ -87,7 +87,7 @@ for pp_path in $CUDA_HOME $CUDA_PATH $pp_on_path $pp_prefixes; do
 done
 ])
 
-dnl Each of the next three examines $pp_nvcc, and sets pp_fault to what is wrong with it, if anything.
+dnl Each step of the search examines $pp_nvcc, and sets pp_fault to what is wrong with it, if anything.
 
 AC_DEFUN([_PP_CUDA_VERSION], [
 CUDA_VERSION=`"$pp_nvcc" --version 2>&AS_MESSAGE_LOG_FD | sed -n ['s/.*release \([0-9]*\.[0-9]*\).*/\1/p']`
@@ -98,7 +98,8 @@ AS_IF([test -z "$CUDA_VERSION"], [pp_fault="is missing or does not run."],
 
 dnl The probe includes the C++ library, as nvcc can accept a compiler yet fail on its headers.
 AC_DEFUN([_PP_CUDA_HOST_COMPILER], [
-cat >conftest.cu <<'END'
+cat >conftest.cu <<END
+_PP_CUDA_OWN_HEADERS
 #include <functional>
 #include <tuple>
 __global__ void probe(int *out) { *out = 1; }
@@ -106,6 +107,7 @@ END
 pp_hosts=${CUDAHOSTCXX:-"$CXX g++ `seq -f g++-%g 20 -1 7` clang++ `seq -f clang++-%g 25 -1 7`"}
 pp_tried=
 pp_host=
+: >conftest.said
 for pp_cxx in $pp_hosts; do
     AS_CASE([" $pp_tried "], [*" $pp_cxx "*], [continue])
 dnl This also drops the options and launchers that CXX may hold: nvcc takes one program.
@@ -113,20 +115,39 @@ dnl This also drops the options and launchers that CXX may hold: nvcc takes one 
     pp_tried="$pp_tried $pp_cxx"
     AS_IF([_PP_CUDA_TRY([$pp_cxx])], [pp_host=$pp_cxx; break])
 done
-AS_IF([test -z "$pp_host"], [
-    pp_fault="accepts no C++ compiler; config.log says why. Tried:${pp_tried:- none is installed}.
-  Install a g++ that CUDA $CUDA_VERSION supports, or name one with CUDAHOSTCXX=PROGRAM."
-], [
+cat conftest.said >&AS_MESSAGE_LOG_FD
+AS_IF([test -z "$pp_host"], [_PP_CUDA_BLAME_COMPILERS], [
 dnl objcopy cannot make GCC's "unique" symbols local. Clang has neither them nor the flag.
     CUDA_HOST_FLAGS=
     "$pp_host" -Werror -fno-gnu-unique -E -x c++ /dev/null >/dev/null 2>&1 && CUDA_HOST_FLAGS=-fno-gnu-unique
 ])
-rm -f conftest.cu conftest.o
+rm -f conftest.cu conftest.o conftest.said
 ])
+
+dnl Sets pp_fault once every compiler has failed, which need not be their fault.
+AC_DEFUN([_PP_CUDA_BLAME_COMPILERS], [
+pp_first_error=`sed -n '/error\|fatal\|unsupported/{s/^/\n  The first error: /p;q;}' conftest.said`
+AS_IF([grep -q 'belong to another toolkit' conftest.said], [
+    pp_fault="finds another toolkit's headers before its runtime's headers.
+  Take those off the compiler's path, such as /usr/local/include or CPATH, or use that toolkit."
+], [test "$cross_compiling" = yes], [
+    pp_fault="cannot compile for $host. Tried:${pp_tried:- no C++ compiler is installed}.$pp_first_error
+  It needs the toolkit's files for $host_cpu, and a C++ cross compiler in CUDAHOSTCXX=PROGRAM."
+], [
+    pp_fault="accepts no C++ compiler. Tried:${pp_tried:- none is installed}.$pp_first_error
+  Install a g++ that CUDA $CUDA_VERSION supports, or name one with CUDAHOSTCXX=PROGRAM."
+])
+])
+
+dnl Comparing versions catches another toolkit's files on the default paths.
+m4_define([_PP_CUDA_OWN_HEADERS], [[#include <cuda_runtime_api.h>
+#if CUDART_VERSION / 10 != ${CUDA_VERSION%.*} * 100 + ${CUDA_VERSION#*.}
+#error These headers belong to another toolkit.
+#endif]])
 
 AC_DEFUN([_PP_CUDA_TRY], [dnl
 AS_ECHO(["$pp_nvcc -ccbin $1 -std=c++17 $NVCCFLAGS -c conftest.cu"]) >&AS_MESSAGE_LOG_FD &&
-"$pp_nvcc" -ccbin "$1" -std=c++17 $NVCCFLAGS -c conftest.cu -o conftest.o >&AS_MESSAGE_LOG_FD 2>&1])
+"$pp_nvcc" -ccbin "$1" -std=c++17 $NVCCFLAGS -c conftest.cu -o conftest.o >>conftest.said 2>&1])
 
 dnl Toolkits come in three layouts, and only nvcc knows which is its own. A distribution's toolkit
 dnl may name no directory, as its files are on the compiler's default paths.
@@ -144,22 +165,31 @@ for pp_word in `AS_ECHO(["$pp_settings"]) | sed -n 's/^.. LIBRARIES=//p'`; do
     AS_IF([test -f "$pp_dir/libcudart_static.a"], [CUDART_ARCHIVE=$pp_dir/libcudart_static.a; break])
 done
 
-dnl Comparing versions catches another toolkit's files on the default paths.
 pp_saved_cppflags=$CPPFLAGS
 pp_saved_libs=$LIBS
 CPPFLAGS="$CUDA_CPPFLAGS $CPPFLAGS"
 LIBS="$CUDART_ARCHIVE -lrt -ldl -lpthread $LIBS"
 AC_LINK_IFELSE([AC_LANG_PROGRAM([[
 #include <cuda.h>
-#include <cuda_runtime_api.h>
-#if CUDART_VERSION / 10 != ${CUDA_VERSION%.*} * 100 + ${CUDA_VERSION#*.}
-#error These headers belong to another toolkit.
-#endif]], [[int count; return cudaGetDeviceCount(&count);]])], [],
+]_PP_CUDA_OWN_HEADERS], [[int count; return cudaGetDeviceCount(&count);]])], [],
     [pp_fault="lacks its runtime's headers or libcudart_static.a; config.log says which.
   Install the development and static packages of the CUDA $CUDA_VERSION runtime."])
 CPPFLAGS=$pp_saved_cppflags
 LIBS=$pp_saved_libs
+AS_IF([test -n "$pp_fault"], [_PP_CUDA_BLAME_PROCESSOR])
 ])
+
+dnl Replaces pp_fault if the runtime is there, but for another processor than the C compiler's.
+AC_DEFUN([_PP_CUDA_BLAME_PROCESSOR], [
+AC_LINK_IFELSE([AC_LANG_PROGRAM()], [
+    pp_ours=_PP_PROCESSOR_OF([conftest$EXEEXT])
+    pp_theirs=_PP_PROCESSOR_OF(["$CUDART_ARCHIVE"])
+    AS_IF([test -n "$pp_theirs" && test "$pp_theirs" != "$pp_ours"], [
+        pp_fault="has its runtime for $pp_theirs, but this build is for $pp_ours.
+  It needs a toolkit for that processor, and to cross-compile, a C++ cross compiler in CUDAHOSTCXX=PROGRAM."])])
+])
+
+m4_define([_PP_PROCESSOR_OF], [`readelf -h $1 2>/dev/null | sed -n '/Machine:/{s/.*: *//p;q;}'`])
 
 dnl Sets CUDA_MACHINE_CODE and CUDA_PTX from --with-cuda-arch.
 AC_DEFUN([_PP_CUDA_TARGETS], [

@@ -120,6 +120,11 @@ refuses() {
     ! configure "$@" && says "$reason" 'Give --with-cuda=DIR.*--without-cuda'
 }
 
+# blames_only PATTERN ARGUMENT...: gives no advice to install what is there already.
+blames_only() {
+    refuses "$@" && ! says '  Install '
+}
+
 refuses_target() {
     ! configure --with-cuda="$scratch/good" --with-cuda-arch=120 && says 'choose from 70 75 80 86 90'
 }
@@ -138,6 +143,10 @@ toolkit partial 12.4
 ar d "$scratch/partial/lib/libcudart_static.a" cudart.o
 toolkit mixed 12.4
 echo 12.6 >"$scratch/mixed/version"
+toolkit foreign 12.4
+# The header's e_machine becomes that of SPARC V9.
+printf '\053\0' | dd of="$scratch/foreign/cudart.o" bs=1 seek=18 conv=notrunc 2>/dev/null
+ar r "$scratch/foreign/lib/libcudart_static.a" "$scratch/foreign/cudart.o"
 mkdir -p "$scratch/nvtx/nvtx3" "$scratch/broken-nvtx/nvtx3"
 : >"$scratch/nvtx/nvtx3/nvToolsExt.h"
 echo '#error This hides any that the machine has' >"$scratch/broken-nvtx/nvtx3/nvToolsExt.h"
@@ -159,9 +168,11 @@ check "a wrong directory" refuses 'absent/bin/nvcc is missing' --with-cuda="$scr
 check "too old" refuses 'CUDA 11.7, which is too old' --with-cuda="$scratch/old"
 check "too old, and found unasked" refuses 'too old' CUDA_HOME="$scratch/old"
 check "no host compiler" refuses 'CUDAHOSTCXX=' --with-cuda="$scratch/hostless"
+check "nvcc's own words are given" refuses 'error: unsupported GNU' --with-cuda="$scratch/hostless"
 check "CUDAHOSTCXX is obeyed" refuses 'Tried: g++\.' --with-cuda="$scratch/fussy" CUDAHOSTCXX=g++
 check "no static runtime" refuses libcudart_static.a --with-cuda="$scratch/partial"
-check "another version's headers" refuses "runtime's headers" --with-cuda="$scratch/mixed"
+check "another version's headers" blames_only "another toolkit's headers" --with-cuda="$scratch/mixed"
+check "another processor's runtime" blames_only 'runtime for Sparc' --with-cuda="$scratch/foreign"
 check "an unknown GPU target" refuses_target
 check "--with-mpi needs an MPI" refuses_mpi
 done_testing
