@@ -26,17 +26,26 @@ for pp_flag in -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wundef -Wvla; 
 done
 ])
 
+dnl _PP_IF_PARTIAL_LINK(FLAGS, IF-IT-WORKS, IF-NOT): with FLAGS after SEAL_FLAGS.
+AC_DEFUN([_PP_IF_PARTIAL_LINK], [
+echo 'int pp_probe = 1;' >conftest.c
+AS_IF([$CC $SEAL_FLAGS $1 -r -nostdlib conftest.c -o conftest.out 2>&AS_MESSAGE_LOG_FD], [$2], [$3])
+rm -f conftest.c conftest.out
+])
+
 dnl PP_SEALING: the tools and flags that build-aux/library.mk links the library with.
 AC_DEFUN([PP_SEALING], [
 AC_CHECK_TOOL([OBJCOPY], [objcopy])
 AS_IF([test -z "$OBJCOPY"], [AC_MSG_ERROR([objcopy is missing: install binutils])])
 
+dnl gold and lld 14 cannot dissolve COMDAT groups, so the partial link takes GNU ld, which comes with
+dnl objcopy. Every other link keeps the user's linker.
+AC_SUBST([SEAL_FLAGS], ["-fuse-ld=bfd -Wl,--force-group-allocation"])
+_PP_IF_PARTIAL_LINK([], [],
+    [AC_MSG_ERROR([$CC cannot make a partial link with ld.bfd: install GNU binutils 2.29 or newer])])
+
 dnl Under -flto, GCC's partial link would otherwise emit bytecode, which objcopy cannot edit.
-AC_SUBST([SEAL_FLAGS], [])
-AC_COMPILE_IFELSE([AC_LANG_PROGRAM()], [
-    $CC -Werror -r -nostdlib -flinker-output=nolto-rel conftest.$OBJEXT -o conftest.out 2>&AS_MESSAGE_LOG_FD &&
-        SEAL_FLAGS=-flinker-output=nolto-rel
-    rm -f conftest.out])
+_PP_IF_PARTIAL_LINK([-Werror -flinker-output=nolto-rel], [SEAL_FLAGS="$SEAL_FLAGS -flinker-output=nolto-rel"])
 
 dnl Clang leaves a sanitizer's runtime for the program to supply.
 AC_SUBST([NO_UNDEFINED_LDFLAGS], [])

@@ -28,10 +28,12 @@ mangled() {
 declared cudpp | sort >"$scratch/cudpp"
 { declared cudpp_hash && mangled && echo CUDPP_HASH_KEY_NOT_FOUND; } | sort >"$scratch/cudpp_hash"
 
-# exports NAME COUNT SUFFIX NM-OPTION. AddressSanitizer adds a name for exported data.
+# exports NAME COUNT SUFFIX NM-OPTION. AddressSanitizer adds a name for exported data, and gold
+# those of the segments' ends.
 exports() {
     [ "$(wc -l <"$scratch/$1")" -eq "$2" ] &&
-        $NM "$4" --defined-only "$libs/lib$1.$3" | awk 'NF == 3 && $3 !~ /^__odr_asan/ { print $3 }' |
+        $NM "$4" --defined-only "$libs/lib$1.$3" |
+        awk 'NF == 3 && $3 !~ /^(__odr_asan|(__bss_start|_edata|_end)$)/ { print $3 }' |
         sort | diff -u "$scratch/$1" -
 }
 

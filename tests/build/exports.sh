@@ -28,9 +28,9 @@ map_matches() {
     sed -n 's/^ *\(parprim_.*\);$/\1/p' "$abs_top_srcdir/$1" | is_declared
 }
 
-# Absolute symbols are the version nodes. Before 2.35, nm prints no versions.
+# Absolute symbols are the version nodes, which lld leaves out. Before 2.35, nm prints no versions.
 shared_matches() {
-    $NM -D --defined-only "$1" >"$scratch/symbols" && grep ' A PARPRIM_' "$scratch/symbols" &&
+    $NM -D --defined-only "$1" >"$scratch/symbols" && readelf -V "$1" | grep 'Name: PARPRIM_' &&
         awk '$2 != "A" { sub(/@@PARPRIM_.*/, "", $3); print $3 }' "$scratch/symbols" | is_declared
 }
 

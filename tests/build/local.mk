@@ -2,7 +2,8 @@
 ## about a user's own build, so they have a target of their own.
 
 TESTS += tests/build/cudpp-exports.sh tests/build/exports.sh tests/build/gpu-targets.sh
-slow_build_tests = tests/build/configure.sh tests/build/install.sh
+slow_build_tests = tests/build/configure.sh tests/build/install.sh tests/build/linkers.sh \
+	tests/build/quickstart.sh
 other_tests += $(slow_build_tests)
 
 .PHONY: check-build
