@@ -42,6 +42,26 @@ libcudpp_hash_la_LIBADD = sealed-cudpp_hash.lo libparprim.la
 libcudpp_hash_la_LDFLAGS = $(cudpp_ldflags)
 test_bundle_files += .libs/libcudpp.so.2 .libs/libcudpp_hash.so.2
 
+## CUDPP's builds and NVIDIA's SDK put the word size or processor in the name, and a letter for debug
+## builds. Each such name is a link, where the libraries are built and where they are installed.
+cudpp_suffixes = d D $(foreach kind,64 $(sort _x86_64 _$(host_cpu)),$(kind) $(kind)d $(kind)D)
+
+## $(call for_cudpp_aliases,COMMAND) runs it with $$file and $$alias for each such name.
+for_cudpp_aliases = for name in libcudpp libcudpp_hash; do for type in so a; do \
+	for suffix in $(cudpp_suffixes); do \
+	    file=$$name.$$type alias=$$name$$suffix.$$type; $(1) || exit; \
+	done; done; done
+link_cudpp_aliases = $(call for_cudpp_aliases,test ! -e $$file || ln -sf $$file $$alias)
+
+all-local: libcudpp.la libcudpp_hash.la
+	@cd .libs && $(link_cudpp_aliases)
+
+install-exec-hook:
+	@cd '$(DESTDIR)$(libdir)' && $(link_cudpp_aliases)
+
+uninstall-hook:
+	@$(call for_cudpp_aliases,rm -f '$(DESTDIR)$(libdir)'/$$alias)
+
 ## For programs that are built with the layer or without.
 cudpp_library = libcudpp.la
 cudpp_archive = libppcudpp.a

@@ -23,6 +23,17 @@ links_static() {
         runs_with -l:libcudpp.a -l:libcudpp_hash.a $(static_flags parprim)
 }
 
+links_by_other_names() {
+    for suffix in 64 64d 64D _x86_64 _x86_64d _x86_64D d D; do
+        if [ -e "$libdir/libcudpp.so" ]; then
+            runs_with -lcudpp$suffix -lcudpp_hash$suffix && needs a.out libcudpp || return
+        fi
+        if [ -e "$libdir/libcudpp.a" ]; then
+            runs_with -l:libcudpp$suffix.a -l:libcudpp_hash$suffix.a $(static_flags parprim) || return
+        fi
+    done
+}
+
 # CUDPP's own libraries had no version in their names. The program is linked with stand-ins for them.
 serves_old_binaries() {
     mkdir old
@@ -50,9 +61,24 @@ endif()
 END
 }
 
+# serves_cmake_variables PACKAGE
+serves_cmake_variables() {
+    cmake_builds <<END && cmake/build/user
+find_package($1 REQUIRED)
+if(NOT EXISTS "\${$1_INCLUDE_DIR}/cudpp.h" OR NOT TARGET "\${$1_LIBRARY}")
+    message(FATAL_ERROR "The singular names give \${$1_INCLUDE_DIR} and \${$1_LIBRARY}")
+endif()
+add_executable(user ../cudpp-user.c)
+target_link_libraries(user \${$1_LIBRARIES})
+END
+}
+
 check "pkg-config has version 2.3 of cudpp" pkg-config --print-errors --exists 'cudpp = 2.3.0'
 check_if "$libdir/libcudpp.so" "the shared libraries link in either order" links_shared
 check_if "$libdir/libcudpp.so" "a program that names CUDPP's own libraries runs" serves_old_binaries
 check_if "$libdir/libcudpp.a" "the static libraries link in either order" links_static
+check "they link by the names of CUDPP's 64-bit and debug builds" links_by_other_names
 check_with cmake "find_package(cudpp) gives its targets" serves_cmake
+check_with cmake "cudpp_LIBRARIES links" serves_cmake_variables cudpp
+check_with cmake "CUDPP_LIBRARIES links" serves_cmake_variables CUDPP
 done_testing
