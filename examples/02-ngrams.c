@@ -3,9 +3,10 @@
  *
  *     cc 02-ngrams.c $(pkg-config --cflags --libs parprim)
  *
- * A sequence is a 64-bit key with its first byte on top, so keys sort in byte order. A file can
- * have more distinct keys than the table holds. Then they are counted in shares, with one pass over
- * the file for each range of hash values, and only the best of each share are kept. */
+ * A sequence is a 64-bit key with its first byte on top, so keys sort in byte order. The input is
+ * read a piece at a time, and the table grows with the distinct keys. If it reaches its limit, they
+ * are counted in shares, with one pass over the input for each range of hash values, and only the
+ * best of each share are kept. */
 #include <errno.h>
 #include <inttypes.h>
 #include <parprim.h>
@@ -17,9 +18,12 @@
 enum {
     LENGTH = 8,           /* bytes in a sequence */
     TOP = 20,             /* sequences to print */
-    BATCH_KEYS = 1 << 22, /* given to the table at a time */
+    BATCH_KEYS = 1 << 20, /* given to the table, or ranked, at a time */
+    READ_BYTES = 1 << 16,
     LEAST_TABLE_KEYS = 16,
-    DEFAULT_TABLE_KEYS = 1 << 26,
+    FIRST_TABLE_KEYS = 1 << 18,
+    CPU_TABLE_KEYS = 1 << 26,
+    GPU_TABLE_KEYS = 1 << 28,
     EXIT_USAGE = 2
 };
 
@@ -31,8 +35,10 @@ static const char usage[] =
     "each with the part of all sequences that it and those above it cover.\n"
     "With no FILE, or when FILE is -, reads standard input.\n"
     "\n"
-    "  --table-keys=N  count at most N distinct sequences in one pass (default 2^26).\n"
-    "                  Memory is the file's size and up to about 70 bytes times N.\n"
+    "  --table-keys=N  count at most N distinct sequences in one pass (default 2^26\n"
+    "                  on the CPU, 2^28 on a GPU), and fewer if memory runs out.\n"
+    "                  Memory follows their number, up to about 70 bytes times N.\n"
+    "                  Past that, the rest of a pipe is kept in a temporary file.\n"
     "  --help          print this text\n"
     "\n"
     "The device used goes to standard error. To choose it, set PARPRIM_DEVICE to\n"
@@ -40,13 +46,27 @@ static const char usage[] =
 
 struct options {
     const char *path;
-    size_t table_keys;
+    size_t table_keys; /* 0 for the device's default */
 };
 
-struct text {
-    unsigned char *bytes;
-    size_t size;
-    size_t sequences;
+struct place {
+    size_t bytes; /* before it in the input */
+    uint64_t key; /* the last 8 of them */
+};
+
+struct input {
+    const char *name;
+    FILE *file;
+    struct place place;
+    size_t size; /* SIZE_MAX until the end has been seen */
+    /* Another pass begins at `restart`, which is `offset` in the file. That is -1 for a pipe. */
+    struct place restart;
+    long offset;
+};
+
+struct entries {
+    uint64_t *keys, *counts;
+    size_t count;
 };
 
 /* The keys whose hash is in [first, first + width). */
@@ -58,11 +78,12 @@ struct counter {
     parprim_context *context;
     parprim_table *table;
     parprim_plan *by_key, *by_count, *running_sum;
-    size_t capacity, batch_capacity;
-    uint64_t *staged;        /* on the host: the batch being gathered */
-    uint64_t *batch, *ones;  /* on the device: what the table accumulates */
-    uint64_t *keys, *counts; /* on the device: the `leaders`, then room for a share's entries */
-    size_t leaders;          /* how many of the best so far are kept: at most TOP */
+    size_t capacity, most_keys; /* of the table, now and at its limit */
+    size_t batch_capacity;
+    struct entries staged;  /* on the host: the batch being gathered */
+    struct entries batch;   /* on the device: what the table is given */
+    struct entries leaders; /* on the device: the TOP best so far, then room for a batch */
+    struct entries head;    /* on the host: what a pipe held before its restart */
 };
 
 struct ranking {
@@ -88,18 +109,113 @@ static void check(parprim_status status)
     exit(EXIT_FAILURE);
 }
 
-/* Counting and ranking. Every call goes to the default stream, NULL, and so runs in order. */
-
 static size_t smaller(size_t a, size_t b)
 {
     return a < b ? a : b;
 }
 
-static uint64_t *allocate(parprim_context *context, size_t count, parprim_memory kind)
+/* Input */
+
+static struct input open_input(const char *path)
+{
+    bool is_stdin = strcmp(path, "-") == 0;
+    struct input input = {.name = is_stdin ? "standard input" : path, .size = SIZE_MAX};
+    input.file = is_stdin ? stdin : fopen(path, "rb");
+    if (input.file == NULL)
+        fail(input.name, strerror(errno));
+    input.offset = ftell(input.file);
+    return input;
+}
+
+static bool has_more(const struct input *input)
+{
+    return input->place.bytes < input->size;
+}
+
+/* Every pass ends where the first did, even if the file has grown since. */
+static size_t read_bytes(struct input *input, unsigned char *bytes, size_t most)
+{
+    size_t wanted = smaller(most, input->size - input->place.bytes);
+    size_t count = fread(bytes, 1, wanted, input->file);
+    if (ferror(input->file))
+        fail(input->name, strerror(errno));
+    input->place.bytes += count;
+    if (count < wanted) {
+        if (input->size != SIZE_MAX)
+            fail(input->name, "it shrank while it was being counted");
+        input->size = input->place.bytes;
+    }
+    return count;
+}
+
+/* Reads on to the end, to learn the size. A pipe cannot be read again, so its rest is kept. */
+static void prepare_restarts(struct input *input)
+{
+    static const char spool_name[] = "the temporary file for a pipe";
+    FILE *spool = NULL;
+    if (input->offset < 0) {
+        spool = tmpfile();
+        if (spool == NULL)
+            fail(spool_name, strerror(errno));
+        input->restart = input->place;
+    }
+    while (has_more(input)) {
+        unsigned char bytes[READ_BYTES];
+        size_t count = read_bytes(input, bytes, sizeof bytes);
+        if (spool != NULL && (fwrite(bytes, 1, count, spool) != count || fflush(spool) != 0))
+            fail(spool_name, strerror(errno));
+    }
+    if (spool != NULL) {
+        fclose(input->file);
+        input->file = spool;
+        input->offset = 0;
+    }
+}
+
+static void restart(struct input *input)
+{
+    if (fseek(input->file, input->offset, SEEK_SET) != 0)
+        fail(input->name, strerror(errno));
+    input->place = input->restart;
+}
+
+/* Below HASH_VALUES. Only two keys have any one hash, so a narrow enough share always fits. */
+static uint64_t hash(uint64_t key)
+{
+    return key * UINT64_C(0xd6e8feb86659fd93) >> 1;
+}
+
+static bool is_in(struct share share, uint64_t key)
+{
+    return hash(key) - share.first < share.width;
+}
+
+/* Gathers the input's next keys of the share, until the input ends or they take half of `room`. */
+static size_t gather(uint64_t *keys, size_t room, struct input *input, struct share share)
+{
+    size_t count = 0;
+    uint64_t key = input->place.key;
+    while (count <= room / 2 && has_more(input)) {
+        unsigned char bytes[READ_BYTES];
+        size_t before = input->place.bytes;
+        size_t length = read_bytes(input, bytes, smaller(sizeof bytes, room - count));
+        for (size_t i = 0; i < length; i++) {
+            key = key << 8 | bytes[i];
+            keys[count] = key; /* kept only if counted; a branch here would be unpredictable */
+            count += before + i >= LENGTH - 1 && is_in(share, key);
+        }
+    }
+    input->place.key = key;
+    return count;
+}
+
+/* Counting and ranking. Every call goes to the default stream, NULL, and so runs in order. */
+
+static struct entries allocate(parprim_context *context, size_t room, parprim_memory kind)
 {
     void *memory;
-    check(parprim_alloc(context, &memory, count * sizeof(uint64_t), kind));
-    return memory;
+    check(parprim_alloc(context, &memory, 2 * room * sizeof(uint64_t), kind));
+    return (struct entries){memory, (uint64_t *)memory + room, 0};
 }
 
 static void copy(parprim_context *context, uint64_t *to, const uint64_t *from, size_t count)
@@ -107,16 +223,20 @@ static void copy(parprim_context *context, uint64_t *to, const uint64_t *from, s
     check(parprim_copy(context, to, from, count * sizeof(uint64_t), NULL));
 }
 
-/* All memory is taken here: running a plan or filling a table allocates nothing. */
-static struct counter create_counter(parprim_context *context, size_t capacity)
+static struct counter create_counter(parprim_context *context, size_t most_keys)
 {
-    struct counter c = {.context = context, .capacity = capacity};
-    size_t entries = TOP + capacity;
+    struct counter c = {.context = context,
+                        .capacity = smaller(most_keys, FIRST_TABLE_KEYS),
+                        .most_keys = most_keys,
+                        .batch_capacity = smaller(most_keys, BATCH_KEYS)};
+    size_t ranked = TOP + c.batch_capacity;
 
-    check(parprim_table_create(context, &c.table, PARPRIM_U64, PARPRIM_U64, capacity, 0));
-    check(parprim_plan_sort(context, &c.by_key, PARPRIM_U64, sizeof(uint64_t), entries,
+    /* Only far larger batches would use the workspace that a lean table lacks. */
+    check(parprim_table_create(context, &c.table, PARPRIM_U64, PARPRIM_U64, c.capacity,
+                               PARPRIM_TABLE_LEAN));
+    check(parprim_plan_sort(context, &c.by_key, PARPRIM_U64, sizeof(uint64_t), ranked,
                             PARPRIM_EXTERNAL_WORKSPACE));
-    check(parprim_plan_sort(context, &c.by_count, PARPRIM_U64, sizeof(uint64_t), entries,
+    check(parprim_plan_sort(context, &c.by_count, PARPRIM_U64, sizeof(uint64_t), ranked,
                             PARPRIM_EXTERNAL_WORKSPACE | PARPRIM_DESCENDING));
     check(parprim_plan_scan(context, &c.running_sum, PARPRIM_U64, PARPRIM_SUM, TOP, 0));
 
@@ -130,17 +250,9 @@ static struct counter create_counter(parprim_context *context, size_t capacity)
     check(parprim_plan_set_workspace(c.by_key, workspace, bytes));
     check(parprim_plan_set_workspace(c.by_count, workspace, bytes));
 
-    c.batch_capacity = smaller(capacity, BATCH_KEYS);
     c.staged = allocate(context, c.batch_capacity, PARPRIM_MEMORY_PINNED);
     c.batch = allocate(context, c.batch_capacity, PARPRIM_MEMORY_DEVICE);
-    c.ones = allocate(context, c.batch_capacity, PARPRIM_MEMORY_DEVICE);
-    c.keys = allocate(context, entries, PARPRIM_MEMORY_DEVICE);
-    c.counts = allocate(context, entries, PARPRIM_MEMORY_DEVICE);
-
-    for (size_t i = 0; i < c.batch_capacity; i++)
-        c.staged[i] = 1;
-    copy(context, c.ones, c.staged, c.batch_capacity);
-    check(parprim_synchronize(context, NULL)); /* before `staged` is written again */
+    c.leaders = allocate(context, ranked, PARPRIM_MEMORY_DEVICE);
     return c;
 }
 
@@ -153,64 +265,112 @@ static void destroy_counter(const struct counter *c)
     check(parprim_table_destroy(c->table));
 }
 
-/* Below HASH_VALUES. Only two keys have any one hash, so a narrow enough share always fits. */
-static uint64_t hash(uint64_t key)
+/* Doubles the table, unless it is at its limit or memory has run out. */
+static bool grow(struct counter *c)
 {
-    return key * UINT64_C(0xd6e8feb86659fd93) >> 1;
+    size_t capacity = smaller(2 * c->capacity, c->most_keys);
+    if (capacity == c->capacity)
+        return false;
+    parprim_status status = parprim_table_reserve(c->table, capacity, NULL);
+    if (status == PARPRIM_ERROR_MEMORY)
+        return false;
+    check(status);
+    c->capacity = capacity;
+    return true;
 }
 
-/* Gathers up to `room` keys of the share, from sequence *position on, and moves *position. */
-static size_t gather(uint64_t *keys, size_t room, struct text text, size_t *position,
-                     struct share share)
+/* Counts a batch of at most `room` keys, and returns false if the table overflowed. Asking for the
+ * size uses that report up. It also waits, which frees `staged` for the next batch. */
+static bool count_batch(const struct counter *c, struct input *input, struct share share,
+                        size_t room, size_t *distinct)
 {
-    size_t count = 0, at = *position;
-    uint64_t key = 0;
-    for (int i = 0; i < LENGTH - 1; i++)
-        key = key << 8 | text.bytes[at + i];
-    for (; at < text.sequences && count < room; at++) {
-        key = key << 8 | text.bytes[at + LENGTH - 1];
-        keys[count] = key; /* kept only if counted; a branch here would be unpredictable */
-        count += hash(key) - share.first < share.width;
-    }
-    *position = at;
-    return count;
+    size_t count = gather(c->staged.keys, room, input, share);
+    copy(c->context, c->batch.keys, c->staged.keys, count);
+    check(parprim_table_tally(c->table, c->batch.keys, count, NULL));
+    parprim_status status = parprim_table_size(c->table, distinct, NULL);
+    if (status == PARPRIM_ERROR_FULL)
+        return false;
+    check(status);
+    return true;
 }
 
-/* Counts a share in the table and sets *distinct to its number of keys. If they do not fit, it
- * stops at once, returns false, and sets *distinct to a guess. */
-static bool count_share(const struct counter *c, struct text text, struct share share,
-                        size_t *distinct)
+/* The first pass, and for most files the only one. It returns false if the table can grow no more.
+ * A batch never exceeds the free room, so the counts up to there are exact even then. */
+static bool count_all(struct counter *c, struct input *input, size_t *distinct)
 {
-    check(parprim_table_clear(c->table, NULL));
-    for (size_t position = 0; position < text.sequences;) {
-        size_t count = gather(c->staged, c->batch_capacity, text, &position, share);
-        copy(c->context, c->batch, c->staged, count);
-        check(parprim_table_accumulate(c->table, PARPRIM_SUM, c->batch, c->ones, count, NULL));
-
-        /* This waits, which also frees `staged` for the next batch. */
-        parprim_status status = parprim_table_size(c->table, distinct, NULL);
-        if (status == PARPRIM_ERROR_FULL) {
-            /* As if new keys kept coming at this rate, and at least twice what fits. */
-            size_t times_too_many = text.sequences / position + 1;
-            *distinct = c->capacity * times_too_many;
+    while (has_more(input)) {
+        if (c->capacity - *distinct < c->capacity / 8 && !grow(c))
             return false;
-        }
-        check(status);
+        size_t room = smaller(c->capacity - *distinct, c->batch_capacity);
+        (void)count_batch(c, input, (struct share){0, HASH_VALUES}, room, distinct);
     }
     return true;
 }
 
-/* Ranks the table's entries together with the leaders, and keeps the best as the new leaders. */
-static void rank_share(struct counter *c, size_t distinct)
+static struct entries take_entries(const struct counter *c, size_t distinct, parprim_memory kind)
 {
-    size_t entries = c->leaders + distinct;
-    check(parprim_table_entries(c->table, c->keys + c->leaders, c->counts + c->leaders, NULL,
-                                distinct, NULL));
+    struct entries entries = allocate(c->context, distinct, kind);
+    entries.count = distinct;
+    check(parprim_table_entries(c->table, entries.keys, entries.counts, NULL, distinct, NULL));
+    check(parprim_synchronize(c->context, NULL));
+    return entries;
+}
 
-    /* Sorts are stable, so equal counts stay in the order of their keys. */
-    check(parprim_sort(c->by_key, c->keys, c->counts, c->keys, c->counts, entries, NULL));
-    check(parprim_sort(c->by_count, c->counts, c->keys, c->counts, c->keys, entries, NULL));
-    c->leaders = smaller(entries, TOP);
+/* These keys all came out of the table, so they fit. */
+static void count_head(const struct counter *c, struct share share)
+{
+    for (size_t i = 0; i < c->head.count;) {
+        size_t count = 0;
+        for (; i < c->head.count && count < c->batch_capacity; i++) {
+            c->staged.keys[count] = c->head.keys[i];
+            c->staged.counts[count] = c->head.counts[i];
+            count += is_in(share, c->head.keys[i]);
+        }
+        copy(c->context, c->batch.keys, c->staged.keys, count);
+        copy(c->context, c->batch.counts, c->staged.counts, count);
+        check(parprim_table_accumulate(c->table, PARPRIM_SUM, c->batch.keys, c->batch.counts, count,
+                                       NULL));
+        check(parprim_synchronize(c->context, NULL)); /* before `staged` is written again */
+    }
+}
+
+/* Counts a share in the table and sets *distinct to its number of keys. If they do not fit, it
+ * stops at once, returns false, and sets *distinct to a guess. */
+static bool count_share(const struct counter *c, struct input *input, struct share share,
+                        size_t *distinct)
+{
+    check(parprim_table_clear(c->table, NULL));
+    count_head(c, share);
+    restart(input);
+    do {
+        if (!count_batch(c, input, share, c->batch_capacity, distinct)) {
+            /* As if new keys kept coming at this rate, and at least twice what fits. */
+            *distinct = c->capacity * (input->size / input->place.bytes + 1);
+            return false;
+        }
+    } while (has_more(input));
+    return true;
+}
+
+/* Ranks the table's entries with the leaders, a batch at a time, and keeps the best as leaders. */
+static void rank_share(struct counter *c, size_t distinct, struct ranking *ranking)
+{
+    struct entries entries = take_entries(c, distinct, PARPRIM_MEMORY_DEVICE);
+    uint64_t *keys = c->leaders.keys, *counts = c->leaders.counts;
+    for (size_t done = 0; done < distinct; done += c->batch_capacity) {
+        size_t added = smaller(distinct - done, c->batch_capacity);
+        size_t ranked = c->leaders.count + added;
+        copy(c->context, keys + c->leaders.count, entries.keys + done, added);
+        copy(c->context, counts + c->leaders.count, entries.counts + done, added);
+
+        /* Sorts are stable, so equal counts stay in the order of their keys. */
+        check(parprim_sort(c->by_key, keys, counts, keys, counts, ranked, NULL));
+        check(parprim_sort(c->by_count, counts, keys, counts, keys, ranked, NULL));
+        c->leaders.count = smaller(ranked, TOP);
+    }
+    check(parprim_free(c->context, entries.keys));
+    ranking->distinct += distinct;
+    ranking->shares++;
 }
 
 /* The share from `first` on that should fill nine tenths of the table, given that `width` hash
@@ -222,61 +382,48 @@ static struct share next_share(uint64_t first, uint64_t width, size_t distinct, 
     return (struct share){first, wanted < (double)left ? (uint64_t)wanted : left};
 }
 
-static struct ranking rank_sequences(parprim_context *context, struct text text, size_t table_keys)
+/* Goes on from a first pass that stopped with `distinct` keys in the table. */
+static void rank_in_shares(struct counter *c, struct input *input, size_t distinct,
+                           struct ranking *ranking)
 {
-    struct ranking ranking = {0};
-    if (text.sequences == 0)
-        return ranking;
-    struct counter c = create_counter(context, smaller(text.sequences, table_keys));
+    if (input->offset < 0)
+        c->head = take_entries(c, distinct, PARPRIM_MEMORY_PINNED);
+    size_t counted = input->place.bytes;
+    prepare_restarts(input);
 
-    /* The first try takes all keys, and for most files it is the only one. */
-    for (struct share share = {0, HASH_VALUES}; share.first < HASH_VALUES;) {
-        size_t distinct = 0;
-        if (count_share(&c, text, share, &distinct)) {
-            rank_share(&c, distinct);
-            ranking.distinct += distinct;
-            ranking.shares++;
+    size_t guess = (size_t)((double)distinct * (double)input->size / (double)counted);
+    struct share share = next_share(0, HASH_VALUES, guess, c->capacity);
+    while (share.first < HASH_VALUES) {
+        if (count_share(c, input, share, &distinct)) {
+            rank_share(c, distinct, ranking);
             share.first += share.width;
         }
-        share = next_share(share.first, share.width, distinct, c.capacity);
+        share = next_share(share.first, share.width, distinct, c->capacity);
     }
+}
 
-    ranking.rows = c.leaders;
-    copy(context, ranking.keys, c.keys, ranking.rows);
-    copy(context, ranking.counts, c.counts, ranking.rows);
-    check(parprim_scan(c.running_sum, c.counts, c.counts, ranking.rows, NULL));
-    copy(context, ranking.covered, c.counts, ranking.rows);
+static struct ranking rank_sequences(parprim_context *context, struct input *input,
+                                     size_t table_keys)
+{
+    struct ranking ranking = {0};
+    struct counter c = create_counter(context, table_keys);
+    size_t distinct = 0;
+    if (count_all(&c, input, &distinct))
+        rank_share(&c, distinct, &ranking);
+    else
+        rank_in_shares(&c, input, distinct, &ranking);
+
+    ranking.rows = c.leaders.count;
+    copy(context, ranking.keys, c.leaders.keys, ranking.rows);
+    copy(context, ranking.counts, c.leaders.counts, ranking.rows);
+    check(parprim_scan(c.running_sum, c.leaders.counts, c.leaders.counts, ranking.rows, NULL));
+    copy(context, ranking.covered, c.leaders.counts, ranking.rows);
     check(parprim_synchronize(context, NULL));
     destroy_counter(&c);
     return ranking;
 }
 
-/* Input and output */
-
-/* Keeps the whole input, because a pipe cannot be read again for the next share. */
-static struct text read_text(const char *path)
-{
-    bool is_stdin = strcmp(path, "-") == 0;
-    const char *name = is_stdin ? "standard input" : path;
-    FILE *file = is_stdin ? stdin : fopen(path, "rb");
-    if (file == NULL)
-        fail(name, strerror(errno));
-
-    struct text text = {0};
-    for (size_t room = 1 << 16; !feof(file); room += room / 2) {
-        unsigned char *grown = realloc(text.bytes, room);
-        if (grown == NULL)
-            fail(name, "too large to hold in memory");
-        text.bytes = grown;
-        text.size += fread(text.bytes + text.size, 1, room - text.size, file);
-        if (ferror(file))
-            fail(name, strerror(errno));
-    }
-    if (!is_stdin)
-        fclose(file);
-    text.sequences = text.size < LENGTH ? 0 : text.size - LENGTH + 1;
-    return text;
-}
+/* Output */
 
 /* Only printable ASCII goes out as it is, so that no file can send commands to the terminal. */
 static void print_sequence(uint64_t key)
@@ -294,14 +441,14 @@ static void print_sequence(uint64_t key)
     }
 }
 
-static void print_ranking(struct text text, const struct ranking *ranking)
+static void print_ranking(size_t bytes, const struct ranking *ranking)
 {
-    printf("bytes      %zu\nsequences  %zu\ndistinct   %zu\n", text.size, text.sequences,
-           ranking->distinct);
+    size_t sequences = bytes < LENGTH ? 0 : bytes - LENGTH + 1;
+    printf("bytes      %zu\nsequences  %zu\ndistinct   %zu\n", bytes, sequences, ranking->distinct);
     if (ranking->rows > 0)
         puts("\nrank       count  coverage  sequence");
     for (size_t i = 0; i < ranking->rows; i++) {
-        double percent = 100.0 * (double)ranking->covered[i] / (double)text.sequences;
+        double percent = 100.0 * (double)ranking->covered[i] / (double)sequences;
         printf("%4zu %11" PRIu64 " %8.3f%%  \"", i + 1, ranking->counts[i], percent);
         print_sequence(ranking->keys[i]);
         puts("\"");
@@ -325,7 +472,7 @@ static _Noreturn void refuse(const char *argument, const char *cause)
 static struct options parse_options(int argc, char **argv)
 {
     static const char table_option[] = "--table-keys=";
-    struct options options = {NULL, DEFAULT_TABLE_KEYS};
+    struct options options = {NULL, 0};
     bool options_ended = false;
 
     for (int i = 1; i < argc; i++) {
@@ -358,21 +505,25 @@ static struct options parse_options(int argc, char **argv)
 int main(int argc, char **argv)
 {
     struct options options = parse_options(argc, argv);
-    struct text text = read_text(options.path);
+    struct input input = open_input(options.path);
 
     parprim_context *context;
-    const char *device;
+    const char *description;
+    int device;
     check(parprim_context_create(&context, PARPRIM_DEVICE_AUTO));
-    check(parprim_context_describe(context, &device));
-    fprintf(stderr, "device     %s\n", device);
+    check(parprim_context_describe(context, &description));
+    fprintf(stderr, "device     %s\n", description);
+    check(parprim_context_device(context, &device));
+    if (options.table_keys == 0)
+        options.table_keys = device == PARPRIM_DEVICE_HOST ? CPU_TABLE_KEYS : GPU_TABLE_KEYS;
 
-    struct ranking ranking = rank_sequences(context, text, options.table_keys);
+    struct ranking ranking = rank_sequences(context, &input, options.table_keys);
     check(parprim_context_destroy(context));
     if (ranking.shares > 1)
         fprintf(stderr, "shares     %zu\n", ranking.shares);
 
-    print_ranking(text, &ranking);
+    print_ranking(input.size, &ranking);
     finish_output();
-    free(text.bytes);
+    fclose(input.file);
     return EXIT_SUCCESS;
 }

@@ -11,7 +11,8 @@
 #define PROGRAM "voxels"
 #include "example.h"
 
-enum { BATCHES = 100, STREAMS = 3, MOST_CONTEXTS = 32, AXIS_BITS = 16, AXIS_MASK = 0xffff };
+enum { LEAST_BATCHES = 100, MOST_BATCH_POINTS = 1 << 20 };
+enum { STREAMS = 3, MOST_CONTEXTS = 32, AXIS_BITS = 16, AXIS_MASK = 0xffff };
 
 static const char usage[] =
     "Usage: voxels [POINTS [SIDE [CONTEXTS]]]\n"
@@ -31,8 +32,7 @@ struct worker {
     void *stream;
     parprim_table *table;
     parprim_plan *hash, *split;
-    struct voxels on_device;
-    uint32_t *owners;
+    uint64_t *batch_on_device;
     /* These are pinned, so that copies do not wait. */
     uint64_t *batch;
     struct voxels dealt;
@@ -57,21 +57,14 @@ static struct voxels create_voxels(parprim_context *context, size_t count, parpr
                            allocate(context, count * sizeof(uint32_t), kind)};
 }
 
-static struct worker create_worker(parprim_context *context, size_t workers, size_t batch,
-                                   size_t grid)
+/* The rest is made when the voxels are known, as they may be far fewer than the points. */
+static struct worker create_worker(parprim_context *context, size_t workers, size_t batch)
 {
-    size_t most_voxels = lesser(grid, (BATCHES + workers - 1) / workers * batch);
     struct worker worker = {.context = context};
     check(parprim_stream_create(context, &worker.stream));
-    check(parprim_table_create(context, &worker.table, PARPRIM_U64, PARPRIM_U32, most_voxels, 0));
-    check(parprim_plan_hash(context, &worker.hash, PARPRIM_U64, most_voxels, 0));
-    check(parprim_plan_multisplit(context, &worker.split, PARPRIM_U64, sizeof(uint32_t),
-                                  most_voxels, workers, 0));
-    worker.on_device =
-        create_voxels(context, batch > most_voxels ? batch : most_voxels, PARPRIM_MEMORY_DEVICE);
-    worker.owners = allocate(context, most_voxels * sizeof(uint32_t), PARPRIM_MEMORY_DEVICE);
+    check(parprim_table_create(context, &worker.table, PARPRIM_U64, PARPRIM_U32, batch, 0));
+    worker.batch_on_device = allocate(context, batch * sizeof(uint64_t), PARPRIM_MEMORY_DEVICE);
     worker.batch = allocate(context, batch * sizeof(uint64_t), PARPRIM_MEMORY_PINNED);
-    worker.dealt = create_voxels(context, most_voxels, PARPRIM_MEMORY_PINNED);
     worker.begins = allocate(context, (workers + 1) * sizeof(uint32_t), PARPRIM_MEMORY_PINNED);
     return worker;
 }
@@ -90,7 +83,7 @@ static size_t gpus_to_use(void)
 }
 
 /* 0 contexts mean one for each device. */
-static void create_team(struct team *team, size_t contexts, size_t batch, size_t grid)
+static void create_team(struct team *team, size_t contexts, size_t batch)
 {
     size_t gpus = gpus_to_use();
     if (contexts == 0)
@@ -101,7 +94,7 @@ static void create_team(struct team *team, size_t contexts, size_t batch, size_t
         check(parprim_context_create(&context, gpus ? (int)(i % gpus) : PARPRIM_DEVICE_AUTO));
         /* So that one batch after another goes to a different device. */
         for (size_t stream = 0; stream < STREAMS; stream++)
-            team->workers[stream * contexts + i] = create_worker(context, team->count, batch, grid);
+            team->workers[stream * contexts + i] = create_worker(context, team->count, batch);
     }
 }
 
@@ -140,28 +133,41 @@ static uint64_t scan_point(size_t side, uint32_t *seed)
 
 static void count_batch(const struct worker *worker, size_t count, size_t side, uint32_t *seed)
 {
-    /* Its last batch may still be on its way. The other streams work on meanwhile. */
-    check(parprim_synchronize(worker->context, worker->stream));
+    /* This waits for its last batch. The other streams work on meanwhile. */
+    size_t size, capacity;
+    check(parprim_table_size(worker->table, &size, worker->stream));
+    check(parprim_table_capacity(worker->table, &capacity));
+    /* Every point may be in a new voxel. No batch exceeds the first capacity. */
+    if (size + count > capacity)
+        check(parprim_table_reserve(worker->table, 2 * capacity, worker->stream));
+
     for (size_t i = 0; i < count; i++)
         worker->batch[i] = scan_point(side, seed);
-    check(parprim_copy(worker->context, worker->on_device.keys, worker->batch,
+    check(parprim_copy(worker->context, worker->batch_on_device, worker->batch,
                        count * sizeof(uint64_t), worker->stream));
-    check(parprim_table_tally(worker->table, worker->on_device.keys, count, worker->stream));
+    check(parprim_table_tally(worker->table, worker->batch_on_device, count, worker->stream));
 }
 
 /* 2. Dealing */
 
 /* Through the host, which needs no link between the GPUs. */
-static void deal(const struct worker *worker, size_t owners)
+static void deal(struct worker *worker, size_t owners)
 {
-    struct voxels found = worker->on_device;
+    parprim_context *context = worker->context;
     size_t count;
     check(parprim_table_size(worker->table, &count, worker->stream));
+    check(parprim_plan_hash(context, &worker->hash, PARPRIM_U64, count, 0));
+    check(parprim_plan_multisplit(context, &worker->split, PARPRIM_U64, sizeof(uint32_t), count,
+                                  owners, 0));
+    struct voxels found = create_voxels(context, count, PARPRIM_MEMORY_DEVICE);
+    uint32_t *owner_of = allocate(context, count * sizeof(uint32_t), PARPRIM_MEMORY_DEVICE);
+    worker->dealt = create_voxels(context, count, PARPRIM_MEMORY_PINNED);
+
     check(parprim_table_entries(worker->table, found.keys, found.points, NULL, count,
                                 worker->stream));
-    check(parprim_hash(worker->hash, worker->owners, found.keys, 0, count, owners, worker->stream));
+    check(parprim_hash(worker->hash, owner_of, found.keys, 0, count, owners, worker->stream));
     check(parprim_multisplit(worker->split, found.keys, found.points, worker->begins, found.keys,
-                             found.points, worker->owners, count, owners, worker->stream));
+                             found.points, owner_of, count, owners, worker->stream));
     copy_voxels(worker, worker->dealt, found, 0, count);
 }
 
@@ -170,19 +176,22 @@ static void deal(const struct worker *worker, size_t owners)
 static void collect(const struct team *team, size_t owner)
 {
     const struct worker *worker = &team->workers[owner];
-    size_t incoming = 0;
-    for (size_t i = 0; i < team->count; i++)
-        incoming += team->workers[i].begins[owner + 1] - team->workers[i].begins[owner];
+    size_t incoming = 0, largest = 0;
+    for (size_t i = 0; i < team->count; i++) {
+        size_t count = team->workers[i].begins[owner + 1] - team->workers[i].begins[owner];
+        incoming += count;
+        largest = count > largest ? count : largest;
+    }
+    struct voxels received = create_voxels(worker->context, largest, PARPRIM_MEMORY_DEVICE);
     check(parprim_table_clear(worker->table, worker->stream));
     check(parprim_table_reserve(worker->table, incoming, worker->stream));
 
     /* The stream's order keeps each copy from overwriting what is still being summed. */
     for (size_t i = 0; i < team->count; i++) {
         const uint32_t *range = &team->workers[i].begins[owner];
-        copy_voxels(worker, worker->on_device, team->workers[i].dealt, range[0], range[1]);
-        check(parprim_table_accumulate(worker->table, PARPRIM_SUM, worker->on_device.keys,
-                                       worker->on_device.points, range[1] - range[0],
-                                       worker->stream));
+        copy_voxels(worker, received, team->workers[i].dealt, range[0], range[1]);
+        check(parprim_table_accumulate(worker->table, PARPRIM_SUM, received.keys, received.points,
+                                       range[1] - range[0], worker->stream));
     }
 }
 
@@ -242,8 +251,8 @@ int main(int argc, char **argv)
     size_t contexts = argc > 3 ? parse_number("CONTEXTS", argv[3], 1, MOST_CONTEXTS) : 0;
 
     struct team team;
-    size_t batch = (points + BATCHES - 1) / BATCHES;
-    create_team(&team, contexts, batch, side * side * side);
+    size_t batch = lesser((points + LEAST_BATCHES - 1) / LEAST_BATCHES, MOST_BATCH_POINTS);
+    create_team(&team, contexts, batch);
 
     uint32_t seed = 2025;
     for (size_t i = 0; i * batch < points; i++)

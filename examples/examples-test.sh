@@ -74,6 +74,39 @@ piped() {
     cat "$work/$input" | "$ngrams" "$@"
 }
 
+# piped_in_shares INPUT TABLE-KEYS
+piped_in_shares() {
+    prints "$1" piped "$1" --table-keys="$2" - && grep -q '^shares ' "$work/err"
+}
+
+# Standard input is a file, of which another program has read a line.
+after_a_line() {
+    { echo skipped && cat "$work/$1"; } >"$work/with-line"
+    { read -r _ && "$ngrams" --table-keys="$2"; } <"$work/with-line"
+}
+
+# within MEGABYTES COMMAND...: of address space. Each thread would take some for its stack.
+within() (
+    # shellcheck disable=SC3045 # where the shell lacks it, the tests are skipped
+    ulimit -v $(($1 * 1024)) || exit
+    shift
+    export PARPRIM_THREADS=1
+    "$@"
+)
+
+# zeros MEGABYTES COMMAND...: pipes so many to it.
+zeros() {
+    bytes=$(($1 * 1000000))
+    shift
+    head -c "$bytes" /dev/zero | "$@"
+}
+
+in_shares_for_memory() {
+    perl -e 'srand 1; print pack "N*", map { rand 2**32 } 1 .. 750000' >"$work/distinct" &&
+        says out '^distinct  *2999993$' within 192 "$ngrams" "$work/distinct" &&
+        grep -q '^shares ' "$work/err"
+}
+
 onto_full_disk() {
     "$@" >/dev/full
 }
@@ -122,7 +155,8 @@ ties           map { chr } (0 .. 255) x 3
 words          map { ("the", "of", "scan", "sort", "table\n", "key")[rand rand 6] . " " } 1 .. 50000
 random         map { chr rand 256 } 1 .. 100000
 random-at-end  "ab" x 50000, map { chr rand 256 } 1 .. 20000
-two-batches    "a rose is " x 430000
+many-batches   "a rose is " x 130000
+growing        map { chr rand 256 } 1 .. 300000
 EOF
 echo '3 4 8 9 14 23 25 31' >"$work/scan.expected"
 
@@ -251,6 +285,8 @@ test_results() {
     expect "ngrams counts random in shares" in_shares random 10000
     expect "ngrams counts random-at-end in shares" in_shares random-at-end 3000
     expect "ngrams counts in shares smaller than its ranking" in_shares ties 16
+    expect "ngrams counts a pipe in shares" piped_in_shares words 100
+    expect "ngrams counts a pipe that fills its table late" piped_in_shares random-at-end 3000
     expect "ngrams fills its table exactly" prints ties "$ngrams" --table-keys=256 "$work/ties"
     expect "ngrams names its device" says err '^device  *[^ ]' "$ngrams" "$work/empty"
     for box in $boxes; do
@@ -269,6 +305,7 @@ test_results
 
 expect "ngrams reads a pipe" prints words piped words
 expect "ngrams reads a pipe as -, in shares" prints random piped random --table-keys=30000 -
+expect "ngrams restarts where its input began" prints random after_a_line random 30000
 expect "ngrams has help" says out '^Usage: ngrams' "$ngrams" --help
 expect "a missing file" fails 1 "$work/missing: No such file" "$ngrams" "$work/missing"
 expect "a file name after --" fails 1 "--help: No such file" "$ngrams" -- --help
@@ -310,6 +347,15 @@ expect "a library error in scan" fails 1 parprim_context_create env PARPRIM_DEVI
 expect "a library error in ngrams" fails 1 parprim_context_create \
     env PARPRIM_DEVICE=999 "$ngrams" "$work/ties"
 
+# Sanitizers reserve more address space than these limits.
+run within 128 "$scan" || skip_reason="no example runs within 128 MB of address space"
+expect "ngrams counts more zeros than fit in memory" says out '^ *1  *139999993 ' \
+    zeros 140 within 128 "$ngrams"
+expect "ngrams takes shares when its table cannot grow" in_shares_for_memory
+expect "voxels holds the voxels that are hit, not the grid" says out '^points  *6000000$' \
+    within 200 "$voxels" 6000000 200
+
+skip_reason=
 : >"$work/locked"
 chmod 0 "$work/locked"
 [ -r "$work/locked" ] && skip_reason="this user can read any file"
