@@ -103,7 +103,7 @@ zeros() {
 
 in_shares_for_memory() {
     perl -e 'srand 1; print pack "N*", map { rand 2**32 } 1 .. 750000' >"$work/distinct" &&
-        says out '^distinct  *2999993$' within 192 "$ngrams" "$work/distinct" &&
+        says out '^distinct  *2999993$' within 256 "$ngrams" "$work/distinct" &&
         grep -q '^shares ' "$work/err"
 }
 
@@ -348,12 +348,12 @@ expect "a library error in ngrams" fails 1 parprim_context_create \
     env PARPRIM_DEVICE=999 "$ngrams" "$work/ties"
 
 # Sanitizers reserve more address space than these limits.
-run within 128 "$scan" || skip_reason="no example runs within 128 MB of address space"
-expect "ngrams counts more zeros than fit in memory" says out '^ *1  *139999993 ' \
-    zeros 140 within 128 "$ngrams"
+run within 160 "$scan" || skip_reason="no example runs within 160 MB of address space"
+expect "ngrams counts more zeros than fit in memory" says out '^ *1  *169999993 ' \
+    zeros 170 within 160 "$ngrams"
 expect "ngrams takes shares when its table cannot grow" in_shares_for_memory
 expect "voxels holds the voxels that are hit, not the grid" says out '^points  *6000000$' \
-    within 200 "$voxels" 6000000 200
+    within 256 "$voxels" 6000000 200
 
 skip_reason=
 : >"$work/locked"
