@@ -11,6 +11,19 @@ AC_MSG_RESULT([$pp_accepted])
 AS_IF([test $pp_accepted = yes], [$2], [$3])
 ])
 
+dnl The user's flags come last, and so would win. These change results without a sign, and with some
+dnl the library would make its whole process flush subnormals.
+AC_DEFUN([_PP_REFUSE_INEXACT_MATH], [
+for pp_flag in `AS_ECHO(["$CC $CXX $CPPFLAGS $CFLAGS $CXXFLAGS $LDFLAGS $NVCCFLAGS"]) | sed 's/,\|-Xcompiler=/ /g'`; do
+    AS_CASE([$pp_flag],
+        [-Ofast | -ffast-math | -funsafe-math-optimizations | -fassociative-math | -freciprocal-math | \
+         -ffinite-math-only | -fno-signed-zeros | -fno-honor-* | -ffp-contract=fast* | -ffp-contract=on | \
+         -ffp-model=fast | *-use_fast_math | *-fmad=true | *-ftz=true | *-prec-div=false | *-prec-sqrt=false],
+        [AC_MSG_ERROR([$pp_flag would make float results wrong, or differ between back ends: take it
+out of the flags. Programs that use parprim may still be compiled with it.])])
+done
+])
+
 dnl PP_COMPILER_FLAGS: sets WARNING_CFLAGS and the conditional WERROR.
 AC_DEFUN([PP_COMPILER_FLAGS], [
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [make compiler and nvcc warnings errors])],
@@ -19,6 +32,8 @@ AM_CONDITIONAL([WERROR], [test "$enable_werror" = yes])
 
 PP_IF_FLAG([-std=c11 -ffp-contract=off -fvisibility=hidden], [],
            [AC_MSG_ERROR([parprim needs a C11 compiler with GCC's options: set CC to gcc or clang])])
+
+_PP_REFUSE_INEXACT_MATH
 
 AC_SUBST([WARNING_CFLAGS], ["-Wall -Wextra"])
 for pp_flag in -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wundef -Wvla; do

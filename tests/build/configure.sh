@@ -129,6 +129,11 @@ refuses_target() {
     ! configure --with-cuda="$scratch/good" --with-cuda-arch=120 && says 'choose from 70 75 80 86 90'
 }
 
+# refuses_flag VARIABLE FLAG
+refuses_flag() {
+    ! configure "$1=-g $2" && says "$2 would make float results wrong"
+}
+
 refuses_mpi() {
     ! configure --with-mpi="$scratch/absent" && says 'no usable MPI.*--without-mpi'
 }
@@ -175,4 +180,7 @@ check "another version's headers" blames_only "another toolkit's headers" --with
 check "another processor's runtime" blames_only 'runtime for Sparc' --with-cuda="$scratch/foreign"
 check "an unknown GPU target" refuses_target
 check "--with-mpi needs an MPI" refuses_mpi
+check "-Ofast is refused" refuses_flag CFLAGS -Ofast
+check "so is fast math for the linker" refuses_flag LDFLAGS -ffast-math
+check "and for nvcc" refuses_flag NVCCFLAGS --use_fast_math
 done_testing
