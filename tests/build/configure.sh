@@ -62,6 +62,17 @@ without_cuda() {
     configure --without-cuda CUDA_HOME="$scratch/good" && says 'CPU only' && defines 'HAVE_CUDA 0'
 }
 
+# has_nvtx 0|1 ARGUMENT...: with its header on the include path.
+has_nvtx() {
+    expected=$1
+    shift
+    configure CPPFLAGS="-I$scratch/nvtx" "$@" && defines "HAVE_NVTX $expected"
+}
+
+refuses_nvtx() {
+    ! configure --with-nvtx CPPFLAGS="-I$scratch/broken-nvtx" && says 'nvToolsExt.h> was not found'
+}
+
 # All but the libraries and programs, so it needs no build.
 installed_files() {
     make -s DESTDIR="$PWD/root" install-data && find root -type f
@@ -109,8 +120,18 @@ refuses() {
     ! configure "$@" && says "$reason" 'Give --with-cuda=DIR.*--without-cuda'
 }
 
+# blames_only PATTERN ARGUMENT...: gives no advice to install what is there already.
+blames_only() {
+    refuses "$@" && ! says '  Install '
+}
+
 refuses_target() {
     ! configure --with-cuda="$scratch/good" --with-cuda-arch=120 && says 'choose from 70 75 80 86 90'
+}
+
+# refuses_flag VARIABLE FLAG
+refuses_flag() {
+    ! configure "$1=-g $2" && says "$2 would make float results wrong"
 }
 
 refuses_mpi() {
@@ -127,9 +148,20 @@ toolkit partial 12.4
 ar d "$scratch/partial/lib/libcudart_static.a" cudart.o
 toolkit mixed 12.4
 echo 12.6 >"$scratch/mixed/version"
+toolkit foreign 12.4
+# The header's e_machine becomes that of SPARC V9.
+printf '\053\0' | dd of="$scratch/foreign/cudart.o" bs=1 seek=18 conv=notrunc 2>/dev/null
+ar r "$scratch/foreign/lib/libcudart_static.a" "$scratch/foreign/cudart.o"
+mkdir -p "$scratch/nvtx/nvtx3" "$scratch/broken-nvtx/nvtx3"
+: >"$scratch/nvtx/nvtx3/nvToolsExt.h"
+echo '#error This hides any that the machine has' >"$scratch/broken-nvtx/nvtx3/nvToolsExt.h"
 
 check "no toolkit: the CPU alone" no_toolkit
 check "--without-cuda ignores a toolkit" without_cuda
+check "a CUDA build has NVTX" has_nvtx 1 --with-cuda="$scratch/good"
+check "--without-nvtx leaves it out" has_nvtx 0 --with-cuda="$scratch/good" --without-nvtx
+check "--without-cuda leaves it out" has_nvtx 0 --without-cuda
+check "--with-nvtx needs its header" refuses_nvtx
 check "the CUDPP layer is there by default" with_cudpp
 check "--disable-cudpp leaves it out" without_cudpp
 check "CUDA_HOME comes before PATH" by_cuda_home
@@ -141,9 +173,14 @@ check "a wrong directory" refuses 'absent/bin/nvcc is missing' --with-cuda="$scr
 check "too old" refuses 'CUDA 11.7, which is too old' --with-cuda="$scratch/old"
 check "too old, and found unasked" refuses 'too old' CUDA_HOME="$scratch/old"
 check "no host compiler" refuses 'CUDAHOSTCXX=' --with-cuda="$scratch/hostless"
+check "nvcc's own words are given" refuses 'error: unsupported GNU' --with-cuda="$scratch/hostless"
 check "CUDAHOSTCXX is obeyed" refuses 'Tried: g++\.' --with-cuda="$scratch/fussy" CUDAHOSTCXX=g++
 check "no static runtime" refuses libcudart_static.a --with-cuda="$scratch/partial"
-check "another version's headers" refuses "runtime's headers" --with-cuda="$scratch/mixed"
+check "another version's headers" blames_only "another toolkit's headers" --with-cuda="$scratch/mixed"
+check "another processor's runtime" blames_only 'runtime for Sparc' --with-cuda="$scratch/foreign"
 check "an unknown GPU target" refuses_target
 check "--with-mpi needs an MPI" refuses_mpi
+check "-Ofast is refused" refuses_flag CFLAGS -Ofast
+check "so is fast math for the linker" refuses_flag LDFLAGS -ffast-math
+check "and for nvcc" refuses_flag NVCCFLAGS --use_fast_math
 done_testing
