@@ -4,7 +4,7 @@
 #include "lib/workspace.h"
 
 static const struct pp_plan_kind strings_kind = {"sort_strings", sizeof(struct pp_string_plan),
-                                                 .flags = 0};
+                                                 .flags = PARPRIM_TERMINATOR_BY_VALUE};
 
 struct arrays {
     void *starts_out;
@@ -60,7 +60,8 @@ static parprim_status sort_strings(const struct pp_string_plan *plan, const stru
         .starts_out = data->starts_out,
         .starts_in = data->starts_in,
         .text = {data->text, data->text_count * plan->unit_bytes, plan->unit_bytes, each_unit,
-                 each_unit * terminator},
+                 each_unit * terminator,
+                 base->flags & PARPRIM_TERMINATOR_BY_VALUE ? 0 : PP_EACH_BYTE * terminator},
         .count = {data->count, base->count_source},
         .keys = base->workspace,
         .tied = {pp_part(base->workspace, plan->tied_at[0]),

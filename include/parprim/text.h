@@ -1,7 +1,7 @@
 /* Text: sorting strings and suffixes. See plan.h for common rules.
  *
  * Starts and indices are uint32_t, and `max_count` is at most 2^31 - 1. The text is never changed,
- * and nothing outside it is read. The planners' one flag is PARPRIM_EXTERNAL_WORKSPACE. */
+ * and nothing outside it is read. All planners take PARPRIM_EXTERNAL_WORKSPACE. */
 #ifndef PARPRIM_TEXT_H
 #define PARPRIM_TEXT_H
 
@@ -11,7 +11,9 @@
 extern "C" {
 #endif
 
-/* Plans sorts of up to `max_count` strings, whose `unit` is PARPRIM_U8 or PARPRIM_U32. */
+/* Plans sorts of up to `max_count` strings, whose `unit` is PARPRIM_U8 or PARPRIM_U32.
+ *
+ * Flags: PARPRIM_TERMINATOR_BY_VALUE. */
 PARPRIM_API parprim_status parprim_plan_sort_strings(parprim_context *context, parprim_plan **plan,
                                                      parprim_type unit, size_t max_count,
                                                      unsigned flags);
@@ -20,10 +22,17 @@ PARPRIM_API parprim_status parprim_plan_sort_strings(parprim_context *context, p
  * `starts_out` may equal `starts_in`. Starts and `text_count` count units.
  *
  * A string runs up to and including the first unit whose lowest byte is `terminator`, which is at
- * most 255. Whole units compare as unsigned numbers, the last one too, so a prefix is sure to come
- * first only if the terminator is 0. Every unit from `text_count` on reads as `terminator`: the
- * last string needs none, and a start out of range is an empty string. Starts may come in any
- * order, and strings may overlap. */
+ * most 255. Every unit from `text_count` on reads as the number `terminator`: the last string needs
+ * none, and a start out of range is an empty string. Starts may come in any order, and strings may
+ * overlap.
+ *
+ * Units compare as unsigned numbers, but the terminator ranks below every other byte, so a prefix
+ * comes first, as with `LC_ALL=C sort`. With the terminator '\n', "fig\n" precedes "fig\t7\n". A
+ * U32 compares as four bytes, highest first. In the one that ends a string, the terminator and any
+ * more of them directly above it, as padding, rank lowest; elsewhere that byte has its value.
+ *
+ * With PARPRIM_TERMINATOR_BY_VALUE the last unit compares as a number like the rest, which puts
+ * "fig\t7\n" first. The two orders are the same for the terminator 0. */
 PARPRIM_API parprim_status parprim_sort_strings(parprim_plan *plan, void *starts_out,
                                                 const void *starts_in, const void *text,
                                                 unsigned terminator, size_t count,

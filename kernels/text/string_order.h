@@ -1,4 +1,9 @@
-/* The order of strings, by keys that each hold eight of their bytes. Both back ends compile it. */
+/* The order of strings, by keys that each hold eight of their bytes. Both back ends compile it.
+ *
+ * For a prefix to come first, a terminator other than 0 is *lowered*: keys hold each unit's rank in
+ * place of its value. Read a unit as bytes, highest first, and drop the terminators at its low end.
+ * Its rank among all units, in the dictionary order of what remains, is then its value with zeros
+ * for the dropped bytes, plus the number of its bytes that are below the terminator. */
 #ifndef PP_KERNELS_TEXT_STRING_ORDER_H
 #define PP_KERNELS_TEXT_STRING_ORDER_H
 
@@ -14,6 +19,7 @@ struct pp_string_text {
     uint32_t unit_bytes;
     uint64_t each_unit;   /* a window of units that are 1 */
     uint64_t terminators; /* and of units that are the terminator */
+    uint64_t lowered;     /* a window of bytes that are the terminator, or 0 to compare by value */
 };
 
 /* One of a tie: strings with equal first keys, which go on after them. */
@@ -27,7 +33,7 @@ struct pp_tie {
     uint32_t first, length;
 };
 
-/* 0 if no unit of a window or key ends a string. Otherwise its lowest set bit is bit 7 of the
+/* 0 if no unit of a window ends a string. Otherwise its lowest set bit is bit 7 of the
  * lowest unit that does. */
 PP_GENERIC uint64_t pp_string_ends(const struct pp_string_text *text, uint64_t units)
 {
@@ -35,14 +41,67 @@ PP_GENERIC uint64_t pp_string_ends(const struct pp_string_text *text, uint64_t u
     return (differences - PP_EACH_BYTE) & ~differences & PP_EACH_BYTE << 7;
 }
 
-/* The string's window from byte `depth` on, first unit highest, with zeros after its end. */
-PP_GENERIC uint64_t pp_string_key(const struct pp_string_text *text, uint32_t start, uint64_t depth)
+/* 1 in each byte that is less than the same byte of `limits`, and 0 in the others. */
+PP_GENERIC uint64_t pp_bytes_below(uint64_t bytes, uint64_t limits)
+{
+    const uint64_t top_bits = PP_EACH_BYTE << 7;
+    const uint64_t low_bits_reach = (bytes | top_bits) - (limits & ~top_bits);
+    return (((~bytes & limits) | ~((bytes ^ limits) | low_bits_reach)) & top_bits) >> 7;
+}
+
+PP_GENERIC uint32_t pp_word_rank(uint32_t word, uint64_t lowered)
+{
+    const uint32_t each_byte = (uint32_t)PP_EACH_BYTE;
+    const uint32_t differences = word ^ (uint32_t)lowered;
+    const uint32_t dropped = (((differences - 1) & ~differences) >> 7 & each_byte) * 0xff;
+    return (word & ~dropped) + ((uint32_t)pp_bytes_below(word, lowered) * each_byte >> 24);
+}
+
+/* Whether the word of this rank ends a string. Then the rank's low bytes were terminators, and are
+ * now zeros but for a count of at most 3. */
+PP_GENERIC bool pp_rank_ends(uint32_t rank, uint64_t lowered)
+{
+    for (uint32_t dropped = 0xff; dropped != UINT32_MAX && (rank & dropped) <= 3;
+         dropped = dropped << 8 | 0xff)
+        if (pp_word_rank((rank & ~dropped) | ((uint32_t)lowered & dropped), lowered) == rank)
+            return true;
+    return rank == 0;
+}
+
+PP_GENERIC uint64_t pp_string_window(const struct pp_string_text *text, uint32_t start,
+                                     uint64_t depth)
 {
     const uint64_t at = (uint64_t)start * text->unit_bytes + depth;
-    const uint64_t window = pp_text_window(text->first, text->bytes, at, text->terminators);
+    return pp_text_window(text->first, text->bytes, at, text->terminators);
+}
+
+/* The window's units or their ranks, the first highest, with zeros after the string's end. */
+PP_GENERIC uint64_t pp_window_key(const struct pp_string_text *text, uint64_t window)
+{
     const uint64_t ends = pp_string_ends(text, window);
-    const uint64_t units = window & (((ends & -ends) << (8 * text->unit_bytes - 7)) - 1);
-    return text->unit_bytes == 1 ? pp_reverse_bytes(units) : units << 32 | units >> 32;
+    const uint64_t end = ends & -ends;
+    if (text->unit_bytes == 1)
+        return pp_reverse_bytes(text->lowered ? (window + pp_bytes_below(window, text->lowered)) &
+                                                    ((end >> 7) - 1)
+                                              : window & ((end << 1) - 1));
+    if (text->lowered)
+        window = (uint64_t)pp_word_rank((uint32_t)(window >> 32), text->lowered) << 32 |
+                 pp_word_rank((uint32_t)window, text->lowered);
+    window &= (end << 25) - 1;
+    return window << 32 | window >> 32;
+}
+
+PP_GENERIC uint64_t pp_string_key(const struct pp_string_text *text, uint32_t start, uint64_t depth)
+{
+    return pp_window_key(text, pp_string_window(text, start, depth));
+}
+
+/* Whether a string ends within its key. Rank 0 is an end, so of ranks the last one tells. */
+PP_GENERIC bool pp_key_ends(const struct pp_string_text *text, uint64_t key)
+{
+    if (!text->lowered)
+        return pp_string_ends(text, key);
+    return text->unit_bytes == 1 ? (uint8_t)key == 0 : pp_rank_ends((uint32_t)key, text->lowered);
 }
 
 /* From `depth` on, passes the strides in which two strings are equal and do not end. A merge takes
@@ -69,17 +128,16 @@ PP_GENERIC uint64_t pp_skip_common(const struct pp_string_text *text, uint32_t a
 PP_GENERIC bool pp_string_precedes(const struct pp_string_text *text, struct pp_tied_string a,
                                    struct pp_tied_string b)
 {
-    uint64_t key_a = a.second_key;
-    uint64_t key_b = b.second_key;
-    for (uint64_t depth = 2 * (uint64_t)PP_WINDOW_BYTES;
-         key_a == key_b && !pp_string_ends(text, key_a) && a.start != b.start;
-         depth += PP_WINDOW_BYTES) {
+    if (a.second_key != b.second_key || pp_key_ends(text, a.second_key) || a.start == b.start)
+        return a.second_key < b.second_key;
+    for (uint64_t depth = 2 * (uint64_t)PP_WINDOW_BYTES;; depth += PP_WINDOW_BYTES) {
         if (depth == PP_STRIDE_DEPTH)
             depth = pp_skip_common(text, a.start, b.start, depth);
-        key_a = pp_string_key(text, a.start, depth);
-        key_b = pp_string_key(text, b.start, depth);
+        const uint64_t of_a = pp_string_window(text, a.start, depth);
+        const uint64_t of_b = pp_string_window(text, b.start, depth);
+        if (of_a != of_b || pp_string_ends(text, of_a))
+            return pp_window_key(text, of_a) < pp_window_key(text, of_b);
     }
-    return key_a < key_b;
 }
 
 /* How many of the `room` sorted keys next to `key`, in `direction`, equal it. */
@@ -100,7 +158,7 @@ PP_GENERIC struct pp_tie pp_tie_at(const struct pp_string_text *text, const uint
                                    uint32_t count, uint32_t at)
 {
     struct pp_tie tie = {at, 1};
-    if (!pp_string_ends(text, keys[at])) {
+    if (!pp_key_ends(text, keys[at])) {
         tie.first -= pp_equal_neighbours(keys + at, -1, at);
         tie.length += at - tie.first + pp_equal_neighbours(keys + at, 1, count - 1 - at);
     }

@@ -1,4 +1,5 @@
-/* String sorts. The starts are sorted first, so that equal strings end in order of offset. */
+/* String sorts. The starts are sorted first, so that equal strings end in order of offset.
+ * CUDPP compares a terminator by its value; that of words is always 0. */
 #include "lib/cudpp/plan.h"
 
 enum { SORT_STARTS, SORT_BYTES, SORT_WORDS, GATHER_KEYS };
@@ -10,7 +11,8 @@ static CUDPPResult build_string_sort(struct plan *plan)
     parprim_context *context = plan->context;
     plan->scratch_bytes = n * sizeof(uint32_t);
     CALL(parprim_plan_sort(context, &plan->steps[SORT_STARTS], PARPRIM_U32, 0, n, flags));
-    CALL(parprim_plan_sort_strings(context, &plan->steps[SORT_BYTES], PARPRIM_U8, n, flags));
+    CALL(parprim_plan_sort_strings(context, &plan->steps[SORT_BYTES], PARPRIM_U8, n,
+                                   flags | PARPRIM_TERMINATOR_BY_VALUE));
     CALL(parprim_plan_sort_strings(context, &plan->steps[SORT_WORDS], PARPRIM_U32, n, flags));
     return result_of(
         parprim_plan_gather(context, &plan->steps[GATHER_KEYS], sizeof(uint32_t), n, flags));

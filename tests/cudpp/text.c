@@ -19,10 +19,11 @@ static void check_duplicates(CUDPPHandle plan)
         descending[i] = (uint32_t)(n - 1 - i);
     }
     unsigned *starts = put(descending, 4 * n), *keys = put(NULL, 4 * n);
-    reference_sort_strings(expected, ascending, n, &(struct text){bytes, n, 1, 'b'});
+    reference_sort_strings(expected, ascending, n,
+                           &(struct text){bytes, n, 1, 'b', .by_value = true});
     OK(cudppStringSort(plan, put(bytes, n), starts, 'b', n, n));
     CHECK(holds(starts, expected, 4 * n));
-    reference_sort_strings(expected, ascending, n, &(struct text){words, n, 4, 0});
+    reference_sort_strings(expected, ascending, n, &(struct text){words, n, 4, 0, false});
     OK(cudppStringSortAligned(plan, keys, starts, put(words, 4 * n), n, n));
     CHECK(holds(starts, expected, 4 * n));
 }

@@ -11,6 +11,8 @@ void test_huge_texts(const struct backend *backend);
 
 void test_string_examples(const struct backend *backend);
 void test_random_strings(const struct backend *backend);
+void test_prefix_examples(const struct backend *backend);
+void test_prefixes(const struct backend *backend);
 void test_long_ties(const struct backend *backend);
 void test_long_strings(const struct backend *backend);
 

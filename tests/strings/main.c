@@ -4,7 +4,7 @@
 static void test_count_source(const struct backend *backend)
 {
     struct fixture suffixes = suffix_fixture(backend, 9);
-    struct fixture strings = string_fixture(backend, 4, 9);
+    struct fixture strings = string_fixture(backend, 4, 9, 0);
     struct array source = array_create(backend, sizeof(uint64_t));
     uint64_t count = 6;
     const uint64_t *device_count = array_put(&source, &count, sizeof count, 0);
@@ -20,7 +20,7 @@ static void test_count_source(const struct backend *backend)
 
     count = 2;
     array_put(&source, &count, sizeof count, 0);
-    expect_strings(&strings, &(struct text){(char[]){"cba"}, 3, 1, 0}, LIST(0, 1, 2), 3,
+    expect_strings(&strings, &(struct text){(char[]){"cba"}, 3, 1, 0, false}, LIST(0, 1, 2), 3,
                    LIST(1, 0, POISON * 0x01010101U));
     close_fixture(&suffixes);
     close_fixture(&strings);
@@ -35,6 +35,8 @@ int main(int argc, char **argv)
         {"suffixes: huge texts", test_huge_texts, ON_GPU | NOT_QUICK},
         {"strings: examples", test_string_examples, ON_BOTH},
         {"strings: random", test_random_strings, ON_BOTH},
+        {"strings: examples of prefixes", test_prefix_examples, ON_BOTH},
+        {"strings: prefixes, for every kind of terminator", test_prefixes, ON_BOTH},
         {"strings: long ties", test_long_ties, ON_BOTH},
         {"strings: long strings", test_long_strings, ON_BOTH},
         {"count source", test_count_source, ON_BOTH},

@@ -27,7 +27,7 @@ void test_refused_calls(const struct backend *backend)
 {
     enum { COUNT = 100 };
     struct fixture suffixes = suffix_fixture(backend, COUNT);
-    struct fixture strings = string_fixture(backend, COUNT, COUNT);
+    struct fixture strings = string_fixture(backend, COUNT, COUNT, 0);
     parprim_plan *array = suffixes.plans[0];
     parprim_plan *bwt = suffixes.plans[1];
     parprim_plan *words = strings.plans[1];

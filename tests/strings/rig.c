@@ -36,9 +36,10 @@ struct fixture suffix_fixture(const struct backend *backend, size_t count)
     return open_fixture(backend, array, bwt, count, count);
 }
 
-struct fixture string_fixture(const struct backend *backend, size_t count, size_t text_bytes)
+struct fixture string_fixture(const struct backend *backend, size_t count, size_t text_bytes,
+                              unsigned flags)
 {
-    const unsigned flags = PARPRIM_EXTERNAL_WORKSPACE;
+    flags |= PARPRIM_EXTERNAL_WORKSPACE;
     parprim_plan *bytes = NULL;
     parprim_plan *words = NULL;
     MUST(parprim_plan_sort_strings(backend->context, &bytes, PARPRIM_U8, count, flags));

@@ -20,7 +20,8 @@ struct fixture {
 /* The plans are for the suffix array and the transform. */
 struct fixture suffix_fixture(const struct backend *backend, size_t count);
 /* The plans sort strings of bytes and of words. */
-struct fixture string_fixture(const struct backend *backend, size_t count, size_t text_bytes);
+struct fixture string_fixture(const struct backend *backend, size_t count, size_t text_bytes,
+                              unsigned flags);
 void close_fixture(struct fixture *fixture);
 
 const uint32_t *run_suffix_array(struct fixture *fixture, const void *text, size_t count);

@@ -13,6 +13,23 @@ static uint64_t unit_at(const struct text *text, size_t at)
     return at < text->count ? get_item(text->units, text->unit_bytes, at) : text->terminator;
 }
 
+/* A byte of a unit, or -1 for a terminator that ends or pads a string. */
+static int rank_of_byte(const struct text *text, uint64_t unit, size_t byte)
+{
+    bool ends = !text->by_value;
+    for (size_t i = 0; i <= byte; i++)
+        ends = ends && (unit >> 8 * i) % 256 == text->terminator;
+    return ends ? -1 : (int)((unit >> 8 * byte) % 256);
+}
+
+static int compare_units(const struct text *text, uint64_t a, uint64_t b)
+{
+    int order = 0;
+    for (size_t byte = text->unit_bytes; order == 0 && byte-- > 0;)
+        order = rank_of_byte(text, a, byte) - rank_of_byte(text, b, byte);
+    return order;
+}
+
 static int compare_strings(const void *left, const void *right)
 {
     const struct string *a = left;
@@ -21,7 +38,7 @@ static int compare_strings(const void *left, const void *right)
         const uint64_t unit_a = unit_at(a->text, a->start + i);
         const uint64_t unit_b = unit_at(b->text, b->start + i);
         if (unit_a != unit_b)
-            return unit_a < unit_b ? -1 : 1;
+            return compare_units(a->text, unit_a, unit_b);
         if (unit_a % 256 == a->text->terminator)
             return (a->position > b->position) - (a->position < b->position);
     }

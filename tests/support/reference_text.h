@@ -9,6 +9,7 @@ struct text {
     void *units;
     size_t count, unit_bytes;
     unsigned terminator;
+    bool by_value; /* as with PARPRIM_TERMINATOR_BY_VALUE */
 };
 
 void reference_sort_strings(uint32_t *out, const uint32_t *in, size_t count,

@@ -43,7 +43,7 @@ static void plan_strings(struct job *job, parprim_context *context)
 /* A string starts at every byte. */
 static void prepare_strings(struct job *job)
 {
-    const struct text text = {job->input, job->room, 1, 0};
+    const struct text text = {job->input, job->room, 1, 0, false};
     uint32_t *starts = values_in(job, job->input);
     fill_job_text(job);
     for (size_t i = 0; i < job->room; i++)
