@@ -76,6 +76,31 @@ Result run_move(const Device &device, size_t count)
     return race(device, in, ours, work, theirs, {{"thrust", peer}});
 }
 
+struct Record {
+    uint64_t words[3];
+};
+
+// Items that take several stores, which are locked unless the indices are said to be distinct.
+template <unsigned flags>
+Result run_record_scatter(const Device &device, size_t count)
+{
+    const Items<Record> in(count, false), ours(count, false), theirs(count, false);
+    const Buffer<uint32_t> permutation(count);
+    const uint32_t *const indices = permutation.data();
+    tabulate(device, reinterpret_cast<uint64_t *>(in.keys()), 3 * count, Query{});
+    tabulate(device, permutation.data(), count, Shuffled{});
+
+    const auto plan = make_plan(device, parprim_plan_scatter, sizeof(Record), count, flags);
+    const Work work = [&] {
+        check(parprim_scatter(plan.get(), ours.keys(), in.keys(), indices, count, count,
+                              device.stream()));
+    };
+    const Work peer = [&] {
+        thrust::scatter(on_stream(device), in.keys(), in.keys() + count, indices, theirs.keys());
+    };
+    return race(device, in, ours, work, theirs, {{"thrust", peer}});
+}
+
 } // namespace
 
 void add_lookup_rows(Rows &rows)
@@ -83,6 +108,9 @@ void add_lookup_rows(Rows &rows)
     add_row(rows, "search/u32", log2_count, run_search);
     add_row(rows, "gather/u32", log2_count, run_move<Move::gather>);
     add_row(rows, "scatter/u32", log2_count, run_move<Move::scatter>);
+    add_row(rows, "scatter/24-bytes", log2_count, run_record_scatter<0>);
+    add_row(rows, "scatter/24-bytes/distinct", log2_count,
+            run_record_scatter<PARPRIM_DISTINCT_INDICES>);
 }
 
 } // namespace bench

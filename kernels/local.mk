@@ -7,6 +7,7 @@ kernel_sources = \
 	kernels/histogram/histogram.cu \
 	kernels/list/list.cu \
 	kernels/merge/merge.cu \
+	kernels/permute/locked_scatter.cu \
 	kernels/permute/permute.cu \
 	kernels/random/random.cu \
 	kernels/reduce/segments.cu \
@@ -72,6 +73,7 @@ kernel_headers = \
 	kernels/list/tuning.h \
 	kernels/merge/merge.h \
 	kernels/merge/tuning.h \
+	kernels/permute/locked_scatter.h \
 	kernels/permute/permute.h \
 	kernels/permute/tuning.h \
 	kernels/random/random.h \

@@ -4,7 +4,8 @@
 static const struct pp_plan_kind gather_kind = {"gather", sizeof(struct pp_permute_plan),
                                                 .flags = PARPRIM_INDEX_64};
 static const struct pp_plan_kind scatter_kind = {"scatter", sizeof(struct pp_permute_plan),
-                                                 .flags = PARPRIM_INDEX_64};
+                                                 .flags =
+                                                     PARPRIM_INDEX_64 | PARPRIM_DISTINCT_INDICES};
 
 parprim_status pp_plan_inner_permute(parprim_plan *outer, struct pp_permute_plan **inner,
                                      size_t widest_bytes)
@@ -27,6 +28,8 @@ static parprim_status plan_permute(struct pp_call *call, parprim_context *contex
 
     struct pp_permute_plan *permute = (struct pp_permute_plan *)*plan;
     permute->item_bytes = item_bytes;
+    permute->may_mix_items =
+        kind == &scatter_kind && !(flags & PARPRIM_DISTINCT_INDICES) && item_bytes > 1;
     return context->backend->plan_permute(permute);
 }
 

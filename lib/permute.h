@@ -24,6 +24,9 @@ struct pp_permutation {
 struct pp_permute_plan {
     parprim_plan base;
     size_t item_bytes; /* the widest that it is to move */
+    /* Indices may repeat, so the back end must keep whole any item that takes several stores.
+     * Such a plan only scatters one row, without segments. */
+    bool may_mix_items;
 
     /* Set by the back end. */
     parprim_status (*run)(const struct pp_permute_plan *plan,

@@ -146,13 +146,15 @@ PARPRIM_API parprim_status parprim_gather(parprim_plan *plan, void *out, const v
                                           const void *indices, size_t count, size_t in_count,
                                           void *stream);
 
-/* As parprim_plan_gather(). */
+/* As parprim_plan_gather(). With the further flag PARPRIM_DISTINCT_INDICES the caller vouches that
+ * no index in range repeats, which makes wide or misaligned items faster. A repeat is then not
+ * detected, and its item may mix the bytes of its sources. */
 PARPRIM_API parprim_status parprim_plan_scatter(parprim_context *context, parprim_plan **plan,
                                                 size_t item_bytes, size_t max_count,
                                                 unsigned flags);
 
 /* out[indices[i]] = in[i] for each i below `count`. An index from `out_count` on is skipped. Where
- * an index repeats, each byte of that item comes from one of its sources. */
+ * an index repeats, that item is a whole copy of any one of its sources. */
 PARPRIM_API parprim_status parprim_scatter(parprim_plan *plan, void *out, const void *in,
                                            const void *indices, size_t count, size_t out_count,
                                            void *stream);

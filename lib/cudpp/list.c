@@ -9,7 +9,8 @@ static CUDPPResult build_list_rank(struct plan *plan)
     CALL(parprim_plan_list_rank(plan->context, &plan->steps[RANK], plan->max_count,
                                 PARPRIM_EXTERNAL_WORKSPACE));
     return result_of(parprim_plan_scatter(plan->context, &plan->steps[SCATTER], plan->element.bytes,
-                                          plan->max_count, PARPRIM_EXTERNAL_WORKSPACE));
+                                          plan->max_count,
+                                          PARPRIM_DISTINCT_INDICES | PARPRIM_EXTERNAL_WORKSPACE));
 }
 
 const struct algorithm list_rank_algorithm = {build_list_rank, .types = ANY_TYPE};

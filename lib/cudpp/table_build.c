@@ -39,7 +39,8 @@ static CUDPPResult write_ranges(struct table *table, parprim_plan **steps, uint3
     parprim_context *context = table->context;
     uint32_t *ranges = table->ranges.data;
     CALL(parprim_plan_sequence(context, &steps[SEQUENCE], PARPRIM_U64, runs, 0));
-    CALL(parprim_plan_scatter(context, &steps[SCATTER], sizeof *ranges, runs, PARPRIM_INDEX_64));
+    CALL(parprim_plan_scatter(context, &steps[SCATTER], sizeof *ranges, runs,
+                              PARPRIM_INDEX_64 | PARPRIM_DISTINCT_INDICES));
     CALL(parprim_plan_scan(context, &steps[SCAN], PARPRIM_U32, PARPRIM_SUM, runs,
                            PARPRIM_EXCLUSIVE));
     CALL(parprim_sequence(steps[SEQUENCE], places, &first, &step, runs, LEGACY_STREAM));

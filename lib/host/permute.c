@@ -1,5 +1,8 @@
 /* Gather, scatter and copy on the CPU. The items of all rows are cut into even tasks, and a task
- * prefetches one batch of indexed items while it moves the batch before. */
+ * prefetches one batch of indexed items while it moves the batch before.
+ *
+ * Where threads could mix the bytes of items with one index, a scatter cuts up the output instead:
+ * each task reads all indices, and writes only to the stripes that it owns. */
 #include "lib/permute.h"
 
 #include "lib/host/host.h"
@@ -170,6 +173,55 @@ static void permute_part(void *argument, size_t task, size_t unused)
     }
 }
 
+/* By a hash, so that indices which crowd into one part of the output still occupy every task. */
+static inline size_t owner_of(uint64_t stripe, size_t tasks)
+{
+    return (uint64_t)((uint32_t)stripe * 0x9E3779B1U) * tasks >> 32;
+}
+
+PP_GENERIC void scatter_own_items(const struct job *job, size_t task, size_t index_bytes)
+{
+    const struct pp_permutation all = *job->permutation;
+    const size_t bytes = all.item_bytes, count = job->count, tasks = job->tasks;
+    unsigned stripe_shift = 0;
+    while (bytes << stripe_shift < PP_SCATTER_STRIPE_BYTES)
+        stripe_shift++;
+
+    size_t own[PP_PERMUTE_BATCH];
+    char *targets[PP_PERMUTE_BATCH];
+    for (size_t position = 0; position < count;) {
+        size_t found = 0;
+        for (; position < count && found < PP_PERMUTE_BATCH; position++) {
+            const uint64_t index = pp_load(all.indices, position, index_bytes);
+            own[found] = position; /* without a branch, which could not be predicted */
+            found += index < all.indexed_length && owner_of(index >> stripe_shift, tasks) == task;
+        }
+        for (size_t i = 0; i < found; i++) {
+            targets[i] = (char *)all.out + pp_load(all.indices, own[i], index_bytes) * bytes;
+            __builtin_prefetch(targets[i], 1, 2);
+            __builtin_prefetch(targets[i] + bytes - 1, 1, 2);
+        }
+        for (size_t i = 0; i < found; i++)
+            memcpy(targets[i], (const char *)all.in + own[i] * bytes, bytes);
+    }
+}
+
+static void scatter_own_stripes(void *argument, size_t task, size_t unused)
+{
+    (void)unused;
+    const struct job *job = argument;
+    if (job->permutation->index_bytes == 4)
+        scatter_own_items(job, task, 4);
+    else
+        scatter_own_items(job, task, 8);
+}
+
+static bool takes_one_store(const struct pp_permutation *permutation)
+{
+    const size_t bytes = permutation->item_bytes;
+    return sizeof(uint64_t) % bytes == 0 && (uintptr_t)permutation->out % bytes == 0;
+}
+
 static size_t threads_for(const struct pp_permute_plan *plan, size_t count, size_t item_bytes)
 {
     return pp_host_threads(plan->base.context, count,
@@ -202,7 +254,12 @@ static parprim_status run(const struct pp_permute_plan *plan,
     const size_t threads =
         pp_min(threads_for(plan, count, permutation->item_bytes), planned_threads(plan));
     struct job job = {permutation, first, end - first, count, pp_tasks_for(threads)};
-    pp_parallel(threads, job.tasks, permute_part, &job);
+    if (plan->may_mix_items && threads > 1 && !takes_one_store(permutation)) {
+        job.tasks = pp_min(threads, PP_SCATTER_MAX_OWNERS);
+        pp_parallel(job.tasks, job.tasks, scatter_own_stripes, &job);
+    } else {
+        pp_parallel(threads, job.tasks, permute_part, &job);
+    }
     return PARPRIM_OK;
 }
 

@@ -48,6 +48,8 @@ enum {
     PP_PERMUTE_BATCH = 32,               /* items that are prefetched together */
     PP_PERMUTE_CACHED_BYTES = 512 << 10, /* a smaller array is not worth prefetching */
     PP_PERMUTE_EVEN_PIECES = 32,         /* so many stores cost less than finding the widest ones */
+    PP_SCATTER_MAX_OWNERS = 16,          /* threads that each read all the indices */
+    PP_SCATTER_STRIPE_BYTES = 4 << 10,   /* the least stretch of the output that has one owner */
     PP_PERMUTE_ITEM_COST = 16,           /* in bytes of streaming, besides the item's own */
 
     PP_CSR_THREAD_STEPS = 32 << 10,       /* the fewest entries and rows that pay for a thread */

@@ -22,7 +22,8 @@ const struct planner planners[PLANNER_COUNT] = {
     [MERGE] = {"parprim_plan_merge", "key", "value_bytes", "max_count", NULL, SORT_FLAGS},
     [SEARCH] = {"parprim_plan_search", "key", NULL, "max_count", NULL, SEARCH_FLAGS},
     [GATHER] = {"parprim_plan_gather", NULL, "item_bytes", "max_count", NULL, PARPRIM_INDEX_64},
-    [SCATTER] = {"parprim_plan_scatter", NULL, "item_bytes", "max_count", NULL, PARPRIM_INDEX_64},
+    [SCATTER] = {"parprim_plan_scatter", NULL, "item_bytes", "max_count", NULL,
+                 PARPRIM_INDEX_64 | PARPRIM_DISTINCT_INDICES},
 };
 
 parprim_status make_plan(enum planner_id id, parprim_context *context, parprim_plan **plan,

@@ -27,13 +27,15 @@ static struct permute permute_create(const struct backend *backend)
                             .count_source = buffer_create(backend, "the count source")};
 }
 
-/* Bit 0 of `variant` chooses scatter, and bit 1 wide indices. */
+/* Bit 0 of `variant` chooses scatter, bit 1 wide indices, and bit 2 a scatter's distinct ones. */
 static void plan(struct permute *permute, size_t variant, size_t item_bytes, size_t max_count)
 {
     MUST(parprim_plan_destroy(permute->plan));
     permute->plan = NULL;
     permute->scatters = variant & 1;
     permute->flags = variant & 2 ? PARPRIM_INDEX_64 : 0;
+    if (permute->scatters && variant & 4)
+        permute->flags |= PARPRIM_DISTINCT_INDICES;
     permute->item_bytes = item_bytes;
     MUST((permute->scatters ? parprim_plan_scatter : parprim_plan_gather)(
         permute->backend->context, &permute->plan, item_bytes, max_count, permute->flags));
@@ -73,11 +75,13 @@ static void fill_indices(struct buffer *indices, enum pattern pattern, size_t ra
         set_item(indices->items, bytes, i, wrong_index(indices, range, &random));
 }
 
-/* Each byte may come from any source of its item, so the expectation follows what was written. */
+/* An item may come from any of its sources, and so may each byte if the indices were said to be
+ * distinct. So the expectation follows what was written. */
 static void predict(struct permute *permute, size_t live, size_t range)
 {
     const size_t bytes = permute->item_bytes;
     const unsigned char *got = array_get(&permute->out.array, "out");
+    const size_t piece = permute->flags & PARPRIM_DISTINCT_INDICES ? 1 : bytes;
     memset(permute->out.items, POISON, permute->out.count * bytes);
     for (size_t i = 0; i < live; i++) {
         const size_t index = get_item(permute->indices.items, permute->indices.item_bytes, i);
@@ -87,9 +91,9 @@ static void predict(struct permute *permute, size_t live, size_t range)
     }
     for (size_t i = 0; permute->scatters && i < live; i++) {
         const size_t index = get_item(permute->indices.items, permute->indices.item_bytes, i);
-        for (size_t byte = 0; index < range && byte < bytes; byte++)
-            if (got[index * bytes + byte] == permute->in.items[i * bytes + byte])
-                permute->out.items[index * bytes + byte] = got[index * bytes + byte];
+        for (size_t at = 0; index < range && at < bytes; at += piece)
+            if (memcmp(got + index * bytes + at, permute->in.items + i * bytes + at, piece) == 0)
+                memcpy(permute->out.items + index * bytes + at, got + index * bytes + at, piece);
     }
 }
 
@@ -128,11 +132,12 @@ static void check_new(struct permute *permute, enum pattern pattern, size_t coun
 
 static void test_matrix(const struct backend *backend)
 {
+    static const size_t variants[] = {0, 1, 2, 3, 5, 7};
     struct permute permute = permute_create(backend);
-    for (size_t i = 0; i < 4 * scaled(LENGTH(widths), 5); i++) {
-        const size_t bytes = widths[i / 4];
+    for (size_t i = 0; i < LENGTH(variants) * scaled(LENGTH(widths), 5); i++) {
+        const size_t bytes = widths[i / LENGTH(variants)];
         const size_t count = bytes > 100 ? 37 : scaled(5003, 1201);
-        plan(&permute, i, bytes, count);
+        plan(&permute, variants[i % LENGTH(variants)], bytes, count);
         for (size_t j = 0; j < scaled(3, 1) * PATTERNS; j++) {
             const size_t ranges[] = {count, 2 * count + 1, count / 2};
             check_new(&permute, (enum pattern)(j % PATTERNS), count, ranges[j % LENGTH(ranges)]);
@@ -146,7 +151,7 @@ static void test_sizes(const struct backend *backend)
     const size_t most = scaled(300007, 20011);
     struct permute permute = permute_create(backend);
     for (size_t i = 0; i < scaled(6, 2); i++) {
-        plan(&permute, i, widths[i / 2], most);
+        plan(&permute, i % 4, widths[i / 2], most);
         check_new(&permute, SHUFFLED, 0, 0);
         check_new(&permute, SHUFFLED, 0, 50);
         check_new(&permute, SHUFFLED, 50, 0);
@@ -155,6 +160,24 @@ static void test_sizes(const struct backend *backend)
         for (size_t power = 2; power <= 8192; power *= scaled(2, 32))
             for (size_t count = power - 1; count <= power + 1; count++)
                 check_new(&permute, SHUFFLED, count, count);
+    }
+    MUST(parprim_plan_destroy(permute.plan));
+}
+
+/* Threads race for one target, for a few, and for more than a GPU has locks. Each runs twice, so
+ * that most widths meet both aligned and misaligned arrays. */
+static void test_whole_items(const struct backend *backend)
+{
+    static const size_t racing_widths[] = {24, 3, 8, 1001, 2, 4, 12, 16, 32, 100, 70001};
+    struct permute permute = permute_create(backend);
+    for (size_t i = 0; i < scaled(LENGTH(racing_widths), 4); i++) {
+        const size_t bytes = racing_widths[i];
+        const size_t count = sized(backend, 32 * MIB, 4 * MIB, 2 * MIB) / (bytes + 16);
+        const size_t ranges[] = {1, 7, count / 50 + 1, count};
+        plan(&permute, i % 2 ? 3 : 1, bytes, count);
+        for (size_t j = 0; j < scaled(2, 1) * LENGTH(ranges); j++)
+            check_new(&permute, REPEATED, count, ranges[j % LENGTH(ranges)]);
+        check_new(&permute, WRONG, count, count);
     }
     MUST(parprim_plan_destroy(permute.plan));
 }
@@ -211,6 +234,7 @@ int main(int argc, char **argv)
     static const struct test_case cases[] = {
         {"every width, with repeated and wrong indices", test_matrix, ON_BOTH},
         {"empty, long and power-of-two sizes", test_sizes, ON_BOTH},
+        {"repeated indices leave items whole", test_whole_items, ON_BOTH},
         {"count source", test_count_source, ON_BOTH},
         {"gather applies an argsort, and scatter undoes it", test_after_argsort, ON_BOTH},
     };

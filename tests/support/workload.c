@@ -49,6 +49,7 @@ const struct workload workloads[WORKLOAD_COUNT] = {
     {"search", &search_recipe, .type = PARPRIM_U64},
     {"gather", &gather_recipe, PARPRIM_U32, .value_bytes = 8},
     {"scatter", &scatter_recipe, PARPRIM_U64, PARPRIM_INDEX_64, .value_bytes = 4},
+    {"scatter of wide items", &scatter_recipe, PARPRIM_U32, .value_bytes = 12},
     {"select", &select_recipe, PARPRIM_U8, .value_bytes = 4},
     {"run-length encoding", &unique_recipe, .type = PARPRIM_U16},
     {"difference", &difference_recipe, .type = PARPRIM_U32},

@@ -333,7 +333,7 @@ static void prepare_permutation(struct job *job, bool scatters)
     for (size_t i = 0; i < job->count; i++) {
         const size_t index = (i + job->seed) * stride % job->room;
         set_item(job->input, type_of(job)->bytes, i, index);
-        set_item(out, width, scatters ? index : i, get_item(items, width, scatters ? i : index));
+        copy_item(out, scatters ? index : i, items, scatters ? i : index, width);
     }
     declare_output(job, 1, 1, 0);
 }
