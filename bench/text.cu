@@ -125,6 +125,33 @@ Result run_bwt(const Device &device, const Text &text)
     });
 }
 
+Result run_inverse_bwt(const Device &device, const Text &text)
+{
+    const size_t count = text.size();
+    const Buffer<uint8_t> original = upload(device, text), in(count), out(count);
+    const Buffer<uint32_t> index(1);
+    const auto forward = make_plan(device, parprim_plan_bwt, count, 0);
+    check(parprim_bwt(forward.get(), in.data(), index.data(), original.data(), count,
+                      device.stream()));
+    Text host_in(count);
+    uint32_t host_index = 0;
+    check(parprim_copy(device.context(), host_in.data(), in.data(), count, device.stream()));
+    check(
+        parprim_copy(device.context(), &host_index, index.data(), index.bytes(), device.stream()));
+    check(parprim_synchronize(device.context(), device.stream()));
+
+    const auto plan = make_plan(device, parprim_plan_inverse_bwt, count, 0);
+    const auto host_plan = make_host_plan(open_host(), parprim_plan_inverse_bwt, count, 0);
+    const Work work = [&] {
+        check(parprim_inverse_bwt(plan.get(), out.data(), in.data(), index.data(), count,
+                                  device.stream()));
+    };
+    return race_host(device, in, out, work, "cpu", [&](uint8_t *bytes) {
+        check(parprim_inverse_bwt(host_plan.get(), bytes, host_in.data(), &host_index, count,
+                                  nullptr));
+    });
+}
+
 Result run_lines(const Device &device, const Text &text)
 {
     Starts starts;
@@ -147,11 +174,12 @@ Result run_lines(const Device &device, const Text &text)
     });
 }
 
-Result run_bwt_of_phrases(const Device &device, size_t count)
+template <Result (*run)(const Device &, const Text &)>
+Result run_on_phrases(const Device &device, size_t count)
 {
     Text text = make_phrases(count / 3 + 1); // a line has at least 3 bytes
     text.resize(count);
-    return run_bwt(device, text);
+    return run(device, text);
 }
 
 Result run_phrases(const Device &device, size_t count)
@@ -179,8 +207,9 @@ void add_file_rows(Rows &rows)
 void add_text_rows(Rows &rows)
 {
     add_row(rows, "text/strings/phrases", 24, run_phrases);
-    add_row(rows, "text/bwt/phrases", 20, run_bwt_of_phrases);
-    add_row(rows, "text/bwt/phrases", 24, run_bwt_of_phrases);
+    add_row(rows, "text/bwt/phrases", 20, run_on_phrases<run_bwt>);
+    add_row(rows, "text/bwt/phrases", 24, run_on_phrases<run_bwt>);
+    add_row(rows, "text/inverse-bwt/phrases", 24, run_on_phrases<run_inverse_bwt>);
     if (std::getenv(file_variable))
         add_file_rows(rows);
     else

@@ -138,6 +138,8 @@ kernel_headers = \
 	kernels/table/table.h \
 	kernels/table/tuning.h \
 	kernels/table/update.cuh \
+	kernels/text/inverse_bwt.cuh \
+	kernels/text/inverse_bwt.h \
 	kernels/text/string_order.h \
 	kernels/text/strings.cuh \
 	kernels/text/strings.h \

@@ -14,6 +14,7 @@ struct pp_elementwise_plan;
 struct pp_hash_plan;
 struct pp_histogram_plan;
 struct pp_huffman_plan;
+struct pp_inverse_bwt_plan;
 struct pp_list_plan;
 struct pp_merge_plan;
 struct pp_move_to_front_plan;
@@ -100,6 +101,7 @@ struct pp_backend {
     parprim_status (*plan_hash)(struct pp_hash_plan *plan);
     parprim_status (*plan_histogram)(struct pp_histogram_plan *plan);
     parprim_status (*plan_huffman)(struct pp_huffman_plan *plan);
+    parprim_status (*plan_inverse_bwt)(struct pp_inverse_bwt_plan *plan);
     parprim_status (*plan_list)(struct pp_list_plan *plan);
     parprim_status (*plan_merge)(struct pp_merge_plan *plan);
     parprim_status (*plan_move_to_front)(struct pp_move_to_front_plan *plan);

@@ -14,6 +14,7 @@ core_sources = \
 	lib/flags.h \
 	lib/hash.c lib/hash.h \
 	lib/histogram.c lib/histogram.h \
+	lib/inverse_bwt.c \
 	lib/list.c lib/list.h \
 	lib/memory.c lib/memory.h \
 	lib/merge.c lib/merge.h \

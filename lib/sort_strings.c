@@ -37,7 +37,7 @@ static parprim_status plan_strings(struct pp_call *call, parprim_context *contex
                        pp_types[unit].name);
     struct pp_string_plan *strings = (struct pp_string_plan *)*plan;
     strings->unit_bytes = pp_types[unit].bytes;
-    PP_TRY(pp_text_plan_sort(&strings->text));
+    PP_TRY(pp_text_plan_sort(&strings->text, PARPRIM_U64));
     PP_TRY(context->backend->plan_strings(strings));
     (*plan)->workspace_bytes = lay_out_workspace(strings);
     return PARPRIM_OK;

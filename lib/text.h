@@ -2,11 +2,12 @@
 #ifndef PP_TEXT_H
 #define PP_TEXT_H
 
+#include "kernels/text/inverse_bwt.h"
 #include "kernels/text/strings.h"
 #include "kernels/text/suffixes.h"
 #include "lib/sorter.h"
 
-/* Its sort is of 64-bit keys, in place, which carry starts. */
+/* Its sort is in place, of keys that carry starts. */
 struct pp_text_plan {
     parprim_plan base;
     struct pp_sorter *sorter;
@@ -23,6 +24,16 @@ struct pp_suffix_plan {
                           struct pp_suffix_arguments *state, void *stream);
 };
 
+struct pp_inverse_bwt_plan {
+    struct pp_text_plan text;
+    struct pp_list_plan *list;
+    size_t ranks_at, list_fault_at; /* the links come first */
+
+    /* Set by the back end. The count's limit is never 0. */
+    parprim_status (*run)(const parprim_plan *plan, enum pp_inverse_step step,
+                          struct pp_inverse_arguments *state, void *stream);
+};
+
 typedef parprim_status pp_string_work(const parprim_plan *plan, struct pp_string_arguments *state,
                                       void *stream);
 
@@ -37,10 +48,10 @@ struct pp_string_plan {
 };
 
 /* Also checks `max_count`. */
-parprim_status pp_text_plan_sort(struct pp_text_plan *plan);
+parprim_status pp_text_plan_sort(struct pp_text_plan *plan, parprim_type key);
 
 /* NULL `starts_in` stands for the keys' positions. */
-parprim_status pp_text_sort(const struct pp_text_plan *plan, uint64_t *keys, uint32_t *starts_out,
+parprim_status pp_text_sort(const struct pp_text_plan *plan, void *keys, uint32_t *starts_out,
                             const uint32_t *starts_in, struct pp_count count, void *stream);
 
 #endif

@@ -67,6 +67,7 @@ tests_huge_SOURCES = \
 	tests/large/sort_words.c
 tests_text_SOURCES = \
 	tests/strings/cases.h \
+	tests/strings/inverse.c \
 	tests/strings/main.c \
 	tests/strings/refusals.c \
 	tests/strings/rig.c tests/strings/rig.h \

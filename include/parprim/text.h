@@ -53,9 +53,21 @@ PARPRIM_API parprim_status parprim_plan_bwt(parprim_context *context, parprim_pl
 
 /* out[i] is the byte before suffix i of the suffix array, and the last byte for the suffix that is
  * the whole text. `*index_out`, in memory that the device reaches, is that suffix's i, or 0 for no
- * bytes. It sorts suffixes, not rotations. `out` must be apart from `in`. */
+ * bytes. It sorts suffixes, not rotations, so undo it with parprim_inverse_bwt() and not the
+ * textbook's inverse. `out` must be apart from `in`. */
 PARPRIM_API parprim_status parprim_bwt(parprim_plan *plan, uint8_t *out, void *index_out,
                                        const uint8_t *in, size_t count, void *stream);
+
+/* Plans inverse Burrows-Wheeler transforms of up to `max_count` bytes. */
+PARPRIM_API parprim_status parprim_plan_inverse_bwt(parprim_context *context, parprim_plan **plan,
+                                                    size_t max_count, unsigned flags);
+
+/* Restores the text for which parprim_bwt() wrote the bytes `in` and the index `*index`. `index` is
+ * in memory that the device reaches, and may be NULL if `count` is 0. An index from `count` on, or
+ * bytes and an index that are the transform of no text, are a data fault. `out` must be apart from
+ * `in`. */
+PARPRIM_API parprim_status parprim_inverse_bwt(parprim_plan *plan, uint8_t *out, const uint8_t *in,
+                                               const uint32_t *index, size_t count, void *stream);
 
 #ifdef __cplusplus
 }

@@ -1,5 +1,6 @@
 // The module of the text family.
 #include "kernels/common/dispatch.cuh"
+#include "kernels/text/inverse_bwt.cuh"
 #include "kernels/text/strings.cuh"
 #include "kernels/text/suffixes.cuh"
 
@@ -15,5 +16,14 @@ const void *pp_suffix_kernel(pp_suffix_step step)
     using namespace pp::suffixes;
     void (*const kernels[PP_SUFFIX_STEPS])(pp_suffix_arguments) = {list_all, tally_parts, regroup,
                                                                    list_kept, transform};
+    return pp::address_of(kernels[step]);
+}
+
+const void *pp_inverse_kernel(pp_inverse_step step)
+{
+    using namespace pp::inverse_bwt;
+    void (*const kernels[PP_INVERSE_STEPS])(pp_inverse_arguments) = {
+        visit_nodes<PP_INVERSE_MAKE_KEYS>, visit_nodes<PP_INVERSE_LINK>,
+        visit_nodes<PP_INVERSE_WRITE>};
     return pp::address_of(kernels[step]);
 }

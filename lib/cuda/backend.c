@@ -93,6 +93,7 @@ const struct pp_backend pp_cuda_backend = {
     .plan_hash = pp_cuda_plan_hash,
     .plan_histogram = pp_cuda_plan_histogram,
     .plan_huffman = pp_cuda_plan_huffman,
+    .plan_inverse_bwt = pp_cuda_plan_inverse_bwt,
     .plan_list = pp_cuda_plan_list,
     .plan_merge = pp_cuda_plan_merge,
     .plan_move_to_front = pp_cuda_plan_move_to_front,

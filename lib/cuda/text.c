@@ -58,6 +58,24 @@ parprim_status pp_cuda_plan_suffixes(struct pp_suffix_plan *plan)
     return PARPRIM_OK;
 }
 
+static parprim_status run_inverse_step(const parprim_plan *plan, enum pp_inverse_step step,
+                                       struct pp_inverse_arguments *state, void *stream)
+{
+    return launch(plan, step, state->count.limit, state, stream);
+}
+
+parprim_status pp_cuda_plan_inverse_bwt(struct pp_inverse_bwt_plan *plan)
+{
+    parprim_plan *base = &plan->text.base;
+    PP_TRY(pp_new_strategy(&base->strategy, PP_INVERSE_STEPS * sizeof(struct pp_kernel)));
+    for (enum pp_inverse_step step = 0; step < PP_INVERSE_STEPS; step++)
+        PP_TRY(load(base, step, pp_inverse_kernel(step)));
+    plan->run = run_inverse_step;
+    (void)snprintf(base->description, sizeof base->description,
+                   "inverse BWT on the GPU: a sort of the bytes, then a list ranking");
+    return PARPRIM_OK;
+}
+
 static parprim_status make_keys(const parprim_plan *plan, struct pp_string_arguments *state,
                                 void *stream)
 {

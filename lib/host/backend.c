@@ -224,6 +224,7 @@ const struct pp_backend pp_host_backend = {
     .plan_hash = pp_host_plan_hash,
     .plan_histogram = pp_host_plan_histogram,
     .plan_huffman = pp_host_plan_huffman,
+    .plan_inverse_bwt = pp_host_plan_inverse_bwt,
     .plan_list = pp_host_plan_list,
     .plan_merge = pp_host_plan_merge,
     .plan_move_to_front = pp_host_plan_move_to_front,

@@ -18,6 +18,7 @@ parprim_status pp_host_plan_elementwise(struct pp_elementwise_plan *plan);
 parprim_status pp_host_plan_hash(struct pp_hash_plan *plan);
 parprim_status pp_host_plan_histogram(struct pp_histogram_plan *plan);
 parprim_status pp_host_plan_huffman(struct pp_huffman_plan *plan);
+parprim_status pp_host_plan_inverse_bwt(struct pp_inverse_bwt_plan *plan);
 parprim_status pp_host_plan_list(struct pp_list_plan *plan);
 parprim_status pp_host_plan_merge(struct pp_merge_plan *plan);
 parprim_status pp_host_plan_move_to_front(struct pp_move_to_front_plan *plan);

@@ -7,6 +7,7 @@ host_sources = \
 	lib/host/heads.c lib/host/heads.h \
 	lib/host/histogram.c \
 	lib/host/huffman.c \
+	lib/host/inverse_bwt.c \
 	lib/host/key_codes.h \
 	lib/host/list.c \
 	lib/host/machine.h \

@@ -9,6 +9,12 @@ void test_short_texts(const struct backend *backend);
 void test_long_texts(const struct backend *backend);
 void test_huge_texts(const struct backend *backend);
 
+void test_stored_transforms(const struct backend *backend);
+void test_all_short_transforms(const struct backend *backend);
+void test_round_trips(const struct backend *backend);
+void test_damaged_transforms(const struct backend *backend);
+void test_inverse_count_source(const struct backend *backend);
+
 void test_string_examples(const struct backend *backend);
 void test_random_strings(const struct backend *backend);
 void test_prefix_examples(const struct backend *backend);

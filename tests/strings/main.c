@@ -1,4 +1,4 @@
-/* The program tests/text: its cases, and the count source of all three calls. */
+/* The program tests/text: its cases, and the count source of the sorts and the transform. */
 #include "tests/strings/cases.h"
 
 static void test_count_source(const struct backend *backend)
@@ -33,6 +33,11 @@ int main(int argc, char **argv)
         {"suffixes: short texts", test_short_texts, ON_BOTH},
         {"suffixes: long texts", test_long_texts, ON_BOTH},
         {"suffixes: huge texts", test_huge_texts, ON_GPU | NOT_QUICK},
+        {"inverse: stored transforms", test_stored_transforms, ON_BOTH},
+        {"inverse: every short input", test_all_short_transforms, ON_BOTH},
+        {"inverse: round trips", test_round_trips, ON_BOTH},
+        {"inverse: damaged transforms", test_damaged_transforms, ON_BOTH},
+        {"inverse: count source", test_inverse_count_source, ON_BOTH},
         {"strings: examples", test_string_examples, ON_BOTH},
         {"strings: random", test_random_strings, ON_BOTH},
         {"strings: examples of prefixes", test_prefix_examples, ON_BOTH},

@@ -9,6 +9,8 @@ void test_refused_plans(const struct backend *backend)
     parprim_plan *plan = NULL;
     REFUSED(parprim_plan_suffix_array(context, &plan, limit + 1, 0), "2147483647");
     REFUSED(parprim_plan_bwt(context, &plan, limit + 1, 0), "2147483647");
+    REFUSED(parprim_plan_inverse_bwt(context, &plan, limit + 1, 0), "2147483647");
+    REFUSED(parprim_plan_inverse_bwt(context, &plan, 1, PARPRIM_TERMINATOR_BY_VALUE), "flags");
     REFUSED(parprim_plan_sort_strings(context, &plan, PARPRIM_U8, limit + 1, 0), "2147483647");
     REFUSED(parprim_plan_suffix_array(context, &plan, 1, PARPRIM_INDEX_64), "flags");
     REFUSED(parprim_plan_sort_strings(context, &plan, PARPRIM_U8, 1, PARPRIM_DESCENDING), "flags");
@@ -36,6 +38,9 @@ void test_refused_calls(const struct backend *backend)
     uint8_t *out = array_put(&memory, NULL, 3 * KIB, 0);
     uint8_t *in = out + KIB;
     uint8_t *other = out + 2 * KIB;
+    const uint32_t *index = (const void *)other;
+    parprim_plan *inverse = NULL;
+    MUST(parprim_plan_inverse_bwt(backend->context, &inverse, COUNT, 0));
 
     REFUSED(parprim_suffix_array(bwt, out, in, COUNT, stream), "plan");
     REFUSED(parprim_suffix_array(array, out, in, COUNT + 1, stream), "count");
@@ -45,6 +50,11 @@ void test_refused_calls(const struct backend *backend)
     REFUSED(parprim_bwt(array, out, other, in, COUNT, stream), "plan");
     REFUSED(parprim_bwt(bwt, in, other, in, COUNT, stream), "overlaps");
     REFUSED(parprim_bwt(bwt, NULL, NULL, NULL, 0, stream), "index_out");
+    REFUSED(parprim_inverse_bwt(bwt, out, in, index, COUNT, stream), "plan");
+    REFUSED(parprim_inverse_bwt(inverse, out, in, index, COUNT + 1, stream), "count");
+    REFUSED(parprim_inverse_bwt(inverse, out, in, NULL, COUNT, stream), "index");
+    REFUSED(parprim_inverse_bwt(inverse, in, in, index, COUNT, stream), "overlaps");
+    REFUSED(parprim_inverse_bwt(inverse, other, in, index, COUNT, stream), "overlaps");
     REFUSED(parprim_sort_strings(bwt, out, in, other, 0, COUNT, 1, stream), "plan");
     REFUSED(parprim_sort_strings(words, out, in, other, 256, COUNT, 1, stream), "terminator");
     REFUSED(parprim_sort_strings(words, out, in, other, 0, COUNT, SIZE_MAX, stream), "text_count");
@@ -55,6 +65,7 @@ void test_refused_calls(const struct backend *backend)
     MUST(parprim_suffix_array(array, NULL, NULL, 0, stream));
     MUST(parprim_sort_strings(words, NULL, NULL, NULL, 0, 0, COUNT, stream));
     array_expect_untouched(&memory, "the arrays", NULL);
+    MUST(parprim_plan_destroy(inverse));
     close_fixture(&suffixes);
     close_fixture(&strings);
 }

@@ -1,8 +1,10 @@
 /* Runs the calls of the text family, between guards and on a lent workspace. */
 #include "tests/strings/rig.h"
 
-static struct fixture open_fixture(const struct backend *backend, parprim_plan *first,
-                                   parprim_plan *second, size_t count, size_t text_bytes)
+#include "tests/support/random.h"
+
+struct fixture open_fixture(const struct backend *backend, parprim_plan *first,
+                            parprim_plan *second, size_t count, size_t text_bytes)
 {
     struct fixture fixture = {
         .backend = backend,
@@ -82,4 +84,28 @@ void expect_strings(struct fixture *fixture, const struct text *text, const uint
     array_expect(&fixture->out, "starts_out", expected, sizeof *starts, count, NULL);
     array_expect_untouched(&fixture->in, "starts_in", starts);
     array_expect_untouched(&fixture->text, "text", text->units);
+}
+
+void fill_pattern(uint8_t *text, size_t count, enum pattern pattern)
+{
+    uint64_t random = count;
+    size_t distance = 1;
+    size_t lengths[] = {1, 2}; /* of the last two Fibonacci words */
+    tap_label("pattern %d, count %zu", pattern, count);
+    for (size_t i = 0; i < count; i++) {
+        if (pattern == REPEATS && random_below(&random, 500) == 0)
+            distance = 1 + random_below(&random, 2 * i);
+        if (i == lengths[0] + lengths[1]) {
+            lengths[0] = lengths[1];
+            lengths[1] = i;
+        }
+        if (pattern == FIBONACCI)
+            text[i] = i < 2 ? (uint8_t)(0x80 - i) : text[i - lengths[1]];
+        else if (pattern == ZEROS || pattern == ONE_BYTE)
+            text[i] = pattern == ZEROS ? 0 : 0xff;
+        else if (pattern == REPEATS && distance > 1 && distance <= i)
+            text[i] = text[i - distance];
+        else
+            text[i] = (uint8_t)random_below(&random, pattern == TWO_BYTES ? 2 : 256);
+    }
 }

@@ -17,6 +17,9 @@ struct fixture {
     size_t calls;
 };
 
+/* The plans share a workspace, of the size that the second asks for. */
+struct fixture open_fixture(const struct backend *backend, parprim_plan *first,
+                            parprim_plan *second, size_t count, size_t text_bytes);
 /* The plans are for the suffix array and the transform. */
 struct fixture suffix_fixture(const struct backend *backend, size_t count);
 /* The plans sort strings of bytes and of words. */
@@ -29,5 +32,10 @@ void expect_bwt(struct fixture *fixture, const void *text, size_t count, const v
                 uint32_t index);
 void expect_strings(struct fixture *fixture, const struct text *text, const uint32_t *starts,
                     size_t count, const uint32_t *expected);
+
+enum pattern { RANDOM, TWO_BYTES, REPEATS, ZEROS, ONE_BYTE, FIBONACCI, PATTERNS };
+
+/* Also labels the checks that follow. */
+void fill_pattern(uint8_t *text, size_t count, enum pattern pattern);
 
 #endif

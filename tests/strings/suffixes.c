@@ -1,6 +1,5 @@
 /* The results of the suffix array and the Burrows-Wheeler transform. */
 #include "tests/strings/cases.h"
-#include "tests/support/random.h"
 
 /* In linear time: the starts are a permutation, and each suffix follows the one before by its first
  * byte or else by the place of its rest. Only the suffix array passes. */
@@ -20,32 +19,6 @@ static bool is_suffix_array(const uint32_t *starts, const uint8_t *text, size_t 
             return false;
     }
     return true;
-}
-
-enum pattern { RANDOM, TWO_BYTES, REPEATS, ZEROS, ONE_BYTE, FIBONACCI, PATTERNS };
-
-static void fill_pattern(uint8_t *text, size_t count, enum pattern pattern)
-{
-    uint64_t random = count;
-    size_t distance = 1;
-    size_t lengths[] = {1, 2}; /* of the last two Fibonacci words */
-    tap_label("pattern %d, count %zu", pattern, count);
-    for (size_t i = 0; i < count; i++) {
-        if (pattern == REPEATS && random_below(&random, 500) == 0)
-            distance = 1 + random_below(&random, 2 * i);
-        if (i == lengths[0] + lengths[1]) {
-            lengths[0] = lengths[1];
-            lengths[1] = i;
-        }
-        if (pattern == FIBONACCI)
-            text[i] = i < 2 ? (uint8_t)(0x80 - i) : text[i - lengths[1]];
-        else if (pattern == ZEROS || pattern == ONE_BYTE)
-            text[i] = pattern == ZEROS ? 0 : 0xff;
-        else if (pattern == REPEATS && distance > 1 && distance <= i)
-            text[i] = text[i - distance];
-        else
-            text[i] = (uint8_t)random_below(&random, pattern == TWO_BYTES ? 2 : 256);
-    }
 }
 
 void test_suffix_examples(const struct backend *backend)

@@ -19,7 +19,7 @@ extern const struct recipe sort_recipe, in_place_recipe, segments_recipe, rows_r
     multisplit_recipe, merge_recipe, search_recipe, gather_recipe, scatter_recipe;
 extern const struct recipe churn_recipe, entries_recipe, join_recipe, ids_recipe;
 extern const struct recipe select_recipe, unique_recipe;
-extern const struct recipe bwt_recipe, strings_recipe;
+extern const struct recipe bwt_recipe, inverse_bwt_recipe, strings_recipe;
 
 static inline const struct type *type_of(const struct job *job)
 {

@@ -16,7 +16,7 @@ struct workload {
 };
 
 /* The first is a scan, and the last a table. */
-enum { WORKLOAD_COUNT = 37 };
+enum { WORKLOAD_COUNT = 38 };
 extern const struct workload workloads[WORKLOAD_COUNT];
 
 /* A workload with its arrays, which last until the case ends. */

@@ -35,6 +35,30 @@ static void run_bwt(const struct job *job, void *stream)
 
 const struct recipe bwt_recipe = {plan_bwt, prepare_bwt, run_bwt, true};
 
+static void plan_inverse_bwt(struct job *job, parprim_context *context)
+{
+    MUST(parprim_plan_inverse_bwt(context, &job->plan, job->max_count, 0));
+}
+
+static void prepare_inverse_bwt(struct job *job)
+{
+    uint32_t *index = values_in(job, job->input);
+    fill_job_text(job);
+    const uint8_t *text = memcpy(declare_output(job, 0, 1, job->count), job->input, job->count);
+    reference_suffix_array(job->scratch, text, job->count);
+    *index = reference_bwt(job->input, text, job->scratch, job->count);
+    declare_output(job, 1, 1, 0);
+}
+
+static void run_inverse_bwt(const struct job *job, void *stream)
+{
+    MUST(parprim_inverse_bwt(job->plan, device_output(job, 0), job->in.data,
+                             values_in(job, job->in.data), job->count, stream));
+}
+
+const struct recipe inverse_bwt_recipe = {plan_inverse_bwt, prepare_inverse_bwt, run_inverse_bwt,
+                                          true};
+
 static void plan_strings(struct job *job, parprim_context *context)
 {
     MUST(parprim_plan_sort_strings(context, &job->plan, PARPRIM_U8, job->max_count, 0));
