@@ -5,7 +5,7 @@
 
 static const struct pp_plan_kind list_kind = {"list_rank", sizeof(struct pp_list_plan),
                                               .flags = PARPRIM_INDEX_64,
-                                              .refuses_count_source = true};
+                                              .refuses_count_source = true, .notes_faults = true};
 
 static parprim_status plan_list_rank(struct pp_call *call, parprim_context *context,
                                      parprim_plan **plan, size_t max_count, unsigned flags)

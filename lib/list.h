@@ -14,7 +14,7 @@ struct pp_list_arrays {
 struct pp_list_plan {
     parprim_plan base;
 
-    /* Set by the back end. */
+    /* Set by the back end. Links that are not one list are noted as PP_FAULT_LIST. */
     parprim_status (*run)(const struct pp_list_plan *plan, const struct pp_list_arrays *arrays,
                           void *stream);
 };

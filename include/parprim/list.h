@@ -11,9 +11,9 @@ extern "C" {
 /* ranks_out[i] is the number of links from node `head` to node i, so a scatter by the ranks puts
  * the nodes' values in list order. next[i] is the node after i, and has all bits set at the tail.
  *
- * The list from `head` must pass all `count` nodes. If it does not, because of a wrong link, a
- * cycle or a second list, all ranks are unspecified, but there is no stray access and no hang.
- * `head` must be below `count`, unless that is 0.
+ * The list from `head` must pass all `count` nodes and end at such a tail. Anything else is a data
+ * fault: a link out of range, a cycle, a second list, or two nodes with one successor. `head` must
+ * be below `count`, unless that is 0.
  *
  * `max_count` is at most 2^31 - 1. The plan takes no count source.
  *

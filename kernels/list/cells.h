@@ -3,11 +3,17 @@
  * Each window of neighbouring nodes has one splitter, at which the sublist of the same number
  * begins. A node has a cell of one word, which holds a link and a distance. At first these lead to
  * a later node. A walk replaces them with the node's sublist, marked PP_LIST_WALKED, and the
- * distance from its splitter. Walks stop at marked cells, so they end whatever the links are. */
+ * distance from its splitter. Walks stop at marked cells, so they end whatever the links are.
+ *
+ * Only where two nodes have one successor can a walk stop at any cell but a splitter's. If none
+ * does, every sublist is true, so the links are one list if the sublists from the head's on end,
+ * and hold all nodes. */
 #ifndef PP_KERNELS_LIST_CELLS_H
 #define PP_KERNELS_LIST_CELLS_H
 
 #include "kernels/common/floats.h"
+
+#include <stdbool.h>
 
 #define PP_LIST_END 0x7FFFFFFFU /* the link of a tail, and the most nodes */
 #define PP_LIST_WALKED 0x80000000U
@@ -27,10 +33,15 @@ PP_GENERIC uint32_t pp_cell_distance(uint64_t cell)
     return (uint32_t)(cell >> 32);
 }
 
-/* Any link that leaves the array ends the list. */
+/* Any link that leaves the array ends a walk. */
 PP_GENERIC uint32_t pp_list_link(uint64_t next, uint32_t count)
 {
     return next < count ? (uint32_t)next : PP_LIST_END;
+}
+
+PP_GENERIC bool pp_is_tail_link(uint64_t next, uint32_t index_bytes)
+{
+    return next == (index_bytes == 8 ? UINT64_MAX : UINT32_MAX);
 }
 
 /* The hash keeps a list that goes in regular strides from missing the splitters. */

@@ -82,6 +82,8 @@ __global__ void __launch_bounds__(PP_LIST_WALK_THREADS) walk(const pp_list_argum
         if (!(link & PP_LIST_WALKED)) {
             *place = pp_cell(PP_LIST_WALKED | sublist, distance);
             distance += pp_cell_distance(cell);
+        } else if (link == FOLLOWER || pp_cell_distance(cell) != 0) {
+            pp_note_fault(arguments.faults, PP_FAULT_LIST, 0);
         }
     }
     arguments.sublists[sublist] = pp_cell(link & ~PP_LIST_WALKED, distance);
@@ -125,9 +127,24 @@ PP_DEVICE u32 nodes_left_by_sublist(const pp_list_arguments &arguments, u64 cell
            (lane() - leader);
 }
 
+// A head that follows its neighbour lies within its sublist, not at the start.
+PP_DEVICE bool head_leads_through_all(const pp_list_arguments &arguments, bool all_nodes)
+{
+    const u64 own = arguments.cells[arguments.head];
+    const u64 to_end = all_nodes ? own : arguments.sublists[arguments.head / WARP];
+    return pp_cell_link(own) != FOLLOWER && to_end == pp_cell(PP_LIST_END, arguments.count);
+}
+
+PP_DEVICE bool is_tail(const pp_list_arguments &arguments, u32 node)
+{
+    return pp_is_tail_link(load_index(arguments.next, arguments.index_bytes, node),
+                           arguments.index_bytes);
+}
+
 __global__ void __launch_bounds__(PP_LIST_THREADS) rank(const pp_list_arguments arguments)
 {
     const bool all_nodes = jumps_all_nodes(arguments);
+    bool wrong = grid_thread() == 0 && !head_leads_through_all(arguments, all_nodes);
     each_in_windows(arguments.count, [&](u32 node) {
         const bool exists = node < arguments.count;
         const u64 cell = exists ? __ldcs(arguments.cells + node) : pp_cell(FOLLOWER, 0);
@@ -135,7 +152,11 @@ __global__ void __launch_bounds__(PP_LIST_THREADS) rank(const pp_list_arguments 
             all_nodes ? pp_cell_distance(cell) : nodes_left_by_sublist(arguments, cell);
         if (exists)
             store_index(arguments.ranks_out, arguments.index_bytes, node, arguments.count - left);
+        if (exists && left == 1)
+            wrong |= !is_tail(arguments, node);
     });
+    if (wrong)
+        pp_note_fault(arguments.faults, PP_FAULT_LIST, 0);
 }
 
 } // namespace pp::list

@@ -2,7 +2,7 @@
 #ifndef PP_KERNELS_LIST_H
 #define PP_KERNELS_LIST_H
 
-#include "kernels/common/interface.h"
+#include "kernels/common/fault.h"
 #include "kernels/list/tuning.h"
 
 enum { PP_LIST_WINDOW_NODES = 32 };
@@ -24,6 +24,7 @@ struct pp_list_arguments {
     pp_u64 *sublists;  /* a cell for each window, which leads to a later sublist */
     uint32_t *gave_up; /* whether a walk was too long; NULL if there are no walks */
     uint32_t head, count, windows, index_bytes;
+    struct pp_fault_sink faults;
 };
 
 PP_EXTERN_C const void *pp_list_kernel(enum pp_list_step step);

@@ -36,6 +36,7 @@ static parprim_status run(const struct pp_list_plan *plan, const struct pp_list_
         .count = (uint32_t)arrays->count,
         .windows = (uint32_t)pp_divide_up(arrays->count, PP_LIST_WINDOW_NODES),
         .index_bytes = (uint32_t)pp_index_bytes(&plan->base),
+        .faults = plan->base.faults,
     };
     if (arrays->count > PP_LIST_SHORT_NODES) {
         arguments.gave_up = pp_part(workspace, strategy->gave_up);

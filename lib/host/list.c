@@ -17,6 +17,7 @@ struct job {
     size_t windows, tasks;
     uint64_t *cells;
     struct sublist *sublists;
+    struct pp_fault_sink faults;
 };
 
 struct walk {
@@ -27,6 +28,18 @@ static uint32_t link_of(const struct job *job, size_t node)
 {
     return pp_list_link(pp_load(job->arrays.next, node, job->index_bytes),
                         (uint32_t)job->arrays.count);
+}
+
+static void require(const struct job *job, bool holds)
+{
+    if (!holds)
+        pp_note_fault(job->faults, PP_FAULT_LIST, 0);
+}
+
+static bool is_tail(const struct job *job, size_t node)
+{
+    return pp_is_tail_link(pp_load(job->arrays.next, node, job->index_bytes),
+                           (uint32_t)job->index_bytes);
 }
 
 static size_t first_window(const struct job *job, size_t task)
@@ -56,18 +69,21 @@ static void split_part(void *argument, size_t task, size_t unused)
 }
 
 /* False once the walk has ended. Accesses are atomic because wrong links let walks meet. */
-static inline bool advance(uint64_t *cells, struct walk *walk)
+static inline bool advance(const struct job *job, struct walk *walk)
 {
     if (walk->link >= PP_LIST_END)
         return false;
-    uint64_t *cell = &cells[walk->link];
-    walk->link = pp_cell_link(__atomic_load_n(cell, __ATOMIC_RELAXED));
-    if (walk->link & PP_LIST_WALKED)
+    uint64_t *cell = &job->cells[walk->link];
+    const uint64_t found = __atomic_load_n(cell, __ATOMIC_RELAXED);
+    walk->link = pp_cell_link(found);
+    if (walk->link & PP_LIST_WALKED) {
+        require(job, pp_cell_distance(found) == 0);
         return false;
+    }
     __atomic_store_n(cell, pp_cell(PP_LIST_WALKED | walk->sublist, walk->distance++),
                      __ATOMIC_RELAXED);
     if (walk->link != PP_LIST_END)
-        __builtin_prefetch(&cells[walk->link], 1);
+        __builtin_prefetch(&job->cells[walk->link], 1);
     return true;
 }
 
@@ -81,7 +97,7 @@ static void walk_part(void *argument, size_t task, size_t unused)
         for (; waiting < end && active < PP_LIST_WALKS_IN_FLIGHT; waiting++)
             walks[active++] = (struct walk){(uint32_t)waiting, job.sublists[waiting].link, 1};
         for (size_t i = 0; i < active; i++)
-            if (!advance(job.cells, &walks[i])) {
+            if (!advance(&job, &walks[i])) {
                 job.sublists[walks[i].sublist].link = walks[i].link & ~PP_LIST_WALKED;
                 job.sublists[walks[i].sublist].length = walks[i].distance;
                 walks[i] = walks[--active];
@@ -98,6 +114,7 @@ static void rank_sublists(const struct job *job)
         rank += job->sublists[at].length;
         at = job->sublists[at].link;
     }
+    require(job, at == PP_LIST_END && rank == job->arrays.count);
 }
 
 static void rank_part(void *argument, size_t task, size_t unused)
@@ -108,18 +125,21 @@ static void rank_part(void *argument, size_t task, size_t unused)
     for (size_t node = first_node(&job, first_window(&job, task)); node < end; node++) {
         const uint32_t sublist = pp_cell_link(job.cells[node]) ^ PP_LIST_WALKED;
         const uint32_t first_rank = sublist < job.windows ? job.sublists[sublist].first_rank : 0;
-        pp_store(job.arrays.ranks_out, node, job.index_bytes,
-                 first_rank + pp_cell_distance(job.cells[node]));
+        const uint32_t rank = first_rank + pp_cell_distance(job.cells[node]);
+        pp_store(job.arrays.ranks_out, node, job.index_bytes, rank);
+        require(&job, rank != job.arrays.count - 1 || is_tail(&job, node));
     }
 }
 
 static void follow(const struct job *job)
 {
-    size_t node = job->arrays.head;
-    for (size_t rank = 0; rank < job->arrays.count && node != PP_LIST_END; rank++) {
+    size_t rank = 0, last = job->arrays.head;
+    for (size_t node = last; rank < job->arrays.count && node != PP_LIST_END; rank++) {
         pp_store(job->arrays.ranks_out, node, job->index_bytes, rank);
+        last = node;
         node = link_of(job, node);
     }
+    require(job, rank == job->arrays.count && is_tail(job, last));
 }
 
 static size_t threads_for(const struct pp_list_plan *plan, size_t count)
@@ -131,7 +151,8 @@ static parprim_status run(const struct pp_list_plan *plan, const struct pp_list_
                           void *stream)
 {
     (void)stream;
-    struct job job = {*arrays, .index_bytes = pp_index_bytes(&plan->base)};
+    struct job job = {*arrays, .index_bytes = pp_index_bytes(&plan->base),
+                      .faults = plan->base.faults};
     if (arrays->count <= PP_LIST_THREAD_NODES) {
         follow(&job);
         return PARPRIM_OK;

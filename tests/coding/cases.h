@@ -21,6 +21,8 @@ void test_list_example(const struct backend *backend);
 void test_list_shapes(const struct backend *backend);
 void test_list_unlucky(const struct backend *backend);
 void test_list_wrong_links(const struct backend *backend);
+void test_list_one_wrong_link(const struct backend *backend);
+void test_list_branches(const struct backend *backend);
 void test_random_examples(const struct backend *backend);
 void test_random_counts(const struct backend *backend);
 void test_refused_plans(const struct backend *backend);

@@ -2,6 +2,7 @@
 #include "tests/coding/cases.h"
 #include "tests/support/lists.h"
 #include "tests/support/random.h"
+#include "tests/support/refusal.h"
 
 enum { LONG_LIST = 70001 }; /* long enough that both back ends cut it into sublists */
 
@@ -33,11 +34,16 @@ static struct rig rig_create(const struct backend *backend, size_t most, size_t 
     return rig;
 }
 
-static void rank_links(struct rig *rig, size_t count)
+static void rank_links(struct rig *rig, size_t head, size_t count, bool is_list)
 {
     const void *next = array_put(&rig->in, rig->next, count * rig->bytes, count % 2 * rig->bytes);
     void *ranks = array_put(&rig->out, NULL, count * rig->bytes, count % 3 * rig->bytes);
-    MUST(parprim_list_rank(rig->plan, ranks, next, rig->order[0], count, rig->backend->stream));
+    void *stream = rig->backend->stream;
+    if (is_list)
+        MUST(parprim_list_rank(rig->plan, ranks, next, head, count, stream));
+    else
+        DATA_FAULT(rig->backend, parprim_list_rank(rig->plan, ranks, next, head, count, stream),
+                   "next");
     array_expect_untouched(&rig->in, "next", rig->next);
     buffer_check_guards(&rig->workspace);
 }
@@ -45,8 +51,17 @@ static void rank_links(struct rig *rig, size_t count)
 static void check_order(struct rig *rig, size_t count)
 {
     link_list(rig->next, rig->ranks, rig->bytes, rig->order, count);
-    rank_links(rig, count);
+    rank_links(rig, rig->order[0], count, true);
     array_expect(&rig->out, "ranks_out", rig->ranks, rig->bytes, count, NULL);
+}
+
+/* The rig's list, but for the link of the node of one rank. */
+static void check_link(struct rig *rig, size_t count, size_t rank, uint64_t wrong_link)
+{
+    const uint64_t link = get_item(rig->next, rig->bytes, rig->order[rank]);
+    set_item(rig->next, rig->bytes, rig->order[rank], wrong_link);
+    rank_links(rig, rig->order[0], count, false);
+    set_item(rig->next, rig->bytes, rig->order[rank], link);
 }
 
 void test_list_example(const struct backend *backend)
@@ -55,8 +70,7 @@ void test_list_example(const struct backend *backend)
     static const uint32_t ranks[] = {2, 0, 1};
     struct rig rig = rig_create(backend, LENGTH(next), sizeof *next);
     memcpy(rig.next, next, sizeof next);
-    rig.order[0] = 1;
-    rank_links(&rig, LENGTH(next));
+    rank_links(&rig, 1, LENGTH(next), true);
     array_expect(&rig.out, "ranks_out", ranks, sizeof *ranks, LENGTH(ranks), NULL);
     MUST(parprim_plan_destroy(rig.plan));
 }
@@ -93,6 +107,8 @@ void test_list_unlucky(const struct backend *backend)
     for (uint32_t node = 0, first = 0, last = (uint32_t)count; node < count; node++)
         rig.order[is_splitter(node) ? first++ : --last] = node;
     check_order(&rig, count);
+    check_link(&rig, count, count - 1, rig.order[count - 2]);
+    check_link(&rig, count, count - 2, UINT64_MAX);
     MUST(parprim_plan_destroy(rig.plan));
 }
 
@@ -119,7 +135,7 @@ static uint64_t damaged_link(const struct rig *rig, enum damage damage, size_t r
     }
 }
 
-/* The ranks are unspecified, but the guards must hold and the next call must be right. */
+/* After the fault the guards must hold and the next call must be right. */
 void test_list_wrong_links(const struct backend *backend)
 {
     const size_t counts[] = {100, scaled(200001, LONG_LIST)};
@@ -133,9 +149,53 @@ void test_list_wrong_links(const struct backend *backend)
             for (size_t rank = 0; rank < count; rank++)
                 set_item(rig.next, rig.bytes, rig.order[rank],
                          damaged_link(&rig, damage, rank, count));
-            rank_links(&rig, count);
+            rank_links(&rig, rig.order[0], count, false);
             array_get(&rig.out, "ranks_out");
             check_order(&rig, count);
             MUST(parprim_plan_destroy(rig.plan));
         }
+}
+
+static void check_links_of(struct rig *rig, size_t count, size_t rank)
+{
+    check_link(rig, count, rank, rig->order[rank]);
+    check_link(rig, count, rank, rig->order[0]);
+    check_link(rig, count, rank, count);
+    if (rank + 1 < count) {
+        check_link(rig, count, rank, rank + 2 < count ? rig->order[rank + 2] : UINT64_MAX);
+        rank_links(rig, rig->order[rank + 1], count, false);
+    }
+}
+
+void test_list_one_wrong_link(const struct backend *backend)
+{
+    const size_t counts[] = {1, 2, 100, LONG_LIST};
+    for (enum list_shape shape = 0; shape < scaled(LIST_SHAPES, 2); shape++) {
+        struct rig rig = rig_create(backend, LONG_LIST, shape % 2 ? 8 : 4);
+        for (size_t i = 0; i < LENGTH(counts); i++) {
+            const size_t count = counts[i];
+            const size_t ranks[] = {0, count / 2, count - 2, count - 1};
+            fill_list_order(rig.order, count, shape, i);
+            check_order(&rig, count);
+            for (size_t j = 0; j < LENGTH(ranks); j++) {
+                tap_label("shape %u, count %zu, rank %zu", shape, count, ranks[j] % count);
+                check_links_of(&rig, count, ranks[j] % count);
+            }
+        }
+        MUST(parprim_plan_destroy(rig.plan));
+    }
+}
+
+/* Skips each node of a window in turn. If that is a splitter, its walk and the one from the head
+ * meet, and their lengths still add up to the count. */
+void test_list_branches(const struct backend *backend)
+{
+    struct rig rig = rig_create(backend, LONG_LIST, 4);
+    fill_list_order(rig.order, LONG_LIST, REVERSED_LIST, 0);
+    check_order(&rig, LONG_LIST);
+    for (size_t node = 4096; node < 4096 + scaled(1024, 32); node++) {
+        tap_label("node %zu", node);
+        check_link(&rig, LONG_LIST, LONG_LIST - 2 - node, node - 1);
+    }
+    MUST(parprim_plan_destroy(rig.plan));
 }

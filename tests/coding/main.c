@@ -24,6 +24,8 @@ int main(int argc, char **argv)
         {"list: shapes and counts", test_list_shapes, ON_BOTH},
         {"list: one long sublist", test_list_unlucky, ON_BOTH},
         {"list: wrong links", test_list_wrong_links, ON_BOTH},
+        {"list: one wrong link, or the wrong head", test_list_one_wrong_link, ON_BOTH},
+        {"list: two nodes with one successor", test_list_branches, ON_BOTH},
         {"random: known values", test_random_examples, ON_BOTH},
         {"random: counts, seeds and count source", test_random_counts, ON_BOTH},
         {"refused plans", test_refused_plans, ON_BOTH},
