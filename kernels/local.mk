@@ -7,6 +7,7 @@ kernel_sources = \
 	kernels/histogram/histogram.cu \
 	kernels/list/list.cu \
 	kernels/merge/merge.cu \
+	kernels/permute/locked_scatter.cu \
 	kernels/permute/permute.cu \
 	kernels/random/random.cu \
 	kernels/reduce/segments.cu \
@@ -86,6 +87,7 @@ kernel_headers = \
 	kernels/list/tuning.h \
 	kernels/merge/merge.h \
 	kernels/merge/tuning.h \
+	kernels/permute/locked_scatter.h \
 	kernels/permute/permute.h \
 	kernels/permute/tuning.h \
 	kernels/random/random.h \
@@ -151,6 +153,8 @@ kernel_headers = \
 	kernels/table/table.h \
 	kernels/table/tuning.h \
 	kernels/table/update.cuh \
+	kernels/text/inverse_bwt.cuh \
+	kernels/text/inverse_bwt.h \
 	kernels/text/string_order.h \
 	kernels/text/strings.cuh \
 	kernels/text/strings.h \
