@@ -148,6 +148,7 @@ kernel_headers = \
 	kernels/top_k/tuning.h \
 	kernels/tridiagonal/arithmetic.h \
 	kernels/tridiagonal/pass.h \
+	kernels/tridiagonal/stability.h \
 	kernels/tridiagonal/staging.cuh \
 	kernels/tridiagonal/tridiagonal.h \
 	kernels/tridiagonal/tuning.h

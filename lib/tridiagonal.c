@@ -5,7 +5,8 @@
 #include "lib/workspace.h"
 
 static const struct pp_plan_kind tridiagonal_kind = {
-    "tridiagonal", sizeof(struct pp_tridiagonal_plan), .refuses_count_source = true};
+    "tridiagonal", sizeof(struct pp_tridiagonal_plan), .refuses_count_source = true,
+    .notes_faults = true};
 
 static size_t joint_array_bytes(const struct pp_tridiagonal_plan *plan, size_t runs)
 {
@@ -54,12 +55,19 @@ parprim_status parprim_plan_tridiagonal(parprim_context *context, parprim_plan *
     return pp_call_end(&call, pp_plan_finish(plan, status));
 }
 
+/* `systems` is `original`, or the joints that stand for every `stride`th of its equations. */
 static parprim_status solve(const struct pp_tridiagonal_plan *plan,
-                            const struct pp_systems *systems, size_t system_count, void *workspace,
-                            void *stream)
+                            const struct pp_systems *original, const struct pp_systems *systems,
+                            size_t stride, size_t system_count, void *workspace, void *stream)
 {
     const size_t runs = pp_divide_up(systems->length, PP_RUN_EQUATIONS);
-    struct pp_tridiagonal_pass pass = {PP_SOLVE_SHORT, *systems, runs, .runs = runs * system_count};
+    struct pp_tridiagonal_pass pass = {PP_SOLVE_SHORT,
+                                       *systems,
+                                       runs,
+                                       .runs = runs * system_count,
+                                       .original = *original,
+                                       .stride = stride,
+                                       .faults = plan->base.faults};
     if (runs <= PP_SHORT_SYSTEM_RUNS)
         return plan->run(plan, &pass, stream);
 
@@ -73,7 +81,8 @@ static parprim_status solve(const struct pp_tridiagonal_plan *plan,
 
     pass.task = PP_WRITE_JOINTS;
     PP_TRY(plan->run(plan, &pass, stream));
-    PP_TRY(solve(plan, &joints, system_count, pp_part(workspace, 4 * bytes), stream));
+    PP_TRY(solve(plan, original, &joints, stride * PP_RUN_EQUATIONS, system_count,
+                 pp_part(workspace, 4 * bytes), stream));
     pass.task = PP_SUBSTITUTE_JOINTS;
     return plan->run(plan, &pass, stream);
 }
@@ -100,7 +109,7 @@ static parprim_status check_and_solve(struct pp_call *call, parprim_plan *plan,
         {"right", systems->right, count, bytes, .written = false},
     };
     PP_TRY(pp_plan_check_arrays(plan, arrays, PP_LENGTH(arrays)));
-    return solve(solver, systems, system_count, plan->workspace, stream);
+    return solve(solver, systems, systems, 1, system_count, plan->workspace, stream);
 }
 
 parprim_status parprim_tridiagonal(parprim_plan *plan, void *x, const void *below,

@@ -1,5 +1,6 @@
 /* All of the tridiagonal solver's arithmetic, in C that both back ends compile. The file that
- * includes it has included pass.h, and made `pp_real` a name for float or double. */
+ * includes it has included pass.h, and made `pp_real` a name for float or double. stability.h
+ * judges the results. */
 
 struct pp_equation {
     pp_real below, diagonal, above, right;
@@ -16,7 +17,28 @@ struct pp_run {
     struct pp_unit inner[PP_RUN_EQUATIONS - 1];
     struct pp_unit first;
     struct pp_equation last;
+    bool is_tame; /* every step was: see pp_is_tame() */
 };
+
+PP_GENERIC pp_real pp_magnitude(pp_real value)
+{
+    return sizeof value == sizeof(float) ? (pp_real)fabsf((float)value) : (pp_real)fabs(value);
+}
+
+/* A step of elimination is *tame* if it changes a diagonal item by less than that item's size, as
+ * every step does for a diagonally dominant or positive definite matrix, however its rows and
+ * unknowns are scaled. A step that overflows is not. */
+PP_GENERIC bool pp_is_tame(pp_real diagonal, pp_real pivot)
+{
+    return pp_magnitude(pivot - diagonal) < pp_magnitude(diagonal);
+}
+
+/* The same test in fewer instructions, where the pivot's reciprocal is needed anyway: tame steps
+ * have a ratio above 1/2. A pivot of 0 passes, but leaves an infinity or NaN in the result. */
+PP_GENERIC pp_real pp_pivot_ratio(pp_real diagonal, pp_real pivot)
+{
+    return diagonal * (1 / pivot);
+}
 
 PP_GENERIC struct pp_unit pp_no_unit(void)
 {
@@ -69,12 +91,17 @@ PP_GENERIC void pp_trim_run(struct pp_equation *equations, bool is_first, unsign
 
 PP_GENERIC void pp_eliminate(struct pp_run *run, const struct pp_equation *equations)
 {
+    pp_real least_ratio = 1;
     run->last = equations[0];
     PP_UNROLL_RUN
     for (int i = 0; i < PP_RUN_EQUATIONS - 1; i++) {
+        const pp_real ratio = i ? pp_pivot_ratio(equations[i].diagonal, run->last.diagonal) : 1;
+        least_ratio = least_ratio < ratio ? least_ratio : ratio;
         run->inner[i] = pp_normalise(run->last);
         run->last = pp_remove_below(equations[i + 1], run->inner[i]);
     }
+    run->is_tame = 2 * least_ratio > 1 &&
+                   pp_is_tame(equations[PP_RUN_EQUATIONS - 1].diagonal, run->last.diagonal);
     run->first = run->inner[PP_RUN_EQUATIONS - 2];
     PP_UNROLL_RUN
     for (int i = PP_RUN_EQUATIONS - 3; i >= 0; i--) {
@@ -85,12 +112,16 @@ PP_GENERIC void pp_eliminate(struct pp_run *run, const struct pp_equation *equat
     }
 }
 
-/* A step of parallel cyclic reduction, which doubles the distance between coupled unknowns. */
+/* A step of parallel cyclic reduction, which doubles the distance between coupled unknowns.
+ * `margin` starts as 1 if the run was tame, and is the product of this equation's pivots. That is
+ * small if the system is nearly singular, and 0 once a step was not tame. */
 PP_GENERIC struct pp_unit pp_reduce_cyclically(struct pp_unit earlier, struct pp_unit unit,
-                                               struct pp_unit later)
+                                               struct pp_unit later, pp_real *margin)
 {
     const struct pp_equation equation = {unit.below, 1, unit.above, unit.right};
-    return pp_normalise(pp_remove_above(pp_remove_below(equation, earlier), later));
+    const struct pp_equation reduced = pp_remove_above(pp_remove_below(equation, earlier), later);
+    *margin = pp_is_tame(1, reduced.diagonal) ? *margin * reduced.diagonal : 0;
+    return pp_normalise(reduced);
 }
 
 /* `before` and `last` are the last unknowns of the run before and of this one. */

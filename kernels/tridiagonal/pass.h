@@ -2,8 +2,10 @@
 #ifndef PP_KERNELS_TRIDIAGONAL_PASS_H
 #define PP_KERNELS_TRIDIAGONAL_PASS_H
 
-#include "kernels/common/floats.h"
+#include "kernels/common/fault.h"
 
+#include <float.h>
+#include <math.h>
 #include <stdbool.h>
 
 /* These fix the order of the arithmetic, so they are not tuning. */
@@ -29,15 +31,24 @@ struct pp_tridiagonal_pass {
     enum pp_tridiagonal_task task;
     struct pp_systems systems;
     uint64_t system_runs, runs;
+    /* The caller's systems. Equation i of `systems` began as their (i + 1) * stride - 1. */
+    struct pp_systems original;
+    uint64_t stride;
+    struct pp_fault_sink faults;
     struct {
         void *below, *diagonal, *above, *right; /* the last is solved in place */
     } joints;
 };
 
+/* PP_SELDOM marks a function that safe systems do not call. */
 #ifdef __CUDACC__
+#define PP_SELDOM PP_GENERIC
 #define PP_UNROLL_RUN _Pragma("unroll")
+#define PP_KEEP_LOOP _Pragma("unroll 1")
 #else
+#define PP_SELDOM static __attribute__((noinline))
 #define PP_UNROLL_RUN _Pragma("GCC unroll 8")
+#define PP_KEEP_LOOP
 #endif
 
 #endif

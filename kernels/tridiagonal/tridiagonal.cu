@@ -31,6 +31,7 @@ struct Place {
 template <class pp_real>
 struct Solver {
 #include "kernels/tridiagonal/arithmetic.h"
+#include "kernels/tridiagonal/stability.h"
 
     const pp_tridiagonal_pass &pass;
     const Place place;
@@ -88,21 +89,26 @@ struct Solver {
         static_cast<pp_real *>(pass.joints.right)[place.run] = joint.right;
     }
 
-    PP_DEVICE void solve_joints(pp_real &before, pp_real &last, pp_equation joint)
+    // Returns false if this thread's joint is not solved accurately.
+    PP_DEVICE bool solve_joints(pp_real &before, pp_real &last, pp_equation joint, bool run_is_tame)
     {
         const u32 runs = u32(pass.system_runs);
         const u32 earlier = place.left ? threadIdx.x % runs : 0;
         const u32 later = place.left ? runs - 1 - earlier : 0;
         pp_unit unit = pp_normalise(joint);
+        pp_real margin = run_is_tame ? 1 : 0;
         const pp_unit *units = share(unit);
 #pragma unroll 1
         for (u32 distance = 1; distance < runs; distance *= 2) {
-            unit = pp_reduce_cyclically(distance <= earlier ? *(units - distance) : pp_no_unit(),
-                                        unit, distance <= later ? units[distance] : pp_no_unit());
+            unit =
+                pp_reduce_cyclically(distance <= earlier ? *(units - distance) : pp_no_unit(), unit,
+                                     distance <= later ? units[distance] : pp_no_unit(), &margin);
             units = share(unit);
         }
         before = earlier ? units[-1].right : 0;
         last = unit.right;
+        return !place.left || pp_margin_is_safe(&pass, margin) ||
+               pp_residual_is_small(&pass, place.run, joint, units - earlier, earlier);
     }
 
     PP_DEVICE void read_solved_joints(pp_real &before, pp_real &last) const
@@ -110,6 +116,13 @@ struct Solver {
         const pp_real *solved = static_cast<const pp_real *>(pass.joints.right) + place.run;
         before = place.starts_system ? 0 : solved[-1];
         last = solved[0];
+    }
+
+    // Substitution repeats an elimination that an earlier pass has judged.
+    PP_DEVICE bool was_stable(const pp_run &run, pp_real pivot)
+    {
+        return pass.task == PP_SUBSTITUTE_JOINTS ||
+               pp_elimination_is_stable(&pass, place.run, run.is_tame, run.last.diagonal, pivot);
     }
 };
 
@@ -127,19 +140,27 @@ __global__ void __launch_bounds__(PP_SHORT_SYSTEM_RUNS, 16 / sizeof(T))
         solver.read_solved_joints(before, last);
     const auto run = solver.load_and_eliminate();
 
+    bool is_accurate = true;
+    T pivot = 0;
     if (task != PP_SUBSTITUTE_JOINTS) {
         const auto joint = solver.find_joint(run, owns_run);
-        if (task == PP_WRITE_JOINTS) {
-            if (owns_run)
-                solver.write_joint(joint);
-            return;
-        }
-        solver.solve_joints(before, last, joint);
+        pivot = joint.diagonal;
+        if (task == PP_SOLVE_SHORT)
+            is_accurate = solver.solve_joints(before, last, joint, run.is_tame);
+        else if (owns_run)
+            solver.write_joint(joint);
     }
 
-    T x[RUN];
-    solver.pp_substitute(x, &run, before, last);
-    solver.staging.store_run(arguments.pass.systems.x, x);
+    if (task != PP_WRITE_JOINTS) {
+        T x[RUN];
+        solver.pp_substitute(x, &run, before, last);
+        solver.staging.store_run(arguments.pass.systems.x, x);
+        is_accurate = is_accurate && solver.pp_run_is_finite(x);
+    }
+
+    // Last, when the run's registers are free.
+    if (owns_run && !(is_accurate && solver.was_stable(run, pivot)))
+        solver.pp_note_unstable(&arguments.pass, solver.place.run);
 }
 
 } // namespace pp::tridiagonal

@@ -17,6 +17,8 @@ int main(int argc, char **argv)
         {"tridiagonal: Poisson's equation", test_tridiagonal_poisson, ON_BOTH},
         {"tridiagonal: pinned checksums", test_tridiagonal_checksums, ON_BOTH},
         {"tridiagonal: a singular system spoils no other", test_tridiagonal_isolation, ON_BOTH},
+        {"tridiagonal: small pivots", test_tridiagonal_small_pivots, ON_BOTH},
+        {"tridiagonal: verdicts on random systems", test_tridiagonal_verdicts, ON_BOTH},
         {"tridiagonal: refusals", test_tridiagonal_refusals, ON_BOTH},
         {"tridiagonal: past 2^32 equations", test_tridiagonal_huge, ON_GPU | NOT_QUICK},
     };

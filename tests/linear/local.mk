@@ -8,5 +8,6 @@ tests_linear_linear_SOURCES = \
 	tests/linear/huge.c \
 	tests/linear/linear.c tests/linear/linear.h \
 	tests/linear/refusals.c \
+	tests/linear/stability.c \
 	tests/linear/tridiagonal.c
 tests_linear_linear_LDADD = $(test_libraries)

@@ -1,5 +1,6 @@
 /* The tridiagonal solver against Thomas's algorithm in long double. */
 #include "tests/linear/linear.h"
+#include "tests/support/refusal.h"
 
 enum { BELOW, DIAGONAL, ABOVE, RIGHT, INPUTS };
 
@@ -8,6 +9,7 @@ struct batch {
     size_t room; /* for equations */
     const struct type *type;
     size_t length, systems;
+    const char *fault; /* words of the report that is due, if any */
     uint64_t random;
     void *host[INPUTS];
     long double *factors, *expected; /* of one system */
@@ -89,8 +91,14 @@ static const void *solve(struct batch *batch)
                                   PARPRIM_EXTERNAL_WORKSPACE));
     buffer_lend(&batch->workspace, plan, batch->random);
     CHECK(batch->workspace.count <= 5 * batch->room + 8 * KIB);
-    MUST(parprim_tridiagonal(plan, x, on[BELOW], on[DIAGONAL], on[ABOVE], in_place ? x : on[RIGHT],
-                             batch->length, batch->systems, batch->backend->stream));
+    const parprim_status status =
+        parprim_tridiagonal(plan, x, on[BELOW], on[DIAGONAL], on[ABOVE], in_place ? x : on[RIGHT],
+                            batch->length, batch->systems, batch->backend->stream);
+    if (batch->fault)
+        check_data_fault(batch->backend, status, "parprim_tridiagonal", batch->fault, __FILE__,
+                         __LINE__);
+    else
+        MUST(status);
     buffer_check_guards(&batch->workspace);
     MUST(parprim_plan_destroy(plan));
     for (size_t i = 0; i < INPUTS; i++)
@@ -222,15 +230,17 @@ void test_tridiagonal_checksums(const struct backend *backend)
 
 void test_tridiagonal_isolation(const struct backend *backend)
 {
-    static const size_t lengths[] = {1, 8, 13, 64, 300, 2056};
-    struct batch batch = batch_create(backend, 3 * 2056);
+    static const size_t lengths[] = {1, 8, 13, 64, 300, 2056, 16392};
+    struct batch batch = batch_create(backend, 3 * 16392);
     for (size_t i = 0; i < LENGTH(lengths); i++) {
         const size_t length = lengths[i];
         make(&batch, i % 2, length, 3);
         const size_t bytes = length * batch.type->bytes;
         char *expected = memcpy(case_alloc(3 * bytes), solve(&batch), 3 * bytes);
         memset((char *)batch.host[DIAGONAL] + bytes, 0, bytes);
+        batch.fault = "system 1";
         const char *x = solve(&batch);
+        batch.fault = NULL;
         CHECK(memcmp(x, expected, bytes) == 0);
         CHECK(memcmp(x + 2 * bytes, expected + 2 * bytes, bytes) == 0);
     }

@@ -1,0 +1,134 @@
+/* Whether elimination without pivoting was stable, in C that both back ends compile after
+ * arithmetic.h, so that they give one verdict. doc/linear.md states the criterion.
+ *
+ * Tame steps need no more thought. Others are measured against the caller's own equations, which
+ * are read again: no pass writes the matrix, and safe systems pay no register for it. Every
+ * comparison is written so that a NaN fails it. `number` counts runs through all systems. */
+
+PP_GENERIC pp_real pp_epsilon(void)
+{
+    return (pp_real)(sizeof(pp_real) == sizeof(float) ? FLT_EPSILON : DBL_EPSILON);
+}
+
+/* How many times the norm of its row an item may grow to, and so the factor by which the backward
+ * error may exceed epsilon. */
+PP_GENERIC pp_real pp_growth_limit(void)
+{
+    return sizeof(pp_real) == sizeof(float) ? 1 << 10 : 1 << 16;
+}
+
+PP_GENERIC bool pp_is_within_limit(pp_real growth, pp_real norm)
+{
+    return growth * (1 / pp_growth_limit()) - norm <= 0; /* false if both are infinite */
+}
+
+/* A row of a system's matrix, trimmed as by pp_trim_run(). */
+PP_GENERIC struct pp_equation pp_read_row(const struct pp_systems *systems, uint64_t system,
+                                          uint64_t index)
+{
+    struct pp_equation row = {0, 1, 0, 0};
+    const uint64_t at = system * systems->length + index;
+    if (index < systems->length) {
+        row.below = index > 0 ? ((const pp_real *)systems->below)[at] : 0;
+        row.diagonal = ((const pp_real *)systems->diagonal)[at];
+        row.above = index + 1 < systems->length ? ((const pp_real *)systems->above)[at] : 0;
+    }
+    return row;
+}
+
+PP_GENERIC struct pp_equation pp_original_row(const struct pp_tridiagonal_pass *pass,
+                                              uint64_t system, uint64_t index)
+{
+    return pp_read_row(&pass->original, system, (index + 1) * pass->stride - 1);
+}
+
+PP_GENERIC pp_real pp_norm(struct pp_equation row)
+{
+    return pp_magnitude(row.below) + pp_magnitude(row.diagonal) + pp_magnitude(row.above);
+}
+
+/* The norm of the row that a run's joint began as. */
+PP_SELDOM pp_real pp_norm_at_joint(const struct pp_tridiagonal_pass *pass, uint64_t number)
+{
+    const uint64_t system = number / pass->system_runs;
+    const uint64_t end = (number - system * pass->system_runs + 1) * PP_RUN_EQUATIONS;
+    return pp_norm(pp_original_row(pass, system, end - 1));
+}
+
+/* Repeats a run's elimination, to see what each step adds to the next row and to the joint before.
+ * Fill-in depends on the scales of the unknowns, so it counts only if a step was not tame even by
+ * the original diagonal. The joints of a long definite system are far smaller than that, and
+ * rounding can make them indefinite. */
+PP_SELDOM bool pp_growth_is_bounded(const struct pp_tridiagonal_pass *pass, uint64_t number)
+{
+    const uint64_t system = number / pass->system_runs;
+    const uint64_t first = (number - system * pass->system_runs) * PP_RUN_EQUATIONS;
+    const pp_real norm_before = first ? pp_norm(pp_original_row(pass, system, first - 1)) : 0;
+    pp_real coupling = first ? pp_read_row(&pass->systems, system, first - 1).above : 0;
+    struct pp_equation reduced = pp_read_row(&pass->systems, system, first);
+    bool is_tame = true, is_bounded = true;
+    PP_KEEP_LOOP
+    for (uint64_t index = first + 1; index < first + PP_RUN_EQUATIONS; index++) {
+        const struct pp_unit unit = pp_normalise(reduced);
+        const struct pp_equation row = pp_read_row(&pass->systems, system, index);
+        const struct pp_equation original = pp_original_row(pass, system, index);
+        reduced = pp_remove_below(row, unit);
+        const pp_real change = pp_magnitude(reduced.diagonal - row.diagonal);
+        const pp_real growth_before =
+            pp_magnitude(coupling * unit.below) + pp_magnitude(coupling * unit.above);
+        coupling *= unit.above;
+        is_tame = is_tame && change < pp_magnitude(original.diagonal);
+        is_bounded = is_bounded && pp_is_within_limit(growth_before, norm_before) &&
+                     pp_is_within_limit(change + pp_magnitude(reduced.below), pp_norm(original));
+    }
+    return is_tame || is_bounded;
+}
+
+/* Judges the steps from a run's equations to its joint. The last takes `diagonal` to `pivot`. */
+PP_GENERIC bool pp_elimination_is_stable(const struct pp_tridiagonal_pass *pass, uint64_t number,
+                                         bool run_is_tame, pp_real diagonal, pp_real pivot)
+{
+    return (run_is_tame || pp_growth_is_bounded(pass, number)) &&
+           (pp_is_tame(diagonal, pivot) ||
+            pp_is_within_limit(pp_magnitude(pivot - diagonal), pp_norm_at_joint(pass, number)));
+}
+
+/* Cyclic reduction finds each unknown by itself, so near a singular matrix their errors disagree
+ * even without growth. Unless pp_reduce_cyclically()'s margin rules that out, the residual of the
+ * joint decides. Rounding leaves a singular matrix a margin that grows with the stride. */
+PP_GENERIC bool pp_margin_is_safe(const struct pp_tridiagonal_pass *pass, pp_real margin)
+{
+    const pp_real stride = (pp_real)pass->stride;
+    return margin >= 1024 * pp_epsilon() * stride * stride;
+}
+
+/* `solved` has the unknowns of all the system's joints, and this one is at `index`. */
+PP_SELDOM bool pp_residual_is_small(const struct pp_tridiagonal_pass *pass, uint64_t number,
+                                    struct pp_equation joint, const struct pp_unit *solved,
+                                    unsigned index)
+{
+    const unsigned count = (unsigned)pass->system_runs;
+    const pp_real before = index > 0 ? solved[index - 1].right : 0;
+    const pp_real after = index + 1 < count ? solved[index + 1].right : 0;
+    const pp_real residual = joint.below * before + joint.diagonal * solved[index].right +
+                             joint.above * after - joint.right;
+    const pp_real error = pp_magnitude(residual) / pp_norm_at_joint(pass, number) / pp_epsilon();
+    /* The greatest unknown sets the limit, but the first that is tried is nearly always
+     * enough. */
+    PP_KEEP_LOOP
+    for (unsigned i = index; i < index + count; i++)
+        if (pp_is_within_limit(error, pp_magnitude(solved[i < count ? i : i - count].right)))
+            return true;
+    return false;
+}
+
+/* pp_substitute() carries an infinity or NaN in any of a run's unknowns down to the first. */
+PP_GENERIC bool pp_run_is_finite(const pp_real *x)
+{
+    return x[0] * 0 == 0;
+}
+
+PP_GENERIC void pp_note_unstable(const struct pp_tridiagonal_pass *pass, uint64_t number)
+{
+    pp_note_fault(pass->faults, PP_FAULT_SYSTEM, number / pass->system_runs);
+}
