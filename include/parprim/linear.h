@@ -43,8 +43,16 @@ PARPRIM_API parprim_status parprim_plan_tridiagonal(parprim_context *context, pa
  * `above` are ignored. `x` may be `right`; otherwise it overlaps no input, and they stay unchanged.
  *
  * There is no pivoting, which suits matrices that are diagonally dominant, or symmetric and
- * positive definite. Others may get inaccurate results, infinities or NaNs, and no error. A
- * system's result depends on no other system. */
+ * positive definite, however their rows and unknowns are scaled. Those are solved unless they are
+ * singular to working precision. Another system is solved if its elements, and the residuals that
+ * are checked, grow to at most 2^10 (F32) or 2^16 (F64) times the norms of their rows, so that its
+ * backward error is of the order of 1e-4 or 1e-11 at worst. doc/linear.md has the criterion, and
+ * its limits for ill-conditioned matrices.
+ *
+ * A system that fails it is a data fault, as is one whose x would hold an infinity or NaN, even if
+ * the input did. The message gives the number of one such system, counting from 0. Only their parts
+ * of `x` are unspecified: a system's result and verdict depend on no other system, and are the same
+ * on every device. */
 PARPRIM_API parprim_status parprim_tridiagonal(parprim_plan *plan, void *x, const void *below,
                                                const void *diagonal, const void *above,
                                                const void *right, size_t length, size_t systems,
