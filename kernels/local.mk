@@ -47,12 +47,14 @@ kernel_headers = \
 	kernels/common/keys.cuh \
 	kernels/common/numbers.cuh \
 	kernels/common/numbers.h \
+	kernels/common/offsets.h \
 	kernels/common/order.cuh \
 	kernels/common/prefetch.cuh \
 	kernels/common/registers.cuh \
 	kernels/common/units.cuh \
 	kernels/common/units.h \
 	kernels/csr/csr.h \
+	kernels/csr/faults.h \
 	kernels/csr/path.h \
 	kernels/csr/sums.cuh \
 	kernels/csr/tuning.h \
@@ -107,6 +109,7 @@ kernel_headers = \
 	kernels/select/tuning.h \
 	kernels/select/write.cuh \
 	kernels/sort/bins.cuh \
+	kernels/sort/bucket_numbers.cuh \
 	kernels/sort/bucket_space.cuh \
 	kernels/sort/classify.cuh \
 	kernels/sort/count.cuh \

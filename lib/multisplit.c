@@ -30,7 +30,7 @@ struct arrays {
 };
 
 static const struct pp_plan_kind numbers_kind = {"multisplit", sizeof(struct multisplit),
-                                                 .flags = MULTISPLIT_FLAGS};
+                                                 .flags = MULTISPLIT_FLAGS, .notes_faults = true};
 static const struct pp_plan_kind bits_kind = {"multisplit_bits", sizeof(struct multisplit),
                                               .flags = MULTISPLIT_FLAGS};
 
@@ -129,33 +129,37 @@ parprim_status parprim_plan_multisplit_bits(parprim_context *context, parprim_pl
     return pp_call_end(&call, pp_plan_finish(plan, plan_bits(&call, context, plan, spec, flags)));
 }
 
+/* The sort checks its keys against `buckets`, unless that is 0. */
 static parprim_status sort(const struct multisplit *split, struct pp_sorter *sorter,
-                           const struct pp_sort_arrays *arrays, size_t count, void *stream)
+                           const struct pp_sort_arrays *arrays, size_t count, size_t buckets,
+                           void *stream)
 {
-    const struct pp_shape shape = {.length = count, .rows = 1};
+    const struct pp_shape shape = {.length = count, .rows = 1, .buckets = buckets};
     pp_plan_lend(&split->base, &sorter->base, split->sorters_at);
+    sorter->base.faults = split->base.faults;
     return pp_sorter_run(sorter, arrays, &shape, stream);
 }
 
 /* `numbers` receives the bucket numbers, or the keys that hold them, in order. */
 static parprim_status group(const struct multisplit *split, const struct arrays *data,
-                            void *numbers, void *stream)
+                            void *numbers, size_t buckets, void *stream)
 {
     const struct pp_pairs *pairs = &data->pairs;
     const size_t count = pairs->in_count;
     struct pp_sort_arrays arrays =
         pp_pitched_arrays(numbers, pairs->values_out, pairs->keys_in, pairs->values_in, count);
     if (split->base.kind == &bits_kind)
-        return sort(split, split->key_sorter, &arrays, count, stream);
+        return sort(split, split->key_sorter, &arrays, count, 0, stream);
 
     arrays.keys_in = data->bucket_of;
     if (pairs->keys_out) {
         struct pp_sort_arrays with_keys = arrays;
         with_keys.values_out = pairs->keys_out;
         with_keys.values_in = pairs->keys_in;
-        PP_TRY(sort(split, split->key_sorter, &with_keys, count, stream));
+        PP_TRY(sort(split, split->key_sorter, &with_keys, count, buckets, stream));
     }
-    return split->value_sorter ? sort(split, split->value_sorter, &arrays, count, stream)
+    return split->value_sorter ? sort(split, split->value_sorter, &arrays, count,
+                                      pairs->keys_out ? 0 : buckets, stream)
                                : PARPRIM_OK;
 }
 
@@ -175,7 +179,7 @@ static parprim_status check_and_split(const struct multisplit *split, const stru
 
     void *numbers = by_bits && data->pairs.keys_out ? data->pairs.keys_out : plan->workspace;
     if (count > 0)
-        PP_TRY(group(split, data, numbers, stream));
+        PP_TRY(group(split, data, numbers, buckets, stream));
     if (!data->offsets_out)
         return PARPRIM_OK;
     const struct pp_search_arrays search = {data->offsets_out, NULL, numbers, buckets + 1, count};

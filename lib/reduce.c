@@ -7,7 +7,8 @@ static const struct pp_plan_kind kinds[] = {
     [PP_REDUCE_ARRAY] = {"reduce", sizeof(struct pp_reduce_plan), .flags = PARPRIM_FINITE_IDENTITY},
     [PP_REDUCE_TO_INDEX] = {"arg_reduce", sizeof(struct pp_reduce_plan), .flags = INDEXED_FLAGS},
     [PP_REDUCE_SEGMENTS] = {"reduce_segments", sizeof(struct pp_reduce_plan),
-                            .flags = INDEXED_FLAGS, .refuses_count_source = true},
+                            .flags = INDEXED_FLAGS, .refuses_count_source = true,
+                            .notes_faults = true},
 };
 
 struct request {

@@ -19,7 +19,7 @@ static const struct {
                  "heads"},
     [BY_KEY] = {{"scan_by_key", PLAN_BYTES, .flags = PP_SCAN_FLAGS}, PP_HEAD_KEYS, "keys"},
     [SEGMENTS] = {{"scan_segments", PLAN_BYTES, PP_SCAN_FLAGS | PARPRIM_INDEX_64,
-                   .refuses_count_source = true},
+                   .refuses_count_source = true, .notes_faults = true},
                   PP_HEAD_OFFSETS,
                   "offsets"},
     [ROWS] = {{"scan_rows", PLAN_BYTES, PP_SCAN_FLAGS, .refuses_count_source = true},
@@ -154,8 +154,9 @@ static parprim_status check_and_run(const parprim_plan *plan, enum call which,
     };
     pp_list_carry_arrays(arrays, &plan->carry);
     PP_TRY(pp_plan_check_arrays(plan, arrays, ARRAYS));
-    return data.count || reduces || plan->carry.total_out ? scan->run(scan, &data, stream)
-                                                          : PARPRIM_OK;
+    return data.count || head_count || reduces || plan->carry.total_out
+               ? scan->run(scan, &data, stream)
+               : PARPRIM_OK;
 }
 
 bool pp_is_widening_scan(const parprim_plan *plan)

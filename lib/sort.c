@@ -7,9 +7,9 @@ enum { SORT_FLAGS = PARPRIM_DESCENDING | PARPRIM_INDICES };
 
 static const struct pp_plan_kind array_kind = {"sort", sizeof(struct pp_sorter),
                                                .flags = SORT_FLAGS};
-static const struct pp_plan_kind segments_kind = {"sort_segments", sizeof(struct pp_sorter),
-                                                  SORT_FLAGS | PARPRIM_INDEX_64,
-                                                  .refuses_count_source = true};
+static const struct pp_plan_kind segments_kind = {
+    "sort_segments", sizeof(struct pp_sorter), SORT_FLAGS | PARPRIM_INDEX_64,
+    .refuses_count_source = true, .notes_faults = true};
 static const struct pp_plan_kind rows_kind = {"sort_rows", sizeof(struct pp_sorter), SORT_FLAGS,
                                               .refuses_count_source = true};
 
@@ -104,7 +104,8 @@ parprim_status parprim_plan_sort_rows(parprim_context *context, parprim_plan **p
     return pp_call_end(&call, pp_plan_finish(plan, status));
 }
 
-/* Each array spans `span` items, which are 0 if there is nothing to do. */
+/* Each array spans `span` items, which are 0 if there is nothing to sort. Offsets may then be NULL,
+ * and are otherwise checked all the same. */
 static parprim_status check_and_sort(const struct pp_sorter *sorter,
                                      const struct pp_sort_arrays *data,
                                      const struct pp_shape *shape, size_t span, void *stream)
@@ -112,12 +113,13 @@ static parprim_status check_and_sort(const struct pp_sorter *sorter,
     const struct pp_pairs pairs = {
         data->keys_out, data->values_out,       data->keys_in, data->values_in, span,
         span,           .may_be_in_place = true};
-    const size_t offsets = span && shape->segments ? shape->segments + 1 : 0;
+    const size_t offsets = shape->segments ? shape->segments + 1 : 0;
     struct pp_array arrays[] = {[PP_PAIR_ARRAYS] = {"offsets", shape->offsets, offsets,
-                                                    shape->offset_bytes, .written = false}};
+                                                    shape->offset_bytes, .optional = !span}};
     pp_list_pair_arrays(arrays, &sorter->base, sorter->spec.key, sorter->spec.value_bytes, &pairs);
     PP_TRY(pp_plan_check_arrays(&sorter->base, arrays, PP_LENGTH(arrays)));
-    return span ? pp_sorter_run(sorter, data, shape, stream) : PARPRIM_OK;
+    return span || (offsets && shape->offsets) ? pp_sorter_run(sorter, data, shape, stream)
+                                               : PARPRIM_OK;
 }
 
 static parprim_status sort_array(struct pp_call *call, parprim_plan *plan,
@@ -144,7 +146,8 @@ static parprim_status sort_segments(struct pp_call *call, parprim_plan *plan,
     PP_TRY(pp_plan_enter(call, plan, &segments_kind, count, stream));
     const struct pp_sorter *sorter = (const struct pp_sorter *)plan;
     PP_TRY(pp_check_planned("segments", segments, sorter->spec.max_runs));
-    const struct pp_shape shape = {count, 1, offsets, segments, pp_index_bytes(plan)};
+    const struct pp_shape shape = {count, 1, offsets, segments,
+                                   .offset_bytes = pp_index_bytes(plan)};
     return check_and_sort(sorter, data, &shape, segments ? count : 0, stream);
 }
 

@@ -113,6 +113,11 @@ static parprim_status sort_by_whole_keys(const struct job *job)
 parprim_status pp_sorter_run(const struct pp_sorter *sorter, const struct pp_sort_arrays *arrays,
                              const struct pp_shape *shape, void *stream)
 {
+    struct pp_sort_plan *first = sorter->sorts[0];
+    first->base.faults = sorter->base.faults;
+    if (shape->length == 0)
+        return first->run(first, arrays, shape, stream);
+
     void *workspace = sorter->base.workspace;
     struct job job = {sorter, arrays, shape, stream,
                       .spare = workspace ? pp_part(workspace, sorter->spare_at) : NULL};

@@ -24,7 +24,7 @@ parprim_status pp_plan_inner_sorter(parprim_plan *outer, struct pp_sorter **inne
                                     const struct pp_sort_spec *spec, unsigned flags,
                                     bool keys_optional);
 
-/* The shape is not empty. */
+/* The shape is not empty, unless it has offsets to check. */
 parprim_status pp_sorter_run(const struct pp_sorter *sorter, const struct pp_sort_arrays *arrays,
                              const struct pp_shape *shape, void *stream);
 

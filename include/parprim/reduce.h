@@ -50,7 +50,7 @@ PARPRIM_API parprim_status parprim_plan_reduce_segments(parprim_context *context
                                                         unsigned flags);
 
 /* out[s] combines the items from offsets[s] up to offsets[s + 1]. The `segments` + 1 offsets ascend
- * and are at most `count`; wrong ones give unspecified values, but no stray access. Segments may be
+ * and are at most `count`; any others are a data fault. Segments may be
  * empty, and need not cover the array. The bits of a float sum or product depend on where its
  * segment lies, so they can differ from those of parprim_reduce() on the same items. */
 PARPRIM_API parprim_status parprim_reduce_segments(parprim_plan *plan, void *out, const void *in,

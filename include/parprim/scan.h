@@ -73,7 +73,7 @@ PARPRIM_API parprim_status parprim_plan_scan_segments(parprim_context *context, 
                                                       unsigned flags);
 
 /* Segment s has the items from offsets[s] up to offsets[s + 1]. The `segments` + 1 offsets ascend
- * and are at most `count`; wrong ones give unspecified values, but no stray access. Segments may be
+ * and are at most `count`; any others are a data fault. Segments may be
  * empty. Outputs outside all of them are untouched. */
 PARPRIM_API parprim_status parprim_scan_segments(parprim_plan *plan, void *out, const void *in,
                                                  const void *offsets, size_t count, size_t segments,

@@ -7,6 +7,13 @@
 #include "kernels/common/floats.h"
 #include "kernels/common/interface.h"
 
+/* Before a loop that only wrong input runs. Unrolled, it would raise its kernel's registers. */
+#ifdef __CUDACC__
+#define PP_RARE_LOOP _Pragma("unroll 1")
+#else
+#define PP_RARE_LOOP
+#endif
+
 /* lib/watch.c has the message of each. Most name the position of the wrong item. */
 enum pp_fault {
     PP_FAULT_OVERFLOW = 1,
@@ -17,6 +24,7 @@ enum pp_fault {
     PP_FAULT_EDGE,
     PP_FAULT_KEYS_A,
     PP_FAULT_KEYS_B,
+    PP_FAULT_KEYS_A_OR_B,
     PP_FAULT_LIST,
     PP_FAULT_ID,
     PP_FAULT_SYSTEM,

@@ -2,6 +2,7 @@
 #ifndef PP_KERNELS_REDUCE_H
 #define PP_KERNELS_REDUCE_H
 
+#include "kernels/common/fault.h"
 #include "kernels/reduce/bracketing.h"
 #include "kernels/reduce/tuning.h"
 #include "kernels/scan/scan.h"
@@ -67,6 +68,7 @@ struct pp_reduce_segments_arguments {
     const void *offsets;
     pp_u64 count, segments;
     uint32_t offset_bytes;
+    struct pp_fault_sink faults;
 };
 
 /* What an instance is compiled for. MIN and MAX of floats combine integer codes. */

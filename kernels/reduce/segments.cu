@@ -1,6 +1,7 @@
 // Segmented reduce. The pyramid's threads share the items evenly, and these the segments. An item
 // is read once for the pyramid, and again if it lies outside its segment's whole units.
 #include "kernels/common/indices.cuh"
+#include "kernels/common/offsets.h"
 #include "kernels/reduce/pyramid.cuh"
 
 namespace pp::reduce
@@ -13,9 +14,10 @@ __global__ void __launch_bounds__(PP_REDUCE_THREADS)
     const u64 segment = grid_thread();
     if (segment >= arguments.segments)
         return;
-    const Range range = {
-        load_index(arguments.offsets, arguments.offset_bytes, segment),
-        min(load_index(arguments.offsets, arguments.offset_bytes, segment + 1), arguments.count)};
+    const Range range = {load_index(arguments.offsets, arguments.offset_bytes, segment),
+                         load_index(arguments.offsets, arguments.offset_bytes, segment + 1)};
+    if (!pp_check_segment(arguments.faults, segment, range.begin, range.end, arguments.count))
+        return;
     store_total<Op>(arguments.out, segment,
                     total_range<Op>(arguments.in, arguments.levels, arguments.count, range));
 }

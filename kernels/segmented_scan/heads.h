@@ -2,7 +2,7 @@
 #ifndef PP_KERNELS_SEGMENTED_SCAN_HEADS_H
 #define PP_KERNELS_SEGMENTED_SCAN_HEADS_H
 
-#include "kernels/common/floats.h"
+#include "kernels/common/offsets.h"
 
 #include <stdbool.h>
 
@@ -34,8 +34,7 @@ struct pp_extent {
 
 PP_GENERIC uint64_t pp_offset_at(const struct pp_heads *heads, uint64_t index)
 {
-    return heads->bytes == 4 ? ((const uint32_t *)heads->array)[index]
-                             : ((const uint64_t *)heads->array)[index];
+    return pp_index_at(heads->array, heads->bytes, index);
 }
 
 /* It lies within the `count` items even if the offsets are wrong. */

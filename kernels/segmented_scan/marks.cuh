@@ -3,6 +3,7 @@
 
 #include "kernels/common/flags.cuh"
 #include "kernels/common/keys.cuh"
+#include "kernels/common/offsets.h"
 #include "kernels/segmented_scan/look_back.cuh"
 #include "kernels/segmented_scan/segmented_scan.h"
 
@@ -46,15 +47,18 @@ __global__ void __launch_bounds__(PP_MARK_THREADS) mark_changes(const pp_mark_ar
 __global__ void __launch_bounds__(PP_MARK_THREADS) mark_offsets(const pp_mark_arguments arguments)
 {
     const u64 count = arguments.count.limit;
-    const u64 head = grid_thread() < arguments.heads.segments
-                         ? pp_offset_at(&arguments.heads, grid_thread())
-                         : count;
+    u64 head = count, end = count;
+    if (grid_thread() < arguments.heads.segments) {
+        head = pp_offset_at(&arguments.heads, grid_thread());
+        end = pp_offset_at(&arguments.heads, grid_thread() + 1);
+    }
     const u64 word = head < count ? head / WARP : ~u64(0);
     const u32 firsts = __ballot_sync(ALL_LANES, __shfl_up_sync(ALL_LANES, word, 1) != word);
     const u32 bits =
         segmented_ladder<true>(1u << head % WARP, firsts, [](u32 a, u32 b) { return a | b; });
     if (head < count && (lane() == WARP - 1 || firsts >> lane() & 2))
         atomicOr(arguments.bitmap + word, bits);
+    pp_check_segment(arguments.faults, grid_thread(), head, end, count);
 }
 
 template <u32 ITEMS>

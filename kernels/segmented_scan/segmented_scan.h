@@ -3,6 +3,7 @@
 #ifndef PP_KERNELS_SEGMENTED_SCAN_H
 #define PP_KERNELS_SEGMENTED_SCAN_H
 
+#include "kernels/common/fault.h"
 #include "kernels/reduce/reduce.h"
 #include "kernels/segmented_scan/heads.h"
 #include "kernels/segmented_scan/tuning.h"
@@ -27,12 +28,13 @@ struct pp_segmented_scan_arguments {
 };
 
 /* For keys and flags, a block for each PP_MARK_BLOCK_KEYS. For offsets, a thread for each segment,
- * and the bitmap must be clear. */
+ * which also checks it, and the bitmap must be clear. With no items it may be NULL. */
 struct pp_mark_arguments {
     uint32_t *bitmap;
     struct pp_heads heads;
     struct pp_count count;
     struct pp_order order; /* of the keys */
+    struct pp_fault_sink faults;
 };
 
 PP_EXTERN_C const void *pp_segmented_scan_kernel(struct pp_reduce_instance operation);

@@ -2,6 +2,7 @@
 // Each block takes consecutive tiles, so it seldom has to hand in its counts.
 #pragma once
 
+#include "kernels/sort/bucket_numbers.cuh"
 #include "kernels/sort/classify.cuh"
 
 namespace pp::sort
@@ -28,7 +29,10 @@ PP_DEVICE u64 tally(u32 *tallies, const Arguments &arguments, const Segment &seg
     for (u64 at = begin; at < end; at += step) {
         const WarpStriped<COUNT> layout(min(end - at, u64(step)));
         typename I::C codes[COUNT];
-        I::load_codes(codes, layout, arguments, array, at);
+        I::load_stored(codes, layout, arguments, array, at);
+        if (checks_numbers<I>(arguments) && array == PP_SORT_INPUT)
+            check_loaded_numbers(codes, layout, arguments, at);
+        I::to_codes(codes, arguments, array);
         const auto add = [&](auto digit_of) {
             layout.each([&](int i, size_t) {
                 varying |= codes[i] ^ some_code;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "kernels/common/indices.cuh"
+#include "kernels/common/offsets.h"
 #include "kernels/sort/divide.cuh"
 #include "kernels/sort/short.cuh"
 
@@ -24,8 +25,12 @@ PP_DEVICE void check_offsets(const Arguments &arguments)
         const u64 end = run_begin(arguments, run + 1);
         wrong |= (run_begin(arguments, run) > end) | (end > arguments.count.limit);
     }
-    if (wrong)
+    if (!wrong)
+        return;
+    if (arguments.agenda)
         arguments.agenda->wrong_offsets = true;
+    pp_check_segments(arguments.faults, arguments.offsets, arguments.offset_bytes, grid_thread(),
+                      arguments.runs, grid_threads(), arguments.count.limit);
 }
 
 // From the whole warp, with one atomic for each class. A count of 0 lists nothing.
@@ -58,7 +63,8 @@ PP_DEVICE void list_long_run(const Arguments &arguments, u64 begin, u64 count)
 }
 
 template <class I>
-__global__ void __launch_bounds__(PP_SORT_DEAL_THREADS)
+__global__ void __launch_bounds__(PP_SORT_DEAL_THREADS,
+                                  PP_SORT_DEAL_BLOCKS(sizeof(typename I::Key), I::PAIRS))
     deal_runs(const __grid_constant__ Arguments arguments)
 {
     using Sorter = ShortSorter<I>;

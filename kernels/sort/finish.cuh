@@ -6,6 +6,7 @@
 #pragma once
 
 #include "kernels/sort/bins.cuh"
+#include "kernels/sort/bucket_numbers.cuh"
 #include "kernels/sort/passes.cuh"
 #include "kernels/sort/values.cuh"
 
@@ -237,6 +238,8 @@ __global__ void __launch_bounds__(512, PP_SORT_FINISH_BLOCKS(sizeof(typename I::
     finish_buckets(const __grid_constant__ Arguments arguments)
 {
     __shared__ typename Finisher<I>::Shared shared;
+    if (checks_numbers<I>(arguments))
+        check_uncounted_numbers(arguments);
     const u32 size_class = arguments.bucket_class;
     const u64 buckets = arguments.agenda ? arguments.agenda->buckets[size_class] : arguments.runs;
     for (u64 index = blockIdx.x; index < buckets; index += gridDim.x) {

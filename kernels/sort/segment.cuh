@@ -181,12 +181,19 @@ struct Items {
 
     // Keys alone are not read again, so they need not stay in the cache.
     template <int Count>
+    PP_DEVICE static void load_stored(C (&stored)[Count], const WarpStriped<Count> &layout,
+                                      const Arguments &arguments, u32 array, u64 begin)
+    {
+        const Key *from = keys(arguments, array, begin);
+        unrolled<Count>([&](int i) { stored[i] = 0; });
+        layout.each([&](int i, size_t at) { stored[i] = PAIRS ? from[at] : __ldcs(from + at); });
+    }
+
+    template <int Count>
     PP_DEVICE static void load_codes(C (&codes)[Count], const WarpStriped<Count> &layout,
                                      const Arguments &arguments, u32 array, u64 begin)
     {
-        const Key *from = keys(arguments, array, begin);
-        unrolled<Count>([&](int i) { codes[i] = 0; });
-        layout.each([&](int i, size_t at) { codes[i] = PAIRS ? from[at] : __ldcs(from + at); });
+        load_stored(codes, layout, arguments, array, begin);
         to_codes(codes, arguments, array);
     }
 

@@ -15,7 +15,7 @@
 #ifndef PP_KERNELS_SORT_H
 #define PP_KERNELS_SORT_H
 
-#include "kernels/common/interface.h"
+#include "kernels/common/fault.h"
 #include "kernels/sort/tuning.h"
 
 enum pp_sort_phase {
@@ -106,7 +106,7 @@ struct pp_sort_arguments {
     struct pp_order order;
     pp_u64 mask; /* the bits of a code that count; pairs only may leave some out */
 
-    struct pp_sort_agenda *agenda;       /* NULL if each row is one bucket, or short */
+    struct pp_sort_agenda *agenda;       /* NULL if no row is more than one bucket */
     struct pp_sort_segment *segments[2]; /* of even and of odd levels */
     struct pp_sort_bucket *buckets[PP_SORT_BUCKET_CLASSES];
     uint32_t *tile_owners;
@@ -128,6 +128,9 @@ struct pp_sort_arguments {
     uint32_t value_unit;  /* with values: 1, 4 or 8, dividing their width and addresses */
     bool in_place;        /* the keys, the values or both */
     bool from_bottom;     /* whatever the keys */
+    bool checks_numbers;  /* the keys are a multisplit's bucket numbers */
+    uint32_t greatest_number;
+    struct pp_fault_sink faults;
 };
 
 /* All take a power of two of threads; the first two at least PP_SORT_DIGITS. */

@@ -11,11 +11,14 @@ enum { PP_SORT_DIGIT_BITS = 8, PP_SORT_DIGITS = 1 << PP_SORT_DIGIT_BITS };
 #define PP_SORT_BUCKET_KEYS 18
 
 /* The finishing kernel's register budget: the blocks of 512 threads that shared memory lets a
- * multiprocessor run. On sm_75 that is always one. */
+ * multiprocessor run. On sm_75 that is always one. Dealing narrow pairs has a budget too, as ptxas
+ * would give up a fifth of its blocks; 0 leaves the choice to ptxas. */
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ == 750
 #define PP_SORT_FINISH_BLOCKS(key_bytes, pairs) 1
+#define PP_SORT_DEAL_BLOCKS(key_bytes, pairs) 0
 #else
 #define PP_SORT_FINISH_BLOCKS(key_bytes, pairs) (3 - ((key_bytes) == 8) - (pairs))
+#define PP_SORT_DEAL_BLOCKS(key_bytes, pairs) ((pairs) && (key_bytes) < 8 ? 5 : 0)
 #endif
 
 /* 16 for each splitter leave nearly all pieces under twice the mean. */

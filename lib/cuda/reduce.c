@@ -97,6 +97,7 @@ static parprim_status reduce_segments(const struct pp_reduce_plan *plan,
         .count = arrays->count,
         .segments = arrays->segments,
         .offset_bytes = (uint32_t)pp_index_bytes(&plan->base),
+        .faults = plan->base.faults,
     };
     PP_TRY(build_pyramid(plan, arrays, stream));
     return pp_kernel_launch(&strategy->results, pp_divide_up(arrays->segments, PP_REDUCE_THREADS),

@@ -37,12 +37,14 @@ static parprim_status mark_heads(const struct pp_segmented_scan_plan *plan,
                                  struct pp_segmented_scan_arguments *scan, void *stream)
 {
     const struct strategy *strategy = plan->base.strategy;
-    struct pp_mark_arguments arguments = {pp_part(plan->base.workspace, strategy->bitmap_at),
-                                          scan->heads, scan->count,
-                                          pp_sort_order(plan->head_type, false)};
+    struct pp_mark_arguments arguments = {NULL, scan->heads, scan->count,
+                                          pp_sort_order(plan->head_type, false), plan->base.faults};
+    if (scan->count.limit > 0)
+        arguments.bitmap = pp_part(plan->base.workspace, strategy->bitmap_at);
     size_t blocks = pp_divide_up(scan->count.limit, PP_MARK_BLOCK_KEYS);
     if (plan->source == PP_HEAD_OFFSETS) {
-        PP_TRY(pp_cuda_zero(arguments.bitmap, bitmap_bytes(scan->count.limit), stream));
+        if (arguments.bitmap)
+            PP_TRY(pp_cuda_zero(arguments.bitmap, bitmap_bytes(scan->count.limit), stream));
         blocks = pp_divide_up(scan->heads.segments, PP_MARK_THREADS);
     }
     scan->bitmap = arguments.bitmap;
@@ -70,8 +72,10 @@ static parprim_status run(const struct pp_segmented_scan_plan *plan,
         .backward = base->flags & PARPRIM_BACKWARD,
     };
     const size_t tiles = tiles_for(strategy, arrays->count);
-    if (needs_bitmap(plan) && arrays->count > 0)
+    if (arrays->heads.source == PP_HEAD_OFFSETS || (needs_bitmap(plan) && arrays->count > 0))
         PP_TRY(mark_heads(plan, &arguments, stream));
+    if (arrays->count == 0 && !arrays->count_out && !base->carry.total_out)
+        return PARPRIM_OK;
     PP_TRY(
         pp_open_board(&arguments.board, base, tiles, tiles_for(strategy, base->max_count), stream));
     return pp_kernel_launch(&strategy->scan, tiles, &arguments, stream);

@@ -215,6 +215,9 @@ static struct job job_for(const struct pp_sort_plan *plan, const struct pp_sort_
         .offset_bytes = (uint32_t)shape->offset_bytes,
         .value_bytes = (uint32_t)spec->value_bytes,
         .in_place = arrays->keys_in == arrays->keys_out,
+        .checks_numbers = shape->buckets > 0,
+        .greatest_number = (uint32_t)(shape->buckets - 1),
+        .faults = plan->base.faults,
     };
     if (spec->value_bytes) {
         arguments.values[PP_SORT_INPUT] =
@@ -235,6 +238,8 @@ parprim_status pp_cuda_run_sort(const struct pp_sort_plan *plan,
     const struct pp_sort_strategy *strategy = job.strategy;
     if (!shape->offsets && shape->length <= strategy->bucket_keys)
         return sort_rows_on_chip(&job, shape->length);
+    if (shape->length == 0) /* and perhaps there is no workspace */
+        return deal(&job, PP_SORT_CHECK_OFFSETS);
 
     point_at_workspace(&job.arguments, strategy, plan->base.workspace);
     if (shape->offsets)

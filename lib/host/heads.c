@@ -51,7 +51,6 @@ PP_GENERIC void mark_items(struct pp_key_form form, uint32_t *bits, uint64_t inf
     }
 }
 
-/* The walk stops at an offset that is out of place, so wrong ones cost no more than right ones. */
 static void mark_offsets(uint32_t *bits, const struct pp_heads *heads, size_t first, size_t count)
 {
     size_t segment = 0;

@@ -1,6 +1,7 @@
 ## The CPU back end and its thread pool.
 host_sources = \
 	lib/host/backend.c lib/host/host.h \
+	lib/host/contents.c lib/host/contents.h \
 	lib/host/csr.c \
 	lib/host/elementwise.c \
 	lib/host/hash.c \

@@ -2,6 +2,7 @@
  * through a buffer if they are not such already, so the loops are compiled only for those. */
 #include "lib/reduce.h"
 
+#include "kernels/common/offsets.h"
 #include "lib/host/host.h"
 #include "lib/host/totals.h"
 
@@ -253,7 +254,9 @@ static void total_segments(void *argument, size_t task, size_t unused)
     const size_t last = pp_part_begin(arrays->segments, job->tasks, task + 1);
     for (size_t s = pp_part_begin(arrays->segments, job->tasks, task); s < last; s++) {
         const size_t begin = pp_load(arrays->offsets, s, bytes);
-        const size_t end = pp_min(pp_load(arrays->offsets, s + 1, bytes), arrays->count);
+        const size_t end = pp_load(arrays->offsets, s + 1, bytes);
+        if (!pp_check_segment(job->plan->base.faults, s, begin, end, arrays->count))
+            return;
         store_total(job, s, begin < end ? total_of_range(job, begin, end) : job->words.nothing);
     }
 }

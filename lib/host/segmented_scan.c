@@ -1,5 +1,6 @@
 /* Segmented scans on the CPU, in chunks as in scan.c, and bracketed as doc/scan.md lays down; the
  * step numbers are from there. */
+#include "lib/host/contents.h"
 #include "lib/host/scan.h"
 #include "lib/host/segmented_strips.h"
 
@@ -304,11 +305,15 @@ static parprim_status run(const struct pp_segmented_scan_plan *plan,
 {
     (void)stream;
     const size_t count = pp_host_count(&plan->base, arrays->count);
+    const struct pp_heads *heads = &arrays->heads;
+    if (heads->source == PP_HEAD_OFFSETS &&
+        !pp_host_check_offsets(&plan->base, heads->array, heads->bytes, heads->segments, count))
+        return PARPRIM_OK;
     struct pp_course course = {
         .plan = plan,
         .arrays = *arrays,
         .totals = pp_totals_of(plan->out, plan->op, plan->base.flags),
-        .extent = pp_extent_of(&arrays->heads, count),
+        .extent = pp_extent_of(heads, count),
         .backward = plan->base.flags & PARPRIM_BACKWARD,
         .exclusive = plan->base.flags & PARPRIM_EXCLUSIVE,
     };

@@ -1,6 +1,7 @@
 /* Sort on the CPU: shares out the runs of a call, which are its segments, its rows or its one
  * array. Tasks take equal amounts of work, in whole runs. A run that would hold up the rest is left
  * until they are done, and then all threads sort it together. */
+#include "lib/host/contents.h"
 #include "lib/host/radix.h"
 
 #include <stdio.h>
@@ -15,29 +16,10 @@ struct job {
     size_t tasks;
 };
 
-struct offset_check {
-    const struct pp_shape *shape;
-    size_t tasks;
-    atomic_bool descends;
-};
-
 static uint64_t offset_at(const struct pp_shape *shape, size_t index)
 {
     return shape->offset_bytes == 4 ? pp_load(shape->offsets, index, 4)
                                     : pp_load(shape->offsets, index, 8);
-}
-
-static void check_offsets(void *job, size_t task, size_t unused)
-{
-    (void)unused;
-    struct offset_check *check = job;
-    const struct pp_shape shape = *check->shape;
-    const size_t end = pp_part_begin(shape.segments, check->tasks, task + 1);
-    bool descends = false;
-    for (size_t i = pp_part_begin(shape.segments, check->tasks, task); i < end; i++)
-        descends |= offset_at(&shape, i) > offset_at(&shape, i + 1);
-    if (descends)
-        check->descends = true;
 }
 
 static size_t threads_for(const struct pp_sort_plan *plan, size_t count, size_t runs)
@@ -46,14 +28,6 @@ static size_t threads_for(const struct pp_sort_plan *plan, size_t count, size_t 
     const size_t offset_bytes = plan->spec.form == PP_SEGMENTS ? runs * sizeof(uint32_t) : 0;
     return pp_host_threads(plan->base.context, count * item_bytes + offset_bytes,
                            PP_SORT_THREAD_BYTES);
-}
-
-static bool offsets_are_right(const struct pp_sort_plan *plan, const struct pp_shape *shape)
-{
-    const size_t threads = threads_for(plan, 0, shape->segments);
-    struct offset_check check = {shape, threads, false};
-    pp_parallel(threads, check.tasks, check_offsets, &check);
-    return !check.descends && offset_at(shape, shape->segments) <= shape->length;
 }
 
 /* A run counts as one item more than it has, so that empty ones are shared out too. */
@@ -152,11 +126,16 @@ static parprim_status run(const struct pp_sort_plan *plan, const struct pp_sort_
                           const struct pp_shape *shape, void *stream)
 {
     (void)stream;
-    if (shape->offsets && !offsets_are_right(plan, shape))
+    const bool is_right =
+        !shape->offsets || pp_host_check_offsets(&plan->base, shape->offsets, shape->offset_bytes,
+                                                 shape->segments, shape->length);
+    if (!is_right || shape->length == 0)
         return PARPRIM_OK;
     struct job job = {radix_for(plan), arrays, *shape,
                       .runs = shape->offsets ? shape->segments : shape->rows};
     job.shape.length = pp_host_count(&plan->base, shape->length);
+    if (shape->buckets)
+        pp_host_check_buckets(&plan->base, arrays->keys_in, job.shape.length, shape->buckets);
     job.work = work_before(&job, job.runs);
     job.threads = pp_min(threads_for(plan, job.work - job.runs, job.runs), job.radix.lanes);
     job.tasks = pp_tasks_for(job.threads);

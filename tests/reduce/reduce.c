@@ -3,6 +3,7 @@
 #include "tests/support/inputs.h"
 #include "tests/support/random.h"
 #include "tests/support/reference.h"
+#include "tests/support/refusal.h"
 
 #include <inttypes.h>
 
@@ -20,6 +21,7 @@ struct rig {
     struct reduction how;
     size_t index_bytes;
     uint64_t seed;
+    bool wrong_offsets;
 };
 
 static struct rig make_rig(const struct backend *backend)
@@ -118,6 +120,11 @@ static void run(struct rig *rig)
         MUST(parprim_reduce(rig->plan, out, in, count, stream));
     else if (rig->call == ARG_REDUCE)
         MUST(parprim_arg_reduce(rig->plan, out, buffer_poison(&rig->index, 0), in, count, stream));
+    else if (rig->wrong_offsets)
+        DATA_FAULT(rig->backend,
+                   parprim_reduce_segments(rig->plan, out, in, buffer_send(&rig->offsets, 0), count,
+                                           results, stream),
+                   "offsets");
     else
         MUST(parprim_reduce_segments(rig->plan, out, in,
                                      buffer_send(&rig->offsets, rig->index_bytes), count, results,
@@ -263,6 +270,34 @@ static void test_lengths(const struct backend *backend)
     drop_plan(&rig);
 }
 
+/* Each offset in turn passes the one after it, or the count. */
+static void test_one_wrong_offset(const struct backend *backend)
+{
+    enum { PARTS = 300 };
+    struct buffer offsets = buffer_create(backend, "offsets");
+    struct array items = array_create(backend, 2 * PARTS * sizeof(uint32_t));
+    uint32_t *in = array_put(&items, NULL, 2 * PARTS * sizeof(uint32_t), 0);
+    for (size_t variant = 0; variant < 4; variant++) {
+        const size_t bytes = variant & 1 ? 8 : 4, count = variant & 2 ? PARTS : 0;
+        parprim_plan *sums = NULL;
+        MUST(parprim_plan_reduce_segments(backend->context, &sums, PARPRIM_U32, PARPRIM_U32,
+                                          PARPRIM_SUM, PARTS, PARTS,
+                                          bytes == 8 ? PARPRIM_INDEX_64 : 0));
+        buffer_resize(&offsets, bytes, PARTS + 1);
+        for (size_t at = 0; at <= PARTS; at += scaled(1, 15)) {
+            tap_label("variant %zu, offset %zu", variant, at);
+            for (size_t s = 0; s <= PARTS; s++)
+                set_item(offsets.items, bytes, s, (count ? s : 0) + (s == at ? 2 : 0));
+            DATA_FAULT(backend,
+                       parprim_reduce_segments(sums, in + PARTS, in, buffer_send(&offsets, 0),
+                                               count, PARTS, backend->stream),
+                       "offsets");
+        }
+        array_get(&items, "in and out");
+        MUST(parprim_plan_destroy(sums));
+    }
+}
+
 static void test_wrong_offsets(const struct backend *backend)
 {
     enum { COUNT = 5003 };
@@ -275,7 +310,9 @@ static void test_wrong_offsets(const struct backend *backend)
         for (size_t s = 0; s < 2000; s++)
             set_item(offsets, rig.index_bytes, s,
                      random_below(&random, 2 * COUNT) - (s % 5 ? 0 : COUNT));
+        rig.wrong_offsets = true;
         run(&rig);
+        rig.wrong_offsets = false;
         array_get(&rig.out.array, "out");
         check_new(&rig, COUNT, i);
     }
@@ -450,6 +487,7 @@ int main(int argc, char **argv)
         {"sizes round the powers of two", test_sizes, ON_BOTH},
         {"tiny, empty, Zipf and huge segments", test_lengths, ON_BOTH},
         {"wrong offsets", test_wrong_offsets, ON_BOTH},
+        {"one wrong offset", test_one_wrong_offset, ON_BOTH},
         {"special values", test_specials, ON_BOTH},
         {"ties, zeros and NaNs have the lowest index", test_ties, ON_BOTH},
         {"count source", test_count_source, ON_BOTH},

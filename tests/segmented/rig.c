@@ -3,6 +3,7 @@
 
 #include "tests/support/inputs.h"
 #include "tests/support/random.h"
+#include "tests/support/refusal.h"
 
 #include <inttypes.h>
 
@@ -180,6 +181,8 @@ static void make_offsets(struct rig *rig)
         if (pick(rig, 2))
             set_item(offsets, bytes, i,
                      pick(rig, 2 * scan->count) - (pick(rig, 5) ? 0 : scan->count));
+    if (rig->wrong_offsets) /* in case the others left them right */
+        set_item(offsets, bytes, pick(rig, written), scan->count + 1);
     rig->heads.count = written;
 }
 
@@ -224,6 +227,10 @@ static void run(struct rig *rig, void *out, const void *in, uint64_t *count_out,
         MUST(parprim_scan_flagged(plan, out, in, heads, count, stream));
     else if (rig->call == BY_KEY)
         MUST(parprim_scan_by_key(plan, out, heads, in, count, stream));
+    else if (rig->wrong_offsets)
+        DATA_FAULT(rig->backend,
+                   parprim_scan_segments(plan, out, in, heads, count, rig->heads.count - 1, stream),
+                   "offsets");
     else if (rig->call == SEGMENTS)
         MUST(parprim_scan_segments(plan, out, in, heads, count, rig->heads.count - 1, stream));
     else

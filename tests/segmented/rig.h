@@ -19,7 +19,7 @@ struct rig {
     const struct type *head_type;
     struct segmented_scan scan;
     size_t length, pitch;
-    bool wrong_offsets; /* only the guards are checked */
+    bool wrong_offsets; /* only the fault and the guards are checked */
 };
 
 struct rig rig_create(const struct backend *backend);

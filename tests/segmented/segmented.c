@@ -3,6 +3,7 @@
 #include "tests/segmented/rig.h"
 #include "tests/support/inputs.h"
 #include "tests/support/random.h"
+#include "tests/support/refusal.h"
 
 #include <math.h>
 
@@ -119,6 +120,33 @@ static void test_specials(const struct backend *backend)
     rig_unplan(&rig);
 }
 
+/* Each offset in turn passes the one after it, or the count. */
+static void test_one_wrong_offset(const struct backend *backend)
+{
+    enum { PARTS = 300 };
+    struct buffer offsets = buffer_create(backend, "offsets");
+    struct array items = array_create(backend, 2 * PARTS * sizeof(uint32_t));
+    uint32_t *in = array_put(&items, NULL, 2 * PARTS * sizeof(uint32_t), 0);
+    for (size_t variant = 0; variant < 4; variant++) {
+        const size_t bytes = variant & 1 ? 8 : 4, count = variant & 2 ? PARTS : 0;
+        parprim_plan *sums = NULL;
+        MUST(parprim_plan_scan_segments(backend->context, &sums, PARPRIM_U32, PARPRIM_SUM, PARTS,
+                                        PARTS, bytes == 8 ? PARPRIM_INDEX_64 : 0));
+        buffer_resize(&offsets, bytes, PARTS + 1);
+        for (size_t at = 0; at <= PARTS; at += scaled(1, 15)) {
+            tap_label("variant %zu, offset %zu", variant, at);
+            for (size_t s = 0; s <= PARTS; s++)
+                set_item(offsets.items, bytes, s, (count ? s : 0) + (s == at ? 2 : 0));
+            DATA_FAULT(backend,
+                       parprim_scan_segments(sums, in + PARTS, in, buffer_send(&offsets, 0), count,
+                                             PARTS, backend->stream),
+                       "offsets");
+        }
+        array_get(&items, "in and out");
+        MUST(parprim_plan_destroy(sums));
+    }
+}
+
 static void test_wrong_offsets(const struct backend *backend)
 {
     enum { COUNT = 17001 };
@@ -195,6 +223,7 @@ int main(int argc, char **argv)
         {"every type of key", test_keys, ON_BOTH},
         {"special values", test_specials, ON_BOTH},
         {"wrong offsets", test_wrong_offsets, ON_BOTH},
+        {"one wrong offset", test_one_wrong_offset, ON_BOTH},
         {"float sums are accurate", test_accuracy, ON_BOTH},
         {"float checksums", test_checksums, ON_BOTH},
         {"refusals of planners", test_planner_refusals, ON_BOTH},

@@ -229,6 +229,8 @@ static void test_large_count_source(const struct backend *backend)
 
 enum { WRONG_WAYS = 3 };
 
+static const struct fault wrong_number = {"parprim_multisplit", "bucket_of"};
+
 static void spoil_numbers(struct rig *rig, size_t way)
 {
     for (size_t i = 0; i < rig->guide.count; i += 1 + way) {
@@ -247,9 +249,42 @@ static void test_wrong_numbers(const struct backend *backend)
                  split(i % 5 ? 12007 : 900, buckets[i % LENGTH(buckets)]));
         for (size_t way = 0; way < WRONG_WAYS; way++) {
             fill_numbers(&rig, UNIFORM, rig.limits);
-            rig_check_spoiled(&rig, spoil_numbers, way);
+            rig_check_spoiled(&rig, spoil_numbers, way, wrong_number);
         }
         check_numbers(&rig, UNIFORM, rig.limits);
+    }
+    rig_finish(&rig);
+}
+
+/* A number that is just too great, or one whose low bits are those of a bucket. */
+static void spoil_one_number(struct rig *rig, size_t at)
+{
+    set_item(rig->guide.items, 4, at, rig_below(rig, 2) ? rig->shape.parts : 1U << 31);
+}
+
+/* The count source takes a call from above what fits on chip to below. */
+static void test_one_wrong_number(const struct backend *backend)
+{
+    static const struct kind kinds[] = {{.key = PARPRIM_U32},
+                                        {PARPRIM_U128, 24, .flags = PARPRIM_INDEX_64},
+                                        {PARPRIM_U8, 4, .flags = PARPRIM_INDICES}};
+    const size_t most = scaled(300007, 20011);
+    const size_t counts[] = {1, 700, most, most};
+    struct rig rig = rig_create(backend, &multisplit);
+    for (size_t i = 0; i < LENGTH(kinds) * LENGTH(counts); i++) {
+        const struct shape shape = split(counts[i % LENGTH(counts)], i % 3 ? 200 : 5000);
+        rig_plan(&rig, kinds[i / LENGTH(counts)], split(most, shape.parts + 9));
+        if (i % LENGTH(counts) == 3)
+            rig_set_count_source(&rig, &(uint64_t){777});
+        for (size_t half = 0; half <= 2; half++) {
+            fill_numbers(&rig, half ? UNIFORM : FEW_DISTINCT, shape);
+            rig_check_spoiled(&rig, spoil_one_number, (rig_live_count(&rig) - 1) * half / 2,
+                              wrong_number);
+        }
+        fill_numbers(&rig, UNIFORM, shape);
+        if (rig_live_count(&rig) < shape.length)
+            spoil_one_number(&rig, rig_live_count(&rig));
+        rig_check(&rig, apart);
     }
     rig_finish(&rig);
 }
@@ -266,6 +301,7 @@ int main(int argc, char **argv)
         {"count source", test_count_source, ON_BOTH},
         {"count source of a large call", test_large_count_source, ON_GPU},
         {"numbers out of range", test_wrong_numbers, ON_BOTH},
+        {"one number out of range", test_one_wrong_number, ON_BOTH},
     };
     return run_suite(argc, argv, cases, LENGTH(cases));
 }

@@ -2,6 +2,7 @@
 #include "tests/sort/rig.h"
 
 #include "tests/support/random.h"
+#include "tests/support/refusal.h"
 
 #include <inttypes.h>
 #include <stdarg.h>
@@ -300,7 +301,8 @@ static void expect_arrays(struct rig *rig, const struct layout *layout, bool spe
         buffer_expect(&rig->count_source);
 }
 
-static void call(struct rig *rig, struct layout wanted, bool specified)
+/* `fault` is NULL for right input. */
+static void call(struct rig *rig, struct layout wanted, const struct fault *fault)
 {
     const struct layout layout = allowed(rig, wanted);
     const bool lends = rig->kind.flags & PARPRIM_EXTERNAL_WORKSPACE;
@@ -311,8 +313,12 @@ static void call(struct rig *rig, struct layout wanted, bool specified)
         const struct pointers at = place_arrays(rig, &layout);
         if (lends)
             lend_workspace(rig, tuning);
-        MUST(rig->primitive->run(rig, rig->plans[tuning], &at));
-        expect_arrays(rig, &layout, specified);
+        const parprim_status status = rig->primitive->run(rig, rig->plans[tuning], &at);
+        if (fault)
+            check_data_fault(rig->backend, status, fault->call, fault->cause, __FILE__, __LINE__);
+        else
+            MUST(status);
+        expect_arrays(rig, &layout, !fault);
         if (lends)
             array_get(&rig->workspaces[tuning], "the workspace");
     }
@@ -322,7 +328,7 @@ void rig_check_layouts(struct rig *rig, const struct layout *layouts, size_t cou
 {
     solve(rig);
     for (size_t i = 0; i < count; i++)
-        call(rig, layouts[i], true);
+        call(rig, layouts[i], NULL);
 }
 
 void rig_check(struct rig *rig, struct layout layout)
@@ -336,12 +342,13 @@ void rig_check_new(struct rig *rig, enum distribution distribution, struct shape
     rig_check(rig, rig_layout(rig));
 }
 
-void rig_check_spoiled(struct rig *rig, void (*spoil)(struct rig *rig, size_t way), size_t way)
+void rig_check_spoiled(struct rig *rig, void (*spoil)(struct rig *rig, size_t way), size_t way,
+                       struct fault fault)
 {
     solve(rig);
     spoil(rig, way);
     rig_remark(rig, "spoiled in way %zu", way);
-    call(rig, rig_layout(rig), false);
+    call(rig, rig_layout(rig), &fault);
 }
 
 void rig_check_count_sources(struct rig *rig, void (*check_new)(struct rig *rig, size_t count))

@@ -125,9 +125,15 @@ void rig_check(struct rig *rig, struct layout layout);
 /* Fills, and checks in a random layout. */
 void rig_check_new(struct rig *rig, enum distribution distribution, struct shape shape);
 
-/* Makes the input wrong by `spoil`, and checks only the guards and that the inputs are unchanged.
- */
-void rig_check_spoiled(struct rig *rig, void (*spoil)(struct rig *rig, size_t way), size_t way);
+/* What the message of a data fault names. */
+struct fault {
+    const char *call, *cause;
+};
+
+/* Makes the input wrong by `spoil`, and checks the fault, the guards and that the inputs are
+ * unchanged. */
+void rig_check_spoiled(struct rig *rig, void (*spoil)(struct rig *rig, size_t way), size_t way,
+                       struct fault fault);
 
 /* Checks calls whose count source is below and above their count, by way of `check_new`. */
 void rig_check_count_sources(struct rig *rig, void (*check_new)(struct rig *rig, size_t count));

@@ -1,6 +1,7 @@
 /* Sorts of segments. */
 #include "tests/sort/edges.h"
 #include "tests/sort/rig.h"
+#include "tests/support/refusal.h"
 
 static size_t offset_at(const struct rig *rig, size_t segment)
 {
@@ -231,6 +232,8 @@ static void test_one_plan(const struct backend *backend)
 
 enum { WRONG_WAYS = 7 };
 
+static const struct fault wrong_offsets = {"parprim_sort_segments", "offsets"};
+
 static uint64_t wrong_offset(struct rig *rig, size_t way, size_t segment)
 {
     const size_t count = rig->shape.length;
@@ -271,11 +274,55 @@ static void test_wrong_offsets(const struct backend *backend)
         const void *right = memcpy(case_alloc(offset_bytes), rig.guide.items, offset_bytes);
         rig_plan(&rig, kind, shape);
         rig_fill(&rig, UNIFORM, shape);
-        rig_check_spoiled(&rig, spoil_offsets, i % WRONG_WAYS);
+        rig_check_spoiled(&rig, spoil_offsets, i % WRONG_WAYS, wrong_offsets);
         memcpy(rig.guide.items, right, offset_bytes);
         check_shape(&rig, UNIFORM, shape, cut);
     }
     rig_finish(&rig);
+}
+
+/* The offset passes the one after it, or the last one the count. */
+static void spoil_one_offset(struct rig *rig, size_t at)
+{
+    const size_t most = at < rig->shape.parts ? offset_at(rig, at + 1) : rig->shape.length;
+    set_item(rig->guide.items, rig->guide.item_bytes, at, most + 1);
+}
+
+static void test_one_wrong_offset(const struct backend *backend)
+{
+    static const struct kind kinds[] = {{.key = PARPRIM_U32},
+                                        {PARPRIM_U128, 24, .flags = PARPRIM_INDEX_64},
+                                        {PARPRIM_F64, 4, .flags = PARPRIM_INDICES}};
+    static const size_t places[] = {0, 31, 127, 128, 255, 256, 299, 300};
+    struct rig rig = rig_create(backend, &segmented_sort);
+    for (size_t i = 0; i < LENGTH(kinds); i++) {
+        rig_plan(&rig, kinds[i], (struct shape){.length = 3000, .rows = 1, .parts = 300});
+        for (size_t j = 0; j < LENGTH(places); j++) {
+            rig_fill(&rig, UNIFORM, cut_up(&rig, kinds[i].flags, (struct cut){TINY, 300, 3}));
+            rig_check_spoiled(&rig, spoil_one_offset, places[j], wrong_offsets);
+        }
+    }
+    rig_finish(&rig);
+}
+
+/* No workspace is lent, as a count of 0 needs none. */
+static void test_offsets_of_no_keys(const struct backend *backend)
+{
+    static const uint32_t items[] = {0, 0, 0, 1};
+    struct array array = array_create(backend, sizeof items);
+    const uint32_t *offsets = array_put(&array, items, sizeof items, 0);
+    void *stream = backend->stream;
+    for (int wide = 0; wide < 2; wide++) {
+        parprim_plan *plan = NULL;
+        MUST(parprim_plan_sort_segments(backend->context, &plan, wide ? PARPRIM_U128 : PARPRIM_U32,
+                                        0, 100, 3, PARPRIM_EXTERNAL_WORKSPACE));
+        DATA_FAULT(backend,
+                   parprim_sort_segments(plan, NULL, NULL, NULL, NULL, offsets, 0, 3, stream),
+                   "offsets[3]");
+        MUST(parprim_sort_segments(plan, NULL, NULL, NULL, NULL, offsets, 0, 2, stream));
+        MUST(parprim_sort_segments(plan, NULL, NULL, NULL, NULL, NULL, 0, 3, stream));
+        MUST(parprim_plan_destroy(plan));
+    }
 }
 
 int main(int argc, char **argv)
@@ -290,6 +337,8 @@ int main(int argc, char **argv)
         {"millions of keys in long segments", test_long_segments, ON_GPU | NOT_QUICK},
         {"many calls far below one plan's limits", test_one_plan, ON_BOTH},
         {"wrong offsets", test_wrong_offsets, ON_BOTH},
+        {"one wrong offset", test_one_wrong_offset, ON_BOTH},
+        {"wrong offsets of no keys", test_offsets_of_no_keys, ON_BOTH},
     };
     return run_suite(argc, argv, cases, LENGTH(cases));
 }
