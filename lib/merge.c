@@ -5,7 +5,7 @@
 
 static const struct pp_plan_kind merge_kind = {"merge", sizeof(struct pp_merge_plan),
                                                PARPRIM_DESCENDING | PARPRIM_INDICES,
-                                               .refuses_count_source = true};
+                                               .refuses_count_source = true, .notes_faults = true};
 
 static parprim_status plan_merge(struct pp_call *call, parprim_context *context,
                                  parprim_plan **plan, parprim_type key, size_t value_bytes,

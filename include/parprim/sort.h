@@ -14,8 +14,6 @@
  * array.
  *
  * Offsets, and indices other than those positions, are uint32_t, or uint64_t with PARPRIM_INDEX_64.
- * They are read on the device, so wrong ones cannot be refused: they give unspecified output, but
- * no stray access.
  *
  * Every planner also takes PARPRIM_EXTERNAL_WORKSPACE. */
 #ifndef PARPRIM_SORT_H
@@ -51,8 +49,9 @@ PARPRIM_API parprim_status parprim_plan_sort_segments(parprim_context *context, 
                                                       unsigned flags);
 
 /* Sorts each segment by itself. Segment s is the items from offsets[s] up to offsets[s + 1], so
- * there are `segments` + 1 offsets, which never descend and are at most `count`. Output before the
- * first offset and from the last one on is left untouched. Either output may equal its input. */
+ * there are `segments` + 1 offsets, which never descend and are at most `count`; any others are a
+ * data fault. They may be NULL if `count` is 0. Output before the first offset and from the last
+ * one on is left untouched. Either output may equal its input. */
 PARPRIM_API parprim_status parprim_sort_segments(parprim_plan *plan, void *keys_out,
                                                  void *values_out, const void *keys_in,
                                                  const void *values_in, const void *offsets,
@@ -91,9 +90,9 @@ PARPRIM_API parprim_status parprim_plan_multisplit(parprim_context *context, par
                                                    unsigned flags);
 
 /* Groups the items by `bucket_of`, which has a number below `buckets` for each, and keeps their
- * order within a bucket. `offsets_out` may be NULL; it receives where each bucket begins and where
- * the last ends, `buckets` + 1 offsets, even for no items. `keys_out` and `values_out` may each
- * equal their input. */
+ * order within a bucket. Any other number is a data fault. `offsets_out` may be NULL; it receives
+ * where each bucket begins and where the last ends, `buckets` + 1 offsets, even for no items.
+ * `keys_out` and `values_out` may each equal their input. */
 PARPRIM_API parprim_status parprim_multisplit(parprim_plan *plan, void *keys_out, void *values_out,
                                               void *offsets_out, const void *keys_in,
                                               const void *values_in, const uint32_t *bucket_of,
@@ -119,7 +118,8 @@ PARPRIM_API parprim_status parprim_plan_merge(parprim_context *context, parprim_
                                               size_t max_count, unsigned flags);
 
 /* Merges two arrays that are in the plan's order, giving what a sort of a followed by b would;
- * positions number b after a. Inputs out of order give unspecified output. */
+ * positions number b after a. An input out of order is a data fault. Floats without values must be
+ * in the total order above, as a sort of keys alone leaves them. */
 PARPRIM_API parprim_status parprim_merge(parprim_plan *plan, void *keys_out, void *values_out,
                                          const void *keys_a, const void *values_a,
                                          const void *keys_b, const void *values_b, size_t count_a,
@@ -131,7 +131,9 @@ PARPRIM_API parprim_status parprim_plan_search(parprim_context *context, parprim
                                                parprim_type key, size_t max_count, unsigned flags);
 
 /* Gives each of `count` queries its lower bound: how many keys of `sorted` come before it. With
- * PARPRIM_UPPER_BOUND, keys equal to it count too. Floats compare by value. */
+ * PARPRIM_UPPER_BOUND, keys equal to it count too. Floats compare by value. A search reads only a
+ * few keys of `sorted`, so it does not detect disorder there: each answer is then some number from
+ * 0 to `sorted_count`. */
 PARPRIM_API parprim_status parprim_search(parprim_plan *plan, void *indices_out,
                                           const void *queries, const void *sorted, size_t count,
                                           size_t sorted_count, void *stream);

@@ -2,6 +2,7 @@
 #ifndef PP_KERNELS_MERGE_H
 #define PP_KERNELS_MERGE_H
 
+#include "kernels/common/fault.h"
 #include "kernels/common/units.h"
 #include "kernels/merge/tuning.h"
 
@@ -21,6 +22,7 @@ struct pp_merge_arguments {
     uint32_t value_bytes;
     struct pp_units units; /* of the values, unless they are indices */
     bool indices;
+    struct pp_fault_sink faults;
 };
 
 struct pp_merge_kernels {

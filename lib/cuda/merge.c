@@ -35,6 +35,7 @@ static parprim_status run(const struct pp_merge_plan *plan, const struct pp_merg
         .tile_items = (uint32_t)strategy->tile_items,
         .value_bytes = (uint32_t)plan->value_bytes,
         .indices = base->flags & PARPRIM_INDICES,
+        .faults = base->faults,
     };
     if (arguments.value_bytes && !arguments.indices) {
         const uintptr_t addresses = (uintptr_t)arrays->values_out | (uintptr_t)arrays->a.values |

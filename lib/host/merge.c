@@ -1,9 +1,11 @@
 /* Merge on the CPU. Each task owns a stretch of the output and finds where the merge path enters
  * it. It then goes tile by tile: the keys decide each item's source, and keys and values are
- * fetched from there. A task relies on no other's split, so inputs out of order do no harm. */
+ * fetched from there. Each tile checks the order of the keys that it took, while they are in the
+ * cache. That covers all keys if each task ends where the next begins, which it does unless keys
+ * are out of order. */
 #include "lib/merge.h"
 
-#include "lib/host/host.h"
+#include "lib/host/contents.h"
 
 enum { TILE = PP_MERGE_TILE_ITEMS, CHAINS = PP_MERGE_CHAINS, CHAIN_ITEMS = TILE / CHAINS };
 
@@ -138,6 +140,16 @@ static void write_tile(const struct job *job, size_t first, const size_t *source
               count);
 }
 
+static bool check_side(const struct job *job, const void *keys, size_t first, size_t end,
+                       enum pp_fault fault)
+{
+    const size_t wrong =
+        pp_find_descent(&job->plan->base, job->form, &job->inputs.order, keys, first, end);
+    if (wrong < end)
+        pp_note_fault(job->plan->base.faults, fault, wrong);
+    return wrong == end;
+}
+
 static void merge_part(void *argument, size_t task, size_t unused)
 {
     (void)unused;
@@ -145,14 +157,21 @@ static void merge_part(void *argument, size_t task, size_t unused)
     const struct inputs *in = &job->inputs;
     const size_t begin = task * job->task_items;
     const size_t end = pp_min(begin + job->task_items, in->a.count + in->b.count);
-    struct point at = {0, 0};
+    struct point at = {0, 0}, next_task = {0, 0};
+    bool is_ordered = true;
     PP_WITH_KEY_FORM(job->form, skip, in, &at, begin)
     for (size_t first = begin; first < end; first += TILE) {
         size_t sources[TILE];
         const size_t count = pp_min(end - first, TILE);
+        const struct point from = at;
         PP_WITH_KEY_FORM(job->form, trace, *in, &at, count, sources)
         write_tile(job, first, sources, count);
+        is_ordered = is_ordered && check_side(job, in->a.keys, from.a, at.a, PP_FAULT_KEYS_A) &&
+                     check_side(job, in->b.keys, from.b, at.b, PP_FAULT_KEYS_B);
     }
+    PP_WITH_KEY_FORM(job->form, skip, in, &next_task, end)
+    if (is_ordered && at.a != next_task.a)
+        pp_note_fault(job->plan->base.faults, PP_FAULT_KEYS_A_OR_B, 0);
 }
 
 static size_t task_items_for(const struct pp_merge_plan *plan)

@@ -1,5 +1,6 @@
 /* Merge, against a sort of one input followed by the other. */
 #include "tests/sort/rig.h"
+#include "tests/support/refusal.h"
 
 /* The inputs share an array. These unrelated items between them show a read past the first. */
 enum { GAP = 3 };
@@ -145,19 +146,112 @@ static void spoil_order(struct rig *rig, size_t way)
 
 static void test_unsorted(const struct backend *backend)
 {
-    static const enum distribution distributions[] = {UNIFORM, SORTED, REVERSED, SPECIALS};
     struct rig rig = rig_create(backend, &merge);
     for (size_t i = 0; i < scaled(COMMON_KINDS, 2); i++) {
         const size_t count = scaled(20011, 9001);
         rig_plan(&rig, common_kind(scaled(i, 10 * i)), array_of(count));
+        const enum distribution backward = rig.kind.flags & PARPRIM_DESCENDING ? SORTED : REVERSED;
+        const enum distribution distributions[] = {UNIFORM, backward, SPECIALS};
         for (size_t j = 0; j < LENGTH(distributions); j++) {
-            const size_t a = 1 + rig_below(&rig, count - 1);
+            const size_t a = 1000 + rig_below(&rig, count - 2000);
             fill_unsorted(&rig, distributions[j], a, count - a);
-            rig_check_spoiled(&rig, spoil_order, (i + j) % 3);
+            rig_check_spoiled(&rig, spoil_order, (i + j) % 3,
+                              (struct fault){"parprim_merge", "order"});
         }
         check_merge(&rig, UNIFORM, 2000, 3000);
     }
     rig_finish(&rig);
+}
+
+/* Two inputs of `length` 32-bit keys each, one after the other. */
+struct inputs {
+    const struct backend *backend;
+    parprim_plan *plan;
+    struct buffer keys, out, values_out;
+};
+
+static struct inputs plan_inputs(const struct backend *backend, parprim_type key, size_t length,
+                                 unsigned flags)
+{
+    struct inputs in = {backend, NULL, buffer_create(backend, "the keys"),
+                        buffer_create(backend, "keys_out"), buffer_create(backend, "values_out")};
+    buffer_resize(&in.keys, 4, 2 * length);
+    buffer_resize(&in.out, 4, 2 * length);
+    buffer_resize(&in.values_out, 4, 2 * length);
+    buffer_poison(&in.out, 0);
+    buffer_poison(&in.values_out, 0);
+    MUST(parprim_plan_merge(backend->context, &in.plan, key, flags & PARPRIM_INDICES ? 4 : 0,
+                            2 * length, flags));
+    return in;
+}
+
+/* `culprit` is NULL if both inputs are in order. */
+static void expect_order(struct inputs *in, const char *culprit)
+{
+    const size_t length = in->keys.count / 2;
+    const uint32_t *a = buffer_send(&in->keys, 0), *b = a + length;
+    const parprim_status status =
+        parprim_merge(in->plan, in->out.array.data, in->values_out.array.data, a, NULL, b, NULL,
+                      length, length, in->backend->stream);
+    if (culprit) {
+        check_data_fault(in->backend, status, "parprim_merge", culprit, __FILE__, __LINE__);
+    } else {
+        MUST(status);
+        MUST(parprim_synchronize(in->backend->context, in->backend->stream));
+    }
+}
+
+/* The inputs interleave. At each place in turn, one input takes a small step back, has an outlier,
+ * or starts again from its least key. */
+static void sweep_descents(const struct backend *backend, size_t length, size_t first, size_t end,
+                           size_t stride)
+{
+    struct inputs in = plan_inputs(backend, PARPRIM_U32, length, 0);
+    for (size_t at = first; at < end; at += stride)
+        for (size_t way = 0; way < 6; way++) {
+            tap_label("length %zu, place %zu, way %zu", length, at, way);
+            for (size_t i = 0; i < 2 * length; i++)
+                set_item(in.keys.items, 4, i, 4 * (i % length) + 2 * (i / length) + 1);
+            uint32_t *keys = buffer_item(&in.keys, way % 2 * length);
+            if (way < 2)
+                keys[at] = keys[at - 1] - 1;
+            else if (way < 4)
+                keys[at - 1] = UINT32_MAX;
+            for (size_t i = at; way >= 4 && i < length; i++)
+                keys[i] = (uint32_t)(4 * (i - at));
+            expect_order(&in, way % 2 ? "keys_b" : "keys_a");
+        }
+    buffer_check_guards(&in.out);
+    MUST(parprim_plan_destroy(in.plan));
+}
+
+/* Round the ends of threads' parts, of tiles and of the CPU's tasks. */
+static void test_one_descent(const struct backend *backend)
+{
+    sweep_descents(backend, 70, 1, 70, 1);
+    sweep_descents(backend, 9000, 1, 9000, scaled(47, 999));
+    sweep_descents(backend, 9000, 1022, 1027, 1);
+    sweep_descents(backend, 9000, 2686, 2691, 1);
+    sweep_descents(backend, 9000, 8999, 9000, 1);
+    sweep_descents(backend, 70000, 32767, 32770, 1);
+}
+
+/* Keys that are equal with values have an order when they are alone. */
+static void test_equal_floats(const struct backend *backend)
+{
+    static const uint32_t pairs[][2] = {{0x80000000, 0}, {0x7FC00000, 0xFFC00000}};
+    for (unsigned i = 0; i < 16; i++) {
+        const unsigned flags = (i & 1 ? PARPRIM_INDICES : 0) | (i & 2 ? PARPRIM_DESCENDING : 0);
+        const bool descends = i & 4;
+        const bool is_wrong =
+            !(flags & PARPRIM_INDICES) && descends != !!(flags & PARPRIM_DESCENDING);
+        tap_label("variant %u", i);
+        struct inputs in = plan_inputs(backend, PARPRIM_F32, 2, flags);
+        for (size_t j = 0; j < 4; j++)
+            set_item(in.keys.items, 4, j, pairs[i / 8][j % 2 ^ descends]);
+        expect_order(&in, is_wrong ? "order" : NULL);
+        MUST(parprim_plan_destroy(in.plan));
+    }
 }
 
 int main(int argc, char **argv)
@@ -169,6 +263,8 @@ int main(int argc, char **argv)
         {"distributions, with all ties and disjoint ranges", test_distributions, ON_BOTH},
         {"long inputs", test_long, ON_BOTH},
         {"inputs out of order", test_unsorted, ON_BOTH},
+        {"one key out of order", test_one_descent, ON_BOTH},
+        {"zeros and NaNs in either order", test_equal_floats, ON_BOTH},
     };
     return run_suite(argc, argv, cases, LENGTH(cases));
 }
