@@ -6,7 +6,7 @@
 
 static const struct pp_plan_kind csr_kind = {"csr_multiply", sizeof(struct pp_csr_plan),
                                              .flags = PARPRIM_ACCUMULATE | PARPRIM_INDEX_64,
-                                             .refuses_count_source = true};
+                                             .refuses_count_source = true, .notes_faults = true};
 
 static size_t tiles_for(size_t count, size_t rows)
 {
@@ -70,6 +70,8 @@ static parprim_status multiply(struct pp_call *call, parprim_plan *plan,
     };
     PP_TRY(pp_plan_check_arrays(plan, arrays, PP_LENGTH(arrays)));
 
+    product->given_count = product->count;
+    product->faults = plan->faults;
     if (product->x_count == 0) /* every column is wrong, and none can stand in for it */
         product->count = 0;
     product->tiles = tiles_for(product->count, product->rows);

@@ -25,8 +25,8 @@ PARPRIM_API parprim_status parprim_plan_csr_multiply(parprim_context *context, p
  *
  * `entries` and `columns` have `count` items, and `x` has `x_count`. The `rows` + 1 offsets ascend
  * and are at most `count`; they need not cover all entries. Columns count from 0, and may come in
- * any order and repeat. Wrong offsets give unspecified values, and a wrong column does so for its
- * row, but neither gives a stray access. `y` may overlap no other array. */
+ * any order and repeat. Any other offsets are a data fault, and so is a column from `x_count` on
+ * in an entry that a row covers. `y` may overlap no other array. */
 PARPRIM_API parprim_status parprim_csr_multiply(parprim_plan *plan, void *y, const void *entries,
                                                 const void *offsets, const void *columns,
                                                 const void *x, size_t count, size_t rows,

@@ -3,6 +3,7 @@
 #include "kernels/common/dispatch.cuh"
 #include "kernels/common/prefetch.cuh"
 #include "kernels/common/registers.cuh"
+#include "kernels/csr/faults.h"
 #include "kernels/csr/sums.cuh"
 
 namespace pp::csr
@@ -25,6 +26,8 @@ __global__ void __launch_bounds__(PP_CSR_SPLIT_THREADS) split(const pp_csr_produ
 {
     if (grid_thread() <= product.tiles)
         product.first_rows[grid_thread()] = pp_csr_rows_before(&product, grid_thread());
+    if (grid_thread() == 0)
+        pp_csr_check_ends(&product);
 }
 
 // Keeps the sum in a register, so that each address from it takes one instruction.
@@ -37,9 +40,9 @@ PP_DEVICE const T *from_item(const void *array, u64 first)
 }
 
 // Slots past the end repeat the last one, which takes fewer instructions than skipping them.
-// Streaming loads leave the caches to x.
+// Streaming loads leave the caches to x. Returns whether a column was out of range.
 template <class T, class Index>
-PP_DEVICE void store_terms(T *terms, const pp_csr_product &product, u64 first, u32 slots)
+PP_DEVICE bool store_terms(T *terms, const pp_csr_product &product, u64 first, u32 slots)
 {
     const Index *all_columns = from_item<Index>(product.columns, first);
     const T *entries = from_item<T>(product.entries, first);
@@ -51,9 +54,14 @@ PP_DEVICE void store_terms(T *terms, const pp_csr_product &product, u64 first, u
     T values[ITEMS], factors[ITEMS];
     unrolled<ITEMS>([&](int i) { columns[i] = __ldcs(all_columns + slot(i)); });
     unrolled<ITEMS>([&](int i) { values[i] = __ldcs(entries + slot(i)); });
-    unrolled<ITEMS>([&](int i) { factors[i] = __ldg(x + min(columns[i], last_column)); });
+    bool out_of_range = false;
+    unrolled<ITEMS>([&](int i) {
+        out_of_range |= columns[i] > last_column;
+        factors[i] = __ldg(x + min(columns[i], last_column));
+    });
     unrolled<ITEMS>(
         [&](int i) { terms[padded(threadIdx.x) + i * padded(THREADS)] = values[i] * factors[i]; });
+    return out_of_range;
 }
 
 // Some of a tile's offsets, striped over the block from `row` on.
@@ -63,14 +71,23 @@ struct Offsets {
     static_assert(SLOTS % ROWS == 0);
     const pp_csr_tile &tile;
     u32 row;
-    Index loaded[PP_CSR_OFFSET_LOADS];
+    Index loaded[PP_CSR_OFFSET_LOADS], following[PP_CSR_OFFSET_LOADS];
 
     PP_DEVICE Offsets(const pp_csr_product &product, const pp_csr_tile &tile, u32 first_row)
         : tile(tile), row(first_row + threadIdx.x)
     {
         const Index *offsets = static_cast<const Index *>(product.offsets) + tile.first_row;
-        unrolled<PP_CSR_OFFSET_LOADS>(
-            [&](int i) { loaded[i] = __ldg(offsets + min(row + i * THREADS, tile.ended_rows)); });
+        unrolled<PP_CSR_OFFSET_LOADS>([&](int i) {
+            loaded[i] = __ldg(offsets + min(row + i * THREADS, tile.ended_rows));
+            following[i] = __ldg(offsets + min(row + i * THREADS + 1, tile.ended_rows));
+        });
+    }
+
+    PP_DEVICE bool descend() const
+    {
+        bool any = false;
+        unrolled<PP_CSR_OFFSET_LOADS>([&](int i) { any |= loaded[i] > following[i]; });
+        return any;
     }
 
     // The slots at which the rows start. Those after the open row start at the tile's end.
@@ -85,7 +102,8 @@ struct Offsets {
 };
 
 template <class T, class Index>
-__global__ void __launch_bounds__(THREADS, PP_CSR_MIN_BLOCKS) multiply(const pp_csr_product product)
+__global__ void __launch_bounds__(THREADS, PP_CSR_MIN_BLOCKS(sizeof(T) + sizeof(Index)))
+    multiply(const pp_csr_product product)
 {
     __shared__ T terms[SLOTS + SLOTS / WARP];
     __shared__ u16 starts[SLOTS];
@@ -99,18 +117,23 @@ __global__ void __launch_bounds__(THREADS, PP_CSR_MIN_BLOCKS) multiply(const pp_
     if (product.accumulate)
         prefetch(y, tile.ended_rows);
 
+    bool suspect = pp_csr_skips_rows(&product, blockIdx.x, &tile);
     u32 row = 0;
     if (tile.entries > 0) {
         const Offsets<Index> in_flight(product, tile, row);
-        store_terms<T, Index>(terms, product, tile.first_entry - first_slot,
-                              first_slot + tile.entries);
+        suspect |= store_terms<T, Index>(terms, product, tile.first_entry - first_slot,
+                                         first_slot + tile.entries);
         in_flight.store_starts(starts, first_slot);
+        suspect |= in_flight.descend();
         row += Offsets<Index>::ROWS;
     }
 #pragma unroll 1
-    for (; row <= tile.ended_rows + 1; row += Offsets<Index>::ROWS)
-        Offsets<Index>(product, tile, row).store_starts(starts, first_slot);
-    __syncthreads();
+    for (; row <= tile.ended_rows + 1; row += Offsets<Index>::ROWS) {
+        const Offsets<Index> more(product, tile, row);
+        more.store_starts(starts, first_slot);
+        suspect |= more.descend();
+    }
+    suspect = __syncthreads_or(suspect);
 
     sum_runs<4>(
         waiting, tile.ended_rows + 1,
@@ -124,6 +147,8 @@ __global__ void __launch_bounds__(THREADS, PP_CSR_MIN_BLOCKS) multiply(const pp_
             else
                 y[row] = product.accumulate ? y[row] + sum : sum;
         });
+    if (suspect)
+        pp_csr_check_tile(&product, blockIdx.x, threadIdx.x, THREADS);
 }
 
 // Adds to each row what the tiles before its last one found.

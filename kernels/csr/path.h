@@ -3,7 +3,7 @@
 #ifndef PP_KERNELS_CSR_PATH_H
 #define PP_KERNELS_CSR_PATH_H
 
-#include "kernels/common/floats.h"
+#include "kernels/common/offsets.h"
 
 #include <stdbool.h>
 
@@ -24,6 +24,8 @@ struct pp_csr_product {
     void *carries;        /* workspace: each tile's sum for the row that it leaves open */
     uint32_t index_bytes;
     bool accumulate;
+    uint64_t given_count; /* `count`, except that this stays if there is no x */
+    struct pp_fault_sink faults;
 };
 
 /* `ended_rows` + `entries` is at most PP_CSR_TILE_STEPS. */
@@ -39,9 +41,7 @@ PP_GENERIC uint64_t pp_csr_least(uint64_t a, uint64_t b)
 
 PP_GENERIC uint64_t pp_csr_offset(const struct pp_csr_product *product, uint64_t row)
 {
-    return pp_csr_least(product->index_bytes == 8 ? ((const uint64_t *)product->offsets)[row]
-                                                  : ((const uint32_t *)product->offsets)[row],
-                        product->count);
+    return pp_csr_least(pp_index_at(product->offsets, product->index_bytes, row), product->count);
 }
 
 PP_GENERIC uint64_t pp_csr_first_step(const struct pp_csr_product *product, uint64_t tile)

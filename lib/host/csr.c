@@ -1,6 +1,7 @@
 /* The CSR product on the CPU: threads share the tiles, and one joins the rows that span them. */
 #include "lib/csr.h"
 
+#include "kernels/csr/faults.h"
 #include "lib/host/host.h"
 
 struct job {
@@ -53,30 +54,34 @@ PP_GENERIC struct value times(struct form form, struct value a, struct value b)
 
 enum summands { TERMS, CARRIES };
 
+/* Sets `*suspect` if the column is out of range. */
 PP_GENERIC struct value summand(struct form form, const struct pp_csr_product *product,
-                                enum summands summands, size_t at)
+                                enum summands summands, size_t at, bool *suspect)
 {
     if (summands == CARRIES)
         return load(form, product->carries, at);
-    const uint64_t column =
-        pp_csr_least(pp_load(product->columns, at, form.index_bytes), product->x_count - 1);
+    uint64_t column = pp_load(product->columns, at, form.index_bytes);
+    if (__builtin_expect(column >= product->x_count, false)) {
+        column = product->x_count - 1;
+        *suspect = true;
+    }
     return times(form, load(form, product->entries, at), load(form, product->x, column));
 }
 
 PP_GENERIC struct value total(struct form form, const struct pp_csr_product *product,
-                              enum summands summands, size_t begin, size_t end)
+                              enum summands summands, size_t begin, size_t end, bool *suspect)
 {
     if (end <= begin + PP_CSR_CHAIN_ITEMS) {
         struct value sum = {0};
         for (size_t at = begin; at < end; at++)
-            sum = plus(form, sum, summand(form, product, summands, at));
+            sum = plus(form, sum, summand(form, product, summands, at, suspect));
         return sum;
     }
     uint64_t sums[PP_CSR_LANES] = {0};
     for (size_t at = begin; at < end; at++) {
         const size_t lane = (at - begin) % PP_CSR_LANES;
         store(form, sums, lane,
-              plus(form, load(form, sums, lane), summand(form, product, summands, at)));
+              plus(form, load(form, sums, lane), summand(form, product, summands, at, suspect)));
     }
     for (size_t half = PP_CSR_LANES / 2; half > 0; half /= 2)
         for (size_t lane = 0; lane < half; lane++)
@@ -89,14 +94,17 @@ PP_GENERIC void multiply_tile(struct form form, const struct pp_csr_product *pro
 {
     const struct pp_csr_tile tile = pp_csr_tile_at(product, index);
     const size_t open_row = tile.first_row + tile.ended_rows;
-    size_t begin = pp_csr_place(&tile, pp_load(product->offsets, tile.first_row, form.index_bytes));
+    bool suspect = pp_csr_skips_rows(product, index, &tile);
+    uint64_t offset = pp_load(product->offsets, tile.first_row, form.index_bytes);
+    size_t begin = pp_csr_place(&tile, offset);
     for (size_t row = tile.first_row; row <= open_row; row++) {
-        const size_t end =
-            row == open_row
-                ? tile.entries
-                : pp_csr_place(&tile, pp_load(product->offsets, row + 1, form.index_bytes));
+        const uint64_t following =
+            row == open_row ? UINT64_MAX : pp_load(product->offsets, row + 1, form.index_bytes);
+        const size_t end = pp_csr_place(&tile, following);
+        suspect |= offset > following;
+        offset = following;
         const struct value sum =
-            total(form, product, TERMS, tile.first_entry + begin, tile.first_entry + end);
+            total(form, product, TERMS, tile.first_entry + begin, tile.first_entry + end, &suspect);
         if (row == open_row)
             store(form, product->carries, index, sum);
         else
@@ -104,6 +112,8 @@ PP_GENERIC void multiply_tile(struct form form, const struct pp_csr_product *pro
                   product->accumulate ? plus(form, load(form, product->y, row), sum) : sum);
         begin = end;
     }
+    if (suspect)
+        pp_csr_check_tile(product, index, 0, 1);
 }
 
 PP_GENERIC void multiply_tiles(size_t bytes, bool is_float, const struct job *job, size_t task)
@@ -156,7 +166,7 @@ static void join_rows(void *argument, size_t task, size_t unused)
         if (first < tile)
             store(form, product->y, row,
                   plus(form, load(form, product->y, row),
-                       total(form, product, CARRIES, first, tile)));
+                       total(form, product, CARRIES, first, tile, NULL)));
     }
 }
 
@@ -171,6 +181,7 @@ static parprim_status run(const struct pp_csr_plan *plan, struct pp_csr_product 
     (void)stream;
     const size_t threads = threads_for(plan, product->count + product->rows);
     struct job job = {product, pp_number_of(plan->type), pp_tasks_for(threads)};
+    pp_csr_check_ends(product);
     pp_parallel(threads, job.tasks, split_part, &job);
     pp_parallel(threads, job.tasks, multiply_part, &job);
     pp_parallel(1, 1, join_rows, &job); /* for the default floating-point mode */

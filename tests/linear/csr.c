@@ -1,5 +1,6 @@
 /* The CSR product against a serial loop. */
 #include "tests/linear/linear.h"
+#include "tests/support/refusal.h"
 
 enum { TILE = 2016, X_COUNT = 1009, MARGIN = 37 };
 enum { Y, ENTRIES, OFFSETS, COLUMNS, X, ARRAYS };
@@ -18,6 +19,7 @@ struct matrix {
     void *host[ARRAYS];
     struct array device[ARRAYS];
     struct buffer workspace;
+    const char *fault; /* what the product must report, or NULL */
 };
 
 static struct matrix matrix_create(const struct backend *backend, size_t room)
@@ -98,6 +100,10 @@ static void make(struct matrix *matrix, unsigned variant, enum shape shape, size
             set(matrix, *array, i,
                 is_float(type) ? float_bits(type, random_signed(&matrix->random))
                                : random_next(&matrix->random));
+    if (margin) {
+        set(matrix, COLUMNS, margin - 1, UINT64_MAX);
+        set(matrix, COLUMNS, end, X_COUNT);
+    }
     if (is_float(type) && margin) {
         set(matrix, ENTRIES, margin - 1, type->infinity);
         set(matrix, ENTRIES, end, type->infinity);
@@ -118,8 +124,14 @@ static const void *multiply(struct matrix *matrix)
                                    matrix->rows, matrix->flags | PARPRIM_EXTERNAL_WORKSPACE));
     buffer_lend(&matrix->workspace, plan, matrix->random);
     CHECK(matrix->workspace.count <= matrix->room / 32 + KIB);
-    MUST(parprim_csr_multiply(plan, on[Y], on[ENTRIES], on[OFFSETS], on[COLUMNS], on[X],
-                              matrix->count, matrix->rows, X_COUNT, matrix->backend->stream));
+    const parprim_status status =
+        parprim_csr_multiply(plan, on[Y], on[ENTRIES], on[OFFSETS], on[COLUMNS], on[X],
+                             matrix->count, matrix->rows, X_COUNT, matrix->backend->stream);
+    if (matrix->fault)
+        check_data_fault(matrix->backend, status, "parprim_csr_multiply", matrix->fault, __FILE__,
+                         __LINE__);
+    else
+        MUST(status);
     buffer_check_guards(&matrix->workspace);
     MUST(parprim_plan_destroy(plan));
     for (size_t i = ENTRIES; i < ARRAYS; i++)
@@ -179,8 +191,10 @@ void test_csr_example(const struct backend *backend)
         array_expect(&array, "y", expected[adds], sizeof(float), 2, &example);
 
         /* With no x every column is wrong, so only y may change. */
-        MUST(parprim_csr_multiply(plan, on->y, on->entries, on->offsets, on->columns, NULL, 3, 2, 0,
-                                  backend->stream));
+        DATA_FAULT(backend,
+                   parprim_csr_multiply(plan, on->y, on->entries, on->offsets, on->columns, NULL, 3,
+                                        2, 0, backend->stream),
+                   "columns[0]");
         const struct example *after = array_get(&array, "the arrays");
         CHECK(memcmp(after->offsets, example.offsets, sizeof example.offsets) == 0);
         MUST(parprim_plan_destroy(plan));
@@ -247,9 +261,11 @@ void test_csr_wrong_indices(const struct backend *backend)
     struct matrix matrix = matrix_create(backend, 10 * TILE);
     for (unsigned variant = 0; variant < scaled(48, 6) * 5; variant += 5) {
         make(&matrix, variant, EVEN, 2 * TILE, 4);
-        set(&matrix, COLUMNS, 0, X_COUNT);
-        set(&matrix, COLUMNS, 1, UINT64_MAX);
-        set(&matrix, COLUMNS, 2, (uint64_t)1 << 31);
+        const size_t first = get(&matrix, OFFSETS, 0);
+        set(&matrix, COLUMNS, first, X_COUNT);
+        set(&matrix, COLUMNS, first + 1, UINT64_MAX);
+        set(&matrix, COLUMNS, first + 2, (uint64_t)1 << 31);
+        matrix.fault = "columns";
         check_rows(&matrix, 1);
 
         for (size_t row = 0; row <= matrix.rows; row++) {
@@ -258,6 +274,47 @@ void test_csr_wrong_indices(const struct backend *backend)
                                       row % 2 * matrix.count};
             set(&matrix, OFFSETS, row, wrong[variant % LENGTH(wrong)]);
         }
+        for (size_t i = 0; i < 3; i++)
+            set(&matrix, COLUMNS, first + i, 0);
+        matrix.fault = "offsets";
         multiply(&matrix);
+    }
+}
+
+static void check_spoiled(struct matrix *matrix, size_t array, size_t index, uint64_t wrong)
+{
+    const uint64_t right = get(matrix, array, index);
+    set(matrix, array, index, wrong);
+    matrix->fault = array == COLUMNS ? "columns" : "offsets";
+    multiply(matrix);
+    set(matrix, array, index, right);
+}
+
+/* Row r ends at step 4 * (r + 1) - 1, so the places are round the ends of tiles and of blocks. */
+void test_csr_one_wrong_index(const struct backend *backend)
+{
+    enum { ROWS = 3 * TILE / 4 };
+    static const size_t places[] = {0,        31,           255,     256, TILE / 4 - 1,
+                                    TILE / 4, TILE / 4 + 1, ROWS - 1};
+    struct matrix matrix = matrix_create(backend, 3 * TILE);
+    for (unsigned variant = 0; variant < 24; variant += (unsigned)scaled(5, 15)) {
+        make(&matrix, variant, EVEN, ROWS, 3);
+        for (size_t i = 0; i < LENGTH(places); i++) {
+            const size_t row = places[i];
+            check_spoiled(&matrix, OFFSETS, row, 3 * row + 4);
+            check_spoiled(&matrix, OFFSETS, row, matrix.count + 1);
+            check_spoiled(&matrix, COLUMNS, 3 * row, X_COUNT);
+            check_spoiled(&matrix, COLUMNS, 3 * row + 2, UINT64_MAX);
+        }
+        check_spoiled(&matrix, OFFSETS, ROWS, matrix.count + 1);
+        check_spoiled(&matrix, OFFSETS, ROWS, 0);
+
+        /* Offsets that start again give a tile more rows than it has steps. */
+        make(&matrix, variant, EVEN, 3 * TILE, 1);
+        for (size_t row = 3 * TILE / 2 - 99; row <= matrix.rows; row++)
+            set(&matrix, OFFSETS, row, 0);
+        multiply(&matrix);
+        make(&matrix, variant, EVEN, 3 * TILE, 0);
+        check_spoiled(&matrix, OFFSETS, TILE + 600, 1);
     }
 }

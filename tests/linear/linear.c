@@ -9,6 +9,7 @@ int main(int argc, char **argv)
         {"CSR: empty, giant and power-law rows", test_csr_shapes, ON_BOTH},
         {"CSR: pinned checksums", test_csr_checksums, ON_BOTH},
         {"CSR: wrong offsets and columns", test_csr_wrong_indices, ON_BOTH},
+        {"CSR: one wrong offset or column", test_csr_one_wrong_index, ON_BOTH},
         {"CSR: refusals", test_csr_refusals, ON_BOTH},
         {"CSR: past 2^32 entries", test_csr_huge, ON_GPU | NOT_QUICK},
         {"tridiagonal: a worked example", test_tridiagonal_example, ON_BOTH},
