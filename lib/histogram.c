@@ -6,7 +6,7 @@
 #define MAX_BINS ((size_t)1 << 31)
 
 static const struct pp_plan_kind edges_kind = {"histogram", sizeof(struct pp_histogram_plan),
-                                               .flags = PARPRIM_ACCUMULATE};
+                                               .flags = PARPRIM_ACCUMULATE, .notes_faults = true};
 static const struct pp_plan_kind even_kind = {"histogram_even", sizeof(struct pp_histogram_plan),
                                               .flags = PARPRIM_ACCUMULATE};
 
@@ -114,8 +114,8 @@ static parprim_status run_histogram(struct pp_call *call, parprim_plan *plan,
     const struct pp_array arrays[] = {
         {"counts_out", data->counts_out, data->bins, sizeof(uint64_t), .written = true},
         {"in", data->in, data->count, item_bytes, .written = false},
-        {"edges", data->edges, has_work && kind == &edges_kind ? data->bins + 1 : 0, item_bytes,
-         .written = false},
+        {"edges", data->edges, data->bins && kind == &edges_kind ? data->bins + 1 : 0, item_bytes,
+         .optional = !has_work},
     };
     PP_TRY(pp_plan_check_arrays(plan, arrays, PP_LENGTH(arrays)));
     if (has_work && kind == &even_kind)

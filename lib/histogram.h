@@ -5,7 +5,7 @@
 #include "kernels/histogram/even_bins.h"
 #include "lib/plan.h"
 
-/* `bins` is never 0. `count` may be, and then only `counts_out` is there. */
+/* `bins` is never 0. `count` may be, and then only `counts_out` and perhaps `edges` are there. */
 struct pp_histogram_data {
     uint64_t *counts_out;
     const void *in;

@@ -15,8 +15,8 @@ extern "C" {
 #endif
 
 /* Bin i has the items from edges[i] up to edges[i + 1]. `edges` has bins + 1 items of the type, in
- * ascending order; equal ones make empty bins, and -0 equals +0. Edges out of order give
- * unspecified counts, but no stray access. `edges` may be NULL if `count` or `bins` is 0. */
+ * ascending order; equal ones make empty bins, and -0 equals +0. An edge that is out of order or
+ * NaN is a data fault. `edges` may be NULL if `count` or `bins` is 0. */
 PARPRIM_API parprim_status parprim_plan_histogram(parprim_context *context, parprim_plan **plan,
                                                   parprim_type type, size_t max_count,
                                                   size_t max_bins, unsigned flags);

@@ -22,6 +22,23 @@ PP_DEVICE void with_searcher(const pp_histogram_arguments &arguments, Body body)
     });
 }
 
+// NaNs have the greatest codes, so one in the first place shows as a descent.
+template <class Bits, class Encoder>
+PP_DEVICE void check_edges(const pp_histogram_arguments &arguments, Encoder encoder)
+{
+    const Bits *edges = static_cast<const Bits *>(arguments.edges);
+    const Code<Bits> infinity = Code<Bits>(arguments.order.infinity);
+    u32 wrong = 0;
+#pragma unroll 2
+    for (u32 at = u32(grid_thread()) + 1; at <= arguments.bins; at += u32(grid_threads())) {
+        const Code<Bits> code = encoder(edges[at]);
+        if ((code < encoder(edges[at - 1])) | (infinity && encoder(infinity) < code))
+            wrong = at;
+    }
+    if (wrong)
+        pp_note_fault(arguments.faults, PP_FAULT_EDGE, wrong);
+}
+
 // An item outside all bins gets PP_NO_BIN.
 template <class Bits, int Items, class ItemAt>
 PP_DEVICE void find_bins(u32 (&bins)[Items], const pp_histogram_arguments &arguments,
@@ -104,7 +121,10 @@ __global__ void __launch_bounds__(THREADS, 1) count_items(const pp_histogram_arg
     else
         counters.clear();
     if (arguments.edges)
-        with_searcher<Bits>(arguments, [](auto searcher) { searcher.plant_tree(); });
+        with_searcher<Bits>(arguments, [&](auto searcher) {
+            check_edges<Bits>(arguments, searcher.encoder);
+            searcher.plant_tree();
+        });
     __syncthreads();
 
     for (u32 tile = blockIdx.x; u64(tile) * Tile::ITEMS < count + arguments.skew;

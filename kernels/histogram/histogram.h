@@ -1,9 +1,9 @@
 /* The histogram kernel, as the CUDA back end launches it: any grid that leaves each block fewer
- * than 2^32 items. It adds to the counts. */
+ * than 2^32 items. It adds to the counts, and checks any edges. */
 #ifndef PP_KERNELS_HISTOGRAM_H
 #define PP_KERNELS_HISTOGRAM_H
 
-#include "kernels/common/interface.h"
+#include "kernels/common/fault.h"
 #include "kernels/histogram/even_bins.h"
 #include "kernels/histogram/tuning.h"
 
@@ -23,6 +23,7 @@ struct pp_histogram_arguments {
     uint32_t skew; /* the items by which `in` is past a multiple of 16 bytes */
     uint32_t tree_levels, tree_bytes;
     uint32_t copies; /* of each counter: a power of two, or 0 for the cache */
+    struct pp_fault_sink faults;
 };
 
 PP_EXTERN_C const void *pp_histogram_kernel(unsigned item_bytes);

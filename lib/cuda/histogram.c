@@ -41,7 +41,7 @@ static parprim_status run(const struct pp_histogram_plan *plan,
 {
     if (!(plan->base.flags & PARPRIM_ACCUMULATE))
         PP_TRY(pp_cuda_zero(data->counts_out, data->bins * sizeof(uint64_t), stream));
-    if (data->count == 0)
+    if (data->count == 0 && !data->edges)
         return PARPRIM_OK;
 
     const size_t item_bytes = pp_types[plan->type].bytes;
@@ -55,13 +55,16 @@ static parprim_status run(const struct pp_histogram_plan *plan,
         .type = pp_number_of(plan->type),
         .bins = (uint32_t)data->bins,
         .skew = (uint32_t)((uintptr_t)data->in % PP_WIDEST_UNIT / item_bytes),
+        .faults = plan->base.faults,
     };
     if (data->edges)
         lay_out_tree(&arguments, pp_code_bytes(plan->type));
     struct pp_kernel kernel = *(const struct pp_kernel *)plan->base.strategy;
     kernel.shared_bytes = arguments.tree_bytes + lay_out_counters(&arguments);
 
-    const size_t tiles = pp_divide_up((data->count + arguments.skew) * item_bytes, TILE_BYTES);
+    const size_t edges = data->edges ? data->bins + 1 : 0; /* the blocks share their check */
+    const size_t tiles =
+        pp_divide_up(pp_max(data->count + arguments.skew, edges) * item_bytes, TILE_BYTES);
     const size_t fewest_blocks = (data->count >> 31) + 1; /* so that no counter overflows */
     return pp_kernel_launch(&kernel, pp_clamp(kernel.resident_blocks, fewest_blocks, tiles),
                             &arguments, stream);

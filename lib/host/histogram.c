@@ -2,7 +2,7 @@
  * counters of its own if the bins are few, and otherwise atomically in the output. */
 #include "lib/histogram.h"
 
-#include "lib/host/host.h"
+#include "lib/host/contents.h"
 #include "lib/host/numbers.h"
 
 struct job {
@@ -91,6 +91,17 @@ static void count_part(void *argument, size_t part, size_t unused)
     }
 }
 
+/* NaNs are the greatest keys, so among edges in order the last would be one. */
+static void check_edges(const struct pp_histogram_plan *plan, const void *edges, size_t bins)
+{
+    const struct pp_key_form form = pp_key_form_of(plan->type, false);
+    const struct pp_key_order order = pp_key_order_of(plan->type, false);
+    const size_t wrong = pp_find_descent(&plan->base, form, &order, edges, 0, bins + 1);
+    const uint64_t magnitude = pp_load(edges, bins, form.bytes) & (pp_sign_bit(form.bytes) - 1);
+    if (wrong <= bins || (order.infinity && magnitude > order.infinity))
+        pp_note_fault(plan->base.faults, PP_FAULT_EDGE, pp_min(wrong, bins));
+}
+
 static size_t threads_for(const struct pp_histogram_plan *plan, size_t count)
 {
     return pp_host_threads(plan->base.context, count, PP_HISTOGRAM_THREAD_ITEMS);
@@ -106,6 +117,8 @@ static parprim_status run(const struct pp_histogram_plan *plan,
     if (job.parts > 1 && data->bins <= PP_HISTOGRAM_OWN_BINS)
         job.own_counters = (uint64_t *)pp_first_line(plan->base.workspace);
 
+    if (data->edges)
+        check_edges(plan, data->edges, data->bins);
     if (!(plan->base.flags & PARPRIM_ACCUMULATE))
         memset(data->counts_out, 0, data->bins * sizeof(uint64_t));
     pp_parallel(job.parts, job.parts, count_part, &job);

@@ -4,6 +4,7 @@
 #include "tests/support/inputs.h"
 #include "tests/support/random.h"
 #include "tests/support/reference.h"
+#include "tests/support/refusal.h"
 
 #include <inttypes.h>
 
@@ -64,6 +65,9 @@ static void choose_edges(struct rig *rig, size_t type, size_t bins, enum distrib
     rig->is_even = false;
     void *edges = buffer_resize(&rig->edges, rig->type->bytes, bins + 1);
     fill_keys(rig->type, distribution, edges, bins + 1, random_next(&rig->random));
+    for (size_t i = 0; is_float(rig->type) && i <= bins; i++)
+        if ((get_item(edges, rig->type->bytes, i) & ~rig->type->sign) > rig->type->infinity)
+            set_item(edges, rig->type->bytes, i, rig->type->infinity);
     if (!rig->is_wrong)
         reference_order_keys(&(struct order){.key = rig->type}, edges, bins + 1);
 }
@@ -128,6 +132,11 @@ static void check(struct rig *rig, uint64_t source)
     const uint64_t low = item_of(bound, rig->low), high = item_of(bound, rig->high);
     if (rig->is_even)
         MUST(parprim_histogram_even(plan, out, in, &low, &high, count, bins, rig->backend->stream));
+    else if (rig->is_wrong)
+        DATA_FAULT(rig->backend,
+                   parprim_histogram(plan, out, in, buffer_send(&rig->edges, 0), count, bins,
+                                     rig->backend->stream),
+                   "edges");
     else
         MUST(parprim_histogram(plan, out, in, buffer_send(&rig->edges, type->bytes), count, bins,
                                rig->backend->stream));
@@ -251,9 +260,42 @@ static void test_wrong_edges(const struct backend *backend)
     struct rig rig = rig_create(backend);
     rig.is_wrong = true;
     for (size_t type = 0; type < TYPE_COUNT; type += scaled(1, 3)) {
-        choose_edges(&rig, type, bin_counts[type % LENGTH(bin_counts)],
+        choose_edges(&rig, type, 9 + bin_counts[type % LENGTH(bin_counts)],
                      type % 2 ? REVERSED : UNIFORM);
         check_new(&rig, 1001);
+    }
+}
+
+static void check_one_edge(struct rig *rig, size_t at, uint64_t edge, bool is_wrong)
+{
+    const size_t bytes = rig->type->bytes;
+    const uint64_t before = get_item(rig->edges.items, bytes, at);
+    set_item(rig->edges.items, bytes, at, edge);
+    rig->is_wrong = is_wrong;
+    check_new(rig, 0);
+    check_new(rig, 33);
+    check(rig, 0);
+    set_item(rig->edges.items, bytes, at, before);
+}
+
+/* The other edges are all +0, which equals -0. */
+static void test_one_wrong_edge(const struct backend *backend)
+{
+    struct rig rig = rig_create(backend);
+    for (size_t i = 0; i < TYPE_COUNT; i++) {
+        const struct type *type = &types[i];
+        const size_t bins = bin_counts[(i + 1) % scaled(LENGTH(bin_counts), 5)];
+        choose_edges(&rig, i, bins, UNIFORM);
+        memset(rig.edges.items, 0, (bins + 1) * type->bytes);
+        for (size_t half = 0; half <= 2; half++) {
+            const size_t at = bins * half / 2;
+            check_one_edge(&rig, at, 1, at < bins);
+            if (is_float(type)) {
+                check_one_edge(&rig, at, type->sign, false);
+                check_one_edge(&rig, at, type->infinity + 1, true);
+                check_one_edge(&rig, at, type->ones, true);
+            }
+        }
     }
 }
 
@@ -266,6 +308,7 @@ int main(int argc, char **argv)
         {"many items, and crowded bins", test_crowded, ON_BOTH},
         {"no items, sizes round a tile, and count sources", test_sizes, ON_BOTH},
         {"edges out of order", test_wrong_edges, ON_BOTH},
+        {"one edge out of order, or NaN", test_one_wrong_edge, ON_BOTH},
     };
     return run_suite(argc, argv, cases, LENGTH(cases));
 }
