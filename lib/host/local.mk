@@ -2,6 +2,7 @@
 host_sources = \
 	lib/host/affinity.c lib/host/affinity.h \
 	lib/host/backend.c lib/host/host.h \
+	lib/host/contents.c lib/host/contents.h \
 	lib/host/csr.c \
 	lib/host/elementwise.c \
 	lib/host/hash.c \
