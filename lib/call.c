@@ -51,6 +51,20 @@ parprim_status pp_call_check_wait(const struct pp_call *call)
     return PARPRIM_OK;
 }
 
+/* A claim from before a fork is that of a thread which this process lacks. */
+parprim_status pp_call_claim(struct pp_call *call, const char *name, atomic_uint *claim)
+{
+    if (call->entered->backend->is_asynchronous)
+        return PARPRIM_OK;
+    if (atomic_exchange(claim, pp_process_generation()) == pp_process_generation())
+        return pp_fail(PARPRIM_ERROR_ARGUMENT,
+                       "%s is in use by another thread, and serves one call at a time; give each "
+                       "thread its own, or order their calls",
+                       name);
+    call->claim = claim;
+    return PARPRIM_OK;
+}
+
 void pp_call_report_faults(struct pp_call *call, struct pp_watch *watch)
 {
     call->watch = watch;
@@ -65,6 +79,8 @@ parprim_status pp_call_end(struct pp_call *call, parprim_status status)
     }
     if (status == PARPRIM_OK && call->watch)
         status = pp_watch_report(call->watch, call->takes_fault);
+    if (call->claim)
+        atomic_store_explicit(call->claim, 0, memory_order_release);
     if (status != PARPRIM_OK)
         pp_publish_failure(call->name);
     (void)nvtxRangePop();

@@ -9,6 +9,7 @@ struct pp_call {
     const char *name;
     const parprim_context *entered;
     struct pp_visit visit;
+    atomic_uint *claim;
     struct pp_watch *watch; /* to report from if the call succeeds */
     bool takes_fault;
     struct pp_fault_sink faults; /* here and not in a table, as its queries may overlap */
@@ -25,6 +26,10 @@ parprim_status pp_call_enter_stream(struct pp_call *call, const parprim_context 
 
 /* Refuses a call that would wait for a capturing stream, which would end the capture. */
 parprim_status pp_call_check_wait(const struct pp_call *call);
+
+/* On the CPU, refuses the call if another has the claim, and otherwise holds that until it ends.
+ * A GPU's calls overlap on the device, where the host cannot see it. */
+parprim_status pp_call_claim(struct pp_call *call, const char *name, atomic_uint *claim);
 
 /* Makes the call end by reporting the watch's overflow or data fault. That fault is on the CPU its
  * own, and on a GPU one that an earlier call has noted by now. */

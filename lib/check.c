@@ -103,8 +103,7 @@ static size_t bytes_of(const struct pp_array *array)
     return array->pointer ? array->count * array->item_bytes : 0;
 }
 
-static parprim_status check_pointer(const parprim_context *context, const struct pp_array *array,
-                                    bool is_bound)
+static parprim_status check_pointer(const struct pp_array *array)
 {
     if (array->count == 0 || array->item_bytes == 0 || (array->optional && !array->pointer))
         return PARPRIM_OK;
@@ -116,7 +115,7 @@ static parprim_status check_pointer(const parprim_context *context, const struct
     if ((uintptr_t)array->pointer % alignment != 0)
         return pp_fail(PARPRIM_ERROR_ARGUMENT, "%s (%p) is not aligned to %zu bytes", array->name,
                        array->pointer, alignment);
-    return pp_check_extent(context, array->name, array->pointer, is_bound ? 0 : bytes_of(array));
+    return PARPRIM_OK;
 }
 
 static bool overlap(const struct pp_array *a, const struct pp_array *b)
@@ -145,9 +144,14 @@ parprim_status pp_check_apart(const struct pp_array *other, const struct pp_arra
 parprim_status pp_check_arrays(const parprim_context *context, const struct pp_array *arrays,
                                size_t length, bool all_bounds)
 {
+    for (size_t i = 0; i < length; i++)
+        PP_TRY(check_pointer(&arrays[i]));
     for (size_t i = 0; i < length; i++) {
-        PP_TRY(check_pointer(context, &arrays[i], all_bounds || arrays[i].is_bound));
-        PP_TRY(pp_check_apart(&arrays[i], arrays, i));
+        const struct pp_array *array = &arrays[i];
+        const size_t sure_bytes = all_bounds || array->is_bound ? 0 : bytes_of(array);
+        if (bytes_of(array) > 0)
+            PP_TRY(pp_check_extent(context, array->name, array->pointer, sure_bytes));
+        PP_TRY(pp_check_apart(array, arrays, i));
     }
     return PARPRIM_OK;
 }

@@ -24,6 +24,12 @@ const struct pp_system *const pp_gpu_system = NULL;
 
 static pthread_mutex_t contexts_mutex = PTHREAD_MUTEX_INITIALIZER;
 static bool watching_forks;
+static unsigned process_generation = 1;
+
+unsigned pp_process_generation(void)
+{
+    return process_generation;
+}
 
 void pp_lock_contexts(void)
 {
@@ -39,6 +45,7 @@ void pp_unlock_contexts(void)
 static void unlock_in_child(void)
 {
     watching_forks = true;
+    process_generation++;
     pp_unlock_contexts();
 }
 

@@ -49,6 +49,9 @@ parprim_status pp_context_check(const parprim_context *context);
 /* Waits for all work on the device. False if the device is lost. */
 bool pp_context_drain(const parprim_context *context);
 
+/* Never 0, and in a forked child never what it was in the parent. */
+unsigned pp_process_generation(void);
+
 /* One lock for all contexts, so that a fork can take it and never copies it held. */
 void pp_lock_contexts(void);
 void pp_unlock_contexts(void);

@@ -149,6 +149,8 @@ parprim_status pp_plan_enter(struct pp_call *call, parprim_plan *plan,
         PP_TRY(pp_plan_check_workspace(plan));
     call->visit.only_queues = true;
     PP_TRY(pp_call_enter_stream(call, plan->context, stream));
+    if (plan->workspace_bytes > 0) /* other plans come to no harm by overlapping calls */
+        PP_TRY(pp_call_claim(call, "plan", &plan->claim));
     if (plan->watch) {
         pp_call_report_faults(call, plan->watch);
         plan->faults = pp_watch_call(plan->watch, call->name, &call->visit);

@@ -20,9 +20,10 @@ static parprim_status enter_query(struct pp_call *call, const parprim_table *tab
     return PARPRIM_OK;
 }
 
-static parprim_status run_update(const struct pp_call *call, parprim_table *table,
+static parprim_status run_update(struct pp_call *call, parprim_table *table,
                                  struct pp_table_batch batch, void *stream)
 {
+    PP_TRY(pp_call_claim(call, "table", &table->base.claim));
     batch.overflow = pp_watch_overflow_sink(table->base.watch, call->visit.is_captured);
     return batch.count ? table->ops->update(table, &batch, stream) : PARPRIM_OK;
 }
@@ -191,6 +192,7 @@ static parprim_status erase(struct pp_call *call, parprim_table *table, const vo
                             size_t count, void *stream)
 {
     PP_TRY(enter_with_keys(call, table, PP_MAP | PP_SET, keys, count, stream));
+    PP_TRY(pp_call_claim(call, "table", &table->base.claim));
     return count ? table->ops->erase(table, keys, count, stream) : PARPRIM_OK;
 }
 
@@ -204,6 +206,7 @@ parprim_status parprim_table_erase(parprim_table *table, const void *keys, size_
 static parprim_status clear(struct pp_call *call, parprim_table *table, void *stream)
 {
     PP_TRY(enter_batch(call, table, PP_ANY_TABLE, 0, stream));
+    PP_TRY(pp_call_claim(call, "table", &table->base.claim));
     PP_TRY(table->ops->clear(table, stream));
     struct pp_watch *watch = table->base.watch;
     if (!call->visit.is_captured)

@@ -132,6 +132,52 @@ static void test_concurrent_finds(const struct backend *backend)
     model_close(&model);
 }
 
+static struct job shared_job;
+static atomic_uint refusals;
+
+static parprim_status run_shared(void *out)
+{
+    const struct job *job = &shared_job;
+    return job->table ? parprim_table_insert(job->table, job->in.data, NULL, job->count, NULL)
+                      : parprim_sort(job->plan, out, NULL, job->in.data, NULL, job->count, NULL);
+}
+
+/* Were neither ever refused, the case would run into its time limit. */
+static void overlap_until_refused(const struct backend *backend, unsigned index)
+{
+    (void)backend;
+    struct array *out = &shared_job.outputs[index].array;
+    while (refusals == 0 && !tap_failures()) {
+        const parprim_status status = run_shared(out->data);
+        if (status == PARPRIM_OK)
+            continue;
+        CHECK(status == PARPRIM_ERROR_ARGUMENT && strstr(parprim_last_error(), "another thread"));
+        refusals++;
+    }
+}
+
+static void test_overlapping_calls(const struct backend *backend)
+{
+    enum { COUNT = 100000 };
+    struct job *job = &shared_job;
+    struct array *arrays[] = {&job->in, &job->outputs[0].array, &job->outputs[1].array};
+    *job = (struct job){.count = COUNT};
+    for (size_t i = 0; i < LENGTH(arrays); i++) {
+        *arrays[i] = array_create(backend, sizeof(uint32_t) * COUNT);
+        array_put_garbage(arrays[i], sizeof(uint32_t) * COUNT, 0, i);
+    }
+    MUST(parprim_plan_sort(backend->context, &job->plan, PARPRIM_U32, 0, COUNT, 0));
+    for (int with_table = 0; with_table <= 1; with_table++) {
+        if (with_table)
+            MUST(parprim_table_create_set(backend->context, &job->table, PARPRIM_U32, COUNT, 0));
+        refusals = 0;
+        run_threads(backend, 2, overlap_until_refused);
+        MUST(run_shared(arrays[1]->data));
+    }
+    MUST(parprim_table_destroy(job->table));
+    MUST(parprim_plan_destroy(job->plan));
+}
+
 /* Each stream gets a long queue, so that the processes meet on the GPU and are switched out in
  * the middle of kernels whose blocks wait for each other. */
 static void run_on_streams(void)
@@ -173,6 +219,7 @@ int main(int argc, char **argv)
         {"64 callers share one pool", test_one_pool, ON_HOST},
         {"pools of any size give the same results, and end", test_pool_sizes, ON_HOST},
         {"concurrent finds", test_concurrent_finds, ON_BOTH},
+        {"a second call of one plan or table at once is refused", test_overlapping_calls, ON_HOST},
         {"4 processes with a stream for each workload", test_processes, ON_GPU | NOT_QUICK},
     };
     const char *role = child_role(argc, argv);

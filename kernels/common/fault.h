@@ -7,13 +7,6 @@
 #include "kernels/common/floats.h"
 #include "kernels/common/interface.h"
 
-/* Before a loop that only wrong input runs. Unrolled, it would raise its kernel's registers. */
-#ifdef __CUDACC__
-#define PP_RARE_LOOP _Pragma("unroll 1")
-#else
-#define PP_RARE_LOOP
-#endif
-
 /* lib/watch.c has the message of each. Most name the position of the wrong item. */
 enum pp_fault {
     PP_FAULT_OVERFLOW = 1,

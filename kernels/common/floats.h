@@ -13,6 +13,16 @@
 #define PP_GENERIC static inline
 #endif
 
+/* For a function and a loop that usual input never runs. Inlined, the one would slow the CPU's loop
+ * around it; unrolled, the other would raise its kernel's registers. */
+#ifdef __CUDACC__
+#define PP_SELDOM PP_GENERIC
+#define PP_RARE_LOOP _Pragma("unroll 1")
+#else
+#define PP_SELDOM static __attribute__((noinline, cold, unused))
+#define PP_RARE_LOOP
+#endif
+
 PP_GENERIC float pp_float_of(uint32_t bits)
 {
     float value = 0;

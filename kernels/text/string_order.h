@@ -13,13 +13,6 @@
 
 #define PP_EACH_BYTE UINT64_C(0x0101010101010101)
 
-/* Keeps a rare path out of the CPU's merge loop, which it would slow by 3%. */
-#ifdef __CUDACC__
-#define PP_SELDOM PP_GENERIC
-#else
-#define PP_SELDOM static __attribute__((noinline, cold, unused))
-#endif
-
 struct pp_string_text {
     const uint8_t *first;
     uint64_t bytes;

@@ -40,15 +40,10 @@ struct pp_tridiagonal_pass {
     } joints;
 };
 
-/* PP_SELDOM marks a function that safe systems do not call. */
 #ifdef __CUDACC__
-#define PP_SELDOM PP_GENERIC
 #define PP_UNROLL_RUN _Pragma("unroll")
-#define PP_KEEP_LOOP _Pragma("unroll 1")
 #else
-#define PP_SELDOM static __attribute__((noinline))
 #define PP_UNROLL_RUN _Pragma("GCC unroll 8")
-#define PP_KEEP_LOOP
 #endif
 
 #endif

@@ -67,7 +67,7 @@ PP_SELDOM bool pp_growth_is_bounded(const struct pp_tridiagonal_pass *pass, uint
     pp_real coupling = first ? pp_read_row(&pass->systems, system, first - 1).above : 0;
     struct pp_equation reduced = pp_read_row(&pass->systems, system, first);
     bool is_tame = true, is_bounded = true;
-    PP_KEEP_LOOP
+    PP_RARE_LOOP
     for (uint64_t index = first + 1; index < first + PP_RUN_EQUATIONS; index++) {
         const struct pp_unit unit = pp_normalise(reduced);
         const struct pp_equation row = pp_read_row(&pass->systems, system, index);
@@ -115,7 +115,7 @@ PP_SELDOM bool pp_residual_is_small(const struct pp_tridiagonal_pass *pass, uint
     const pp_real error = pp_magnitude(residual) / pp_norm_at_joint(pass, number) / pp_epsilon();
     /* The greatest unknown sets the limit, but the first that is tried is nearly always
      * enough. */
-    PP_KEEP_LOOP
+    PP_RARE_LOOP
     for (unsigned i = index; i < index + count; i++)
         if (pp_is_within_limit(error, pp_magnitude(solved[i < count ? i : i - count].right)))
             return true;
