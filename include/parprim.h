@@ -1,4 +1,4 @@
-/* parprim: parallel primitives for NVIDIA GPUs, with the same interface and results on the CPU.
+/* parprim: parallel primitives for NVIDIA GPUs, with the same interface on the CPU.
  *
  * Create a context, make a plan or table in it, run that any number of times, destroy both.
  * Each header below is the reference for its part. Link with `pkg-config --libs parprim`. */

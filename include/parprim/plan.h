@@ -1,11 +1,12 @@
 /* What all plans have in common.
  *
  * parprim_plan_X(context, &plan, ..., flags) checks, chooses, allocates and loads kernels. It may
- * wait, and is not for use during stream capture. The plan is then ready on any stream.
+ * wait, but leaves stream captures intact. The plan is then ready on any stream.
  *
  * parprim_X(plan, outputs, inputs, count, stream) allocates nothing, never waits for the GPU, works
  * only on `stream`, and can be captured in a CUDA graph, which must not outlive the plan. A plan
- * serves one call at a time: the caller orders its calls across streams and threads.
+ * serves one call at a time: the caller orders its calls across streams and threads. On the CPU, a
+ * call that would corrupt another one under way is refused.
  *
  * Among the inputs, keys and values come first, then the arrays that mark, index or rank them, then
  * single values. `count` is the first length of a call, and the one that `max_count` limits.

@@ -1,7 +1,9 @@
 /* Streams and events, for programs that include no CUDA header.
  *
- * Every `void *stream` in parprim is a cudaStream_t, and NULL is the legacy default stream.
- * A host context ignores the stream: its calls have ended when they return. */
+ * Every `void *stream` in parprim is a cudaStream_t, and NULL is the legacy default stream, which
+ * is refused while a blocking stream captures a graph. If the thread's current CUDA context is one
+ * of its own on that GPU, work on a default stream is ordered with that context's. A host context
+ * ignores the stream: its calls have ended when they return. */
 #ifndef PARPRIM_STREAM_H
 #define PARPRIM_STREAM_H
 

@@ -152,9 +152,10 @@ PARPRIM_API parprim_status parprim_table_entries(parprim_table *table, void *key
 /* Waits for the stream and writes the number of keys to *size, in host memory.
  *
  * If a new key or pair went past the capacity since the last call, it also returns
- * PARPRIM_ERROR_FULL, once. Keys from earlier batches are then intact. A key that was new in an
- * overflowing batch may be missing, or may lack some of the values that this batch accumulated for
- * it. On a GPU the size can then exceed the capacity, and a rehash raises a smaller capacity to it.
+ * PARPRIM_ERROR_FULL, and ends the overflow. Keys from earlier batches are then intact. A key that
+ * was new in an overflowing batch may be missing, or may lack some of the values that this batch
+ * accumulated for it. On a GPU the size can then exceed the capacity, and a rehash raises a smaller
+ * capacity to it.
  */
 PARPRIM_API parprim_status parprim_table_size(parprim_table *table, size_t *size, void *stream);
 

@@ -10,6 +10,7 @@ cat >"$REFERENCES" <<'END'
 # A comment
 12.4 gpu-eager resident_kib=10240 anonymous_kib=2
 12.4 gpu-lazy resident_kib=1 anonymous_kib=1
+12.4 machine GPU 0, sm_90; machine code for 80 90
 13.0 gpu-lazy resident_kib=3 anonymous_kib=3
 END
 cat >"$scratch/log" <<'END'
@@ -22,6 +23,7 @@ cat >"$scratch/expected" <<'END'
 11.8 machine GPU 0, sm_90
 12.4 gpu-eager resident_kib=10240 anonymous_kib=2
 12.4 gpu-lazy resident_kib=6144 anonymous_kib=-4
+12.4 machine GPU 0, sm_90; machine code for 80 90
 13.0 gpu-lazy resident_kib=3 anonymous_kib=3
 END
 
@@ -30,7 +32,7 @@ replaces_what_was_measured() {
 }
 
 prints_the_table() {
-    "$refresh" | grep -Fx '| 12.4 | - | - | 6.0 | - | 10.0 | - | - | - | - |'
+    "$refresh" | grep -Fx '| 12.4 | 80 90 | - | - | 6.0 | - | 10.0 | - | - | - | - |'
 }
 
 refuses_other_files() {
