@@ -132,50 +132,53 @@ static void test_concurrent_finds(const struct backend *backend)
     model_close(&model);
 }
 
-static struct job shared_job;
-static atomic_uint refusals;
+enum { SHARED_COUNT = 100000, SHARED_BYTES = 4 * SHARED_COUNT };
 
-static parprim_status run_shared(void *out)
+static struct {
+    parprim_plan *sort;
+    parprim_table *set; /* takes the sort's place once it exists */
+    void *in, *outs[2];
+    atomic_uint refusals;
+} shared;
+
+static parprim_status run_shared(unsigned thread)
 {
-    const struct job *job = &shared_job;
-    return job->table ? parprim_table_insert(job->table, job->in.data, NULL, job->count, NULL)
-                      : parprim_sort(job->plan, out, NULL, job->in.data, NULL, job->count, NULL);
+    if (shared.set)
+        return parprim_table_insert(shared.set, shared.in, NULL, SHARED_COUNT, NULL);
+    return parprim_sort(shared.sort, shared.outs[thread], NULL, shared.in, NULL, SHARED_COUNT,
+                        NULL);
 }
 
 /* Were neither ever refused, the case would run into its time limit. */
 static void overlap_until_refused(const struct backend *backend, unsigned index)
 {
     (void)backend;
-    struct array *out = &shared_job.outputs[index].array;
-    while (refusals == 0 && !tap_failures()) {
-        const parprim_status status = run_shared(out->data);
+    while (shared.refusals == 0 && !tap_failures()) {
+        const parprim_status status = run_shared(index);
         if (status == PARPRIM_OK)
             continue;
         CHECK(status == PARPRIM_ERROR_ARGUMENT && strstr(parprim_last_error(), "another thread"));
-        refusals++;
+        shared.refusals++;
     }
 }
 
 static void test_overlapping_calls(const struct backend *backend)
 {
-    enum { COUNT = 100000 };
-    struct job *job = &shared_job;
-    struct array *arrays[] = {&job->in, &job->outputs[0].array, &job->outputs[1].array};
-    *job = (struct job){.count = COUNT};
-    for (size_t i = 0; i < LENGTH(arrays); i++) {
-        *arrays[i] = array_create(backend, sizeof(uint32_t) * COUNT);
-        array_put_garbage(arrays[i], sizeof(uint32_t) * COUNT, 0, i);
-    }
-    MUST(parprim_plan_sort(backend->context, &job->plan, PARPRIM_U32, 0, COUNT, 0));
-    for (int with_table = 0; with_table <= 1; with_table++) {
-        if (with_table)
-            MUST(parprim_table_create_set(backend->context, &job->table, PARPRIM_U32, COUNT, 0));
-        refusals = 0;
+    parprim_context *context = backend->context;
+    struct array keys = array_create(backend, SHARED_BYTES);
+    shared.in = array_put_garbage(&keys, SHARED_BYTES, 0, 1);
+    for (size_t i = 0; i < LENGTH(shared.outs); i++)
+        shared.outs[i] = case_alloc(SHARED_BYTES);
+    MUST(parprim_plan_sort(context, &shared.sort, PARPRIM_U32, 0, SHARED_COUNT, 0));
+    for (int with_set = 0; with_set <= 1; with_set++) {
+        if (with_set)
+            MUST(parprim_table_create_set(context, &shared.set, PARPRIM_U32, SHARED_COUNT, 0));
+        shared.refusals = 0;
         run_threads(backend, 2, overlap_until_refused);
-        MUST(run_shared(arrays[1]->data));
+        MUST(run_shared(0));
     }
-    MUST(parprim_table_destroy(job->table));
-    MUST(parprim_plan_destroy(job->plan));
+    MUST(parprim_table_destroy(shared.set));
+    MUST(parprim_plan_destroy(shared.sort));
 }
 
 /* Each stream gets a long queue, so that the processes meet on the GPU and are switched out in

@@ -172,10 +172,10 @@ static void scan_in_own_context(const struct backend *backend, unsigned index)
 {
     void *const defaults[] = {NULL, cudaStreamPerThread};
     parprim_plan *plan = plan_sum(backend->context);
-    void *own = NULL, *items = NULL, *sums = NULL;
+    void *items = NULL, *sums = NULL;
     cudaStream_t own_stream = NULL;
     (void)index;
-    REQUIRE(driver_call("cuCtxCreate_v2").create(&own, 0, backend->device) == 0);
+    void *own = create_own_context(backend->device);
     MUST_CUDA(cudaMalloc(&items, BYTES));
     MUST_CUDA(cudaMalloc(&sums, BYTES));
     for (size_t i = 0; i < LENGTH(defaults); i++) {
@@ -192,7 +192,7 @@ static void scan_in_own_context(const struct backend *backend, unsigned index)
     REFUSED(parprim_scan(plan, sums, items, COUNT, own_stream), "cuDevicePrimaryCtxRetain");
     MUST(parprim_plan_destroy(plan));
     CHECK(current_cuda_context() == own);
-    REQUIRE(driver_call("cuCtxDestroy_v2").destroy(own) == 0);
+    destroy_own_context(own);
 }
 
 static void test_own_context(const struct backend *backend)

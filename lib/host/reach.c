@@ -45,7 +45,8 @@ static get_attributes_fn *find_driver(void)
     void *address = driver ? dlsym(driver, "cuPointerGetAttributes") : NULL;
     get_attributes_fn *function = NULL;
     memcpy(&function, &address, sizeof function);
-    return get_attributes = function;
+    get_attributes = function;
+    return function;
 }
 
 parprim_status pp_host_check_reach(const parprim_context *context, const char *name,

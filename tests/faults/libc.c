@@ -10,7 +10,7 @@
 typedef void handler(void);
 typedef int comparison(const void *, const void *);
 
-static void *blocks[256];
+static void *blocks[512];
 
 static void **find_block(const void *pointer)
 {

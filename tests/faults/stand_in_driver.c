@@ -24,6 +24,7 @@ static CUcontext displaced_primary(void)
 void stand_in_queue_on_default(const char *function)
 {
     CUcontext device = stand_in.current;
+    REQUIRE(device != NULL);
     if (device == displaced_primary() && device->awaited != selected->queued)
         tap_fail("%s overtook the application's default stream", function);
     device->default_stream_busy = true;

@@ -55,16 +55,15 @@ static void free_inputs_in_flight(struct handles *handles)
 /* The application's runtime never starts, so nothing else holds the primary context. */
 static void test_only_user(const struct backend *backend)
 {
-    void *foreign = NULL;
     struct handles first = handles_create(backend, COUNT);
     struct handles last = handles_create(backend, COUNT);
     CHECK(current_cuda_context() == NULL);
 
-    REQUIRE(driver_call("cuCtxCreate_v2").create(&foreign, 0, backend->device) == 0);
+    void *foreign = create_own_context(backend->device);
     free_inputs_in_flight(&first);
     handles_destroy(&first);
     CHECK(current_cuda_context() == foreign);
-    REQUIRE(driver_call("cuCtxDestroy_v2").destroy(foreign) == 0);
+    destroy_own_context(foreign);
 
     handles_run(&last);
     handles_destroy(&last);

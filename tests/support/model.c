@@ -151,7 +151,7 @@ static void *put_values(struct model *model, const void *values)
     return put(model, &model->values_array, values, model->value->bytes, model->batch);
 }
 
-static void send_pairs(struct model *model, bool accumulate, parprim_op op)
+static void send_pairs(struct model *model, bool accumulate, parprim_op op, bool overflows)
 {
     label(model, accumulate ? op_names[op] : "insert");
     const void *keys = put_keys(model);
@@ -161,6 +161,9 @@ static void send_pairs(struct model *model, bool accumulate, parprim_op op)
         MUST(parprim_table_accumulate(model->table, op, keys, values, model->batch, stream));
     else
         MUST(parprim_table_insert(model->table, keys, values, model->batch, stream));
+    size_t size = 0;
+    if (overflows)
+        FAILS(parprim_table_size(model->table, &size, stream), PARPRIM_ERROR_FULL, "capacity");
     array_expect_untouched(&model->keys_array, "keys", model->batch_keys);
     array_expect_untouched(&model->values_array, "values", model->batch_values);
 }
@@ -184,7 +187,7 @@ static void store(struct model *model, size_t index, uint64_t value)
 /* Any of a key's values in the batch may win, so the table is asked which did. */
 void model_insert(struct model *model)
 {
-    send_pairs(model, false, PARPRIM_SUM);
+    send_pairs(model, false, PARPRIM_SUM, false);
     send_find(model, true, false);
     const void *winners = array_get(&model->values_array, "values_out");
     for (size_t i = 0; i < model->batch; i++) {
@@ -241,7 +244,7 @@ static void combine_batch(struct model *model, parprim_op op)
 /* A set inserts instead. */
 void model_accumulate(struct model *model, parprim_op op)
 {
-    send_pairs(model, !model->shape.is_set, op);
+    send_pairs(model, !model->shape.is_set, op, false);
     combine_batch(model, model->shape.is_set ? PARPRIM_MAX : op);
 }
 
@@ -256,10 +259,7 @@ void model_tally(struct model *model)
 
 void model_overfill(struct model *model, bool accumulate)
 {
-    send_pairs(model, accumulate && !model->shape.is_set, PARPRIM_SUM);
-    size_t size = 0;
-    FAILS(parprim_table_size(model->table, &size, model->backend->stream), PARPRIM_ERROR_FULL,
-          "capacity");
+    send_pairs(model, accumulate && !model->shape.is_set, PARPRIM_SUM, true);
     send_find(model, true, true);
     const void *values = array_get(&model->values_array, "values_out");
     const uint8_t *found = array_get(&model->found_array, "found_out");

@@ -49,6 +49,21 @@ static inline union driver_call driver_call(const char *name)
     return call;
 }
 
+/* Makes a context that is not the device's primary one, and leaves it current. */
+static inline void *create_own_context(int device)
+{
+    void *context = NULL;
+    const union driver_call call = driver_call("cuCtxCreate_v2");
+    REQUIRE(call.create && call.create(&context, 0, device) == 0);
+    return context;
+}
+
+static inline void destroy_own_context(void *context)
+{
+    const union driver_call call = driver_call("cuCtxDestroy_v2");
+    REQUIRE(call.destroy && call.destroy(context) == 0);
+}
+
 /* Asking the runtime would make a context current, so this asks the driver. */
 static inline void *current_cuda_context(void)
 {
