@@ -8,7 +8,7 @@ struct parprim_event {
     uint64_t tag;
     parprim_context *context;
     void *mark; /* the back end's */
-    atomic_bool recorded;
+    atomic_bool recorded, is_captured;
 };
 
 static parprim_status create(struct pp_call *call, parprim_context *context, parprim_event **event)
@@ -56,6 +56,7 @@ static parprim_status record(struct pp_call *call, parprim_event *event, void *s
     PP_TRY(pp_call_enter_stream(call, event->context, stream));
     PP_TRY(event->context->backend->event_record(event->mark, stream));
     event->recorded = true;
+    event->is_captured = call->visit.is_captured;
     return PARPRIM_OK;
 }
 
@@ -84,11 +85,21 @@ parprim_status parprim_stream_wait(parprim_context *context, void *stream, parpr
     return pp_call_end(&call, make_wait(&call, context, stream, event));
 }
 
+/* CUDA would refuse too, but end the capture. */
+static parprim_status wait_for(const parprim_event *event, const char *name)
+{
+    if (event->is_captured)
+        return pp_fail(
+            PARPRIM_ERROR_ARGUMENT,
+            "%s was last recorded during a graph capture, so it marks no work to wait for", name);
+    return event->context->backend->event_synchronize(event->mark);
+}
+
 static parprim_status synchronize(struct pp_call *call, parprim_event *event)
 {
     PP_REQUIRE_HANDLE(event, PP_EVENT_TAG);
     PP_TRY(pp_call_enter(call, event->context));
-    return event->context->backend->event_synchronize(event->mark);
+    return wait_for(event, "event");
 }
 
 parprim_status parprim_event_synchronize(parprim_event *event)
@@ -109,11 +120,9 @@ static parprim_status elapsed(struct pp_call *call, parprim_event *start, parpri
         return pp_fail(PARPRIM_ERROR_ARGUMENT, "%s was never recorded",
                        start->recorded ? "end" : "start");
     PP_TRY(pp_call_enter(call, start->context));
-
-    const struct pp_backend *backend = start->context->backend;
-    PP_TRY(backend->event_synchronize(start->mark));
-    PP_TRY(backend->event_synchronize(end->mark));
-    return backend->event_elapsed(start->mark, end->mark, seconds);
+    PP_TRY(wait_for(start, "start"));
+    PP_TRY(wait_for(end, "end"));
+    return start->context->backend->event_elapsed(start->mark, end->mark, seconds);
 }
 
 parprim_status parprim_event_elapsed(parprim_event *start, parprim_event *end, double *seconds)

@@ -1,6 +1,7 @@
 /* The library as a guest in a program that uses CUDA itself: beside its captures, under its own
  * context, and with its memory. tests/faults/guest.c holds the same rules without a GPU. */
 #include "tests/support/allocator.h"
+#include "tests/support/process.h"
 #include "tests/support/refusal.h"
 #include "tests/support/workload.h"
 
@@ -80,11 +81,34 @@ static void use_everything(const struct backend *backend, unsigned index)
     CHECK_EQUAL(ledger.live_blocks, 0);
 }
 
-/* This is the first case, so that the modules load during the capture too. */
 static void test_beside_capture(const struct backend *backend)
 {
     beside_capture(backend, cudaStreamDefault, use_everything);
     beside_capture(backend, cudaStreamNonBlocking, use_everything);
+}
+
+static void start_and_use(const struct backend *backend, unsigned index)
+{
+    struct backend own = *backend;
+    MUST(parprim_context_create(&own.context, own.device));
+    own = with_new_stream(&own);
+    use_everything(&own, index);
+    MUST(parprim_context_destroy(own.context));
+}
+
+/* In a child, so that parprim's runtime starts during the capture. */
+static int start_beside_capture(void)
+{
+    const struct backend gpu = {.device = 0, .is_gpu = true};
+    beside_capture(&gpu, cudaStreamDefault, start_and_use);
+    return child_report(NULL, 0);
+}
+
+static void test_start_beside_capture(const struct backend *backend)
+{
+    (void)backend;
+    child_finish(child_start("start", "CUDA_MODULE_LOADING=LAZY"), NULL, 0);
+    child_finish(child_start("start", "CUDA_MODULE_LOADING=EAGER"), NULL, 0);
 }
 
 static void use_default_stream(const struct backend *backend, unsigned index)
@@ -224,6 +248,7 @@ static void test_gpu_memory_on_host(const struct backend *backend)
 
 static const struct test_case cases[] = {
     {"every call beside another thread's capture", test_beside_capture, ON_GPU},
+    {"the first call of all beside a capture", test_start_beside_capture, ON_GPU | NOT_QUICK},
     {"the default stream beside a blocking capture", test_default_stream, ON_GPU | NOT_QUICK},
     {"memory that a graph allocates", test_graph_memory, ON_GPU},
     {"overflows in a graph", test_graph_reports, ON_GPU},
@@ -238,5 +263,9 @@ static const struct test_case cases[] = {{"a guest of CUDA programs", NULL, ON_G
 int main(int argc, char **argv)
 {
     unsetenv("PARPRIM_DEVICE");
+#if HAVE_CUDA
+    if (child_role(argc, argv))
+        return start_beside_capture();
+#endif
     return run_suite(argc, argv, cases, LENGTH(cases));
 }

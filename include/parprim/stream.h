@@ -40,7 +40,8 @@ PARPRIM_API parprim_status parprim_event_record(parprim_event *event, void *stre
 PARPRIM_API parprim_status parprim_stream_wait(parprim_context *context, void *stream,
                                                parprim_event *event);
 
-/* Waits until the mark is reached. An event that was never recorded counts as reached. */
+/* Waits until the mark is reached. An event that was never recorded counts as reached, and one
+ * last recorded in a graph capture is refused. */
 PARPRIM_API parprim_status parprim_event_synchronize(parprim_event *event);
 
 /* Waits for two recorded events of one context, and gives the time from `start` to `end`. */

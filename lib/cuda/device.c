@@ -106,11 +106,12 @@ static parprim_status switch_context(const struct pp_gpu *gpu, struct pp_visit *
     return pp_driver_status(pp_driver.set_current(gpu->primary), "switch to the GPU");
 }
 
-/* Returns the thread's mode before. It fails only where every later call does, and says why. */
+/* Returns the thread's mode before. The runtime's call could load modules first. This one fails
+ * only where every later call does, and says why. */
 static int exchange_capture_mode(int mode)
 {
-    enum cudaStreamCaptureMode exchanged = mode;
-    cudaThreadExchangeStreamCaptureMode(&exchanged);
+    CUstreamCaptureMode exchanged = mode;
+    pp_driver.exchange_capture_mode(&exchanged);
     return (int)exchanged;
 }
 
@@ -128,7 +129,7 @@ parprim_status pp_gpu_enter(const parprim_context *context, struct pp_visit *vis
 
     PP_TRY(switch_context(gpu, visit));
     if (!visit->only_queues)
-        visit->previous_capture_mode = exchange_capture_mode(cudaStreamCaptureModeRelaxed);
+        visit->previous_capture_mode = exchange_capture_mode(CU_STREAM_CAPTURE_MODE_RELAXED);
     return PARPRIM_OK;
 }
 

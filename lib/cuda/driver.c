@@ -66,6 +66,8 @@ static bool look_up_all(void *library)
            look_up(library, "cuCtxGetDevice", &pp_driver.get_current_device) &&
            look_up(library, "cuStreamGetCtx", &pp_driver.get_stream_context) &&
            look_up(library, "cuStreamIsCapturing", &pp_driver.is_capturing) &&
+           look_up(library, "cuThreadExchangeStreamCaptureMode",
+                   &pp_driver.exchange_capture_mode) &&
            look_up(library, "cuEventCreate", &pp_driver.create_event) &&
            look_up(library, "cuEventDestroy_v2", &pp_driver.destroy_event) &&
            look_up(library, "cuEventRecord", &pp_driver.record_event) &&

@@ -17,6 +17,7 @@ struct pp_driver {
     CUresult (*get_current_device)(CUdevice *device);
     CUresult (*get_stream_context)(CUstream stream, CUcontext *context);
     CUresult (*is_capturing)(CUstream stream, CUstreamCaptureStatus *status);
+    CUresult (*exchange_capture_mode)(CUstreamCaptureMode *mode);
     CUresult (*create_event)(CUevent *event, unsigned flags);
     CUresult (*destroy_event)(CUevent event);
     CUresult (*record_event)(CUevent event, CUstream stream);

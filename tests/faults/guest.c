@@ -74,6 +74,11 @@ static void test_forbidden_streams(const struct backend *backend)
     REFUSED(parprim_synchronize(context, scan.gpu.stream), "capture");
     REFUSED(parprim_table_size(table, &size, scan.gpu.stream), "capture");
     REFUSED(parprim_table_reserve(table, 11, scan.gpu.stream), "capture");
+    parprim_event *event = NULL;
+    MUST(parprim_event_create(context, &event));
+    MUST(parprim_event_record(event, scan.gpu.stream));
+    REFUSED(parprim_event_synchronize(event), "capture");
+    ATTEMPT(parprim_event_destroy(event));
     ATTEMPT(parprim_table_destroy(table));
     destroy_scan(&scan);
 }

@@ -42,7 +42,7 @@ extern struct stand_in {
     void *capturing_stream;              /* on this thread */
     void *own_stream;                    /* of a context of its own, and otherwise unknown */
     enum stand_in_capture other_capture; /* by another thread, in global mode */
-    enum cudaStreamCaptureMode capture_mode;
+    CUstreamCaptureMode capture_mode;
 
     unsigned long calls, launches;
     struct CUctx_st devices[STAND_IN_DEVICES];

@@ -33,7 +33,7 @@ void stand_in_queue_on_default(const char *function)
 
 static void check_call(void)
 {
-    if (stand_in.capture_mode != cudaStreamCaptureModeGlobal)
+    if (stand_in.capture_mode != CU_STREAM_CAPTURE_MODE_GLOBAL)
         tap_fail("%s changed the thread's capture mode", attempted_call());
     if (displaced_primary() && !fault_struck_in_call() &&
         selected->awaited != displaced_primary()->queued)
@@ -174,6 +174,15 @@ static CUresult is_capturing(CUstream stream, CUstreamCaptureStatus *status)
     return CUDA_SUCCESS;
 }
 
+static CUresult exchange_capture_mode(CUstreamCaptureMode *mode)
+{
+    const CUstreamCaptureMode previous = stand_in.capture_mode;
+    stand_in.calls++;
+    stand_in.capture_mode = *mode;
+    *mode = previous;
+    return CUDA_SUCCESS;
+}
+
 /* The driver's events only ever mark a default stream, and one at a time. */
 static struct CUevent_st {
     CUcontext owner;
@@ -265,6 +274,7 @@ WRAP(void *, dlsym, void *library, const char *name)
         {"cuStreamGetCtx", (void *)get_stream_context, PARPRIM_ERROR_DEVICE},
         {"cuStreamIsCapturing", (void *)is_capturing, PARPRIM_ERROR_DEVICE},
         {"cuStreamWaitEvent", (void *)await_event, PARPRIM_ERROR_DEVICE},
+        {"cuThreadExchangeStreamCaptureMode", (void *)exchange_capture_mode, PARPRIM_ERROR_DEVICE},
     };
     if (library != &stand_in)
         return __real_dlsym(library, name);

@@ -98,7 +98,7 @@ static void check_unsafe_call(const char *function)
 {
     forbid_in_run(function);
     if ((stand_in.other_capture || stand_in.capturing_stream) &&
-        stand_in.capture_mode != cudaStreamCaptureModeRelaxed)
+        stand_in.capture_mode != CU_STREAM_CAPTURE_MODE_RELAXED)
         tap_fail("%s ended a capture, as the thread's mode is not relaxed", function);
 }
 
@@ -112,15 +112,6 @@ static void finish_all_work(CUcontext device)
 {
     if (!stand_in.runtime_unloaded)
         device->default_stream_busy = device->other_stream_busy = false;
-}
-
-cudaError_t cudaThreadExchangeStreamCaptureMode(enum cudaStreamCaptureMode *mode)
-{
-    const enum cudaStreamCaptureMode previous = stand_in.capture_mode;
-    stand_in.calls++;
-    stand_in.capture_mode = *mode;
-    *mode = previous;
-    return cudaSuccess;
 }
 
 const char *cudaGetErrorName(cudaError_t error)

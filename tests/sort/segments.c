@@ -290,9 +290,10 @@ static void spoil_one_offset(struct rig *rig, size_t at)
 
 static void test_one_wrong_offset(const struct backend *backend)
 {
-    static const struct kind kinds[] = {{.key = PARPRIM_U32},
-                                        {PARPRIM_U128, 24, .flags = PARPRIM_INDEX_64},
-                                        {PARPRIM_F64, 4, .flags = PARPRIM_INDICES}};
+    static const struct kind kinds[] = {
+        {.key = PARPRIM_U32},
+        {PARPRIM_U128, 24, .flags = PARPRIM_INDEX_64 | PARPRIM_EXTERNAL_WORKSPACE},
+        {PARPRIM_F64, 4, .flags = PARPRIM_INDICES}};
     static const size_t places[] = {0, 31, 127, 128, 255, 256, 299, 300};
     struct rig rig = rig_create(backend, &segmented_sort);
     for (size_t i = 0; i < LENGTH(kinds); i++) {
