@@ -196,7 +196,7 @@ void pp_context_dispose(const parprim_context *context, void (*destroy)(void *),
 
 parprim_status pp_context_check(const parprim_context *context)
 {
-    struct pp_visit visit = {0};
+    struct pp_visit visit = {.only_queues = true};
     PP_TRY(context->backend->enter(context, &visit));
     return context->backend->leave(context, &visit);
 }
@@ -224,6 +224,7 @@ parprim_status parprim_context_destroy(parprim_context *context)
 parprim_status parprim_context_check(const parprim_context *context)
 {
     struct pp_call call = pp_call_begin(__func__);
+    call.visit.only_queues = true;
     return pp_call_end(&call, pp_call_enter(&call, context));
 }
 

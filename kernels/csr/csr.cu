@@ -54,11 +54,12 @@ PP_DEVICE bool store_terms(T *terms, const pp_csr_product &product, u64 first, u
     T values[ITEMS], factors[ITEMS];
     unrolled<ITEMS>([&](int i) { columns[i] = __ldcs(all_columns + slot(i)); });
     unrolled<ITEMS>([&](int i) { values[i] = __ldcs(entries + slot(i)); });
-    bool out_of_range = false;
-    unrolled<ITEMS>([&](int i) {
-        out_of_range |= columns[i] > last_column;
-        factors[i] = __ldg(x + min(columns[i], last_column));
-    });
+    Index greatest = 0;
+    unrolled<ITEMS>([&](int i) { greatest = max(greatest, columns[i]); });
+    const bool out_of_range = greatest > last_column;
+    if (__any_sync(ALL_LANES, out_of_range)) // a branch, so that right columns skip the clamps
+        unrolled<ITEMS>([&](int i) { columns[i] = min(columns[i], last_column); });
+    unrolled<ITEMS>([&](int i) { factors[i] = __ldg(x + columns[i]); });
     unrolled<ITEMS>(
         [&](int i) { terms[padded(threadIdx.x) + i * padded(THREADS)] = values[i] * factors[i]; });
     return out_of_range;
@@ -71,33 +72,31 @@ struct Offsets {
     static_assert(SLOTS % ROWS == 0);
     const pp_csr_tile &tile;
     u32 row;
-    Index loaded[PP_CSR_OFFSET_LOADS], following[PP_CSR_OFFSET_LOADS];
+    Index loaded[PP_CSR_OFFSET_LOADS];
 
     PP_DEVICE Offsets(const pp_csr_product &product, const pp_csr_tile &tile, u32 first_row)
         : tile(tile), row(first_row + threadIdx.x)
     {
         const Index *offsets = static_cast<const Index *>(product.offsets) + tile.first_row;
-        unrolled<PP_CSR_OFFSET_LOADS>([&](int i) {
-            loaded[i] = __ldg(offsets + min(row + i * THREADS, tile.ended_rows));
-            following[i] = __ldg(offsets + min(row + i * THREADS + 1, tile.ended_rows));
-        });
+        unrolled<PP_CSR_OFFSET_LOADS>(
+            [&](int i) { loaded[i] = __ldg(offsets + min(row + i * THREADS, tile.ended_rows)); });
     }
 
-    PP_DEVICE bool descend() const
+    // The slots at which the rows start. Those after the open row start at the tile's end. Returns
+    // whether a row starts outside the tile, where a descent would not show in the slots; only the
+    // first row of a right matrix does, before it.
+    PP_DEVICE bool store_starts(u16 *starts, u32 first_slot) const
     {
-        bool any = false;
-        unrolled<PP_CSR_OFFSET_LOADS>([&](int i) { any |= loaded[i] > following[i]; });
-        return any;
-    }
-
-    // The slots at which the rows start. Those after the open row start at the tile's end.
-    PP_DEVICE void store_starts(u16 *starts, u32 first_slot) const
-    {
+        const Index first = Index(tile.first_entry);
+        bool strays = false;
         unrolled<PP_CSR_OFFSET_LOADS>([&](int i) {
             const u32 at = row + i * THREADS;
-            const u32 place = pp_csr_place(&tile, loaded[i]);
+            const Index raised = max(loaded[i], first);
+            const u32 place = u32(min(raised - first, Index(tile.entries)));
             starts[at] = u16(first_slot + (at <= tile.ended_rows ? place : tile.entries));
+            strays |= (min(at, tile.ended_rows) ? loaded[i] : raised) - first > tile.entries;
         });
+        return strays;
     }
 };
 
@@ -123,22 +122,20 @@ __global__ void __launch_bounds__(THREADS, PP_CSR_MIN_BLOCKS(sizeof(T) + sizeof(
         const Offsets<Index> in_flight(product, tile, row);
         suspect |= store_terms<T, Index>(terms, product, tile.first_entry - first_slot,
                                          first_slot + tile.entries);
-        in_flight.store_starts(starts, first_slot);
-        suspect |= in_flight.descend();
+        suspect |= in_flight.store_starts(starts, first_slot);
         row += Offsets<Index>::ROWS;
     }
 #pragma unroll 1
-    for (; row <= tile.ended_rows + 1; row += Offsets<Index>::ROWS) {
-        const Offsets<Index> more(product, tile, row);
-        more.store_starts(starts, first_slot);
-        suspect |= more.descend();
-    }
-    suspect = __syncthreads_or(suspect);
+    for (; row <= tile.ended_rows + 1; row += Offsets<Index>::ROWS)
+        suspect |= Offsets<Index>(product, tile, row).store_starts(starts, first_slot);
+    __syncthreads();
 
     sum_runs<4>(
         waiting, tile.ended_rows + 1,
         [&](u32 row) {
-            return Run{starts[row], starts[row + 1]};
+            const Run run = {starts[row], starts[row + 1]};
+            suspect |= run.begin > run.end;
+            return run;
         },
         [&](u32 slot) { return terms[padded(slot)]; },
         [&](u32 row, T sum) {
@@ -147,8 +144,8 @@ __global__ void __launch_bounds__(THREADS, PP_CSR_MIN_BLOCKS(sizeof(T) + sizeof(
             else
                 y[row] = product.accumulate ? y[row] + sum : sum;
         });
-    if (suspect)
-        pp_csr_check_tile(&product, blockIdx.x, threadIdx.x, THREADS);
+    if (__any_sync(ALL_LANES, suspect))
+        pp_csr_check_tile(&product, blockIdx.x, lane(), WARP);
 }
 
 // Adds to each row what the tiles before its last one found.

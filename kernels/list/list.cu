@@ -70,6 +70,7 @@ __global__ void __launch_bounds__(PP_LIST_WALK_THREADS) walk(const pp_list_argum
         return;
     const u64 start = arguments.sublists[sublist];
     u32 link = pp_cell_link(start), distance = pp_cell_distance(start);
+    u64 cell = 0;
 #pragma unroll 1
     for (u32 step = 0; link < PP_LIST_END; step++) {
         if (step == PP_LIST_MAX_STEPS) {
@@ -77,16 +78,16 @@ __global__ void __launch_bounds__(PP_LIST_WALK_THREADS) walk(const pp_list_argum
             return;
         }
         u64 *place = arguments.cells + link;
-        const u64 cell = __ldcg(place);
+        cell = __ldcg(place);
         link = pp_cell_link(cell);
         if (!(link & PP_LIST_WALKED)) {
             *place = pp_cell(PP_LIST_WALKED | sublist, distance);
             distance += pp_cell_distance(cell);
-        } else if (link == FOLLOWER || pp_cell_distance(cell) != 0) {
-            pp_note_fault(arguments.faults, PP_FAULT_LIST, 0);
         }
     }
     arguments.sublists[sublist] = pp_cell(link & ~PP_LIST_WALKED, distance);
+    if (link & PP_LIST_WALKED && (link == FOLLOWER || pp_cell_distance(cell) != 0))
+        pp_note_fault(arguments.faults, PP_FAULT_LIST, 0);
 }
 
 __global__ void __launch_bounds__(PP_LIST_THREADS) link_all(const pp_list_arguments arguments)
