@@ -36,21 +36,21 @@ enum {
     PP_SHARED_PAGE_BYTES = 4096
 };
 
-/* A thread's stay on a device, from `enter` to `leave`. It starts as all zeros. */
+/* A thread's stay on a device, from `enter` to `leave`. It starts as all zeros, which every call
+ * pays for, so it is packed. */
 struct pp_visit {
+    /* Set by `use_stream`. */
+    const void *stream_identity; /* equal for two handles only if they name one stream */
+    bool has_stream;
+    bool is_captured; /* work goes into a graph, and does not run now */
+
     bool only_queues; /* set beforehand by a call that neither allocates nor waits, to save time */
 
-    /* Set by `use_stream`. */
-    bool has_stream;
-    const void *stream_identity; /* equal for two handles only if they name one stream */
-    bool is_captured;            /* work goes into a graph, and does not run now */
-
     /* What `leave` must restore. */
-    void *previous_context;
-    int previous_capture_mode;
     bool left_own_context; /* `previous_context` is another one of this device */
     bool is_bridged;
-    void *bridged_stream;
+    uint8_t previous_capture_mode;
+    void *previous_context;
 };
 
 struct pp_backend {

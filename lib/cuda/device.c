@@ -108,11 +108,10 @@ static parprim_status switch_context(const struct pp_gpu *gpu, struct pp_visit *
 
 /* Returns the thread's mode before. The runtime's call could load modules first. This one fails
  * only where every later call does, and says why. */
-static int exchange_capture_mode(int mode)
+static uint8_t exchange_capture_mode(CUstreamCaptureMode mode)
 {
-    CUstreamCaptureMode exchanged = mode;
-    pp_driver.exchange_capture_mode(&exchanged);
-    return (int)exchanged;
+    pp_driver.exchange_capture_mode(&mode);
+    return (uint8_t)mode;
 }
 
 /* In any mode but the relaxed one, allocating or waiting would end another thread's capture. */
@@ -168,7 +167,6 @@ parprim_status pp_gpu_use_stream(const parprim_context *context, struct pp_visit
         return check_owner(pp_gpu_of(context), stream);
     PP_TRY(pp_bridge_streams(visit->previous_context, pp_gpu_of(context)->primary, stream));
     visit->is_bridged = true;
-    visit->bridged_stream = stream;
     return PARPRIM_OK;
 }
 
@@ -180,10 +178,10 @@ bool pp_gpu_runs_now(void)
 parprim_status pp_gpu_leave(const parprim_context *context, struct pp_visit *visit)
 {
     CUcontext primary = pp_gpu_of(context)->primary;
+    CUstream default_stream = visit->stream_identity ? CU_STREAM_PER_THREAD : NULL;
     const parprim_status status =
-        visit->is_bridged
-            ? pp_bridge_streams(primary, visit->previous_context, visit->bridged_stream)
-            : PARPRIM_OK;
+        visit->is_bridged ? pp_bridge_streams(primary, visit->previous_context, default_stream)
+                          : PARPRIM_OK;
     if (visit->has_stream)
         runs_now = false;
     if (!visit->only_queues)
