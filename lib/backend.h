@@ -78,7 +78,6 @@ struct pp_backend {
     /* `bytes` is never 0. */
     parprim_status (*allocate)(void **pointer, size_t bytes, parprim_memory kind);
     void (*release)(void *pointer, parprim_memory kind); /* first waits, like `drain` */
-    parprim_status (*zero)(void *pointer, size_t bytes, void *stream); /* if it is asynchronous */
     parprim_status (*copy)(void *to, const void *from, size_t bytes, void *stream);
 
     /* Host memory that the device can store to. It stays readable if the device is lost, and is

@@ -5,14 +5,17 @@
 
 #include "lib/watch.h"
 
+/* The process's generation, above the number of calls that hold the claim. 0 is free. */
+typedef _Atomic uint64_t pp_claim_word;
+
 struct pp_call {
     const char *name;
     const parprim_context *entered;
     struct pp_visit visit;
-    atomic_uint *claim;
+    pp_claim_word *claim;
     struct pp_watch *watch; /* to report from if the call succeeds */
     bool takes_fault;
-    struct pp_fault_sink faults; /* here and not in a table, as its queries may overlap */
+    pp_u64 note; /* of its own data fault, on the CPU */
 };
 
 struct pp_call pp_call_begin(const char *name);
@@ -27,13 +30,17 @@ parprim_status pp_call_enter_stream(struct pp_call *call, const parprim_context 
 /* Refuses a call that would wait for a capturing stream, which would end the capture. */
 parprim_status pp_call_check_wait(const struct pp_call *call);
 
-/* On the CPU, refuses the call if another has the claim, and otherwise holds that until it ends.
- * A GPU's calls overlap on the device, where the host cannot see it. */
-parprim_status pp_call_claim(struct pp_call *call, const char *name, atomic_uint *claim);
+/* On the CPU, refuses the call if another has the claim, unless both share it, and otherwise holds
+ * that until it ends. A GPU's calls overlap on the device, where the host cannot see it. */
+parprim_status pp_call_claim(struct pp_call *call, const char *name, pp_claim_word *claim,
+                             bool shares);
 
-/* Makes the call end by reporting the watch's overflow or data fault. That fault is on the CPU its
- * own, and on a GPU one that an earlier call has noted by now. */
-void pp_call_report_faults(struct pp_call *call, struct pp_watch *watch);
+/* Makes the call end by reporting a data fault that the watch has by now, or else its overflow. */
+void pp_call_report_from(struct pp_call *call, struct pp_watch *watch);
+
+/* Where the call notes its data faults: on a GPU in the watch, and on the CPU in itself, which then
+ * returns them. */
+struct pp_fault_sink pp_call_sink(struct pp_call *call, struct pp_watch *watch);
 
 /* Returns `status` if that is a failure, and otherwise any fault that the call reports. */
 parprim_status pp_call_end(struct pp_call *call, parprim_status status);

@@ -33,7 +33,8 @@ static parprim_status take_last_report(parprim_plan *plan)
         !(has_workspace ? pp_block_release(plan->context, &plan->own_workspace)
                         : pp_context_drain(plan->context)))
         return PARPRIM_OK;
-    return pp_watch_report(plan->watch, true);
+    PP_TRY(pp_watch_check_overflow(plan->watch));
+    return pp_watch_take_fault(plan->watch);
 }
 
 parprim_status pp_plan_destroy(parprim_plan *plan)
@@ -113,7 +114,8 @@ parprim_status pp_plan_finish(parprim_plan **plan, parprim_status status)
 {
     if (status == PARPRIM_OK && !borrows_workspace(*plan))
         status = add_own_workspace(*plan);
-    if (status == PARPRIM_OK && (*plan)->kind->notes_faults)
+    if (status == PARPRIM_OK && (*plan)->kind->notes_faults &&
+        (*plan)->context->backend->is_asynchronous)
         status = pp_watch_open((*plan)->context, &(*plan)->watch);
     if (status != PARPRIM_OK && plan) {
         pp_plan_discard(*plan);
@@ -149,12 +151,13 @@ parprim_status pp_plan_enter(struct pp_call *call, parprim_plan *plan,
         PP_TRY(pp_plan_check_workspace(plan));
     call->visit.only_queues = true;
     PP_TRY(pp_call_enter_stream(call, plan->context, stream));
-    if (plan->workspace_bytes > 0) /* other plans come to no harm by overlapping calls */
-        PP_TRY(pp_call_claim(call, "plan", &plan->claim));
-    if (plan->watch) {
-        pp_call_report_faults(call, plan->watch);
-        plan->faults = pp_watch_call(plan->watch, call->name, &call->visit);
-    }
+    /* Other plans come to no harm by overlapping calls. */
+    if (plan->workspace_bytes > 0 || kind->notes_faults)
+        PP_TRY(pp_call_claim(call, "plan", &plan->claim, false));
+    if (plan->watch)
+        pp_call_report_from(call, plan->watch);
+    if (kind->notes_faults)
+        plan->faults = pp_call_sink(call, plan->watch);
     return PARPRIM_OK;
 }
 
@@ -179,6 +182,8 @@ parprim_status pp_plan_check_arrays(const parprim_plan *plan, const struct pp_ar
     const struct pp_array workspace = workspace_array(plan->workspace, plan->workspace_bytes);
     const struct pp_array source = count_array(plan->count_source);
     PP_TRY(pp_check_arrays(plan->context, arrays, length, plan->count_source != NULL));
+    if (plan->count_source)
+        PP_TRY(pp_check_arrays(plan->context, &source, 1, false));
     PP_TRY(pp_check_apart(&workspace, arrays, length));
     PP_TRY(pp_check_apart(&workspace, &source, 1));
     return pp_check_apart(&source, arrays, length);
@@ -262,7 +267,8 @@ parprim_status pp_plan_set_count_source(struct pp_call *call, parprim_plan *plan
                        plan->kind->name);
     const struct pp_array array = count_array(source);
     PP_TRY(pp_call_enter(call, plan->context));
-    PP_TRY(pp_check_arrays(plan->context, &array, 1, false));
+    /* Its extent is left to the runs, as libparprim-mpi asks here about the reach of any array. */
+    PP_TRY(pp_check_arrays(plan->context, &array, 1, true));
     plan->count_source = source;
     return PARPRIM_OK;
 }

@@ -26,10 +26,10 @@ struct parprim_plan {
     void *workspace;              /* aligned to 16 bytes; the plan's own or lent */
     struct pp_carry carry;
     struct pp_block own_workspace;
-    atomic_uint claim;                      /* see pp_call_claim() */
+    pp_claim_word claim;
     parprim_plan *first_inner, *next_inner; /* the plans that it is built from, freed with it */
-    struct pp_watch *watch;                 /* if its kind notes faults, and it is no inner plan */
-    struct pp_fault_sink faults;            /* of the present run; an inner plan's discards them */
+    struct pp_watch *watch;      /* of a table, or of a GPU's outer plan that notes faults */
+    struct pp_fault_sink faults; /* of the present run; an inner plan's discards them */
 
     /* Set by the back end's planner. */
     size_t workspace_bytes;

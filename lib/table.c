@@ -19,14 +19,15 @@ static const char *name_of(enum pp_table_kind kind)
     return names[kind];
 }
 
-parprim_status pp_table_enter(struct pp_call *call, const parprim_table *table, unsigned kinds,
-                              void *stream)
+parprim_status pp_table_enter(struct pp_call *call, parprim_table *table, unsigned kinds,
+                              enum pp_table_use use, void *stream)
 {
     PP_REQUIRE_HANDLE(table, PP_TABLE_TAG);
     if (!(table->spec.kind & kinds))
         return pp_fail(PARPRIM_ERROR_ARGUMENT, "table is %s", name_of(table->spec.kind));
     PP_TRY(pp_call_enter_stream(call, table->base.context, stream));
-    call->faults = pp_watch_call(table->base.watch, call->name, &call->visit);
+    PP_TRY(pp_call_claim(call, "table", &table->base.claim, use == PP_READS));
+    pp_watch_stream(table->base.watch, &call->visit);
     return PARPRIM_OK;
 }
 
@@ -208,10 +209,10 @@ static parprim_status read_size(const struct pp_call *call, const parprim_table 
 static parprim_status get_size(struct pp_call *call, parprim_table *table, size_t *size,
                                void *stream)
 {
-    PP_TRY(pp_table_enter(call, table, PP_ANY_TABLE, stream));
+    PP_TRY(pp_table_enter(call, table, PP_ANY_TABLE, PP_READS, stream));
     PP_REQUIRE(size);
     PP_TRY(read_size(call, table, size, stream));
-    if (pp_watch_check_overflow(table->base.watch) == PARPRIM_OK)
+    if (pp_watch_check_after_wait(table->base.watch, &call->visit) == PARPRIM_OK)
         return PARPRIM_OK;
     pp_watch_forget_overflow(table->base.watch);
     return pp_fail(PARPRIM_ERROR_FULL,
@@ -259,10 +260,11 @@ static parprim_status copy_entries(parprim_table *to, parprim_table *from, size_
 static void take_storage(parprim_table *table, parprim_table *other)
 {
     const parprim_table old = *table;
+    other->base.count_source = old.base.count_source;
+    other->base.claim = old.base.claim;
+    other->base.watch = old.base.watch;
+    other->turns = old.turns;
     *table = *other;
-    table->base.count_source = old.base.count_source;
-    table->base.watch = old.base.watch;
-    table->turns = old.turns;
     *other = old;
     other->base.watch = NULL;
 }
@@ -296,7 +298,7 @@ static parprim_status rebuild(const struct pp_call *call, parprim_table *table, 
 static parprim_status reserve(struct pp_call *call, parprim_table *table, size_t capacity,
                               void *stream)
 {
-    PP_TRY(pp_table_enter(call, table, PP_ANY_TABLE, stream));
+    PP_TRY(pp_table_enter(call, table, PP_ANY_TABLE, PP_CHANGES, stream));
     return capacity > table->spec.capacity
                ? rebuild(call, table, capacity, table->spec.seed, stream)
                : PARPRIM_OK;
@@ -311,7 +313,7 @@ parprim_status parprim_table_reserve(parprim_table *table, size_t capacity, void
 static parprim_status rehash(struct pp_call *call, parprim_table *table, size_t capacity,
                              uint64_t seed, void *stream)
 {
-    PP_TRY(pp_table_enter(call, table, PP_ANY_TABLE, stream));
+    PP_TRY(pp_table_enter(call, table, PP_ANY_TABLE, PP_CHANGES, stream));
     return rebuild(call, table, capacity, seed, stream);
 }
 

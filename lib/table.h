@@ -69,9 +69,12 @@ struct parprim_table {
     const struct pp_table_ops *ops;
 };
 
+/* Calls that only read a table may overlap each other. */
+enum pp_table_use { PP_READS, PP_CHANGES };
+
 /* Checks that the table is of one of `kinds`, and enters its context. */
-parprim_status pp_table_enter(struct pp_call *call, const parprim_table *table, unsigned kinds,
-                              void *stream);
+parprim_status pp_table_enter(struct pp_call *call, parprim_table *table, unsigned kinds,
+                              enum pp_table_use use, void *stream);
 
 /* Runs one of the steps on the way back, given that step's own arguments. */
 parprim_status pp_table_run_on_ids(const parprim_table *table, struct pp_hash_arguments *step,

@@ -3,27 +3,29 @@
 #include "lib/table.h"
 #include "lib/types.h"
 
-static parprim_status enter_batch(struct pp_call *call, const parprim_table *table, unsigned kinds,
+static parprim_status enter_batch(struct pp_call *call, parprim_table *table, unsigned kinds,
                                   size_t count, void *stream)
 {
     call->visit.only_queues = true;
-    PP_TRY(pp_table_enter(call, table, kinds, stream));
+    PP_TRY(pp_table_enter(call, table, kinds, PP_CHANGES, stream));
     return pp_check_count("count", count);
 }
 
-/* Calls that change a table report nothing, so that a batch can be followed by its recovery. */
-static parprim_status enter_query(struct pp_call *call, const parprim_table *table, unsigned kinds,
+/* Only queries report, so that a batch can be followed by its recovery. */
+static parprim_status enter_query(struct pp_call *call, parprim_table *table, unsigned kinds,
                                   size_t count, void *stream)
 {
-    PP_TRY(enter_batch(call, table, kinds, count, stream));
-    pp_call_report_faults(call, table->base.watch);
-    return PARPRIM_OK;
+    call->visit.only_queues = true;
+    PP_TRY(pp_table_enter(call, table, kinds, PP_READS, stream));
+    pp_call_report_from(call, table->base.watch);
+    if (table->base.context->backend->is_asynchronous)
+        pp_watch_query(table->base.watch, &call->visit);
+    return pp_check_count("count", count);
 }
 
-static parprim_status run_update(struct pp_call *call, parprim_table *table,
+static parprim_status run_update(const struct pp_call *call, parprim_table *table,
                                  struct pp_table_batch batch, void *stream)
 {
-    PP_TRY(pp_call_claim(call, "table", &table->base.claim));
     batch.overflow = pp_watch_overflow_sink(table->base.watch, call->visit.is_captured);
     return batch.count ? table->ops->update(table, &batch, stream) : PARPRIM_OK;
 }
@@ -94,8 +96,8 @@ parprim_status parprim_table_accumulate(parprim_table *table, parprim_op op, con
     return pp_call_end(&call, update(&call, table, PP_MAP, batch, stream));
 }
 
-static parprim_status enter_with_keys(struct pp_call *call, const parprim_table *table,
-                                      unsigned kinds, const void *keys, size_t count, void *stream)
+static parprim_status enter_with_keys(struct pp_call *call, parprim_table *table, unsigned kinds,
+                                      const void *keys, size_t count, void *stream)
 {
     PP_TRY(enter_batch(call, table, kinds, count, stream));
     const struct pp_array array = key_array(table, keys, count);
@@ -152,9 +154,9 @@ static parprim_status keys_of(struct pp_call *call, parprim_table *table, void *
         {"ids", ids, count, table->value_bytes, .written = false},
     };
     PP_TRY(pp_plan_check_arrays(&table->base, arrays, PP_LENGTH(arrays)));
-    struct pp_hash_arguments step = {PP_STEP_KEYS_OF, .values = ids,
-                                     .count = {count, table->base.count_source},
-                                     .keys_out = keys_out, .faults = call->faults};
+    struct pp_hash_arguments step = {
+        PP_STEP_KEYS_OF, .values = ids, .count = {count, table->base.count_source},
+        .keys_out = keys_out, .faults = pp_call_sink(call, table->base.watch)};
     return count ? pp_table_run_on_ids(table, &step, stream) : PARPRIM_OK;
 }
 
@@ -192,7 +194,6 @@ static parprim_status erase(struct pp_call *call, parprim_table *table, const vo
                             size_t count, void *stream)
 {
     PP_TRY(enter_with_keys(call, table, PP_MAP | PP_SET, keys, count, stream));
-    PP_TRY(pp_call_claim(call, "table", &table->base.claim));
     return count ? table->ops->erase(table, keys, count, stream) : PARPRIM_OK;
 }
 
@@ -206,16 +207,10 @@ parprim_status parprim_table_erase(parprim_table *table, const void *keys, size_
 static parprim_status clear(struct pp_call *call, parprim_table *table, void *stream)
 {
     PP_TRY(enter_batch(call, table, PP_ANY_TABLE, 0, stream));
-    PP_TRY(pp_call_claim(call, "table", &table->base.claim));
     PP_TRY(table->ops->clear(table, stream));
-    struct pp_watch *watch = table->base.watch;
-    if (!call->visit.is_captured)
-        pp_watch_forget_overflow(watch);
-    if (!pp_watch_was_captured(watch))
-        return PARPRIM_OK;
-    /* The host cannot tell when a graph runs, so the device forgets too. */
-    pp_u64 *note = pp_watch_overflow_sink(watch, true).word;
-    return table->base.context->backend->zero(note, sizeof *note, stream);
+    if (!call->visit.is_captured && pp_watch_may_forget(table->base.watch))
+        pp_watch_forget_overflow(table->base.watch);
+    return PARPRIM_OK;
 }
 
 parprim_status parprim_table_clear(parprim_table *table, void *stream)

@@ -143,6 +143,8 @@ static struct {
 
 static parprim_status run_shared(unsigned thread)
 {
+    if (shared.set && thread == 1) /* a query, which must not meet a change */
+        return parprim_table_find(shared.set, NULL, shared.outs[1], shared.in, SHARED_COUNT, NULL);
     if (shared.set)
         return parprim_table_insert(shared.set, shared.in, NULL, SHARED_COUNT, NULL);
     return parprim_sort(shared.sort, shared.outs[thread], NULL, shared.in, NULL, SHARED_COUNT,

@@ -178,15 +178,20 @@ static void test_graph_reports(const struct backend *backend)
     MUST(parprim_table_insert(set, count + 1, NULL, 3, backend->stream));
     cudaGraphExec_t graph = end_capture(backend->stream);
 
-    for (uint64_t replay = 0; replay < 4; replay++) {
-        *count = 2 + replay % 2;
+    size_t size = 0;
+    for (int round = 0; round < 2; round++) {
+        *count = 2;
         MUST_CUDA(cudaGraphLaunch(graph, other));
-        CHECK_EQUAL(parprim_synchronize(backend->context, other),
-                    replay % 2 ? PARPRIM_ERROR_FULL : PARPRIM_OK);
+        MUST(parprim_synchronize(backend->context, other));
+        *count = 3;
+        MUST_CUDA(cudaGraphLaunch(graph, other));
+        MUST_CUDA(cudaStreamSynchronize(other));
+        *count = 2;
+        MUST_CUDA(cudaGraphLaunch(graph, other));
+        FAILS(parprim_synchronize(backend->context, other), PARPRIM_ERROR_FULL, "capacity");
+        FAILS(parprim_table_size(set, &size, other), PARPRIM_ERROR_FULL, "capacity");
+        CHECK_EQUAL(size, 2);
     }
-    MUST_CUDA(cudaGraphLaunch(graph, other));
-    MUST(parprim_table_clear(set, other));
-    MUST(parprim_synchronize(backend->context, other));
     MUST_CUDA(cudaGraphExecDestroy(graph));
     MUST(parprim_table_destroy(set));
 }

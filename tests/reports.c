@@ -2,7 +2,9 @@
 #include "tests/support/array.h"
 #include "tests/support/refusal.h"
 
-enum { KEYS = 6, SEGMENTS = 2 };
+#include <stdatomic.h>
+
+enum { KEYS = 6, SEGMENTS = 2, STREAMS_TOLD_APART = 14 };
 
 #define REPORTED(call) FAILS(call, PARPRIM_ERROR_DATA, "parprim_sort_segments")
 
@@ -99,7 +101,8 @@ static void test_streams(const struct backend *backend)
         void *other = with_new_stream(backend).stream;
         MUST(sort(&sorts, plan, sorts.wrong, other));
         await(backend, other);
-        MUST(parprim_synchronize(backend->context, backend->stream));
+        if (turn < STREAMS_TOLD_APART)
+            MUST(parprim_synchronize(backend->context, backend->stream));
         REPORTED(parprim_synchronize(backend->context, other));
     }
     MUST(parprim_plan_destroy(plan));
@@ -125,6 +128,29 @@ static void test_many_plans(const struct backend *backend)
         MUST(parprim_plan_destroy(plans[i]));
 }
 
+static atomic_bool sorts_done;
+
+static void sort_or_wait(const struct backend *backend, unsigned index)
+{
+    while (index > 0 && !sorts_done && !tap_failures()) {
+        MUST(parprim_synchronize(backend->context, NULL));
+        sleep_milliseconds(0); /* valgrind would never switch threads */
+    }
+    if (index > 0)
+        return;
+    struct sorts sorts = make_sorts(backend);
+    parprim_plan *plan = make_plan(backend);
+    for (size_t i = 0; i < scaled(300000, 100) && !tap_failures(); i++)
+        CHECK_EQUAL(sort(&sorts, plan, sorts.wrong, NULL), PARPRIM_ERROR_DATA);
+    sorts_done = true;
+    MUST(parprim_plan_destroy(plan));
+}
+
+static void test_beside_waits(const struct backend *backend)
+{
+    run_threads(backend, 2, sort_or_wait);
+}
+
 int main(int argc, char **argv)
 {
     static const struct test_case cases[] = {
@@ -132,6 +158,7 @@ int main(int argc, char **argv)
         {"the next run reports it, and still runs", test_next_run, ON_GPU},
         {"destruction waits and reports it", test_destruction, ON_GPU},
         {"only the call's own stream reports it", test_streams, ON_GPU},
+        {"no other thread takes a fault from the call", test_beside_waits, ON_HOST},
         {"each of many plans has its own report", test_many_plans, ON_BOTH},
     };
     return run_suite(argc, argv, cases, LENGTH(cases));

@@ -21,7 +21,8 @@
  * Its outputs are then unspecified, but it makes no stray access, and the plan stays usable. On the
  * CPU the call returns PARPRIM_ERROR_DATA. A GPU meets the fault after the call has returned. The
  * first of these to come after that returns PARPRIM_ERROR_DATA, once, and names the faulty call:
- * - parprim_synchronize() on the call's stream, or for a call in a graph on any stream;
+ * - parprim_synchronize() on the call's stream, or on any stream if the call is in a graph or the
+ *   plan has run on more than 14;
  * - the plan's next run, which is queued all the same, so do not repeat it;
  * - the plan's destruction, which waits for its calls.
  * Faults of one plan and stream that pile up before a report count as one.

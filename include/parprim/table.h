@@ -140,7 +140,9 @@ PARPRIM_API parprim_status parprim_table_matches(parprim_table *table, void *que
 PARPRIM_API parprim_status parprim_table_erase(parprim_table *table, const void *keys, size_t count,
                                                void *stream);
 
-/* Removes every key, and forgets an overflow that was not yet reported. */
+/* Removes every key, and forgets an overflow. But on a GPU, one that no call has returned yet stays
+ * if its results may have been used: if a query was queued and not waited for since, or a graph
+ * holds a call of the table. A graph's own clear forgets none. */
 PARPRIM_API parprim_status parprim_table_clear(parprim_table *table, void *stream);
 
 /* Writes up to `out_capacity` entries, in no fixed order, and the full number of entries to

@@ -1,5 +1,5 @@
 /* The CUDA back end's table, and the parts of it that are one runtime call each. */
-#include "lib/cuda/kernel.h"
+#include "lib/cuda/device.h"
 #include "lib/cuda/memory.h"
 #include "lib/cuda/primitives.h"
 #include "lib/cuda/status.h"
@@ -75,7 +75,6 @@ const struct pp_backend pp_cuda_backend = {
     .check_reach = pp_gpu_check_reach,
     .allocate = pp_gpu_allocate,
     .release = pp_gpu_release,
-    .zero = pp_cuda_zero,
     .share_page = pp_gpu_share_page,
     .release_page = pp_gpu_release_page,
     .copy = copy,

@@ -80,6 +80,9 @@ static void test_bounds(const struct backend *backend)
     MUST(parprim_plan_scan(backend->context, &scan, PARPRIM_U32, PARPRIM_SUM, COUNT + 1, 0));
     MUST(parprim_plan_gather(backend->context, &gather, 4, COUNT + 1, 0));
     MUST(parprim_table_create_set(backend->context, &set, PARPRIM_U32, COUNT, 0));
+    MUST(parprim_plan_set_count_source(scan,
+                                       (uint64_t *)block_of(backend, 4, PARPRIM_MEMORY_DEVICE)));
+    REFUSED(parprim_scan(scan, data, data, COUNT, stream), "source");
     MUST(parprim_plan_set_count_source(scan, zero));
     MUST(parprim_scan(scan, data, data, COUNT + 1, stream));
     MUST(parprim_gather(gather, out, data, indices, COUNT, COUNT + 1, stream));

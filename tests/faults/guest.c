@@ -213,7 +213,9 @@ static void test_late_notes(const struct backend *backend)
     FAILS(parprim_table_keys_of(table, data, data + 1, 1, first), PARPRIM_ERROR_DATA, "11");
     pp_note_fault(on_first, PP_FAULT_ID, 11);
     MUST(parprim_synchronize(context, first));
-    FAILS(parprim_synchronize(context, second), PARPRIM_ERROR_DATA, "22");
+    MUST(parprim_table_number(table, NULL, data, 1, second));
+    FAILS(parprim_synchronize(context, second), PARPRIM_ERROR_DATA,
+          "parprim_table_keys_of, ids[22]");
 
     /* A graph may run on any stream, and meet its fault at each replay. */
     stand_in.capturing_stream = first;
@@ -248,7 +250,13 @@ static void test_late_overflow(const struct backend *backend)
 
     pp_note_fault(before_clear, PP_FAULT_OVERFLOW, 1);
     MUST(parprim_synchronize(scan.gpu.context, scan.gpu.stream));
-    pp_note_fault(last_sink, PP_FAULT_OVERFLOW, 1);
+
+    /* This time a query comes between the batch and the clear. */
+    const struct pp_fault_sink before_query = last_sink;
+    stand_in.on_launch = NULL;
+    MUST(parprim_table_entries(table, scan.data, NULL, NULL, 1, scan.gpu.stream));
+    MUST(parprim_table_clear(table, scan.gpu.stream));
+    pp_note_fault(before_query, PP_FAULT_OVERFLOW, 1);
     FAILS(parprim_table_destroy(table), PARPRIM_ERROR_FULL, "capacity");
     destroy_scan(&scan);
 }

@@ -15,6 +15,7 @@ void test_growth_without_memory(const struct backend *backend);
 void test_overflow_reports(const struct backend *backend);
 void test_overflow_recovery(const struct backend *backend);
 void test_overflow_streams(const struct backend *backend);
+void test_overflow_before_clear(const struct backend *backend);
 void test_wrong_ids(const struct backend *backend);
 void test_overlapping_queries(const struct backend *backend);
 void test_buckets(const struct backend *backend);

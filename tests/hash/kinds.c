@@ -14,6 +14,7 @@ int main(int argc, char **argv)
         {"an overflow is reported until the size is asked for", test_overflow_reports, ON_BOTH},
         {"changing a table reports no overflow", test_overflow_recovery, ON_BOTH},
         {"an overflow concerns the table's own streams", test_overflow_streams, ON_BOTH},
+        {"a clear hides no overflow that a query saw", test_overflow_before_clear, ON_BOTH},
         {"ids that no key has", test_wrong_ids, ON_BOTH},
         {"queries from several threads at once", test_overlapping_queries, ON_BOTH},
         {"hashing into buckets", test_buckets, ON_BOTH},

@@ -129,8 +129,28 @@ void test_overflow_streams(const struct backend *backend)
     MUST(parprim_synchronize(backend->context, other));
     FULL(parprim_table_entries(table, NULL, NULL, NULL, 0, other));
     FULL(parprim_synchronize(backend->context, other));
+    for (int more = 0; more < 20; more++)
+        FULL(parprim_table_entries(table, NULL, NULL, NULL, 0, with_new_stream(backend).stream));
+    FULL(parprim_synchronize(backend->context, backend->stream));
     FULL(parprim_table_destroy(table));
     MUST(parprim_synchronize(backend->context, backend->stream));
+}
+
+/* Only the first chunk overflows, and on a GPU no call waits for it. */
+void test_overflow_before_clear(const struct backend *backend)
+{
+    const uint32_t *keys = numbers(backend);
+    void *out = array_of(backend, NULL, 4, COUNT).data, *stream = backend->stream;
+    parprim_table *table = make_table(backend, MAP);
+    bool noticed = false;
+    for (size_t chunk = 0; chunk < 3; chunk++) {
+        MUST(parprim_table_clear(table, stream));
+        add(table, MAP, keys, chunk ? CAPACITY : COUNT, stream);
+        noticed |=
+            parprim_table_entries(table, out, NULL, NULL, COUNT, stream) == PARPRIM_ERROR_FULL;
+    }
+    noticed |= parprim_table_destroy(table) == PARPRIM_ERROR_FULL;
+    CHECK(noticed);
 }
 
 void test_wrong_ids(const struct backend *backend)

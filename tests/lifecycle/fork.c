@@ -150,12 +150,48 @@ static void test_during_calls(const struct backend *backend)
     MUST(parprim_context_destroy(opened.context));
 }
 
+static parprim_table *listed;
+static void *listing;
+
+static void list_and_exec(void *unused)
+{
+    (void)unused;
+    MUST(parprim_table_entries(listed, listing, NULL, NULL, 1, NULL));
+    MUST(parprim_table_clear(listed, NULL));
+    CHECK(execlp("true", "true", (char *)NULL) == 0);
+}
+
+static void list_or_fork(const struct backend *backend, unsigned index)
+{
+    (void)backend;
+    for (size_t i = 0; index == 0 && i < scaled(10, 2) && !tap_failures(); i++) {
+        sleep_milliseconds(2);
+        in_child(list_and_exec, NULL);
+    }
+    if (index == 0)
+        forks_done = true;
+    for (; !forks_done && !tap_failures(); sleep_milliseconds(0))
+        MUST(parprim_table_entries(listed, listing, NULL, NULL, 1, NULL));
+}
+
+static void test_during_query(const struct backend *backend)
+{
+    const struct backend opened = with_new_context(backend);
+    MUST(parprim_alloc(opened.context, &listing, 4, PARPRIM_MEMORY_DEVICE));
+    MUST(parprim_table_create_set(opened.context, &listed, PARPRIM_U32, scaled(MIB, KIB), 0));
+    run_threads(&opened, 2, list_or_fork);
+    MUST(parprim_table_destroy(listed));
+    MUST(parprim_context_destroy(opened.context));
+}
+
 int main(int argc, char **argv)
 {
     static const struct test_case cases[] = {
         {"after use of the host, a child uses old and new contexts", test_after_host, ON_BOTH},
         {"after CUDA started, a child has only the host", test_after_cuda, ON_GPU | NOT_QUICK},
         {"forks while other threads are in calls", test_during_calls, ON_HOST | NOT_SANITIZED},
+        {"a child uses a table that a thread was listing", test_during_query,
+         ON_HOST | NOT_SANITIZED},
     };
     return run_isolated(argc, argv, cases, LENGTH(cases));
 }

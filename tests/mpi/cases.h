@@ -33,6 +33,7 @@ void conclude(void);
 void test_scan(const struct backend *backend);
 void test_reduce(const struct backend *backend);
 void test_finite_identity(const struct backend *backend);
+void test_exact_blocks(const struct backend *backend);
 void test_sort(const struct backend *backend);
 void test_exchange(const struct backend *backend);
 void test_chunks(const struct backend *backend);

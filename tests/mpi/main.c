@@ -74,6 +74,7 @@ int main(int argc, char **argv)
         {"reduce", test_reduce, ON_BOTH},
         {"only a lack of items on all ranks gives a finite identity", test_finite_identity,
          ON_BOTH},
+        {"arrays that are a whole block of one byte", test_exact_blocks, ON_BOTH},
         {"sort sends only the items that change rank", test_sort, ON_BOTH},
         {"exchange", test_exchange, ON_BOTH},
         {"small chunks, direct and staged", test_chunks, ON_BOTH},

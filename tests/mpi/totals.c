@@ -162,3 +162,19 @@ void test_finite_identity(const struct backend *backend)
     MUST(parprim_mpi_plan_destroy(scan));
     conclude();
 }
+
+/* The other cases' arrays lie well within larger blocks. */
+void test_exact_blocks(const struct backend *backend)
+{
+    parprim_mpi_plan *reduce = NULL;
+    void *in = NULL, *out = NULL;
+    MUST(parprim_alloc(backend->context, &in, 1, PARPRIM_MEMORY_PINNED));
+    MUST(parprim_alloc(backend->context, &out, 1, PARPRIM_MEMORY_PINNED));
+    *(uint8_t *)in = 1;
+    MUST(parprim_mpi_plan_reduce(backend->context, &reduce, MPI_COMM_WORLD, PARPRIM_U8, PARPRIM_U8,
+                                 PARPRIM_SUM, 1, 0));
+    MUST(parprim_mpi_reduce(reduce, out, in, 1, backend->stream));
+    CHECK_EQUAL(*(uint8_t *)out, ranks);
+    MUST(parprim_mpi_plan_destroy(reduce));
+    conclude();
+}
