@@ -7,10 +7,16 @@ set -u
 released=$abs_top_srcdir/tests/abi/released
 built=$scratch/built
 
+# without_additions RELEASED-FILE: this build's file of that name, less the enumerators that it adds.
+# abidiff would count every function that returns such an enum as harmlessly changed, and miss the rest.
+without_additions() {
+    awk 'NR == FNR { known[$2]; next } $1 != "<enumerator" || $2 in known' "$1" "$built/${1##*/}"
+}
+
 # keeps RELEASED-FILE: this build's file of that name has all that it has.
 keeps() {
     case $1 in
-    *.abi) abidiff --no-added-syms "$1" "$built/${1##*/}" ;;
+    *.abi) without_additions "$1" >"$scratch/now.abi" && abidiff --no-added-syms "$1" "$scratch/now.abi" ;;
     *) [ -s "$built/constants" ] && ! grep -vxFf "$built/constants" "$1" ;;
     esac
 }

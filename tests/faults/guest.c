@@ -267,7 +267,7 @@ int main(int argc, char **argv)
         {"stand-in: every call beside another thread's capture", test_beside_capture, ON_HOST},
         {"stand-in: streams that a capture forbids", test_forbidden_streams, ON_HOST},
         {"stand-in: a pool's memory beside a capture", test_pool_beside_capture, ON_HOST},
-        {"stand-in: memory that a graph allocates", test_graph_memory, ON_HOST},
+        {"stand-in: memory that a graph allocates", test_graph_memory, ON_HOST | NOT_QUICK},
         {"stand-in: a context of the application's own", test_own_context, ON_HOST},
         {"stand-in: host memory with another address", test_aliased_memory, ON_HOST},
         {"stand-in: a GPU's memory on the CPU", test_gpu_memory_on_host, ON_HOST},
