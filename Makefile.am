@@ -27,7 +27,13 @@ run_tests = $(MAKE) $(AM_MAKEFLAGS) check-TESTS check_PROGRAMS= check_LTLIBRARIE
 other_tests =
 MOSTLYCLEANFILES = $(other_tests:.sh=.log) $(other_tests:.sh=.trs)
 
-## The fragments add to these.
+## $(call in_source,PATTERNS) lists the files of the source tree that match.
+in_source = $(patsubst $(srcdir)/%,%,$(wildcard $(addprefix $(srcdir)/,$(1))))
+
+## The fragments add to these. Each .cu file is one module, loaded when a plan first needs it.
+core_sources =
+cuda_sources =
+kernel_sources =
 bin_PROGRAMS =
 check_LTLIBRARIES =
 check_PROGRAMS =
@@ -38,7 +44,11 @@ test_bundle_files =
 CLEANFILES =
 EXTRA_DIST = .clang-format .clang-tidy autogen.sh quickstart $(other_tests) \
 	build-aux/gpu-targets build-aux/install-packages build-aux/list-gpus.c \
-	$(patsubst $(srcdir)/%,%,$(wildcard $(srcdir)/doc/*.*))
+	$(call in_source,doc/*.*)
+
+## No fragment need list a header.
+EXTRA_DIST += $(call in_source,$(foreach tree,lib kernels tests bench, \
+	$(foreach type,h cuh,$(tree)/*/*.$(type) $(tree)/*/*/*.$(type))))
 
 ## Named singly, as a package build leaves its own files in that folder.
 EXTRA_DIST += $(addprefix debian/,changelog control copyright copyright.cuda not-installed rules \
@@ -48,10 +58,21 @@ EXTRA_DIST += $(addprefix debian/,changelog control copyright copyright.cuda not
 	parprim-tools.install)
 
 include build-aux/nvcc.mk
-include lib/local.mk
+include lib/core/local.mk
 include lib/host/local.mk
 include lib/cuda/local.mk
-include kernels/local.mk
+include lib/scan/local.mk
+include lib/reduce/local.mk
+include lib/select/local.mk
+include lib/histogram/local.mk
+include lib/elementwise/local.mk
+include lib/sort/local.mk
+include lib/table/local.mk
+include lib/text/local.mk
+include lib/coding/local.mk
+include lib/linear/local.mk
+include lib/list/local.mk
+include lib/random/local.mk
 include build-aux/library.mk
 include lib/cudpp/local.mk
 include lib/mpi/local.mk

@@ -7,14 +7,12 @@ EXTRA_DIST += bench/.clang-tidy
 bench: bench/parprim-bench$(EXEEXT)
 
 bench_parprim_bench_SOURCES = \
-	bench/cpu/machine.cc bench/cpu/machine.h \
-	bench/cpu/scan.cc \
-	bench/cpu/sort.cc \
-	bench/cpu/table.cc \
-	bench/main.cc \
-	bench/report.cc bench/report.h \
-	bench/status.h \
-	bench/suite.h
+	bench/harness/machine.cc \
+	bench/harness/main.cc \
+	bench/harness/report.cc \
+	bench/scan/host.cc \
+	bench/sort/host.cc \
+	bench/table/host.cc
 bench_parprim_bench_LDFLAGS = $(AM_LDFLAGS) -no-install $(tbb_libs) $(highway_libs)
 bench_parprim_bench_LDADD = libparprim.la
 
@@ -22,46 +20,40 @@ bench_parprim_bench_LDADD = libparprim.la
 tbb_libs = $(if $(wildcard $(shell $(CXX) -print-file-name=libtbb.so)),-ltbb)
 highway_libs = $(if $(wildcard $(shell $(CXX) -print-file-name=libhwy_contrib.so)),-lhwy_contrib -lhwy)
 cpu_peer_cppflags = -DHAVE_TBB=$(if $(tbb_libs),1,0) -DHAVE_HIGHWAY=$(if $(highway_libs),1,0)
-bench/cpu/%.o: AM_CPPFLAGS += $(cpu_peer_cppflags)
+$(patsubst %.cc,%.o,$(filter %.cc,$(bench_parprim_bench_SOURCES))): \
+	AM_CPPFLAGS += $(cpu_peer_cppflags)
 
 if HAVE_CUDA
 bench_parprim_bench_SOURCES += \
-	bench/coding.cu \
-	bench/cub_radix.cu bench/cub_radix.cuh \
-	bench/cub_segmented.cu bench/cub_segmented.cuh \
-	bench/cusparse.cuh \
-	bench/device.cu bench/device.cuh \
-	bench/each.cuh \
-	bench/elementwise.cu \
-	bench/gpu.cu \
-	bench/histogram.cu \
-	bench/items.cu bench/items.cuh \
-	bench/keys.cu bench/keys.cuh \
-	bench/limits.cu bench/limits.cuh \
-	bench/linear.cu \
-	bench/lookup.cu \
-	bench/merge.cu \
-	bench/multisplit.cu \
-	bench/offsets.cu bench/offsets.cuh \
-	bench/on_host.cuh \
-	bench/race.cuh \
-	bench/random.cuh \
-	bench/reduce.cu \
-	bench/row.cuh \
-	bench/scan.cu \
-	bench/segmented_scan.cu \
-	bench/segments.cu \
-	bench/select.cu \
-	bench/sort.cu \
-	bench/sort_options.cu \
-	bench/table.cu \
-	bench/table_kinds.cu \
-	bench/text.cu \
-	bench/thrust.cuh \
-	bench/timer.cu bench/timer.cuh \
-	bench/top_k.cu
+	bench/coding/coding.cu \
+	bench/elementwise/elementwise.cu \
+	bench/harness/device.cu \
+	bench/harness/gpu.cu \
+	bench/harness/items.cu \
+	bench/harness/keys.cu \
+	bench/harness/limits.cu \
+	bench/harness/offsets.cu \
+	bench/harness/timer.cu \
+	bench/histogram/histogram.cu \
+	bench/linear/linear.cu \
+	bench/reduce/reduce.cu \
+	bench/scan/scan.cu \
+	bench/scan/segmented.cu \
+	bench/select/select.cu \
+	bench/sort/cub_radix.cu \
+	bench/sort/cub_segmented.cu \
+	bench/sort/lookup.cu \
+	bench/sort/merge.cu \
+	bench/sort/multisplit.cu \
+	bench/sort/options.cu \
+	bench/sort/segments.cu \
+	bench/sort/sort.cu \
+	bench/sort/top_k.cu \
+	bench/table/kinds.cu \
+	bench/table/table.cu \
+	bench/text/text.cu
 if HAVE_CUDPP
-bench_parprim_bench_SOURCES += bench/cudpp.cu
+bench_parprim_bench_SOURCES += bench/cudpp/cudpp.cu
 endif
 bench_parprim_bench_LDFLAGS += $(cusparse_libs)
 bench_parprim_bench_LDADD += $(cudpp_library) $(CUDART_LIBS)
@@ -69,16 +61,16 @@ bench_parprim_bench_LDADD += $(cudpp_library) $(CUDART_LIBS)
 ## cuSPARSE is a peer if it lies beside the toolkit's runtime. `make bench cusparse=` leaves it out.
 cusparse = $(wildcard $(dir $(CUDART_ARCHIVE))libcusparse.so)
 cusparse_libs = $(if $(cusparse),-L$(dir $(cusparse)) -R$(realpath $(dir $(cusparse))) -lcusparse)
-bench/linear.o: AM_NVCCFLAGS += -DHAVE_CUSPARSE=$(if $(cusparse),1,0)
+bench/linear/linear.o: AM_NVCCFLAGS += -DHAVE_CUSPARSE=$(if $(cusparse),1,0)
 endif
 
 ## Redraws the README's chart, in the source tree. A bad CSV leaves the old one.
 .PHONY: chart
 chart:
-	$(AM_V_GEN)svg=$$(LC_ALL=C $(AWK) -f $(srcdir)/bench/chart.awk $(srcdir)/doc/speed.csv) && \
+	$(AM_V_GEN)svg=$$(LC_ALL=C $(AWK) -f $(srcdir)/bench/harness/chart.awk $(srcdir)/doc/speed.csv) && \
 	    printf '%s\n' "$$svg" >$(srcdir)/doc/speed.svg
 
-TESTS += bench/chart-test.sh
+TESTS += bench/harness/chart-test.sh
 AM_TESTS_ENVIRONMENT += export AWK='$(AWK)';
-test_bundle_files += bench/chart.awk doc/speed.csv doc/speed.svg
-EXTRA_DIST += bench/chart.awk bench/chart-test.sh
+test_bundle_files += bench/harness/chart.awk doc/speed.csv doc/speed.svg
+EXTRA_DIST += bench/harness/chart.awk bench/harness/chart-test.sh

@@ -5,8 +5,7 @@
 ## linked beside the application's own cudart and CUB.
 
 include_HEADERS = include/parprim.h
-pkginclude_HEADERS = $(filter-out %/mpi.h, \
-	$(patsubst $(srcdir)/%,%,$(wildcard $(srcdir)/include/parprim/*.h)))
+pkginclude_HEADERS = $(filter-out %/mpi.h,$(call in_source,include/parprim/*.h))
 
 pkgconfigdir = $(libdir)/pkgconfig
 nodist_pkgconfig_DATA = pkgconfig/parprim.pc
@@ -17,7 +16,7 @@ part_cflags = $(AM_CFLAGS) -fPIC -fvisibility=hidden
 ARFLAGS = cr
 
 noinst_LIBRARIES = libppcore.a
-libppcore_a_SOURCES = $(core_sources) $(host_sources)
+libppcore_a_SOURCES = $(core_sources)
 libppcore_a_CPPFLAGS = $(part_cppflags)
 libppcore_a_CFLAGS = $(part_cflags)
 library_parts = libppcore.a
@@ -27,7 +26,7 @@ noinst_LIBRARIES += libppcuda.a libppkernels.a
 libppcuda_a_SOURCES = $(cuda_sources)
 libppcuda_a_CPPFLAGS = $(part_cppflags)
 libppcuda_a_CFLAGS = $(part_cflags)
-libppkernels_a_SOURCES = $(kernel_begin) $(kernel_sources) $(kernel_end) $(kernel_headers)
+libppkernels_a_SOURCES = $(kernel_begin) $(kernel_sources) $(kernel_end)
 library_parts += libppcuda.a libppkernels.a
 endif
 

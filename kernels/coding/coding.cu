@@ -1,7 +1,7 @@
 // The module of move-to-front and Huffman coding.
+#include "kernels/block/dispatch.cuh"
 #include "kernels/coding/huffman.cuh"
 #include "kernels/coding/move_to_front.cuh"
-#include "kernels/common/dispatch.cuh"
 
 const void *pp_front_kernel(pp_front_step step)
 {

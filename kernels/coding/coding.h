@@ -4,7 +4,7 @@
 
 #include "kernels/coding/tree.h"
 #include "kernels/coding/tuning.h"
-#include "kernels/common/interface.h"
+#include "lib/items/interface.h"
 
 enum { PP_CODING_THREADS = PP_SYMBOLS, PP_CODING_WARPS = PP_CODING_THREADS / 32 };
 

@@ -2,9 +2,9 @@
 // format. Each thread block measures a share of neighbouring tiles, and later packs them in order.
 #pragma once
 
+#include "kernels/block/groups.cuh"
+#include "kernels/block/indices.cuh"
 #include "kernels/coding/coding.h"
-#include "kernels/common/groups.cuh"
-#include "kernels/common/indices.cuh"
 
 namespace pp::huffman
 {

@@ -5,8 +5,8 @@
 // held slots before its own. A batch takes the bitmap's next word, with a slot for each lane.
 #pragma once
 
+#include "kernels/block/registers.cuh"
 #include "kernels/coding/coding.h"
-#include "kernels/common/registers.cuh"
 
 namespace pp::front
 {

@@ -3,7 +3,7 @@
 #ifndef PP_KERNELS_CODING_TREE_H
 #define PP_KERNELS_CODING_TREE_H
 
-#include "kernels/common/floats.h"
+#include "lib/items/floats.h"
 
 #include <parprim/coding.h>
 

@@ -3,7 +3,7 @@
 #ifndef PP_KERNELS_ARITHMETIC_H
 #define PP_KERNELS_ARITHMETIC_H
 
-#include "kernels/common/numbers.h"
+#include "lib/items/numbers.h"
 
 #include <parprim/base.h>
 

@@ -2,8 +2,8 @@
 // format and the operator once for a group.
 #pragma once
 
-#include "kernels/common/groups.cuh"
-#include "kernels/common/numbers.cuh"
+#include "kernels/block/groups.cuh"
+#include "kernels/block/numbers.cuh"
 #include "kernels/elementwise/arithmetic.h"
 #include "kernels/elementwise/elementwise.h"
 

@@ -1,5 +1,5 @@
 // The module of the element-wise kernels: one for each width, or pair of widths.
-#include "kernels/common/dispatch.cuh"
+#include "kernels/block/dispatch.cuh"
 #include "kernels/elementwise/compute.cuh"
 #include "kernels/elementwise/move.cuh"
 

@@ -3,9 +3,9 @@
 #ifndef PP_KERNELS_ELEMENTWISE_H
 #define PP_KERNELS_ELEMENTWISE_H
 
-#include "kernels/common/numbers.h"
-#include "kernels/common/units.h"
+#include "kernels/block/units.h"
 #include "kernels/elementwise/tuning.h"
+#include "lib/items/numbers.h"
 
 #include <parprim/base.h>
 

@@ -2,7 +2,7 @@
 // thread moves both items of a pair, so no thread reads what another writes.
 #pragma once
 
-#include "kernels/common/units.cuh"
+#include "kernels/block/units.cuh"
 #include "kernels/elementwise/compute.cuh"
 
 namespace pp::elementwise

@@ -2,7 +2,7 @@
 #ifndef PP_KERNELS_EVEN_BINS_H
 #define PP_KERNELS_EVEN_BINS_H
 
-#include "kernels/common/numbers.h"
+#include "lib/items/numbers.h"
 
 #define PP_NO_BIN UINT32_MAX
 

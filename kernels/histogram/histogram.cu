@@ -1,10 +1,10 @@
 // Histograms in one pass that reads each item once. Blocks take tiles in turn, count in shared
 // memory, and add their counts to the output.
-#include "kernels/common/dispatch.cuh"
-#include "kernels/common/groups.cuh"
-#include "kernels/common/numbers.cuh"
+#include "kernels/block/dispatch.cuh"
+#include "kernels/block/groups.cuh"
+#include "kernels/block/numbers.cuh"
+#include "kernels/block/search.cuh"
 #include "kernels/histogram/counters.cuh"
-#include "kernels/search/searcher.cuh"
 
 namespace pp::histogram
 {

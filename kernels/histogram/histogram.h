@@ -3,9 +3,9 @@
 #ifndef PP_KERNELS_HISTOGRAM_H
 #define PP_KERNELS_HISTOGRAM_H
 
-#include "kernels/common/fault.h"
 #include "kernels/histogram/even_bins.h"
 #include "kernels/histogram/tuning.h"
+#include "lib/items/fault.h"
 
 /* Items of one byte have a counter for each value rather than each bin. */
 enum { PP_HISTOGRAM_BYTE_VALUES = 256 };

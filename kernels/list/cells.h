@@ -11,7 +11,7 @@
 #ifndef PP_KERNELS_LIST_CELLS_H
 #define PP_KERNELS_LIST_CELLS_H
 
-#include "kernels/common/floats.h"
+#include "lib/items/floats.h"
 
 #include <stdbool.h>
 

@@ -1,8 +1,8 @@
 // List ranking: a thread walks each sublist, and pointer jumping then gives each sublist's distance
 // from the end. If a walk gives up, the jumping is done on all nodes instead. A node costs one
 // scattered update of its cell, and 16 bytes of streaming besides its link and its rank.
-#include "kernels/common/dispatch.cuh"
-#include "kernels/common/indices.cuh"
+#include "kernels/block/dispatch.cuh"
+#include "kernels/block/indices.cuh"
 #include "kernels/list/cells.h"
 #include "kernels/list/list.h"
 

@@ -2,8 +2,8 @@
 #ifndef PP_KERNELS_LIST_H
 #define PP_KERNELS_LIST_H
 
-#include "kernels/common/fault.h"
 #include "kernels/list/tuning.h"
+#include "lib/items/fault.h"
 
 enum { PP_LIST_WINDOW_NODES = 32 };
 

@@ -2,8 +2,8 @@
 #ifndef PP_KERNELS_RANDOM_H
 #define PP_KERNELS_RANDOM_H
 
-#include "kernels/common/interface.h"
 #include "kernels/random/stream.h"
+#include "lib/items/interface.h"
 
 enum {
     PP_RANDOM_THREADS = 256,

@@ -2,7 +2,7 @@
 #ifndef PP_KERNELS_RANDOM_STREAM_H
 #define PP_KERNELS_RANDOM_STREAM_H
 
-#include "kernels/common/floats.h"
+#include "lib/items/floats.h"
 
 enum { PP_RANDOM_GROUP_WORDS = 4, PP_RANDOM_ROW_GROUPS = 128 };
 

@@ -2,10 +2,10 @@
 // learns its items' type at run time.
 #pragma once
 
-#include "kernels/common/dispatch.cuh"
+#include "kernels/block/dispatch.cuh"
+#include "kernels/block/operators.cuh"
 #include "kernels/reduce/reduce.h"
 #include "kernels/scan/group.cuh"
-#include "kernels/scan/operators.cuh"
 
 namespace pp::reduce
 {

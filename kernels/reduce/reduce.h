@@ -2,10 +2,10 @@
 #ifndef PP_KERNELS_REDUCE_H
 #define PP_KERNELS_REDUCE_H
 
-#include "kernels/common/fault.h"
 #include "kernels/reduce/bracketing.h"
 #include "kernels/reduce/tuning.h"
 #include "kernels/scan/scan.h"
+#include "lib/items/fault.h"
 
 enum {
     PP_REDUCE_THREADS = PP_REDUCE_ROW_BYTES / PP_SCAN_GROUP_BYTES, /* each has a group of a row */

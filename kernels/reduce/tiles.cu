@@ -1,5 +1,5 @@
 // Reduce and arg-reduce. Each item is read once, and each tile of 64 KiB writes one total.
-#include "kernels/common/indices.cuh"
+#include "kernels/block/indices.cuh"
 #include "kernels/reduce/formats.cuh"
 
 namespace pp::reduce

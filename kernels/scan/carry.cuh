@@ -1,8 +1,8 @@
 // A plain scan's initial value and total. Those of 16-bit floats are F32 numbers.
 #pragma once
 
-#include "kernels/common/numbers.h"
-#include "kernels/scan/operators.cuh"
+#include "kernels/block/operators.cuh"
+#include "lib/items/numbers.h"
 
 namespace pp::scan
 {

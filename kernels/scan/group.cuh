@@ -1,8 +1,8 @@
 // A group: 16 bytes of items in registers, kept packed so that narrow ones take no more of them.
 #pragma once
 
-#include "kernels/common/order.cuh"
-#include "kernels/common/registers.cuh"
+#include "kernels/block/order.cuh"
+#include "kernels/block/registers.cuh"
 #include "kernels/scan/bracketing.h"
 
 namespace pp::scan

@@ -1,7 +1,7 @@
 // Moves a warp's rows of 32 groups between memory and registers, in scan order.
 #pragma once
 
-#include "kernels/common/prefetch.cuh"
+#include "kernels/block/prefetch.cuh"
 #include "kernels/scan/group.cuh"
 #include "kernels/scan/scan.h"
 

@@ -2,10 +2,10 @@
 // The units and their bracketing are those of doc/scan.md.
 #pragma once
 
-#include "kernels/common/dispatch.cuh"
+#include "kernels/block/dispatch.cuh"
+#include "kernels/block/look_back.cuh"
+#include "kernels/block/operators.cuh"
 #include "kernels/scan/carry.cuh"
-#include "kernels/scan/look_back.cuh"
-#include "kernels/scan/operators.cuh"
 #include "kernels/scan/rows.cuh"
 
 namespace pp::scan

@@ -2,9 +2,9 @@
 #ifndef PP_KERNELS_SCAN_H
 #define PP_KERNELS_SCAN_H
 
-#include "kernels/common/interface.h"
 #include "kernels/scan/bracketing.h"
 #include "kernels/scan/tuning.h"
+#include "lib/items/interface.h"
 
 #include <parprim/base.h>
 

@@ -2,8 +2,8 @@
 // the verdicts on row r as the bits of a word. Bits past the tile's end are unspecified.
 #pragma once
 
-#include "kernels/common/flags.cuh"
-#include "kernels/common/keys.cuh"
+#include "kernels/block/flags.cuh"
+#include "kernels/block/keys.cuh"
 #include "kernels/select/select.h"
 
 namespace pp::selection

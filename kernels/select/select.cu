@@ -3,10 +3,10 @@
 //
 // Flags are read once, and so are the sectors that hold kept items. Items that were judged by their
 // value are read again while still in the caches.
-#include "kernels/common/dispatch.cuh"
-#include "kernels/common/prefetch.cuh"
-#include "kernels/scan/look_back.cuh"
-#include "kernels/scan/operators.cuh"
+#include "kernels/block/dispatch.cuh"
+#include "kernels/block/look_back.cuh"
+#include "kernels/block/operators.cuh"
+#include "kernels/block/prefetch.cuh"
 #include "kernels/select/judge.cuh"
 #include "kernels/select/write.cuh"
 

@@ -2,7 +2,7 @@
 #ifndef PP_KERNELS_SELECT_H
 #define PP_KERNELS_SELECT_H
 
-#include "kernels/common/units.h"
+#include "kernels/block/units.h"
 #include "kernels/scan/scan.h"
 #include "kernels/select/tuning.h"
 

@@ -2,9 +2,9 @@
 // threads are shifted until each warp's stores begin on a boundary.
 #pragma once
 
-#include "kernels/common/indices.cuh"
-#include "kernels/common/registers.cuh"
-#include "kernels/common/units.cuh"
+#include "kernels/block/indices.cuh"
+#include "kernels/block/registers.cuh"
+#include "kernels/block/units.cuh"
 #include "kernels/select/select.h"
 
 namespace pp::selection

@@ -2,10 +2,10 @@
 // listed in the smallest class of buckets that holds them, and the rest are segments of level 1.
 #pragma once
 
-#include "kernels/common/indices.cuh"
-#include "kernels/common/offsets.h"
+#include "kernels/block/indices.cuh"
 #include "kernels/sort/divide.cuh"
 #include "kernels/sort/short.cuh"
+#include "lib/items/offsets.h"
 
 namespace pp::sort
 {

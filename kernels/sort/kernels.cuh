@@ -1,7 +1,7 @@
 // The kernels of one kind of sort. Each kind is a module of its own, so a plan loads no other.
 #pragma once
 
-#include "kernels/common/dispatch.cuh"
+#include "kernels/block/dispatch.cuh"
 #include "kernels/sort/deal.cuh"
 #include "kernels/sort/finish.cuh"
 #include "kernels/sort/split.cuh"

@@ -1,10 +1,10 @@
 // What the phases of the sort share: digits, tiles, and access to a segment's keys.
 #pragma once
 
-#include "kernels/common/bits.cuh"
-#include "kernels/common/order.cuh"
-#include "kernels/common/prefetch.cuh"
-#include "kernels/common/registers.cuh"
+#include "kernels/block/bits.cuh"
+#include "kernels/block/order.cuh"
+#include "kernels/block/prefetch.cuh"
+#include "kernels/block/registers.cuh"
 #include "kernels/sort/sort.h"
 
 namespace pp::sort

@@ -15,8 +15,8 @@
 #ifndef PP_KERNELS_SORT_H
 #define PP_KERNELS_SORT_H
 
-#include "kernels/common/fault.h"
 #include "kernels/sort/tuning.h"
+#include "lib/items/fault.h"
 
 enum pp_sort_phase {
     PP_SORT_PREPARE,

@@ -8,9 +8,9 @@
 // in the same slot.
 #pragma once
 
-#include "kernels/common/block.cuh"
-#include "kernels/hash/mix.h"
+#include "kernels/block/block.cuh"
 #include "kernels/table/table.h"
+#include "lib/items/hashes.h"
 
 namespace pp::table
 {

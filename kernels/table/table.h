@@ -6,8 +6,8 @@
 #ifndef PP_KERNELS_TABLE_H
 #define PP_KERNELS_TABLE_H
 
-#include "kernels/common/fault.h"
 #include "kernels/table/tuning.h"
+#include "lib/items/fault.h"
 
 enum { PP_TABLE_BUCKET_SLOTS = 4, PP_TABLE_SIDE_BUCKETS = 2 };
 

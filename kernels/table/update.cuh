@@ -2,8 +2,8 @@
 // read of one bucket, a swap and a write of its value.
 #pragma once
 
-#include "kernels/common/bits.cuh"
-#include "kernels/common/order.cuh"
+#include "kernels/block/bits.cuh"
+#include "kernels/block/order.cuh"
 #include "kernels/table/buckets.cuh"
 
 namespace pp::table

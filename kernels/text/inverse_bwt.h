@@ -8,7 +8,7 @@
 #ifndef PP_KERNELS_TEXT_INVERSE_BWT_H
 #define PP_KERNELS_TEXT_INVERSE_BWT_H
 
-#include "kernels/common/fault.h"
+#include "lib/items/fault.h"
 
 enum pp_inverse_step {
     PP_INVERSE_MAKE_KEYS, /* for the stable sort of the nodes by their bytes */

@@ -2,9 +2,9 @@
 #ifndef PP_KERNELS_TEXT_STRINGS_H
 #define PP_KERNELS_TEXT_STRINGS_H
 
-#include "kernels/common/interface.h"
 #include "kernels/text/string_order.h"
 #include "kernels/text/tuning.h"
+#include "lib/items/interface.h"
 
 struct pp_string_arguments {
     uint32_t *starts_out;

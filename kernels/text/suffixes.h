@@ -6,9 +6,9 @@
 #ifndef PP_KERNELS_TEXT_SUFFIXES_H
 #define PP_KERNELS_TEXT_SUFFIXES_H
 
-#include "kernels/common/interface.h"
 #include "kernels/text/tuning.h"
 #include "kernels/text/window.h"
+#include "lib/items/interface.h"
 
 enum pp_suffix_step {
     PP_SUFFIX_LIST_ALL, /* lists every suffix by its first bytes */

@@ -1,5 +1,5 @@
 // The module of the text family.
-#include "kernels/common/dispatch.cuh"
+#include "kernels/block/dispatch.cuh"
 #include "kernels/text/inverse_bwt.cuh"
 #include "kernels/text/strings.cuh"
 #include "kernels/text/suffixes.cuh"

@@ -2,8 +2,8 @@
 #ifndef PP_KERNELS_TEXT_WINDOW_H
 #define PP_KERNELS_TEXT_WINDOW_H
 
-#include "kernels/common/floats.h"
 #include "kernels/text/tuning.h"
+#include "lib/items/floats.h"
 
 enum { PP_WINDOW_BYTES = 8, PP_STRIDE_BYTES = PP_STRIDE_WINDOWS * PP_WINDOW_BYTES };
 

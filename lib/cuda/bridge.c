@@ -2,7 +2,7 @@
  * runtime's would set it up in the application's context. */
 #include "lib/cuda/bridge.h"
 
-#include "lib/error.h"
+#include "lib/core/error.h"
 
 static const char action[] = "order the default streams of two CUDA contexts";
 

@@ -2,7 +2,7 @@
 #ifndef PP_CUDA_DEVICE_H
 #define PP_CUDA_DEVICE_H
 
-#include "lib/context.h"
+#include "lib/core/context.h"
 #include "lib/cuda/driver.h"
 
 struct pp_gpu {

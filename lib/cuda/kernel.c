@@ -1,10 +1,10 @@
 /* Loading and launching kernels. */
 #include "lib/cuda/kernel.h"
 
-#include "kernels/common/bounds.h"
-#include "kernels/common/interface.h"
+#include "lib/core/sizes.h"
+#include "lib/cuda/device_code.h"
 #include "lib/cuda/status.h"
-#include "lib/sizes.h"
+#include "lib/items/interface.h"
 
 #include <sys/mman.h>
 #include <unistd.h>

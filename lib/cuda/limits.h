@@ -2,8 +2,8 @@
 #ifndef PP_CUDA_LIMITS_H
 #define PP_CUDA_LIMITS_H
 
-#include "lib/error.h"
-#include "lib/workspace.h"
+#include "lib/core/error.h"
+#include "lib/core/workspace.h"
 
 /* The kernels number tiles, and count a block's share of the items, in 32 bits. */
 static inline parprim_status pp_check_gpu_count(const char *name, size_t count)

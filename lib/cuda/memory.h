@@ -2,7 +2,7 @@
 #ifndef PP_CUDA_MEMORY_H
 #define PP_CUDA_MEMORY_H
 
-#include "lib/context.h"
+#include "lib/core/context.h"
 
 bool pp_gpu_drain(void);
 parprim_status pp_gpu_check_reach(const parprim_context *context, const char *name,

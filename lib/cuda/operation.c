@@ -1,8 +1,8 @@
 /* An operator on a type, as the kernels of scans and reductions take it. */
 #include "lib/cuda/operation.h"
 
+#include "lib/core/operands.h"
 #include "lib/cuda/order.h"
-#include "lib/operands.h"
 
 struct pp_operation pp_operation_of(parprim_type type, parprim_op op)
 {

@@ -1,8 +1,8 @@
 /* The orders that kernels compare by. */
 #include "lib/cuda/order.h"
 
-#include "lib/sizes.h"
-#include "lib/types.h"
+#include "lib/core/sizes.h"
+#include "lib/core/types.h"
 
 uint64_t pp_item_mask(parprim_type type)
 {

@@ -2,7 +2,7 @@
 #ifndef PP_CUDA_ORDER_H
 #define PP_CUDA_ORDER_H
 
-#include "kernels/common/interface.h"
+#include "lib/items/interface.h"
 
 #include <parprim/base.h>
 

@@ -2,7 +2,7 @@
 #ifndef PP_CUDA_STATUS_H
 #define PP_CUDA_STATUS_H
 
-#include "lib/error.h"
+#include "lib/core/error.h"
 
 #include <cuda_runtime_api.h>
 

@@ -1,5 +1,5 @@
 /* What the CUDA back end can tell without a context. */
-#include "lib/system.h"
+#include "lib/core/system.h"
 
 #include "lib/cuda/driver.h"
 #include "lib/cuda/status.h"

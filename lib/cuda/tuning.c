@@ -1,7 +1,7 @@
 /* Block sizes by GPU. */
 #include "lib/cuda/tuning.h"
 
-#include "lib/sizes.h"
+#include "lib/core/sizes.h"
 
 #include <stdlib.h>
 #include <string.h>

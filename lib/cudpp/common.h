@@ -2,8 +2,8 @@
 #ifndef CUDPP_COMMON_H
 #define CUDPP_COMMON_H
 
+#include "lib/core/sizes.h"
 #include "lib/cudpp/handles.h"
-#include "lib/sizes.h"
 
 #include <parprim.h>
 

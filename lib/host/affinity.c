@@ -3,7 +3,7 @@
  * union stays within their binding. */
 #include "lib/host/affinity.h"
 
-#include "lib/sizes.h"
+#include "lib/core/sizes.h"
 
 #include <dirent.h>
 #include <dlfcn.h>

@@ -2,7 +2,7 @@
  * then goes item by item. */
 #include "lib/host/contents.h"
 
-#include "kernels/common/offsets.h"
+#include "lib/items/offsets.h"
 
 enum { STRIP = PP_STRIP_ITEMS };
 

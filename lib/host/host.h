@@ -2,13 +2,13 @@
 #ifndef PP_HOST_HOST_H
 #define PP_HOST_HOST_H
 
+#include "lib/core/plan.h"
+#include "lib/core/types.h"
 #include "lib/host/key_codes.h"
 #include "lib/host/pool.h"
 #include "lib/host/simd.h"
 #include "lib/host/tuning.h"
 #include "lib/host/words.h"
-#include "lib/plan.h"
-#include "lib/types.h"
 
 parprim_status pp_host_check_reach(const parprim_context *context, const char *name,
                                    const void *pointer);

@@ -1,8 +1,8 @@
-/* Makes a type's width and format constants, for the functions of kernels/common/numbers.h. */
+/* Makes a type's width and format constants, for the functions of lib/items/numbers.h. */
 #ifndef PP_HOST_NUMBERS_H
 #define PP_HOST_NUMBERS_H
 
-#include "kernels/common/numbers.h"
+#include "lib/items/numbers.h"
 
 #define PP_NUMBER_CASE(bytes, format, is_signed, generic, ...)                                     \
     case 3 * (bytes) + (format):                                                                   \

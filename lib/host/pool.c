@@ -6,10 +6,10 @@
  * preempted in mid-task, and every later task of a relay would wait for the scheduler. */
 #include "lib/host/pool.h"
 
+#include "lib/core/sizes.h"
 #include "lib/host/affinity.h"
 #include "lib/host/machine.h"
 #include "lib/host/quota.h"
-#include "lib/sizes.h"
 
 #include <pthread.h>
 #include <signal.h>

@@ -2,7 +2,7 @@
  * and /proc/self/mountinfo tells which part of that hierarchy is mounted where. */
 #include "lib/host/quota.h"
 
-#include "lib/sizes.h"
+#include "lib/core/sizes.h"
 
 #include <limits.h>
 #include <stdbool.h>

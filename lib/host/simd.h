@@ -2,7 +2,7 @@
 #ifndef PP_HOST_SIMD_H
 #define PP_HOST_SIMD_H
 
-#include "lib/error.h"
+#include "lib/core/error.h"
 
 enum pp_simd { PP_PORTABLE, PP_AVX2, PP_AVX512 };
 

@@ -1,8 +1,8 @@
 /* Between items and the words that are combined. */
 #include "lib/host/totals.h"
 
+#include "lib/core/operands.h"
 #include "lib/host/numbers.h"
-#include "lib/operands.h"
 
 struct pp_totals pp_totals_of(parprim_type out, parprim_op op, unsigned flags)
 {

@@ -3,9 +3,9 @@
 #ifndef PP_HOST_WORDS_H
 #define PP_HOST_WORDS_H
 
-#include "kernels/common/floats.h"
-#include "lib/sizes.h"
-#include "lib/types.h"
+#include "lib/core/sizes.h"
+#include "lib/core/types.h"
+#include "lib/items/floats.h"
 
 #include <stdbool.h>
 #include <stdint.h>

@@ -1,7 +1,7 @@
 /* The life cycle and workspace of the plans over ranks. */
 #include "lib/mpi/plan.h"
 
-#include "lib/flags.h"
+#include "lib/core/flags.h"
 #include "lib/mpi/check.h"
 #include "lib/mpi/route.h"
 

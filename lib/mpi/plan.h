@@ -2,9 +2,9 @@
 #ifndef PP_MPI_PLAN_H
 #define PP_MPI_PLAN_H
 
+#include "lib/core/sizes.h"
 #include "lib/mpi/call.h"
 #include "lib/mpi/types.h"
-#include "lib/sizes.h"
 
 enum { PP_MPI_INNER_PLANS = 4, PP_MPI_PARTS = 4, PP_MPI_DESCRIPTION_BYTES = 160 };
 

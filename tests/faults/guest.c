@@ -1,6 +1,6 @@
 /* The library as a guest in a program that uses CUDA itself, against the stand-in. tests/guest.c
  * has the same cases for a real GPU, except those that need another kind of GPU or exact timing. */
-#include "kernels/hash/steps.h"
+#include "kernels/table/hash/steps.h"
 #include "tests/faults/attempt.h"
 #include "tests/faults/script.h"
 #include "tests/faults/stand_in.h"

@@ -1,3 +1,0 @@
-#include "kernels/common/bounds.h"
-
-__extension__ const char pp_device_code_begin[0];

@@ -1,0 +1,19 @@
+/* The CSR product's tuning. None of it changes a result. */
+#ifndef PP_KERNELS_LINEAR_CSR_TUNING_H
+#define PP_KERNELS_LINEAR_CSR_TUNING_H
+
+enum {
+    PP_CSR_THREADS = 256,      /* divides 2048 */
+    PP_CSR_OFFSET_LOADS = 2,   /* in flight a thread: one round serves rows of 3 entries and more */
+    PP_CSR_SPLIT_THREADS = 128 /* small blocks spread the searches over all multiprocessors */
+};
+
+/* The register budget, by the bytes of an entry and its column. Without one, ptxas saves registers
+ * by serialising the loads. An sm_75 multiprocessor holds only four blocks. */
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ == 750
+#define PP_CSR_MIN_BLOCKS(bytes) 4
+#else
+#define PP_CSR_MIN_BLOCKS(bytes) ((bytes) == 8 ? 5 : 4)
+#endif
+
+#endif

@@ -1,0 +1,64 @@
+/* The types and operators that scans and reductions take. */
+#include "lib/core/operands.h"
+
+#include "lib/core/check.h"
+
+static bool widens(parprim_type out, parprim_type in)
+{
+    const struct pp_type_info *wide = &pp_types[out];
+    const struct pp_type_info *narrow = &pp_types[in];
+    if (wide->bytes <= narrow->bytes || wide->is_float != narrow->is_float)
+        return false;
+    return wide->bytes == 4 || (wide->bytes == 8 && !wide->is_float);
+}
+
+parprim_status pp_check_operands(const char *out_name, parprim_type out, const char *in_name,
+                                 parprim_type in, parprim_op op)
+{
+    PP_TRY(pp_check_type(out_name, out));
+    PP_TRY(pp_check_type(in_name, in));
+    PP_TRY(pp_check_op(op));
+    PP_TRY(pp_check_number_type(in_name, in));
+    if (pp_types[in].is_float && op >= PARPRIM_AND)
+        return pp_fail(PARPRIM_ERROR_UNSUPPORTED, "op %s needs an integer type, not %s",
+                       pp_op_names[op], pp_types[in].name);
+    if (out != in && !(op == PARPRIM_SUM && widens(out, in)))
+        return pp_fail(PARPRIM_ERROR_UNSUPPORTED,
+                       "a %s of %s cannot have the out_type %s; only sums widen, integers to 32 or "
+                       "64 bits and 16-bit floats to F32",
+                       pp_op_names[op], pp_types[in].name, pp_types[out].name);
+    return PARPRIM_OK;
+}
+
+static bool is_finite_extreme(parprim_type type, parprim_op op, unsigned flags)
+{
+    return flags & PARPRIM_FINITE_IDENTITY && pp_types[type].is_float && !pp_rounds(type, op);
+}
+
+uint64_t pp_identity_of(parprim_type type, parprim_op op, unsigned flags)
+{
+    const struct pp_number number = pp_number_of(type);
+    const uint64_t infinity = pp_types[type].infinity;
+    const uint64_t extreme = infinity - is_finite_extreme(type, op, flags);
+    const uint64_t ones = pp_wrap(number, UINT64_MAX);
+    switch (op) {
+    case PARPRIM_PRODUCT: /* 1 has the exponent of infinity without its top bit */
+        return infinity ? infinity & infinity >> 1 : 1;
+    case PARPRIM_MIN:
+        return infinity ? extreme : ones ^ pp_sign_of(number);
+    case PARPRIM_MAX:
+        return extreme | pp_sign_of(number);
+    default:
+        return op == PARPRIM_AND ? ones : 0;
+    }
+}
+
+uint32_t pp_identity_inset(parprim_type type, parprim_op op, unsigned flags)
+{
+    if (!is_finite_extreme(type, op, flags))
+        return 0;
+    if (type == PARPRIM_F64)
+        return 1;
+    const float greatest = pp_single_value(pp_number_of(type), pp_types[type].infinity - 1);
+    return (uint32_t)pp_types[PARPRIM_F32].infinity - pp_bits_of(greatest);
+}

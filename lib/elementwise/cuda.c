@@ -1,0 +1,141 @@
+/* The element-wise calls on the GPU: one launch, but two for a difference in place and one for each
+ * piece of a very wide fill. */
+#include "kernels/elementwise/elementwise.h"
+#include "lib/core/types.h"
+#include "lib/cuda/kernel.h"
+#include "lib/cuda/limits.h"
+#include "lib/cuda/primitives.h"
+
+#include <stdio.h>
+
+struct strategy {
+    struct pp_kernel groups, units, save_borders;
+};
+
+static size_t group_items(const struct pp_elementwise_plan *plan)
+{
+    return PP_WIDEST_UNIT / pp_max(plan->out_bytes, plan->in_bytes);
+}
+
+static size_t tiles_for(const struct pp_elementwise_plan *plan, size_t count)
+{
+    return pp_divide_up(count, PP_ELEMENTWISE_TILE_GROUPS * group_items(plan));
+}
+
+static bool is_word(size_t bytes)
+{
+    return sizeof(uint64_t) % bytes == 0;
+}
+
+static parprim_status launch_units(const struct pp_elementwise_plan *plan, size_t units,
+                                   void *arguments, void *stream)
+{
+    const struct strategy *strategy = plan->base.strategy;
+    PP_TRY(pp_check_gpu_count("the number of words to move", units));
+    return pp_kernel_launch(&strategy->units, pp_divide_up(units, PP_ELEMENTWISE_TILE_GROUPS),
+                            arguments, stream);
+}
+
+/* The value travels in the kernels' arguments, which a graph keeps. */
+static parprim_status fill_units(const struct pp_elementwise_plan *plan,
+                                 const struct pp_elementwise_data *data, void *stream)
+{
+    struct pp_fill_arguments arguments = {.count = {data->count, plan->base.count_source},
+                                          .item_bytes = (uint32_t)plan->out_bytes};
+    for (size_t at = 0; at < plan->out_bytes; at += PP_FILL_PIECE_BYTES) {
+        const size_t bytes = pp_min(plan->out_bytes - at, PP_FILL_PIECE_BYTES);
+        memcpy(arguments.piece, (const char *)data->host_value + at, bytes);
+        arguments.out = (char *)data->out + at;
+        arguments.units = pp_units_of((uint32_t)bytes, (uintptr_t)data->out | plan->out_bytes,
+                                      PP_ELEMENTWISE_THREADS);
+        PP_TRY(launch_units(plan, data->count * arguments.units.per_item, &arguments, stream));
+    }
+    return PARPRIM_OK;
+}
+
+static parprim_status reverse_units(const struct pp_elementwise_plan *plan,
+                                    const struct pp_elementwise_data *data, void *stream)
+{
+    struct pp_elementwise_arguments arguments = {
+        .out = data->out,
+        .in = data->in,
+        .count = {data->count, plan->base.count_source},
+        .units = pp_units_of((uint32_t)plan->out_bytes, (uintptr_t)data->out | (uintptr_t)data->in,
+                             PP_ELEMENTWISE_THREADS),
+    };
+    return launch_units(plan, (data->count + 1) / 2 * arguments.units.per_item, &arguments, stream);
+}
+
+/* A fill is a sequence of integers with step 0. */
+static parprim_status run_groups(const struct pp_elementwise_plan *plan,
+                                 const struct pp_elementwise_data *data, void *stream)
+{
+    const struct strategy *strategy = plan->base.strategy;
+    struct pp_elementwise_arguments arguments = {
+        .out = data->out,
+        .in = data->in,
+        .count = {data->count, plan->base.count_source},
+        .value = pp_read_scalar(data->host_value, plan->out_bytes),
+        .step = pp_read_scalar(data->host_step, plan->out_bytes),
+        .out_type = pp_number_of(plan->job == PP_FILL ? PARPRIM_U64 : plan->out_type),
+        .in_type = pp_number_of(plan->in_type),
+        .skew = (uint32_t)((uintptr_t)data->out / plan->out_bytes % group_items(plan)),
+        .op = plan->op,
+        .scalar_first = plan->base.flags & PARPRIM_SCALAR_FIRST,
+    };
+    const bool in_place = data->out == data->in;
+    const size_t walked = plan->job == PP_REVERSE && in_place ? (data->count + 1) / 2 : data->count;
+    const size_t tiles = tiles_for(plan, walked + arguments.skew);
+    if (plan->job == PP_DIFFERENCE && in_place) {
+        arguments.borders = plan->base.workspace;
+        PP_TRY(pp_kernel_launch(&strategy->save_borders,
+                                pp_divide_up(tiles, PP_ELEMENTWISE_THREADS), &arguments, stream));
+    }
+    return pp_kernel_launch(&strategy->groups, tiles, &arguments, stream);
+}
+
+static parprim_status run(const struct pp_elementwise_plan *plan,
+                          const struct pp_elementwise_data *data, void *stream)
+{
+    const uintptr_t addresses = (uintptr_t)data->out | (uintptr_t)data->in;
+    const bool are_words = is_word(plan->out_bytes) && addresses % plan->out_bytes == 0;
+    if (plan->job == PP_FILL && !are_words)
+        return fill_units(plan, data, stream);
+    if (plan->job == PP_REVERSE && !are_words)
+        return reverse_units(plan, data, stream);
+    return run_groups(plan, data, stream);
+}
+
+static parprim_status load(const parprim_plan *plan, struct pp_kernel *kernel, const void *address)
+{
+    return pp_kernel_load(kernel, pp_gpu_of(plan->context), address, PP_ELEMENTWISE_THREADS, 0);
+}
+
+parprim_status pp_cuda_plan_elementwise(struct pp_elementwise_plan *plan)
+{
+    parprim_plan *base = &plan->base;
+    PP_TRY(pp_check_gpu_count("max_count", base->max_count));
+    PP_TRY(pp_new_strategy(&base->strategy, sizeof(struct strategy)));
+    struct strategy *strategy = base->strategy;
+    plan->run = run;
+    (void)snprintf(base->description, sizeof base->description,
+                   "%s on the GPU: one pass, in words of up to %d bytes", base->kind->name,
+                   PP_WIDEST_UNIT);
+
+    const struct pp_elementwise_kernels kernels =
+        pp_elementwise_kernels_for((unsigned)plan->out_bytes, (unsigned)plan->in_bytes);
+    if (plan->job == PP_FILL || plan->job == PP_REVERSE)
+        PP_TRY(load(base, &strategy->units,
+                    plan->job == PP_FILL ? kernels.fill_units : kernels.reverse_units));
+    if (plan->job == PP_DIFFERENCE) {
+        /* The skew may add a tile, and the item before the next may be the last. */
+        base->workspace_bytes = (tiles_for(plan, base->max_count) + 2) * plan->out_bytes;
+        PP_TRY(load(base, &strategy->save_borders, kernels.save_borders));
+    }
+    const void *const by_job[] = {
+        [PP_FILL] = kernels.sequence,     [PP_REVERSE] = kernels.reverse,
+        [PP_SEQUENCE] = kernels.sequence, [PP_CONVERT] = kernels.convert,
+        [PP_APPLY] = kernels.apply,       [PP_DIFFERENCE] = kernels.difference,
+    };
+    return is_word(plan->out_bytes) ? load(base, &strategy->groups, by_job[plan->job]) : PARPRIM_OK;
+}

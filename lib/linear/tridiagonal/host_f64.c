@@ -1,0 +1,10 @@
+/* The tridiagonal solver's passes for F64. */
+#include "lib/linear/tridiagonal/host.h"
+
+typedef double pp_real;
+#include "lib/linear/tridiagonal/host_passes.h"
+
+void pp_pass_part_f64(const struct pp_tridiagonal_pass *pass, size_t begin, size_t end)
+{
+    pass_part(pass, begin, end);
+}

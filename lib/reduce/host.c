@@ -1,0 +1,299 @@
+/* Reductions on the CPU, bracketed as doc/reduce.md lays down. Items become words of 4 or 8 bytes,
+ * through a buffer if they are not such already, so the loops are compiled only for those. */
+#include "lib/reduce/reduce.h"
+
+#include "lib/host/host.h"
+#include "lib/host/totals.h"
+#include "lib/items/offsets.h"
+
+enum {
+    FAN = PP_REDUCE_FAN,
+    BUFFER_WORDS = 256, /* divides every row */
+    COLUMN_BYTES = 2 * PP_REDUCE_ROW_BYTES
+};
+
+/* Items of a type, or words as they are in the workspace. */
+struct source {
+    const char *items;
+    size_t count;
+    parprim_type type;
+    bool holds_words;
+};
+
+struct job {
+    const struct pp_reduce_plan *plan;
+    const struct pp_reduce_arrays *arrays;
+    struct pp_totals words;
+    struct source in;
+    void *totals; /* of the tiles or units of `in` */
+    size_t tasks;
+};
+
+/* The words of up to BUFFER_WORDS items from `first` on, in `buffer` or where they are. */
+static const void *words_of(const struct job *job, uint64_t *buffer, const struct source *source,
+                            size_t first, size_t count)
+{
+    if (source->holds_words)
+        return source->items + first * job->words.form.bytes;
+    const char *items = source->items + first * pp_types[source->type].bytes;
+    pp_read_words(&job->words, buffer, items, source->type, count);
+    return buffer;
+}
+
+static struct source source_of_items(const struct job *job, const void *items, parprim_type type,
+                                     size_t count)
+{
+    return (struct source){items, count, type, pp_holds_words(&job->words, type)};
+}
+
+static struct source source_of_words(const void *words, size_t count)
+{
+    return (struct source){words, count, .holds_words = true};
+}
+
+static void store_total(const struct job *job, size_t at, uint64_t total)
+{
+    const parprim_type type = job->plan->out;
+    pp_write_words(&job->words, (char *)job->arrays->out + at * pp_types[type].bytes, type, &total,
+                   1);
+}
+
+/* A burst of fixed length, which compilers turn into vectors at any level of optimisation. */
+PP_GENERIC void combine_rows_as(struct form form, char *restrict row, const char *restrict other,
+                                size_t count)
+{
+    const size_t bytes = form.bytes;
+    const size_t places = PP_LINE_BYTES / bytes;
+    for (; count >= places; count -= places, row += PP_LINE_BYTES, other += PP_LINE_BYTES)
+        for (size_t i = 0; i < places; i++)
+            pp_store(row, i, bytes,
+                     combine(form, pp_load(row, i, bytes), pp_load(other, i, bytes)));
+    for (size_t i = 0; i < count; i++)
+        pp_store(row, i, bytes, combine(form, pp_load(row, i, bytes), pp_load(other, i, bytes)));
+}
+
+static void combine_rows(const struct job *job, void *restrict row, const void *restrict other,
+                         size_t count)
+{
+    WITH_FORM(job->words.form, combine_rows_as, row, other, count);
+}
+
+PP_GENERIC uint64_t chain_as(struct form form, uint64_t total, const void *words, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        total = combine(form, total, pp_load(words, i, form.bytes));
+    return total;
+}
+
+static uint64_t chain(const struct job *job, uint64_t total, const struct source *source,
+                      size_t begin, size_t end)
+{
+    uint64_t buffer[2 * FAN];
+    const void *words = words_of(job, buffer, source, begin, end - begin);
+    return WITH_FORM(job->words.form, chain_as, total, words, end - begin);
+}
+
+static uint64_t total_of_tile(const struct job *job, const struct source *source, size_t begin,
+                              size_t end)
+{
+    const size_t bytes = job->words.form.bytes;
+    const size_t item_bytes = source->holds_words ? bytes : pp_types[source->type].bytes;
+    const size_t columns_of_order = job->words.form.rounds ? PP_REDUCE_ROW_BYTES / item_bytes : 1;
+    const size_t width = pp_max(columns_of_order, BUFFER_WORDS);
+    _Alignas(PP_LINE_BYTES) char columns[COLUMN_BYTES];
+    uint64_t buffer[BUFFER_WORDS];
+    for (size_t i = 0; i < width; i++)
+        pp_store(columns, i, bytes, job->words.neutral);
+    for (size_t first = begin; first < end; first += BUFFER_WORDS) {
+        const size_t count = pp_min(end - first, BUFFER_WORDS);
+        combine_rows(job, columns + (first - begin) % width * bytes,
+                     words_of(job, buffer, source, first, count), count);
+    }
+    for (size_t half = width / 2; half > 0; half /= 2)
+        combine_rows(job, columns, columns + half * bytes, half);
+    return pp_load(columns, 0, bytes);
+}
+
+static void store_tile_total(void *argument, size_t tile, size_t unused)
+{
+    (void)unused;
+    const struct job *job = argument;
+    const size_t items = pp_reduce_tile_items(job->plan);
+    const size_t end = pp_min((tile + 1) * items, job->in.count);
+    pp_store(job->totals, tile, job->words.form.bytes,
+             total_of_tile(job, &job->in, tile * items, end));
+}
+
+static void finish_array(void *argument, size_t task, size_t unused)
+{
+    (void)task;
+    (void)unused;
+    const struct job *job = argument;
+    const struct pp_reduce_plan *plan = job->plan;
+    uint64_t total = total_of_tile(job, &job->in, 0, job->in.count);
+    if (plan->base.carry.initial) {
+        const struct source initial =
+            source_of_items(job, plan->base.carry.initial, pp_accumulator_of(plan->out), 1);
+        total = chain(job, total, &initial, 0, 1);
+    } else if (job->in.count == 0) {
+        total = job->words.nothing;
+    }
+    store_total(job, 0, total);
+}
+
+static size_t first_least(const struct job *job, const struct source *source, size_t begin,
+                          size_t end)
+{
+    const uint64_t least = total_of_tile(job, source, begin, end);
+    uint64_t buffer[BUFFER_WORDS];
+    for (size_t first = begin; first < end; first += BUFFER_WORDS) {
+        const size_t count = pp_min(end - first, BUFFER_WORDS);
+        const void *words = words_of(job, buffer, source, first, count);
+        for (size_t i = 0; i < count; i++)
+            if (pp_load(words, i, job->words.form.bytes) == least)
+                return first + i;
+    }
+    return SIZE_MAX;
+}
+
+static void finish_to_index(void *argument, size_t task, size_t unused)
+{
+    (void)task;
+    (void)unused;
+    const struct job *job = argument;
+    const struct pp_reduce_arrays *arrays = job->arrays;
+    const size_t items = pp_reduce_tile_items(job->plan);
+    const size_t bytes = pp_types[job->plan->in].bytes;
+    const size_t tiles = pp_divide_up(job->in.count, items);
+    const struct source tile_totals = source_of_words(job->totals, tiles);
+    const size_t begin = tiles > 1 ? first_least(job, &tile_totals, 0, tiles) * items : 0;
+    const size_t index = first_least(job, &job->in, begin, pp_min(begin + items, job->in.count));
+    if (arrays->out && index != SIZE_MAX)
+        pp_store(arrays->out, 0, bytes, pp_load(arrays->in, index, bytes));
+    else if (arrays->out)
+        store_total(job, 0, job->words.nothing);
+    if (arrays->index_out)
+        pp_store(arrays->index_out, 0, pp_index_bytes(&job->plan->base),
+                 tiles ? index : UINT64_MAX);
+}
+
+static size_t threads_for(const struct pp_reduce_plan *plan, size_t count, size_t segments)
+{
+    const size_t bytes = count * pp_types[plan->in].bytes + segments * PP_REDUCE_SEGMENT_COST;
+    return pp_host_threads(plan->base.context, bytes, PP_THREAD_BYTES);
+}
+
+static void reduce_array(struct job *job)
+{
+    const size_t tiles = pp_divide_up(job->in.count, pp_reduce_tile_items(job->plan));
+    const bool to_index = job->plan->reduction == PP_REDUCE_TO_INDEX;
+    if (tiles > 1)
+        pp_parallel(threads_for(job->plan, job->in.count, 0), tiles, store_tile_total, job);
+    if (tiles > 1 && !to_index)
+        job->in = source_of_words(job->totals, tiles);
+    /* Only tasks run in the default floating-point mode. */
+    pp_parallel(1, 1, to_index ? finish_to_index : finish_array, job);
+}
+
+PP_GENERIC void total_units_as(struct form form, char *totals, const char *words, size_t units,
+                               uint64_t neutral)
+{
+    for (size_t unit = 0; unit < units; unit++)
+        pp_store(totals, unit, form.bytes,
+                 chain_as(form, neutral, words + unit * FAN * form.bytes, FAN));
+}
+
+static void total_units(void *argument, size_t task, size_t unused)
+{
+    (void)unused;
+    const struct job *job = argument;
+    const size_t end = pp_part_begin(job->in.count / FAN, job->tasks, task + 1);
+    uint64_t buffer[BUFFER_WORDS];
+    for (size_t unit = pp_part_begin(job->in.count / FAN, job->tasks, task); unit < end;) {
+        const size_t units = pp_min(end - unit, BUFFER_WORDS / FAN);
+        const void *words = words_of(job, buffer, &job->in, unit * FAN, units * FAN);
+        char *totals = (char *)job->totals + unit * job->words.form.bytes;
+        WITH_FORM(job->words.form, total_units_as, totals, words, units, job->words.neutral);
+        unit += units;
+    }
+}
+
+static void build_pyramid(struct job job)
+{
+    while (job.in.count >= FAN) {
+        const size_t threads = threads_for(job.plan, job.in.count, 0);
+        job.tasks = pp_tasks_for(threads);
+        pp_parallel(threads, job.tasks, total_units, &job);
+        job.in = source_of_words(job.totals, job.in.count / FAN);
+        job.totals = (char *)job.totals + pp_level_bytes(job.plan, job.in.count);
+    }
+}
+
+static uint64_t total_of_range(const struct job *job, size_t begin, size_t end)
+{
+    struct source level = job->in;
+    const char *above = job->totals;
+    uint64_t total = job->words.neutral;
+    while (pp_divide_up(begin, FAN) < end / FAN) {
+        total = chain(job, total, &level, begin, pp_round_up(begin, FAN));
+        total = chain(job, total, &level, end / FAN * FAN, end);
+        begin = pp_divide_up(begin, FAN);
+        end /= FAN;
+        level = source_of_words(above, level.count / FAN);
+        above += pp_level_bytes(job->plan, level.count);
+    }
+    return chain(job, total, &level, begin, end);
+}
+
+static void total_segments(void *argument, size_t task, size_t unused)
+{
+    (void)unused;
+    const struct job *job = argument;
+    const struct pp_reduce_arrays *arrays = job->arrays;
+    const size_t bytes = pp_index_bytes(&job->plan->base);
+    const size_t last = pp_part_begin(arrays->segments, job->tasks, task + 1);
+    for (size_t s = pp_part_begin(arrays->segments, job->tasks, task); s < last; s++) {
+        const size_t begin = pp_load(arrays->offsets, s, bytes);
+        const size_t end = pp_load(arrays->offsets, s + 1, bytes);
+        if (!pp_check_segment(job->plan->base.faults, s, begin, end, arrays->count))
+            return;
+        store_total(job, s, begin < end ? total_of_range(job, begin, end) : job->words.nothing);
+    }
+}
+
+static void reduce_segments(struct job *job)
+{
+    const size_t threads = threads_for(job->plan, 0, job->arrays->segments);
+    build_pyramid(*job);
+    job->tasks = pp_tasks_for(threads);
+    pp_parallel(threads, job->tasks, total_segments, job);
+}
+
+static parprim_status run(const struct pp_reduce_plan *plan, const struct pp_reduce_arrays *arrays,
+                          void *stream)
+{
+    (void)stream;
+    struct job job = {
+        .plan = plan,
+        .arrays = arrays,
+        .words = pp_totals_of(plan->out, plan->op, plan->base.flags),
+        .totals = plan->base.workspace,
+    };
+    job.in = source_of_items(&job, arrays->in, plan->in, pp_host_count(&plan->base, arrays->count));
+    if (plan->reduction == PP_REDUCE_SEGMENTS)
+        reduce_segments(&job);
+    else
+        reduce_array(&job);
+    return PARPRIM_OK;
+}
+
+parprim_status pp_host_plan_reduce(struct pp_reduce_plan *plan)
+{
+    plan->run = run;
+    pp_host_prepare(&plan->base,
+                    plan->reduction == PP_REDUCE_SEGMENTS
+                        ? "segmented reduce through a pyramid of totals"
+                        : "reduce by totals of tiles",
+                    threads_for(plan, plan->base.max_count, plan->max_segments));
+    return PARPRIM_OK;
+}

@@ -1,0 +1,78 @@
+/* The two kinds of scan: those that any bracketing gets exactly right, and those that round. */
+#ifndef PP_SCAN_HOST_H
+#define PP_SCAN_HOST_H
+
+#include "kernels/scan/bracketing.h"
+#include "lib/host/host.h"
+
+/* Items for a vector loop to scan. */
+struct pp_stretch {
+    void *out; /* may equal `in` */
+    const void *in;
+    uintptr_t upcoming; /* as many bytes from here are prefetched; any address will do */
+    bool exclusive;
+    bool streams; /* needs `out` aligned to a group, and a fence afterwards */
+};
+
+/* Forward sums in one instruction set. The step numbers are those of doc/scan.md. */
+struct pp_vector_sums {
+    /* The total of so many cache lines of items of 4 or 8 bytes. */
+    uint64_t (*total_integers)(const void *in, size_t lines, size_t bytes);
+
+    /* Scans such lines, and returns the new carry. */
+    uint64_t (*sum_integers)(const struct pp_stretch *stretch, size_t lines, uint64_t carry,
+                             size_t bytes);
+
+    /* Steps 1, 2 and 8 for a strip of F32: writes its groups' offsets, and returns its total. */
+    float (*offset_floats)(float *offsets, const void *in);
+
+    /* Step 9 for such a strip. */
+    void (*sum_floats)(const struct pp_stretch *strip, const float *offsets, float base);
+};
+
+extern const struct pp_vector_sums pp_avx2_sums, pp_avx512_sums;
+
+struct pp_host_scan {
+    void *out;
+    const void *in;
+    size_t count;
+    size_t threads;
+    parprim_type type;
+    parprim_op op;
+    const void *initial; /* may be NULL */
+    void *total_out;     /* likewise */
+    uint64_t identity;   /* the item that stands for no items */
+    bool exclusive;
+    bool backward;
+    bool streams;                         /* vector loops should write round the cache */
+    const struct pp_vector_sums *vectors; /* NULL if none serve this scan */
+};
+
+/* Scans a chunk, and returns the next that it took for its thread. Vector loops take that early, to
+ * prefetch it. The others take it last, since a thread that is held up with one holds up all. */
+typedef size_t pp_chunk_scanner(void *job, size_t chunk, atomic_size_t *untaken);
+
+void pp_scan_chunks(size_t threads, size_t chunks, pp_chunk_scanner *scan_chunk, void *job);
+
+/* These need at least one item. */
+void pp_host_scan_exact(const struct pp_host_scan *scan);
+void pp_host_scan_rounded(const struct pp_host_scan *scan);
+
+/* For the scans that do not round: the initial value and the total, as items. Only for tasks. */
+uint64_t pp_scan_initial_item(const struct pp_host_scan *scan);
+void pp_scan_write_total(const struct pp_host_scan *scan, uint64_t item);
+
+/* The lowest array index of the `count` items that the scan meets after its first `skipped`. */
+static inline size_t pp_scan_index(const struct pp_host_scan *scan, size_t skipped, size_t count)
+{
+    return scan->backward ? scan->count - skipped - count : skipped;
+}
+
+/* The hardware's prefetcher stops at every page. The address may lie outside the array. */
+PP_GENERIC void pp_prefetch_ahead(const void *address, bool backward)
+{
+    const uintptr_t distance = backward ? -(uintptr_t)PP_PREFETCH_BYTES : PP_PREFETCH_BYTES;
+    __builtin_prefetch((const void *)((uintptr_t)address + distance));
+}
+
+#endif

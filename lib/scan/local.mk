@@ -1,0 +1,23 @@
+core_sources += \
+	lib/scan/host.c \
+	lib/scan/host_avx2.c \
+	lib/scan/host_avx512.c \
+	lib/scan/host_exact.c \
+	lib/scan/host_rounded.c \
+	lib/scan/scan.c \
+	lib/scan/segmented/host.c \
+	lib/scan/segmented/host_heads.c \
+	lib/scan/segmented/host_strips.c \
+	lib/scan/segmented/segmented.c
+cuda_sources += \
+	lib/scan/cuda.c \
+	lib/scan/segmented/cuda.c
+kernel_sources += \
+	kernels/scan/float_16.cu \
+	kernels/scan/float_32.cu \
+	kernels/scan/float_64.cu \
+	kernels/scan/integer_16.cu \
+	kernels/scan/integer_32.cu \
+	kernels/scan/integer_64.cu \
+	kernels/scan/integer_8.cu \
+	kernels/scan/segmented/segmented.cu

@@ -1,0 +1,22 @@
+/* A scan plan, as the back ends see it. */
+#ifndef PP_SCAN_SCAN_H
+#define PP_SCAN_SCAN_H
+
+#include "lib/core/plan.h"
+
+enum { PP_SCAN_FLAGS = PARPRIM_EXCLUSIVE | PARPRIM_BACKWARD | PARPRIM_FINITE_IDENTITY };
+
+struct pp_scan_plan {
+    parprim_plan base;
+    parprim_type type;
+    parprim_op op;
+
+    /* Set by the back end. `count` may be 0, and is not yet capped by the count source. */
+    parprim_status (*run)(const struct pp_scan_plan *plan, void *out, const void *in, size_t count,
+                          void *stream);
+};
+
+parprim_status pp_plan_inner_sum(parprim_plan *outer, struct pp_scan_plan **inner,
+                                 parprim_type type, size_t max_count, unsigned flags);
+
+#endif

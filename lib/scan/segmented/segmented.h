@@ -1,0 +1,43 @@
+/* The plan of a segmented scan, as the back ends see it. A widening scan is one with no heads, and
+ * reduce by key one that keeps only the last output of each run. */
+#ifndef PP_SCAN_SEGMENTED_SEGMENTED_H
+#define PP_SCAN_SEGMENTED_SEGMENTED_H
+
+#include "kernels/scan/segmented/heads.h"
+#include "lib/core/operands.h"
+#include "lib/core/plan.h"
+
+/* `count` may be 0, and is not yet capped by the count source. If it is not 0, neither is the
+ * number of segments or the length of rows. */
+struct pp_segmented_arrays {
+    void *out;
+    const void *in;
+    size_t count; /* without the padding of rows */
+    struct pp_heads heads;
+    void *keys_out;
+    uint64_t *count_out; /* only for reduce by key */
+};
+
+struct pp_segmented_scan_plan {
+    parprim_plan base;
+    parprim_type out, in;
+    parprim_op op;
+    enum pp_head_source source;
+    parprim_type head_type; /* of the flags, keys or offsets */
+    size_t max_segments;    /* or rows */
+    size_t max_length;
+
+    /* Set by the back end. */
+    parprim_status (*run)(const struct pp_segmented_scan_plan *plan,
+                          const struct pp_segmented_arrays *arrays, void *stream);
+};
+
+/* For the entry points of scan, which serve widening plans too. */
+parprim_status pp_plan_widening_scan(struct pp_call *call, parprim_context *context,
+                                     parprim_plan **plan, parprim_type out, parprim_type in,
+                                     parprim_op op, size_t max_count, unsigned flags);
+bool pp_is_widening_scan(const parprim_plan *plan);
+parprim_status pp_run_widening_scan(struct pp_call *call, parprim_plan *plan, void *out,
+                                    const void *in, size_t count, void *stream);
+
+#endif

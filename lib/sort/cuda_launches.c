@@ -1,0 +1,254 @@
+/* Runs a sort on the GPU. The launches depend on the sizes alone, never on the data. */
+#include "lib/cuda/limits.h"
+#include "lib/cuda/order.h"
+#include "lib/sort/cuda.h"
+
+/* Where blocks loop over the work: enough to even out their loads, and quick if there is none. */
+enum { WAVES = 4, BUCKET_WAVES = 32 };
+
+struct job {
+    const struct pp_sort_strategy *strategy;
+    struct pp_sort_arguments arguments;
+    size_t count; /* of all rows */
+    void *stream;
+};
+
+static parprim_status launch(struct job *job, const struct pp_kernel *kernel, size_t blocks,
+                             unsigned phase)
+{
+    job->arguments.phase = phase;
+    return pp_kernel_launch(kernel, blocks, &job->arguments, job->stream);
+}
+
+static size_t in_waves(const struct pp_kernel *kernel, size_t blocks)
+{
+    return pp_min(blocks, WAVES * (size_t)kernel->resident_blocks);
+}
+
+static size_t most_tiles(const struct job *job, size_t segments)
+{
+    return job->count / job->arguments.tile_keys + segments;
+}
+
+static parprim_status run_level(struct job *job, size_t segments)
+{
+    const struct pp_sort_strategy *strategy = job->strategy;
+    const bool first = job->arguments.level == 0;
+    const size_t tiles = most_tiles(job, segments);
+    const struct pp_kernel *counter = first ? &strategy->first_count : &strategy->split;
+    const struct pp_kernel *preparer =
+        job->arguments.splitters ? &strategy->split : &strategy->light;
+    const size_t preparing_blocks =
+        first ? pp_first_counter_rows(strategy, job->count) : in_waves(preparer, segments);
+    const size_t moving_blocks =
+        strategy->stable ? pp_min(tiles, strategy->move.resident_blocks) : tiles;
+
+    PP_TRY(launch(job, preparer, preparing_blocks, PP_SORT_PREPARE));
+    PP_TRY(launch(job, counter, pp_min(tiles, counter->resident_blocks), PP_SORT_COUNT));
+    PP_TRY(launch(job, &strategy->light, in_waves(&strategy->light, segments), PP_SORT_DIVIDE));
+    PP_TRY(launch(job, &strategy->move, moving_blocks, PP_SORT_MOVE));
+    job->arguments.level++;
+    return PARPRIM_OK;
+}
+
+static parprim_status run_remaining_levels(struct job *job)
+{
+    const struct pp_kernel *split = &job->strategy->split;
+    const size_t tiles = most_tiles(job, pp_most_segments(job->strategy, job->count));
+    return launch(job, split, pp_min(tiles, split->resident_blocks), PP_SORT_REMAINING_LEVELS);
+}
+
+/* The levels that a run of `length` keys is likely to need. They get launches of their own. */
+static unsigned likely_levels(const struct job *job, size_t length)
+{
+    const struct pp_sort_strategy *strategy = job->strategy;
+    if (strategy->stable && strategy->key_bytes == 4 && job->arguments.splitters)
+        return strategy->digits; /* from the bottom, if the keys are skewed */
+    return pp_needs_two_levels(strategy, length) && strategy->digits > 1 ? 2 : 1;
+}
+
+static parprim_status finish(struct job *job, unsigned size_class, size_t blocks)
+{
+    job->arguments.bucket_class = size_class;
+    return launch(job, &job->strategy->finish[size_class], pp_min(blocks, INT32_MAX), 0);
+}
+
+/* Only the device knows how many buckets there are, and the blocks loop over them. Splitting leaves
+ * them about half full or more, except that it sorts keys of one digit and leaves none. */
+static parprim_status finish_largest_class(struct job *job)
+{
+    const struct pp_sort_strategy *strategy = job->strategy;
+    const size_t likely_buckets = 2 * pp_divide_up(job->count, strategy->bucket_keys);
+    const size_t waves = strategy->digits > 1 ? BUCKET_WAVES : 1;
+    return finish(job, 0, pp_min(likely_buckets, waves * strategy->finish[0].resident_blocks));
+}
+
+static parprim_status deal(struct job *job, enum pp_sort_deal_phase phase)
+{
+    const struct pp_kernel *kernel = &job->strategy->deal;
+    return launch(job, kernel, in_waves(kernel, pp_divide_up(job->arguments.runs, kernel->threads)),
+                  phase);
+}
+
+/* Also clears the tile states, which follow it. */
+static parprim_status clear_agenda(const struct job *job)
+{
+    const struct pp_sort_strategy *strategy = job->strategy;
+    const size_t segments = job->arguments.from_bottom ? 1 : pp_most_segments(strategy, job->count);
+    const size_t states_bytes =
+        segments ? pp_tile_states_bytes(strategy, most_tiles(job, segments)) : 0;
+    return pp_cuda_zero(job->arguments.agenda,
+                        strategy->tile_states_at - strategy->agenda_at + states_bytes, job->stream);
+}
+
+static parprim_status sort_array(struct job *job)
+{
+    const size_t pieces = pp_min(pp_most_segments(job->strategy, job->count), PP_SORT_DIGITS);
+    if (job->strategy->stable)
+        PP_TRY(clear_agenda(job));
+    for (unsigned level = 0; level < likely_levels(job, job->count); level++)
+        PP_TRY(run_level(job, level == 0 ? 1 : pieces));
+    PP_TRY(run_remaining_levels(job));
+    return finish_largest_class(job);
+}
+
+static parprim_status split_dealt_runs(struct job *job)
+{
+    const size_t segments = pp_most_segments(job->strategy, job->count);
+    job->arguments.level = 1;
+    for (unsigned level = 0; level < likely_levels(job, job->arguments.count.limit); level++)
+        PP_TRY(run_level(job, level == 0 ? pp_min(segments, job->arguments.runs) : segments));
+    return run_remaining_levels(job);
+}
+
+static parprim_status sort_segments(struct job *job)
+{
+    const struct pp_sort_strategy *strategy = job->strategy;
+    const bool splits = job->count > strategy->bucket_keys;
+    PP_TRY(clear_agenda(job));
+    PP_TRY(deal(job, PP_SORT_CHECK_OFFSETS));
+    PP_TRY(deal(job, PP_SORT_DEAL));
+    if (splits)
+        PP_TRY(split_dealt_runs(job));
+    for (unsigned i = 1; i < strategy->bucket_classes; i++)
+        PP_TRY(finish(job, i, in_waves(&strategy->finish[i], job->arguments.runs)));
+    return finish_largest_class(job);
+}
+
+static parprim_status sort_long_rows(struct job *job)
+{
+    PP_TRY(clear_agenda(job));
+    PP_TRY(deal(job, PP_SORT_DEAL));
+    PP_TRY(split_dealt_runs(job));
+    return finish_largest_class(job);
+}
+
+static parprim_status sort_rows_on_chip(struct job *job, size_t length)
+{
+    const struct pp_sort_strategy *strategy = job->strategy;
+    if (length <= PP_SORT_SHORT_KEYS && strategy->form == PP_ROWS)
+        return deal(job, PP_SORT_DEAL);
+    unsigned size_class = strategy->bucket_classes - 1;
+    while (length > strategy->bucket_keys >> size_class)
+        size_class--;
+    return finish(job, size_class, job->arguments.runs);
+}
+
+static void point_at_workspace(struct pp_sort_arguments *arguments,
+                               const struct pp_sort_strategy *strategy, void *workspace)
+{
+    arguments->keys[PP_SORT_SCRATCH].first = workspace;
+    arguments->values[PP_SORT_SCRATCH].first = pp_part(workspace, strategy->values_at);
+    arguments->agenda = pp_part(workspace, strategy->agenda_at);
+    arguments->tile_states = pp_part(workspace, strategy->tile_states_at);
+    arguments->segments[0] = pp_part(workspace, strategy->segments_at[0]);
+    arguments->segments[1] = pp_part(workspace, strategy->segments_at[1]);
+    for (unsigned i = 0; i < strategy->bucket_classes; i++)
+        arguments->buckets[i] = pp_part(workspace, strategy->buckets_at[i]);
+    arguments->tile_owners = pp_part(workspace, strategy->tile_owners_at);
+    arguments->counters = pp_part(workspace, strategy->counters_at);
+}
+
+/* Tiles of pairs are few and large, so a small call shrinks them until each block has two. */
+static size_t tile_keys_for(const struct pp_sort_strategy *strategy, size_t count)
+{
+    const size_t threads = strategy->move.threads;
+    const size_t rows = pp_divide_up(count, 2 * threads * strategy->move.resident_blocks);
+    return strategy->stable
+               ? pp_min(threads * pp_round_up(rows, PP_SORT_PADDED_KEYS), strategy->tile_keys)
+               : strategy->tile_keys;
+}
+
+static uint32_t value_unit(const struct pp_sort_arguments *arguments)
+{
+    const uintptr_t bits = (uintptr_t)arguments->values[PP_SORT_INPUT].first |
+                           (uintptr_t)arguments->values[PP_SORT_OUTPUT].first |
+                           arguments->value_bytes;
+    return bits % 8 == 0 ? 8 : bits % 4 == 0 ? 4 : 1;
+}
+
+static struct pp_sort_items items_of(const void *first, size_t pitch, const struct pp_shape *shape)
+{
+    return (struct pp_sort_items){(void *)first, shape->rows > 1 ? pitch - shape->length : 0};
+}
+
+static struct job job_for(const struct pp_sort_plan *plan, const struct pp_sort_arrays *arrays,
+                          const struct pp_shape *shape, void *stream)
+{
+    const struct pp_sort_strategy *strategy = plan->base.strategy;
+    const struct pp_sort_spec *spec = &plan->spec;
+    const size_t count = shape->length * shape->rows;
+    struct pp_sort_arguments arguments = {
+        .keys[PP_SORT_INPUT] = items_of(arrays->keys_in, arrays->keys_in_pitch, shape),
+        .keys[PP_SORT_OUTPUT] = items_of(arrays->keys_out, arrays->keys_out_pitch, shape),
+        .count = {shape->length, plan->base.count_source},
+        .row_reciprocal = shape->rows > 1 ? UINT64_MAX / shape->length : 0,
+        .runs = shape->offsets ? shape->segments : shape->rows,
+        .offsets = shape->offsets,
+        .order = pp_sort_order(spec->key, plan->base.flags & PARPRIM_DESCENDING),
+        .mask = UINT64_MAX >> (64 - spec->end_bit) >> spec->begin_bit << spec->begin_bit,
+        .bucket_classes = strategy->bucket_classes,
+        .tile_keys = (uint32_t)tile_keys_for(strategy, count),
+        .bucket_keys = (uint32_t)strategy->bucket_keys,
+        .first_count_bits = strategy->tuning->first_count_bits,
+        .skewed_percent = strategy->tuning->skewed_percent,
+        .offset_bytes = (uint32_t)shape->offset_bytes,
+        .value_bytes = (uint32_t)spec->value_bytes,
+        .in_place = arrays->keys_in == arrays->keys_out,
+        .checks_numbers = shape->buckets > 0,
+        .greatest_number = (uint32_t)(shape->buckets - 1),
+        .faults = plan->base.faults,
+    };
+    if (spec->value_bytes) {
+        arguments.values[PP_SORT_INPUT] =
+            items_of(arrays->values_in, arrays->values_in_pitch, shape);
+        arguments.values[PP_SORT_OUTPUT] =
+            items_of(arrays->values_out, arrays->values_out_pitch, shape);
+        arguments.value_unit = value_unit(&arguments);
+        arguments.in_place |= arrays->values_in == arrays->values_out;
+    }
+    return (struct job){strategy, arguments, count, stream};
+}
+
+parprim_status pp_cuda_run_sort(const struct pp_sort_plan *plan,
+                                const struct pp_sort_arrays *arrays, const struct pp_shape *shape,
+                                void *stream)
+{
+    struct job job = job_for(plan, arrays, shape, stream);
+    const struct pp_sort_strategy *strategy = job.strategy;
+    if (!shape->offsets && shape->length <= strategy->bucket_keys)
+        return sort_rows_on_chip(&job, shape->length);
+    if (shape->length == 0) /* and perhaps there is no workspace */
+        return deal(&job, PP_SORT_CHECK_OFFSETS);
+
+    point_at_workspace(&job.arguments, strategy, plan->base.workspace);
+    if (shape->offsets)
+        return sort_segments(&job);
+    if (shape->rows > 1)
+        return sort_long_rows(&job);
+    if (pp_may_sample(strategy, job.count)) {
+        job.arguments.splitters = pp_part(plan->base.workspace, strategy->splitters_at);
+        job.arguments.from_bottom = strategy->prefers_bottom;
+    }
+    return sort_array(&job);
+}

@@ -1,0 +1,295 @@
+/* A stable radix sort from the top. A run too big for the cache is split by the leading digit of
+ * the range that its keys cover, and the items move between the output and a spare copy. A run that
+ * fits, a leaf, is sorted from the bottom on just enough leading bits to leave few ties, and the
+ * ties are then settled. All threads split a big run together; smaller runs go to one each. */
+#include "lib/sort/host_radix.h"
+
+/* A run to sort, and the threads that do it, which have the lanes from `lane` on. */
+struct step {
+    const struct pp_radix *radix;
+    struct pp_run run;
+    struct pp_items out;
+    size_t spare_index;
+    size_t first_position; /* only while the run is numbered */
+    size_t lane;
+    size_t threads;
+    size_t shared_items; /* a longer bucket would hold up the rest if one thread took it */
+    size_t depth;
+
+    /* Of its split. */
+    unsigned shift;
+    size_t digits;
+    struct pp_items target;
+    size_t *bounds;
+};
+
+static struct pp_items skip(const struct pp_radix *radix, struct pp_items items, size_t count)
+{
+    items.keys += count * radix->key_bytes;
+    if (items.values)
+        items.values += count * radix->value_bytes;
+    return items;
+}
+
+static size_t part_begin(const struct step *step, size_t part)
+{
+    return pp_part_begin(step->run.count, step->threads, part);
+}
+
+static struct pp_run part_of(const struct step *step, size_t part)
+{
+    struct pp_run run = step->run;
+    if (step->threads > 1) {
+        run.items = skip(step->radix, run.items, part_begin(step, part));
+        run.count = part_begin(step, part + 1) - part_begin(step, part);
+    }
+    return run;
+}
+
+static struct pp_radix_lane *lane_of(const struct step *step, size_t part)
+{
+    return pp_radix_lane_at(step->radix, step->lane + part);
+}
+
+static void for_each_part(struct step *step, pp_task *task)
+{
+    if (step->threads > 1)
+        pp_parallel(step->threads, step->threads, task, step);
+    else
+        task(step, 0, 0);
+}
+
+static void number(const struct pp_radix *radix, char *values, size_t first, size_t count)
+{
+    if (radix->value_bytes == 4)
+        for (size_t i = 0; i < count; i++)
+            pp_store(values, i, 4, first + i);
+    else
+        for (size_t i = 0; i < count; i++)
+            pp_store(values, i, 8, first + i);
+}
+
+static void number_part(void *job, size_t part, size_t unused)
+{
+    (void)unused;
+    const struct step *step = job;
+    const size_t begin = part_begin(step, part);
+    const struct pp_run run = part_of(step, part);
+    number(step->radix, run.items.values, step->first_position + begin, run.count);
+}
+
+static void deliver_part(void *job, size_t part, size_t unused)
+{
+    (void)unused;
+    const struct step *step = job;
+    const struct pp_run run = part_of(step, part);
+    const struct pp_items to = skip(step->radix, step->out, part_begin(step, part));
+    if (to.keys != run.items.keys)
+        memcpy(to.keys, run.items.keys, run.count * step->radix->key_bytes);
+    if (to.values != run.items.values)
+        memcpy(to.values, run.items.values, run.count * step->radix->value_bytes);
+}
+
+static void survey_part(void *job, size_t part, size_t unused)
+{
+    (void)unused;
+    const struct step *step = job;
+    struct pp_radix_lane *lane = lane_of(step, part);
+    lane->surveyed = part_of(step, part);
+    lane->in_order = step->radix->passes->survey(&lane->surveyed, 1);
+}
+
+/* How many of the bits that count can differ within the run. */
+static unsigned range_bits_of(const struct step *step)
+{
+    return pp_bit_length((step->run.high - step->run.low) >> step->radix->begin_bit);
+}
+
+/* Tightens the run's bounds, unless a sample shows that this would gain little. True if the run is
+ * in order already. */
+static bool survey(struct step *step)
+{
+    struct pp_run *run = &step->run;
+    if (range_bits_of(step) == 0)
+        return true;
+    struct pp_run sample = *run;
+    sample.count = PP_SORT_SAMPLES;
+    if (!step->radix->passes->survey(&sample, run->count / PP_SORT_SAMPLES) &&
+        sample.high - sample.low > (run->high - run->low) / 2)
+        return false;
+
+    for_each_part(step, survey_part);
+    bool in_order = true;
+    run->low = UINT64_MAX;
+    run->high = 0;
+    for (size_t part = 0; part < step->threads; part++) {
+        const struct pp_radix_lane *lane = lane_of(step, part);
+        in_order = in_order && lane->in_order && lane->surveyed.low >= run->high;
+        run->low = lane->surveyed.low < run->low ? lane->surveyed.low : run->low;
+        run->high = lane->surveyed.high > run->high ? lane->surveyed.high : run->high;
+    }
+    return in_order;
+}
+
+/* The recursion is shallow: every level uses up several bits of the key. */
+static void sort_run(struct step *step);
+
+static void sort_leaf(const struct step *step)
+{
+    const struct pp_radix *radix = step->radix;
+    struct pp_run run = step->run;
+    const unsigned range_bits = range_bits_of(step);
+    const unsigned count_bits = pp_bit_length(run.count);
+    const unsigned widest = (unsigned)pp_min(count_bits - 1, PP_SORT_LEAF_BITS);
+    const unsigned wanted =
+        range_bits <= 2 * widest
+            ? range_bits
+            : (unsigned)pp_min((size_t)2 * widest, count_bits + PP_SORT_TIE_BITS);
+    const unsigned passes = wanted > widest ? 2 : 1;
+    const unsigned shift = radix->begin_bit + range_bits - wanted;
+    radix->passes->sort_digit(&run, shift, (wanted + passes - 1) / passes, passes, step->out,
+                              &lane_of(step, 0)->leaf);
+    run.items = step->out;
+    for (size_t end = 0; wanted < range_bits;) {
+        struct step ties = {radix, radix->passes->settle(&run, shift, &end), .lane = step->lane,
+                            .threads = 1};
+        if (ties.run.count == 0)
+            break;
+        ties.out = ties.run.items;
+        sort_run(&ties);
+    }
+}
+
+static void count_part(void *job, size_t part, size_t unused)
+{
+    (void)unused;
+    const struct step *step = job;
+    const struct pp_run run = part_of(step, part);
+    size_t *counts = lane_of(step, part)->split.starts;
+    memset(counts, 0, step->digits * sizeof *counts);
+    step->radix->passes->count(&run, step->shift, counts);
+}
+
+/* Within a bucket the parts follow each other in order, which keeps the sort stable. */
+static void place_buckets(const struct step *step)
+{
+    size_t position = 0;
+    for (size_t digit = 0; digit < step->digits; digit++) {
+        step->bounds[digit] = position;
+        for (size_t part = 0; part < step->threads; part++) {
+            size_t *start = &lane_of(step, part)->split.starts[digit];
+            const size_t count = *start;
+            *start = position;
+            position += count;
+        }
+    }
+    step->bounds[step->digits] = position;
+}
+
+static void scatter_part(void *job, size_t part, size_t unused)
+{
+    (void)unused;
+    const struct step *step = job;
+    const struct pp_run run = part_of(step, part);
+    step->radix->passes->scatter(&run, step->shift, step->digits, step->target,
+                                 &lane_of(step, part)->split);
+}
+
+size_t pp_radix_threads(const struct pp_radix *radix, size_t count, size_t available)
+{
+    const size_t bytes = count * (radix->key_bytes + radix->value_bytes);
+    return count > radix->leaf_items ? pp_clamp(bytes / PP_SORT_THREAD_BYTES, 1, available) : 1;
+}
+
+static struct step bucket_of(const struct step *step, size_t digit, size_t lane)
+{
+    const size_t begin = step->bounds[digit];
+    const size_t count = step->bounds[digit + 1] - begin;
+    struct step bucket = {
+        .radix = step->radix,
+        .run = step->run,
+        .out = skip(step->radix, step->out, begin),
+        .spare_index = step->spare_index + begin,
+        .lane = step->lane + lane,
+        .threads =
+            count > step->shared_items ? pp_radix_threads(step->radix, count, step->threads) : 1,
+        .shared_items = step->shared_items,
+        .depth = step->depth + 1,
+    };
+    bucket.run.items = skip(step->radix, step->target, begin);
+    bucket.run.count = count;
+    pp_bound_to_digit(&bucket.run, step->shift, digit);
+    return bucket;
+}
+
+static void sort_small_bucket(void *job, size_t digit, size_t lane)
+{
+    struct step bucket = bucket_of(job, digit, lane);
+    if (bucket.threads == 1 && bucket.run.count > 0)
+        sort_run(&bucket);
+}
+
+static void split(struct step *step)
+{
+    const struct pp_radix *radix = step->radix;
+    const struct pp_run *run = &step->run;
+    const unsigned range_bits = range_bits_of(step);
+    const unsigned bits = pp_split_bits(run->count * (radix->key_bytes + radix->value_bytes));
+    const struct pp_items out = step->out;
+    const bool in_output =
+        run->items.keys == out.keys || (out.values && run->items.values == out.values);
+    step->shift = radix->begin_bit + (range_bits > bits ? range_bits - bits : 0);
+    step->digits = (size_t)((run->high - run->low) >> step->shift) + 1;
+    step->target = in_output ? skip(radix, radix->spare, step->spare_index) : out;
+    step->bounds = lane_of(step, 0)->bounds + step->depth * (radix->digits + 1);
+
+    for_each_part(step, count_part);
+    place_buckets(step);
+    for_each_part(step, scatter_part);
+    pp_parallel(step->threads, step->digits, sort_small_bucket, step);
+    for (size_t digit = 0; step->threads > 1 && digit < step->digits; digit++) {
+        struct step bucket = bucket_of(step, digit, 0);
+        if (bucket.threads > 1)
+            sort_run(&bucket);
+    }
+}
+
+/* Leaves the run sorted in the output, wherever it was. */
+static void sort_run(struct step *step)
+{
+    const struct pp_radix *radix = step->radix;
+    if (step->run.count <= pp_few_items(radix->key_bytes))
+        radix->passes->sort_few(&radix->order, step->run.items, step->out, step->run.count);
+    else if (survey(step))
+        for_each_part(step, deliver_part);
+    else if (step->run.count <= radix->leaf_items)
+        sort_leaf(step);
+    else
+        split(step);
+}
+
+void pp_radix_sort(const struct pp_radix *radix, const struct pp_radix_run *run, size_t lane,
+                   size_t threads)
+{
+    const bool numbers = radix->value_bytes && !run->in.values;
+    const struct pp_items in = {run->in.keys, numbers ? run->out.values : run->in.values};
+    if (run->count <= pp_few_items(radix->key_bytes)) {
+        if (numbers)
+            number(radix, in.values, run->first_position, run->count);
+        radix->passes->sort_few(&radix->order, in, run->out, run->count);
+        return;
+    }
+    struct step step = {
+        .radix = radix,
+        .run = {in, run->count, 0, radix->order.mask, radix->order, radix->read_digits},
+        .out = run->out,
+        .spare_index = run->spare_index,
+        .first_position = run->first_position,
+        .lane = lane,
+        .threads = threads,
+        .shared_items = run->count / (PP_SORT_SHARES * threads),
+    };
+    if (numbers)
+        for_each_part(&step, number_part);
+    sort_run(&step);
+}

@@ -1,0 +1,93 @@
+/* The passes over keys that the radix sort is made of. */
+#ifndef PP_SORT_HOST_RADIX_PASSES_H
+#define PP_SORT_HOST_RADIX_PASSES_H
+
+#include "lib/host/host.h"
+
+struct pp_items {
+    char *keys;
+    char *values; /* NULL for keys alone */
+};
+
+/* A key's digit is (code - low) >> shift & mask. */
+struct pp_digit {
+    unsigned shift;
+    uint32_t mask;
+};
+
+struct pp_run;
+
+/* Writes the digits of `count` keys from `first` on. */
+typedef void pp_digit_reader(uint32_t *restrict digits, const struct pp_run *run, size_t first,
+                             size_t count, struct pp_digit digit);
+
+pp_digit_reader *pp_digit_reader_for(struct pp_key_form form, enum pp_simd simd);
+
+/* Items whose codes all lie from `low` to `high`. */
+struct pp_run {
+    struct pp_items items;
+    size_t count;
+    uint64_t low;
+    uint64_t high;
+    struct pp_key_order order;
+    pp_digit_reader *read_digits;
+};
+
+enum { PP_LEAF_BINS = 1 << PP_SORT_LEAF_BITS };
+
+/* A thread's memory for sorting within its cache. */
+struct pp_leaf_space {
+    struct pp_items buffer;
+    uint32_t (*bins)[PP_LEAF_BINS]; /* two */
+};
+
+/* A thread's memory for a split, by digit. */
+struct pp_split_space {
+    size_t *starts; /* first the counts, then where this thread's items go */
+    size_t *cursors;
+    char *lines; /* a cache line for keys and, if there are values, another */
+};
+
+/* Here a digit is all the bits from `shift` up. */
+struct pp_sort_passes {
+    /* Looks at `count` keys `stride` apart, and gives them the tightest bounds. True if they are
+     * in order. */
+    bool (*survey)(struct pp_run *run, size_t stride);
+
+    /* Adds to counts[digit]. */
+    void (*count)(const struct pp_run *run, unsigned shift, size_t *counts);
+
+    /* Moves the items, stably and round the cache, to their digits' places in `to`. */
+    void (*scatter)(const struct pp_run *run, unsigned shift, size_t digits, struct pp_items to,
+                    const struct pp_split_space *space);
+
+    /* Sorts stably into `to` by the digit, which has `passes` (1 or 2) times `bits` bits. */
+    void (*sort_digit)(const struct pp_run *run, unsigned shift, unsigned bits, unsigned passes,
+                       struct pp_items to, const struct pp_leaf_space *space);
+
+    /* Goes on from *position, sorting short stretches of equal digits in place, until it has
+     * passed a long one. Returns that one with its bounds, or no items at the end. */
+    struct pp_run (*settle)(const struct pp_run *run, unsigned shift, size_t *position);
+
+    /* Sorts up to pp_few_items() into `to`, which may be `from`. */
+    void (*sort_few)(const struct pp_key_order *order, struct pp_items from, struct pp_items to,
+                     size_t count);
+};
+
+const struct pp_sort_passes *pp_sort_passes_for(parprim_type key, size_t value_bytes);
+
+static inline size_t pp_few_items(size_t key_bytes)
+{
+    return key_bytes > 4 ? PP_SORT_FEW_WIDE_ITEMS : PP_SORT_FEW_ITEMS;
+}
+
+/* Narrows the bounds of `run` to one of its digits. */
+static inline void pp_bound_to_digit(struct pp_run *run, unsigned shift, uint64_t digit)
+{
+    const uint64_t span = ((uint64_t)1 << shift) - 1;
+    run->low += digit << shift;
+    if (run->high - run->low > span)
+        run->high = run->low + span;
+}
+
+#endif

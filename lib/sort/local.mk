@@ -1,0 +1,36 @@
+core_sources += \
+	lib/sort/host.c \
+	lib/sort/host_radix.c \
+	lib/sort/host_radix_digits.c \
+	lib/sort/host_radix_layout.c \
+	lib/sort/host_radix_passes.c \
+	lib/sort/merge/host.c \
+	lib/sort/merge/merge.c \
+	lib/sort/multisplit.c \
+	lib/sort/permute/host.c \
+	lib/sort/permute/permute.c \
+	lib/sort/search/host.c \
+	lib/sort/search/search.c \
+	lib/sort/sort.c \
+	lib/sort/sorter.c \
+	lib/sort/top_k/host.c \
+	lib/sort/top_k/top_k.c
+cuda_sources += \
+	lib/sort/cuda.c \
+	lib/sort/cuda_launches.c \
+	lib/sort/merge/cuda.c \
+	lib/sort/permute/cuda.c \
+	lib/sort/search/cuda.c \
+	lib/sort/top_k/cuda.c
+kernel_sources += \
+	kernels/sort/keys_32.cu \
+	kernels/sort/keys_64.cu \
+	kernels/sort/keys_narrow.cu \
+	kernels/sort/merge/merge.cu \
+	kernels/sort/pairs_32.cu \
+	kernels/sort/pairs_64.cu \
+	kernels/sort/pairs_narrow.cu \
+	kernels/sort/permute/locked_scatter.cu \
+	kernels/sort/permute/permute.cu \
+	kernels/sort/search/search.cu \
+	kernels/sort/top_k/top_k.cu

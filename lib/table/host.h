@@ -1,0 +1,44 @@
+/* A table's strategy on the CPU. */
+#ifndef PP_TABLE_HOST_H
+#define PP_TABLE_HOST_H
+
+#include "lib/table/host_probes.h"
+#include "lib/table/table.h"
+
+/* The table's storage is the buckets, then the staged keys and values. */
+struct pp_host_table {
+    const struct pp_table_probes *probes;
+    size_t key_bytes;
+    size_t value_bytes;
+    size_t threads;
+    size_t regions;
+    size_t stage_items;
+    struct pp_buckets buckets;
+    struct pp_zero_entry zero;
+    uint64_t size;
+    /* For each slice of a round: where each region's keys begin, then how many it deferred. */
+    uint32_t marks[];
+};
+
+static inline size_t pp_marks_per_slice(size_t regions)
+{
+    return 2 * regions + 1;
+}
+
+/* Up to `count` items from `begin` on. */
+static inline struct pp_batch pp_cut_batch(const struct pp_host_table *state, struct pp_batch batch,
+                                           size_t begin, size_t count)
+{
+    return (struct pp_batch){
+        batch.keys ? batch.keys + begin * state->key_bytes : NULL,
+        batch.values ? batch.values + begin * pp_staged_bytes(state->value_bytes) : NULL,
+        pp_min(count, batch.count - begin)};
+}
+
+/* See struct pp_table_ops. */
+parprim_status pp_host_table_update(parprim_table *table, const struct pp_table_batch *batch,
+                                    void *stream);
+parprim_status pp_host_table_erase(parprim_table *table, const void *keys, size_t count,
+                                   void *stream);
+
+#endif

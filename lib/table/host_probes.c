@@ -1,0 +1,385 @@
+/* The table's inner loops, with an instance for each width of key and value. A batch hashes and
+ * prefetches well ahead of the key that it works on, so many cache misses are under way at once. */
+#include "lib/table/host_probes.h"
+
+#include "lib/host/machine.h"
+
+/* What an instance is compiled for. */
+struct form {
+    size_t key_bytes;
+    size_t value_bytes;
+};
+
+PP_GENERIC size_t bucket_slots(struct form form)
+{
+    return PP_LINE_BYTES / (form.key_bytes + form.value_bytes);
+}
+
+PP_GENERIC uint64_t key_in(struct form form, const char *bucket, size_t slot)
+{
+    return pp_load(bucket, slot, form.key_bytes);
+}
+
+PP_GENERIC size_t value_offset(struct form form, size_t slot)
+{
+    return PP_LINE_BYTES - (bucket_slots(form) - slot) * form.value_bytes;
+}
+
+PP_GENERIC bool is_full(struct form form, const char *bucket)
+{
+    return key_in(form, bucket, bucket_slots(form) - 1) != 0;
+}
+
+/* The first slot that holds `key`, or the number of slots. No branch depends on which it is. */
+PP_GENERIC size_t slot_of(struct form form, const char *bucket, uint64_t key)
+{
+    const unsigned matches = pp_match_line(bucket, key, form.key_bytes, bucket_slots(form));
+    return (size_t)__builtin_ctz(matches | 1U << bucket_slots(form));
+}
+
+PP_GENERIC char *bucket_at(const struct pp_buckets *buckets, size_t index)
+{
+    return buckets->lines + index * PP_LINE_BYTES;
+}
+
+PP_GENERIC size_t after(const struct pp_buckets *buckets, size_t index)
+{
+    return index + 1 == buckets->count ? 0 : index + 1;
+}
+
+/* Every bit of the key reaches the high bits, which are the ones that are used. */
+PP_GENERIC uint64_t hash(const struct pp_buckets *buckets, uint64_t key)
+{
+    key ^= buckets->seed;
+    key = (key ^ key >> 32) * 0xBF58476D1CE4E5B9;
+    return (key ^ key >> 29) * 0x94D049BB133111EB;
+}
+
+PP_GENERIC size_t home_of(const struct pp_buckets *buckets, uint64_t key)
+{
+    return pp_scale(hash(buckets, key), buckets->count);
+}
+
+/* Fetches the home of the batch's key `index`, if there is one, and notes it in `homes`. */
+PP_GENERIC void look_ahead(struct form form, const struct pp_buckets *buckets,
+                           const struct pp_batch *batch, size_t index, size_t *homes)
+{
+    if (index >= batch->count)
+        return;
+    const size_t home = home_of(buckets, pp_load(batch->keys, index, form.key_bytes));
+    homes[index % PP_TABLE_KEYS_IN_FLIGHT] = home;
+    __builtin_prefetch(bucket_at(buckets, home), 0, 2);
+}
+
+PP_GENERIC void start_ahead(struct form form, const struct pp_buckets *buckets,
+                            const struct pp_batch *batch, size_t *homes)
+{
+    for (size_t i = 0; i < pp_min(batch->count, PP_TABLE_KEYS_IN_FLIGHT); i++)
+        look_ahead(form, buckets, batch, i, homes);
+}
+
+PP_GENERIC size_t next_home(struct form form, const struct pp_buckets *buckets,
+                            const struct pp_batch *batch, size_t index, size_t *homes)
+{
+    const size_t home = homes[index % PP_TABLE_KEYS_IN_FLIGHT];
+    look_ahead(form, buckets, batch, index + PP_TABLE_KEYS_IN_FLIGHT, homes);
+    return home;
+}
+
+enum outcome { FOUND, ABSENT, OUT_OF_REACH };
+
+struct probe {
+    enum outcome outcome;
+    size_t index; /* of the bucket that has the key, or else room for it */
+    size_t slot;
+};
+
+/* Looks for a key other than 0 in up to `reach` buckets, at least one. */
+PP_GENERIC struct probe search(struct form form, const struct pp_buckets *buckets, uint64_t key,
+                               size_t index, size_t reach)
+{
+    do {
+        const char *bucket = bucket_at(buckets, index);
+        const size_t slot = slot_of(form, bucket, key);
+        if (slot < bucket_slots(form))
+            return (struct probe){FOUND, index, slot};
+        if (!is_full(form, bucket))
+            return (struct probe){ABSENT, index, 0};
+        index = after(buckets, index);
+    } while (--reach);
+    return (struct probe){OUT_OF_REACH, 0, 0};
+}
+
+PP_GENERIC void find(struct form form, struct pp_buckets buckets, struct pp_batch batch,
+                     uint8_t *found)
+{
+    size_t homes[PP_TABLE_KEYS_IN_FLIGHT] = {0};
+    start_ahead(form, &buckets, &batch, homes);
+    for (size_t i = 0; i < batch.count; i++) {
+        const size_t home = next_home(form, &buckets, &batch, i, homes);
+        const uint64_t key = pp_load(batch.keys, i, form.key_bytes);
+        const void *value = NULL;
+        if (key != 0) {
+            const struct probe probe = search(form, &buckets, key, home, buckets.count);
+            if (probe.outcome == FOUND)
+                value = bucket_at(&buckets, probe.index) + value_offset(form, probe.slot);
+        } else if (buckets.zero->present) {
+            value = &buckets.zero->value;
+        }
+        if (value && batch.values)
+            pp_store(batch.values, i, form.value_bytes, pp_load(value, 0, form.value_bytes));
+        if (found)
+            found[i] = value != NULL;
+    }
+}
+
+PP_GENERIC uint64_t add_floats(uint64_t a, uint64_t b, size_t bytes)
+{
+    if (bytes == 4)
+        return pp_bits_of(pp_float_of((uint32_t)a) + pp_float_of((uint32_t)b));
+    return pp_bits_of_double(pp_double_of(a) + pp_double_of(b));
+}
+
+PP_GENERIC uint64_t combine(const struct pp_rule *rule, uint64_t old, uint64_t value, size_t bytes)
+{
+    if (rule->change == PP_ASSIGN)
+        return value;
+    if (rule->change == PP_ADD)
+        return old + value;
+    if (rule->change == PP_ADD_FLOAT)
+        return add_floats(old, value, bytes);
+    if (rule->change == PP_LEAST)
+        return (value ^ rule->flip) < (old ^ rule->flip) ? value : old;
+    const uint64_t rank = pp_float_rank(value, bytes, rule->infinity, rule->flip);
+    return rank < pp_float_rank(old, bytes, rule->infinity, rule->flip) ? value : old;
+}
+
+/* What an absent key starts with. `value` is as the batch has it. */
+PP_GENERIC uint64_t first_value(struct form form, const struct pp_rule *rule, uint64_t key,
+                                uint64_t value)
+{
+    if (rule->change == PP_ADD_FLOAT) /* the one identity that shows: 0 + -0 is +0 */
+        return add_floats(0, value, form.value_bytes);
+    if (rule->change == PP_KEEP) {
+        if (rule->new_flags)
+            rule->new_flags[value] = 1;
+        return pp_load(rule->values, value, form.value_bytes);
+    }
+    if (rule->change == PP_NUMBER) {
+        value = atomic_fetch_add_explicit(rule->next_id, 1, memory_order_relaxed);
+        pp_store(rule->keys_by_id, value, form.key_bytes, key);
+    }
+    return value;
+}
+
+/* This and erase() return false if the claim does not suffice; nothing has changed then. */
+PP_GENERIC bool upsert(struct form form, const struct pp_buckets *buckets,
+                       const struct pp_rule *rule, struct pp_claim *claim, uint64_t key,
+                       uint64_t value, size_t home, size_t reach)
+{
+    const size_t bytes = form.value_bytes;
+    struct probe probe = {ABSENT, home, 0};
+    if (key != 0)
+        probe = search(form, buckets, key, home, reach);
+    else if (buckets->zero->present)
+        probe.outcome = FOUND;
+    if (probe.outcome == OUT_OF_REACH)
+        return false;
+
+    char *bucket = bucket_at(buckets, probe.index);
+    if (probe.outcome == ABSENT) {
+        if (claim->room == 0) {
+            claim->overflowed |= claim->table_full;
+            return claim->table_full;
+        }
+        claim->room--;
+        if (key != 0) {
+            probe.slot = slot_of(form, bucket, 0);
+            pp_store(bucket, probe.slot, form.key_bytes, key);
+        } else {
+            buckets->zero->present = true;
+        }
+    }
+    void *cell = key ? (void *)(bucket + value_offset(form, probe.slot)) : &buckets->zero->value;
+    if (probe.outcome == ABSENT)
+        pp_store(cell, 0, bytes, first_value(form, rule, key, value));
+    else if (bytes > 0 && rule->change < PP_KEEP)
+        pp_store(cell, 0, bytes, combine(rule, pp_load(cell, 0, bytes), value, bytes));
+    return true;
+}
+
+PP_GENERIC void move_entry(struct form form, char *to, size_t to_slot, const char *from,
+                           size_t from_slot)
+{
+    const uint64_t value = pp_load(from + value_offset(form, from_slot), 0, form.value_bytes);
+    pp_store(to, to_slot, form.key_bytes, key_in(form, from, from_slot));
+    pp_store(to + value_offset(form, to_slot), 0, form.value_bytes, value);
+}
+
+PP_GENERIC size_t distance(const struct pp_buckets *buckets, size_t from, size_t to)
+{
+    return to >= from ? to - from : to + buckets->count - from;
+}
+
+/* Fills the hole with a later entry that probed past it, then that entry's hole, and so on. */
+PP_GENERIC void close_hole(struct form form, const struct pp_buckets *buckets, struct probe hole)
+{
+    size_t index = hole.index;
+    while (is_full(form, bucket_at(buckets, index)) && after(buckets, index) != hole.index) {
+        index = after(buckets, index);
+        const char *bucket = bucket_at(buckets, index);
+        const size_t gap = distance(buckets, hole.index, index);
+        const size_t used = slot_of(form, bucket, 0);
+        for (size_t slot = 0; slot < used; slot++) {
+            if (distance(buckets, home_of(buckets, key_in(form, bucket, slot)), index) < gap)
+                continue;
+            move_entry(form, bucket_at(buckets, hole.index), hole.slot, bucket, slot);
+            hole = (struct probe){FOUND, index, slot};
+            break;
+        }
+    }
+    char *bucket = bucket_at(buckets, hole.index);
+    const size_t last = slot_of(form, bucket, 0) - 1;
+    move_entry(form, bucket, hole.slot, bucket, last);
+    pp_store(bucket, last, form.key_bytes, 0);
+}
+
+PP_GENERIC bool erase(struct form form, const struct pp_buckets *buckets, struct pp_claim *claim,
+                      uint64_t key, size_t home, size_t reach)
+{
+    if (key == 0) {
+        claim->room += buckets->zero->present;
+        buckets->zero->present = false;
+        return true;
+    }
+    const struct probe probe = search(form, buckets, key, home, reach);
+    if (probe.outcome != FOUND)
+        return probe.outcome == ABSENT;
+    for (size_t index = probe.index; claim->end && is_full(form, bucket_at(buckets, index));)
+        if (++index == claim->end)
+            return false;
+    close_hole(form, buckets, probe);
+    claim->room++;
+    return true;
+}
+
+PP_GENERIC size_t change(struct form form, struct pp_buckets buckets, struct pp_rule rule,
+                         struct pp_batch batch, struct pp_claim *shared_claim, bool erasing)
+{
+    const size_t value_bytes = erasing ? 0 : pp_staged_bytes(form.value_bytes);
+    struct pp_claim claim = *shared_claim;
+    size_t deferred = 0;
+    size_t homes[PP_TABLE_KEYS_IN_FLIGHT] = {0};
+    start_ahead(form, &buckets, &batch, homes);
+    for (size_t i = 0; i < batch.count; i++) {
+        const size_t home = next_home(form, &buckets, &batch, i, homes);
+        const size_t reach = claim.end ? claim.end - home : buckets.count;
+        const uint64_t key = pp_load(batch.keys, i, form.key_bytes);
+        uint64_t value = rule.change == PP_KEEP ? i : 1;
+        if (batch.values)
+            value = pp_load(batch.values, i, value_bytes);
+        const bool done = erasing ? erase(form, &buckets, &claim, key, home, reach)
+                                  : upsert(form, &buckets, &rule, &claim, key, value, home, reach);
+        if (!done && claim.end) {
+            pp_store(batch.keys, deferred, form.key_bytes, key);
+            if (batch.values)
+                pp_store(batch.values, deferred, value_bytes, value);
+            deferred++;
+        }
+    }
+    *shared_claim = claim;
+    return deferred;
+}
+
+PP_GENERIC void stage(struct form form, struct pp_buckets buckets, struct pp_batch batch,
+                      size_t first, size_t regions, struct pp_batch to, uint32_t *bounds)
+{
+    uint32_t cursors[PP_TABLE_MAX_REGIONS] = {0};
+    for (size_t i = 0; i < batch.count; i++)
+        cursors[pp_scale(hash(&buckets, pp_load(batch.keys, i, form.key_bytes)), regions)]++;
+    bounds[0] = 0;
+    for (size_t region = 0; region < regions; region++) {
+        bounds[region + 1] = bounds[region] + cursors[region];
+        cursors[region] = bounds[region];
+    }
+    for (size_t i = 0; i < batch.count; i++) {
+        const uint64_t key = pp_load(batch.keys, i, form.key_bytes);
+        const size_t index = cursors[pp_scale(hash(&buckets, key), regions)]++;
+        pp_store(to.keys, index, form.key_bytes, key);
+        if (to.values)
+            pp_store(to.values, index, pp_staged_bytes(form.value_bytes),
+                     batch.values ? pp_load(batch.values, i, form.value_bytes) : first + i);
+    }
+}
+
+PP_GENERIC size_t next_listed(const struct pp_buckets *buckets, size_t index)
+{
+    index += buckets->stride;
+    return index < buckets->count ? index : index - buckets->count;
+}
+
+PP_GENERIC size_t list(struct form form, struct pp_buckets buckets, size_t index, size_t count,
+                       struct pp_batch to)
+{
+    size_t listed = 0;
+    size_t ahead = index;
+    for (size_t i = 0; i < PP_TABLE_KEYS_IN_FLIGHT; i++)
+        ahead = next_listed(&buckets, ahead);
+    for (; count > 0; count--) {
+        const char *bucket = bucket_at(&buckets, index);
+        __builtin_prefetch(bucket_at(&buckets, ahead), 0, 2);
+        index = next_listed(&buckets, index);
+        ahead = next_listed(&buckets, ahead);
+        const size_t used = slot_of(form, bucket, 0);
+        for (size_t slot = 0; listed + slot < to.count && slot < used; slot++) {
+            if (to.keys)
+                pp_store(to.keys, listed + slot, form.key_bytes, key_in(form, bucket, slot));
+            if (to.values)
+                pp_store(to.values, listed + slot, form.value_bytes,
+                         pp_load(bucket + value_offset(form, slot), 0, form.value_bytes));
+        }
+        listed += used;
+    }
+    return listed;
+}
+
+#define INSTANCE(name, ...)                                                                        \
+    static size_t change_##name(const struct pp_buckets *buckets, const struct pp_rule *rule,      \
+                                const struct pp_batch *batch, struct pp_claim *claim)              \
+    {                                                                                              \
+        if (rule->change == PP_ERASE)                                                              \
+            return change((struct form){__VA_ARGS__}, *buckets, *rule, *batch, claim, true);       \
+        return change((struct form){__VA_ARGS__}, *buckets, *rule, *batch, claim, false);          \
+    }                                                                                              \
+    static void find_##name(const struct pp_buckets *buckets, const struct pp_batch *batch,        \
+                            uint8_t *found)                                                        \
+    {                                                                                              \
+        find((struct form){__VA_ARGS__}, *buckets, *batch, found);                                 \
+    }                                                                                              \
+    static void stage_##name(const struct pp_buckets *buckets, const struct pp_batch *batch,       \
+                             size_t first, size_t regions, const struct pp_batch *to,              \
+                             uint32_t *bounds)                                                     \
+    {                                                                                              \
+        stage((struct form){__VA_ARGS__}, *buckets, *batch, first, regions, *to, bounds);          \
+    }                                                                                              \
+    static size_t list_##name(const struct pp_buckets *buckets, size_t first, size_t count,        \
+                              const struct pp_batch *to)                                           \
+    {                                                                                              \
+        return list((struct form){__VA_ARGS__}, *buckets, first, count, *to);                      \
+    }                                                                                              \
+    static const struct pp_table_probes name = {change_##name, find_##name, stage_##name,          \
+                                                list_##name};
+
+INSTANCE(probes_4_0, 4, 0)
+INSTANCE(probes_4_4, 4, 4)
+INSTANCE(probes_4_8, 4, 8)
+INSTANCE(probes_8_0, 8, 0)
+INSTANCE(probes_8_4, 8, 4)
+INSTANCE(probes_8_8, 8, 8)
+
+const struct pp_table_probes *pp_table_probes_for(size_t key_bytes, size_t value_bytes)
+{
+    static const struct pp_table_probes *const by_width[2][3] = {
+        {&probes_4_0, &probes_4_4, &probes_4_8}, {&probes_8_0, &probes_8_4, &probes_8_8}};
+    return by_width[key_bytes / 8][value_bytes / 4];
+}

@@ -1,0 +1,90 @@
+/* The inner loops of the CPU's hash table: linear probing over buckets of one cache line each.
+ *
+ * A bucket holds its keys, packed at the front, and then their values. Key 0 marks a free slot, so
+ * the entry with that key is kept aside. An entry lies in its home bucket or beyond full buckets
+ * only, and erasing moves entries back to keep it so: there are no tombstones. */
+#ifndef PP_TABLE_HOST_PROBES_H
+#define PP_TABLE_HOST_PROBES_H
+
+#include "lib/host/host.h"
+
+struct pp_buckets {
+    char *lines;
+    size_t count;  /* a multiple of the number of regions */
+    size_t stride; /* between the buckets in the order of listing */
+    uint64_t seed;
+    struct pp_zero_entry {
+        uint64_t value; /* its leading bytes */
+        bool present;
+    } * zero;
+};
+
+enum pp_change {
+    PP_ASSIGN,
+    PP_ADD,
+    PP_ADD_FLOAT,
+    PP_LEAST,
+    PP_LEAST_FLOAT,
+    PP_KEEP,
+    PP_NUMBER,
+    PP_ERASE
+};
+
+/* What a batch does to each of its keys. */
+struct pp_rule {
+    enum pp_change change;
+    uint64_t flip; /* this and `infinity` rank values for MIN and MAX */
+    uint64_t infinity;
+
+    /* For PP_KEEP, whose batch has no values, or once staged has positions in these arrays. */
+    const char *values;
+    uint8_t *new_flags; /* may be NULL */
+
+    /* For PP_NUMBER. */
+    atomic_size_t *next_id;
+    char *keys_by_id;
+};
+
+struct pp_batch {
+    char *keys;
+    char *values; /* NULL: each is 1, unless the rule is PP_KEEP */
+    size_t count;
+};
+
+/* A staged value has room for a position, even in a set. */
+PP_GENERIC size_t pp_staged_bytes(size_t value_bytes)
+{
+    return pp_max(value_bytes, sizeof(uint32_t));
+}
+
+/* One thread's right to change buckets. */
+struct pp_claim {
+    size_t end;      /* of its region; 0 for the whole table */
+    size_t room;     /* how many more keys it may add; erasing adds to it */
+    bool table_full; /* there is no more room to be had elsewhere */
+    bool overflowed;
+};
+
+struct pp_table_probes {
+    /* Applies the rule. With a claim on a region, it moves to the front of the batch what that
+     * claim does not suffice for, and returns how many. Otherwise it only reads the batch. */
+    size_t (*change)(const struct pp_buckets *buckets, const struct pp_rule *rule,
+                     const struct pp_batch *batch, struct pp_claim *claim);
+
+    /* The batch's values are the output. */
+    void (*find)(const struct pp_buckets *buckets, const struct pp_batch *batch, uint8_t *found);
+
+    /* Copies a batch in order of region, and gives the `regions` + 1 bounds. Without values, each
+     * key gets its position, counted from `first`. */
+    void (*stage)(const struct pp_buckets *buckets, const struct pp_batch *batch, size_t first,
+                  size_t regions, const struct pp_batch *to, uint32_t *bounds);
+
+    /* Counts the entries of `count` buckets, a stride apart, and writes as many as fit. Here the
+     * keys may be NULL too. */
+    size_t (*list)(const struct pp_buckets *buckets, size_t first, size_t count,
+                   const struct pp_batch *to);
+};
+
+const struct pp_table_probes *pp_table_probes_for(size_t key_bytes, size_t value_bytes);
+
+#endif

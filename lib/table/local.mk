@@ -1,0 +1,20 @@
+core_sources += \
+	lib/table/calls.c \
+	lib/table/hash/hash.c \
+	lib/table/hash/host.c \
+	lib/table/host.c \
+	lib/table/host_changes.c \
+	lib/table/host_probes.c \
+	lib/table/multimap.c \
+	lib/table/table.c \
+	lib/table/turns.c
+cuda_sources += \
+	lib/table/cuda.c \
+	lib/table/cuda_build.c \
+	lib/table/hash/cuda.c
+kernel_sources += \
+	kernels/table/hash/steps.cu \
+	kernels/table/pairs_32_32.cu \
+	kernels/table/pairs_32_64.cu \
+	kernels/table/pairs_64_32.cu \
+	kernels/table/pairs_64_64.cu

@@ -1,0 +1,325 @@
+/* The life cycle of tables: making, growing and destroying them. */
+#include "lib/table/table.h"
+
+#include "lib/core/types.h"
+#include "lib/core/workspace.h"
+#include "lib/table/multimap.h"
+
+enum { SLOT_FLAGS = PARPRIM_TABLE_DENSE | PARPRIM_TABLE_LEAN };
+
+static const struct pp_plan_kind table_kind = {"table", sizeof(parprim_table), .flags = 0};
+
+static const char *name_of(enum pp_table_kind kind)
+{
+    static const char *const names[] = {
+        [PP_MAP] = "a map, which takes insert, accumulate, tally, find and erase",
+        [PP_SET] = "a set, which takes insert, find and erase",
+        [PP_IDS] = "an id table, which takes number, find and keys_of",
+        [PP_MULTIMAP] = "a multimap, which takes insert, count_matches and matches"};
+    return names[kind];
+}
+
+parprim_status pp_table_enter(struct pp_call *call, parprim_table *table, unsigned kinds,
+                              enum pp_table_use use, void *stream)
+{
+    PP_REQUIRE_HANDLE(table, PP_TABLE_TAG);
+    if (!(table->spec.kind & kinds))
+        return pp_fail(PARPRIM_ERROR_ARGUMENT, "table is %s", name_of(table->spec.kind));
+    PP_TRY(pp_call_enter_stream(call, table->base.context, stream));
+    PP_TRY(pp_call_claim(call, "table", &table->base.claim, use == PP_READS));
+    pp_watch_stream(table->base.watch, &call->visit);
+    return PARPRIM_OK;
+}
+
+static parprim_status check_spec(const struct pp_table_spec *spec)
+{
+    const bool has_ids = spec->kind == PP_IDS;
+    PP_TRY(pp_check_hashed_type(spec->key));
+    PP_TRY(pp_check_type(has_ids ? "id" : "value", spec->value));
+    const struct pp_type_info *value = &pp_types[spec->value];
+    if (has_ids && spec->value != PARPRIM_U32 && spec->value != PARPRIM_U64)
+        return pp_fail(PARPRIM_ERROR_UNSUPPORTED, "id is %s, not U32 or U64", value->name);
+    if (value->bytes != 4 && value->bytes != 8)
+        return pp_fail(PARPRIM_ERROR_UNSUPPORTED, "value is %s; tables take 32- or 64-bit types",
+                       value->name);
+    PP_TRY(pp_check_count("capacity", spec->capacity));
+    if (has_ids && value->bytes == 4 && spec->capacity > UINT32_MAX)
+        return pp_fail(PARPRIM_ERROR_ARGUMENT, "capacity %zu needs U64 ids", spec->capacity);
+    return pp_check_flags(spec->flags, spec->kind == PP_MULTIMAP ? PARPRIM_INDEX_64 : SLOT_FLAGS);
+}
+
+static parprim_status plan_storage(parprim_table *table, const struct pp_table_spec *spec)
+{
+    const size_t load_percent = spec->flags & PARPRIM_TABLE_DENSE ? 90 : 50;
+    table->spec = *spec;
+    table->key_bytes = pp_types[spec->key].bytes;
+    table->value_bytes = spec->kind == PP_SET ? 0 : pp_types[spec->value].bytes;
+    table->slots = pp_divide_up(spec->capacity * 100, load_percent);
+    if (spec->kind == PP_MULTIMAP)
+        return pp_plan_multimap(table);
+    PP_TRY(table->base.context->backend->plan_table(table));
+    if (spec->kind != PP_IDS)
+        return PARPRIM_OK;
+    table->keys_by_id_at =
+        pp_add_part(&table->base.workspace_bytes, spec->capacity * table->key_bytes);
+    return pp_plan_inner_hash(&table->base, &table->id_steps);
+}
+
+static parprim_status make_empty(parprim_plan *plan, void *stream)
+{
+    parprim_table *table = (parprim_table *)plan;
+    return table->ops->clear(table, stream);
+}
+
+/* Within a call that has entered the context. The table lacks what a rehash keeps: its watch and
+ * its turns. */
+static parprim_status make(parprim_context *context, parprim_table **table,
+                           const struct pp_table_spec *spec)
+{
+    parprim_plan *plan = NULL;
+    PP_TRY(check_spec(spec));
+    PP_TRY(pp_plan_create(context, &plan, &table_kind, spec->capacity,
+                          spec->flags & PARPRIM_INDEX_64));
+    plan->tag = PP_TABLE_TAG;
+    plan->prepare_workspace = make_empty;
+    PP_TRY(pp_plan_finish(&plan, plan_storage((parprim_table *)plan, spec)));
+    *table = (parprim_table *)plan;
+    return PARPRIM_OK;
+}
+
+static parprim_status create(struct pp_call *call, parprim_context *context, parprim_table **table,
+                             struct pp_table_spec spec)
+{
+    PP_REQUIRE(table);
+    *table = NULL;
+    PP_TRY(pp_call_enter(call, context));
+    parprim_table *made = NULL;
+    PP_TRY(make(context, &made, &spec));
+    parprim_status status = pp_turns_create(context, &made->turns);
+    if (status == PARPRIM_OK)
+        status = pp_watch_open(context, &made->base.watch);
+    if (status == PARPRIM_OK) {
+        *table = made;
+    } else {
+        pp_turns_destroy(made->turns);
+        pp_plan_discard(&made->base);
+    }
+    return status;
+}
+
+parprim_status parprim_table_create(parprim_context *context, parprim_table **table,
+                                    parprim_type key, parprim_type value, size_t capacity,
+                                    unsigned flags)
+{
+    struct pp_call call = pp_call_begin(__func__);
+    const struct pp_table_spec spec = {PP_MAP, key, value, capacity, flags, 0};
+    return pp_call_end(&call, create(&call, context, table, spec));
+}
+
+parprim_status parprim_table_create_set(parprim_context *context, parprim_table **table,
+                                        parprim_type key, size_t capacity, unsigned flags)
+{
+    struct pp_call call = pp_call_begin(__func__);
+    const struct pp_table_spec spec = {PP_SET, key, PARPRIM_U32, capacity, flags, 0};
+    return pp_call_end(&call, create(&call, context, table, spec));
+}
+
+parprim_status parprim_table_create_ids(parprim_context *context, parprim_table **table,
+                                        parprim_type key, parprim_type id, size_t capacity,
+                                        unsigned flags)
+{
+    struct pp_call call = pp_call_begin(__func__);
+    const struct pp_table_spec spec = {PP_IDS, key, id, capacity, flags, 0};
+    return pp_call_end(&call, create(&call, context, table, spec));
+}
+
+parprim_status parprim_table_create_multimap(parprim_context *context, parprim_table **table,
+                                             parprim_type key, parprim_type value, size_t capacity,
+                                             unsigned flags)
+{
+    struct pp_call call = pp_call_begin(__func__);
+    const struct pp_table_spec spec = {PP_MULTIMAP, key, value, capacity, flags, 0};
+    return pp_call_end(&call, create(&call, context, table, spec));
+}
+
+parprim_status parprim_table_destroy(parprim_table *table)
+{
+    struct pp_call call = pp_call_begin(__func__);
+    parprim_status status = table ? pp_check_tag("table", table, PP_TABLE_TAG) : PARPRIM_OK;
+    if (table && status == PARPRIM_OK) {
+        pp_turns_destroy(table->turns);
+        status = pp_plan_destroy(&table->base);
+    }
+    return pp_call_end(&call, status);
+}
+
+static parprim_status get_bytes(const parprim_table *table, size_t *bytes)
+{
+    PP_REQUIRE_HANDLE(table, PP_TABLE_TAG);
+    PP_REQUIRE(bytes);
+    *bytes = table->base.workspace_bytes;
+    return PARPRIM_OK;
+}
+
+parprim_status parprim_table_bytes(const parprim_table *table, size_t *bytes)
+{
+    struct pp_call call = pp_call_begin(__func__);
+    return pp_call_end(&call, get_bytes(table, bytes));
+}
+
+static parprim_status get_capacity(const parprim_table *table, size_t *capacity)
+{
+    PP_REQUIRE_HANDLE(table, PP_TABLE_TAG);
+    PP_REQUIRE(capacity);
+    *capacity = table->spec.capacity;
+    return PARPRIM_OK;
+}
+
+parprim_status parprim_table_capacity(const parprim_table *table, size_t *capacity)
+{
+    struct pp_call call = pp_call_begin(__func__);
+    return pp_call_end(&call, get_capacity(table, capacity));
+}
+
+static parprim_status set_count_source(struct pp_call *call, parprim_table *table,
+                                       const uint64_t *source)
+{
+    PP_REQUIRE_HANDLE(table, PP_TABLE_TAG);
+    return pp_plan_set_count_source(call, &table->base, source);
+}
+
+parprim_status parprim_table_set_count_source(parprim_table *table, const uint64_t *source)
+{
+    struct pp_call call = pp_call_begin(__func__);
+    return pp_call_end(&call, set_count_source(&call, table, source));
+}
+
+static parprim_status read_size(const struct pp_call *call, const parprim_table *table,
+                                size_t *size, void *stream)
+{
+    const struct pp_backend *backend = table->base.context->backend;
+    uint64_t word = 0;
+    PP_TRY(pp_call_check_wait(call));
+    PP_TRY(backend->copy(&word, table->ops->size_word(table), sizeof word, stream));
+    PP_TRY(backend->stream_synchronize(stream));
+    *size = word;
+    return PARPRIM_OK;
+}
+
+static parprim_status get_size(struct pp_call *call, parprim_table *table, size_t *size,
+                               void *stream)
+{
+    PP_TRY(pp_table_enter(call, table, PP_ANY_TABLE, PP_READS, stream));
+    PP_REQUIRE(size);
+    PP_TRY(read_size(call, table, size, stream));
+    if (pp_watch_check_after_wait(table->base.watch, &call->visit) == PARPRIM_OK)
+        return PARPRIM_OK;
+    pp_watch_forget_overflow(table->base.watch);
+    return pp_fail(PARPRIM_ERROR_FULL,
+                   "table was given more %s than its capacity of %zu, and may have left some out",
+                   table->spec.kind == PP_MULTIMAP ? "pairs" : "distinct keys",
+                   table->spec.capacity);
+}
+
+parprim_status parprim_table_size(parprim_table *table, size_t *size, void *stream)
+{
+    struct pp_call call = pp_call_begin(__func__);
+    return pp_call_end(&call, get_size(&call, table, size, stream));
+}
+
+parprim_status pp_table_run_on_ids(const parprim_table *table, struct pp_hash_arguments *step,
+                                   void *stream)
+{
+    step->key_bytes = table->key_bytes;
+    step->value_bytes = table->value_bytes;
+    step->ids = (struct pp_id_view){pp_part(table->base.workspace, table->keys_by_id_at),
+                                    table->ops->size_word(table), table->spec.capacity};
+    return table->id_steps->run(table->id_steps, step, step->count.limit, stream);
+}
+
+static parprim_status copy_entries(parprim_table *to, parprim_table *from, size_t size,
+                                   struct pp_block *scratch, void *stream)
+{
+    size_t bytes = 0;
+    pp_add_part(&bytes, size * from->key_bytes);
+    const size_t values_at = pp_add_part(&bytes, size * from->value_bytes);
+    PP_TRY(pp_block_acquire(from->base.context, scratch, bytes, PARPRIM_MEMORY_DEVICE));
+    void *keys = scratch->pointer;
+    void *values = from->value_bytes ? pp_part(keys, values_at) : NULL;
+
+    const struct pp_table_batch batch = {PP_RULE_ASSIGN, .keys = keys, values, .count = size};
+    PP_TRY(from->ops->entries(from, keys, values, NULL, size, stream));
+    PP_TRY(to->ops->update(to, &batch, stream));
+    struct pp_hash_arguments step = {PP_STEP_FILE_KEYS, .keys = keys, values, .count.limit = size};
+    if (to->spec.kind == PP_IDS)
+        PP_TRY(pp_table_run_on_ids(to, &step, stream));
+    return to->base.context->backend->stream_synchronize(stream);
+}
+
+/* Leaves in `other` all that `table` no longer needs. */
+static void take_storage(parprim_table *table, parprim_table *other)
+{
+    const parprim_table old = *table;
+    other->base.count_source = old.base.count_source;
+    other->base.claim = old.base.claim;
+    other->base.watch = old.base.watch;
+    other->turns = old.turns;
+    *table = *other;
+    *other = old;
+    other->base.watch = NULL;
+}
+
+/* The table changes only once its successor is complete. An overfilled one may hold more keys than
+ * it was asked to, and keeps them. */
+static parprim_status rebuild(const struct pp_call *call, parprim_table *table, size_t capacity,
+                              uint64_t seed, void *stream)
+{
+    size_t size = 0;
+    PP_TRY(read_size(call, table, &size, stream));
+    if (capacity < pp_min(size, table->spec.capacity))
+        return pp_fail(PARPRIM_ERROR_ARGUMENT, "capacity %zu is less than the table's size, %zu",
+                       capacity, size);
+    struct pp_table_spec spec = table->spec;
+    spec.capacity = pp_max(capacity, size);
+    spec.seed = seed;
+
+    parprim_table *other = NULL;
+    struct pp_block scratch = {0};
+    PP_TRY(make(table->base.context, &other, &spec));
+    const parprim_status status =
+        size ? copy_entries(other, table, size, &scratch, stream) : PARPRIM_OK;
+    if (status == PARPRIM_OK)
+        take_storage(table, other);
+    pp_block_release(table->base.context, &scratch);
+    pp_plan_discard(&other->base);
+    return status;
+}
+
+static parprim_status reserve(struct pp_call *call, parprim_table *table, size_t capacity,
+                              void *stream)
+{
+    PP_TRY(pp_table_enter(call, table, PP_ANY_TABLE, PP_CHANGES, stream));
+    return capacity > table->spec.capacity
+               ? rebuild(call, table, capacity, table->spec.seed, stream)
+               : PARPRIM_OK;
+}
+
+parprim_status parprim_table_reserve(parprim_table *table, size_t capacity, void *stream)
+{
+    struct pp_call call = pp_call_begin(__func__);
+    return pp_call_end(&call, reserve(&call, table, capacity, stream));
+}
+
+static parprim_status rehash(struct pp_call *call, parprim_table *table, size_t capacity,
+                             uint64_t seed, void *stream)
+{
+    PP_TRY(pp_table_enter(call, table, PP_ANY_TABLE, PP_CHANGES, stream));
+    return rebuild(call, table, capacity, seed, stream);
+}
+
+parprim_status parprim_table_rehash(parprim_table *table, size_t capacity, uint64_t seed,
+                                    void *stream)
+{
+    struct pp_call call = pp_call_begin(__func__);
+    return pp_call_end(&call, rehash(&call, table, capacity, seed, stream));
+}

@@ -1,0 +1,108 @@
+/* The text family on the GPU: the launches between its sorts. */
+#include "lib/core/sizes.h"
+#include "lib/cuda/kernel.h"
+#include "lib/cuda/primitives.h"
+
+#include <stdio.h>
+
+enum { BLOCK_WARPS = PP_TEXT_THREADS / 32 };
+
+static parprim_status load(parprim_plan *plan, unsigned step, const void *address)
+{
+    struct pp_kernel *kernels = plan->strategy;
+    return pp_kernel_load(&kernels[step], pp_gpu_of(plan->context), address, PP_TEXT_THREADS, 0);
+}
+
+static size_t blocks_for(size_t count, size_t most)
+{
+    return pp_clamp(pp_divide_up(count, PP_TEXT_THREADS), 1, most);
+}
+
+static parprim_status launch(const parprim_plan *plan, unsigned step, size_t count, void *arguments,
+                             void *stream)
+{
+    const struct pp_kernel *kernel = (const struct pp_kernel *)plan->strategy + step;
+    const size_t blocks = blocks_for(count, PP_TEXT_WAVES * (size_t)kernel->resident_blocks);
+    return pp_kernel_launch(kernel, blocks, arguments, stream);
+}
+
+/* Their parts are equal, so all run at once. */
+static size_t regrouping_blocks(const struct pp_kernel *kernels, size_t count)
+{
+    const size_t resident = pp_min(kernels[PP_SUFFIX_TALLY].resident_blocks,
+                                   kernels[PP_SUFFIX_REGROUP].resident_blocks);
+    return blocks_for(count, pp_min(resident, PP_SUFFIX_MAX_BLOCKS));
+}
+
+static parprim_status run_suffix_step(const struct pp_suffix_plan *plan, enum pp_suffix_step step,
+                                      struct pp_suffix_arguments *state, void *stream)
+{
+    const struct pp_kernel *kernels = plan->text.base.strategy;
+    const size_t count = state->count.limit;
+    if (step == PP_SUFFIX_TALLY || step == PP_SUFFIX_REGROUP)
+        return pp_kernel_launch(&kernels[step], regrouping_blocks(kernels, count), state, stream);
+    return launch(&plan->text.base, step, count, state, stream);
+}
+
+parprim_status pp_cuda_plan_suffixes(struct pp_suffix_plan *plan)
+{
+    parprim_plan *base = &plan->text.base;
+    PP_TRY(pp_new_strategy(&base->strategy, PP_SUFFIX_STEPS * sizeof(struct pp_kernel)));
+    for (enum pp_suffix_step step = 0; step < PP_SUFFIX_STEPS; step++)
+        PP_TRY(load(base, step, pp_suffix_kernel(step)));
+    plan->tallies = regrouping_blocks(base->strategy, base->max_count) * (1 + BLOCK_WARPS);
+    plan->run = run_suffix_step;
+    (void)snprintf(base->description, sizeof base->description,
+                   "%s on the GPU: prefix doubling of the suffixes that still tie",
+                   base->kind->name);
+    return PARPRIM_OK;
+}
+
+static parprim_status run_inverse_step(const parprim_plan *plan, enum pp_inverse_step step,
+                                       struct pp_inverse_arguments *state, void *stream)
+{
+    return launch(plan, step, state->count.limit, state, stream);
+}
+
+parprim_status pp_cuda_plan_inverse_bwt(struct pp_inverse_bwt_plan *plan)
+{
+    parprim_plan *base = &plan->text.base;
+    PP_TRY(pp_new_strategy(&base->strategy, PP_INVERSE_STEPS * sizeof(struct pp_kernel)));
+    for (enum pp_inverse_step step = 0; step < PP_INVERSE_STEPS; step++)
+        PP_TRY(load(base, step, pp_inverse_kernel(step)));
+    plan->run = run_inverse_step;
+    (void)snprintf(base->description, sizeof base->description,
+                   "inverse BWT on the GPU: a sort of the bytes, then a list ranking");
+    return PARPRIM_OK;
+}
+
+static parprim_status make_keys(const parprim_plan *plan, struct pp_string_arguments *state,
+                                void *stream)
+{
+    return launch(plan, PP_STRING_MAKE_KEYS, state->count.limit, state, stream);
+}
+
+static parprim_status sort_ties(const parprim_plan *plan, struct pp_string_arguments *state,
+                                void *stream)
+{
+    const size_t count = state->count.limit;
+    PP_TRY(launch(plan, PP_STRING_FIND_TIES, count, state, stream));
+    for (state->level = 0; (size_t)1 << state->level < count; state->level++)
+        PP_TRY(launch(plan, PP_STRING_MERGE, count, state, stream));
+    return PARPRIM_OK;
+}
+
+parprim_status pp_cuda_plan_strings(struct pp_string_plan *plan)
+{
+    parprim_plan *base = &plan->text.base;
+    PP_TRY(pp_new_strategy(&base->strategy, PP_STRING_STEPS * sizeof(struct pp_kernel)));
+    for (enum pp_string_step step = 0; step < PP_STRING_STEPS; step++)
+        PP_TRY(load(base, step, pp_string_kernel(step)));
+    plan->stores_tie_lengths = true;
+    plan->make_keys = make_keys;
+    plan->sort_ties = sort_ties;
+    (void)snprintf(base->description, sizeof base->description,
+                   "string sort on the GPU: by the first %d bytes, then merges within each tie",
+                   PP_WINDOW_BYTES);
+    return PARPRIM_OK;
+}

@@ -1,0 +1,57 @@
+/* The plans of the text family, as the back ends see them. Each is built round a sort of pairs. */
+#ifndef PP_TEXT_TEXT_H
+#define PP_TEXT_TEXT_H
+
+#include "kernels/text/inverse_bwt.h"
+#include "kernels/text/strings.h"
+#include "kernels/text/suffixes.h"
+#include "lib/sort/sorter.h"
+
+/* Its sort is in place, of keys that carry starts. */
+struct pp_text_plan {
+    parprim_plan base;
+    struct pp_sorter *sorter;
+    size_t scratch_at; /* in the workspace: the sort's, and between sorts the plan's */
+};
+
+struct pp_suffix_plan {
+    struct pp_text_plan text;
+    size_t starts_at, ranks_at, counts_at, tallies_at, array_at; /* the keys come first */
+
+    /* Set by the back end. Only PP_SUFFIX_TRANSFORM may have a count whose limit is 0. */
+    size_t tallies;
+    parprim_status (*run)(const struct pp_suffix_plan *plan, enum pp_suffix_step step,
+                          struct pp_suffix_arguments *state, void *stream);
+};
+
+struct pp_inverse_bwt_plan {
+    struct pp_text_plan text;
+    struct pp_list_plan *list;
+    size_t ranks_at, list_fault_at; /* the links come first */
+
+    /* Set by the back end. The count's limit is never 0. */
+    parprim_status (*run)(const parprim_plan *plan, enum pp_inverse_step step,
+                          struct pp_inverse_arguments *state, void *stream);
+};
+
+typedef parprim_status pp_string_work(const parprim_plan *plan, struct pp_string_arguments *state,
+                                      void *stream);
+
+struct pp_string_plan {
+    struct pp_text_plan text;
+    uint32_t unit_bytes;
+    size_t tied_at[2], tie_lengths_at; /* the keys come first */
+
+    /* Set by the back end. The count's limit is never 0. */
+    bool stores_tie_lengths;
+    pp_string_work *make_keys, *sort_ties;
+};
+
+/* Also checks `max_count`. */
+parprim_status pp_text_plan_sort(struct pp_text_plan *plan, parprim_type key);
+
+/* NULL `starts_in` stands for the keys' positions. */
+parprim_status pp_text_sort(const struct pp_text_plan *plan, void *keys, uint32_t *starts_out,
+                            const uint32_t *starts_in, struct pp_count count, void *stream);
+
+#endif
