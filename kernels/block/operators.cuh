@@ -2,24 +2,26 @@
 #pragma once
 
 #include "kernels/block/order.cuh"
-#include "kernels/scan/scan.h"
 #include "lib/items/floats.h"
+#include "lib/items/operators.h"
+
+#include <parprim/base.h>
 
 namespace pp::scan
 {
 
 // Narrow integers are summed in 32 bits; what spills above their width is dropped on the way out.
-template <class ItemBits, pp_scan_operator Op>
+template <class ItemBits, pp_operator Op>
 struct IntegerOperator {
     using Bits = ItemBits;
     using Sum = Code<Bits>;
     static constexpr bool EXACT = true;
-    static constexpr bool CODED = Op == PP_SCAN_GREATEST || Op == PP_SCAN_OR;
-    static constexpr bool TAKES_FLOATS = Op == PP_SCAN_GREATEST;
+    static constexpr bool CODED = Op == PP_OP_GREATEST || Op == PP_OP_OR;
+    static constexpr bool TAKES_FLOATS = Op == PP_OP_GREATEST;
 
     PP_DEVICE static Sum neutral()
     {
-        return Op == PP_SCAN_PRODUCT;
+        return Op == PP_OP_PRODUCT;
     }
 
     PP_DEVICE static Sum widen(Code<Bits> bits)
@@ -34,15 +36,15 @@ struct IntegerOperator {
 
     PP_DEVICE Sum operator()(Sum a, Sum b) const
     {
-        return Op == PP_SCAN_SUM        ? a + b
-               : Op == PP_SCAN_PRODUCT  ? a * b
-               : Op == PP_SCAN_GREATEST ? max(a, b)
-               : Op == PP_SCAN_OR       ? a | b
-                                        : a ^ b;
+        return Op == PP_OP_SUM        ? a + b
+               : Op == PP_OP_PRODUCT  ? a * b
+               : Op == PP_OP_GREATEST ? max(a, b)
+               : Op == PP_OP_OR       ? a | b
+                                      : a ^ b;
     }
 };
 
-template <parprim_type Type, pp_scan_operator Op>
+template <parprim_type Type, pp_operator Op>
 struct FloatOperator {
     using Bits = std::conditional_t<Type == PARPRIM_F64, u64,
                                     std::conditional_t<Type == PARPRIM_F32, u32, u16>>;
@@ -53,7 +55,7 @@ struct FloatOperator {
 
     PP_DEVICE static Sum neutral()
     {
-        return Op == PP_SCAN_SUM ? Sum(-0.0) : Sum(1);
+        return Op == PP_OP_SUM ? Sum(-0.0) : Sum(1);
     }
 
     PP_DEVICE static Sum widen(Code<Bits> bits)
@@ -82,7 +84,7 @@ struct FloatOperator {
 
     PP_DEVICE Sum operator()(Sum a, Sum b) const
     {
-        return Op == PP_SCAN_SUM ? a + b : a * b;
+        return Op == PP_OP_SUM ? a + b : a * b;
     }
 };
 

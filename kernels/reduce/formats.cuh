@@ -14,11 +14,11 @@ using scan::FloatOperator;
 using scan::Group;
 using scan::IntegerOperator;
 
-template <class Op, pp_scan_operator Which>
+template <class Op, pp_operator Which>
 constexpr bool IS = std::is_same_v<Op, IntegerOperator<typename Op::Bits, Which>>;
 
 template <parprim_type Type>
-using Float = FloatOperator<Type, PP_SCAN_SUM>;
+using Float = FloatOperator<Type, PP_OP_SUM>;
 
 template <class Op, class ItemBits>
 struct IntegerReader {
@@ -28,7 +28,7 @@ struct IntegerReader {
 
     PP_DEVICE Sum operator()(Code<Bits> bits) const
     {
-        if constexpr (IS<Op, PP_SCAN_SUM> && sizeof(Bits) < sizeof(Sum))
+        if constexpr (IS<Op, PP_OP_SUM> && sizeof(Bits) < sizeof(Sum))
             return Sum(bits ^ format.sign) - format.sign;
         else
             return Op::CODED ? bits ^ Sum(format.order.flip) : bits;
@@ -71,10 +71,10 @@ PP_DEVICE void with_integer_reader(const pp_reduce_format &format, Body body)
 {
     constexpr bool WIDE = sizeof(typename Op::Sum) == 8;
     if constexpr (WIDE) {
-        if (!IS<Op, PP_SCAN_SUM> || format.bytes == 8)
+        if (!IS<Op, PP_OP_SUM> || format.bytes == 8)
             return body(IntegerReader<Op, u64>{format});
     }
-    if constexpr (!WIDE || IS<Op, PP_SCAN_SUM>) {
+    if constexpr (!WIDE || IS<Op, PP_OP_SUM>) {
         if (format.bytes == 4)
             body(IntegerReader<Op, u32>{format});
         else if (format.bytes == 2)
@@ -129,7 +129,7 @@ PP_DEVICE typename Op::Bits bits_of_total(const pp_reduce_format &format, typena
     Bits bits = Op::narrow(total);
     if constexpr (Op::CODED)
         with_codec<Bits>(format.order, [&](auto codec) { bits = codec.decode(bits); });
-    if constexpr (sizeof(Bits) == 4 && (!Op::EXACT || IS<Op, PP_SCAN_GREATEST>)) {
+    if constexpr (sizeof(Bits) == 4 && (!Op::EXACT || IS<Op, PP_OP_GREATEST>)) {
         if (format.type == PARPRIM_F16)
             bits = Float<PARPRIM_F16>::narrow(__uint_as_float(bits));
         else if (format.type == PARPRIM_BF16)
@@ -148,19 +148,19 @@ PP_DEVICE void store_total(const pp_reduce_output &out, u64 at, typename Op::Sum
 template <class Op>
 PP_DEVICE typename Op::Sum total_of_nothing(const pp_reduce_format &format)
 {
-    return Op::neutral() + (IS<Op, PP_SCAN_GREATEST> ? format.empty_code : 0);
+    return Op::neutral() + (IS<Op, PP_OP_GREATEST> ? format.empty_code : 0);
 }
 
 template <class Bits, parprim_type Type, class Pick>
 const void *kernel_of_width(pp_reduce_instance instance, Pick pick)
 {
     if (instance.rounds)
-        return instance.op == PP_SCAN_SUM ? pick(FloatOperator<Type, PP_SCAN_SUM>())
-                                          : pick(FloatOperator<Type, PP_SCAN_PRODUCT>());
+        return instance.op == PP_OP_SUM ? pick(FloatOperator<Type, PP_OP_SUM>())
+                                        : pick(FloatOperator<Type, PP_OP_PRODUCT>());
     const void *const kernels[] = {
-        pick(IntegerOperator<Bits, PP_SCAN_SUM>()), pick(IntegerOperator<Bits, PP_SCAN_PRODUCT>()),
-        pick(IntegerOperator<Bits, PP_SCAN_GREATEST>()), pick(IntegerOperator<Bits, PP_SCAN_OR>()),
-        pick(IntegerOperator<Bits, PP_SCAN_XOR>())};
+        pick(IntegerOperator<Bits, PP_OP_SUM>()), pick(IntegerOperator<Bits, PP_OP_PRODUCT>()),
+        pick(IntegerOperator<Bits, PP_OP_GREATEST>()), pick(IntegerOperator<Bits, PP_OP_OR>()),
+        pick(IntegerOperator<Bits, PP_OP_XOR>())};
     return kernels[instance.op];
 }
 

@@ -73,7 +73,7 @@ struct pp_reduce_segments_arguments {
 
 /* What an instance is compiled for. MIN and MAX of floats combine integer codes. */
 struct pp_reduce_instance {
-    enum pp_scan_operator op;
+    enum pp_operator op;
     unsigned total_bytes;
     bool rounds;
 };

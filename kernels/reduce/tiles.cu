@@ -115,7 +115,7 @@ template <class Word>
 __global__ void __launch_bounds__(PP_REDUCE_LOCATE_THREADS)
     locate_extreme(const pp_reduce_locate_arguments arguments)
 {
-    using Op = IntegerOperator<Word, PP_SCAN_GREATEST>;
+    using Op = IntegerOperator<Word, PP_OP_GREATEST>;
     __shared__ Candidate<Word> candidates[PP_REDUCE_LOCATE_THREADS];
 
     const Word infinity = Word(arguments.in.format.order.infinity);

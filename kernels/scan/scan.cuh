@@ -173,23 +173,23 @@ __global__ void __launch_bounds__(PP_SCAN_THREADS, PP_SCAN_BLOCKS_PER_SM)
 }
 
 template <class Bits>
-const void *integer_kernel(pp_scan_operator op)
+const void *integer_kernel(pp_operator op)
 {
     const void *const kernels[] = {
-        address_of(scan_tiles<IntegerOperator<Bits, PP_SCAN_SUM>>),
-        address_of(scan_tiles<IntegerOperator<Bits, PP_SCAN_PRODUCT>>),
-        address_of(scan_tiles<IntegerOperator<Bits, PP_SCAN_GREATEST>>),
-        address_of(scan_tiles<IntegerOperator<Bits, PP_SCAN_OR>>),
-        address_of(scan_tiles<IntegerOperator<Bits, PP_SCAN_XOR>>),
+        address_of(scan_tiles<IntegerOperator<Bits, PP_OP_SUM>>),
+        address_of(scan_tiles<IntegerOperator<Bits, PP_OP_PRODUCT>>),
+        address_of(scan_tiles<IntegerOperator<Bits, PP_OP_GREATEST>>),
+        address_of(scan_tiles<IntegerOperator<Bits, PP_OP_OR>>),
+        address_of(scan_tiles<IntegerOperator<Bits, PP_OP_XOR>>),
     };
     return kernels[op];
 }
 
 template <parprim_type Type>
-const void *float_kernel(pp_scan_operator op)
+const void *float_kernel(pp_operator op)
 {
-    return op == PP_SCAN_SUM ? address_of(scan_tiles<FloatOperator<Type, PP_SCAN_SUM>>)
-                             : address_of(scan_tiles<FloatOperator<Type, PP_SCAN_PRODUCT>>);
+    return op == PP_OP_SUM ? address_of(scan_tiles<FloatOperator<Type, PP_OP_SUM>>)
+                           : address_of(scan_tiles<FloatOperator<Type, PP_OP_PRODUCT>>);
 }
 
 } // namespace pp::scan

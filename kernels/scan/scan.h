@@ -5,6 +5,7 @@
 #include "kernels/scan/bracketing.h"
 #include "kernels/scan/tuning.h"
 #include "lib/items/interface.h"
+#include "lib/items/operators.h"
 
 #include <parprim/base.h>
 
@@ -31,19 +32,16 @@ struct pp_scan_arguments {
     const void *initial;   /* may be NULL */
     void *total_out;       /* likewise */
     pp_u64 identity;       /* the bits of an exclusive scan's first output */
-    struct pp_order order; /* for PP_SCAN_GREATEST and PP_SCAN_OR */
+    struct pp_order order; /* for PP_OP_GREATEST and PP_OP_OR */
 };
 
-/* Operators on bits. With an order, GREATEST is every MIN and MAX, and OR is also AND. */
-enum pp_scan_operator { PP_SCAN_SUM, PP_SCAN_PRODUCT, PP_SCAN_GREATEST, PP_SCAN_OR, PP_SCAN_XOR };
-
 /* Each is a module of its own, so a plan loads no other width. */
-PP_EXTERN_C const void *pp_scan_integer_8(enum pp_scan_operator op);
-PP_EXTERN_C const void *pp_scan_integer_16(enum pp_scan_operator op);
-PP_EXTERN_C const void *pp_scan_integer_32(enum pp_scan_operator op);
-PP_EXTERN_C const void *pp_scan_integer_64(enum pp_scan_operator op);
-PP_EXTERN_C const void *pp_scan_float_16(parprim_type type, enum pp_scan_operator op);
-PP_EXTERN_C const void *pp_scan_float_32(enum pp_scan_operator op);
-PP_EXTERN_C const void *pp_scan_float_64(enum pp_scan_operator op);
+PP_EXTERN_C const void *pp_scan_integer_8(enum pp_operator op);
+PP_EXTERN_C const void *pp_scan_integer_16(enum pp_operator op);
+PP_EXTERN_C const void *pp_scan_integer_32(enum pp_operator op);
+PP_EXTERN_C const void *pp_scan_integer_64(enum pp_operator op);
+PP_EXTERN_C const void *pp_scan_float_16(parprim_type type, enum pp_operator op);
+PP_EXTERN_C const void *pp_scan_float_32(enum pp_operator op);
+PP_EXTERN_C const void *pp_scan_float_64(enum pp_operator op);
 
 #endif

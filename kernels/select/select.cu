@@ -14,8 +14,8 @@ namespace pp::selection
 {
 
 using scan::Turn;
-using CountLookBack = scan::LookBack<scan::IntegerOperator<u64, PP_SCAN_SUM>>;
-using HeadLookBack = scan::LookBack<scan::IntegerOperator<u64, PP_SCAN_GREATEST>>;
+using CountLookBack = scan::LookBack<scan::IntegerOperator<u64, PP_OP_SUM>>;
+using HeadLookBack = scan::LookBack<scan::IntegerOperator<u64, PP_OP_GREATEST>>;
 
 // The tiles in the order of their turns. They are cut from the first item in both directions, which
 // keeps them aligned. No items make one empty tile, which writes the count.

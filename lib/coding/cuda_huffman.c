@@ -1,8 +1,9 @@
 /* Huffman coding on the GPU: a histogram, then launches that make the code, measure and pack. */
 #include "kernels/coding/coding.h"
+#include "lib/coding/coding.h"
 #include "lib/cuda/kernel.h"
 #include "lib/cuda/limits.h"
-#include "lib/cuda/primitives.h"
+#include "lib/histogram/inner.h"
 
 #include <stdio.h>
 

@@ -1,8 +1,8 @@
 /* Move-to-front on the GPU: two launches find each chunk's starting list, and one encodes. */
 #include "kernels/coding/coding.h"
+#include "lib/coding/coding.h"
 #include "lib/cuda/kernel.h"
 #include "lib/cuda/limits.h"
-#include "lib/cuda/primitives.h"
 
 #include <stdio.h>
 

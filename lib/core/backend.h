@@ -6,30 +6,7 @@
 #ifndef PP_CORE_BACKEND_H
 #define PP_CORE_BACKEND_H
 
-#include <parprim.h>
-#include <stdbool.h>
-
-struct pp_csr_plan;
-struct pp_elementwise_plan;
-struct pp_hash_plan;
-struct pp_histogram_plan;
-struct pp_huffman_plan;
-struct pp_inverse_bwt_plan;
-struct pp_list_plan;
-struct pp_merge_plan;
-struct pp_move_to_front_plan;
-struct pp_permute_plan;
-struct pp_random_plan;
-struct pp_reduce_plan;
-struct pp_scan_plan;
-struct pp_search_plan;
-struct pp_segmented_scan_plan;
-struct pp_select_plan;
-struct pp_sort_plan;
-struct pp_string_plan;
-struct pp_suffix_plan;
-struct pp_top_k_plan;
-struct pp_tridiagonal_plan;
+#include "lib/core/planners.h"
 
 enum {
     PP_ALIGNMENT = 256, /* of every allocation */
@@ -97,29 +74,8 @@ struct pp_backend {
     parprim_status (*event_synchronize)(void *event);
     parprim_status (*event_elapsed)(void *start, void *end, double *seconds);
 
-    /* One planner per primitive. Each fills in what its struct leaves to the back end. */
-    parprim_status (*plan_csr)(struct pp_csr_plan *plan);
-    parprim_status (*plan_elementwise)(struct pp_elementwise_plan *plan);
-    parprim_status (*plan_hash)(struct pp_hash_plan *plan);
-    parprim_status (*plan_histogram)(struct pp_histogram_plan *plan);
-    parprim_status (*plan_huffman)(struct pp_huffman_plan *plan);
-    parprim_status (*plan_inverse_bwt)(struct pp_inverse_bwt_plan *plan);
-    parprim_status (*plan_list)(struct pp_list_plan *plan);
-    parprim_status (*plan_merge)(struct pp_merge_plan *plan);
-    parprim_status (*plan_move_to_front)(struct pp_move_to_front_plan *plan);
-    parprim_status (*plan_permute)(struct pp_permute_plan *plan);
-    parprim_status (*plan_random)(struct pp_random_plan *plan);
-    parprim_status (*plan_reduce)(struct pp_reduce_plan *plan);
-    parprim_status (*plan_scan)(struct pp_scan_plan *plan);
-    parprim_status (*plan_search)(struct pp_search_plan *plan);
-    parprim_status (*plan_segmented_scan)(struct pp_segmented_scan_plan *plan);
-    parprim_status (*plan_select)(struct pp_select_plan *plan);
-    parprim_status (*plan_sort)(struct pp_sort_plan *plan);
-    parprim_status (*plan_strings)(struct pp_string_plan *plan);
-    parprim_status (*plan_suffixes)(struct pp_suffix_plan *plan);
-    parprim_status (*plan_table)(parprim_table *table);
-    parprim_status (*plan_top_k)(struct pp_top_k_plan *plan);
-    parprim_status (*plan_tridiagonal)(struct pp_tridiagonal_plan *plan);
+#define PP_PLANNER_MEMBER(name, plan_tag) parprim_status (*plan_##name)(struct plan_tag *);
+    PP_PLANNERS(PP_PLANNER_MEMBER)
 
     /* Whether its sort moves values of this width itself. True for 0, 4 and 8. */
     bool (*sort_carries)(size_t value_bytes);

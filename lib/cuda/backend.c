@@ -1,7 +1,6 @@
 /* The CUDA back end's table, and the parts of it that are one runtime call each. */
 #include "lib/cuda/device.h"
 #include "lib/cuda/memory.h"
-#include "lib/cuda/primitives.h"
 #include "lib/cuda/status.h"
 
 static parprim_status copy(void *to, const void *from, size_t bytes, void *stream)
@@ -64,6 +63,9 @@ static parprim_status event_elapsed(void *start, void *end, double *seconds)
     return PARPRIM_OK;
 }
 
+#define PLANNER(name, plan_tag) .plan_##name = pp_cuda_plan_##name,
+
+/* clang-format off */
 const struct pp_backend pp_cuda_backend = {
     .is_asynchronous = true,
     .open = pp_gpu_open,
@@ -87,28 +89,8 @@ const struct pp_backend pp_cuda_backend = {
     .event_record = event_record,
     .event_synchronize = event_synchronize,
     .event_elapsed = event_elapsed,
-    .plan_csr = pp_cuda_plan_csr,
-    .plan_elementwise = pp_cuda_plan_elementwise,
-    .plan_hash = pp_cuda_plan_hash,
-    .plan_histogram = pp_cuda_plan_histogram,
-    .plan_huffman = pp_cuda_plan_huffman,
-    .plan_inverse_bwt = pp_cuda_plan_inverse_bwt,
-    .plan_list = pp_cuda_plan_list,
-    .plan_merge = pp_cuda_plan_merge,
-    .plan_move_to_front = pp_cuda_plan_move_to_front,
-    .plan_permute = pp_cuda_plan_permute,
-    .plan_random = pp_cuda_plan_random,
-    .plan_reduce = pp_cuda_plan_reduce,
-    .plan_scan = pp_cuda_plan_scan,
-    .plan_search = pp_cuda_plan_search,
-    .plan_segmented_scan = pp_cuda_plan_segmented_scan,
-    .plan_select = pp_cuda_plan_select,
-    .plan_sort = pp_cuda_plan_sort,
-    .plan_strings = pp_cuda_plan_strings,
-    .plan_suffixes = pp_cuda_plan_suffixes,
-    .plan_table = pp_cuda_plan_table,
-    .plan_top_k = pp_cuda_plan_top_k,
-    .plan_tridiagonal = pp_cuda_plan_tridiagonal,
     .sort_carries = pp_cuda_sort_carries,
     .selects_top_k = pp_cuda_selects_top_k,
+    PP_PLANNERS(PLANNER)
 };
+/* clang-format on */

@@ -8,20 +8,20 @@ struct pp_operation pp_operation_of(parprim_type type, parprim_op op)
 {
     switch (op) {
     case PARPRIM_PRODUCT:
-        return (struct pp_operation){.op = PP_SCAN_PRODUCT};
+        return (struct pp_operation){.op = PP_OP_PRODUCT};
     case PARPRIM_MIN:
     case PARPRIM_MAX:
-        return (struct pp_operation){PP_SCAN_GREATEST, pp_extreme_order(type, op)};
+        return (struct pp_operation){PP_OP_GREATEST, pp_extreme_order(type, op)};
     case PARPRIM_AND:
-        return (struct pp_operation){PP_SCAN_OR, {.flip = pp_item_mask(type)}};
+        return (struct pp_operation){PP_OP_OR, {.flip = pp_item_mask(type)}};
     case PARPRIM_OR:
-        return (struct pp_operation){.op = PP_SCAN_OR};
+        return (struct pp_operation){.op = PP_OP_OR};
     case PARPRIM_XOR:
-        return (struct pp_operation){.op = PP_SCAN_XOR};
+        return (struct pp_operation){.op = PP_OP_XOR};
     default:
         break;
     }
-    return (struct pp_operation){.op = PP_SCAN_SUM};
+    return (struct pp_operation){.op = PP_OP_SUM};
 }
 
 static struct pp_reduce_format format_of(parprim_type type, struct pp_order order,

@@ -5,7 +5,7 @@
 #include "kernels/reduce/reduce.h"
 
 struct pp_operation {
-    enum pp_scan_operator op;
+    enum pp_operator op;
     struct pp_order order;
 };
 

@@ -4,7 +4,7 @@
 #include "lib/core/types.h"
 #include "lib/cuda/kernel.h"
 #include "lib/cuda/limits.h"
-#include "lib/cuda/primitives.h"
+#include "lib/elementwise/elementwise.h"
 
 #include <stdio.h>
 

@@ -5,7 +5,7 @@
 #include "lib/cuda/kernel.h"
 #include "lib/cuda/limits.h"
 #include "lib/cuda/order.h"
-#include "lib/cuda/primitives.h"
+#include "lib/histogram/histogram.h"
 
 #include <stdio.h>
 

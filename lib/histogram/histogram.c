@@ -1,5 +1,5 @@
 /* Entry points of the histograms. */
-#include "lib/histogram/histogram.h"
+#include "lib/histogram/inner.h"
 
 #include "lib/core/types.h"
 

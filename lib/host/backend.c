@@ -187,6 +187,9 @@ static parprim_status event_elapsed(void *start, void *end, double *seconds)
     return PARPRIM_OK;
 }
 
+#define PLANNER(name, plan_tag) .plan_##name = pp_host_plan_##name,
+
+/* clang-format off */
 const struct pp_backend pp_host_backend = {
     .open = open_context,
     .close = close_context,
@@ -209,28 +212,8 @@ const struct pp_backend pp_host_backend = {
     .event_record = event_record,
     .event_synchronize = synchronize,
     .event_elapsed = event_elapsed,
-    .plan_csr = pp_host_plan_csr,
-    .plan_elementwise = pp_host_plan_elementwise,
-    .plan_hash = pp_host_plan_hash,
-    .plan_histogram = pp_host_plan_histogram,
-    .plan_huffman = pp_host_plan_huffman,
-    .plan_inverse_bwt = pp_host_plan_inverse_bwt,
-    .plan_list = pp_host_plan_list,
-    .plan_merge = pp_host_plan_merge,
-    .plan_move_to_front = pp_host_plan_move_to_front,
-    .plan_permute = pp_host_plan_permute,
-    .plan_random = pp_host_plan_random,
-    .plan_reduce = pp_host_plan_reduce,
-    .plan_scan = pp_host_plan_scan,
-    .plan_search = pp_host_plan_search,
-    .plan_segmented_scan = pp_host_plan_segmented_scan,
-    .plan_select = pp_host_plan_select,
-    .plan_sort = pp_host_plan_sort,
-    .plan_strings = pp_host_plan_strings,
-    .plan_suffixes = pp_host_plan_suffixes,
-    .plan_table = pp_host_plan_table,
-    .plan_top_k = pp_host_plan_top_k,
-    .plan_tridiagonal = pp_host_plan_tridiagonal,
     .sort_carries = pp_host_sort_carries,
     .selects_top_k = pp_host_selects_top_k,
+    PP_PLANNERS(PLANNER)
 };
+/* clang-format on */

@@ -13,32 +13,6 @@
 parprim_status pp_host_check_reach(const parprim_context *context, const char *name,
                                    const void *pointer);
 
-parprim_status pp_host_plan_csr(struct pp_csr_plan *plan);
-parprim_status pp_host_plan_elementwise(struct pp_elementwise_plan *plan);
-parprim_status pp_host_plan_hash(struct pp_hash_plan *plan);
-parprim_status pp_host_plan_histogram(struct pp_histogram_plan *plan);
-parprim_status pp_host_plan_huffman(struct pp_huffman_plan *plan);
-parprim_status pp_host_plan_inverse_bwt(struct pp_inverse_bwt_plan *plan);
-parprim_status pp_host_plan_list(struct pp_list_plan *plan);
-parprim_status pp_host_plan_merge(struct pp_merge_plan *plan);
-parprim_status pp_host_plan_move_to_front(struct pp_move_to_front_plan *plan);
-parprim_status pp_host_plan_permute(struct pp_permute_plan *plan);
-parprim_status pp_host_plan_random(struct pp_random_plan *plan);
-parprim_status pp_host_plan_reduce(struct pp_reduce_plan *plan);
-parprim_status pp_host_plan_scan(struct pp_scan_plan *plan);
-parprim_status pp_host_plan_search(struct pp_search_plan *plan);
-parprim_status pp_host_plan_segmented_scan(struct pp_segmented_scan_plan *plan);
-parprim_status pp_host_plan_select(struct pp_select_plan *plan);
-parprim_status pp_host_plan_sort(struct pp_sort_plan *plan);
-parprim_status pp_host_plan_strings(struct pp_string_plan *plan);
-parprim_status pp_host_plan_suffixes(struct pp_suffix_plan *plan);
-parprim_status pp_host_plan_table(parprim_table *table);
-parprim_status pp_host_plan_top_k(struct pp_top_k_plan *plan);
-parprim_status pp_host_plan_tridiagonal(struct pp_tridiagonal_plan *plan);
-
-bool pp_host_sort_carries(size_t value_bytes);
-bool pp_host_selects_top_k(size_t max_k, size_t max_length);
-
 /* Starts the workers of a plan for `threads`, and describes it. */
 void pp_host_prepare(parprim_plan *plan, const char *strategy, size_t threads);
 

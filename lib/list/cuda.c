@@ -2,7 +2,7 @@
 #include "kernels/list/list.h"
 #include "lib/cuda/kernel.h"
 #include "lib/cuda/limits.h"
-#include "lib/cuda/primitives.h"
+#include "lib/list/list.h"
 
 #include <stdio.h>
 

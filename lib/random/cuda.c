@@ -2,7 +2,7 @@
 #include "kernels/random/random.h"
 #include "lib/cuda/kernel.h"
 #include "lib/cuda/limits.h"
-#include "lib/cuda/primitives.h"
+#include "lib/random/random.h"
 
 #include <stdio.h>
 

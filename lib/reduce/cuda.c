@@ -3,7 +3,7 @@
 #include "lib/cuda/kernel.h"
 #include "lib/cuda/limits.h"
 #include "lib/cuda/operation.h"
-#include "lib/cuda/primitives.h"
+#include "lib/reduce/reduce.h"
 
 #include <stdio.h>
 

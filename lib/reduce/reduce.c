@@ -1,6 +1,8 @@
 /* Entry points of the reductions. */
 #include "lib/reduce/reduce.h"
 
+#include "lib/scan/inner.h"
+
 enum { INDEXED_FLAGS = PARPRIM_FINITE_IDENTITY | PARPRIM_INDEX_64 };
 
 static const struct pp_plan_kind kinds[] = {
@@ -144,4 +146,24 @@ parprim_status parprim_reduce_segments(parprim_plan *plan, void *out, const void
     struct pp_call call = pp_call_begin(__func__);
     const struct pp_reduce_arrays data = {out, NULL, in, offsets, count, segments};
     return pp_call_end(&call, check_and_run(&call, plan, PP_REDUCE_SEGMENTS, &data, stream));
+}
+
+parprim_status parprim_plan_reduce_by_key(parprim_context *context, parprim_plan **plan,
+                                          parprim_type key, parprim_type out_type,
+                                          parprim_type in_type, parprim_op op, size_t max_count,
+                                          unsigned flags)
+{
+    struct pp_call call = pp_call_begin(__func__);
+    const parprim_status status =
+        pp_plan_run_totals(&call, context, plan, key, out_type, in_type, op, max_count, flags);
+    return pp_call_end(&call, pp_plan_finish(plan, status));
+}
+
+parprim_status parprim_reduce_by_key(parprim_plan *plan, void *keys_out, void *out,
+                                     uint64_t *count_out, const void *keys, const void *in,
+                                     size_t count, void *stream)
+{
+    struct pp_call call = pp_call_begin(__func__);
+    return pp_call_end(
+        &call, pp_run_totals(&call, plan, keys_out, out, count_out, keys, in, count, stream));
 }

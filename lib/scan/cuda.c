@@ -5,7 +5,7 @@
 #include "lib/cuda/limits.h"
 #include "lib/cuda/look_back.h"
 #include "lib/cuda/operation.h"
-#include "lib/cuda/primitives.h"
+#include "lib/scan/scan.h"
 
 #include <stdio.h>
 
@@ -44,10 +44,10 @@ static parprim_status run(const struct pp_scan_plan *plan, void *out, const void
     return pp_kernel_launch_early(&strategy->kernel, tiles, &arguments, stream);
 }
 
-static const void *kernel_for(parprim_type type, enum pp_scan_operator op)
+static const void *kernel_for(parprim_type type, enum pp_operator op)
 {
     const unsigned bytes = pp_types[type].bytes;
-    if (pp_types[type].is_float && op != PP_SCAN_GREATEST)
+    if (pp_types[type].is_float && op != PP_OP_GREATEST)
         return bytes == 2   ? pp_scan_float_16(type, op)
                : bytes == 4 ? pp_scan_float_32(op)
                             : pp_scan_float_64(op);

@@ -1,5 +1,5 @@
 /* Entry points of scan. */
-#include "lib/scan/scan.h"
+#include "lib/scan/inner.h"
 
 #include "lib/scan/segmented/segmented.h"
 

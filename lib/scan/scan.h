@@ -16,7 +16,4 @@ struct pp_scan_plan {
                           void *stream);
 };
 
-parprim_status pp_plan_inner_sum(parprim_plan *outer, struct pp_scan_plan **inner,
-                                 parprim_type type, size_t max_count, unsigned flags);
-
 #endif

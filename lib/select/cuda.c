@@ -5,7 +5,7 @@
 #include "lib/cuda/limits.h"
 #include "lib/cuda/look_back.h"
 #include "lib/cuda/order.h"
-#include "lib/cuda/primitives.h"
+#include "lib/select/select.h"
 
 #include <stdio.h>
 

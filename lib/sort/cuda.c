@@ -3,7 +3,6 @@
 
 #include "lib/core/types.h"
 #include "lib/cuda/limits.h"
-#include "lib/cuda/primitives.h"
 
 #include <stdio.h>
 

@@ -4,7 +4,6 @@
 #include "lib/core/types.h"
 #include "lib/cuda/limits.h"
 #include "lib/cuda/order.h"
-#include "lib/cuda/primitives.h"
 #include "lib/cuda/tuning.h"
 #include "lib/items/hashes.h"
 

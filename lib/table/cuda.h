@@ -4,8 +4,7 @@
 
 #include "kernels/table/table.h"
 #include "lib/cuda/kernel.h"
-#include "lib/sort/search/search.h"
-#include "lib/sort/sorter.h"
+#include "lib/sort/inner.h"
 #include "lib/table/table.h"
 
 /* Its parts are in the table's storage. */

@@ -3,8 +3,8 @@
 #include "lib/table/multimap.h"
 
 #include "lib/core/workspace.h"
-#include "lib/scan/scan.h"
-#include "lib/sort/sorter.h"
+#include "lib/scan/inner.h"
+#include "lib/sort/inner.h"
 #include "lib/table/hash/hash.h"
 
 /* Of a chunk of queries. The least pays for its launches, and the most stays in a GPU's cache. */

@@ -1,7 +1,7 @@
 /* The text family on the GPU: the launches between its sorts. */
 #include "lib/core/sizes.h"
 #include "lib/cuda/kernel.h"
-#include "lib/cuda/primitives.h"
+#include "lib/text/text.h"
 
 #include <stdio.h>
 

@@ -2,7 +2,7 @@
  * the next, and a list ranking finds their starts. kernels/text/inverse_bwt.h has the other steps.
  */
 #include "lib/core/workspace.h"
-#include "lib/list/list.h"
+#include "lib/list/inner.h"
 #include "lib/text/text.h"
 
 static const struct pp_plan_kind inverse_kind = {"inverse_bwt", sizeof(struct pp_inverse_bwt_plan),

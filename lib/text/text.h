@@ -5,7 +5,7 @@
 #include "kernels/text/inverse_bwt.h"
 #include "kernels/text/strings.h"
 #include "kernels/text/suffixes.h"
-#include "lib/sort/sorter.h"
+#include "lib/sort/inner.h"
 
 /* Its sort is in place, of keys that carry starts. */
 struct pp_text_plan {

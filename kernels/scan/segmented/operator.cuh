@@ -30,14 +30,14 @@ struct Operator {
     {
         if constexpr (IS_SUM)
             with_coder(body);
-        else if (operation.rounds || operation.op == PP_SCAN_GREATEST)
+        else if (operation.rounds || operation.op == PP_OP_GREATEST)
             with_coder(body);
-        else if (operation.op == PP_SCAN_PRODUCT)
-            body(IntegerOperator<Word, PP_SCAN_PRODUCT>());
-        else if (operation.op == PP_SCAN_OR)
-            body(IntegerOperator<Word, PP_SCAN_OR>());
+        else if (operation.op == PP_OP_PRODUCT)
+            body(IntegerOperator<Word, PP_OP_PRODUCT>());
+        else if (operation.op == PP_OP_OR)
+            body(IntegerOperator<Word, PP_OP_OR>());
         else
-            body(IntegerOperator<Word, PP_SCAN_XOR>());
+            body(IntegerOperator<Word, PP_OP_XOR>());
     }
 
     // Calls body(an operator that reads and writes items as this one does).
@@ -45,13 +45,13 @@ struct Operator {
     PP_DEVICE void with_coder(Body body) const
     {
         if constexpr (Which == Family::INTEGER_SUM)
-            body(IntegerOperator<Word, PP_SCAN_SUM>());
+            body(IntegerOperator<Word, PP_OP_SUM>());
         else if constexpr (Which == Family::FLOAT_SUM)
-            body(FloatOperator<FLOAT, PP_SCAN_SUM>());
+            body(FloatOperator<FLOAT, PP_OP_SUM>());
         else if (operation.rounds)
-            body(FloatOperator<FLOAT, PP_SCAN_PRODUCT>());
+            body(FloatOperator<FLOAT, PP_OP_PRODUCT>());
         else
-            body(IntegerOperator<Word, PP_SCAN_GREATEST>());
+            body(IntegerOperator<Word, PP_OP_GREATEST>());
     }
 
     PP_DEVICE Word operator()(Word a, Word b) const
@@ -62,11 +62,11 @@ struct Operator {
 
     PP_DEVICE Word neutral() const
     {
-        using Float = FloatOperator<FLOAT, PP_SCAN_PRODUCT>;
+        using Float = FloatOperator<FLOAT, PP_OP_PRODUCT>;
         if constexpr (IS_SUM)
             return Which == Family::FLOAT_SUM ? Float::narrow(-0.0) : 0;
         else
-            return operation.rounds ? Float::narrow(1) : operation.op == PP_SCAN_PRODUCT;
+            return operation.rounds ? Float::narrow(1) : operation.op == PP_OP_PRODUCT;
     }
 
     PP_DEVICE Word total_of_nothing(const pp_reduce_format &format) const

@@ -54,7 +54,7 @@ struct RunCounts {
     PP_DEVICE void place(const pp_segmented_scan_arguments &arguments, scan::Turn turn, u32 tiles)
     {
         const pp_scan_board board = scan::second_board(arguments.board);
-        const scan::LookBack<scan::IntegerOperator<u64, PP_SCAN_SUM>> look_back{board, turn};
+        const scan::LookBack<scan::IntegerOperator<u64, PP_OP_SUM>> look_back{board, turn};
         const u32 own = lane() < PP_SEGMENTED_TILE_STRIPS ? within[lane()] : 0;
         const u32 through = warp_inclusive_sum(own);
         const u64 total = __shfl_sync(ALL_LANES, through, WARP - 1);

@@ -202,9 +202,9 @@ __global__ void __launch_bounds__(PP_SEGMENTED_THREADS, Which == Family::OTHERS
 template <class Word>
 const void *kernel_of_width(pp_reduce_instance operation)
 {
-    return operation.op != PP_SCAN_SUM ? address_of(scan_segments<Word, Family::OTHERS>)
-           : operation.rounds          ? address_of(scan_segments<Word, Family::FLOAT_SUM>)
-                                       : address_of(scan_segments<Word, Family::INTEGER_SUM>);
+    return operation.op != PP_OP_SUM ? address_of(scan_segments<Word, Family::OTHERS>)
+           : operation.rounds        ? address_of(scan_segments<Word, Family::FLOAT_SUM>)
+                                     : address_of(scan_segments<Word, Family::INTEGER_SUM>);
 }
 
 } // namespace pp::segmented

@@ -3,7 +3,7 @@
 #include "lib/core/types.h"
 #include "lib/cuda/kernel.h"
 #include "lib/cuda/limits.h"
-#include "lib/cuda/primitives.h"
+#include "lib/linear/tridiagonal/tridiagonal.h"
 
 #include <stdio.h>
 

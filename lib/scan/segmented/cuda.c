@@ -6,7 +6,7 @@
 #include "lib/cuda/look_back.h"
 #include "lib/cuda/operation.h"
 #include "lib/cuda/order.h"
-#include "lib/cuda/primitives.h"
+#include "lib/scan/segmented/segmented.h"
 
 #include <stdio.h>
 

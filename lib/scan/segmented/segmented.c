@@ -1,9 +1,9 @@
-/* Entry points of the segmented scans and of reduce by key. */
+/* Entry points of the segmented scans. */
 #include "lib/scan/segmented/segmented.h"
 
 #include "lib/core/pairs.h"
 #include "lib/core/sizes.h"
-#include "lib/scan/scan.h"
+#include "lib/scan/inner.h"
 
 enum call { WIDENING, FLAGGED, BY_KEY, SEGMENTS, ROWS, REDUCE_BY_KEY };
 enum { PLAN_BYTES = sizeof(struct pp_segmented_scan_plan) };
@@ -124,13 +124,12 @@ parprim_status parprim_plan_scan_rows(parprim_context *context, parprim_plan **p
     return make_plan(__func__, context, plan, &request);
 }
 
-parprim_status parprim_plan_reduce_by_key(parprim_context *context, parprim_plan **plan,
-                                          parprim_type key, parprim_type out_type,
-                                          parprim_type in_type, parprim_op op, size_t max_count,
-                                          unsigned flags)
+parprim_status pp_plan_run_totals(struct pp_call *call, parprim_context *context,
+                                  parprim_plan **plan, parprim_type key, parprim_type out,
+                                  parprim_type in, parprim_op op, size_t max_count, unsigned flags)
 {
-    const struct request request = {REDUCE_BY_KEY, out_type, in_type, op, max_count, flags, key, 0};
-    return make_plan(__func__, context, plan, &request);
+    const struct request request = {REDUCE_BY_KEY, out, in, op, max_count, flags, key, 0};
+    return start_plan(call, context, plan, &request);
 }
 
 /* `out` and `in` have `span` items, and the flags, keys or offsets have `head_count`. */
@@ -195,13 +194,12 @@ parprim_status parprim_scan_by_key(parprim_plan *plan, void *out, const void *ke
     return pp_call_end(&call, run_items(&call, plan, BY_KEY, data, stream));
 }
 
-parprim_status parprim_reduce_by_key(parprim_plan *plan, void *keys_out, void *out,
-                                     uint64_t *count_out, const void *keys, const void *in,
-                                     size_t count, void *stream)
+parprim_status pp_run_totals(struct pp_call *call, parprim_plan *plan, void *keys_out, void *out,
+                             uint64_t *count_out, const void *keys, const void *in, size_t count,
+                             void *stream)
 {
-    struct pp_call call = pp_call_begin(__func__);
     const struct pp_segmented_arrays data = {out, in, count, {.array = keys}, keys_out, count_out};
-    return pp_call_end(&call, run_items(&call, plan, REDUCE_BY_KEY, data, stream));
+    return run_items(call, plan, REDUCE_BY_KEY, data, stream);
 }
 
 static parprim_status run_segments(struct pp_call *call, parprim_plan *plan,

@@ -3,7 +3,7 @@
 #include "kernels/sort/permute/permute.h"
 #include "lib/cuda/kernel.h"
 #include "lib/cuda/limits.h"
-#include "lib/cuda/primitives.h"
+#include "lib/sort/permute/permute.h"
 
 #include <stdio.h>
 

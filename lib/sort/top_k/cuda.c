@@ -4,7 +4,7 @@
 #include "lib/cuda/kernel.h"
 #include "lib/cuda/limits.h"
 #include "lib/cuda/order.h"
-#include "lib/cuda/primitives.h"
+#include "lib/sort/top_k/top_k.h"
 
 #include <stdio.h>
 

@@ -3,7 +3,6 @@
 
 #include "lib/core/sizes.h"
 #include "lib/cuda/kernel.h"
-#include "lib/cuda/primitives.h"
 
 #include <stdio.h>
 
