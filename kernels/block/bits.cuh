@@ -1,7 +1,7 @@
 // The bits of a word.
 #pragma once
 
-#include "kernels/block/block.cuh"
+#include "kernels/block/thread.cuh"
 
 namespace pp
 {

@@ -1,7 +1,7 @@
 // Hands kernel instances to C.
 #pragma once
 
-#include "kernels/block/block.cuh"
+#include "kernels/block/thread.cuh"
 
 namespace pp
 {

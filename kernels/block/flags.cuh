@@ -1,7 +1,7 @@
 // Packing flags of one byte into bits.
 #pragma once
 
-#include "kernels/block/block.cuh"
+#include "kernels/block/thread.cuh"
 
 namespace pp
 {

@@ -1,7 +1,7 @@
 // Arrays of indices, whose width of 4 or 8 bytes is known only at run time.
 #pragma once
 
-#include "kernels/block/block.cuh"
+#include "kernels/block/thread.cuh"
 
 namespace pp
 {

@@ -8,7 +8,7 @@
 // accesses suffice and nothing is cleared between calls.
 #pragma once
 
-#include "kernels/block/block.cuh"
+#include "kernels/block/thread.cuh"
 #include "kernels/scan/scan.h"
 
 #include <string.h>

@@ -1,7 +1,7 @@
 // Makes a type's width and format constants, for the functions of numbers.h.
 #pragma once
 
-#include "kernels/block/block.cuh"
+#include "kernels/block/thread.cuh"
 #include "lib/items/numbers.h"
 
 namespace pp

@@ -3,7 +3,7 @@
 // Float codes run -inf .. -0, +0 .. +inf, then the NaNs in the order of their bits.
 #pragma once
 
-#include "kernels/block/block.cuh"
+#include "kernels/block/thread.cuh"
 
 #include <type_traits>
 

@@ -1,7 +1,7 @@
 // Asks for memory to be in L2 by the time that it is read, without holding registers meanwhile.
 #pragma once
 
-#include "kernels/block/block.cuh"
+#include "kernels/block/thread.cuh"
 
 namespace pp
 {

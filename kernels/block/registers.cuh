@@ -1,7 +1,7 @@
 // Fitting more items into a thread's registers.
 #pragma once
 
-#include "kernels/block/block.cuh"
+#include "kernels/block/thread.cuh"
 
 namespace pp
 {

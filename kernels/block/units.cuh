@@ -1,7 +1,7 @@
 // Moving items in units, with neighbouring threads on neighbouring units.
 #pragma once
 
-#include "kernels/block/block.cuh"
+#include "kernels/block/thread.cuh"
 #include "kernels/block/units.h"
 
 namespace pp

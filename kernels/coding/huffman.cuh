@@ -2,8 +2,8 @@
 // format. Each thread block measures a share of neighbouring tiles, and later packs them in order.
 #pragma once
 
-#include "kernels/block/groups.cuh"
 #include "kernels/block/indices.cuh"
+#include "kernels/block/vector_tile.cuh"
 #include "kernels/coding/coding.h"
 
 namespace pp::huffman

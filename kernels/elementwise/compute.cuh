@@ -2,8 +2,8 @@
 // format and the operator once for a group.
 #pragma once
 
-#include "kernels/block/groups.cuh"
 #include "kernels/block/numbers.cuh"
+#include "kernels/block/vector_tile.cuh"
 #include "kernels/elementwise/arithmetic.h"
 #include "kernels/elementwise/elementwise.h"
 

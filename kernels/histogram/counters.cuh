@@ -1,7 +1,7 @@
 // Two ways for a block to count in shared memory before it adds to the output.
 #pragma once
 
-#include "kernels/block/block.cuh"
+#include "kernels/block/thread.cuh"
 #include "kernels/histogram/histogram.h"
 
 namespace pp::histogram

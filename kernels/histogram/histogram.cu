@@ -1,9 +1,9 @@
 // Histograms in one pass that reads each item once. Blocks take tiles in turn, count in shared
 // memory, and add their counts to the output.
 #include "kernels/block/dispatch.cuh"
-#include "kernels/block/groups.cuh"
 #include "kernels/block/numbers.cuh"
 #include "kernels/block/search.cuh"
+#include "kernels/block/vector_tile.cuh"
 #include "kernels/histogram/counters.cuh"
 
 namespace pp::histogram

@@ -1,7 +1,7 @@
 // Segmented reduce. The pyramid's threads share the items evenly, and these the segments. An item
 // is read once for the pyramid, and again if it lies outside its segment's whole units.
 #include "kernels/block/indices.cuh"
-#include "kernels/reduce/pyramid.cuh"
+#include "kernels/reduce/tree.cuh"
 #include "lib/items/offsets.h"
 
 namespace pp::reduce

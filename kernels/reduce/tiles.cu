@@ -1,6 +1,6 @@
 // Reduce and arg-reduce. Each item is read once, and each tile of 64 KiB writes one total.
+#include "kernels/block/formats.cuh"
 #include "kernels/block/indices.cuh"
-#include "kernels/reduce/formats.cuh"
 
 namespace pp::reduce
 {

@@ -6,7 +6,7 @@
 #include "kernels/block/look_back.cuh"
 #include "kernels/block/operators.cuh"
 #include "kernels/scan/carry.cuh"
-#include "kernels/scan/rows.cuh"
+#include "kernels/scan/warp_tile.cuh"
 
 namespace pp::scan
 {

@@ -7,7 +7,7 @@
 #include "kernels/block/look_back.cuh"
 #include "kernels/block/operators.cuh"
 #include "kernels/block/prefetch.cuh"
-#include "kernels/select/judge.cuh"
+#include "kernels/select/predicates.cuh"
 #include "kernels/select/write.cuh"
 
 namespace pp::selection

@@ -8,7 +8,7 @@
 // in the same slot.
 #pragma once
 
-#include "kernels/block/block.cuh"
+#include "kernels/block/thread.cuh"
 #include "kernels/table/table.h"
 #include "lib/items/hashes.h"
 

@@ -2,7 +2,7 @@
 // bytes of streaming and one scattered store.
 #pragma once
 
-#include "kernels/block/block.cuh"
+#include "kernels/block/thread.cuh"
 #include "kernels/text/inverse_bwt.h"
 #include "kernels/text/tuning.h"
 

@@ -2,7 +2,7 @@
 // every string finds its own place. A level moves 36 bytes for a string that takes part, else 4.
 #pragma once
 
-#include "kernels/block/block.cuh"
+#include "kernels/block/thread.cuh"
 #include "kernels/text/strings.h"
 
 namespace pp::strings

@@ -2,7 +2,7 @@
 // streaming, one scattered load, and a scattered store if its rank changes.
 #pragma once
 
-#include "kernels/block/block.cuh"
+#include "kernels/block/thread.cuh"
 #include "kernels/text/suffixes.h"
 
 namespace pp::suffixes

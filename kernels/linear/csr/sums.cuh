@@ -1,7 +1,7 @@
 // A block sums many runs of items: a thread takes each short one, and a warp each long one.
 #pragma once
 
-#include "kernels/block/block.cuh"
+#include "kernels/block/thread.cuh"
 #include "kernels/linear/csr/csr.h"
 
 namespace pp::csr

@@ -2,7 +2,7 @@
 // side, and change hands in the warp's own shared memory.
 #pragma once
 
-#include "kernels/block/block.cuh"
+#include "kernels/block/thread.cuh"
 #include "kernels/linear/tridiagonal/tridiagonal.h"
 
 namespace pp::tridiagonal

@@ -1,7 +1,7 @@
 // Operators on words of 32 or 64 bits. Sums have instances of their own; all others share one.
 #pragma once
 
-#include "kernels/reduce/formats.cuh"
+#include "kernels/block/formats.cuh"
 
 namespace pp::segmented
 {

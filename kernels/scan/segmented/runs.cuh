@@ -5,7 +5,7 @@
 #include "kernels/block/look_back.cuh"
 #include "kernels/block/operators.cuh"
 #include "kernels/block/prefetch.cuh"
-#include "kernels/scan/segmented/strip.cuh"
+#include "kernels/block/staged_tile.cuh"
 
 namespace pp::segmented
 {

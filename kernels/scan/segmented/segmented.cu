@@ -1,9 +1,9 @@
 // Single-pass segmented scan. Each item is read once and written once, and waits in shared memory
 // in between. The units and their bracketing are those of doc/scan.md.
 #include "kernels/block/prefetch.cuh"
-#include "kernels/scan/segmented/group.cuh"
 #include "kernels/scan/segmented/marks.cuh"
 #include "kernels/scan/segmented/runs.cuh"
+#include "kernels/scan/segmented/thread_tile.cuh"
 
 namespace pp::segmented
 {

@@ -4,7 +4,7 @@
 // 2 items, or on the way in and out, the items themselves at its beginning.
 #pragma once
 
-#include "kernels/block/block.cuh"
+#include "kernels/block/thread.cuh"
 #include "kernels/scan/segmented/segmented.h"
 
 namespace pp::segmented

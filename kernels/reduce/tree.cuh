@@ -2,7 +2,7 @@
 // whole units of 16 below it. It depends on no segments, and gives the total of any range of items.
 #pragma once
 
-#include "kernels/reduce/formats.cuh"
+#include "kernels/block/formats.cuh"
 
 namespace pp::reduce
 {

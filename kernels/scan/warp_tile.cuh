@@ -2,7 +2,7 @@
 #pragma once
 
 #include "kernels/block/prefetch.cuh"
-#include "kernels/scan/group.cuh"
+#include "kernels/block/vector.cuh"
 #include "kernels/scan/scan.h"
 
 namespace pp::scan

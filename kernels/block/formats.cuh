@@ -4,8 +4,8 @@
 
 #include "kernels/block/dispatch.cuh"
 #include "kernels/block/operators.cuh"
+#include "kernels/block/vector.cuh"
 #include "kernels/reduce/reduce.h"
-#include "kernels/scan/group.cuh"
 
 namespace pp::reduce
 {

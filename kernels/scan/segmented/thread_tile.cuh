@@ -1,8 +1,8 @@
 // A thread's group of items in its warp's strip.
 #pragma once
 
+#include "kernels/block/staged_tile.cuh"
 #include "kernels/scan/segmented/operator.cuh"
-#include "kernels/scan/segmented/strip.cuh"
 
 namespace pp::segmented
 {
