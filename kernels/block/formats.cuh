@@ -1,34 +1,30 @@
-// Between items and totals. A kernel is compiled for one of scan's operators on 32 or 64 bits, and
-// learns its items' type at run time.
+// Reading items as totals, and writing totals as items. A kernel that does so is compiled for one
+// operator on 32 or 64 bits, and learns its items' type at run time, which saves many instances.
 #pragma once
 
 #include "kernels/block/dispatch.cuh"
+#include "kernels/block/formats.h"
 #include "kernels/block/operators.cuh"
 #include "kernels/block/vector.cuh"
-#include "kernels/reduce/reduce.h"
 
-namespace pp::reduce
+namespace pp
 {
 
-using scan::FloatOperator;
-using scan::Group;
-using scan::IntegerOperator;
-
 template <class Op, pp_operator Which>
-constexpr bool IS = std::is_same_v<Op, IntegerOperator<typename Op::Bits, Which>>;
+constexpr bool IS_INTEGER_OP = std::is_same_v<Op, IntegerOperator<typename Op::Bits, Which>>;
 
 template <parprim_type Type>
-using Float = FloatOperator<Type, PP_OP_SUM>;
+using FloatFormat = FloatOperator<Type, PP_OP_SUM>;
 
 template <class Op, class ItemBits>
 struct IntegerReader {
     using Bits = ItemBits;
     using Sum = typename Op::Sum;
-    const pp_reduce_format &format;
+    const pp_item_format &format;
 
     PP_DEVICE Sum operator()(Code<Bits> bits) const
     {
-        if constexpr (IS<Op, PP_OP_SUM> && sizeof(Bits) < sizeof(Sum))
+        if constexpr (IS_INTEGER_OP<Op, PP_OP_SUM> && sizeof(Bits) < sizeof(Sum))
             return Sum(bits ^ format.sign) - format.sign;
         else
             return Op::CODED ? bits ^ Sum(format.order.flip) : bits;
@@ -37,14 +33,14 @@ struct IntegerReader {
 
 template <class Op, parprim_type Type>
 struct FloatReader {
-    using Bits = typename Float<Type>::Bits;
+    using Bits = typename FloatFormat<Type>::Bits;
     using Sum = typename Op::Sum;
-    using Wide = Float<Type == PARPRIM_F64 ? PARPRIM_F64 : PARPRIM_F32>;
-    const pp_reduce_format &format;
+    using Wide = FloatFormat<Type == PARPRIM_F64 ? PARPRIM_F64 : PARPRIM_F32>;
+    const pp_item_format &format;
 
     PP_DEVICE Sum operator()(Code<Bits> bits) const
     {
-        const auto value = Float<Type>::widen(bits);
+        const auto value = FloatFormat<Type>::widen(bits);
         if constexpr (Op::EXACT)
             return FloatCodec<Sum>{Sum(format.order.infinity), Sum(format.order.negate), 0}.encode(
                 Wide::narrow(value));
@@ -54,7 +50,7 @@ struct FloatReader {
 };
 
 template <class Op, class Body>
-PP_DEVICE void with_float_reader(const pp_reduce_format &format, Body body)
+PP_DEVICE void with_float_reader(const pp_item_format &format, Body body)
 {
     if constexpr (sizeof(typename Op::Sum) == 8)
         body(FloatReader<Op, PARPRIM_F64>{format});
@@ -67,14 +63,14 @@ PP_DEVICE void with_float_reader(const pp_reduce_format &format, Body body)
 }
 
 template <class Op, class Body>
-PP_DEVICE void with_integer_reader(const pp_reduce_format &format, Body body)
+PP_DEVICE void with_integer_reader(const pp_item_format &format, Body body)
 {
     constexpr bool WIDE = sizeof(typename Op::Sum) == 8;
     if constexpr (WIDE) {
-        if (!IS<Op, PP_OP_SUM> || format.bytes == 8)
+        if (!IS_INTEGER_OP<Op, PP_OP_SUM> || format.bytes == 8)
             return body(IntegerReader<Op, u64>{format});
     }
-    if constexpr (!WIDE || IS<Op, PP_OP_SUM>) {
+    if constexpr (!WIDE || IS_INTEGER_OP<Op, PP_OP_SUM>) {
         if (format.bytes == 4)
             body(IntegerReader<Op, u32>{format});
         else if (format.bytes == 2)
@@ -86,7 +82,7 @@ PP_DEVICE void with_integer_reader(const pp_reduce_format &format, Body body)
 
 // Calls body(read, items), where read(bits) is an item as a total. Put a whole loop inside.
 template <class Op, class Body>
-PP_DEVICE void with_reader(const pp_reduce_input &in, Body body)
+PP_DEVICE void with_reader(const pp_typed_input &in, Body body)
 {
     const auto with_items = [&](auto read) {
         body(read, static_cast<const typename decltype(read)::Bits *>(in.items));
@@ -102,17 +98,8 @@ PP_DEVICE void with_reader(const pp_reduce_input &in, Body body)
     }
 }
 
-template <class Bits>
-PP_DEVICE Group<Bits> load_aligned_group(const Bits *items)
-{
-    const uint4 words = __ldg(reinterpret_cast<const uint4 *>(items));
-    Group<Bits> group;
-    memcpy(group.words, &words, sizeof words);
-    return group;
-}
-
 template <class Word>
-PP_DEVICE void store_bits(const pp_reduce_output &out, u64 at, Word bits)
+PP_DEVICE void store_bits(const pp_typed_output &out, u64 at, Word bits)
 {
     if (out.format.bytes == sizeof(Word))
         static_cast<Word *>(out.items)[at] = bits;
@@ -123,36 +110,37 @@ PP_DEVICE void store_bits(const pp_reduce_output &out, u64 at, Word bits)
 }
 
 template <class Op>
-PP_DEVICE typename Op::Bits bits_of_total(const pp_reduce_format &format, typename Op::Sum total)
+PP_DEVICE typename Op::Bits bits_of_total(const pp_item_format &format, typename Op::Sum total)
 {
     using Bits = typename Op::Bits;
     Bits bits = Op::narrow(total);
     if constexpr (Op::CODED)
         with_codec<Bits>(format.order, [&](auto codec) { bits = codec.decode(bits); });
-    if constexpr (sizeof(Bits) == 4 && (!Op::EXACT || IS<Op, PP_OP_GREATEST>)) {
+    if constexpr (sizeof(Bits) == 4 && (!Op::EXACT || IS_INTEGER_OP<Op, PP_OP_GREATEST>)) {
         if (format.type == PARPRIM_F16)
-            bits = Float<PARPRIM_F16>::narrow(__uint_as_float(bits));
+            bits = FloatFormat<PARPRIM_F16>::narrow(__uint_as_float(bits));
         else if (format.type == PARPRIM_BF16)
-            bits = Float<PARPRIM_BF16>::narrow(__uint_as_float(bits));
+            bits = FloatFormat<PARPRIM_BF16>::narrow(__uint_as_float(bits));
     }
     return bits;
 }
 
 template <class Op>
-PP_DEVICE void store_total(const pp_reduce_output &out, u64 at, typename Op::Sum total)
+PP_DEVICE void store_total(const pp_typed_output &out, u64 at, typename Op::Sum total)
 {
     store_bits(out, at, bits_of_total<Op>(out.format, total));
 }
 
-// A float sum starts from -0, which changes nothing that is added to it, but shows +0.
+// The result for no items. A float sum's neutral element is -0, and adding 0 makes that the +0 that
+// users expect.
 template <class Op>
-PP_DEVICE typename Op::Sum total_of_nothing(const pp_reduce_format &format)
+PP_DEVICE typename Op::Sum total_of_nothing(const pp_item_format &format)
 {
-    return Op::neutral() + (IS<Op, PP_OP_GREATEST> ? format.empty_code : 0);
+    return Op::neutral() + (IS_INTEGER_OP<Op, PP_OP_GREATEST> ? format.empty_code : 0);
 }
 
 template <class Bits, parprim_type Type, class Pick>
-const void *kernel_of_width(pp_reduce_instance instance, Pick pick)
+const void *for_operator_of_width(pp_operator_instance instance, Pick pick)
 {
     if (instance.rounds)
         return instance.op == PP_OP_SUM ? pick(FloatOperator<Type, PP_OP_SUM>())
@@ -166,10 +154,10 @@ const void *kernel_of_width(pp_reduce_instance instance, Pick pick)
 
 // Returns pick(the instance's operator).
 template <class Pick>
-const void *kernel_of(pp_reduce_instance instance, Pick pick)
+const void *for_operator(pp_operator_instance instance, Pick pick)
 {
-    return instance.total_bytes == 8 ? kernel_of_width<u64, PARPRIM_F64>(instance, pick)
-                                     : kernel_of_width<u32, PARPRIM_F32>(instance, pick);
+    return instance.total_bytes == 8 ? for_operator_of_width<u64, PARPRIM_F64>(instance, pick)
+                                     : for_operator_of_width<u32, PARPRIM_F32>(instance, pick);
 }
 
-} // namespace pp::reduce
+} // namespace pp

@@ -1,181 +1,195 @@
-// How a tile learns the sum of all tiles before it, while they are still running.
+// Decoupled look-back (Merrill and Garland, "Single-pass Parallel Prefix Scan with Decoupled
+// Look-back", 2016): how a tile learns the combination of all tiles before it while they still run.
 //
-// Every tile posts its total. The last tile of each span of 32 posts the span's total, and then the
-// prefix through that span. A tile reads the earlier tiles of its span and the nearest spans at
-// once, so it never waits on a chain of predecessors, and the bracketing never depends on timing.
+// In the paper, a tile folds its predecessors' aggregates until it meets an inclusive prefix, so
+// the bracketing depends on timing. Here there are two levels, and it does not:
 //
-// Each 64-bit word on the board carries 32 bits of a sum beside a stamp of the call, so relaxed
-// accesses suffice and nothing is cleared between calls.
+// 1. Every tile publishes its aggregate, and scans those of the earlier tiles in its span of 32.
+// 2. The last tile of a span publishes the span's aggregate, and later the prefix through the span.
+//    Every tile folds the nearest such prefix with the aggregates of the spans after it. A prefix
+//    is itself that serial fold, so it does not matter which one a tile finds.
+//
+// Both levels are read at once, a lane for each descriptor. The operator need not commute.
+//
+// In a segmented scan, an aggregate is *closed* if it covers a segment's head. It takes nothing
+// from before, so it is published as a prefix at once, and no tile waits for any beyond it.
 #pragma once
 
-#include "kernels/block/thread.cuh"
-#include "kernels/scan/scan.h"
+#include "kernels/block/collectives.cuh"
+#include "kernels/block/tile_order.cuh"
 
-#include <string.h>
-
-namespace pp::scan
+namespace pp
 {
 
-// What a slot holds: the low two bits of a stamp.
-enum Posting : u32 { NOTHING, TOTAL, PREFIX };
+enum TileStatus : u32 { EMPTY, AGGREGATE, PREFIX };
 
-struct Turn {
-    u32 tile;
-    u32 stamp;
-};
+// A value of 4, 8 or 16 bytes, and its status. In memory, each 32 bits of the value share a 64-bit
+// word with a tag of the epoch and the status. So a reader can tell a whole, fresh descriptor
+// without a fence, and nothing is cleared between launches.
+template <class T>
+struct TileDescriptor {
+    static constexpr int WORDS = sizeof(T) / sizeof(u32), STATUS_BITS = 2;
+    static_assert(WORDS == 1 || WORDS == 2 || WORDS == 4);
+    T value;
+    u32 status;
 
-PP_DEVICE u64 *slot(char *slots, u32 index)
-{
-    return reinterpret_cast<u64 *>(slots + size_t(index) * PP_SCAN_SLOT_BYTES);
-}
-
-// A tile that looks back for two things posts the second in the next sector of its slots.
-PP_DEVICE pp_scan_board second_board(pp_scan_board board)
-{
-    constexpr int SECTOR_BYTES = 32;
-    static_assert(PP_SCAN_SLOT_BYTES >= 2 * SECTOR_BYTES);
-    board.tiles += SECTOR_BYTES;
-    board.spans += SECTOR_BYTES;
-    return board;
-}
-
-// Stamps repeat after 2^30 calls. Wiping one idle slot a call leaves none that old.
-PP_DEVICE void wipe_idle_slot(const pp_scan_board &board, u32 call, u32 tiles)
-{
-    const u32 tile = call % board.tile_slots;
-    const u32 span = tile / PP_SCAN_SPAN_TILES;
-    if (tile >= tiles)
-        *reinterpret_cast<uint4 *>(slot(board.tiles, tile)) = uint4();
-    if (span >= tiles / PP_SCAN_SPAN_TILES)
-        *reinterpret_cast<uint4 *>(slot(board.spans, span)) = uint4();
-}
-
-// Tiles go to blocks in the order that they start, so a block waits only for running ones. The
-// call number lives on the device, as a replayed graph repeats its arguments.
-PP_DEVICE Turn take_turn(const pp_scan_board &board, u32 tiles)
-{
-    const u64 ticket = atomicAdd(board.turnstile, 1);
-    const u32 call = ticket >> 32;
-    if (u32(ticket) == gridDim.x - 1) {
-        atomicExch(board.turnstile, u64(call + 1) << 32);
-        wipe_idle_slot(board, call, tiles);
-    }
-    return {u32(ticket), call << 2};
-}
-
-template <class Sum>
-struct Notice {
-    static constexpr int WORDS = sizeof(Sum) / sizeof(u32);
-    Sum sum;
-    u32 posting;
-
-    PP_DEVICE void post(u64 *words, u32 stamp) const
+    PP_DEVICE void store(u64 *slot, u32 epoch) const
     {
         u32 parts[WORDS];
-        memcpy(parts, &sum, sizeof sum);
+        memcpy(parts, &value, sizeof value);
         unrolled<WORDS>([&](int i) {
-            const u64 word = u64(stamp | posting) << 32 | parts[i];
-            asm volatile("st.relaxed.gpu.global.u64 [%0], %1;" ::"l"(words + i), "l"(word));
+            const u64 word = u64(epoch << STATUS_BITS | status) << 32 | parts[i];
+            asm volatile("st.relaxed.gpu.global.u64 [%0], %1;" ::"l"(slot + i), "l"(word));
         });
     }
 
-    // Words of another call, or of two different postings, read as NOTHING.
-    PP_DEVICE void read(const u64 *words, u32 stamp)
+    // Words of another epoch, or of two different stores, read as EMPTY.
+    PP_DEVICE void load(const u64 *slot, u32 epoch)
     {
-        u64 first, last;
-        if constexpr (WORDS == 1) {
-            asm volatile("ld.relaxed.gpu.global.u64 %0, [%1];" : "=l"(first) : "l"(words));
-            last = first;
-        } else {
-            asm volatile("ld.relaxed.gpu.global.v2.u64 {%0, %1}, [%2];"
-                         : "=l"(first), "=l"(last)
-                         : "l"(words));
-        }
-        const u32 parts[] = {u32(first), u32(last)};
-        memcpy(&sum, parts, sizeof sum);
-        posting = u32(first >> 32) ^ stamp;
-        if (posting > PREFIX || first >> 32 != last >> 32)
-            posting = NOTHING;
+        u64 words[WORDS];
+        if constexpr (WORDS == 1)
+            asm volatile("ld.relaxed.gpu.global.u64 %0, [%1];" : "=l"(words[0]) : "l"(slot));
+        else
+            unrolled<WORDS / 2>([&](int i) {
+                asm volatile("ld.relaxed.gpu.global.v2.u64 {%0, %1}, [%2];"
+                             : "=l"(words[2 * i]), "=l"(words[2 * i + 1])
+                             : "l"(slot + 2 * i));
+            });
+        const u32 tag = u32(words[0] >> 32);
+        u32 parts[WORDS];
+        bool is_torn = false;
+        unrolled<WORDS>([&](int i) {
+            parts[i] = u32(words[i]);
+            is_torn |= u32(words[i] >> 32) != tag;
+        });
+        memcpy(&value, parts, sizeof value);
+        status = tag ^ epoch << STATUS_BITS;
+        if (status > PREFIX || is_torn)
+            status = EMPTY;
     }
 };
 
-// Used by one whole warp.
-template <class Op>
+// One whole warp calls publish() and then exclusive_prefix(), with the same arguments in all lanes.
+// Work between the two hides the aggregate's way to the other tiles.
+//
+// `Op` has a type Sum, neutral() and operator()(earlier, later). `Unrolled` is for cheap operators.
+template <class Op, bool Segmented = false, bool Unrolled = true>
 struct LookBack {
     using Sum = typename Op::Sum;
-    const pp_scan_board &board;
-    Turn turn;
+    using Descriptor = TileDescriptor<Sum>;
+
+    const pp_tile_states &states;
+    ClaimedTile tile;
     Op op = {};
+    u32 channel = 0;
 
-    PP_DEVICE void post_total(Sum tile_total) const
+    PP_DEVICE void publish(Sum aggregate, bool is_closed = false) const
     {
-        if (lane() == 0)
-            Notice<Sum>{tile_total, TOTAL}.post(slot(board.tiles, turn.tile), turn.stamp);
+        if (lane() == 0 && gridDim.x > 1)
+            Descriptor{aggregate, is_closed ? PREFIX : AGGREGATE}.store(tile_slot(tile.index),
+                                                                        tile.epoch);
+        if (is_closed)
+            publish_span({aggregate, PREFIX});
     }
 
-    PP_DEVICE Sum tile_base(Sum tile_total) const
+    PP_DEVICE Sum exclusive_prefix(Sum aggregate, bool is_closed = false) const
     {
-        const u32 place = turn.tile % PP_SCAN_SPAN_TILES;
-        const bool posts_span = place == PP_SCAN_SPAN_TILES - 1 && lane() == place;
+        const Descriptor first_look = load_earlier_span();
 
-        const Notice<Sum> first_look = read_earlier_span();
-        const Sum ladder = warp_scan(await_tile_totals(place, tile_total), op);
-        if (posts_span)
-            Notice<Sum>{ladder, TOTAL}.post(slot(board.spans, span()), turn.stamp);
+        // Within the span.
+        const Descriptor tiles = await_earlier_tiles(aggregate);
+        const u32 closed = closed_lanes(tiles);
+        const Sum scanned =
+            warp_scan<Unrolled>(tiles.value, op, Segmented ? distance_from_head(closed) : lane());
+        if (!is_closed)
+            publish_span({scanned, closed ? PREFIX : AGGREGATE});
+        const Sum earlier_tiles = from_lane(scanned, (place() - 1) % WARP);
+        if (closed)
+            return earlier_tiles;
 
-        const Sum span_base = await_span_base(first_look);
-        if (posts_span)
-            Notice<Sum>{op(span_base, ladder), PREFIX}.post(slot(board.spans, span()), turn.stamp);
-
-        const Sum earlier_tiles = __shfl_sync(ALL_LANES, ladder, place - 1);
-        return place ? op(span_base, earlier_tiles) : span_base;
+        // Before the span.
+        const Sum earlier_spans = fold_earlier_spans(first_look);
+        if (!is_closed)
+            publish_span({op(earlier_spans, scanned), PREFIX});
+        return place() ? op(earlier_spans, earlier_tiles) : earlier_spans;
     }
 
-    PP_DEVICE u32 span() const
+    // From one thread. Returns once the first tile has published.
+    PP_DEVICE void await_first_tile() const
     {
-        return turn.tile / PP_SCAN_SPAN_TILES;
-    }
-
-    // Lane i reads the span i + 1 back.
-    PP_DEVICE Notice<Sum> read_earlier_span() const
-    {
-        Notice<Sum> notice{op.neutral(), PREFIX};
-        if (lane() < span())
-            notice.read(slot(board.spans, span() - 1 - lane()), turn.stamp);
-        return notice;
-    }
-
-    // Starts from the nearest prefix and adds the later totals in order, which gives the same bits
-    // whichever prefix that is.
-    PP_DEVICE Sum await_span_base(Notice<Sum> notice) const
-    {
-        for (;;) {
-            const u32 prefixes = __ballot_sync(ALL_LANES, notice.posting == PREFIX);
-            const int nearest = __ffs(prefixes) - 1;
-            const bool needed = !prefixes || (int(lane()) < nearest && notice.posting == NOTHING);
-            if (!__any_sync(ALL_LANES, needed)) {
-                Sum base = __shfl_sync(ALL_LANES, notice.sum, nearest);
-                for (int back = nearest - 1; back >= 0; back--)
-                    base = op(base, __shfl_sync(ALL_LANES, notice.sum, back));
-                return base;
-            }
-            if (needed)
-                notice = read_earlier_span();
-        }
+        Descriptor first{op.neutral(), tile.index ? EMPTY : AGGREGATE};
+        while (first.status == EMPTY)
+            first.load(tile_slot(0), tile.epoch);
     }
 
   private:
-    // Lane i gets the total of the span's tile i, up to this one.
-    PP_DEVICE Sum await_tile_totals(u32 place, Sum tile_total) const
+    PP_DEVICE u32 span() const
     {
-        Notice<Sum> notice{tile_total, lane() < place ? NOTHING : TOTAL};
+        return tile.index / PP_SPAN_TILES;
+    }
+
+    // In the span.
+    PP_DEVICE u32 place() const
+    {
+        return tile.index % PP_SPAN_TILES;
+    }
+
+    PP_DEVICE u64 *tile_slot(u32 index) const
+    {
+        return slot_at(states.tiles, index, channel);
+    }
+
+    // Only the span's last tile does, from the lane that stands for it.
+    PP_DEVICE void publish_span(Descriptor descriptor) const
+    {
+        if (place() == PP_SPAN_TILES - 1 && lane() == place())
+            descriptor.store(slot_at(states.spans, span(), channel), tile.epoch);
+    }
+
+    PP_DEVICE static u32 closed_lanes(const Descriptor &tiles)
+    {
+        return Segmented ? __ballot_sync(ALL_LANES, tiles.status == PREFIX) : 0;
+    }
+
+    // Lane i gets the span's tile i, from the nearest closed one up to this one.
+    PP_DEVICE Descriptor await_earlier_tiles(Sum aggregate) const
+    {
+        Descriptor tiles{aggregate, lane() < place() ? EMPTY : AGGREGATE};
         for (;;) {
-            if (notice.posting == NOTHING)
-                notice.read(slot(board.tiles, turn.tile - place + lane()), turn.stamp);
-            if (__all_sync(ALL_LANES, notice.posting != NOTHING))
-                return notice.sum;
+            if (tiles.status == EMPTY)
+                tiles.load(tile_slot(tile.index - place() + lane()), tile.epoch);
+            // The two sets are disjoint, so this compares their highest lanes.
+            if (__ballot_sync(ALL_LANES, tiles.status == EMPTY) <= closed_lanes(tiles))
+                return tiles;
+        }
+    }
+
+    // Lane i gets the span that is i + 1 back. Before the first there is a neutral prefix.
+    PP_DEVICE Descriptor load_earlier_span() const
+    {
+        Descriptor spans{op.neutral(), PREFIX};
+        if (lane() < span())
+            spans.load(slot_at(states.spans, span() - 1 - lane(), channel), tile.epoch);
+        return spans;
+    }
+
+    // Polls until one of the last 32 spans has its prefix, and those after it their aggregates.
+    PP_DEVICE Sum fold_earlier_spans(Descriptor spans) const
+    {
+        for (;;) {
+            const u32 prefixes = __ballot_sync(ALL_LANES, spans.status == PREFIX);
+            const int nearest = __ffs(prefixes) - 1;
+            const bool waits = !prefixes || (int(lane()) < nearest && spans.status == EMPTY);
+            if (!__any_sync(ALL_LANES, waits)) {
+                Sum prefix = from_lane(spans.value, nearest);
+                for (int back = nearest - 1; back >= 0; back--)
+                    prefix = op(prefix, from_lane(spans.value, back));
+                return prefix;
+            }
+            if (waits)
+                spans = load_earlier_span();
         }
     }
 };
 
-} // namespace pp::scan
+} // namespace pp

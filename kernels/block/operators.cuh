@@ -7,7 +7,7 @@
 
 #include <parprim/base.h>
 
-namespace pp::scan
+namespace pp
 {
 
 // Narrow integers are summed in 32 bits; what spills above their width is dropped on the way out.
@@ -88,4 +88,4 @@ struct FloatOperator {
     }
 };
 
-} // namespace pp::scan
+} // namespace pp

@@ -1,11 +1,14 @@
 // Binary search. Each block keeps evenly spaced keys at the start of its shared memory, as a tree
-// that answers the first steps. Every search takes the same steps, so none of them branches.
+// in breadth-first (Eytzinger) order that answers the first steps. Every search takes the same
+// steps, so none of them branches.
 #pragma once
 
 #include "kernels/block/keys.cuh"
 
 namespace pp::search
 {
+
+constexpr int BUILD_UNROLL = 4; // loads in flight while the tree is built
 
 template <class Bits, class Encoder>
 struct Searcher {
@@ -17,7 +20,8 @@ struct Searcher {
     bool upper_bound;
     Encoder encoder;
 
-    // Of the tree's keys. Its leaves divide the `count` + 1 answers among them.
+    // The distance between the tree's keys: its leaves divide the `count` + 1 possible answers
+    // among them.
     PP_DEVICE u64 spacing() const
     {
         return (count >> levels) + 1;
@@ -29,9 +33,9 @@ struct Searcher {
     }
 
     // Node n has the children 2n and 2n + 1, which spreads each level over the banks.
-    PP_DEVICE void plant_tree() const
+    PP_DEVICE void build_tree() const
     {
-#pragma unroll 4
+#pragma unroll(BUILD_UNROLL)
         for (u32 node = threadIdx.x + 1; node < 1u << levels; node += blockDim.x) {
             const u32 depth = 31 - __clz(node);
             const u32 leaves_before = (2 * (node - (1u << depth)) + 1) << (levels - 1 - depth);
@@ -40,7 +44,8 @@ struct Searcher {
         __syncthreads();
     }
 
-    // Gives the least of the spacing() answers that remain; the last leaves' overlap to fit.
+    // Narrows each query to spacing() possible answers, and gives the least. The ranges of the last
+    // leaves overlap, so that all are equally long and within the array.
     template <int Queries>
     PP_DEVICE void descend_tree(u64 (&answers)[Queries], const C (&queries)[Queries]) const
     {

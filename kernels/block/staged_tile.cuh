@@ -1,21 +1,20 @@
-// A warp's strip in shared memory, where each lane can take a group of neighbouring items.
+// The staged tile loader, for kernels in which each thread works through 128 bytes of neighbouring
+// items: the blocked arrangement. A warp copies its tile to shared memory with coalesced accesses,
+// and works on it there. CUB's transposing BlockLoad would pass the items through registers, and
+// keep them there; nor can it skip the padding of rows, or take the items' width at run time.
 //
-// The strip is kept in the order of the array, as packs of 16 bytes. A pack holds the words of 4 or
-// 2 items, or on the way in and out, the items themselves at its beginning.
+// The tile is kept in the order of the array, as vectors of 4 or 2 words. On their way in and out,
+// items that are narrower than a word lie at the beginning of their vector.
 #pragma once
 
-#include "kernels/block/thread.cuh"
-#include "kernels/scan/segmented/segmented.h"
+#include "kernels/block/units.cuh"
 
-namespace pp::segmented
+namespace pp
 {
 
-constexpr u32 GROUP_PACKS = PP_SEGMENTED_GROUP_BYTES / sizeof(uint4);
-constexpr u32 STRIP_PACKS = GROUP_PACKS * WARP;
-
-// Where the GPU can, the unit travels without a register, and arrives by finish_fetches().
+// Where the GPU can, the unit travels without a register, and has arrived after await_copies().
 template <class Unit>
-PP_DEVICE void fetch(Unit *shared, const Unit *global)
+PP_DEVICE void copy_async(Unit *shared, const Unit *global)
 {
 #if __CUDA_ARCH__ >= 800
     if constexpr (sizeof(Unit) >= 4) {
@@ -33,7 +32,8 @@ PP_DEVICE void fetch(Unit *shared, const Unit *global)
         *shared = *global;
 }
 
-PP_DEVICE void finish_fetches()
+// From the whole warp.
+PP_DEVICE void await_copies()
 {
 #if __CUDA_ARCH__ >= 800
     asm volatile("cp.async.wait_all;" ::: "memory");
@@ -41,31 +41,18 @@ PP_DEVICE void finish_fetches()
     __syncwarp();
 }
 
-// Calls body(an unsigned type of `bytes`), which are at least LEAST.
-template <u32 LEAST, class Body>
-PP_DEVICE void with_unit(u32 bytes, Body body)
-{
-    if (bytes == 16)
-        return body(uint4());
-    if constexpr (LEAST < 8) {
-        if (bytes == 4)
-            return body(u32());
-        if (bytes == 2)
-            return body(u16());
-        if constexpr (LEAST < 2)
-            if (bytes == 1)
-                return body(u8());
-    }
-    body(u64());
-}
+// Items are numbered as if rows had no padding. An array without rows has a padding of 0.
+struct RowLayout {
+    u64 length, padding;
+};
 
-// Walks the items in equal steps, and skips the padding between rows.
-struct Cursor {
+// Steps through the items evenly, and keeps their index in memory without dividing again.
+struct RowCursor {
     u64 index, stride;
     u64 row_left = ~u64(0); // items from this one to its row's end
     u32 step_columns = 0;
 
-    PP_DEVICE Cursor(const pp_heads &rows, u64 item, u32 step) : index(item), stride(step)
+    PP_DEVICE RowCursor(RowLayout rows, u64 item, u32 step) : index(item), stride(step)
     {
         if (rows.padding == 0)
             return;
@@ -77,7 +64,7 @@ struct Cursor {
         step_columns = step - step_rows * u32(rows.length);
     }
 
-    PP_DEVICE void advance(const pp_heads &rows)
+    PP_DEVICE void advance(RowLayout rows)
     {
         index += stride;
         if (row_left <= step_columns) {
@@ -88,64 +75,55 @@ struct Cursor {
     }
 };
 
+// One warp's tile. In load() and store(), an item has `bytes`, which are at least LEAST.
 template <class Word>
-struct Strip {
-    static constexpr u32 PACK_ITEMS = sizeof(uint4) / sizeof(Word);
-    static constexpr u32 GROUP_ITEMS = GROUP_PACKS * PACK_ITEMS;
-    static constexpr u32 ITEMS = STRIP_PACKS * PACK_ITEMS;
+struct StagedTile {
+    static constexpr u32 THREAD_VECTORS = 8, VECTORS = THREAD_VECTORS * WARP;
+    static constexpr u32 VECTOR_WORDS = sizeof(uint4) / sizeof(Word);
+    static constexpr u32 THREAD_ITEMS = THREAD_VECTORS * VECTOR_WORDS, ITEMS = THREAD_ITEMS * WARP;
 
-    uint4 *packs;
+    uint4 *vectors;
     u64 first;
-    u32 begin, live; // the items within the extent
+    u32 live_begin, live; // the items that are read and written
 
-    PP_DEVICE Strip(uint4 *storage, u64 first_item, pp_extent extent)
-        : packs(storage), first(first_item), begin(place_of(extent.begin)),
-          live(place_of(extent.end) - begin)
+    // The tile starts at item `first`, and only those from `begin` up to `end` are live.
+    PP_DEVICE StagedTile(uint4 (&shared)[VECTORS], u64 first, u64 begin, u64 end)
+        : vectors(shared), first(first), live_begin(place_of(begin)),
+          live(place_of(end) - live_begin)
     {
     }
 
-    // Shuffled so that neither 8 neighbouring packs, nor one of each of 8 groups, share a bank.
-    PP_DEVICE static u32 slot_of(u32 pack)
+    // A swizzle, by which neither 8 neighbouring vectors, nor one of each of 8 threads, share a
+    // bank.
+    PP_DEVICE static u32 slot_of(u32 vector)
     {
-        return pack ^ (pack / GROUP_PACKS % GROUP_PACKS);
+        return vector ^ (vector / THREAD_VECTORS % THREAD_VECTORS);
     }
 
-    PP_DEVICE uint4 &pack(u32 number) const
+    PP_DEVICE uint4 &vector(u32 number) const
     {
-        return packs[slot_of(number)];
+        return vectors[slot_of(number)];
     }
 
     PP_DEVICE char *item(u32 number, u32 bytes) const
     {
-        return reinterpret_cast<char *>(&pack(number / PACK_ITEMS)) + number % PACK_ITEMS * bytes;
+        return reinterpret_cast<char *>(&vector(number / VECTOR_WORDS)) +
+               number % VECTOR_WORDS * bytes;
     }
 
-    // Calls move(place in the strip, place in the array) with pointers to units that cover the
-    // live items. An item has at least LEAST bytes.
-    template <u32 LEAST, class Move>
-    PP_DEVICE void each_unit(const void *array, u32 bytes, const pp_heads &rows, Move move) const
+    // The items have arrived after await_copies().
+    template <u32 LEAST>
+    PP_DEVICE void load(const void *array, u32 bytes, RowLayout rows) const
     {
-        char *const items = static_cast<char *>(const_cast<void *>(array));
-        const bool in_packs =
-            live == ITEMS && (reinterpret_cast<uintptr_t>(array) & (PACK_ITEMS * bytes - 1)) == 0 &&
-            (rows.padding == 0 || (rows.length | rows.padding) % PACK_ITEMS == 0);
-        if (in_packs && rows.padding == 0 && bytes == sizeof(Word)) {
-            uint4 *own = reinterpret_cast<uint4 *>(items + first * sizeof(Word)) + lane();
-            unrolled<GROUP_PACKS>([&](int i) { move(&pack(i * WARP + lane()), own + i * WARP); });
-            return;
-        }
-        const u32 unit_items = in_packs ? PACK_ITEMS : 1;
-        Cursor cursor(rows, first + lane() * unit_items, WARP * unit_items);
-        with_unit<LEAST>(unit_items * bytes, [&](auto unit) {
-            using Unit = decltype(unit);
-#pragma unroll 1
-            for (u32 i = lane() * unit_items; i < ITEMS; i += WARP * unit_items) {
-                if (i - begin < live)
-                    move(reinterpret_cast<Unit *>(item(i, bytes)),
-                         reinterpret_cast<Unit *>(items + cursor.index * bytes));
-                cursor.advance(rows);
-            }
-        });
+        each_unit<LEAST>(const_cast<void *>(array), bytes, rows,
+                         [](auto *staged, auto *item) { copy_async(staged, item); });
+    }
+
+    template <u32 LEAST>
+    PP_DEVICE void store(void *array, u32 bytes, RowLayout rows) const
+    {
+        each_unit<LEAST>(array, bytes, rows,
+                         [](auto *staged, auto *item) { __stcs(item, *staged); });
     }
 
   private:
@@ -153,6 +131,36 @@ struct Strip {
     {
         return index > first ? u32(min(index - first, u64(ITEMS))) : 0;
     }
+
+    // Calls move(place in the tile, place in the array) with pointers to units that cover the live
+    // items.
+    template <u32 LEAST, class Move>
+    PP_DEVICE void each_unit(void *array, u32 bytes, RowLayout rows, Move move) const
+    {
+        char *const items = static_cast<char *>(array);
+        const bool is_vectorised =
+            live == ITEMS &&
+            (reinterpret_cast<uintptr_t>(array) & (VECTOR_WORDS * bytes - 1)) == 0 &&
+            (rows.padding == 0 || (rows.length | rows.padding) % VECTOR_WORDS == 0);
+        if (is_vectorised && rows.padding == 0 && bytes == sizeof(Word)) {
+            uint4 *own = reinterpret_cast<uint4 *>(items + first * sizeof(Word)) + lane();
+            unrolled<THREAD_VECTORS>(
+                [&](int i) { move(&vector(i * WARP + lane()), own + i * WARP); });
+            return;
+        }
+        const u32 unit_items = is_vectorised ? VECTOR_WORDS : 1;
+        RowCursor cursor(rows, first + lane() * unit_items, WARP * unit_items);
+        with_unit<LEAST>(unit_items * bytes, [&](auto unit) {
+            using Unit = decltype(unit);
+#pragma unroll 1
+            for (u32 i = lane() * unit_items; i < ITEMS; i += WARP * unit_items) {
+                if (i - live_begin < live)
+                    move(reinterpret_cast<Unit *>(item(i, bytes)),
+                         reinterpret_cast<Unit *>(items + cursor.index * bytes));
+                cursor.advance(rows);
+            }
+        });
+    }
 };
 
-} // namespace pp::segmented
+} // namespace pp

@@ -7,6 +7,24 @@
 namespace pp
 {
 
+// Calls body(a unit of `bytes`), which are at least LEAST.
+template <u32 LEAST = 1, class Body>
+PP_DEVICE void with_unit(u32 bytes, Body body)
+{
+    if (bytes == 16)
+        return body(uint4());
+    if constexpr (LEAST < 8) {
+        if (bytes == 4)
+            return body(u32());
+        if (bytes == 2)
+            return body(u16());
+        if constexpr (LEAST < 2)
+            if (bytes == 1)
+                return body(u8());
+    }
+    body(u64());
+}
+
 // A unit of an item. Only finding the first takes a division.
 template <class Index>
 struct UnitCursor {
@@ -37,33 +55,21 @@ struct UnitMove {
 };
 
 // All loads are in flight before the first store.
-template <class Unit, int Count>
-PP_DEVICE void move_as(const UnitMove (&moves)[Count])
-{
-    Unit held[Count] = {};
-    unrolled<Count>([&](int i) {
-        if (moves[i].wanted)
-            held[i] = __ldg(reinterpret_cast<const Unit *>(moves[i].from));
-    });
-    unrolled<Count>([&](int i) {
-        if (moves[i].wanted)
-            *reinterpret_cast<Unit *>(moves[i].to) = held[i];
-    });
-}
-
 template <int Count>
 PP_DEVICE void move_units(const UnitMove (&moves)[Count], u32 unit_bytes)
 {
-    if (unit_bytes == 4)
-        move_as<u32>(moves);
-    else if (unit_bytes == 8)
-        move_as<u64>(moves);
-    else if (unit_bytes == 16)
-        move_as<uint4>(moves);
-    else if (unit_bytes == 2)
-        move_as<u16>(moves);
-    else
-        move_as<u8>(moves);
+    with_unit(unit_bytes, [&](auto unit) {
+        using Unit = decltype(unit);
+        Unit held[Count] = {};
+        unrolled<Count>([&](int i) {
+            if (moves[i].wanted)
+                held[i] = __ldg(reinterpret_cast<const Unit *>(moves[i].from));
+        });
+        unrolled<Count>([&](int i) {
+            if (moves[i].wanted)
+                *reinterpret_cast<Unit *>(moves[i].to) = held[i];
+        });
+    });
 }
 
 } // namespace pp

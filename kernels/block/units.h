@@ -4,7 +4,7 @@
 
 #include "lib/items/interface.h"
 
-enum { PP_WIDEST_UNIT = 16 };
+enum { PP_VECTOR_BYTES = 16 }; /* the widest access */
 
 struct pp_units {
     uint32_t bytes;
@@ -15,7 +15,7 @@ struct pp_units {
 /* The widest unit that divides all the sizes and addresses that were ORed into `multiples`. */
 static inline uint32_t pp_unit_dividing(uintptr_t multiples)
 {
-    multiples |= PP_WIDEST_UNIT;
+    multiples |= PP_VECTOR_BYTES;
     return (uint32_t)(multiples & (~multiples + 1));
 }
 

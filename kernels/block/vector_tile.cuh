@@ -1,53 +1,15 @@
-// Streaming through an array in groups: neighbouring items that a thread moves in one access.
+// The vector tile loader, for kernels that stream: a thread has `Count` vectors at even distances,
+// and neighbouring threads have neighbouring vectors. A thread whose vectors are aligned and inside
+// the array moves each in one access, and any other thread moves single items.
+//
+// CUB's BlockLoad vectorises only an aligned, whole tile in the blocked arrangement, whose accesses
+// do not coalesce, and it gives every narrow item a register.
 #pragma once
 
-#include "kernels/block/order.cuh"
-#include "kernels/block/units.h"
+#include "kernels/block/vector.cuh"
 
 namespace pp
 {
-
-template <class Bits>
-constexpr int GROUP_ITEMS = PP_WIDEST_UNIT / sizeof(Bits);
-
-// Narrow items stay packed, which saves registers.
-template <class Bits, int Items = GROUP_ITEMS<Bits>>
-struct alignas(Items * sizeof(Bits)) Group {
-    using Word = std::conditional_t<Items * sizeof(Bits) == 2, u16, Code<Bits>>;
-    static constexpr int WORD_ITEMS = sizeof(Word) / sizeof(Bits);
-
-    Word words[Items / WORD_ITEMS];
-
-    PP_DEVICE Bits operator[](int i) const
-    {
-        return Bits(words[i / WORD_ITEMS] >> i % WORD_ITEMS * 8 * sizeof(Bits));
-    }
-
-    template <class ItemAt>
-    PP_DEVICE static Group of(ItemAt item_at)
-    {
-        Group group = {};
-        unrolled<Items>([&](int i) {
-            group.words[i / WORD_ITEMS] |= Word(Bits(item_at(i)))
-                                           << i % WORD_ITEMS * 8 * sizeof(Bits);
-        });
-        return group;
-    }
-
-    // The compiler would split a plain store, to share a part with the item-by-item path.
-    PP_DEVICE void store(Bits *to) const
-    {
-        if constexpr (sizeof words == sizeof(Word))
-            __stwb(reinterpret_cast<Word *>(to), words[0]);
-        else if constexpr (sizeof words == 8)
-            __stwb(reinterpret_cast<u64 *>(to), u64(words[1]) << 32 | words[0]);
-        else if constexpr (sizeof(Word) == 8)
-            __stwb(reinterpret_cast<uint4 *>(to),
-                   uint4{u32(words[0]), u32(words[0] >> 32), u32(words[1]), u32(words[1] >> 32)});
-        else
-            __stwb(reinterpret_cast<uint4 *>(to), uint4{words[0], words[1], words[2], words[3]});
-    }
-};
 
 // Gives the first value and moves the others up, so that a rolled loop can keep them in registers.
 template <class T, int Count>
@@ -58,79 +20,109 @@ PP_DEVICE T take_first(T (&values)[Count])
     return first;
 }
 
-// A thread's groups in one tile. The first tile begins `skew` items before the array, so that the
-// groups are aligned in memory. Items outside the array read as 0 and are not written.
-template <int Threads, int Groups, int Items>
-struct GroupTile {
-    static constexpr int ITEMS = Threads * Groups * Items;
+// `Width` threads take a row of vectors together: a warp or the block.
+template <int Width, int Count, int Items>
+struct VectorTile {
+    static constexpr int ROW_ITEMS = Width * Items, ITEMS = Count * ROW_ITEMS;
 
-    int64_t first, stride, count;
-    bool is_whole;
-
-    PP_DEVICE static GroupTile at(u64 tile, u32 skew, u64 count)
+    // The tile starts at index `begin` of an array of `count` items. To align its vectors, a first
+    // tile may start less than a vector before the array. A mirrored tile counts from the array's
+    // end, though the items within each vector stay in the order of memory.
+    PP_DEVICE VectorTile(int64_t begin, u64 count, bool mirrored = false)
     {
-        const int64_t begin = int64_t(tile * ITEMS) - skew;
-        return {begin + threadIdx.x * Items, Threads * Items, int64_t(count),
-                begin >= 0 && begin + ITEMS <= int64_t(count)};
+        const int64_t own = begin + threadIdx.x % Width * Items, left = count - own;
+        const int skipped = own < 0 ? -int(own) : 0;
+        const int end = left < REACH ? int(max(left, int64_t(skipped))) : REACH;
+        first = mirrored ? left - Items : own;
+        stride = mirrored ? -ROW_ITEMS : ROW_ITEMS;
+        lowest = mirrored ? Items - end : skipped;
+        available = end - skipped;
     }
 
-    // The groups that are as far from the array's end.
-    PP_DEVICE GroupTile mirrored() const
+    // The index of a vector's first item.
+    PP_DEVICE int64_t position(int vector) const
     {
-        return {count - Items - first, -stride, count, is_whole};
+        return first + vector * stride;
     }
 
-    PP_DEVICE int64_t position(int group) const
+    PP_DEVICE bool has(int vector, int item) const
     {
-        return first + group * stride;
+        return u32(vector * stride + item - lowest) < available;
     }
 
-    PP_DEVICE bool has(int64_t position) const
+    PP_DEVICE bool has_all() const
     {
-        return u64(position) < u64(count);
+        return available == REACH;
     }
 
-    template <class Bits>
-    PP_DEVICE bool moves_at_once(const Bits *array) const
+    // Items outside the array read as `padding`. Rolled, the loop over single items keeps a module
+    // small; unrolled, it is fast enough for an array whose tiles are all misaligned.
+    template <Caching How = Caching::DEFAULT, bool Unrolled = false, class Bits>
+    PP_DEVICE void load(Vector<Bits, Items> (&vectors)[Count], const Bits *array,
+                        Code<Bits> padding = 0) const
     {
-        return is_whole && reinterpret_cast<uintptr_t>(array + first) % (Items * sizeof(Bits)) == 0;
-    }
-
-    template <class Bits>
-    PP_DEVICE void load(Group<Bits, Items> (&groups)[Groups], const Bits *in) const
-    {
-        using G = Group<Bits, Items>;
-        if (moves_at_once(in)) {
-            unrolled<Groups>(
-                [&](int g) { groups[g] = *reinterpret_cast<const G *>(in + position(g)); });
-            return;
+        using V = Vector<Bits, Items>;
+        const Bits *own = array + first;
+        if (is_vectorised(own))
+            return unrolled<Count>(
+                [&](int v) { vectors[v] = V::template load<How>(own + v * stride); });
+        unrolled<Count>([&](int v) { vectors[v] = {}; });
+#pragma unroll(Unrolled ? Count : 1)
+        for (int v = 0; v < Count; v++) {
+            take_first(vectors);
+            vectors[Count - 1] =
+                V::of([&](int i) { return has(v, i) ? (own + v * stride)[i] : Bits(padding); });
         }
-        unrolled<Groups>([&](int g) { groups[g] = {}; });
-#pragma unroll 1
-        for (int g = 0; g < Groups; g++) {
-            const int64_t at = position(g);
-            take_first(groups);
-            groups[Groups - 1] = G::of([&](int i) { return has(at + i) ? in[at + i] : Bits(0); });
-        }
     }
 
-    // Stores make(position) for each group in turn. The loop is rolled to keep the code small.
+    template <Caching How, class Bits>
+    PP_DEVICE void store(Bits *array, const Vector<Bits, Items> (&vectors)[Count]) const
+    {
+        Bits *own = array + first;
+        if (is_vectorised(own))
+            unrolled<Count>([&](int v) { vectors[v].template store<How>(own + v * stride); });
+        else
+            unrolled<Count>([&](int v) { store_items(own, v, vectors[v]); });
+    }
+
+    // Stores make(position) for each vector in turn. The loop is rolled, as make() may be long.
     template <class Bits, class Make>
-    PP_DEVICE void store(Bits *out, Make make) const
+    PP_DEVICE void generate(Bits *array, Make make) const
     {
-        const bool at_once = moves_at_once(out);
+        Bits *own = array + first;
+        const bool at_once = is_vectorised(own);
 #pragma unroll 1
-        for (int g = 0; g < Groups; g++) {
-            const int64_t at = position(g);
-            const Group<Bits, Items> group = make(at);
+        for (int v = 0; v < Count; v++) {
+            const Vector<Bits, Items> vector = make(position(v));
             if (at_once)
-                group.store(out + at);
+                vector.template store<Caching::DEFAULT>(own + v * stride);
             else
-                unrolled<Items>([&](int i) {
-                    if (has(at + i))
-                        out[at + i] = group[i];
-                });
+                store_items(own, v, vector);
         }
+    }
+
+  private:
+    static constexpr int REACH =
+        ITEMS - ROW_ITEMS + Items; // from a thread's first item to its last
+
+    int64_t first;
+    int stride;
+    int lowest;    // of the offsets from `first` that are in the array; 32 bits make has() cheap
+    u32 available; // how many offsets are
+
+    template <class Bits>
+    PP_DEVICE bool is_vectorised(const Bits *own) const
+    {
+        return has_all() && reinterpret_cast<uintptr_t>(own) % (Items * sizeof(Bits)) == 0;
+    }
+
+    template <class Bits>
+    PP_DEVICE void store_items(Bits *own, int v, const Vector<Bits, Items> &vector) const
+    {
+        unrolled<Items>([&](int i) {
+            if (has(v, i))
+                (own + v * stride)[i] = Bits(vector[i]);
+        });
     }
 };
 

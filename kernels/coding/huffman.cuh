@@ -10,7 +10,7 @@ namespace pp::huffman
 {
 
 constexpr int THREADS = PP_CODING_THREADS;
-constexpr int ITEMS = GROUP_ITEMS<u8>;
+constexpr int ITEMS = VECTOR_ITEMS<u8>;
 constexpr u32 TILE_BYTES = PARPRIM_HUFFMAN_BLOCK_BYTES;
 constexpr u32 MOST_TILE_WORDS = PP_HUFFMAN_MAX_BLOCK_WORDS;
 constexpr u32 LENGTH = PP_HUFFMAN_LENGTH_MASK;

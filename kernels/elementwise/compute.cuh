@@ -1,5 +1,5 @@
 // Sequence, convert, apply and difference. Each reads and writes an item once, and chooses the
-// format and the operator once for a group.
+// format and the operator once for a vector.
 #pragma once
 
 #include "kernels/block/numbers.cuh"
@@ -11,41 +11,43 @@ namespace pp::elementwise
 {
 
 constexpr int THREADS = PP_ELEMENTWISE_THREADS;
-constexpr int GROUPS = PP_ELEMENTWISE_THREAD_GROUPS;
+constexpr int VECTORS = PP_ELEMENTWISE_THREAD_VECTORS;
 
 template <class Bits>
-using Tile = GroupTile<THREADS, GROUPS, GROUP_ITEMS<Bits>>;
+using Tile = VectorTile<THREADS, VECTORS, VECTOR_ITEMS<Bits>>;
 
 template <class Bits>
-PP_DEVICE Tile<Bits> own_tile(const pp_elementwise_arguments &arguments)
+PP_DEVICE Tile<Bits> own_tile(const pp_elementwise_arguments &arguments, u64 count,
+                              bool mirrored = false)
 {
-    return Tile<Bits>::at(blockIdx.x, arguments.skew, resolve(arguments.count));
+    return {int64_t(blockIdx.x) * Tile<Bits>::ITEMS - arguments.skew, count, mirrored};
 }
 
 template <class Bits>
 __global__ void __launch_bounds__(THREADS) sequence(const pp_elementwise_arguments arguments)
 {
-    own_tile<Bits>(arguments).store(static_cast<Bits *>(arguments.out), [&](int64_t position) {
-        Group<Bits> result;
-        with_number<Bits>(arguments.out_type, [&](auto type) {
-            result = Group<Bits>::of([&](int i) {
-                return pp_sequence_item(type, arguments.value, arguments.step, position, i);
+    own_tile<Bits>(arguments, resolve(arguments.count))
+        .generate(static_cast<Bits *>(arguments.out), [&](int64_t position) {
+            Vector<Bits> result;
+            with_number<Bits>(arguments.out_type, [&](auto type) {
+                result = Vector<Bits>::of([&](int i) {
+                    return pp_sequence_item(type, arguments.value, arguments.step, position, i);
+                });
             });
+            return result;
         });
-        return result;
-    });
 }
 
 template <class Out, class In>
 __global__ void __launch_bounds__(THREADS) convert(const pp_elementwise_arguments arguments)
 {
     using Wider = std::conditional_t<(sizeof(Out) > sizeof(In)), Out, In>;
-    using Result = Group<Out, GROUP_ITEMS<Wider>>;
-    const auto tile = own_tile<Wider>(arguments);
-    Group<In, GROUP_ITEMS<Wider>> groups[GROUPS];
-    tile.load(groups, static_cast<const In *>(arguments.in));
-    tile.store(static_cast<Out *>(arguments.out), [&](int64_t) {
-        const auto items = take_first(groups);
+    using Result = Vector<Out, VECTOR_ITEMS<Wider>>;
+    const auto tile = own_tile<Wider>(arguments, resolve(arguments.count));
+    Vector<In, VECTOR_ITEMS<Wider>> vectors[VECTORS];
+    tile.load(vectors, static_cast<const In *>(arguments.in));
+    tile.generate(static_cast<Out *>(arguments.out), [&](int64_t) {
+        const auto items = take_first(vectors);
         Result result;
         with_number<Out>(arguments.out_type, [&](auto to) {
             with_number<In>(arguments.in_type, [&](auto from) {
@@ -57,14 +59,14 @@ __global__ void __launch_bounds__(THREADS) convert(const pp_elementwise_argument
 }
 
 template <parprim_op Op, class Type, class Bits>
-PP_DEVICE Group<Bits> combine(Type type, Group<Bits> a, Group<Bits> b)
+PP_DEVICE Vector<Bits> combine(Type type, Vector<Bits> a, Vector<Bits> b)
 {
-    return Group<Bits>::of([&](int i) { return pp_combine(type, Op, a[i], b[i]); });
+    return Vector<Bits>::of([&](int i) { return pp_combine(type, Op, a[i], b[i]); });
 }
 
 // Tries each of `Ops` in turn.
 template <parprim_op... Ops, class Type, class Bits>
-PP_DEVICE bool combine_if_among(Type type, parprim_op op, Group<Bits> &a, Group<Bits> b)
+PP_DEVICE bool combine_if_among(Type type, parprim_op op, Vector<Bits> &a, Vector<Bits> b)
 {
     return ((op == Ops && (a = combine<Ops>(type, a, b), true)) || ...);
 }
@@ -72,12 +74,12 @@ PP_DEVICE bool combine_if_among(Type type, parprim_op op, Group<Bits> &a, Group<
 template <class Bits>
 __global__ void __launch_bounds__(THREADS) apply(const pp_elementwise_arguments arguments)
 {
-    const auto tile = own_tile<Bits>(arguments);
-    const auto scalars = Group<Bits>::of([&](int) { return arguments.value; });
-    Group<Bits> groups[GROUPS];
-    tile.load(groups, static_cast<const Bits *>(arguments.in));
-    tile.store(static_cast<Bits *>(arguments.out), [&](int64_t) {
-        Group<Bits> a = take_first(groups), b = scalars;
+    const auto tile = own_tile<Bits>(arguments, resolve(arguments.count));
+    const auto scalars = Vector<Bits>::of([&](int) { return arguments.value; });
+    Vector<Bits> vectors[VECTORS];
+    tile.load(vectors, static_cast<const Bits *>(arguments.in));
+    tile.generate(static_cast<Bits *>(arguments.out), [&](int64_t) {
+        Vector<Bits> a = take_first(vectors), b = scalars;
         if (arguments.scalar_first) {
             b = a;
             a = scalars;
@@ -108,24 +110,26 @@ __global__ void __launch_bounds__(THREADS) save_borders(const pp_elementwise_arg
 template <class Bits>
 __global__ void __launch_bounds__(THREADS) difference(const pp_elementwise_arguments arguments)
 {
-    const auto tile = own_tile<Bits>(arguments);
+    const u64 count = resolve(arguments.count);
+    const auto tile = own_tile<Bits>(arguments, count);
     const Bits *in = static_cast<const Bits *>(arguments.in);
     const Bits *borders = static_cast<const Bits *>(arguments.borders);
-    Group<Bits> groups[GROUPS];
-    Bits before_groups[GROUPS];
-    tile.load(groups, in);
-    unrolled<GROUPS>([&](int g) {
-        const int64_t before = tile.position(g) - 1;
-        const bool is_saved = borders && g == 0 && threadIdx.x == 0;
-        before_groups[g] = tile.has(before) ? *(is_saved ? borders + blockIdx.x : in + before) : 0;
+    Vector<Bits> vectors[VECTORS];
+    Bits before_vectors[VECTORS];
+    tile.load(vectors, in);
+    unrolled<VECTORS>([&](int v) {
+        const u64 before = tile.position(v) - 1;
+        const bool is_saved = borders && v == 0 && threadIdx.x == 0;
+        before_vectors[v] = before < count ? *(is_saved ? borders + blockIdx.x : in + before) : 0;
     });
     if (borders)
         __syncthreads();
 
-    tile.store(static_cast<Bits *>(arguments.out), [&](int64_t) {
-        Group<Bits> items = take_first(groups);
-        const Bits before = take_first(before_groups);
-        const auto earlier = Group<Bits>::of([&](int i) { return i ? items[i - 1] : before; });
+    tile.generate(static_cast<Bits *>(arguments.out), [&](int64_t) {
+        Vector<Bits> items = take_first(vectors);
+        const Bits before = take_first(before_vectors);
+        const auto earlier =
+            Vector<Bits>::of([&](int i) { return i ? Bits(items[i - 1]) : before; });
         with_number<Bits>(arguments.out_type, [&](auto type) {
             items = combine<PARPRIM_SUBTRACT>(type, items, earlier);
         });

@@ -1,5 +1,5 @@
-/* The element-wise kernels, as the CUDA back end launches them: a block for each tile of groups or
- * units. A group has as many items as fill 16 bytes in the wider of the two arrays. */
+/* The element-wise kernels, as the CUDA back end launches them: a block for each tile of vectors or
+ * units. A vector has as many items as fill 16 bytes in the wider of the two arrays. */
 #ifndef PP_KERNELS_ELEMENTWISE_H
 #define PP_KERNELS_ELEMENTWISE_H
 
@@ -17,14 +17,14 @@ struct pp_elementwise_arguments {
     pp_u64 value, step;
     struct pp_number out_type, in_type;
     struct pp_units units; /* only for reverse_units */
-    uint32_t skew;         /* the items by which `out` is past the start of a group */
+    uint32_t skew;         /* the items by which `out` is past the start of a vector */
     parprim_op op;
     bool scalar_first;
 };
 
 /* Writes one piece of every item. */
 struct pp_fill_arguments {
-    unsigned char piece[PP_FILL_PIECE_BYTES] __attribute__((aligned(PP_WIDEST_UNIT)));
+    unsigned char piece[PP_FILL_PIECE_BYTES] __attribute__((aligned(PP_VECTOR_BYTES)));
     void *out; /* the piece of the first item */
     struct pp_count count;
     struct pp_units units; /* of a piece */

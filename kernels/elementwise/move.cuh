@@ -9,11 +9,11 @@ namespace pp::elementwise
 {
 
 template <class Bits>
-PP_DEVICE void store_reversed(const Tile<Bits> &tile, Bits *out, Group<Bits> (&groups)[GROUPS])
+PP_DEVICE void store_reversed(const Tile<Bits> &tile, Bits *out, Vector<Bits> (&vectors)[VECTORS])
 {
-    tile.store(out, [&](int64_t) {
-        const Group<Bits> items = take_first(groups);
-        return Group<Bits>::of([&](int i) { return items[GROUP_ITEMS<Bits> - 1 - i]; });
+    tile.generate(out, [&](int64_t) {
+        const Vector<Bits> items = take_first(vectors);
+        return Vector<Bits>::of([&](int i) { return items[VECTOR_ITEMS<Bits> - 1 - i]; });
     });
 }
 
@@ -23,52 +23,37 @@ __global__ void __launch_bounds__(THREADS) reverse(const pp_elementwise_argument
     Bits *out = static_cast<Bits *>(arguments.out);
     const Bits *in = static_cast<const Bits *>(arguments.in);
     const u64 count = resolve(arguments.count);
-    const u64 walked = out == in ? count / 2 : count;
-    const auto front = Tile<Bits>::at(blockIdx.x, arguments.skew, walked);
+    const u64 moved = out == in ? count / 2 : count;
+    const auto front = own_tile<Bits>(arguments, moved),
+               back = own_tile<Bits>(arguments, moved, true);
 
-    Group<Bits> back_groups[GROUPS];
-    front.mirrored().load(back_groups, in + (count - walked));
+    Vector<Bits> back_vectors[VECTORS];
+    back.load(back_vectors, in + (count - moved));
     if (out == in) {
-        Group<Bits> front_groups[GROUPS];
-        front.load(front_groups, in);
-        store_reversed(front.mirrored(), out + (count - walked), front_groups);
+        Vector<Bits> front_vectors[VECTORS];
+        front.load(front_vectors, in);
+        store_reversed(back, out + (count - moved), front_vectors);
     }
-    store_reversed(front, out, back_groups);
-}
-
-// Calls body(Unit()).
-template <class Body>
-PP_DEVICE void with_unit(const pp_units &units, Body body)
-{
-    if (units.bytes == 16)
-        body(uint4());
-    else if (units.bytes == 8)
-        body(u64());
-    else if (units.bytes == 4)
-        body(u32());
-    else if (units.bytes == 2)
-        body(u16());
-    else
-        body(u8());
+    store_reversed(front, out, back_vectors);
 }
 
 PP_DEVICE UnitCursor<u64> first_own_unit(const pp_units &units)
 {
-    return {units, u64(blockIdx.x) * PP_ELEMENTWISE_TILE_GROUPS + threadIdx.x};
+    return {units, u64(blockIdx.x) * PP_ELEMENTWISE_TILE_VECTORS + threadIdx.x};
 }
 
-// Walks the first half, with the middle item.
+// Threads cover the first half, with the middle item.
 __global__ void __launch_bounds__(THREADS) reverse_units(const pp_elementwise_arguments arguments)
 {
     const pp_units &units = arguments.units;
     const u64 count = resolve(arguments.count);
     auto cursor = first_own_unit(units);
-    with_unit(units, [&](auto unit) {
+    with_unit(units.bytes, [&](auto unit) {
         using Unit = decltype(unit);
         Unit *out = static_cast<Unit *>(arguments.out);
         const Unit *in = static_cast<const Unit *>(arguments.in);
 #pragma unroll 1
-        for (int i = 0; i < GROUPS && 2 * cursor.item < count; i++, cursor.advance(units)) {
+        for (int i = 0; i < VECTORS && 2 * cursor.item < count; i++, cursor.advance(units)) {
             const u64 front = cursor.item * units.per_item + cursor.unit;
             const u64 back = (count - 1 - cursor.item) * units.per_item + cursor.unit;
             const Unit from_front = in[front], from_back = in[back];
@@ -84,10 +69,10 @@ __global__ void __launch_bounds__(THREADS)
     const pp_units &units = arguments.units;
     const u64 count = resolve(arguments.count);
     auto cursor = first_own_unit(units);
-    with_unit(units, [&](auto unit) {
+    with_unit(units.bytes, [&](auto unit) {
         using Unit = decltype(unit);
 #pragma unroll 1
-        for (int i = 0; i < GROUPS && cursor.item < count; i++, cursor.advance(units)) {
+        for (int i = 0; i < VECTORS && cursor.item < count; i++, cursor.advance(units)) {
             char *piece = static_cast<char *>(arguments.out) + cursor.item * arguments.item_bytes;
             reinterpret_cast<Unit *>(piece)[cursor.unit] =
                 reinterpret_cast<const Unit *>(arguments.piece)[cursor.unit];

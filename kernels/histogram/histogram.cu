@@ -1,5 +1,7 @@
-// Histograms in one pass that reads each item once. Blocks take tiles in turn, count in shared
-// memory, and add their counts to the output.
+// Privatised histograms (Podlozhnyuk, "Histogram Calculation in CUDA", 2007), in one pass that
+// reads each item once. Blocks take tiles in turn, count in shared memory, and add their counts to
+// the output. Few bins get several copies of each counter, and more bins than fit get a cache of
+// the frequent ones.
 #include "kernels/block/dispatch.cuh"
 #include "kernels/block/numbers.cuh"
 #include "kernels/block/search.cuh"
@@ -9,7 +11,7 @@
 namespace pp::histogram
 {
 
-constexpr int GROUPS = PP_HISTOGRAM_THREAD_GROUPS;
+constexpr int VECTORS = PP_HISTOGRAM_THREAD_VECTORS;
 
 template <class Bits, class Body>
 PP_DEVICE void with_searcher(const pp_histogram_arguments &arguments, Body body)
@@ -29,7 +31,7 @@ PP_DEVICE void check_edges(const pp_histogram_arguments &arguments, Encoder enco
     const Bits *edges = static_cast<const Bits *>(arguments.edges);
     const Code<Bits> infinity = Code<Bits>(arguments.order.infinity);
     u32 wrong = 0;
-#pragma unroll 2
+#pragma unroll(PP_HISTOGRAM_EDGE_UNROLL)
     for (u32 at = u32(grid_thread()) + 1; at <= arguments.bins; at += u32(grid_threads())) {
         const Code<Bits> code = encoder(edges[at]);
         if ((code < encoder(edges[at - 1])) | (infinity && encoder(infinity) < code))
@@ -70,20 +72,19 @@ template <class Bits, class Tile>
 PP_DEVICE void count_tile(const pp_histogram_arguments &arguments, const Tile &tile,
                           const Counters &counters, Cache &cache)
 {
-    constexpr int ITEMS = GROUP_ITEMS<Bits>;
-    Group<Bits> groups[GROUPS];
-    tile.load(groups, static_cast<const Bits *>(arguments.in));
+    constexpr int ITEMS = VECTOR_ITEMS<Bits>;
+    Vector<Bits> vectors[VECTORS];
+    tile.load(vectors, static_cast<const Bits *>(arguments.in));
 #pragma unroll 1
-    for (int g = 0; g < GROUPS; g++) {
-        const Group<Bits> items = take_first(groups);
+    for (int v = 0; v < VECTORS; v++) {
+        const Vector<Bits> items = take_first(vectors);
         u32 bins[ITEMS];
         if constexpr (sizeof(Bits) == 1)
             unrolled<ITEMS>([&](int i) { bins[i] = items[i]; });
         else
             find_bins<Bits>(bins, arguments, [&](int i) { return items[i]; });
-        if (!tile.is_whole)
-            unrolled<ITEMS>(
-                [&](int i) { bins[i] = tile.has(tile.position(g) + i) ? bins[i] : PP_NO_BIN; });
+        if (!tile.has_all())
+            unrolled<ITEMS>([&](int i) { bins[i] = tile.has(v, i) ? bins[i] : PP_NO_BIN; });
 
         if (sizeof(Bits) == 1 || counters.copies)
             unrolled<ITEMS>([&](int i) { counters.count(bins[i]); });
@@ -107,7 +108,7 @@ PP_DEVICE void add_counters(const pp_histogram_arguments &arguments, const Count
 template <class Bits>
 __global__ void __launch_bounds__(THREADS, 1) count_items(const pp_histogram_arguments arguments)
 {
-    using Tile = GroupTile<THREADS, GROUPS, GROUP_ITEMS<Bits>>;
+    using Tile = VectorTile<THREADS, VECTORS, VECTOR_ITEMS<Bits>>;
     const u64 count = resolve(arguments.count);
     u32 *words = dynamic_shared<u32>() + arguments.tree_bytes / sizeof(u32);
     const Counters counters = {words,
@@ -123,13 +124,14 @@ __global__ void __launch_bounds__(THREADS, 1) count_items(const pp_histogram_arg
     if (arguments.edges)
         with_searcher<Bits>(arguments, [&](auto searcher) {
             check_edges<Bits>(arguments, searcher.encoder);
-            searcher.plant_tree();
+            searcher.build_tree();
         });
     __syncthreads();
 
     for (u32 tile = blockIdx.x; u64(tile) * Tile::ITEMS < count + arguments.skew;
          tile += gridDim.x) {
-        count_tile<Bits>(arguments, Tile::at(tile, arguments.skew, count), counters, cache);
+        count_tile<Bits>(arguments, Tile(int64_t(tile) * Tile::ITEMS - arguments.skew, count),
+                         counters, cache);
         if (cached)
             cache.flush();
     }

@@ -8,14 +8,14 @@ namespace pp::random
 
 __global__ void __launch_bounds__(PP_RANDOM_THREADS) generate(const pp_random_arguments arguments)
 {
-    using Tile = GroupTile<PP_RANDOM_THREADS, PP_RANDOM_THREAD_GROUPS, PP_RANDOM_GROUP_WORDS>;
+    using Tile = VectorTile<PP_RANDOM_THREADS, PP_RANDOM_THREAD_VECTORS, PP_RANDOM_GROUP_WORDS>;
     const u64 count = resolve(arguments.count);
-    Tile::at(blockIdx.x, 0, count).store(arguments.out, [&](u64 position) {
+    Tile(int64_t(blockIdx.x) * Tile::ITEMS, count).generate(arguments.out, [&](u64 position) {
         const u64 number = position / PP_RANDOM_GROUP_WORDS;
-        Group<u32> group;
-        pp_random_group(group.words, arguments.seed, pp_random_width(count),
+        Vector<u32> vector;
+        pp_random_group(vector.words, arguments.seed, pp_random_width(count),
                         u32(number / PP_RANDOM_ROW_GROUPS), u32(number % PP_RANDOM_ROW_GROUPS));
-        return group;
+        return vector;
     });
 }
 

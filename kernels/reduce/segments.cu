@@ -1,5 +1,7 @@
-// Segmented reduce. The pyramid's threads share the items evenly, and these the segments. An item
-// is read once for the pyramid, and again if it lies outside its segment's whole units.
+// Segmented reduce, as range queries on a reduction tree. CUB's gives each segment a block, so a
+// few huge segments or many tiny ones leave the GPU idle. Here the tree's threads share the items
+// evenly, and then a thread takes each segment. An item is read once for the tree, and again if it
+// lies within 15 of its segment's ends.
 #include "kernels/block/indices.cuh"
 #include "kernels/reduce/tree.cuh"
 #include "lib/items/offsets.h"
@@ -24,15 +26,16 @@ __global__ void __launch_bounds__(PP_REDUCE_THREADS)
 
 } // namespace pp::reduce
 
-const void *pp_pyramid_kernel(pp_reduce_instance instance)
+const void *pp_reduce_tree_kernel(pp_operator_instance instance)
 {
     using namespace pp::reduce;
-    return kernel_of(instance, [](auto op) { return pp::address_of(build_pyramid<decltype(op)>); });
+    return pp::for_operator(instance,
+                            [](auto op) { return pp::address_of(build_tree<decltype(op)>); });
 }
 
-const void *pp_reduce_segments_kernel(pp_reduce_instance instance)
+const void *pp_reduce_segments_kernel(pp_operator_instance instance)
 {
     using namespace pp::reduce;
-    return kernel_of(instance,
-                     [](auto op) { return pp::address_of(reduce_segments<decltype(op)>); });
+    return pp::for_operator(instance,
+                            [](auto op) { return pp::address_of(reduce_segments<decltype(op)>); });
 }

@@ -1,19 +1,24 @@
-// Reduce and arg-reduce. Each item is read once, and each tile of 64 KiB writes one total.
+// Reduce and arg-reduce in two passes (Harris, "Optimizing Parallel Reduction in CUDA", 2007). Each
+// item is read once, and each tile of 64 KiB writes one total. Unlike CUB's, the tiles do not
+// depend on the GPU, so neither do float results. An arg-reduce carries no indices: it searches the
+// best tile again.
+#include "kernels/block/cub.cuh"
 #include "kernels/block/formats.cuh"
 #include "kernels/block/indices.cuh"
+#include "kernels/reduce/reduce.h"
 
 namespace pp::reduce
 {
 
-// Puts the totals of a tile's columns in `columns`, and returns their number. An exact operator
-// needs only one for each thread.
+// Folds each column of a tile, and calls take(this thread's columns). An exact operator needs only
+// one.
 //
-// Rows start at an aligned address, up to a group before the items. That rotates the columns, which
-// changes none of the pairs that folding them in halves makes.
-template <class Op, class Read, class Bits>
-PP_DEVICE u32 total_columns(typename Op::Sum *columns, Read read, const Bits *items, int count)
+// Rows start at an aligned address, up to a vector before the items. That rotates the columns,
+// which changes none of the pairs that folding them in halves makes.
+template <class Op, class Read, class Bits, class Take>
+PP_DEVICE void fold_columns(Read read, const Bits *items, int count, Take take)
 {
-    constexpr int ITEMS = Group<Bits>::ITEMS, OWN = Op::EXACT ? 1 : ITEMS;
+    constexpr int ITEMS = VECTOR_ITEMS<Bits>, OWN = Op::EXACT ? 1 : ITEMS;
     constexpr int ROW = ITEMS * PP_REDUCE_THREADS;
     constexpr int LOADS = sizeof(Bits) < 4 ? PP_REDUCE_NARROW_LOADS : PP_REDUCE_LOADS;
     typename Op::Sum own[OWN];
@@ -24,45 +29,62 @@ PP_DEVICE u32 total_columns(typename Op::Sum *columns, Read read, const Bits *it
 #pragma unroll 1
     for (int first = int(threadIdx.x) * ITEMS - head; first < count;) {
         if (first >= 0 && first + (LOADS - 1) * ROW + ITEMS <= count) {
-            Group<Bits> groups[LOADS];
-            unrolled<LOADS>(
-                [&](int row) { groups[row] = load_aligned_group(items + first + row * ROW); });
-            unrolled<LOADS * ITEMS>([&](int i) { add(i, groups[i / ITEMS].get(i % ITEMS)); });
+            Vector<Bits> vectors[LOADS];
+            unrolled<LOADS>([&](int row) {
+                vectors[row] =
+                    Vector<Bits>::template load<Caching::READ_ONLY>(items + first + row * ROW);
+            });
+            unrolled<LOADS * ITEMS>([&](int i) { add(i, vectors[i / ITEMS][i % ITEMS]); });
             first += LOADS * ROW;
         } else {
-#pragma unroll(Op::EXACT ? 2 : ITEMS)
+#pragma unroll(Op::EXACT ? int(PP_REDUCE_EDGE_UNROLL) : ITEMS)
             for (int i = 0; i < ITEMS; i++)
                 if (u32(first + i) < u32(count))
                     add(i, items[first + i]);
             first += ROW;
         }
     }
-    unrolled<OWN>([&](int i) { columns[threadIdx.x * OWN + i] = own[i]; });
-    return OWN * PP_REDUCE_THREADS;
+    take(own);
 }
 
-// Every thread returns the result. `values` is free again after the next barrier.
-template <class T, class Combine>
-PP_DEVICE T fold_in_halves(T *values, u32 count, Combine combine)
+// Thread 0 returns the tile's total.
+template <class Op>
+PP_DEVICE typename Op::Sum reduce_tile(const pp_typed_input &in, u64 first, int count)
 {
-    __syncthreads();
+    using Sum = typename Op::Sum;
+    if constexpr (Op::EXACT) {
+        using Reduce = BlockReduce<Sum, PP_REDUCE_THREADS>;
+        __shared__ typename Reduce::TempStorage storage;
+        Sum own = Op::neutral();
+        with_reader<Op>(in, [&](auto read, auto items) {
+            fold_columns<Op>(read, items + first, count, [&](Sum(&column)[1]) { own = column[0]; });
+        });
+        return Reduce(storage).Reduce(own, Op());
+    } else {
+        __shared__ Sum columns[PP_REDUCE_THREADS * VECTOR_ITEMS<u16>];
+        u32 width = 0;
+        with_reader<Op>(in, [&](auto read, auto items) {
+            constexpr int OWN = VECTOR_ITEMS<typename decltype(read)::Bits>;
+            width = OWN * PP_REDUCE_THREADS;
+            fold_columns<Op>(read, items + first, count, [&](Sum(&own)[OWN]) {
+                unrolled<OWN>([&](int i) { columns[threadIdx.x * OWN + i] = own[i]; });
+            });
+        });
 #pragma unroll 1
-    for (u32 half = count / 2; half > 0; half /= 2) {
+        for (u32 half = width / 2; half > 0; half /= 2) {
+            __syncthreads();
 #pragma unroll 1
-        for (u32 i = threadIdx.x; i < half; i += blockDim.x)
-            values[i] = combine(values[i], values[i + half]);
-        __syncthreads();
+            for (u32 i = threadIdx.x; i < half; i += PP_REDUCE_THREADS)
+                columns[i] = Op()(columns[i], columns[i + half]);
+        }
+        return threadIdx.x == 0 ? columns[0] : Op::neutral();
     }
-    return values[0];
 }
 
 template <class Op>
 __global__ void __launch_bounds__(PP_REDUCE_THREADS, PP_REDUCE_BLOCKS_PER_SM)
     reduce_tiles(const pp_reduce_tiles_arguments arguments)
 {
-    using Sum = typename Op::Sum;
-    __shared__ Sum columns[PP_REDUCE_THREADS * (Op::EXACT ? 1 : Group<u16>::ITEMS)];
-
     const bool alone = gridDim.x == 1;
     const u64 first = u64(blockIdx.x) * arguments.tile_items;
     const u64 count =
@@ -71,11 +93,7 @@ __global__ void __launch_bounds__(PP_REDUCE_THREADS, PP_REDUCE_BLOCKS_PER_SM)
         return;
     const int length = int(alone ? count : min(count - first, u64(arguments.tile_items)));
 
-    u32 width = 0;
-    with_reader<Op>(arguments.in, [&](auto read, auto items) {
-        width = total_columns<Op>(columns, read, items + first, length);
-    });
-    Sum total = fold_in_halves(columns, width, Op());
+    typename Op::Sum total = reduce_tile<Op>(arguments.in, first, length);
     if (threadIdx.x > 0)
         return;
     if (arguments.initial.items)
@@ -92,23 +110,35 @@ struct Candidate {
     u32 index;
 };
 
-// The lowest index below `count` of the greatest code_at(index). Codes above `ceiling` tie with it.
+// Among this thread's indices below `count`, the lowest of the greatest code_at(index). Codes above
+// `ceiling` tie with it.
 template <class Word, class CodeAt>
-PP_DEVICE u32 first_greatest(Candidate<Word> *candidates, u32 count, Word ceiling, CodeAt code_at)
+PP_DEVICE Candidate<Word> best_of_thread(u32 count, Word ceiling, CodeAt code_at)
 {
     Candidate<Word> best = {0, threadIdx.x}; // past `count`, it loses even a tie
-#pragma unroll 4
+#pragma unroll(PP_REDUCE_UNROLL)
     for (u32 i = threadIdx.x; i < count; i += PP_REDUCE_LOCATE_THREADS) {
         const Word code = min(code_at(i), ceiling);
         if (code > best.code)
             best = {code, i};
     }
-    __syncthreads();
-    candidates[threadIdx.x] = best;
-    const auto better = [](Candidate<Word> a, Candidate<Word> b) {
+    return best;
+}
+
+// All threads get the index of the best candidate. Contains barriers.
+template <class Word>
+PP_DEVICE u32 best_of_block(Candidate<Word> own)
+{
+    using Reduce = BlockReduce<Candidate<Word>, PP_REDUCE_LOCATE_THREADS>;
+    __shared__ typename Reduce::TempStorage storage;
+    __shared__ u32 index;
+    own = Reduce(storage).Reduce(own, [](Candidate<Word> a, Candidate<Word> b) {
         return a.code > b.code || (a.code == b.code && a.index < b.index) ? a : b;
-    };
-    return fold_in_halves(candidates, PP_REDUCE_LOCATE_THREADS, better).index;
+    });
+    if (threadIdx.x == 0)
+        index = own.index;
+    __syncthreads();
+    return index;
 }
 
 template <class Word>
@@ -116,41 +146,49 @@ __global__ void __launch_bounds__(PP_REDUCE_LOCATE_THREADS)
     locate_extreme(const pp_reduce_locate_arguments arguments)
 {
     using Op = IntegerOperator<Word, PP_OP_GREATEST>;
-    __shared__ Candidate<Word> candidates[PP_REDUCE_LOCATE_THREADS];
-
     const Word infinity = Word(arguments.in.format.order.infinity);
     const Word ceiling = infinity ? 2 * infinity + 2 : ~Word(0); // the least code of a NaN
     const u64 count = resolve(arguments.count);
+
+    // Find the first tile with the best total.
     const u32 tiles = u32((count + arguments.tile_items - 1) / arguments.tile_items);
     const Word *totals = static_cast<const Word *>(arguments.tile_totals);
     u64 index = 0;
     if (tiles > 1)
         index = u64(arguments.tile_items) *
-                first_greatest(candidates, tiles, ceiling, [&](u32 i) { return totals[i]; });
+                best_of_block(best_of_thread(tiles, ceiling, [&](u32 i) { return totals[i]; }));
 
+    // Find the first best item in that tile.
     const u32 length = u32(min(count - index, u64(arguments.tile_items)));
-    const bool writes_value = threadIdx.x == 0 && arguments.value_out.items;
+    Candidate<Word> own = {};
     with_reader<Op>(arguments.in, [&](auto read, auto items) {
-        index += first_greatest(candidates, length, ceiling,
-                                [&](u32 i) { return read(items[index + i]); });
-        if (writes_value && count > 0)
-            store_bits(arguments.value_out, 0, Word(items[index]));
+        own = best_of_thread(length, ceiling, [&](u32 i) { return read(items[index + i]); });
     });
-    if (writes_value && count == 0)
+    index += best_of_block(own);
+
+    // Write it.
+    if (threadIdx.x > 0)
+        return;
+    if (arguments.value_out.items && count == 0)
         store_total<Op>(arguments.value_out, 0, total_of_nothing<Op>(arguments.in.format));
-    if (threadIdx.x == 0 && arguments.index_out)
+    else if (arguments.value_out.items)
+        with_reader<Op>(arguments.in, [&](auto, auto items) {
+            store_bits(arguments.value_out, 0, Word(items[index]));
+        });
+    if (arguments.index_out)
         store_index(arguments.index_out, arguments.index_bytes, 0, count ? index : ~u64(0));
 }
 
 } // namespace pp::reduce
 
-const void *pp_reduce_tiles_kernel(pp_reduce_instance instance)
+const void *pp_reduce_tiles_kernel(pp_operator_instance instance)
 {
     using namespace pp::reduce;
-    return kernel_of(instance, [](auto op) { return pp::address_of(reduce_tiles<decltype(op)>); });
+    return pp::for_operator(instance,
+                            [](auto op) { return pp::address_of(reduce_tiles<decltype(op)>); });
 }
 
-const void *pp_reduce_locate_kernel(pp_reduce_instance instance)
+const void *pp_reduce_locate_kernel(pp_operator_instance instance)
 {
     using namespace pp;
     return instance.total_bytes == 8 ? address_of(reduce::locate_extreme<u64>)

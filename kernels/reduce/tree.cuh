@@ -1,8 +1,10 @@
-// The pyramid of doc/reduce.md. Level 0 is the items, and each level above holds the totals of the
-// whole units of 16 below it. It depends on no segments, and gives the total of any range of items.
+// The reduction tree of doc/reduce.md: a segment tree with a fan-out of 16. Level 0 is the items,
+// and each node above holds the total of 16 below it. It depends on no offsets, and gives the total
+// of any range.
 #pragma once
 
 #include "kernels/block/formats.cuh"
+#include "kernels/reduce/reduce.h"
 
 namespace pp::reduce
 {
@@ -16,25 +18,27 @@ PP_DEVICE Sum *level_above(Sum *level, u64 totals)
 }
 
 template <class Op, class Read, class Bits>
-PP_DEVICE typename Op::Sum total_unit(Read read, const Bits *unit)
+PP_DEVICE typename Op::Sum reduce_children(Read read, const Bits *children)
 {
-    constexpr int ITEMS = Group<Bits>::ITEMS;
+    constexpr int ITEMS = VECTOR_ITEMS<Bits>;
     typename Op::Sum total = Op::neutral();
-    if (reinterpret_cast<uintptr_t>(unit) % sizeof(uint4) == 0) {
-        Group<Bits> groups[FAN / ITEMS];
-        unrolled<FAN / ITEMS>([&](int i) { groups[i] = load_aligned_group(unit + i * ITEMS); });
-        unrolled<FAN>([&](int i) { total = Op()(total, read(groups[i / ITEMS].get(i % ITEMS))); });
+    if (reinterpret_cast<uintptr_t>(children) % sizeof(uint4) == 0) {
+        Vector<Bits> vectors[FAN / ITEMS];
+        unrolled<FAN / ITEMS>([&](int i) {
+            vectors[i] = Vector<Bits>::template load<Caching::READ_ONLY>(children + i * ITEMS);
+        });
+        unrolled<FAN>([&](int i) { total = Op()(total, read(vectors[i / ITEMS][i % ITEMS])); });
     } else {
-#pragma unroll 4
+#pragma unroll(PP_REDUCE_UNROLL)
         for (u32 i = 0; i < FAN; i++)
-            total = Op()(total, read(unit[i]));
+            total = Op()(total, read(children[i]));
     }
     return total;
 }
 
 template <class Op>
 __global__ void __launch_bounds__(PP_REDUCE_THREADS)
-    build_pyramid(const pp_pyramid_arguments arguments)
+    build_tree(const pp_reduce_tree_arguments arguments)
 {
     using Sum = typename Op::Sum;
     __shared__ Sum below[PP_REDUCE_THREADS / FAN][FAN + 1]; // padded against bank conflicts
@@ -44,7 +48,7 @@ __global__ void __launch_bounds__(PP_REDUCE_THREADS)
     Sum total = Op::neutral();
     if (grid_thread() < totals) {
         with_reader<Op>(arguments.in, [&](auto read, auto items) {
-            total = total_unit<Op>(read, items + grid_thread() * FAN);
+            total = reduce_children<Op>(read, items + grid_thread() * FAN);
         });
         level[grid_thread()] = total;
     }
@@ -69,23 +73,24 @@ __global__ void __launch_bounds__(PP_REDUCE_THREADS)
 struct Range {
     u64 begin, end;
 
-    // Chains onto `total` what lies outside the range's whole units, and becomes those units.
+    // Folds into `total` the entries at either end whose parents the range does not cover whole,
+    // and becomes the range of the covered parents, one level up.
     template <class Op, class At>
     PP_DEVICE void climb(typename Op::Sum &total, At at)
     {
-        const Range units = {(begin + FAN - 1) / FAN, end / FAN};
-        const u64 skipped = units.begin < units.end ? (units.end - units.begin) * FAN : 0;
+        const Range nodes = {(begin + FAN - 1) / FAN, end / FAN};
+        const u64 skipped = nodes.begin < nodes.end ? (nodes.end - nodes.begin) * FAN : 0;
         const u32 loose = u32(end - begin - skipped), before = -u32(begin) % FAN;
-#pragma unroll 2
+#pragma unroll(PP_REDUCE_EDGE_UNROLL)
         for (u32 i = 0; i < loose; i++)
             total = Op()(total, at(begin + i + (i < before ? 0 : skipped)));
-        *this = units;
+        *this = nodes;
     }
 };
 
 // The range lies within the `count` items that `levels` was built from.
 template <class Op>
-PP_DEVICE typename Op::Sum total_range(const pp_reduce_input &in, const void *levels, u64 count,
+PP_DEVICE typename Op::Sum total_range(const pp_typed_input &in, const void *levels, u64 count,
                                        Range range)
 {
     using Sum = typename Op::Sum;

@@ -6,6 +6,8 @@ enum {
     PP_REDUCE_BLOCKS_PER_SM = 4,    /* the register budget; a tighter one spills floats */
     PP_REDUCE_LOADS = 4,            /* of 16 bytes, in flight for each thread of a tile */
     PP_REDUCE_NARROW_LOADS = 2,     /* for 8- and 16-bit items, which take more code to unpack */
+    PP_REDUCE_UNROLL = 4,           /* of loops that load single items */
+    PP_REDUCE_EDGE_UNROLL = 2,      /* of those that serve only the ends of a range */
     PP_REDUCE_LOCATE_THREADS = 1024 /* one block searches alone, so it is as large as can be */
 };
 

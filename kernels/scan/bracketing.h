@@ -3,14 +3,15 @@
 #ifndef PP_KERNELS_SCAN_BRACKETING_H
 #define PP_KERNELS_SCAN_BRACKETING_H
 
+#include "kernels/block/look_back.h"
+#include "kernels/block/units.h"
+
 enum {
-    PP_SCAN_RUNGS = 32, /* the numbers in a ladder, and so the groups in a row */
-    PP_SCAN_GROUP_BYTES = 16,
-    PP_SCAN_STRIP_ROWS = 8,
-    PP_SCAN_STRIP_BYTES = PP_SCAN_GROUP_BYTES * PP_SCAN_RUNGS * PP_SCAN_STRIP_ROWS,
-    PP_SCAN_TILE_STRIPS = 8,
-    PP_SCAN_TILE_BYTES = PP_SCAN_STRIP_BYTES * PP_SCAN_TILE_STRIPS,
-    PP_SCAN_SPAN_TILES = PP_SCAN_RUNGS
+    PP_SCAN_LANES = 32, /* the width of a Kogge-Stone scan, and so the vectors in a row */
+    PP_SCAN_WARP_ROWS = 8,
+    PP_SCAN_WARP_BYTES = PP_VECTOR_BYTES * PP_SCAN_LANES * PP_SCAN_WARP_ROWS,
+    PP_SCAN_TILE_WARPS = 8,
+    PP_SCAN_TILE_BYTES = PP_SCAN_WARP_BYTES * PP_SCAN_TILE_WARPS
 };
 
 #endif

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/block/operators.cuh"
+#include "kernels/scan/scan.h"
 #include "lib/items/numbers.h"
 
 namespace pp::scan

@@ -1,5 +1,9 @@
-// Single-pass scan: each item is read once and written once, and waits in a register in between.
-// The units and their bracketing are those of doc/scan.md.
+// Single-pass scan with decoupled look-back (Merrill and Garland, 2016). Each item is read once and
+// written once, and waits in a register in between.
+//
+// It differs from CUB's DeviceScan in three ways. The bracketing is fixed (doc/scan.md), so float
+// results repeat. Items are scanned in the arrangement that they are loaded in, with no transpose
+// through shared memory. And the tile states need no clearing, so a scan is one launch.
 #pragma once
 
 #include "kernels/block/dispatch.cuh"
@@ -11,165 +15,138 @@
 namespace pp::scan
 {
 
-// One thread's share of its warp's strip.
+constexpr u32 WARPS = PP_SCAN_TILE_WARPS;
+
+// The array in the order of the scan, whose first tile is the last in memory if it runs backward.
+//
+// An exact operator gives the same result wherever the tiles are cut. So its first tile begins with
+// `skew` items of padding, which puts all vectors of the output on 16-byte boundaries.
 template <class Op>
-struct Share {
+struct Array {
     using Bits = typename Op::Bits;
-    using Sum = typename Op::Sum;
-    static constexpr int ROWS = PP_SCAN_STRIP_ROWS;
-    static constexpr int ITEMS = Group<Bits>::ITEMS;
+    using Layout = typename WarpTile<Op>::Layout;
+    u64 count;
+    u32 skew = 0;
+    bool backward;
 
-    Rows<Bits, ROWS> rows;
-
-    // A group's total, and later its offset in the strip. Kept out of the registers, whose number
-    // limits the bytes in flight.
-    PP_DEVICE static volatile Sum &group_sum(int row)
+    PP_DEVICE explicit Array(const pp_scan_arguments &arguments)
+        : count(resolve(arguments.count)), backward(arguments.backward)
     {
-        __shared__ Sum sums[ROWS][PP_SCAN_THREADS];
-        return sums[row][threadIdx.x];
+        const uintptr_t out = reinterpret_cast<uintptr_t>(arguments.out);
+        if (Op::EXACT)
+            skew =
+                (backward ? -(out + count * sizeof(Bits)) : out) % PP_VECTOR_BYTES / sizeof(Bits);
     }
 
-    template <bool Encode>
-    PP_DEVICE void recode(const pp_order &order)
+    PP_DEVICE Tiling tiling() const
     {
-        if constexpr (Op::CODED) {
-            if (Op::TAKES_FLOATS && sizeof(Bits) > 1 && order.infinity)
-                with_codec<Bits>(order, [&](auto codec) {
-                    rows.transform(
-                        [&](Code<Bits> x) { return Encode ? codec.encode(x) : codec.decode(x); });
-                });
-            else
-                rows.flip(order.flip);
-        }
+        return {skew + count, WARPS * Layout::ITEMS, backward};
     }
 
-    // The last lane returns the strip's total.
-    PP_DEVICE Sum total_strip()
+    PP_DEVICE Layout layout(u32 tile) const
     {
-        Sum column = Op::neutral();
-        unrolled<ROWS>([&](int row) {
-            Group<Bits> &group = rows.groups[row];
-            Sum total = Op::widen(group.get(0));
-            unrolled<ITEMS - 1>([&](int i) { total = Op()(total, Op::widen(group.get(i + 1))); });
-            forget_derived(group.words);
-            group_sum(row) = total;
-            column = Op()(column, total);
-        });
-        return warp_scan(column, Op());
-    }
-
-    PP_DEVICE void offset_groups()
-    {
-        Sum earlier_rows = Op::neutral();
-        unrolled<ROWS>([&](int row) {
-            const Sum ladder = warp_scan(Sum(group_sum(row)), Op());
-            const Sum earlier_groups = __shfl_up_sync(ALL_LANES, ladder, 1);
-            group_sum(row) = lane() ? Op()(earlier_rows, earlier_groups) : earlier_rows;
-            earlier_rows = Op()(earlier_rows, __shfl_sync(ALL_LANES, ladder, WARP - 1));
-        });
-    }
-
-    PP_DEVICE void run_groups(Sum strip_base, bool exclusive)
-    {
-        unrolled<ROWS>([&](int row) {
-            Group<Bits> &group = rows.groups[row];
-            const Sum base = Op()(strip_base, group_sum(row));
-            Sum running = base;
-            unrolled<ITEMS>([&](int i) {
-                running = Op()(running, Op::widen(group.get(i)));
-                group.set(i, Op::narrow(running));
-            });
-            group.prepend_if(exclusive, Op::narrow(base));
-        });
+        return {int64_t((u64(tile) * WARPS + warp()) * Layout::ITEMS - skew), count, backward};
     }
 };
 
-// Lane s gets the chain of the strips before s, so the lanes past the last get the tile's total.
+// The block's scan of its warps' totals, in shared memory. Warp 0 does it, with lane w standing for
+// warp w, and lane WARPS for the tile's end.
 template <class Op>
-PP_DEVICE typename Op::Sum chain_strips(const typename Op::Sum (&totals)[PP_SCAN_TILE_STRIPS])
-{
-    typename Op::Sum chain = Op::neutral();
-    unrolled<PP_SCAN_TILE_STRIPS>([&](u32 strip) {
-        if (strip < lane())
-            chain = Op()(chain, totals[strip]);
-    });
-    return chain;
-}
+struct WarpPrefixes {
+    using Sum = typename Op::Sum;
+    Sum totals[WARPS], prefixes[WARPS + 1];
 
-// From the thread that has stored the tile's first group. The identity that shows may be +0 or
-// finite, where the neutral element is not. Finding the course anew spares registers.
+    // Steps 3 and 7. Only the first tile reads the initial value. It does so before it publishes,
+    // and the last tile waits for that, so the scan's total may overwrite the initial value.
+    PP_DEVICE void publish(const pp_scan_arguments &arguments, const LookBack<Op> &look_back)
+    {
+        Sum prefix = Op::neutral();
+        unrolled<WARPS>([&](u32 earlier) {
+            if (earlier < lane())
+                prefix = Op()(prefix, totals[earlier]);
+        });
+        if (look_back.tile.index == 0 && arguments.initial)
+            prefix = Op()(Carry<Op>{arguments}.read_initial(), prefix);
+        look_back.publish(from_lane(prefix, WARPS));
+        if (lane() <= WARPS)
+            own_prefix() = prefix;
+    }
+
+    // Steps 4 to 6: the prefixes within the tile become those within the array.
+    PP_DEVICE void add_earlier_tiles(const LookBack<Op> &look_back)
+    {
+        const Sum prefix = lane() <= WARPS ? own_prefix() : Op::neutral();
+        const Sum earlier_tiles = look_back.exclusive_prefix(from_lane(prefix, WARPS));
+        if (lane() <= WARPS)
+            own_prefix() = Op()(earlier_tiles, own_prefix());
+    }
+
+  private:
+    // Volatile, so that it holds no register while the rows are scanned.
+    PP_DEVICE volatile Sum &own_prefix()
+    {
+        return prefixes[min(lane(), WARPS)];
+    }
+};
+
+// From thread 0, after it has stored its items: the first output of an exclusive scan, and the
+// total.
+//
+// That output is the operator's identity as users know it, which may differ from the neutral
+// element that the scan ran with: +0 rather than -0 for a sum, or FLT_MAX rather than infinity for
+// a MIN.
 template <class Op>
 PP_DEVICE void write_ends(const pp_scan_arguments &arguments, u32 tile, typename Op::Sum total)
 {
     using Bits = typename Op::Bits;
     if (tile > 0 && !arguments.total_out)
         return;
-    const Course<Bits> course(arguments, Op::EXACT);
-    if (tile == 0 && arguments.exclusive && !arguments.initial && course.count > 0)
-        static_cast<Bits *>(arguments.out)[course.index(course.lead)] = Bits(arguments.identity);
-    if (tile == course.tiles() - 1 && arguments.total_out)
-        Carry<Op>{arguments}.write_total(total, course.count);
+    const Array<Op> array(arguments); // found again, to spare the kernel its registers
+    if (tile == 0 && arguments.exclusive && !arguments.initial && array.count > 0)
+        static_cast<Bits *>(arguments.out)[array.backward ? array.count - 1 : 0] =
+            Bits(arguments.identity);
+    if (tile == array.tiling().tiles - 1 && arguments.total_out)
+        Carry<Op>{arguments}.write_total(total, array.count);
 }
 
 template <class Op>
 __global__ void __launch_bounds__(PP_SCAN_THREADS, PP_SCAN_BLOCKS_PER_SM)
     scan_tiles(const pp_scan_arguments arguments)
 {
-    using Bits = typename Op::Bits;
-    using Sum = typename Op::Sum;
-    __shared__ Turn turn;
-    __shared__ Sum strip_totals[PP_SCAN_TILE_STRIPS], strip_bases[PP_SCAN_TILE_STRIPS + 1];
+    __shared__ WarpPrefixes<Op> warps;
 
+    // Claim a tile.
     await_stream();
-    const Course<Bits> course(arguments, Op::EXACT);
-    const bool alone = gridDim.x == 1;
-    if (threadIdx.x == 0)
-        turn = alone ? Turn() : take_turn(arguments.board, course.tiles());
-    course.prefetch_tile(static_cast<const Bits *>(arguments.in),
-                         blockIdx.x + arguments.prefetch_tiles);
-    __syncthreads();
-    if (turn.tile >= course.tiles())
+    const Array<Op> array(arguments);
+    const Tiling tiling = array.tiling();
+    const ClaimedTile &tile = claim_tile(arguments.states, tiling, 1, [&] {
+        tiling.prefetch_ahead(arguments.in, sizeof(typename Op::Bits), arguments.prefetch_tiles);
+    });
+    if (tile.index >= tiling.tiles)
         return;
 
-    Share<Op> share;
-    share.rows.load(static_cast<const Bits *>(arguments.in), course, turn.tile, arguments.neutral);
-    share.template recode<true>(arguments.order);
-    const Sum strip_total = share.total_strip();
+    // Load, and reduce each warp's items.
+    WarpTile<Op> items;
+    items.load(arguments, array.layout(tile.index));
+    const typename Op::Sum warp_total = items.reduce();
     if (lane() == WARP - 1)
-        strip_totals[warp()] = strip_total;
+        warps.totals[warp()] = warp_total;
     __syncthreads();
 
-    // The total goes out first, so that it travels while the rows are scanned. Meanwhile the chain
-    // waits in shared memory, which spares registers.
-    const LookBack<Op> look_back{arguments.board, turn};
-    volatile Sum &own_base = strip_bases[min(lane(), u32(PP_SCAN_TILE_STRIPS))];
-    const bool has_base = lane() <= PP_SCAN_TILE_STRIPS;
-    if (warp() == 0) {
-        Sum chain = chain_strips<Op>(strip_totals);
-        // Only this tile reads it, and the last one waits for this: so the total may replace it.
-        if (turn.tile == 0 && arguments.initial)
-            chain = Op()(Carry<Op>{arguments}.read_initial(), chain);
-        const Sum tile_total = __shfl_sync(ALL_LANES, chain, PP_SCAN_TILE_STRIPS);
-        if (!alone)
-            look_back.post_total(tile_total);
-        if (has_base)
-            own_base = chain;
-    }
-    share.offset_groups();
-    if (warp() == 0) {
-        const Sum chain = has_base ? own_base : Op::neutral();
-        const Sum tile_base =
-            look_back.tile_base(__shfl_sync(ALL_LANES, chain, PP_SCAN_TILE_STRIPS));
-        if (has_base)
-            own_base = Op()(tile_base, own_base);
-    }
+    // Publish the tile's aggregate, scan the rows while it travels, and look back.
+    const LookBack<Op> look_back{arguments.states, tile};
+    if (warp() == 0)
+        warps.publish(arguments, look_back);
+    items.scan_rows();
+    if (warp() == 0)
+        warps.add_earlier_tiles(look_back);
     __syncthreads();
 
-    share.run_groups(strip_bases[warp()], arguments.exclusive);
-    share.template recode<false>(arguments.order);
-    share.rows.store(static_cast<Bits *>(arguments.out), course, turn.tile);
+    // Scan each vector from its prefix, and store.
+    items.scan_vectors(warps.prefixes[warp()], arguments.exclusive);
+    items.store(arguments, array.layout(tile.index));
     if (threadIdx.x == 0)
-        write_ends<Op>(arguments, turn.tile, strip_bases[PP_SCAN_TILE_STRIPS]);
+        write_ends<Op>(arguments, tile.index, warps.prefixes[WARPS]);
 }
 
 template <class Bits>

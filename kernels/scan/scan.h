@@ -2,29 +2,21 @@
 #ifndef PP_KERNELS_SCAN_H
 #define PP_KERNELS_SCAN_H
 
+#include "kernels/block/look_back.h"
 #include "kernels/scan/bracketing.h"
 #include "kernels/scan/tuning.h"
-#include "lib/items/interface.h"
 #include "lib/items/operators.h"
 
 #include <parprim/base.h>
 
-enum { PP_SCAN_THREADS = 32 * PP_SCAN_TILE_STRIPS }; /* a warp for each strip */
-
-/* Zeroed once; after that each call leaves it ready for the next. */
-struct pp_scan_board {
-    pp_u64 *turnstile; /* the number of calls so far, above the tiles handed out in this one */
-    char *tiles;       /* slots of PP_SCAN_SLOT_BYTES */
-    char *spans;
-    uint32_t tile_slots;
-};
+enum { PP_SCAN_THREADS = 32 * PP_SCAN_TILE_WARPS };
 
 /* What a plain sum needs comes first: each further cache line of these delays a short scan. */
 struct pp_scan_arguments {
     void *out;
     const void *in;
     struct pp_count count;
-    struct pp_scan_board board;
+    struct pp_tile_states states;
     pp_u64 neutral;          /* the bits of an item that changes no sum */
     uint32_t prefetch_tiles; /* how far ahead of the running tiles to fetch into L2 */
     bool exclusive;

@@ -4,8 +4,9 @@
 
 enum {
     PP_SELECT_THREADS = 256,
-    PP_SELECT_JUDGED_BYTES = 128,    /* the most that a thread holds of what it judges */
+    PP_SELECT_TESTED_BYTES = 128,    /* the most that a thread holds of what it tests */
     PP_SELECT_FLAG_ROWS = 16,        /* of 4-byte or misaligned flags, loaded at once */
+    PP_SELECT_LIST_UNROLL = 8,       /* rows in a turn of the loop that lists positions */
     PP_SELECT_MOVE_WORDS = 18,       /* a thread's loads in flight: half a tile, and some slack */
     PP_SELECT_MOVE_UNITS = 4,        /* the same for items of several units */
     PP_SELECT_TILE_BYTES = 256 << 10 /* wide items get shorter tiles, to occupy more blocks */

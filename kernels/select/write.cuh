@@ -46,8 +46,9 @@ PP_DEVICE void write_numbers(void *out, u32 bytes, u64 place, u32 count, Number 
             store_index(out, bytes, i, number(i));
 }
 
-// All of a batch's loads are in flight before its first store. That holds only while they might
-// alias the stores; and they repeat the last item, as skipping some would take a predicate each.
+// All of a batch's loads are in flight before its first store. They are plain loads, since the
+// compiler would sink read-only ones to their stores. Past the end they repeat the last item, which
+// is cheaper than a predicate for each.
 template <class Unit>
 PP_DEVICE void move_single_units(const pp_select_arguments &arguments, const Listed &listed)
 {
@@ -100,16 +101,9 @@ struct AnyMover {
     {
         if (arguments.units.per_item > 1)
             move_several_units(arguments, listed);
-        else if (arguments.units.bytes == 4)
-            move_single_units<u32>(arguments, listed);
-        else if (arguments.units.bytes == 8)
-            move_single_units<u64>(arguments, listed);
-        else if (arguments.units.bytes == 16)
-            move_single_units<uint4>(arguments, listed);
-        else if (arguments.units.bytes == 2)
-            move_single_units<u16>(arguments, listed);
         else
-            move_single_units<u8>(arguments, listed);
+            with_unit(arguments.units.bytes,
+                      [&](auto unit) { move_single_units<decltype(unit)>(arguments, listed); });
     }
 };
 

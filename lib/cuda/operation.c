@@ -24,13 +24,13 @@ struct pp_operation pp_operation_of(parprim_type type, parprim_op op)
     return (struct pp_operation){.op = PP_OP_SUM};
 }
 
-static struct pp_reduce_format format_of(parprim_type type, struct pp_order order,
-                                         uint32_t empty_code)
+static struct pp_item_format format_of(parprim_type type, struct pp_order order,
+                                       uint32_t empty_code)
 {
     const unsigned bytes = pp_types[type].bytes;
     const bool extends = pp_types[type].is_signed && bytes < 8;
-    return (struct pp_reduce_format){order, type, bytes, extends ? 1U << (8 * bytes - 1) : 0,
-                                     empty_code};
+    return (struct pp_item_format){order, type, bytes, extends ? 1U << (8 * bytes - 1) : 0,
+                                   empty_code};
 }
 
 struct pp_totals_formats pp_totals_formats_of(parprim_type out, parprim_type in, parprim_op op,

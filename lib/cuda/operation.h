@@ -2,7 +2,7 @@
 #ifndef PP_CUDA_OPERATION_H
 #define PP_CUDA_OPERATION_H
 
-#include "kernels/reduce/reduce.h"
+#include "kernels/block/formats.h"
 
 struct pp_operation {
     enum pp_operator op;
@@ -13,9 +13,9 @@ struct pp_operation pp_operation_of(parprim_type type, parprim_op op);
 
 /* For the kernels that combine totals of 4 or 8 bytes. */
 struct pp_totals_formats {
-    struct pp_reduce_instance instance;
-    struct pp_reduce_format in, out, accumulator;
-    struct pp_reduce_format total; /* in the workspace */
+    struct pp_operator_instance instance;
+    struct pp_item_format in, out, accumulator;
+    struct pp_item_format total; /* in the workspace */
 };
 
 struct pp_totals_formats pp_totals_formats_of(parprim_type out, parprim_type in, parprim_op op,

@@ -14,12 +14,12 @@ struct strategy {
 
 static size_t group_items(const struct pp_elementwise_plan *plan)
 {
-    return PP_WIDEST_UNIT / pp_max(plan->out_bytes, plan->in_bytes);
+    return PP_VECTOR_BYTES / pp_max(plan->out_bytes, plan->in_bytes);
 }
 
 static size_t tiles_for(const struct pp_elementwise_plan *plan, size_t count)
 {
-    return pp_divide_up(count, PP_ELEMENTWISE_TILE_GROUPS * group_items(plan));
+    return pp_divide_up(count, PP_ELEMENTWISE_TILE_VECTORS * group_items(plan));
 }
 
 static bool is_word(size_t bytes)
@@ -32,7 +32,7 @@ static parprim_status launch_units(const struct pp_elementwise_plan *plan, size_
 {
     const struct strategy *strategy = plan->base.strategy;
     PP_TRY(pp_check_gpu_count("the number of words to move", units));
-    return pp_kernel_launch(&strategy->units, pp_divide_up(units, PP_ELEMENTWISE_TILE_GROUPS),
+    return pp_kernel_launch(&strategy->units, pp_divide_up(units, PP_ELEMENTWISE_TILE_VECTORS),
                             arguments, stream);
 }
 
@@ -120,7 +120,7 @@ parprim_status pp_cuda_plan_elementwise(struct pp_elementwise_plan *plan)
     plan->run = run;
     (void)snprintf(base->description, sizeof base->description,
                    "%s on the GPU: one pass, in words of up to %d bytes", base->kind->name,
-                   PP_WIDEST_UNIT);
+                   PP_VECTOR_BYTES);
 
     const struct pp_elementwise_kernels kernels =
         pp_elementwise_kernels_for((unsigned)plan->out_bytes, (unsigned)plan->in_bytes);

@@ -10,7 +10,7 @@
 #include <stdio.h>
 
 enum {
-    TILE_BYTES = PP_HISTOGRAM_THREADS * PP_HISTOGRAM_THREAD_GROUPS * PP_WIDEST_UNIT,
+    TILE_BYTES = PP_HISTOGRAM_THREADS * PP_HISTOGRAM_THREAD_VECTORS * PP_VECTOR_BYTES,
     CACHE_BYTES = 2 * sizeof(uint32_t) << PP_HISTOGRAM_CACHE_BITS
 };
 _Static_assert(PP_HISTOGRAM_TREE_BYTES + CACHE_BYTES <= PP_HISTOGRAM_SHARED_BYTES,
@@ -54,7 +54,7 @@ static parprim_status run(const struct pp_histogram_plan *plan,
         .order = pp_sort_order(plan->type, false),
         .type = pp_number_of(plan->type),
         .bins = (uint32_t)data->bins,
-        .skew = (uint32_t)((uintptr_t)data->in % PP_WIDEST_UNIT / item_bytes),
+        .skew = (uint32_t)((uintptr_t)data->in % PP_VECTOR_BYTES / item_bytes),
         .faults = plan->base.faults,
     };
     if (data->edges)

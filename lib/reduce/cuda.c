@@ -43,7 +43,7 @@ static parprim_status reduce_array(const struct pp_reduce_plan *plan,
         .count = {arrays->count, plan->base.count_source},
     };
     if (tiles_for(plan, arrays->count) > 1) {
-        arguments.in = (struct pp_reduce_input){plan->base.workspace, strategy->formats.total};
+        arguments.in = (struct pp_typed_input){plan->base.workspace, strategy->formats.total};
         arguments.count_shift = (uint32_t)__builtin_ctzll(pp_reduce_tile_items(plan));
     }
     PP_TRY(total_tiles(plan, arrays, stream));
@@ -67,18 +67,18 @@ static parprim_status reduce_to_index(const struct pp_reduce_plan *plan,
     return pp_kernel_launch(&strategy->results, 1, &arguments, stream);
 }
 
-static parprim_status build_pyramid(const struct pp_reduce_plan *plan,
-                                    const struct pp_reduce_arrays *arrays, void *stream)
+static parprim_status build_tree(const struct pp_reduce_plan *plan,
+                                 const struct pp_reduce_arrays *arrays, void *stream)
 {
     const struct strategy *strategy = plan->base.strategy;
-    struct pp_pyramid_arguments arguments = {
+    struct pp_reduce_tree_arguments arguments = {
         plan->base.workspace, {arrays->in, strategy->formats.in}, arrays->count};
     while (arguments.count >= PP_REDUCE_FAN) {
         const size_t blocks = pp_divide_up(arguments.count / PP_REDUCE_FAN, PP_REDUCE_THREADS);
         PP_TRY(pp_kernel_launch(&strategy->totals, blocks, &arguments, stream));
-        for (int level = 0; level < PP_PYRAMID_BLOCK_LEVELS; level++) {
+        for (int level = 0; level < PP_TREE_BLOCK_LEVELS; level++) {
             arguments.count /= PP_REDUCE_FAN;
-            arguments.in = (struct pp_reduce_input){arguments.levels, strategy->formats.total};
+            arguments.in = (struct pp_typed_input){arguments.levels, strategy->formats.total};
             arguments.levels = pp_part(arguments.levels, pp_level_bytes(plan, arguments.count));
         }
     }
@@ -99,7 +99,7 @@ static parprim_status reduce_segments(const struct pp_reduce_plan *plan,
         .offset_bytes = (uint32_t)pp_index_bytes(&plan->base),
         .faults = plan->base.faults,
     };
-    PP_TRY(build_pyramid(plan, arrays, stream));
+    PP_TRY(build_tree(plan, arrays, stream));
     return pp_kernel_launch(&strategy->results, pp_divide_up(arrays->segments, PP_REDUCE_THREADS),
                             &arguments, stream);
 }
@@ -109,14 +109,14 @@ parprim_status pp_cuda_plan_reduce(struct pp_reduce_plan *plan)
     static const char *const descriptions[] = {
         [PP_REDUCE_ARRAY] = "totals of tiles, then of those",
         [PP_REDUCE_TO_INDEX] = "totals of tiles, then a search of the best",
-        [PP_REDUCE_SEGMENTS] = "a pyramid of totals, then a thread for each segment"};
+        [PP_REDUCE_SEGMENTS] = "a reduction tree, then a thread for each segment"};
     parprim_plan *base = &plan->base;
     PP_TRY(pp_check_gpu_count("max_count", base->max_count));
     PP_TRY(pp_check_gpu_count("max_segments", plan->max_segments));
     PP_TRY(pp_new_strategy(&base->strategy, sizeof(struct strategy)));
     struct strategy *strategy = base->strategy;
     strategy->formats = pp_totals_formats_of(plan->out, plan->in, plan->op, base->flags);
-    const struct pp_reduce_instance instance = strategy->formats.instance;
+    const struct pp_operator_instance instance = strategy->formats.instance;
     (void)snprintf(base->description, sizeof base->description, "%s %s of %s on the GPU: %s",
                    pp_op_names[plan->op], base->kind->name, pp_types[plan->in].name,
                    descriptions[plan->reduction]);
@@ -124,7 +124,7 @@ parprim_status pp_cuda_plan_reduce(struct pp_reduce_plan *plan)
     const struct pp_gpu *gpu = pp_gpu_of(base->context);
     if (plan->reduction == PP_REDUCE_SEGMENTS) {
         plan->run = reduce_segments;
-        PP_TRY(pp_kernel_load(&strategy->totals, gpu, pp_pyramid_kernel(instance),
+        PP_TRY(pp_kernel_load(&strategy->totals, gpu, pp_reduce_tree_kernel(instance),
                               PP_REDUCE_THREADS, 0));
         return pp_kernel_load(&strategy->results, gpu, pp_reduce_segments_kernel(instance),
                               PP_REDUCE_THREADS, 0);

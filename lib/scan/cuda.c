@@ -15,10 +15,10 @@ struct strategy {
     size_t tile_slots;
 };
 
-/* The kernel may put up to a group of padding first, to align the others. */
+/* The kernel may put up to a vector of padding first, to align the others. */
 static size_t tiles_for(size_t count, parprim_type type)
 {
-    return pp_divide_up(count * pp_types[type].bytes + PP_SCAN_GROUP_BYTES - 1, PP_SCAN_TILE_BYTES);
+    return pp_divide_up(count * pp_types[type].bytes + PP_VECTOR_BYTES - 1, PP_SCAN_TILE_BYTES);
 }
 
 static parprim_status run(const struct pp_scan_plan *plan, void *out, const void *in, size_t count,
@@ -40,7 +40,7 @@ static parprim_status run(const struct pp_scan_plan *plan, void *out, const void
         .exclusive = base->flags & PARPRIM_EXCLUSIVE,
         .backward = base->flags & PARPRIM_BACKWARD,
     };
-    PP_TRY(pp_open_board(&arguments.board, base, tiles, strategy->tile_slots, stream));
+    PP_TRY(pp_open_tile_states(&arguments.states, base, tiles, strategy->tile_slots, stream));
     return pp_kernel_launch_early(&strategy->kernel, tiles, &arguments, stream);
 }
 
@@ -64,7 +64,7 @@ parprim_status pp_cuda_plan_scan(struct pp_scan_plan *plan)
     struct strategy *strategy = base->strategy;
 
     strategy->tile_slots = tiles_for(base->max_count, plan->type);
-    pp_plan_board(base, strategy->tile_slots);
+    pp_plan_tile_states(base, strategy->tile_slots);
     plan->run = run;
     (void)snprintf(base->description, sizeof base->description,
                    "%s scan of %s on the GPU: one pass, in tiles of %d KiB", pp_op_names[plan->op],

@@ -8,12 +8,12 @@
 #include "lib/scan/host.h"
 
 enum {
-    GROUP_BYTES = PP_SCAN_GROUP_BYTES,
-    RUNGS = PP_SCAN_RUNGS,
-    ROWS = PP_SCAN_STRIP_ROWS,
+    GROUP_BYTES = PP_VECTOR_BYTES,
+    RUNGS = PP_SCAN_LANES,
+    ROWS = PP_SCAN_WARP_ROWS,
     STRIP_GROUPS = ROWS * RUNGS,
-    STRIP_BYTES = PP_SCAN_STRIP_BYTES,
-    TILE_STRIPS = PP_SCAN_TILE_STRIPS,
+    STRIP_BYTES = PP_SCAN_WARP_BYTES,
+    TILE_STRIPS = PP_SCAN_TILE_WARPS,
     MAX_CHUNK_STRIPS = PP_SCAN_OFFSET_BYTES / (STRIP_GROUPS * sizeof(float)),
     MARGIN = RUNGS / 2, /* neutral numbers before a ladder's, so that its steps need no bounds */
     PITCH = MARGIN + RUNGS

@@ -13,9 +13,9 @@ typedef uint32_t narrow_words __attribute__((vector_size(sizeof(vector))));
 typedef uint64_t wide_words __attribute__((vector_size(sizeof(vector))));
 
 enum {
-    GROUP_ITEMS = PP_SCAN_GROUP_BYTES / sizeof(float),
-    VECTOR_GROUPS = LANES / GROUP_ITEMS,
-    ROW_VECTORS = PP_SCAN_RUNGS / LANES, /* of a row's totals */
+    VECTOR_ITEMS = PP_VECTOR_BYTES / sizeof(float),
+    VECTOR_GROUPS = LANES / VECTOR_ITEMS,
+    ROW_VECTORS = PP_SCAN_LANES / LANES, /* of a row's totals */
     LINE_VECTORS = PP_LINE_BYTES / sizeof(vector)
 };
 
@@ -52,7 +52,7 @@ VECTOR_GENERIC void emit(struct pp_stretch stretch, size_t index, vector items)
         } parts = {items};
 #pragma GCC unroll 4
         for (size_t i = 0; i < VECTOR_GROUPS; i++)
-            _mm_stream_ps(to + i * GROUP_ITEMS, parts.groups[i]);
+            _mm_stream_ps(to + i * VECTOR_ITEMS, parts.groups[i]);
     }
 }
 
@@ -116,7 +116,7 @@ VECTOR_TARGET static uint64_t total_integers(const void *in, size_t lines, size_
 
 /* Turns four vectors of groups into one for each place in a group, and back. Lane 4j + k then
  * belongs to group j of vector k. */
-VECTOR_GENERIC void transpose(vector four[GROUP_ITEMS])
+VECTOR_GENERIC void transpose(vector four[VECTOR_ITEMS])
 {
     const vector front_01 = INTRINSIC(unpacklo_ps)(four[0], four[1]);
     const vector back_01 = INTRINSIC(unpackhi_ps)(four[0], four[1]);
@@ -128,11 +128,11 @@ VECTOR_GENERIC void transpose(vector four[GROUP_ITEMS])
     four[3] = INTRINSIC(shuffle_ps)(back_01, back_23, 0xee);
 }
 
-VECTOR_GENERIC void load_places(vector places[GROUP_ITEMS], const void *in, size_t block)
+VECTOR_GENERIC void load_places(vector places[VECTOR_ITEMS], const void *in, size_t block)
 {
 #pragma GCC unroll 4
-    for (size_t i = 0; i < GROUP_ITEMS; i++)
-        places[i] = load(in, block * GROUP_ITEMS + i);
+    for (size_t i = 0; i < VECTOR_ITEMS; i++)
+        places[i] = load(in, block * VECTOR_ITEMS + i);
     transpose(places);
 }
 
@@ -172,13 +172,13 @@ VECTOR_TARGET static float offset_floats(float *offsets, const void *in)
 #pragma GCC unroll 4
     for (size_t i = 0; i < ROW_VECTORS; i++)
         columns[i] = neutral();
-    for (size_t first = 0; first < (size_t)PP_SCAN_STRIP_ROWS * ROW_VECTORS; first += ROW_VECTORS) {
+    for (size_t first = 0; first < (size_t)PP_SCAN_WARP_ROWS * ROW_VECTORS; first += ROW_VECTORS) {
         vector totals[ROW_VECTORS];
 #pragma GCC unroll 4
         for (size_t i = 0; i < ROW_VECTORS; i++) {
-            vector places[GROUP_ITEMS];
+            vector places[VECTOR_ITEMS];
             load_places(places, in, first + i);
-            totals[i] = by_columns(places[0] + places[1] + places[2] + places[3], GROUP_ITEMS);
+            totals[i] = by_columns(places[0] + places[1] + places[2] + places[3], VECTOR_ITEMS);
             columns[i] += totals[i];
         }
         climb_ladder(totals);
@@ -197,20 +197,20 @@ VECTOR_TARGET static void sum_floats(const struct pp_stretch *strip, const float
                                      float base)
 {
     const struct pp_stretch stretch = *strip;
-    for (size_t block = 0; block < (size_t)PP_SCAN_STRIP_ROWS * ROW_VECTORS; block++) {
+    for (size_t block = 0; block < (size_t)PP_SCAN_WARP_ROWS * ROW_VECTORS; block++) {
         vector chain = base + by_columns(load(offsets, block), VECTOR_GROUPS);
-        vector places[GROUP_ITEMS];
+        vector places[VECTOR_ITEMS];
         load_places(places, stretch.in, block);
 #pragma GCC unroll 4
-        for (size_t i = 0; i < GROUP_ITEMS; i++) {
+        for (size_t i = 0; i < VECTOR_ITEMS; i++) {
             const vector next = chain + places[i];
             places[i] = stretch.exclusive ? chain : next;
             chain = next;
         }
         transpose(places);
 #pragma GCC unroll 4
-        for (size_t i = 0; i < GROUP_ITEMS; i++)
-            emit(stretch, block * GROUP_ITEMS + i, places[i]);
+        for (size_t i = 0; i < VECTOR_ITEMS; i++)
+            emit(stretch, block * VECTOR_ITEMS + i, places[i]);
     }
 }
 

@@ -12,7 +12,7 @@
 /* A power of two, so that the flags of all tiles are aligned alike. */
 static uint32_t tile_items(const struct pp_select_plan *plan)
 {
-    uint32_t items = PP_SELECT_THREADS * PP_SELECT_ROWS(pp_types[plan->judged_type].bytes);
+    uint32_t items = PP_SELECT_THREADS * PP_SELECT_ROWS(pp_types[plan->tested_type].bytes);
     while (items > 1 && items * plan->out_item_bytes > PP_SELECT_TILE_BYTES)
         items /= 2;
     return items;
@@ -33,15 +33,15 @@ static parprim_status run(const struct pp_select_plan *plan, const struct pp_sel
         .run_lengths_out = data->run_lengths_out,
         .count_out = data->count_out,
         .in = data->in,
-        .judged = data->judged,
+        .tested = data->tested,
         .count = {data->count, base->count_source},
         .units = pp_units_of((uint32_t)plan->out_item_bytes,
                              (uintptr_t)data->out | (uintptr_t)data->in, PP_SELECT_THREADS),
-        .order = pp_sort_order(plan->judged_type, false),
+        .order = pp_sort_order(plan->tested_type, false),
         .value = {comparison->value[0], comparison->value[1]},
         .tile_items = tile_items(plan),
         .prefetch_tiles = pp_gpu_of(base->context)->multiprocessors,
-        .judged_bytes = pp_types[plan->judged_type].bytes,
+        .tested_bytes = pp_types[plan->tested_type].bytes,
         .index_bytes = (uint32_t)pp_index_bytes(base),
         .pass = PP_SELECT_KEEP,
         .keeps_less = comparison->less,
@@ -53,7 +53,8 @@ static parprim_status run(const struct pp_select_plan *plan, const struct pp_sel
         .backward = base->flags & PARPRIM_BACKWARD,
     };
     const size_t tiles = tiles_for(plan, data->count);
-    PP_TRY(pp_open_board(&arguments.board, base, tiles, tiles_for(plan, base->max_count), stream));
+    PP_TRY(pp_open_tile_states(&arguments.states, base, tiles, tiles_for(plan, base->max_count),
+                               stream));
     if (base->flags & PARPRIM_KEEP_REJECTED) {
         arguments.pass = PP_SELECT_COUNT;
         PP_TRY(pp_kernel_launch(base->strategy, tiles, &arguments, stream));
@@ -68,9 +69,9 @@ parprim_status pp_cuda_plan_select(struct pp_select_plan *plan)
     PP_TRY(pp_check_gpu_count("max_count", base->max_count));
     PP_TRY(
         pp_check_gpu_count("the number of words to move",
-                           base->max_count * pp_divide_up(plan->out_item_bytes, PP_WIDEST_UNIT)));
+                           base->max_count * pp_divide_up(plan->out_item_bytes, PP_VECTOR_BYTES)));
     PP_TRY(pp_new_strategy(&base->strategy, sizeof(struct pp_kernel)));
-    pp_plan_board(base, tiles_for(plan, base->max_count));
+    pp_plan_tile_states(base, tiles_for(plan, base->max_count));
     plan->run = run;
     (void)snprintf(base->description, sizeof base->description,
                    "%s on the GPU: %sone pass, in tiles of %u items", base->kind->name,
@@ -78,6 +79,6 @@ parprim_status pp_cuda_plan_select(struct pp_select_plan *plan)
 
     const void *kernel = plan->rule == PP_SELECT_FLAGGED
                              ? pp_select_flagged_kernel()
-                             : pp_select_typed_kernel(pp_types[plan->judged_type].bytes);
+                             : pp_select_typed_kernel(pp_types[plan->tested_type].bytes);
     return pp_kernel_load(base->strategy, pp_gpu_of(base->context), kernel, PP_SELECT_THREADS, 0);
 }

@@ -1,4 +1,4 @@
-/* Select on the CPU. A task judges a chunk, lists the positions to keep without branches, learns
+/* Select on the CPU. A task tests a chunk, lists the positions to keep without branches, learns
  * from a relay where they go, and moves them. A partition counts all chunks first. */
 #include "lib/select/select.h"
 
@@ -57,8 +57,8 @@ PP_GENERIC void judge_as(struct pp_key_form form, const struct job *job, struct 
 {
     if (form.coding == PP_FLOAT_TOTAL) /* never asked for; this spares its instances */
         __builtin_unreachable();
-    const struct pp_key_order order = pp_key_order_of(job->plan->judged_type, false);
-    const char *items = job->data.judged;
+    const struct pp_key_order order = pp_key_order_of(job->plan->tested_type, false);
+    const char *items = job->data.tested;
     if (job->plan->rule == PP_SELECT_RUN_HEADS)
         find_run_heads(form, &order, items, chunk->first, chunk->keeps, chunk->size);
     else
@@ -68,7 +68,7 @@ PP_GENERIC void judge_as(struct pp_key_form form, const struct job *job, struct 
 
 static void judge(const struct job *job, size_t index, struct chunk *chunk)
 {
-    const struct pp_key_form form = pp_key_form_of(job->plan->judged_type, false);
+    const struct pp_key_form form = pp_key_form_of(job->plan->tested_type, false);
     chunk->first = index * job->chunk_items;
     chunk->size = pp_min(job->chunk_items, job->data.count - chunk->first);
     PP_WITH_KEY_FORM(form, judge_as, job, chunk)
@@ -179,7 +179,7 @@ static void select_chunk(void *argument, size_t task, size_t unused)
 
 static size_t item_cost(const struct pp_select_plan *plan)
 {
-    return pp_types[plan->judged_type].bytes + plan->out_item_bytes;
+    return pp_types[plan->tested_type].bytes + plan->out_item_bytes;
 }
 
 static size_t threads_for(const struct pp_select_plan *plan, size_t count)

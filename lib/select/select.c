@@ -27,7 +27,7 @@ static const struct pp_comparison comparisons[] = {
 
 struct request {
     enum pp_select_rule rule;
-    parprim_type judged_type;
+    parprim_type tested_type;
     parprim_compare compare;
     size_t item_bytes; /* only with flags */
 };
@@ -53,18 +53,18 @@ static parprim_status start_plan(struct pp_call *call, parprim_context *context,
                                  unsigned flags)
 {
     PP_TRY(pp_plan_start(call, context, plan, &kinds[request.rule], max_count, flags));
-    PP_TRY(pp_check_type("type", request.judged_type));
+    PP_TRY(pp_check_type("type", request.tested_type));
     if ((unsigned)request.compare >= PP_LENGTH(comparisons))
         return pp_fail(PARPRIM_ERROR_ARGUMENT, "compare %d is not a parprim_compare",
                        (int)request.compare);
 
     struct pp_select_plan *select = (struct pp_select_plan *)*plan;
     select->rule = request.rule;
-    select->judged_type = request.judged_type;
+    select->tested_type = request.tested_type;
     select->compare = request.compare;
     PP_TRY(choose_output(select, request.rule == PP_SELECT_FLAGGED
                                      ? request.item_bytes
-                                     : pp_types[request.judged_type].bytes));
+                                     : pp_types[request.tested_type].bytes));
     return context->backend->plan_select(select);
 }
 
@@ -96,14 +96,14 @@ parprim_status parprim_plan_select_if(parprim_context *context, parprim_plan **p
 parprim_status parprim_plan_unique(parprim_context *context, parprim_plan **plan, parprim_type type,
                                    size_t max_count, unsigned flags)
 {
-    const struct request request = {PP_SELECT_RUN_HEADS, .judged_type = type};
+    const struct request request = {PP_SELECT_RUN_HEADS, .tested_type = type};
     return make_plan(__func__, context, plan, request, max_count, flags);
 }
 
 /* A NULL `value` stands for 0. */
 static struct pp_comparison comparison_with(const struct pp_select_plan *plan, const void *value)
 {
-    const struct pp_type_info *type = &pp_types[plan->judged_type];
+    const struct pp_type_info *type = &pp_types[plan->tested_type];
     struct pp_comparison result = comparisons[plan->compare];
     if (value)
         memcpy(result.value, value, type->bytes);
@@ -128,7 +128,7 @@ static parprim_status check_arrays(const struct pp_select_plan *plan,
          .optional = true},
         {"count_out", data->count_out, 1, sizeof *data->count_out, .written = true},
         {"in", data->in, opaque ? data->count : 0, plan->out_item_bytes, .alignment = 1},
-        {flagged ? "keep" : "in", data->judged, data->count, pp_types[plan->judged_type].bytes,
+        {flagged ? "keep" : "in", data->tested, data->count, pp_types[plan->tested_type].bytes,
          .written = false},
     };
     return pp_plan_check_arrays(base, arrays, PP_LENGTH(arrays));

@@ -19,7 +19,7 @@ struct pp_selection {
     void *run_lengths_out; /* may be NULL */
     uint64_t *count_out;
     const void *in;
-    const void *judged; /* the flags, or else `in` */
+    const void *tested; /* the flags, or else `in` */
     size_t count;
     struct pp_comparison comparison; /* for flags: not 0 */
 };
@@ -28,7 +28,7 @@ struct pp_selection {
 struct pp_select_plan {
     parprim_plan base;
     enum pp_select_rule rule;
-    parprim_type judged_type;
+    parprim_type tested_type;
     parprim_compare compare;
     size_t out_item_bytes;
 

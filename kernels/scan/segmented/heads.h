@@ -9,11 +9,11 @@
 /* These fix the bracketing of float sums (doc/scan.md), so they are not tuning. Bytes are those of
  * totals, which have 4 or 8 whatever the items have. */
 enum {
-    PP_SEGMENTED_GROUP_BYTES = 128,
-    PP_SEGMENTED_STRIP_GROUPS = 32,
-    PP_SEGMENTED_TILE_STRIPS = 8,
-    PP_SEGMENTED_TILE_GROUPS = PP_SEGMENTED_STRIP_GROUPS * PP_SEGMENTED_TILE_STRIPS,
-    PP_SEGMENTED_TILE_BYTES = PP_SEGMENTED_GROUP_BYTES * PP_SEGMENTED_TILE_GROUPS
+    PP_SEGMENTED_THREAD_BYTES = 128,
+    PP_SEGMENTED_LANES = 32,
+    PP_SEGMENTED_TILE_WARPS = 8,
+    PP_SEGMENTED_THREADS = PP_SEGMENTED_LANES * PP_SEGMENTED_TILE_WARPS,
+    PP_SEGMENTED_TILE_BYTES = PP_SEGMENTED_THREAD_BYTES * PP_SEGMENTED_THREADS
 };
 
 enum pp_head_source { PP_NO_HEADS, PP_HEAD_FLAGS, PP_HEAD_KEYS, PP_HEAD_OFFSETS, PP_HEAD_ROWS };
@@ -27,7 +27,7 @@ struct pp_heads {
     uint64_t length, padding; /* of a row */
 };
 
-/* Items outside it are neither read nor written. */
+/* The items that some segment covers. Those outside it are neither read nor written. */
 struct pp_extent {
     uint64_t begin, end;
 };
@@ -50,7 +50,8 @@ PP_GENERIC struct pp_extent pp_extent_of(const struct pp_heads *heads, uint64_t 
     return extent;
 }
 
-/* Whether an empty segment, which stops a carry, lies at the extent's end or else its beginning. */
+/* Whether a carry is stopped at the extent's end, or else at its beginning: by an empty segment
+ * there, or by a flag on the first item. */
 PP_GENERIC bool pp_is_closed(const struct pp_heads *heads, struct pp_extent extent, bool at_end)
 {
     if (heads->source == PP_HEAD_FLAGS)
@@ -63,8 +64,8 @@ PP_GENERIC bool pp_is_closed(const struct pp_heads *heads, struct pp_extent exte
            (at_end ? extent.end : extent.begin);
 }
 
-/* Sets of a group's items. Bit i stands for the one that is i after its lowest index. */
-struct pp_group_marks {
+/* Masks of a thread tile's items. Bit i stands for the one that is i after its lowest index. */
+struct pp_thread_marks {
     uint32_t live;     /* within the extent */
     uint32_t restarts; /* the running value starts afresh at these */
     uint32_t last;     /* the last one of the whole scan */
@@ -81,15 +82,15 @@ PP_GENERIC uint32_t pp_item_at(uint64_t index, uint64_t first, uint32_t items)
     return index - first < items ? 1U << (index - first) : 0;
 }
 
-/* `head_bits` covers the group's items and the one after them. */
-PP_GENERIC struct pp_group_marks pp_mark_group(const struct pp_heads *heads,
-                                               struct pp_extent extent, uint64_t first,
-                                               uint32_t items, uint64_t head_bits, bool backward,
-                                               bool has_initial)
+/* `head_bits` covers the thread tile's items and the one after them. */
+PP_GENERIC struct pp_thread_marks pp_mark_items(const struct pp_heads *heads,
+                                                struct pp_extent extent, uint64_t first,
+                                                uint32_t items, uint64_t head_bits, bool backward,
+                                                bool has_initial)
 {
-    if (extent.begin < first && first + items < extent.end) { /* as nearly all groups are */
+    if (extent.begin < first && first + items < extent.end) { /* as nearly all are */
         const uint32_t all = UINT32_MAX >> (32 - items);
-        const struct pp_group_marks inner = {all, (uint32_t)(head_bits >> backward) & all, 0};
+        const struct pp_thread_marks inner = {all, (uint32_t)(head_bits >> backward) & all, 0};
         return inner;
     }
     const uint32_t live =
@@ -97,15 +98,15 @@ PP_GENERIC struct pp_group_marks pp_mark_group(const struct pp_heads *heads,
     const uint32_t lowest = pp_item_at(extent.begin, first, items) & live;
     const uint32_t highest = pp_item_at(extent.end - 1, first, items) & live;
     const uint32_t opening = backward ? highest : lowest;
-    struct pp_group_marks marks = {live, ((uint32_t)(head_bits >> backward) & live) | opening,
-                                   backward ? lowest : highest};
+    struct pp_thread_marks marks = {live, ((uint32_t)(head_bits >> backward) & live) | opening,
+                                    backward ? lowest : highest};
     if (opening && has_initial && !pp_is_closed(heads, extent, backward))
         marks.restarts &= ~opening;
     return marks;
 }
 
 /* The items that end a run of keys. */
-PP_GENERIC uint32_t pp_tails_of(struct pp_group_marks marks, uint64_t head_bits)
+PP_GENERIC uint32_t pp_tails_of(struct pp_thread_marks marks, uint64_t head_bits)
 {
     return ((uint32_t)(head_bits >> 1) & marks.live) | marks.last;
 }

@@ -1,9 +1,9 @@
 // Finding the heads. Keys, wide flags and offsets first become a bitmap with a bit for each item.
 #pragma once
 
+#include "kernels/block/collectives.cuh"
 #include "kernels/block/flags.cuh"
 #include "kernels/block/keys.cuh"
-#include "kernels/scan/segmented/look_back.cuh"
 #include "kernels/scan/segmented/segmented.h"
 #include "lib/items/offsets.h"
 
@@ -34,8 +34,8 @@ __global__ void __launch_bounds__(PP_MARK_THREADS) mark_changes(const pp_mark_ar
         });
         with_encoder<Bits>(arguments.order, true, [&](auto encode) {
             unrolled<PP_MARK_LOADS>([&](int i) {
-                const u32 votes = __ballot_sync(ALL_LANES, !(encode(own[i]) == encode(before[i])));
-                word = lane() - row == i ? votes : word;
+                const u32 ballot = __ballot_sync(ALL_LANES, !(encode(own[i]) == encode(before[i])));
+                word = lane() - row == i ? ballot : word;
             });
         });
     }
@@ -53,9 +53,9 @@ __global__ void __launch_bounds__(PP_MARK_THREADS) mark_offsets(const pp_mark_ar
         end = pp_offset_at(&arguments.heads, grid_thread() + 1);
     }
     const u64 word = head < count ? head / WARP : ~u64(0);
-    const u32 firsts = __ballot_sync(ALL_LANES, __shfl_up_sync(ALL_LANES, word, 1) != word);
-    const u32 bits =
-        segmented_ladder<true>(1u << head % WARP, firsts, [](u32 a, u32 b) { return a | b; });
+    const u32 firsts = __ballot_sync(ALL_LANES, from_lane_below(word) != word);
+    const u32 bits = warp_scan(
+        1u << head % WARP, [](u32 a, u32 b) { return a | b; }, distance_from_head(firsts));
     if (head < count && (lane() == WARP - 1 || firsts >> lane() & 2))
         atomicOr(arguments.bitmap + word, bits);
     pp_check_segment(arguments.faults, grid_thread(), head, end, count);
@@ -74,13 +74,13 @@ PP_DEVICE u64 flag_bits(const u8 *flags, u64 left, bool wants_next)
         });
         return bits;
     }
-#pragma unroll 2
+#pragma unroll(PP_SEGMENTED_FLAG_UNROLL)
     for (int i = int(min(left - 1, u64(ITEMS))); i >= 0; i--)
         bits = bits << 1 | (flags[i] != 0);
     return bits;
 }
 
-// Bit i tells whether item `first` + i is a head, for the group's items and, if the scan needs it,
+// Bit i tells whether item `first` + i is a head, for the thread's items and, if the scan needs it,
 // the one after them. Bits past the `count` items are unspecified.
 template <u32 ITEMS>
 PP_DEVICE u64 head_bits(const pp_segmented_scan_arguments &arguments, u64 first, u64 count)

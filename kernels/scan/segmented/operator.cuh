@@ -1,4 +1,5 @@
-// Operators on words of 32 or 64 bits. Sums have instances of their own; all others share one.
+// Operators on words of 32 or 64 bits. Integer and float sums have kernels of their own. All other
+// operators share one, which keeps the module small, and choose theirs at run time.
 #pragma once
 
 #include "kernels/block/formats.cuh"
@@ -6,10 +7,7 @@
 namespace pp::segmented
 {
 
-using scan::FloatOperator;
-using scan::IntegerOperator;
-
-enum class Family { INTEGER_SUM, FLOAT_SUM, OTHERS };
+enum class Kind { INTEGER_SUM, FLOAT_SUM, OTHERS };
 
 template <class Op, class Word>
 PP_DEVICE Word apply(Op op, Word a, Word b)
@@ -17,12 +15,12 @@ PP_DEVICE Word apply(Op op, Word a, Word b)
     return Op::narrow(op(Op::widen(a), Op::widen(b)));
 }
 
-template <class Word, Family Which>
+template <class Word, Kind Which>
 struct Operator {
     using Sum = Word;
     static constexpr parprim_type FLOAT = sizeof(Word) == 8 ? PARPRIM_F64 : PARPRIM_F32;
-    static constexpr bool IS_SUM = Which != Family::OTHERS;
-    pp_reduce_instance operation;
+    static constexpr bool IS_SUM = Which != Kind::OTHERS;
+    pp_operator_instance operation;
 
     // Calls body(the operator as a constant). Put a whole loop inside.
     template <class Body>
@@ -44,9 +42,9 @@ struct Operator {
     template <class Body>
     PP_DEVICE void with_coder(Body body) const
     {
-        if constexpr (Which == Family::INTEGER_SUM)
+        if constexpr (Which == Kind::INTEGER_SUM)
             body(IntegerOperator<Word, PP_OP_SUM>());
-        else if constexpr (Which == Family::FLOAT_SUM)
+        else if constexpr (Which == Kind::FLOAT_SUM)
             body(FloatOperator<FLOAT, PP_OP_SUM>());
         else if (operation.rounds)
             body(FloatOperator<FLOAT, PP_OP_PRODUCT>());
@@ -64,12 +62,12 @@ struct Operator {
     {
         using Float = FloatOperator<FLOAT, PP_OP_PRODUCT>;
         if constexpr (IS_SUM)
-            return Which == Family::FLOAT_SUM ? Float::narrow(-0.0) : 0;
+            return Which == Kind::FLOAT_SUM ? Float::narrow(-0.0) : 0;
         else
             return operation.rounds ? Float::narrow(1) : operation.op == PP_OP_PRODUCT;
     }
 
-    PP_DEVICE Word total_of_nothing(const pp_reduce_format &format) const
+    PP_DEVICE Word total_of_nothing(const pp_item_format &format) const
     {
         return IS_SUM ? 0 : neutral() | format.empty_code;
     }

@@ -1,11 +1,13 @@
-// Reduce by key: the last value of each run goes out, with the first key of the next.
+// Reduce by key is a scan by key that writes only the last output of each run of equal keys. A
+// second look-back counts the runs. Whoever writes a run's total also writes the first key of the
+// next run.
 #pragma once
 
 #include "kernels/block/keys.cuh"
 #include "kernels/block/look_back.cuh"
 #include "kernels/block/operators.cuh"
-#include "kernels/block/prefetch.cuh"
 #include "kernels/block/staged_tile.cuh"
+#include "kernels/scan/segmented/segmented.h"
 
 namespace pp::segmented
 {
@@ -35,12 +37,13 @@ PP_DEVICE u32 find_rank(u32 rank, CountBefore count_before)
     return found;
 }
 
-// Counts of the runs that end in a tile's strips.
+// Counts of the runs that end in each of a tile's warps.
 struct RunCounts {
-    u32 within[PP_SEGMENTED_TILE_STRIPS];
-    u64 before[PP_SEGMENTED_TILE_STRIPS];
+    u32 within[PP_SEGMENTED_TILE_WARPS];
+    u64 before[PP_SEGMENTED_TILE_WARPS];
 
-    // From every warp. Keys that lie close together are worth fetching ahead.
+    // From every warp. A thread with several runs prefetches its keys, which write_runs() will
+    // read.
     PP_DEVICE void count(const pp_heads &keys, u64 first, u32 tails)
     {
         const u32 own = __popc(tails), through = warp_inclusive_sum(own);
@@ -51,44 +54,43 @@ struct RunCounts {
     }
 
     // From one whole warp.
-    PP_DEVICE void place(const pp_segmented_scan_arguments &arguments, scan::Turn turn, u32 tiles)
+    PP_DEVICE void scan(const pp_segmented_scan_arguments &arguments, ClaimedTile tile, u32 tiles)
     {
-        const pp_scan_board board = scan::second_board(arguments.board);
-        const scan::LookBack<scan::IntegerOperator<u64, PP_OP_SUM>> look_back{board, turn};
-        const u32 own = lane() < PP_SEGMENTED_TILE_STRIPS ? within[lane()] : 0;
+        const LookBack<IntegerOperator<u64, PP_OP_SUM>> look_back{arguments.states, tile, {}, 1};
+        const u32 own = lane() < PP_SEGMENTED_TILE_WARPS ? within[lane()] : 0;
         const u32 through = warp_inclusive_sum(own);
-        const u64 total = __shfl_sync(ALL_LANES, through, WARP - 1);
-        if (gridDim.x > 1)
-            look_back.post_total(total);
-        const u64 base = look_back.tile_base(total);
-        if (lane() < PP_SEGMENTED_TILE_STRIPS)
-            before[lane()] = base + through - own;
-        if (lane() == 0 && turn.tile == tiles - 1)
-            *arguments.count_out = base + total;
+        const u64 total = from_lane(through, WARP - 1);
+        look_back.publish(total);
+        const u64 prefix = look_back.exclusive_prefix(total);
+        if (lane() < PP_SEGMENTED_TILE_WARPS)
+            before[lane()] = prefix + through - own;
+        if (lane() == 0 && tile.index == tiles - 1)
+            *arguments.count_out = prefix + total;
     }
 };
 
-// The lanes take the strip's outputs in turn, from a boundary on, so that stores fill their
-// sectors.
+// The lanes take the warp's runs in turn, from an output whose index is a multiple of 32, so that
+// stores fill their sectors. Each finds the thread in which its run ends, and then the item.
 template <u32 LEAST, class Word>
-PP_DEVICE void write_runs(const pp_segmented_scan_arguments &arguments, const Strip<Word> &strip,
-                          u32 tails, const RunCounts &counts, u64 count)
+PP_DEVICE void write_runs(const pp_segmented_scan_arguments &arguments,
+                          const StagedTile<Word> &staged, u32 tails, const RunCounts &counts,
+                          u64 count)
 {
     const u32 bytes = arguments.out.format.bytes, runs = counts.within[warp()];
     const u64 place = counts.before[warp()];
     const u32 earlier = warp_inclusive_sum(u32(__popc(tails))) - __popc(tails);
-    const bool opens = strip.first == 0; // then a run -1 brings the first key
+    const bool is_first = staged.first == 0; // then a run -1 brings the first key of all
 #pragma unroll 1
-    for (int row = -int(opens ? WARP : place % WARP); row < int(runs); row += WARP) {
+    for (int row = -int(is_first ? WARP : place % WARP); row < int(runs); row += WARP) {
         const u32 run = row + lane();
-        const u32 group = find_rank(run, [&](u32 i) { return __shfl_sync(ALL_LANES, earlier, i); });
-        const u32 ends = __shfl_sync(ALL_LANES, tails, group);
-        const u32 tail = group * strip.GROUP_ITEMS +
-                         find_rank(run - __shfl_sync(ALL_LANES, earlier, group),
+        const u32 owner = find_rank(run, [&](u32 i) { return from_lane(earlier, i); });
+        const u32 ends = from_lane(tails, owner);
+        const u32 tail = owner * staged.THREAD_ITEMS +
+                         find_rank(run - from_lane(earlier, owner),
                                    [&](u32 i) { return u32(__popc(ends << (WARP - i))); });
-        const u64 next = run < runs ? strip.first + tail + 1 : opens && run == ~0u ? 0 : count;
+        const u64 next = run < runs ? staged.first + tail + 1 : is_first && run == ~0u ? 0 : count;
         if (run < runs)
-            copy_item<LEAST>(arguments.out.items, place + run, strip.item(tail, bytes), bytes);
+            copy_item<LEAST>(arguments.out.items, place + run, staged.item(tail, bytes), bytes);
         if (next < count)
             copy_item<1>(arguments.keys_out, place + (run + 1), key_at(arguments.heads, next),
                          arguments.heads.bytes);

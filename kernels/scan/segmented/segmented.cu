@@ -1,6 +1,11 @@
-// Single-pass segmented scan. Each item is read once and written once, and waits in shared memory
-// in between. The units and their bracketing are those of doc/scan.md.
-#include "kernels/block/prefetch.cuh"
+// Single-pass segmented scan: a scan with decoupled look-back (Merrill and Garland, 2016) whose
+// operator restarts at heads (Blelloch, "Prefix Sums and Their Applications", 1990). Each item is
+// read once and written once, and waits in shared memory in between. The bracketing is that of
+// doc/scan.md.
+//
+// CUB's scan by key carries a flag beside every value. Here a thread has its heads as the bits of
+// one word, and a warp as a ballot mask.
+#include "kernels/block/look_back.cuh"
 #include "kernels/scan/segmented/marks.cuh"
 #include "kernels/scan/segmented/runs.cuh"
 #include "kernels/scan/segmented/thread_tile.cuh"
@@ -9,53 +14,18 @@ namespace pp::segmented
 {
 
 using Arguments = pp_segmented_scan_arguments;
-using scan::Turn;
-constexpr u32 STRIPS = PP_SEGMENTED_TILE_STRIPS;
+constexpr u32 WARPS = PP_SEGMENTED_TILE_WARPS;
 
-// The tiles are cut from the first item in both directions. No items make one empty tile.
-template <class Word>
-struct Course {
-    static constexpr u32 TILE_ITEMS = PP_SEGMENTED_TILE_BYTES / sizeof(Word);
-    u64 count;
-    u32 tiles;
-    bool backward;
+template <class Op>
+using SegmentedLookBack = LookBack<Op, true, Op::IS_SUM>;
 
-    PP_DEVICE explicit Course(const Arguments &arguments)
-        : count(resolve(arguments.count)),
-          tiles(max(u32((count + TILE_ITEMS - 1) / TILE_ITEMS), 1u)), backward(arguments.backward)
-    {
-    }
-
-    PP_DEVICE u64 tile_first(u32 turn) const
-    {
-        return u64(backward ? tiles - 1 - turn : turn) * TILE_ITEMS;
-    }
-
-    PP_DEVICE u64 strip_first(u32 turn) const
-    {
-        return tile_first(turn) + (backward ? STRIPS - 1 - warp() : warp()) * Strip<Word>::ITEMS;
-    }
-
-    PP_DEVICE void prefetch_ahead(const Arguments &arguments) const
-    {
-        const u32 turn = blockIdx.x + arguments.prefetch_tiles, bytes = arguments.in.format.bytes;
-        const u64 first = tile_first(turn);
-        if (turn >= tiles || first + TILE_ITEMS > count || arguments.heads.padding)
-            return;
-        prefetch(static_cast<const u8 *>(arguments.in.items) + first * bytes, TILE_ITEMS * bytes);
-        if (arguments.heads.source == PP_HEAD_FLAGS && !arguments.bitmap)
-            prefetch(static_cast<const u8 *>(arguments.heads.array) + first, TILE_ITEMS);
-    }
-};
-
-PP_DEVICE Turn take_turn(const Arguments &arguments, u32 tiles)
+PP_DEVICE void prefetch_ahead(const Arguments &arguments, const Tiling &tiling)
 {
-    if (gridDim.x == 1)
-        return Turn();
-    const Turn turn = scan::take_turn(arguments.board, tiles);
-    if (arguments.count_out && turn.tile == gridDim.x - 1)
-        scan::wipe_idle_slot(scan::second_board(arguments.board), turn.stamp >> 2, tiles);
-    return turn;
+    if (arguments.heads.padding)
+        return;
+    tiling.prefetch_ahead(arguments.in.items, arguments.in.format.bytes, arguments.prefetch_tiles);
+    if (arguments.heads.source == PP_HEAD_FLAGS && !arguments.bitmap)
+        tiling.prefetch_ahead(arguments.heads.array, 1, arguments.prefetch_tiles);
 }
 
 // MIN and MAX of 16-bit floats round the initial value to that type, as a plain scan must.
@@ -63,153 +33,167 @@ template <class Op>
 PP_DEVICE typename Op::Sum read_initial(const Arguments &arguments, Op op)
 {
     using Word = typename Op::Sum;
-    const pp_reduce_format &format = arguments.out.format;
+    const pp_item_format &format = arguments.out.format;
     Word word = 0;
     op.with_coder([&](auto coder) {
         using Coder = decltype(coder);
-        reduce::with_reader<Coder>(arguments.initial,
-                                   [&](auto read, auto item) { word = coder.narrow(read(*item)); });
+        with_reader<Coder>(arguments.initial,
+                           [&](auto read, auto item) { word = coder.narrow(read(*item)); });
         if constexpr (Coder::CODED && sizeof(Word) == 4)
             if (format.order.infinity)
-                reduce::with_float_reader<Coder>(format, [&](auto read) {
-                    word = read(reduce::bits_of_total<Coder>(format, word));
-                });
+                with_float_reader<Coder>(
+                    format, [&](auto read) { word = read(bits_of_total<Coder>(format, word)); });
     });
     return word;
 }
 
-// The totals of a tile's strips, and then their bases.
+// The block's scan of its warps' totals, in shared memory.
 template <class Op>
-struct StripSums {
+struct WarpPrefixes {
     using Word = typename Op::Sum;
-    Word totals[STRIPS], bases[STRIPS];
-    bool closed[STRIPS];
+    Word totals[WARPS], prefixes[WARPS];
+    bool closed[WARPS]; // whether a segment begins among the warp's items
 
-    // From one whole warp. Lane s chains the strips before s, so lane STRIPS has the tile's total.
+    // From one whole warp. Lane w folds the warps before w, so lane WARPS has the tile's aggregate.
     // Only the first tile reads the initial value.
-    PP_DEVICE void find_bases(const Arguments &arguments, const LookBack<Op> &look_back)
+    PP_DEVICE void scan(const Arguments &arguments, const SegmentedLookBack<Op> &look_back)
     {
-        const Op op = look_back.plain.op;
-        Word chain = op.neutral();
+        const Op op = look_back.op;
+        Word prefix = op.neutral();
         bool is_closed = false;
-#pragma unroll(Op::IS_SUM ? 4 : 1)
-        for (u32 strip = 0; strip < STRIPS; strip++) {
-            const Word next = closed[strip] ? totals[strip] : op(chain, totals[strip]);
-            chain = strip < lane() ? next : chain;
-            is_closed |= strip < lane() && closed[strip];
+#pragma unroll(Op::IS_SUM ? PP_SEGMENTED_WARPS_UNROLL : 1)
+        for (u32 earlier = 0; earlier < WARPS; earlier++) {
+            const Word next = closed[earlier] ? totals[earlier] : op(prefix, totals[earlier]);
+            prefix = earlier < lane() ? next : prefix;
+            is_closed |= earlier < lane() && closed[earlier];
         }
-        if (look_back.plain.turn.tile == 0 && arguments.initial.items && !is_closed)
-            chain = op(read_initial(arguments, op), chain);
-        const Word tile_base = look_back.exchange(__shfl_sync(ALL_LANES, chain, STRIPS),
-                                                  __any_sync(ALL_LANES, is_closed));
-        if (lane() < STRIPS)
-            bases[lane()] = is_closed ? chain : op(tile_base, chain);
+        if (look_back.tile.index == 0 && arguments.initial.items && !is_closed)
+            prefix = op(read_initial(arguments, op), prefix);
+
+        const Word aggregate = from_lane(prefix, WARPS);
+        const bool tile_is_closed = __any_sync(ALL_LANES, is_closed);
+        look_back.publish(aggregate, tile_is_closed);
+        const Word earlier_tiles = look_back.exclusive_prefix(aggregate, tile_is_closed);
+        if (lane() < WARPS)
+            prefixes[lane()] = is_closed ? prefix : op(earlier_tiles, prefix);
+    }
+
+    // A thread's exclusive prefix, from its warp's inclusive scan and the lanes in which a segment
+    // begins.
+    PP_DEVICE Word of_thread(Word scanned, u32 closed_lanes, Op op) const
+    {
+        const Word earlier_lanes = from_lane_below(scanned), earlier_warps = prefixes[warp()];
+        return lane() == 0                    ? earlier_warps
+               : closed_lanes & lanes_below() ? earlier_lanes
+                                              : op(earlier_warps, earlier_lanes);
     }
 };
 
-// From one thread. The total may replace the initial value, once the first tile has read that.
+// From one thread. The total may overwrite the initial value, but only once the first tile has read
+// it, which the look-back does not wait for if it meets a head.
 template <class Op>
-PP_DEVICE void write_total(const Arguments &arguments, const LookBack<Op> &look_back,
+PP_DEVICE void write_total(const Arguments &arguments, const SegmentedLookBack<Op> &look_back,
                            pp_extent extent, typename Op::Sum total)
 {
-    const Op op = look_back.plain.op;
+    const Op op = look_back.op;
     if (pp_is_closed(&arguments.heads, extent, !arguments.backward) ||
         (extent.begin == extent.end && !arguments.initial.items))
         total = op.total_of_nothing(arguments.out.format);
     if (arguments.initial.items == arguments.total_out.items)
         look_back.await_first_tile();
     op.with_coder([&](auto coder) {
-        reduce::store_total<decltype(coder)>(arguments.total_out, 0, coder.widen(total));
+        store_total<decltype(coder)>(arguments.total_out, 0, coder.widen(total));
     });
 }
 
-template <class Word, Family Which>
-__global__ void __launch_bounds__(PP_SEGMENTED_THREADS, Which == Family::OTHERS
+template <class Word, Kind Which>
+__global__ void __launch_bounds__(PP_SEGMENTED_THREADS, Which == Kind::OTHERS
                                                             ? int(PP_SEGMENTED_BLOCKS_PER_SM)
                                                             : int(PP_SEGMENTED_SUM_BLOCKS_PER_SM))
     scan_segments(const Arguments arguments)
 {
     using Op = Operator<Word, Which>;
-    constexpr u32 ITEMS = Strip<Word>::GROUP_ITEMS;
-    constexpr u32 LEAST_OUT = sizeof(Word) == 8 ? 8 : Which == Family::FLOAT_SUM ? 2 : 1;
-    constexpr u32 LEAST_IN = Which == Family::INTEGER_SUM ? 1 : LEAST_OUT;
-    __shared__ uint4 packs[STRIPS][STRIP_PACKS];
-    __shared__ Turn turn;
-    __shared__ StripSums<Op> sums;
+    using Staged = StagedTile<Word>;
+    constexpr u32 LEAST_OUT = sizeof(Word) == 8          ? 8
+                              : Which == Kind::FLOAT_SUM ? 2
+                                                         : 1; // bytes of an item
+    constexpr u32 LEAST_IN = Which == Kind::INTEGER_SUM ? 1 : LEAST_OUT;
+    __shared__ uint4 vectors[WARPS][Staged::VECTORS];
+    __shared__ WarpPrefixes<Op> warps;
     __shared__ RunCounts runs;
-
     const Op op{arguments.operation};
     const pp_heads &heads = arguments.heads;
-    const Course<Word> course(arguments);
-    if (threadIdx.x == 0)
-        turn = take_turn(arguments, course.tiles);
-    course.prefetch_ahead(arguments);
-    const pp_extent extent = pp_extent_of(&heads, course.count);
-    __syncthreads();
-    if (turn.tile >= course.tiles)
+    const RowLayout rows{heads.length, heads.padding};
+    const bool backward = arguments.backward, reduces = arguments.count_out;
+
+    // Claim a tile.
+    const Tiling tiling(resolve(arguments.count), WARPS * Staged::ITEMS, backward);
+    pp_extent extent;
+    const ClaimedTile &tile = claim_tile(arguments.states, tiling, reduces ? 2 : 1, [&] {
+        prefetch_ahead(arguments, tiling);
+        extent = pp_extent_of(&heads, tiling.count);
+    });
+    if (tile.index >= tiling.tiles)
         return;
 
-    // Fetch the items, and find the heads while they travel.
-    const Strip<Word> strip(packs[warp()], course.strip_first(turn.tile), extent);
-    const OwnGroup<Op> group{op, strip, course.backward};
-    strip.template each_unit<LEAST_IN>(arguments.in.items, arguments.in.format.bytes, heads,
-                                       [](auto *staged, auto *item) { fetch(staged, item); });
-    const u64 bits = head_bits<ITEMS>(arguments, group.first(), course.count);
-    const pp_group_marks marks = pp_mark_group(&heads, extent, group.first(), ITEMS, bits,
-                                               course.backward, arguments.initial.items);
-    const u32 restarts = group.in_scan_order(marks.restarts), tails = pp_tails_of(marks, bits);
-    if (arguments.count_out)
-        runs.count(heads, group.first(), tails);
-    finish_fetches();
-    group.read_items(arguments.in, marks.live);
+    // Load the items, and find the heads while they travel.
+    const u64 warp_first =
+        tiling.first(tile.index) + (backward ? WARPS - 1 - warp() : warp()) * Staged::ITEMS;
+    const Staged staged(vectors[warp()], warp_first, extent.begin, extent.end);
+    const ThreadTile<Op> own{op, staged, backward};
+    staged.template load<LEAST_IN>(arguments.in.items, arguments.in.format.bytes, rows);
+    const u64 bits = head_bits<Staged::THREAD_ITEMS>(arguments, own.first(), tiling.count);
+    const pp_thread_marks marks = pp_mark_items(&heads, extent, own.first(), Staged::THREAD_ITEMS,
+                                                bits, backward, arguments.initial.items);
+    const u32 restarts = own.in_scan_order(marks.restarts), tails = pp_tails_of(marks, bits);
+    if (reduces)
+        runs.count(heads, own.first(), tails);
+    await_copies();
+    own.items_to_words(arguments.in, marks.live);
 
-    // Totals go up.
+    // Reduce each thread's and each warp's items, and look back.
     const u32 closed = __ballot_sync(ALL_LANES, restarts);
-    const Word ladder = segmented_ladder<Op::IS_SUM>(group.total(restarts), closed, op);
+    const Word scanned =
+        warp_scan<Op::IS_SUM>(own.reduce(restarts), op, distance_from_head(closed));
     if (lane() == WARP - 1) {
-        sums.totals[warp()] = ladder;
-        sums.closed[warp()] = closed;
+        warps.totals[warp()] = scanned;
+        warps.closed[warp()] = closed;
     }
     __syncthreads();
-    const LookBack<Op> look_back{{arguments.board, turn, op}};
+    const SegmentedLookBack<Op> look_back{arguments.states, tile, op};
     if (warp() == 0)
-        sums.find_bases(arguments, look_back);
-    else if (warp() == 1 && arguments.count_out)
-        runs.place(arguments, turn, course.tiles);
+        warps.scan(arguments, look_back);
+    else if (warp() == 1 && reduces)
+        runs.scan(arguments, tile, tiling.tiles);
     __syncthreads();
 
-    // Bases go down.
-    const Word earlier = __shfl_up_sync(ALL_LANES, ladder, 1), strip_base = sums.bases[warp()];
-    const Word base = lane() == 0              ? strip_base
-                      : closed & lanes_below() ? earlier
-                                               : op(strip_base, earlier);
-    const Word last =
-        group.run(base, restarts, arguments.exclusive, op.total_of_nothing(arguments.out.format));
+    // Scan each thread's items from its prefix.
+    const Word last = own.scan(warps.of_thread(scanned, closed, op), restarts, arguments.exclusive,
+                               op.total_of_nothing(arguments.out.format));
     if (arguments.total_out.items &&
-        (marks.last || (extent.begin == extent.end && turn.tile == 0 && threadIdx.x == 0)))
+        (marks.last || (extent.begin == extent.end && tile.index == 0 && threadIdx.x == 0)))
         write_total(arguments, look_back, extent, last);
 
-    group.write_items(arguments.out.format);
+    // Store.
+    own.words_to_items(arguments.out.format);
     __syncwarp();
-    if (arguments.count_out)
-        write_runs<LEAST_OUT>(arguments, strip, tails, runs, course.count);
+    if (reduces)
+        write_runs<LEAST_OUT>(arguments, staged, tails, runs, tiling.count);
     else
-        strip.template each_unit<LEAST_OUT>(
-            arguments.out.items, arguments.out.format.bytes, heads,
-            [](auto *staged, auto *item) { __stcs(item, *staged); });
+        staged.template store<LEAST_OUT>(arguments.out.items, arguments.out.format.bytes, rows);
 }
 
 template <class Word>
-const void *kernel_of_width(pp_reduce_instance operation)
+const void *kernel_of_width(pp_operator_instance operation)
 {
-    return operation.op != PP_OP_SUM ? address_of(scan_segments<Word, Family::OTHERS>)
-           : operation.rounds        ? address_of(scan_segments<Word, Family::FLOAT_SUM>)
-                                     : address_of(scan_segments<Word, Family::INTEGER_SUM>);
+    return operation.op != PP_OP_SUM ? address_of(scan_segments<Word, Kind::OTHERS>)
+           : operation.rounds        ? address_of(scan_segments<Word, Kind::FLOAT_SUM>)
+                                     : address_of(scan_segments<Word, Kind::INTEGER_SUM>);
 }
 
 } // namespace pp::segmented
 
-const void *pp_segmented_scan_kernel(pp_reduce_instance operation)
+const void *pp_segmented_scan_kernel(pp_operator_instance operation)
 {
     using namespace pp;
     return operation.total_bytes == 8 ? segmented::kernel_of_width<u64>(operation)

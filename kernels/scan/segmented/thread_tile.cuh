@@ -1,99 +1,85 @@
-// A thread's group of items in its warp's strip.
+// A thread's 128 bytes of neighbouring items, in its warp's staged tile. A backward scan takes the
+// threads' tiles, and the items in each, from the end.
 #pragma once
 
 #include "kernels/block/staged_tile.cuh"
 #include "kernels/scan/segmented/operator.cuh"
+#include "kernels/scan/segmented/segmented.h"
 
 namespace pp::segmented
 {
 
-template <class Bits>
-PP_DEVICE scan::Group<Bits> unpack(uint4 pack)
-{
-    return {{pack.x, pack.y, pack.z, pack.w}};
-}
-
-template <class Bits>
-PP_DEVICE uint4 pack_of(scan::Group<Bits> items)
-{
-    return {items.words[0], items.words[1], items.words[2], items.words[3]};
-}
-
 template <class Op>
-struct OwnGroup {
+struct ThreadTile {
     using Word = typename Op::Sum;
-    using Words = scan::Group<Word>;
-    static constexpr u32 PACK_ITEMS = Strip<Word>::PACK_ITEMS, ITEMS = Strip<Word>::GROUP_ITEMS;
+    using Words = Vector<Word>;
+    using Staged = StagedTile<Word>;
+    static constexpr u32 VECTORS = Staged::THREAD_VECTORS, ITEMS = Staged::THREAD_ITEMS;
     static constexpr u32 ALL_ITEMS = ~0u >> (32 - ITEMS);
     static constexpr int UNROLL = Op::IS_SUM ? PP_SEGMENTED_SUM_UNROLL : 1;
+    static_assert(ITEMS * sizeof(Word) == PP_SEGMENTED_THREAD_BYTES);
 
     Op op;
-    const Strip<Word> &strip;
+    const Staged &staged;
     bool backward;
 
-    PP_DEVICE u32 number() const
-    {
-        return backward ? WARP - 1 - lane() : lane();
-    }
-
+    // The index of its lowest item.
     PP_DEVICE u64 first() const
     {
-        return strip.first + number() * ITEMS;
+        return staged.first + number() * ITEMS;
     }
 
+    // Of a mask with a bit for each item.
     PP_DEVICE u32 in_scan_order(u32 items) const
     {
         return backward ? __brev(items) >> (32 - ITEMS) : items;
     }
 
-    // Turns the live items into words, and the others into neutral ones.
-    PP_DEVICE void read_items(const pp_reduce_input &in, u32 live) const
+    // Items that are not `live` become neutral words.
+    PP_DEVICE void items_to_words(const pp_typed_input &in, u32 live) const
     {
         if (holds_words(in.format) && live == ALL_ITEMS)
             return;
         const Word neutral = op.neutral();
         op.with_coder([&](auto coder) {
-            reduce::with_reader<decltype(coder)>(in, [&](auto read, auto) {
-                replace_packs([&](uint4 pack) {
-                    const auto items = unpack<typename decltype(read)::Bits>(pack);
-                    Words words;
-                    unrolled<PACK_ITEMS>([&](int i) {
-                        words.set(i, live >> i & 1 ? coder.narrow(read(items.get(i))) : neutral);
+            with_reader<decltype(coder)>(in, [&](auto read, auto) {
+                replace_vectors([&](uint4 vector) {
+                    const auto items = Vector<typename decltype(read)::Bits>::unpack(vector);
+                    const Words words = Words::of([&](int i) {
+                        return live >> i & 1 ? coder.narrow(read(items[i])) : neutral;
                     });
-                    live >>= PACK_ITEMS;
-                    return pack_of(words);
+                    live >>= Words::ITEMS;
+                    return words.pack();
                 });
             });
         });
     }
 
-    PP_DEVICE void write_items(const pp_reduce_format &format) const
+    PP_DEVICE void words_to_items(const pp_item_format &format) const
     {
         if (holds_words(format))
             return;
         op.with_coder([&](auto coder) {
-            replace_packs([&](uint4 pack) {
-                Words items = unpack<Word>(pack);
-                unrolled<PACK_ITEMS>([&](int i) {
-                    items.set(i, reduce::bits_of_total<decltype(coder)>(format,
-                                                                        coder.widen(items.get(i))));
+            replace_vectors([&](uint4 vector) {
+                const Words words = Words::unpack(vector);
+                const Words items = Words::of([&](int i) {
+                    return bits_of_total<decltype(coder)>(format, coder.widen(words[i]));
                 });
-                return sizeof(Word) == 8 ? pack_of(items) : squeeze(pack_of(items), format.bytes);
+                return sizeof(Word) == 8 ? items.pack() : squeeze(items.pack(), format.bytes);
             });
         });
     }
 
-    // From the last of the `restarts` on. Here and below they are in scan order.
-    PP_DEVICE Word total(u32 restarts) const
+    // The total from the last of the `restarts` on. Here and below they are in scan order.
+    PP_DEVICE Word reduce(u32 restarts) const
     {
         Word running = op.neutral();
         op.with_constant([&](auto constant) {
 #pragma unroll(UNROLL)
-            for (u32 step = 0; step < GROUP_PACKS; step++, restarts >>= PACK_ITEMS) {
+            for (u32 step = 0; step < VECTORS; step++, restarts >>= Words::ITEMS) {
                 const Words words = load(step);
-                unrolled<PACK_ITEMS>([&](int i) {
-                    const Word word = words.get(i);
-                    running = restarts >> i & 1 ? word : apply(constant, running, word);
+                unrolled<Words::ITEMS>([&](int i) {
+                    running = restarts >> i & 1 ? words[i] : apply(constant, running, words[i]);
                 });
             }
         });
@@ -101,26 +87,31 @@ struct OwnGroup {
     }
 
     // Replaces the words with the outputs, and returns the running value after the last.
-    PP_DEVICE Word run(Word running, u32 restarts, bool exclusive, Word nothing) const
+    PP_DEVICE Word scan(Word running, u32 restarts, bool exclusive, Word identity) const
     {
         op.with_constant([&](auto constant) {
 #pragma unroll(UNROLL)
-            for (u32 step = 0; step < GROUP_PACKS; step++, restarts >>= PACK_ITEMS) {
+            for (u32 step = 0; step < VECTORS; step++, restarts >>= Words::ITEMS) {
                 Words words = load(step);
-                unrolled<PACK_ITEMS>([&](int i) {
-                    const Word word = words.get(i), before = restarts >> i & 1 ? nothing : running;
+                unrolled<Words::ITEMS>([&](int i) {
+                    const Word word = words[i], before = restarts >> i & 1 ? identity : running;
                     running = restarts >> i & 1 ? word : apply(constant, running, word);
                     words.set(i, exclusive ? before : running);
                 });
                 words.reverse_if(backward);
-                pack(step) = pack_of(words);
+                vector_at(step) = words.pack();
             }
         });
         return running;
     }
 
   private:
-    PP_DEVICE static bool holds_words(const pp_reduce_format &format)
+    PP_DEVICE u32 number() const
+    {
+        return backward ? WARP - 1 - lane() : lane();
+    }
+
+    PP_DEVICE static bool holds_words(const pp_item_format &format)
     {
         return format.bytes == sizeof(Word) &&
                (Op::IS_SUM || (format.order.flip | format.order.infinity) == 0);
@@ -136,24 +127,25 @@ struct OwnGroup {
     }
 
     template <class Map>
-    PP_DEVICE void replace_packs(Map map) const
+    PP_DEVICE void replace_vectors(Map map) const
     {
 #pragma unroll 1
-        for (u32 i = 0; i < GROUP_PACKS; i++) {
-            uint4 &own = strip.pack(number() * GROUP_PACKS + i);
+        for (u32 i = 0; i < VECTORS; i++) {
+            uint4 &own = staged.vector(number() * VECTORS + i);
             own = map(own);
         }
     }
 
-    PP_DEVICE uint4 &pack(u32 step) const
+    // In scan order. The swizzle is an XOR, and so is mirroring, so a step costs one instruction.
+    PP_DEVICE uint4 &vector_at(u32 step) const
     {
-        const u32 own = lane() * GROUP_PACKS ^ (backward ? STRIP_PACKS - 1 : 0);
-        return strip.packs[Strip<Word>::slot_of(own) ^ step];
+        const u32 own = lane() * VECTORS ^ (backward ? Staged::VECTORS - 1 : 0);
+        return staged.vectors[Staged::slot_of(own) ^ step];
     }
 
     PP_DEVICE Words load(u32 step) const
     {
-        Words words = unpack<Word>(pack(step));
+        Words words = Words::unpack(vector_at(step));
         words.reverse_if(backward);
         return words;
     }

@@ -20,7 +20,7 @@ PP_DEVICE void answer_queries(const pp_search_arguments &arguments, Encoder enco
     const Searcher<Bits, Encoder> searcher = {
         static_cast<const Bits *>(arguments.sorted), sorted_count,
         sorted_count ? arguments.tree_levels : 0, arguments.upper_bound, encoder};
-    searcher.plant_tree();
+    searcher.build_tree();
 
     for (u64 first = grid_thread(); first < count; first += QUERIES * grid_threads()) {
         KeyCode<Bits> queries[QUERIES];

@@ -13,7 +13,7 @@
 struct strategy {
     struct pp_kernel scan, mark;
     struct pp_totals_formats formats;
-    size_t bitmap_at; /* in the workspace, after the board */
+    size_t bitmap_at; /* in the workspace, after the tile states */
 };
 
 static bool needs_bitmap(const struct pp_segmented_scan_plan *plan)
@@ -76,8 +76,8 @@ static parprim_status run(const struct pp_segmented_scan_plan *plan,
         PP_TRY(mark_heads(plan, &arguments, stream));
     if (arrays->count == 0 && !arrays->count_out && !base->carry.total_out)
         return PARPRIM_OK;
-    PP_TRY(
-        pp_open_board(&arguments.board, base, tiles, tiles_for(strategy, base->max_count), stream));
+    PP_TRY(pp_open_tile_states(&arguments.states, base, tiles, tiles_for(strategy, base->max_count),
+                               stream));
     return pp_kernel_launch(&strategy->scan, tiles, &arguments, stream);
 }
 
@@ -90,7 +90,7 @@ parprim_status pp_cuda_plan_segmented_scan(struct pp_segmented_scan_plan *plan)
     PP_TRY(pp_new_strategy(&base->strategy, sizeof(struct strategy)));
     struct strategy *strategy = base->strategy;
     strategy->formats = pp_totals_formats_of(plan->out, plan->in, plan->op, base->flags);
-    pp_plan_board(base, tiles_for(strategy, base->max_count));
+    pp_plan_tile_states(base, tiles_for(strategy, base->max_count));
     plan->run = run;
     (void)snprintf(base->description, sizeof base->description,
                    "%s %s of %s on the GPU: %sone pass, in tiles of %d KiB", pp_op_names[plan->op],

@@ -5,9 +5,9 @@
 #include "lib/scan/segmented/host_strips.h"
 
 enum {
-    RUNGS = PP_SEGMENTED_STRIP_GROUPS, /* also the tiles of a span */
+    RUNGS = PP_SEGMENTED_LANES, /* also the tiles of a span */
     LADDER_STEPS = 5,
-    STRIPS = PP_SEGMENTED_TILE_STRIPS,
+    STRIPS = PP_SEGMENTED_TILE_WARPS,
     CHUNK_TILES = PP_CHUNK_BYTES / PP_SEGMENTED_TILE_BYTES
 };
 
@@ -61,7 +61,7 @@ PP_GENERIC struct total climb(struct form form, struct ladder *ladder, size_t at
 
 PP_GENERIC void prefetch_group(const char *group, bool backward)
 {
-    for (size_t line = 0; line < PP_SEGMENTED_GROUP_BYTES; line += PP_LINE_BYTES)
+    for (size_t line = 0; line < PP_SEGMENTED_THREAD_BYTES; line += PP_LINE_BYTES)
         pp_prefetch_ahead(group + line, backward);
 }
 
@@ -77,8 +77,8 @@ struct walk {
 PP_GENERIC struct walk walk_of(struct form form, const struct pp_course *course, char *out,
                                const char *in, size_t group)
 {
-    const size_t first = pp_group_in_memory(course, group) * PP_SEGMENTED_GROUP_BYTES +
-                         (course->backward ? PP_SEGMENTED_GROUP_BYTES - form.bytes : 0);
+    const size_t first = pp_group_in_memory(course, group) * PP_SEGMENTED_THREAD_BYTES +
+                         (course->backward ? PP_SEGMENTED_THREAD_BYTES - form.bytes : 0);
     return (struct walk){out + first, in + first,
                          (course->backward ? -1 : 1) * (ptrdiff_t)form.bytes};
 }
@@ -98,7 +98,7 @@ PP_GENERIC uint64_t chain_word(struct form form, struct walk walk, size_t i, uin
 PP_GENERIC uint64_t chain_words(struct form form, struct walk walk, size_t begin, size_t end,
                                 uint64_t running, enum output output)
 {
-    const size_t items = PP_SEGMENTED_GROUP_BYTES / form.bytes;
+    const size_t items = PP_SEGMENTED_THREAD_BYTES / form.bytes;
     const bool unrolls = form.rule == ADD && end - begin == items;
     if (unrolls && walk.step > 0) {
         walk.step = (ptrdiff_t)form.bytes;
@@ -122,7 +122,7 @@ PP_GENERIC void total_groups(struct form form, const struct pp_course *course,
                              const struct pp_strip *strip, struct strip_sums *sums,
                              const char *words)
 {
-    const size_t items = PP_SEGMENTED_GROUP_BYTES / form.bytes;
+    const size_t items = PP_SEGMENTED_THREAD_BYTES / form.bytes;
     struct total chain = {course->totals.neutral, false};
     struct ladder ladder;
     ladder.reach = 0;
@@ -169,7 +169,7 @@ PP_GENERIC void run_groups(struct form form, const struct pp_course *course,
                            const struct pp_strip *strip, const struct strip_sums *sums, char *out,
                            const char *in)
 {
-    const size_t items = PP_SEGMENTED_GROUP_BYTES / form.bytes;
+    const size_t items = PP_SEGMENTED_THREAD_BYTES / form.bytes;
     for (size_t group = 0; group < RUNGS; group++) {
         const struct walk walk = walk_of(form, course, out, in, group);
         uint64_t ends = strip->marks[group].restarts | (uint64_t)1 << items;
@@ -317,7 +317,7 @@ static parprim_status run(const struct pp_segmented_scan_plan *plan,
         .backward = plan->base.flags & PARPRIM_BACKWARD,
         .exclusive = plan->base.flags & PARPRIM_EXCLUSIVE,
     };
-    course.group_items = PP_SEGMENTED_GROUP_BYTES / course.totals.form.bytes;
+    course.group_items = PP_SEGMENTED_THREAD_BYTES / course.totals.form.bytes;
     course.strip_items = course.group_items * RUNGS;
     course.tiles = pp_divide_up(count, course.strip_items * STRIPS);
 

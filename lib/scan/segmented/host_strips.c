@@ -18,7 +18,7 @@ void pp_mark_strip(const struct pp_course *course, struct pp_strip *strip, size_
     const struct pp_heads *heads = &course->arrays.heads;
     const size_t items = course->group_items;
     const size_t first =
-        (course->backward ? course->tiles * PP_SEGMENTED_TILE_STRIPS - 1 - number : number) *
+        (course->backward ? course->tiles * PP_SEGMENTED_TILE_WARPS - 1 - number : number) *
         course->strip_items;
     const size_t end = first + course->strip_items;
     uint32_t bits[MAX_STRIP_ITEMS / 32 + 1] = {0};
@@ -29,11 +29,11 @@ void pp_mark_strip(const struct pp_course *course, struct pp_strip *strip, size_
     if (strip->live.begin < strip->live.end)
         pp_find_heads(bits, heads, course->plan->head_type, first,
                       pp_min(end + 1, course->extent.end) - first);
-    for (size_t group = 0; group < PP_SEGMENTED_STRIP_GROUPS; group++) {
+    for (size_t group = 0; group < PP_SEGMENTED_LANES; group++) {
         const size_t place = pp_group_in_memory(course, group) * items;
         const uint64_t own = pp_load(&bits[place / 32], 0, 8) >> place % 32;
         strip->marks[group] =
-            pp_mark_group(heads, course->extent, first + place, (uint32_t)items, own,
+            pp_mark_items(heads, course->extent, first + place, (uint32_t)items, own,
                           course->backward, course->plan->base.carry.initial);
         if (course->backward)
             strip->marks[group].restarts =
@@ -115,7 +115,7 @@ static void write_runs(const struct pp_course *course, const struct pp_strip *st
     size_t runs = 0;
     if (strip->first == 0)
         copy_key(course, 0, 0);
-    for (size_t group = 0; group < PP_SEGMENTED_STRIP_GROUPS; group++)
+    for (size_t group = 0; group < PP_SEGMENTED_LANES; group++)
         for (uint32_t tails = strip->tails[group]; tails; tails &= tails - 1) {
             const size_t tail = group * course->group_items + (size_t)__builtin_ctz(tails);
             pp_store(words, runs++, bytes, pp_load(words, tail, bytes));

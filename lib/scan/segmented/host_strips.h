@@ -6,7 +6,7 @@
 #include "lib/host/totals.h"
 #include "lib/scan/segmented/segmented.h"
 
-enum { PP_SEGMENTED_STRIP_BYTES = PP_SEGMENTED_GROUP_BYTES * PP_SEGMENTED_STRIP_GROUPS };
+enum { PP_SEGMENTED_STRIP_BYTES = PP_SEGMENTED_THREAD_BYTES * PP_SEGMENTED_LANES };
 
 /* What stays the same throughout a call. */
 struct pp_course {
@@ -22,14 +22,14 @@ struct pp_course {
 struct pp_strip {
     size_t first;
     struct pp_extent live;
-    struct pp_group_marks marks[PP_SEGMENTED_STRIP_GROUPS];
-    uint32_t tails[PP_SEGMENTED_STRIP_GROUPS];
+    struct pp_thread_marks marks[PP_SEGMENTED_LANES];
+    uint32_t tails[PP_SEGMENTED_LANES];
     size_t runs; /* that end within it once marked; before it, when it is written */
 };
 
 static inline size_t pp_group_in_memory(const struct pp_course *course, size_t group)
 {
-    return course->backward ? PP_SEGMENTED_STRIP_GROUPS - 1 - group : group;
+    return course->backward ? PP_SEGMENTED_LANES - 1 - group : group;
 }
 
 /* `number` counts strips in scan order. */
