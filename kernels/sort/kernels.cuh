@@ -2,8 +2,8 @@
 #pragma once
 
 #include "kernels/block/dispatch.cuh"
-#include "kernels/sort/deal.cuh"
-#include "kernels/sort/finish.cuh"
+#include "kernels/sort/bin_by_size.cuh"
+#include "kernels/sort/local_sort.cuh"
 #include "kernels/sort/split.cuh"
 
 namespace pp::sort

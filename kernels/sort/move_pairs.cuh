@@ -2,10 +2,10 @@
 #pragma once
 
 #include "kernels/sort/classify.cuh"
+#include "kernels/sort/digit_runs.cuh"
 #include "kernels/sort/look_back.cuh"
 #include "kernels/sort/pair_tile.cuh"
-#include "kernels/sort/runs.cuh"
-#include "kernels/sort/stable_rank.cuh"
+#include "kernels/sort/radix_rank.cuh"
 
 namespace pp::sort
 {

@@ -6,10 +6,10 @@
 #pragma once
 
 #include "kernels/sort/count.cuh"
-#include "kernels/sort/divide.cuh"
 #include "kernels/sort/move_keys.cuh"
 #include "kernels/sort/move_pairs.cuh"
 #include "kernels/sort/prepare.cuh"
+#include "kernels/sort/scan_counts.cuh"
 
 namespace pp::sort
 {

@@ -6,8 +6,8 @@ core_sources += \
 	lib/table/host_changes.c \
 	lib/table/host_probes.c \
 	lib/table/multimap.c \
-	lib/table/table.c \
-	lib/table/turns.c
+	lib/table/scratch_lock.c \
+	lib/table/table.c
 cuda_sources += \
 	lib/table/cuda.c \
 	lib/table/cuda_build.c \

@@ -3,7 +3,7 @@
 #define PP_TABLE_TABLE_H
 
 #include "lib/table/hash/hash.h"
-#include "lib/table/turns.h"
+#include "lib/table/scratch_lock.h"
 
 /* Bits, so that a call can list the kinds that it serves. */
 enum pp_table_kind { PP_MAP = 1, PP_SET = 2, PP_IDS = 4, PP_MULTIMAP = 8 };

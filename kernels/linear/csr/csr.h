@@ -2,7 +2,7 @@
 #ifndef PP_KERNELS_LINEAR_CSR_CSR_H
 #define PP_KERNELS_LINEAR_CSR_CSR_H
 
-#include "kernels/linear/csr/path.h"
+#include "kernels/linear/csr/merge_path.h"
 #include "kernels/linear/csr/tuning.h"
 #include "lib/items/interface.h"
 

@@ -4,7 +4,7 @@
 #ifndef PP_KERNELS_LINEAR_CSR_FAULTS_H
 #define PP_KERNELS_LINEAR_CSR_FAULTS_H
 
-#include "kernels/linear/csr/path.h"
+#include "kernels/linear/csr/merge_path.h"
 
 /* What no tile sees: an offset past the count, and entries without an x. Once for a product. */
 PP_GENERIC void pp_csr_check_ends(const struct pp_csr_product *product)

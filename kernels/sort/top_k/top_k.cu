@@ -4,7 +4,7 @@
 #include "kernels/block/indices.cuh"
 #include "kernels/block/keys.cuh"
 #include "kernels/block/prefetch.cuh"
-#include "kernels/sort/top_k/shortlist.cuh"
+#include "kernels/sort/top_k/candidates.cuh"
 #include "kernels/sort/top_k/top_k.h"
 
 #include <cstring>

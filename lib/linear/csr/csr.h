@@ -2,7 +2,7 @@
 #ifndef PP_LINEAR_CSR_CSR_H
 #define PP_LINEAR_CSR_CSR_H
 
-#include "kernels/linear/csr/path.h"
+#include "kernels/linear/csr/merge_path.h"
 #include "lib/core/plan.h"
 
 /* The workspace is sized for the back end. */

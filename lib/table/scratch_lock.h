@@ -1,7 +1,7 @@
 /* Lets calls that share scratch memory come from any threads and streams: they take turns, on the
  * host by a mutex and on the device by an event. */
-#ifndef PP_TABLE_TURNS_H
-#define PP_TABLE_TURNS_H
+#ifndef PP_TABLE_SCRATCH_LOCK_H
+#define PP_TABLE_SCRATCH_LOCK_H
 
 #include "lib/core/call.h"
 

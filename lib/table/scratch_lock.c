@@ -1,5 +1,5 @@
 /* Turns of calls that share scratch memory. */
-#include "lib/table/turns.h"
+#include "lib/table/scratch_lock.h"
 
 #include <pthread.h>
 #include <stdlib.h>

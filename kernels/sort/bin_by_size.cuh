@@ -3,8 +3,8 @@
 #pragma once
 
 #include "kernels/block/indices.cuh"
-#include "kernels/sort/divide.cuh"
-#include "kernels/sort/short.cuh"
+#include "kernels/sort/scan_counts.cuh"
+#include "kernels/sort/warp_sort.cuh"
 #include "lib/items/offsets.h"
 
 namespace pp::sort

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "kernels/sort/bucket_space.cuh"
-#include "kernels/sort/stable_rank.cuh"
+#include "kernels/sort/radix_rank.cuh"
 
 namespace pp::sort
 {

@@ -1,7 +1,7 @@
 /* How a CSR product is cut into tiles, in C that both back ends compile. The path visits each row's
  * entries and then its end, so entry e of row r is step e + r. See doc/linear.md. */
-#ifndef PP_KERNELS_LINEAR_CSR_PATH_H
-#define PP_KERNELS_LINEAR_CSR_PATH_H
+#ifndef PP_KERNELS_LINEAR_CSR_MERGE_PATH_H
+#define PP_KERNELS_LINEAR_CSR_MERGE_PATH_H
 
 #include "lib/items/offsets.h"
 

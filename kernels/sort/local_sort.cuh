@@ -7,7 +7,7 @@
 
 #include "kernels/sort/bins.cuh"
 #include "kernels/sort/bucket_numbers.cuh"
-#include "kernels/sort/passes.cuh"
+#include "kernels/sort/local_lsd.cuh"
 #include "kernels/sort/values.cuh"
 
 namespace pp::sort
