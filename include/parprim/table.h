@@ -2,7 +2,7 @@
  *
  * - a map gives each key a value;
  * - a set has only keys, and its calls ignore their value pointers;
- * - an id table numbers its keys from 0, and knows the way back;
+ * - an id table numbers its keys from 0, and maps the ids back to the keys;
  * - a multimap keeps every pair that it is given.
  *
  * Each call names the kinds that take it, unless all do; another kind is PARPRIM_ERROR_ARGUMENT.
@@ -166,8 +166,8 @@ PARPRIM_API parprim_status parprim_plan_hash(parprim_context *context, parprim_p
                                              parprim_type key, size_t max_count, unsigned flags);
 
 /* Gives each key an evenly spread number below `buckets`, which is from 1 to 2^32, for instance to
- * deal keys to several tables by a multisplit. It is unrelated to the key's place in any table, and
- * within a release the same on every GPU and CPU. */
+ * spread keys over several tables by a multisplit. It is unrelated to the key's place in any table,
+ * and within a release the same on every GPU and CPU. */
 PARPRIM_API parprim_status parprim_hash(parprim_plan *plan, uint32_t *buckets_out, const void *keys,
                                         uint64_t seed, size_t count, size_t buckets, void *stream);
 

@@ -1,5 +1,6 @@
-// The counters of a counting sort on chip: 16 for each thread, of 16 bits, after one that stays 0.
-// A bin's counter holds its count, then its start, and once its keys are placed its end.
+// The histogram of the local sort's counting sort: 16 counters of 16 bits for each thread, after a
+// zero word that serves as the end of bin -1. A counter holds its bin's count, after the scan its
+// start, and once the keys are placed its end.
 #pragma once
 
 #include "kernels/sort/segment.cuh"
@@ -8,12 +9,12 @@ namespace pp::sort
 {
 
 struct Bins {
-    static constexpr int VECTORS = PP_SORT_TALLY_BYTES_PER_THREAD / sizeof(uint4);
+    static constexpr int VECTORS = PP_SORT_COUNTER_BYTES_PER_THREAD / sizeof(uint4);
     u32 *words;
 
     PP_DEVICE static u32 bits()
     {
-        return 31 - __clz(blockDim.x * PP_SORT_TALLY_BYTES_PER_THREAD / sizeof(u16));
+        return 31 - __clz(blockDim.x * PP_SORT_COUNTER_BYTES_PER_THREAD / sizeof(u16));
     }
 
     PP_DEVICE void clear() const
@@ -34,9 +35,9 @@ struct Bins {
         return reinterpret_cast<const u16 *>(words)[bin];
     }
 
-    // Turns counts into starts. Contains a barrier. Returns, for this thread's bins, an estimate
-    // from above of the sum of the squared counts.
-    PP_DEVICE u32 lay_out(u32 (&warp_totals)[WARP]) const
+    // An exclusive scan, from counts to starts. Contains a barrier. Returns an upper bound on the
+    // sum of the squared counts of this thread's bins, which is what ranking within them will cost.
+    PP_DEVICE u32 scan(u32 (&warp_totals)[WARP]) const
     {
         u32 starts[VECTORS], warp_total = 0, squares = 0;
         unrolled<VECTORS>([&](int i) {

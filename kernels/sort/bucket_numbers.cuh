@@ -1,5 +1,5 @@
-// A multisplit sorts its bucket numbers by their low bits alone, so a number out of range must be
-// caught as it leaves the input. That reads no key from memory a second time.
+// A multisplit sorts its bucket numbers by their low bits alone, so the sort itself would not
+// notice one out of range. The histogram phase checks them while it has them in registers.
 #pragma once
 
 #include "kernels/sort/segment.cuh"
@@ -24,7 +24,7 @@ PP_DEVICE void check_loaded_numbers(const C (&numbers)[Count], const WarpStriped
         pp_note_fault(arguments.faults, PP_FAULT_BUCKET, begin + layout.first + wrong * WARP);
 }
 
-// An array that fits on chip is never counted, so its one block checks it.
+// An array that fits in shared memory has no histogram phase, so its one block checks it here.
 PP_DEVICE void check_uncounted_numbers(const Arguments &arguments)
 {
     const u64 count = resolve(arguments.count);
@@ -32,7 +32,7 @@ PP_DEVICE void check_uncounted_numbers(const Arguments &arguments)
         return;
     const u32 *numbers = static_cast<const u32 *>(arguments.keys[PP_SORT_INPUT].first);
     int wrong = -1;
-#pragma unroll 8
+#pragma unroll PP_SORT_NUMBER_LOADS
     for (u32 at = threadIdx.x; at < u32(count); at += blockDim.x)
         wrong = numbers[at] > arguments.greatest_number ? int(at) : wrong;
     if (wrong >= 0)

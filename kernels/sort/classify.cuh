@@ -1,4 +1,5 @@
-// Gives each key of a segment its digit: some of its bits, or its place among splitters.
+// Gives each key its digit: a bit field, or in a sample sort its rank among the splitters, found by
+// the branchless tree search of Sanders and Winkel ("Super Scalar Sample Sort", 2004).
 #pragma once
 
 #include "kernels/sort/segment.cuh"
@@ -6,13 +7,13 @@
 namespace pp::sort
 {
 
-// Splitter d is the least code of digit d, so a row ascends and its entry 0 is only a bound.
+// Splitter d is the least code of digit d. Entry 0 is never compared; it only bounds the segment.
 PP_DEVICE u64 *splitters_of(const Arguments &arguments, const Segment &segment)
 {
     return arguments.splitters + size_t(segment.counter_row) * DIGITS;
 }
 
-// Four to a register.
+// A thread's 8-bit digits, four to a register.
 template <int Count>
 struct PackedDigits {
     u32 words[Count / 4] = {};
@@ -60,7 +61,7 @@ struct Classifier {
     }
 
   private:
-    // Node n has the children 2n and 2n + 1. In this order the upper levels share no bank.
+    // Eytzinger order (node n has children 2n and 2n + 1), so the upper levels share no bank.
     PP_DEVICE static C &tree(u32 node)
     {
         __shared__ C nodes[DIGITS];

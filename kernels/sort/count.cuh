@@ -1,5 +1,5 @@
-// Counts each segment's digits and finds the bits in which its keys differ. Reads each key once.
-// Each block takes consecutive tiles, so it seldom has to hand in its counts.
+// The histogram phase: counts each segment's digits and finds the bits in which its keys differ.
+// Reads each key once. A block takes consecutive tiles, so it seldom has to flush its histogram.
 #pragma once
 
 #include "kernels/sort/bucket_numbers.cuh"
@@ -10,8 +10,8 @@ namespace pp::sort
 
 // Returns the bits in which this thread saw a key differ from the segment's `some_code`.
 template <class I>
-PP_DEVICE u64 tally(u32 *tallies, const Arguments &arguments, const Segment &segment, u32 tile,
-                    u64 keys)
+PP_DEVICE u64 count_keys(u32 *histogram, const Arguments &arguments, const Segment &segment,
+                         u32 tile, u64 keys)
 {
     constexpr int COUNT = PP_SORT_COUNT_KEYS(sizeof(typename I::Key));
     const Classifier<I> classify(
@@ -19,7 +19,7 @@ PP_DEVICE u64 tally(u32 *tallies, const Arguments &arguments, const Segment &seg
         Digit(segment.shift - segment.next_bits, segment.bits + segment.next_bits));
     const typename I::C some_code = segment.some_code;
     const u32 later_digits =
-        I::MAY_GO_FROM_BOTTOM && segment.from_bottom
+        I::MAY_USE_LSD && segment.lsd
             ? (bit_length(arguments.mask) - 1 - segment.shift) / PP_SORT_DIGIT_BITS
             : 0;
     const u32 array = segment.array, step = blockDim.x * COUNT;
@@ -36,7 +36,7 @@ PP_DEVICE u64 tally(u32 *tallies, const Arguments &arguments, const Segment &seg
         const auto add = [&](auto digit_of) {
             layout.each([&](int i, size_t) {
                 varying |= codes[i] ^ some_code;
-                atomicAdd(&tallies[digit_of(i)], 1);
+                atomicAdd(&histogram[digit_of(i)], 1);
             });
         };
         if (classify.searches)
@@ -52,13 +52,13 @@ PP_DEVICE u64 tally(u32 *tallies, const Arguments &arguments, const Segment &seg
 }
 
 // The second digit's counts go to the rows after the segment's own, one for each first digit.
-PP_DEVICE void hand_in_two_digits(const u32 *tallies, u64 *own_row, const Segment &segment)
+PP_DEVICE void flush_two_digits(const u32 *histogram, u64 *own_row, const Segment &segment)
 {
     const u32 firsts = 1u << segment.bits, seconds = 1u << segment.next_bits;
     for (u32 first = warp(); first < firsts; first += blockDim.x / WARP) {
         u32 sum = 0;
         for (u32 second = lane(); second < seconds; second += WARP) {
-            const u32 count = tallies[first * seconds + second];
+            const u32 count = histogram[first * seconds + second];
             if (count)
                 atomicAdd(&own_row[(1 + first) * DIGITS + second], count);
             sum += count;
@@ -69,46 +69,47 @@ PP_DEVICE void hand_in_two_digits(const u32 *tallies, u64 *own_row, const Segmen
     }
 }
 
-// From the bottom, each digit has a row of its own.
-PP_DEVICE u32 tallies_of(const Segment &segment)
+// An LSD sort counts all of its digits in one pass, each in a row of its own.
+PP_DEVICE u32 histogram_bins(const Segment &segment)
 {
-    return segment.from_bottom ? sizeof(u32) * DIGITS : 1u << (segment.bits + segment.next_bits);
+    return segment.lsd ? sizeof(u32) * DIGITS : 1u << (segment.bits + segment.next_bits);
 }
 
-PP_DEVICE void hand_in(const u32 *tallies, const Arguments &arguments, const Segment &segment)
+PP_DEVICE void flush_histogram(const u32 *histogram, const Arguments &arguments,
+                               const Segment &segment)
 {
     u64 *own_row = arguments.counters + size_t(segment.counter_row) * DIGITS;
     if (segment.next_bits)
-        return hand_in_two_digits(tallies, own_row, segment);
-    for (u32 i = threadIdx.x; i < tallies_of(segment); i += blockDim.x)
-        if (tallies[i])
-            atomicAdd(&own_row[i], tallies[i]);
+        return flush_two_digits(histogram, own_row, segment);
+    for (u32 i = threadIdx.x; i < histogram_bins(segment); i += blockDim.x)
+        if (histogram[i])
+            atomicAdd(&own_row[i], histogram[i]);
 }
 
 template <class I>
-PP_DEVICE void count_digits(const Share &share)
+PP_DEVICE void count_digits(const BlockWork &work)
 {
-    u32 *tallies = dynamic_shared<u32>();
-    const u32 block_tiles = (share.tiles() + share.blocks - 1) / share.blocks;
-    const u32 end = min(share.tiles(), block_tiles * (share.block + 1));
+    u32 *histogram = dynamic_shared<u32>();
+    const u32 block_tiles = (work.tiles() + work.blocks - 1) / work.blocks;
+    const u32 end = min(work.tiles(), block_tiles * (work.block + 1));
 
-    for (u32 tile = block_tiles * share.block, next; tile < end; tile = next) {
-        Segment &segment = share.owner_of(tile);
-        const u64 tile_keys = share.arguments.tile_keys;
+    for (u32 tile = block_tiles * work.block, next; tile < end; tile = next) {
+        Segment &segment = work.owner_of(tile);
+        const u64 tile_keys = work.arguments.tile_keys;
         const u64 keys =
             min(segment.count - (tile - segment.first_tile) * tile_keys, (end - tile) * tile_keys);
-        next = tile + share.tiles_in(keys);
+        next = tile + work.tiles_in(keys);
         if (segment.counted)
             continue;
 
-        for (u32 i = threadIdx.x; i < tallies_of(segment); i += blockDim.x)
-            tallies[i] = 0;
+        for (u32 i = threadIdx.x; i < histogram_bins(segment); i += blockDim.x)
+            histogram[i] = 0;
         __syncthreads();
-        const u64 varying = warp_or(tally<I>(tallies, share.arguments, segment, tile, keys));
+        const u64 varying = warp_or(count_keys<I>(histogram, work.arguments, segment, tile, keys));
         if (lane() == 0 && varying)
             atomicOr(&segment.varying, varying);
         __syncthreads();
-        hand_in(tallies, share.arguments, segment);
+        flush_histogram(histogram, work.arguments, segment);
         __syncthreads();
     }
 }

@@ -1,7 +1,7 @@
-// Writes a tile that is staged by digit, each digit's run to its own place.
+// Writes a tile that is grouped by digit in shared memory, each digit's run to its own place.
 //
 // A store that covers part of a 32-byte sector costs the memory far more than a whole one. So a
-// warp takes one run at a time, in steps that begin where the target's sectors do.
+// warp takes one run at a time, in steps that are aligned to the target's sectors.
 #pragma once
 
 #include "kernels/sort/segment.cuh"
@@ -10,9 +10,9 @@ namespace pp::sort
 {
 
 // Lives in shared memory.
-struct Runs {
-    u64 places[DIGITS]; // in the target, less the start in the tile
-    u32 bounds[DIGITS]; // in the tile: the start, and above it the end
+struct DigitRuns {
+    u64 places[DIGITS]; // the run's start in the target, minus its start in the tile
+    u32 bounds[DIGITS]; // its start in the tile, and in the high half its end
 
     // These three are for this thread's digit.
     PP_DEVICE void set_bounds(u32 start, u32 count)
@@ -40,18 +40,18 @@ struct Runs {
         });
     }
 
-    // Calls body(place less position, first position, end) from the whole of one warp, for each of
-    // its parts of runs.
+    // Gives each warp an equal span of the work, in which a run costs its keys plus RUN_COST. For
+    // each part of a run in its span, the whole warp calls body(places[digit], begin, end).
     template <class Body>
     PP_DEVICE void each_part(u32 count, Body body) const
     {
         constexpr u32 RUN_COST = PP_SORT_RUN_COST;
-        const int share = (count + DIGITS * RUN_COST + blockDim.x - 1) / blockDim.x * WARP;
+        const int span = (count + DIGITS * RUN_COST + blockDim.x - 1) / blockDim.x * WARP;
 #pragma unroll 1
         for (u32 digit = lane(); digit < DIGITS; digit += WARP) {
-            const int share_begin = warp() * share - digit * RUN_COST;
-            const int begin = max(int(half_of(bounds[digit], 0)), share_begin);
-            const int end = min(int(half_of(bounds[digit], 1)), share_begin + share);
+            const int span_begin = warp() * span - digit * RUN_COST;
+            const int begin = max(int(half_of(bounds[digit], 0)), span_begin);
+            const int end = min(int(half_of(bounds[digit], 1)), span_begin + span);
             u32 owners = __ballot_sync(ALL_LANES, begin < end);
             const u64 place = begin < end ? places[digit] : 0;
             while (owners) {

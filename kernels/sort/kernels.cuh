@@ -15,8 +15,8 @@ template <class Key, bool WithValues>
 pp_sort_kernels kernels()
 {
     using I = Items<Key, WithValues>;
-    return {address_of(split_segments<I>), address_of(move_tiles<I>), address_of(finish_buckets<I>),
-            address_of(deal_runs<I>)};
+    return {address_of(split_segments<I>), address_of(move_tiles<I>), address_of(sort_buckets<I>),
+            address_of(bin_by_size<I>)};
 }
 
 } // namespace pp::sort

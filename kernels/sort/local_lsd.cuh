@@ -1,4 +1,4 @@
-// Sorts a bucket on chip whatever its keys: stable radix passes from the lowest varying bit up.
+// The local sort's fallback: an LSD radix sort in shared memory, over the bits that vary.
 #pragma once
 
 #include "kernels/sort/bucket_space.cuh"
@@ -25,15 +25,15 @@ PP_DEVICE u32 passes_for(u64 varying)
     return passes;
 }
 
-// Each thread has staged its own codes, in their input order.
+// The codes are in shared memory in input order. For pairs, the permutation ends in sources(0).
 template <class I>
-PP_DEVICE void sort_by_passes(u32 count, u64 varying, u32 (&warp_totals)[WARP])
+PP_DEVICE void sort_by_lsd(u32 count, u64 varying, u32 (&warp_totals)[WARP])
 {
     using Space = BucketSpace<I>;
     using Layout = WarpStriped<Space::COUNT>;
     forget_derived(count);
     const Layout layout(count);
-    const StableRank<Layout> rank{Space::tallies(), layout};
+    const RadixRank<Layout> rank{Space::histogram(), layout};
     u32 list = passes_for(varying) % 2;
     if (I::PAIRS)
         layout.each([&](int, size_t position) { Space::sources(list)[position] = position; });
@@ -46,7 +46,7 @@ PP_DEVICE void sort_by_passes(u32 count, u64 varying, u32 (&warp_totals)[WARP])
         const Digit digit = lowest_digit(varying);
         const auto digit_of = [&](int i) { return digit(codes[i]); };
         rank.count(digit_of);
-        rank.lay_out(warp_totals);
+        rank.scan(warp_totals);
         forget_derived(codes);
         rank.place(digit_of, [&](int i, u32 position) {
             Space::codes()[position] = codes[i];

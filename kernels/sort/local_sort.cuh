@@ -1,8 +1,8 @@
-// Sorts each bucket on chip and writes it to the output. Reads and writes each item once.
+// The local sort: a block sorts a bucket in shared memory. Reads and writes each item once.
 //
-// A counting sort on the bucket's highest varying bits leaves about one key a bin, and each key
-// then ranks itself within its bin. Crowded bins would make that quadratic, so they get radix
-// passes instead. For pairs, either way yields each rank's source, by which the values then move.
+// A counting sort on the highest varying bits leaves about one key in a bin, and each key then
+// ranks itself within its bin by comparisons. Crowded bins would make that quadratic, so such a
+// bucket takes LSD passes. For pairs, both yield the permutation by which the values then move.
 #pragma once
 
 #include "kernels/sort/bins.cuh"
@@ -13,36 +13,36 @@
 namespace pp::sort
 {
 
-// How a staged code is told from an equal one.
+// How ranking breaks a tie between equal codes. An item's *source* is its place in the input.
 enum class Ties {
-    SETTLED,     // the codes are in order already
-    BY_POSITION, // keys alone
-    BY_SOURCE,   // which is listed beside it
-    PACKED       // the source is in its lowest bits, for which it gave up constant high ones
+    SETTLED,     // no ranking: the codes are in order already
+    BY_POSITION, // by the place in the bin, as any order will do for keys alone
+    BY_SOURCE,   // by the source, stored in a separate array
+    PACKED       // by the source, packed below a code whose high bits do not vary
 };
 
 template <class I>
-struct Finisher {
+struct LocalSorter {
     using Key = typename I::Key;
     using C = typename I::C;
     using Space = BucketSpace<I>;
     static constexpr int COUNT = Space::COUNT;
     static constexpr u32 SOURCE_BITS = 14, PACKED_BITS = 8 * sizeof(C) - SOURCE_BITS;
-    static_assert(512 * COUNT < 1 << SOURCE_BITS);
+    static_assert(PP_SORT_LOCAL_MAX_THREADS * COUNT < 1 << SOURCE_BITS);
 
     struct Shared {
         C warp_varying[WARP];
         u32 warp_totals[WARP];
         u32 squares;
         Key *out;
-        C least_code, packed_base; // what a staged code counts from
+        C least_code, packed_base; // what was subtracted from the staged codes
     };
 
     const Arguments &arguments;
     Shared &shared;
     const Bucket bucket;
     const WarpStriped<COUNT> layout{bucket.count};
-    const Bins bins{Space::tallies()};
+    const Bins bins{Space::histogram()};
 
     PP_DEVICE void sort() const
     {
@@ -51,11 +51,12 @@ struct Finisher {
         const Digit bin = Digit::top(varying, Bins::bits());
         const bool bins_settle_all = !I::PAIRS && bin.shift == 0;
         const u32 passes = bit_length(varying) / PP_SORT_DIGIT_BITS + 1;
-        const u32 rivals = count_into_bins(codes, bin);
+        const u32 comparisons = count_into_bins(codes, bin);
 
-        if (!bins_settle_all && rivals > bucket.count * passes * PP_SORT_RIVALS_PER_PASS) {
+        if (!bins_settle_all &&
+            comparisons > bucket.count * passes * PP_SORT_COMPARISONS_PER_PASS) {
             layout.each([&](int i, size_t position) { Space::codes()[position] = codes[i]; });
-            sort_by_passes<I>(bucket.count, varying, shared.warp_totals);
+            sort_by_lsd<I>(bucket.count, varying, shared.warp_totals);
             write_keys<Ties::SETTLED>(bin);
         } else if constexpr (!I::PAIRS) {
             stage_in_bins<Ties::BY_POSITION>(codes, bin);
@@ -78,14 +79,15 @@ struct Finisher {
     }
 
   private:
-    // The code of a pair does not say which zero or NaN a float was, nor what the mask left out.
+    // A pair's code loses which zero or NaN a float was, and the bits outside the mask. Such keys
+    // cannot be rebuilt from their codes, and are permuted like values.
     PP_DEVICE bool is_decodable() const
     {
         return !arguments.order.infinity && Key(~arguments.mask) == 0;
     }
 
-    // Counts the codes from the bucket's least, so that a range across a power of two is no wider.
-    // Returns the bits in which they then differ.
+    // Subtracts the bucket's least code, so that a narrow range that straddles a power of two
+    // varies in few bits. Returns the bits in which the codes then differ.
     PP_DEVICE C load(C (&codes)[COUNT]) const
     {
         const C least = bucket.least_code;
@@ -93,7 +95,7 @@ struct Finisher {
         if (I::PAIRS)
             prefetch_values(arguments, bucket.array, bucket.begin, bucket.count);
         I::load_codes(codes, layout, arguments, bucket.array, bucket.begin);
-        __syncthreads(); // the block's last bucket is written
+        __syncthreads(); // the previous bucket no longer needs shared memory
         bins.clear();
         if (threadIdx.x == 0) {
             shared.squares = 0;
@@ -113,7 +115,7 @@ struct Finisher {
     {
         layout.each([&](int i, size_t) { bins.advance(bin(codes[i])); });
         __syncthreads();
-        const u32 squares = warp_inclusive_sum(bins.lay_out(shared.warp_totals));
+        const u32 squares = warp_inclusive_sum(bins.scan(shared.warp_totals));
         if (lane() == WARP - 1)
             atomicAdd(&shared.squares, squares);
         __syncthreads();
@@ -139,17 +141,17 @@ struct Finisher {
         __syncthreads();
     }
 
-    // The window may reach past the bin: later bins hold greater keys, and the margin no lesser.
+    // The unrolled window may pass the bin's end. That is harmless: nothing there precedes the key.
     template <Ties TIES>
     PP_DEVICE u32 rank_of(u32 position, C code, Digit bin) const
     {
         const u32 begin = bins.end(int(bin(code)) - 1), size = bins.end(bin(code)) - begin;
         const u32 tie = TIES == Ties::BY_SOURCE ? Space::sources(1)[position] : position - begin;
-        const auto *rivals = Space::codes() + begin;
+        const auto *bin_codes = Space::codes() + begin;
         const auto precedes = [&](u32 i) -> u32 {
-            const u32 rival_tie = TIES == Ties::BY_SOURCE ? Space::sources(1)[begin + i] : i;
-            return TIES == Ties::PACKED ? rivals[i] < code
-                                        : is_less<C>(rivals[i], rival_tie, code, tie);
+            const u32 other_tie = TIES == Ties::BY_SOURCE ? Space::sources(1)[begin + i] : i;
+            return TIES == Ties::PACKED ? bin_codes[i] < code
+                                        : is_less<C>(bin_codes[i], other_tie, code, tie);
         };
         u32 rank = begin;
         unrolled<PP_SORT_RANK_WINDOW>([&](int i) { rank += precedes(i); });
@@ -159,14 +161,14 @@ struct Finisher {
         return rank;
     }
 
-    // For pairs it also puts the sources in the final order, and leaves keys that it cannot decode.
+    // For pairs it also stores the permutation, and skips keys that it cannot decode.
     template <Ties TIES>
     PP_DEVICE void write_keys(Digit bin) const
     {
         Key *out = known_global(shared.out);
         const C base = TIES == Ties::PACKED ? shared.packed_base : shared.least_code;
         const auto write_decoded = [&](auto codec) {
-#pragma unroll 2
+#pragma unroll PP_SORT_RANK_UNROLL
             for (u32 position = threadIdx.x; position < bucket.count; position += blockDim.x) {
                 const C code = Space::codes()[position];
                 const u32 rank =
@@ -186,7 +188,7 @@ struct Finisher {
             with_codec<Key>(arguments.order, write_decoded);
     }
 
-    // The keys' place holds 4 bytes of each value at a time.
+    // Values pass through the codes' shared memory, 4 bytes or 1 byte of each at a time.
     PP_DEVICE void write_values() const
     {
         const Values values(arguments, PP_SORT_OUTPUT, bucket.begin, bucket.array, bucket.begin);
@@ -234,20 +236,21 @@ struct Finisher {
 };
 
 template <class I>
-__global__ void __launch_bounds__(512, PP_SORT_FINISH_BLOCKS(sizeof(typename I::Key), I::PAIRS))
-    finish_buckets(const __grid_constant__ Arguments arguments)
+__global__ void __launch_bounds__(PP_SORT_LOCAL_MAX_THREADS,
+                                  PP_SORT_LOCAL_BLOCKS(sizeof(typename I::Key), I::PAIRS))
+    sort_buckets(const __grid_constant__ Arguments arguments)
 {
-    __shared__ typename Finisher<I>::Shared shared;
+    __shared__ typename LocalSorter<I>::Shared shared;
     if (checks_numbers<I>(arguments))
         check_uncounted_numbers(arguments);
     const u32 size_class = arguments.bucket_class;
-    const u64 buckets = arguments.agenda ? arguments.agenda->buckets[size_class] : arguments.runs;
+    const u64 buckets = arguments.queues ? arguments.queues->buckets[size_class] : arguments.runs;
     for (u64 index = blockIdx.x; index < buckets; index += gridDim.x) {
-        const Bucket bucket = arguments.agenda
+        const Bucket bucket = arguments.queues
                                   ? Bucket::unpacked(arguments.buckets[size_class][index])
                                   : Bucket::whole_row(arguments, index);
         if (bucket.count > 0)
-            Finisher<I>{arguments, shared, bucket}.sort();
+            LocalSorter<I>{arguments, shared, bucket}.sort();
     }
 }
 

@@ -1,8 +1,7 @@
-// Moves a tile of keys alone to their digits' places. A scatter reads and writes each key once, and
-// a fill only writes it.
+// The move phase for keys alone. A scatter reads and writes each key once; a fill only writes it.
 //
-// Equal keys are alike, so their order is free: shared atomics place a key in the tile, and the
-// tile claims its places with one global atomic for each digit, waiting for no other tile.
+// Equal keys cannot be told apart, so the scatter need not be stable. Shared atomics rank the keys,
+// and one global atomic for each digit reserves the tile's output, with no look-back.
 #pragma once
 
 #include "kernels/sort/classify.cuh"
@@ -16,52 +15,52 @@ struct KeyMover {
     using C = typename I::C;
 
     struct Shared {
-        u32 tallies[DIGITS]; // counts, then positions, within the tile
+        u32 histogram[DIGITS]; // counts, then positions within the tile
         u32 warp_totals[WARP];
         u64 places[DIGITS];
     };
 
-    const Share &share;
+    const BlockWork &work;
     const Segment &segment;
     Shared &shared;
 
     PP_DEVICE void move(u32 tile) const
     {
         if (segment.move == PP_SORT_SCATTER)
-            scatter(Tile(share.arguments, segment, tile));
+            scatter(Tile(work.arguments, segment, tile));
         else if (segment.move == PP_SORT_FILL)
-            fill(Tile(share.arguments, segment, tile));
+            fill(Tile(work.arguments, segment, tile));
     }
 
   private:
     PP_DEVICE void scatter(Tile tile) const
     {
-        const Arguments &arguments = share.arguments;
+        const Arguments &arguments = work.arguments;
         const WarpStriped<I::TILE_KEYS> layout(tile.count);
         Key *staged = dynamic_shared<Key>();
         C codes[I::TILE_KEYS];
 
         I::load_codes(codes, layout, arguments, segment.array, tile.begin);
         if (owns_digit())
-            shared.tallies[threadIdx.x] = 0;
+            shared.histogram[threadIdx.x] = 0;
         __syncthreads();
         const Classifier<I> classify(arguments, segment, Digit(segment.shift, segment.bits));
         auto digits = classify(codes);
-        layout.each([&](int i, size_t) { atomicAdd(&shared.tallies[digits(i)], 1); });
+        layout.each([&](int i, size_t) { atomicAdd(&shared.histogram[digits(i)], 1); });
         __syncthreads();
 
-        // The claim is under way while the tile is staged.
-        const u32 count = owns_digit() ? shared.tallies[threadIdx.x] : 0;
+        // Staging the tile hides the latency of the global atomic.
+        const u32 count = owns_digit() ? shared.histogram[threadIdx.x] : 0;
         const u64 claimed =
             count ? atomicAdd(&in_row(arguments.counters, segment.counter_row), count) : 0;
         const u32 start = block_exclusive_sum(count, shared.warp_totals);
         if (owns_digit())
-            shared.tallies[threadIdx.x] = start;
+            shared.histogram[threadIdx.x] = start;
         __syncthreads();
 
         forget_derived(digits.words);
         layout.each(
-            [&](int i, size_t) { staged[atomicAdd(&shared.tallies[digits(i)], 1)] = codes[i]; });
+            [&](int i, size_t) { staged[atomicAdd(&shared.histogram[digits(i)], 1)] = codes[i]; });
         if (owns_digit())
             shared.places[threadIdx.x] = claimed - start;
         __syncthreads();
@@ -73,7 +72,7 @@ struct KeyMover {
 
     PP_DEVICE void fill(Tile tile) const
     {
-        const Arguments &arguments = share.arguments;
+        const Arguments &arguments = work.arguments;
         const bool constant = !segment.varying;
         __syncthreads();
         if (owns_digit())

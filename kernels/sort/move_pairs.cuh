@@ -1,4 +1,4 @@
-// Moves tiles of pairs to their digits' places, keeping their order. Reads and writes each once.
+// The move phase for pairs: a stable scatter, as in Onesweep. Reads and writes each item once.
 #pragma once
 
 #include "kernels/sort/classify.cuh"
@@ -19,12 +19,12 @@ struct PairMover {
 
     struct Shared {
         PairTile<I> tile;
-        PairTile<I> soon_taken; // by some block; keys alone gain from its prefetch
+        PairTile<I> upcoming; // one that some block takes soon; prefetched if there are no values
         u32 warp_totals[WARP];
-        Runs runs;
+        DigitRuns runs;
     };
 
-    const Share &share;
+    const BlockWork &work;
     Shared &shared;
     const PairTile<I> &tile = shared.tile;
     const Layout layout{tile.count};
@@ -34,16 +34,16 @@ struct PairMover {
         C keys[COUNT] = {};
         layout.load(keys, tile.keys_from);
         if (threadIdx.x == 0)
-            await_turn(share, tile.index);
+            await_ring_slot(work, tile.index);
         const Positions positions = stage_keys(keys);
 
-        const u32 value_bytes = share.arguments.value_bytes;
+        const u32 value_bytes = work.arguments.value_bytes;
         if (value_bytes == 0 && !tile.segment.sampled)
             return write_keys_alone();
         write_staged(tile.keys_to);
         if (value_bytes == 0)
             return;
-        if (!tile.values.from || value_bytes < 4 || share.arguments.value_unit < value_bytes)
+        if (!tile.values.from || value_bytes < 4 || work.arguments.value_unit < value_bytes)
             write_values_by_sources(positions);
         else if (value_bytes == sizeof(u32))
             write_values<u32>(positions);
@@ -58,7 +58,7 @@ struct PairMover {
         if (!values.from)
             for (u32 at = threadIdx.x; values.bytes && at < tile.count; at += blockDim.x)
                 values.write_position(at, at);
-        else if (share.arguments.value_unit == 1)
+        else if (work.arguments.value_unit == 1)
             copy_run(values.to, values.from, tile.count * values.bytes);
         else
             copy_run(values.to_as<u32>(), values.from_as<u32>(), tile.count * values.bytes / 4);
@@ -81,14 +81,14 @@ struct PairMover {
     PP_DEVICE static T *staged()
     {
         return reinterpret_cast<T *>(dynamic_shared<char>() +
-                                     blockDim.x * PP_SORT_TALLY_BYTES_PER_THREAD);
+                                     blockDim.x * PP_SORT_COUNTER_BYTES_PER_THREAD);
     }
 
-    // Four at a time, as the keys already fill half of the registers. Padding takes the last digit,
-    // which stages it behind all keys.
+    // Converts four keys at a time, as the keys already fill half of the registers. Padding gets
+    // the last digit, which ranks it behind all real keys.
     PP_DEVICE Digits digits_of(const C (&keys)[COUNT]) const
     {
-        const Arguments &arguments = share.arguments;
+        const Arguments &arguments = work.arguments;
         const Classifier<I> classify(arguments, tile.segment,
                                      Digit(tile.segment.shift, tile.segment.bits));
         Digits digits;
@@ -109,20 +109,20 @@ struct PairMover {
     // The look-back comes last, which gives the earlier tiles time to publish their counts.
     PP_DEVICE Positions stage_keys(C (&keys)[COUNT]) const
     {
-        const StableRank<Layout> rank{dynamic_shared<u32>(), layout};
-        const LookBack look_back{share, tile.segment, tile.index};
+        const RadixRank<Layout> rank{dynamic_shared<u32>(), layout};
+        const LookBack look_back{work, tile.segment, tile.index};
         Digits digits = digits_of(keys);
         rank.count(digits);
-        const auto run = rank.lay_out(shared.warp_totals);
+        const auto run = rank.scan(shared.warp_totals);
         if (owns_digit()) {
             const u32 count = run.count - (threadIdx.x == DIGITS - 1 ? layout.padding() : 0);
             shared.runs.set_bounds(run.start, count);
-            look_back.publish_count(count);
+            look_back.publish_aggregate(count);
         }
         if (tile.values.from)
             prefetch(tile.values.from, tile.count * tile.values.bytes);
 
-        // The positions take the registers that the keys give up.
+        // The positions are packed into the registers of keys that are already staged.
         forget_derived(digits.words);
         rank.place(digits, [&](int i, u32 position) {
             staged<Key>()[position] = keys[i];
@@ -130,25 +130,26 @@ struct PairMover {
         });
         Positions positions;
         unrolled<COUNT / 2>([&](int i) { positions.words[i] = keys[2 * i]; });
-        if (share.arguments.value_bytes == 0 && threadIdx.x == blockDim.x - 1)
-            shared.soon_taken.describe(share, tile.index + gridDim.x);
+        if (work.arguments.value_bytes == 0 && threadIdx.x == blockDim.x - 1)
+            shared.upcoming.describe(work, tile.index + gridDim.x);
         if (owns_digit())
-            shared.runs.set_place(look_back.find_place(shared.runs.count()) - tile.segment.begin);
+            shared.runs.set_place(look_back.exclusive_prefix(shared.runs.count()) -
+                                  tile.segment.begin);
         __syncthreads();
         if (threadIdx.x == 0)
-            note_placed(share, tile.index);
+            note_resolved(work, tile.index);
         return positions;
     }
 
-    // These are integers, and their runs are short. Finding each key's digit again is then faster
-    // than going run by run.
+    // For a sort by a bit range, without values. The keys are integers and a digit's run is short,
+    // so computing each key's digit again is faster than writing run by run.
     PP_DEVICE void write_keys_alone() const
     {
-        prefetch(shared.soon_taken.keys_from, shared.soon_taken.count);
+        prefetch(shared.upcoming.keys_from, shared.upcoming.count);
         const Digit digit(tile.segment.shift, tile.segment.bits);
-        const C flip = share.arguments.order.flip, mask = share.arguments.mask;
+        const C flip = work.arguments.order.flip, mask = work.arguments.mask;
         Key *to = known_global(tile.keys_to);
-#pragma unroll 8
+#pragma unroll PP_SORT_KEY_WRITE_UNROLL
         for (u32 at = threadIdx.x; at < layout.count; at += blockDim.x) {
             const Key key = staged<Key>()[at];
             to[shared.runs.places[digit((key ^ flip) & mask)] + at] = key;
@@ -164,7 +165,7 @@ struct PairMover {
     template <class T>
     PP_DEVICE void write_values(Positions positions) const
     {
-        constexpr int BATCH = sizeof(T) == 8 ? COUNT / 2 : COUNT; // that the registers hold
+        constexpr int BATCH = sizeof(T) == 8 ? COUNT / 2 : COUNT; // as many as fit in registers
         unrolled<COUNT / BATCH>([&](int batch) {
             T values[BATCH] = {};
             layout.load(values, tile.values.template from_as<T>(), batch * BATCH);
@@ -207,7 +208,7 @@ struct PairMover {
     template <class T>
     PP_DEVICE static void copy_run(T *to, const T *from, u32 count)
     {
-        constexpr int BATCH = 16;
+        constexpr int BATCH = PP_SORT_COPY_LOADS;
         to = known_global(to);
         u32 at = threadIdx.x;
 #pragma unroll 1
@@ -223,24 +224,24 @@ struct PairMover {
 };
 
 template <class I>
-PP_DEVICE void move_pair_tiles(const Share &share)
+PP_DEVICE void move_pair_tiles(const BlockWork &work)
 {
     __shared__ typename PairMover<I>::Shared shared;
     for (;;) {
         if (threadIdx.x == 0) {
-            shared.tile.describe(share, take_tile(share));
+            shared.tile.describe(work, take_tile(work));
             if (shared.tile.count && shared.tile.segment.move != PP_SORT_SCATTER) {
-                await_turn(share, shared.tile.index);
-                note_placed(share, shared.tile.index);
+                await_ring_slot(work, shared.tile.index);
+                note_resolved(work, shared.tile.index);
             }
         }
         __syncthreads();
         if (shared.tile.count == 0)
             return;
         if (shared.tile.segment.move == PP_SORT_SCATTER)
-            PairMover<I>{share, shared}.scatter();
+            PairMover<I>{work, shared}.scatter();
         else if (shared.tile.segment.move == PP_SORT_COPY)
-            PairMover<I>{share, shared}.copy();
+            PairMover<I>{work, shared}.copy();
         __syncthreads();
     }
 }

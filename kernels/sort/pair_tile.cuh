@@ -6,8 +6,8 @@
 namespace pp::sort
 {
 
-// Like WarpStriped, but padded to the same number of items in every thread, so that only loads have
-// to ask which exist. That number is as low as will do.
+// A warp-striped layout, padded so that every thread has the same number of items: the least
+// multiple of BATCH that covers the tile. Only loads then have to test which items exist.
 template <int Items>
 struct PaddedTile {
     static constexpr int BATCH = PP_SORT_PADDED_KEYS;
@@ -24,8 +24,8 @@ struct PaddedTile {
         return items * blockDim.x - count;
     }
 
-    // Positions from this thread's first to the end of its real items. Asked anew each time, as the
-    // compiler would otherwise keep a flag for each item.
+    // How many positions lie between this thread's first and the end of its real items. It is
+    // recomputed at each call, or the compiler would hold a predicate for every item.
     PP_DEVICE int left() const
     {
         u32 end = min(count, first + items * WARP);
@@ -66,17 +66,17 @@ struct PairTile {
     u32 count; // 0 if none is left
     Segment segment;
     const typename I::Key *keys_from;
-    typename I::Key *keys_to; // the segment's, or in a copy the tile's
+    typename I::Key *keys_to; // the start of the segment for a scatter, of the tile for a copy
     Values values;
 
-    PP_DEVICE void describe(const Share &share, u32 tile_index)
+    PP_DEVICE void describe(const BlockWork &work, u32 tile_index)
     {
-        const Arguments &arguments = share.arguments;
+        const Arguments &arguments = work.arguments;
         index = tile_index;
         count = 0;
-        if (index >= share.tiles())
+        if (index >= work.tiles())
             return;
-        segment = share.owner_of(index);
+        segment = work.owner_of(index);
         const Tile tile(arguments, segment, index);
         const u64 target_index = segment.move == PP_SORT_COPY ? tile.begin : segment.begin;
         count = tile.count;

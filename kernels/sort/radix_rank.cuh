@@ -1,4 +1,4 @@
-// Groups a block's items by digit without changing the order of those that share one.
+// Stable radix ranking of a block's items by warp ballots, like CUB's BlockRadixRankMatch.
 #pragma once
 
 #include "kernels/sort/segment.cuh"
@@ -13,10 +13,10 @@ PP_DEVICE u32 and_of(u32 a, u32 b, u32 c)
     return all;
 }
 
-// Written in PTX because the compiler otherwise spends twice the instructions on each bit. The
-// logic unit is the bottleneck, so the multiplier does the negations, by a -1 that the compiler
-// cannot see.
-PP_DEVICE u32 lanes_with_same(u32 digit, u32 minus_one)
+// The lanes that have this lane's digit, by a ballot for each bit. In PTX, as the compiler spends
+// twice the instructions on each bit. The logic unit is the bottleneck, so a multiply-add does each
+// NOT, as x * -1 - 1; `minus_one` is a run-time value to keep the compiler from undoing that.
+PP_DEVICE u32 match_any(u32 digit, u32 minus_one)
 {
     const auto agreeing = [&](int bit) {
 #if __CUDA_ARCH__ >= 1000 // whose assembler runs out of predicates on the other form
@@ -39,15 +39,15 @@ PP_DEVICE u32 lanes_with_same(u32 digit, u32 minus_one)
     return lanes & agreeing(PP_SORT_DIGIT_BITS - 1);
 }
 
-// Each warp has its own row of tallies. Call count(), lay_out() and place(), from the whole block.
+// Each warp has its own histogram. Call count(), scan() and place(), from the whole block.
 template <class Layout>
-struct StableRank {
-    u32 *tallies;
+struct RadixRank {
+    u32 *histogram;
     const Layout &layout;
 
     PP_DEVICE u32 *row(u32 warp_index) const
     {
-        return tallies + warp_index * DIGITS;
+        return histogram + warp_index * DIGITS;
     }
 
     template <class DigitOf>
@@ -63,26 +63,26 @@ struct StableRank {
         u32 start, count;
     };
 
-    // Turns the tallies into starts. Contains barriers. In a block with a thread for each digit,
-    // returns the run of this thread's.
-    PP_DEVICE Run lay_out(u32 (&warp_totals)[WARP]) const
+    // Scans the histograms into starts, digit-major. Contains barriers. In a block with a thread
+    // for each digit, returns the run of this thread's digit.
+    PP_DEVICE Run scan(u32 (&warp_totals)[WARP]) const
     {
         __syncthreads();
         const u32 warps = blockDim.x / WARP;
         const u32 digits = blockDim.x < DIGITS ? DIGITS >> (31 - __clz(blockDim.x)) : owns_digit();
-        const auto each_tally = [&](auto body) {
+        const auto each_counter = [&](auto body) {
 #pragma unroll 1
             for (u32 digit = threadIdx.x * digits; digit < (threadIdx.x + 1) * digits; digit++)
-#pragma unroll 8
+#pragma unroll PP_SORT_WARP_SCAN_UNROLL
                 for (u32 w = 0; w < warps; w++)
                     body(row(w)[digit]);
         };
         Run run = {};
-        each_tally([&](u32 tally) { run.count += tally; });
+        each_counter([&](u32 counter) { run.count += counter; });
         u32 start = run.start = block_exclusive_sum(run.count, warp_totals);
-        each_tally([&](u32 &tally) {
-            const u32 count = tally;
-            tally = start;
+        each_counter([&](u32 &counter) {
+            const u32 count = counter;
+            counter = start;
             start += count;
         });
         __syncthreads();
@@ -97,7 +97,7 @@ struct StableRank {
         const u32 minus_one = -gridDim.z;
         layout.each_in_all_lanes([&](int i, bool exists) {
             const u32 digit = digit_of(i);
-            const u32 peers = lanes_with_same(digit, minus_one);
+            const u32 peers = match_any(digit, minus_one);
             u32 &next = row(warp())[digit];
             const u32 position = next + __popc(peers & lanes_below());
             __syncwarp();

@@ -7,7 +7,7 @@
 namespace pp::sort
 {
 
-// Golden-ratio steps spread the samples evenly, and in step with no period of the keys.
+// Golden-ratio steps spread the samples evenly, and do not resonate with periodic keys.
 template <class I>
 PP_DEVICE typename I::C sample_code(const Arguments &arguments, const Segment &segment, u32 number)
 {
@@ -25,28 +25,27 @@ struct Sample {
     PP_DEVICE Sample(const Arguments &arguments, const Segment &segment)
     {
         __syncthreads();
-#pragma unroll 4
+#pragma unroll PP_SORT_SAMPLE_LOADS
         for (u32 i = threadIdx.x; i < SIZE; i += blockDim.x)
             codes[i] = sample_code<I>(arguments, segment, i);
         __syncthreads();
     }
 
     // Whether one value of the digit has more than `percent` of the sample.
-    PP_DEVICE bool crowds(Digit digit, u32 percent) const
+    PP_DEVICE bool is_skewed(Digit digit, u32 percent) const
     {
-        __shared__ u32 tallies[DIGITS];
+        __shared__ u32 histogram[DIGITS];
         if (owns_digit())
-            tallies[threadIdx.x] = 0;
+            histogram[threadIdx.x] = 0;
         __syncthreads();
         for (u32 i = threadIdx.x; i < SIZE; i += blockDim.x)
-            atomicAdd(&tallies[digit(codes[i])], 1);
+            atomicAdd(&histogram[digit(codes[i])], 1);
         __syncthreads();
-        return __syncthreads_or(owns_digit() && tallies[threadIdx.x] * 100 > percent * SIZE);
+        return __syncthreads_or(owns_digit() && histogram[threadIdx.x] * 100 > percent * SIZE);
     }
 
-    // A key that would be two splitters in a row is common. Its repeats are raised by one, which
-    // gives it a digit of its own, and that piece needs no more sorting.
-    // Returns how many splitters repeat.
+    // A key that is two splitters in a row is frequent. Adding one to the repeats gives it an
+    // equality bucket: a digit of its own, which needs no more sorting. Returns how many repeat.
     PP_DEVICE u32 write_splitters(const Arguments &arguments, const Segment &segment) const
     {
         constexpr u32 STEP = SIZE / DIGITS;
@@ -66,7 +65,7 @@ struct Sample {
         for (u32 run = 1; run < SIZE; run *= 2) {
             for (u32 distance = run; distance > 0; distance /= 2) {
                 const u32 partner = distance == run ? 2 * run - 1 : distance;
-#pragma unroll 2
+#pragma unroll PP_SORT_EXCHANGE_UNROLL
                 for (u32 exchange = threadIdx.x; exchange < SIZE / 2; exchange += blockDim.x) {
                     const u32 low = exchange + (exchange & -distance), high = low ^ partner;
                     const C a = codes[low], b = codes[high];

@@ -30,7 +30,7 @@ PP_DEVICE bool is_less(C a, u32 a_tie, C b, u32 b_tie)
         return (a < b) | ((a == b) & (a_tie < b_tie));
 }
 
-// Whether this thread stands for the digit of its number.
+// In work on whole histograms, thread d handles digit d.
 PP_DEVICE bool owns_digit()
 {
     return threadIdx.x < DIGITS;
@@ -54,15 +54,15 @@ struct Digit {
     }
 };
 
-// One block's share of one phase of a level.
-struct Share {
+// A block's work item: part `block` of `blocks`, of one phase of one level.
+struct BlockWork {
     const Arguments &arguments;
     u32 level;
     u32 block, blocks;
 
     PP_DEVICE u32 segments() const
     {
-        return arguments.agenda->segments[level];
+        return arguments.queues->segments[level];
     }
 
     PP_DEVICE Segment &segment(u32 index) const
@@ -72,7 +72,7 @@ struct Share {
 
     PP_DEVICE u32 tiles() const
     {
-        return arguments.agenda->tiles[level];
+        return arguments.queues->tiles[level];
     }
 
     PP_DEVICE u32 tiles_in(u64 count) const
@@ -86,7 +86,7 @@ struct Share {
     }
 };
 
-// The entry of this thread's digit.
+// This thread's digit's entry in a row of a table with DIGITS columns.
 template <class T>
 PP_DEVICE T &in_row(T *rows, u32 row)
 {
@@ -101,7 +101,7 @@ PP_DEVICE u64 row_of(const Arguments &arguments, u64 index)
     return row_or_before + (index - row_or_before * arguments.count.limit >= arguments.count.limit);
 }
 
-// How many items the one at `index` lies from the first.
+// The offset in memory of item `index`, which includes the padding of the rows before it.
 PP_DEVICE u64 padded(const Arguments &arguments, const pp_sort_items &items, u64 index)
 {
     return items.padding ? index + row_of(arguments, index) * items.padding : index;
@@ -141,26 +141,26 @@ struct Bucket {
         return {least_code, u32(begin), u8(begin >> 32), u8(array), u16(count)};
     }
 
-    // In the class that holds any bucket.
-    PP_DEVICE void list(const Arguments &arguments) const
+    // Into size class 0, which holds the largest buckets.
+    PP_DEVICE void enqueue(const Arguments &arguments) const
     {
-        arguments.buckets[0][atomicAdd(&arguments.agenda->buckets[0], 1)] = packed();
+        arguments.buckets[0][atomicAdd(&arguments.queues->buckets[0], 1)] = packed();
     }
 };
 
-// What is being sorted. Keys alone become codes as they leave the input, and keys again as they
-// reach their final place. Keys with values stay as they are, since their codes merge the zeros and
-// the NaNs, or leave bits out. A sort by a range of bits must be stable, so it counts as pairs.
+// What is being sorted. Keys alone are encoded as they leave the input, and decoded as they reach
+// their final place. Pairs keep their keys as they are, since their codes merge the zeros and the
+// NaNs, or leave bits out. A sort by a range of bits must be stable, so it counts as pairs.
 template <class KeyBits, bool WithValues>
 struct Items {
     using Key = KeyBits;
     using C = Code<Key>;
     static constexpr bool PAIRS = WithValues;
-    static constexpr bool MAY_SAMPLE = sizeof(Key) > 2; // two levels of bits finish the others
-    static constexpr bool MAY_GO_FROM_BOTTOM = PAIRS && sizeof(Key) == 4;
+    static constexpr bool MAY_SAMPLE = sizeof(Key) > 2; // narrower keys take two levels at most
+    static constexpr bool MAY_USE_LSD = PAIRS && sizeof(Key) == 4;
     static constexpr int TILE_KEYS = PP_SORT_TILE_KEYS(sizeof(Key));
 
-    // It reaches the rest of that row.
+    // The items from there to the row's end are contiguous.
     PP_DEVICE static Key *keys(const Arguments &arguments, u32 array, u64 index)
     {
         const pp_sort_items &items = arguments.keys[array];

@@ -1,17 +1,16 @@
-/* The sort, as the CUDA back end launches it.
+/* The sort: a hybrid MSD radix sort (Stehle and Jacobsen, "A Memory Bandwidth-Efficient Hybrid
+ * Radix Sort on GPUs", 2017). Ours is stable for pairs, skips the bits that do not vary, and makes
+ * every data-dependent choice on the device, so its launches depend on the sizes alone.
  *
- * A *segment* is a run of keys that belong together but do not fit on chip. Each level splits every
- * segment by its highest unsorted digit, in four phases. The pieces are segments of the next level
- * or *buckets*, and a last launch sorts every bucket on chip. The device makes the choices that
- * depend on the data, so the launches never depend on it.
+ * A *segment* is a range of keys too large for shared memory. A *level* partitions every segment by
+ * its highest unsorted digit, in four phases. The pieces are segments of the next level, or
+ * *buckets*, which the last launch sorts in shared memory. An array is the one segment of level 0.
+ * The caller's own segments or rows, *runs* here, are binned by size instead. A key's *code* is its
+ * bits, mapped to compare as an unsigned integer. Indices ignore the padding between rows.
  *
- * One array is the one segment of level 0. The caller's own segments or rows, *runs* here, are
- * dealt by length instead: to level 1, to a class of buckets, or to a few lanes that sort them.
- *
- * Bits would split skewed keys unevenly. For those, the digits of the first two levels are places
- * among splitters taken from a sample, or 32-bit pairs take a level for each byte from the bottom.
- *
- * Indices count through all rows as if they had no padding. */
+ * Radix digits partition skewed keys unevenly. For those the first two levels are a sample sort
+ * (Leischner, Osipov and Sanders, "GPU Sample Sort", 2010), or for 32-bit pairs an LSD sort
+ * (Adinets and Merrill, "Onesweep: A Faster Least Significant Digit Radix Sort for GPUs", 2022). */
 #ifndef PP_KERNELS_SORT_H
 #define PP_KERNELS_SORT_H
 
@@ -21,13 +20,13 @@
 enum pp_sort_phase {
     PP_SORT_PREPARE,
     PP_SORT_COUNT,
-    PP_SORT_DIVIDE,
+    PP_SORT_SCAN,
     PP_SORT_MOVE,
     PP_SORT_PHASES,
     PP_SORT_REMAINING_LEVELS = PP_SORT_PHASES /* all phases, from this level on, in one launch */
 };
 
-enum pp_sort_deal_phase { PP_SORT_CHECK_OFFSETS, PP_SORT_DEAL };
+enum pp_sort_bin_phase { PP_SORT_CHECK_OFFSETS, PP_SORT_BIN };
 
 enum pp_sort_array { PP_SORT_INPUT, PP_SORT_SCRATCH, PP_SORT_OUTPUT, PP_SORT_ARRAYS };
 
@@ -43,20 +42,20 @@ struct pp_sort_segment {
     pp_u64 begin;
     pp_u64 count;
     pp_u64 varying;    /* the bits in which its codes may differ */
-    pp_u64 some_code;  /* gives the other bits */
-    pp_u64 least_code; /* none is less */
+    pp_u64 some_code;  /* of any one key: it supplies the bits that do not vary */
+    pp_u64 least_code; /* a lower bound on its codes */
     uint32_t first_tile;
     uint32_t counter_row;
-    uint8_t shift; /* the digit */
+    uint8_t shift; /* the digit's lowest bit */
     uint8_t bits;
     uint8_t next_bits; /* of the next level's digit, if that is counted in the same pass */
     uint8_t array;
     uint8_t move;
-    uint8_t target;     /* the array that the move writes */
-    bool sampled;       /* its digit comes from splitters, not bits */
-    bool mostly_common; /* by its sample, so that most of its pieces need no more sorting */
-    bool from_bottom;   /* it stays whole, and takes its digits from the lowest up */
-    bool counted;       /* by an earlier level */
+    uint8_t target;       /* the array that the move writes */
+    bool sampled;         /* its digit comes from splitters, not bits */
+    bool mostly_frequent; /* most of its sample is a few frequent keys */
+    bool lsd;             /* it is not partitioned, but sorted by LSD passes */
+    bool counted;         /* an earlier level already made its histogram */
 };
 
 /* Packed, as the workspace must have room for very many. */
@@ -68,26 +67,27 @@ struct pp_sort_bucket {
     uint16_t count;
 };
 
-/* The levels are one for each digit, those that a misleading sample or dealing wastes, one to copy,
- * and an empty one. */
+/* The worst case takes a level for each digit, those wasted by a misleading sample or by binning,
+ * one that copies to the output, and an empty one that ends the loop. */
 enum {
     PP_SORT_SAMPLED_LEVELS = 2,
     PP_SORT_MAX_LEVELS = 64 / PP_SORT_DIGIT_BITS + PP_SORT_SAMPLED_LEVELS + 2
 };
 
-/* The buckets of each class are half as large as those before, and take half the threads. */
-enum { PP_SORT_BUCKET_CLASSES = 5, PP_SORT_SHORT_KEYS = 128, PP_SORT_DEAL_THREADS = 256 };
+/* Each size class holds buckets half as large as the one before, and takes half the threads. */
+enum { PP_SORT_BUCKET_CLASSES = 5 };
 
-enum { PP_SORT_LAP_TILES = 256, PP_SORT_RING_TILES = 4 * PP_SORT_LAP_TILES };
+enum { PP_SORT_RING_TILES = 4 * PP_SORT_LAP_TILES }; /* see look_back.cuh */
 
-struct pp_sort_agenda {
+/* The lengths of the work queues, and the counters by which blocks take work from them. */
+struct pp_sort_queues {
     uint32_t segments[PP_SORT_MAX_LEVELS];
     uint32_t tiles[PP_SORT_MAX_LEVELS];
-    uint32_t tiles_taken[PP_SORT_MAX_LEVELS];     /* by the move of pairs */
-    uint32_t tiles_placed[PP_SORT_MAX_LEVELS][2]; /* of even and of odd laps */
+    uint32_t tile_counter[PP_SORT_MAX_LEVELS];      /* hands out the tiles of pairs in order */
+    uint32_t tiles_resolved[PP_SORT_MAX_LEVELS][2]; /* look-backs done, in even and odd laps */
     pp_u64 buckets[PP_SORT_BUCKET_CLASSES];
-    uint32_t shares_taken; /* by PP_SORT_REMAINING_LEVELS */
-    uint32_t shares_done;
+    uint32_t work_taken; /* by PP_SORT_REMAINING_LEVELS */
+    uint32_t work_done;
     uint32_t wrong_offsets; /* then nothing is sorted */
 };
 
@@ -106,7 +106,7 @@ struct pp_sort_arguments {
     struct pp_order order;
     pp_u64 mask; /* the bits of a code that count; pairs only may leave some out */
 
-    struct pp_sort_agenda *agenda;       /* NULL if no row is more than one bucket */
+    struct pp_sort_queues *queues;       /* NULL if no row is more than one bucket */
     struct pp_sort_segment *segments[2]; /* of even and of odd levels */
     struct pp_sort_bucket *buckets[PP_SORT_BUCKET_CLASSES];
     uint32_t *tile_owners;
@@ -117,8 +117,8 @@ struct pp_sort_arguments {
 
     uint32_t level;
     uint32_t phase;
-    uint32_t bucket_class;   /* that is being finished */
-    uint32_t bucket_classes; /* that there are */
+    uint32_t bucket_class;   /* that this launch sorts */
+    uint32_t bucket_classes; /* how many the plan has */
     uint32_t tile_keys;
     uint32_t bucket_keys;      /* the most that fit on chip */
     uint32_t first_count_bits; /* the most that the first level may count at once */
@@ -127,25 +127,25 @@ struct pp_sort_arguments {
     uint32_t value_bytes; /* 0, 1, 2, 4 or 8 */
     uint32_t value_unit;  /* with values: 1, 4 or 8, dividing their width and addresses */
     bool in_place;        /* the keys, the values or both */
-    bool from_bottom;     /* whatever the keys */
+    bool lsd;             /* use LSD passes, skewed keys or not */
     bool checks_numbers;  /* the keys are a multisplit's bucket numbers */
     uint32_t greatest_number;
     struct pp_fault_sink faults;
 };
 
-/* All take a power of two of threads; the first two at least PP_SORT_DIGITS. */
+/* Block sizes are powers of two, and for the first two at least PP_SORT_DIGITS. */
 struct pp_sort_kernels {
     const void *split; /* any phase */
-    const void *move;  /* only the last; for keys alone, with a block for each tile */
-    const void *finish;
-    const void *deal; /* a thread for each run at a time */
+    const void *move;  /* only the move phase; for keys alone, a block for each tile */
+    const void *local_sort;
+    const void *bin; /* a thread for each run at a time */
 };
 
 /* Dynamic shared memory. Counting takes 4 bytes for each value of the digits counted, and
  * preparing with splitters takes a sample. */
 enum {
-    PP_SORT_TALLY_BYTES_PER_THREAD = 4 * PP_SORT_DIGITS / 32, /* moving pairs, and finishing */
-    PP_SORT_FINISH_MARGIN_BYTES = 64
+    PP_SORT_COUNTER_BYTES_PER_THREAD = 4 * PP_SORT_DIGITS / 32, /* to move pairs or sort buckets */
+    PP_SORT_LOCAL_MARGIN_BYTES = 64
 };
 
 PP_EXTERN_C struct pp_sort_kernels pp_sort_keys_narrow(unsigned key_bytes);

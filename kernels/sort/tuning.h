@@ -1,5 +1,5 @@
-/* The sort kernels' work per thread, measured on an H100. Block sizes vary with the GPU, and are
- * chosen at run time in lib/cuda/tuning.c. */
+/* The sort's compile-time tuning, measured on an H100. What varies with the GPU, such as block
+ * sizes, is in lib/sort/cuda_tuning.c. */
 #ifndef PP_KERNELS_SORT_TUNING_H
 #define PP_KERNELS_SORT_TUNING_H
 
@@ -10,39 +10,54 @@ enum { PP_SORT_DIGIT_BITS = 8, PP_SORT_DIGITS = 1 << PP_SORT_DIGIT_BITS };
 #define PP_SORT_TILE_KEYS(key_bytes) ((key_bytes) == 8 ? 16 : 32)
 #define PP_SORT_BUCKET_KEYS 18
 
-/* The finishing kernel's register budget: the blocks of 512 threads that shared memory lets a
- * multiprocessor run. On sm_75 that is always one. Dealing narrow pairs has a budget too, as ptxas
- * would give up a fifth of its blocks; 0 leaves the choice to ptxas. */
+/* The local sort's register budget: as many of its largest blocks as shared memory lets a
+ * multiprocessor run, which on sm_75 is one. Binning narrow pairs has a budget too, as ptxas would
+ * otherwise lose a fifth of its occupancy; 0 leaves the choice to ptxas. */
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ == 750
-#define PP_SORT_FINISH_BLOCKS(key_bytes, pairs) 1
-#define PP_SORT_DEAL_BLOCKS(key_bytes, pairs) 0
+#define PP_SORT_LOCAL_BLOCKS(key_bytes, pairs) 1
+#define PP_SORT_BIN_BLOCKS(key_bytes, pairs) 0
 #else
-#define PP_SORT_FINISH_BLOCKS(key_bytes, pairs) (3 - ((key_bytes) == 8) - (pairs))
-#define PP_SORT_DEAL_BLOCKS(key_bytes, pairs) ((pairs) && (key_bytes) < 8 ? 5 : 0)
+#define PP_SORT_LOCAL_BLOCKS(key_bytes, pairs) (3 - ((key_bytes) == 8) - (pairs))
+#define PP_SORT_BIN_BLOCKS(key_bytes, pairs) ((pairs) && (key_bytes) < 8 ? 5 : 0)
 #endif
 
-/* 16 for each splitter leave nearly all pieces under twice the mean. */
-#define PP_SORT_SAMPLE_KEYS (16 * PP_SORT_DIGITS)
+enum {
+    PP_SORT_SPLIT_MAX_THREADS = 1024,
+    PP_SORT_LOCAL_MAX_THREADS = 512,
+    PP_SORT_BIN_THREADS = 256,
+    PP_SORT_SHORT_KEYS = 128, /* the longest run that a warp sorts in registers */
+    /* Where blocks loop over a queue: enough to balance the load, yet quick if it is empty. */
+    PP_SORT_WAVES = 4,
+    PP_SORT_BUCKET_WAVES = 32,
+    /* The first digits aim at buckets this fraction short of full, as their sizes vary. */
+    PP_SORT_BUCKET_SLACK_DIVISOR = 16,
 
-/* With this many splitters that repeat, most of the keys are common ones, and need one move. */
-#define PP_SORT_COMMON_SPLITTERS (PP_SORT_DIGITS / 2)
+    /* 16 for each splitter leave nearly all pieces under twice the mean. */
+    PP_SORT_SAMPLE_KEYS = 16 * PP_SORT_DIGITS,
+    /* With this many repeated splitters, most keys are frequent ones, which need one move. */
+    PP_SORT_FREQUENT_SPLITTERS = PP_SORT_DIGITS / 2,
 
-/* A warp writes this many times 32 keys of a run at once. */
-#define PP_SORT_WRITE_STEPS 4
+    PP_SORT_WRITE_STEPS = 4,     /* a warp writes this many times 32 keys of a run at once */
+    PP_SORT_RUN_COST = 128,      /* starting a run costs a warp as much as writing so many keys */
+    PP_SORT_PADDED_KEYS = 4,     /* a thread's pairs are padded to a multiple of this */
+    PP_SORT_LOOK_BACK_TILES = 4, /* whose states a look-back loads at once */
+    PP_SORT_LAP_TILES = 256,
+    PP_SORT_POLL_NANOSECONDS = 100,
 
-/* Starting on a run costs a warp as much as writing this many of its keys. */
-#define PP_SORT_RUN_COST 128
+    /* A key is compared with this many of its bin at once; few bins hold more. */
+    PP_SORT_RANK_WINDOW = 3,
+    /* An LSD pass on chip costs about as much as this many comparisons for each key. */
+    PP_SORT_COMPARISONS_PER_PASS = 16,
 
-/* A tile of pairs is padded to a multiple of this many keys a thread. */
-#define PP_SORT_PADDED_KEYS 4
-
-/* How many earlier tiles a look-back asks about at once. */
-#define PP_SORT_LOOK_BACK_TILES 4
-
-/* A key is compared with this many of its bin at once; few bins hold more. */
-#define PP_SORT_RANK_WINDOW 3
-
-/* A radix pass on chip costs about as much as ranking each key among this many. */
-#define PP_SORT_RIVALS_PER_PASS 16
+    /* Loads that a thread has in flight, and the unrolling of other loops. */
+    PP_SORT_COPY_LOADS = 16,
+    PP_SORT_NUMBER_LOADS = 8,
+    PP_SORT_OFFSET_LOADS = 4,
+    PP_SORT_SAMPLE_LOADS = 4,
+    PP_SORT_EXCHANGE_UNROLL = 2,
+    PP_SORT_KEY_WRITE_UNROLL = 8,
+    PP_SORT_RANK_UNROLL = 2,
+    PP_SORT_WARP_SCAN_UNROLL = 8
+};
 
 #endif

@@ -1,7 +1,7 @@
-// Sorts short runs in registers, several side by side in a warp. Reads and writes each item once.
+// A bitonic sort of short runs in registers, several to a warp. Reads and writes each item once.
 //
-// A warp has slots for the longest such run. Each run takes a power of two of them, and each lane
-// holds a few neighbouring ones.
+// Each lane brings one run. The warp has SLOTS slots, HELD consecutive ones in each lane. Every run
+// is padded to the same power of two of them, and the warp sorts as many at a time as fit.
 #pragma once
 
 #include "kernels/sort/values.cuh"
@@ -10,11 +10,11 @@ namespace pp::sort
 {
 
 template <class I>
-struct ShortSorter {
+struct WarpSorter {
     using Key = typename I::Key;
     using C = typename I::C;
     static constexpr u32 SLOTS = PP_SORT_SHORT_KEYS, HELD = SLOTS / WARP;
-    using Result = std::conditional_t<I::PAIRS, u32, C>; // a slot's source in its run, or its code
+    using Result = std::conditional_t<I::PAIRS, u32, C>; // an input position, or a code
 
     const Arguments &arguments;
     Result (&results)[SLOTS]; // the warp's, in shared memory
@@ -95,7 +95,7 @@ struct ShortSorter {
         }
     }
 
-    // Each slot meets the one whose number differs in the bits of `partner`.
+    // Compare-exchange of each slot s with slot s ^ partner: in registers, or else by a shuffle.
     PP_DEVICE static Items exchange(const Items &items, u32 distance, u32 partner)
     {
         const auto partners = [&](const auto &held, u32 i) {

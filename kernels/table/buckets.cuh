@@ -1,11 +1,11 @@
-// A table's slots: buckets of four, in pairs. A key tries both buckets of its home pair, which the
-// memory fetches together, and then walks its region's pairs in strides of its own. Their number is
-// prime, so it reaches them all, and only then does it go on to the next region.
+// A table's slots: buckets of four, in pairs. A key probes both buckets of its home pair, which the
+// memory fetches together, and then its region's other pairs by double hashing. Their number is
+// prime, so the probe sequence reaches them all before it goes on to the next region.
 //
-// A search ends at a bucket with an empty slot, so erasing from a full one leaves a tombstone. Both
-// have the value 0. Their marks are the hashes of two real keys, which live in side buckets
-// instead. Within one launch slots only fill or only empty, so threads that bring the same key meet
-// in the same slot.
+// A search ends at a bucket with an empty slot, so erasing from a full one leaves a tombstone.
+// Empty slots and tombstones have the value 0. Their sentinels are also the hashes of two real
+// keys, which live in side buckets instead. Within one launch slots only fill or only empty, so
+// threads that bring the same key meet in the same slot.
 #pragma once
 
 #include "kernels/block/thread.cuh"
@@ -62,7 +62,7 @@ PP_DEVICE bool has_values(const pp_table_view &view)
 }
 
 template <class Key>
-PP_DEVICE bool is_mark(Key hash)
+PP_DEVICE bool is_sentinel(Key hash)
 {
     return hash == EMPTY<Key> || hash == TOMBSTONE<Key>;
 }
@@ -96,8 +96,8 @@ struct Bucket {
                                            buckets * view.bucket_bytes);
     }
 
-    // The slot that has the key or that it took, or -1 if the bucket is full. A stale view of the
-    // bucket is harmless: it can only show a slot as free, and the swap knows.
+    // Returns the slot that has the key or that this call took for it, or -1 if the bucket is full.
+    // A stale load is harmless: it can only show a taken slot as free, and then the CAS fails.
     PP_DEVICE int claim(Key stored, bool &took)
     {
         const Keys seen = keys;
@@ -106,9 +106,9 @@ struct Bucket {
         const u32 tombstones = seen.equal_to(TOMBSTONE<Key>);
         for (u32 free = seen.equal_to(EMPTY<Key>) | tombstones; free; free &= free - 1) {
             const int slot = __ffs(free) - 1;
-            const Key mark = tombstones >> slot & 1 ? TOMBSTONE<Key> : EMPTY<Key>;
-            const Key before = atomicCAS(&keys.slot[slot], mark, stored);
-            took = before == mark;
+            const Key sentinel = tombstones >> slot & 1 ? TOMBSTONE<Key> : EMPTY<Key>;
+            const Key before = atomicCAS(&keys.slot[slot], sentinel, stored);
+            took = before == sentinel;
             if (took || before == stored)
                 return slot;
         }
@@ -116,26 +116,26 @@ struct Bucket {
     }
 };
 
-// A key's progress through the buckets.
+// A position in a key's probe sequence.
 template <class Key>
-struct Walk {
+struct Probe {
     Key stored;
     u32 region;
     u32 bucket; // in the region
     u32 steps = 0;
     int slot = -1; // in the bucket, once the key is found or placed
 
-    PP_DEVICE Walk(const pp_table_view &view, Key hash)
+    PP_DEVICE Probe(const pp_table_view &view, Key hash)
         : stored(hash), region(region_of(view, hash)), bucket(home(view))
     {
-        if (is_mark(hash)) {
+        if (is_sentinel(hash)) {
             stored = 1;
             region = 1u << view.region_bits;
             bucket = hash != EMPTY<Key>;
         }
     }
 
-    PP_DEVICE bool arrived() const
+    PP_DEVICE bool has_slot() const
     {
         return slot >= 0;
     }
@@ -163,7 +163,7 @@ struct Walk {
 template <class Key, class Value>
 struct Buckets {
     const pp_table_view &view;
-    const u32 longest_walk = view.state->longest_walk;
+    const u32 longest_probe = view.state->longest_probe;
 
     PP_DEVICE Bucket<Key, Value> &at(u64 index) const
     {
@@ -175,56 +175,57 @@ struct Buckets {
         return at(u64(index) * (2 * view.region_pairs));
     }
 
-    PP_DEVICE Bucket<Key, Value> &at(const Walk<Key> &walk) const
+    PP_DEVICE Bucket<Key, Value> &at(const Probe<Key> &probe) const
     {
-        return at(u64(walk.region) * (2 * view.region_pairs) + walk.bucket);
+        return at(u64(probe.region) * (2 * view.region_pairs) + probe.bucket);
     }
 
     // Finds any key that was stored before this launch.
-    PP_DEVICE Walk<Key> search(Walk<Key> walk) const
+    PP_DEVICE Probe<Key> search(Probe<Key> probe) const
     {
-        while (!ends_at(at(walk).keys, walk))
-            walk.step(view);
-        return walk;
+        while (!ends_at(at(probe).keys, probe))
+            probe.step(view);
+        return probe;
     }
 
     // The values come in the same read as the keys, since a second one might miss the caches.
-    PP_DEVICE Walk<Key> search(Walk<Key> walk, Value &value) const
+    PP_DEVICE Probe<Key> search(Probe<Key> probe, Value &value) const
     {
-        for (;; walk.step(view)) {
-            const Bucket<Key, Value> bucket = at(walk);
+        for (;; probe.step(view)) {
+            const Bucket<Key, Value> bucket = at(probe);
             unrolled<SLOTS>([&](int i) {
-                value = bucket.keys.slot[i] == walk.stored ? bucket.values[i] : value;
+                value = bucket.keys.slot[i] == probe.stored ? bucket.values[i] : value;
             });
-            if (ends_at(bucket.keys, walk))
-                return walk;
+            if (ends_at(bucket.keys, probe))
+                return probe;
         }
     }
 
-    // Notes the key's slot, if it is among these.
-    PP_DEVICE bool ends_at(typename Bucket<Key, Value>::Keys keys, Walk<Key> &walk) const
+    // Whether the search ends at this bucket. Sets the probe's slot if the key is in it.
+    PP_DEVICE bool ends_at(typename Bucket<Key, Value>::Keys keys, Probe<Key> &probe) const
     {
         bool has_room = false;
         unrolled<SLOTS>([&](int i) {
-            walk.slot = keys.slot[i] == walk.stored ? i : walk.slot;
+            probe.slot = keys.slot[i] == probe.stored ? i : probe.slot;
             has_room |= keys.slot[i] == EMPTY<Key>;
         });
-        return walk.arrived() || has_room || walk.steps >= longest_walk;
+        return probe.has_slot() || has_room || probe.steps >= longest_probe;
     }
 
-    // Walks at most `buckets` further, to the key or the first free slot. True if it took one.
-    PP_DEVICE bool claim(Walk<Key> &walk, u32 buckets) const
+    // Probes at most `buckets` further, to the key or the first free slot. True if it took a slot.
+    PP_DEVICE bool claim(Probe<Key> &probe, u32 buckets) const
     {
         bool took = false;
-        for (; buckets > 0 && (walk.slot = at(walk).claim(walk.stored, took)) < 0; buckets--)
-            walk.step(view);
+        for (; buckets > 0 && (probe.slot = at(probe).claim(probe.stored, took)) < 0; buckets--)
+            probe.step(view);
         return took;
     }
 
-    PP_DEVICE void note_walk(u32 steps) const
+    PP_DEVICE void note_probe(u32 steps) const
     {
-        if (steps > longest_walk && steps > *static_cast<volatile u32 *>(&view.state->longest_walk))
-            atomicMax(&view.state->longest_walk, steps);
+        if (steps > longest_probe &&
+            steps > *static_cast<volatile u32 *>(&view.state->longest_probe))
+            atomicMax(&view.state->longest_probe, steps);
     }
 };
 

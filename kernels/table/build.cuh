@@ -1,5 +1,5 @@
-// The build of a large batch, a block to a region. Besides their sort, keys are read twice and
-// written once, and values read once. A slot is written once, and read unless the table is empty.
+// The bulk build, with a block for each region. Besides their sort, keys are read twice and written
+// once, and values read once. A slot is written once, and read once unless the table is empty.
 #pragma once
 
 #include "kernels/table/region.cuh"
@@ -12,14 +12,14 @@ namespace pp::table
 template <class Key, class Value>
 __global__ void __launch_bounds__(PP_TABLE_THREADS) begin_build(const Arguments arguments)
 {
-    constexpr int COUNT = 32 / sizeof(Key);
+    constexpr int COUNT = PP_TABLE_HASH_THREAD_BYTES / sizeof(Key);
     pp_table_state &state = *arguments.table.state;
     const u64 count = batch_count(arguments);
     if (grid_thread() == 0) {
         state.chunk_count = count;
         state.was_empty = state.size == 0 && state.tombstones == 0;
         state.surely_fits = state.size + count <= arguments.table.capacity;
-        state.any_left = false;
+        state.any_deferred = false;
     }
     const u64 tile = blockDim.x * COUNT;
     for (u64 begin = blockIdx.x * tile; begin < count; begin += gridDim.x * tile) {
@@ -41,11 +41,11 @@ struct Builder {
     const Region<Key, Value> region{arguments.table, table.region(blockIdx.x)};
     const bool was_empty = arguments.table.state->was_empty;
     const bool surely_fits = arguments.table.state->surely_fits;
-    const u32 most_steps = min(region.size(), u32(PP_TABLE_BUILD_WALK));
-    u32 added = 0, longest_walk = 0;
+    const u32 most_steps = min(region.size(), u32(PP_TABLE_BUILD_PROBES));
+    u32 added = 0, longest_probe = 0;
     bool failed = false;
 
-    // From the whole block. False if the items are left undone.
+    // From the whole block. False if the region is deferred, and then the table is unchanged.
     PP_DEVICE bool build(u32 begin, u32 end)
     {
         if (end - begin > PP_TABLE_BUILD_ITEMS_PER_SLOT * SLOTS * region.size())
@@ -59,7 +59,7 @@ struct Builder {
             add_items(first + threadIdx.x, end);
         if (__syncthreads_or(failed) || !reserve_room())
             return false;
-        table.note_walk(longest_walk);
+        table.note_probe(longest_probe);
         region.store();
         return true;
     }
@@ -78,33 +78,33 @@ struct Builder {
         unrolled<COUNT>([&](int i) {
             if (first + i * blockDim.x < end)
                 add_item(hashes[i], values[i]);
-            __syncwarp(); // or the lanes drift apart, and most instructions serve only a few
+            __syncwarp(); // reconverges, or most instructions would serve only a few lanes
         });
     }
 
     PP_DEVICE void add_item(Key hash, Value value)
     {
-        Walk<Key> walk(arguments.table, hash);
-        failed |= is_mark(hash);
+        Probe<Key> probe(arguments.table, hash);
+        failed |= is_sentinel(hash);
         if (!was_empty)
-            failed |= !region.search(walk, most_steps);
-        added += region.claim(walk, most_steps);
-        longest_walk = max(longest_walk, walk.steps);
-        if (!walk.arrived())
+            failed |= !region.search(probe, most_steps);
+        added += region.claim(probe, most_steps);
+        longest_probe = max(longest_probe, probe.steps);
+        if (!probe.has_slot())
             failed = true;
         else if (is_sum(arguments.update))
-            add(region.value_of(walk), value, arguments.update);
+            add(region.value_of(probe), value, arguments.update);
         else if (has_values<Key>(arguments.table))
-            atomicExch(&region.value_of(walk), value);
+            atomicExch(&region.value_of(probe), value);
     }
 
-    // Only the direct way knows how to overfill a table.
+    // Adds the new keys to the size. False if they do not fit: the direct insert handles overflow.
     PP_DEVICE bool reserve_room() const
     {
         __shared__ u32 warp_totals[WARP];
         const u64 total = block_exclusive_sum(added, warp_totals) + added;
         const bool reports = threadIdx.x == blockDim.x - 1 && total > 0;
-        if (surely_fits) { // then nobody waits for the answer
+        if (surely_fits) { // the atomic's result is not needed, so no thread waits for it
             if (reports)
                 atomicAdd(&arguments.table.state->size, total);
             return true;
@@ -120,18 +120,18 @@ struct Builder {
     }
 };
 
-// A block for each region. It leaves the unusual to the direct way: a hot key, one of the two keys
-// of the side buckets, a crowded region, or too many keys for the table.
+// A block for each region. It defers unusual regions to update_keys(): those with a hot key, a key
+// whose hash is a sentinel, a long probe sequence, or more keys than the table has room for.
 template <class Key, class Value>
 __global__ void __launch_bounds__(PP_TABLE_REGION_THREADS) build_regions(const Arguments arguments)
 {
     const u32 begin = arguments.region_starts[blockIdx.x],
               end = arguments.region_starts[blockIdx.x + 1];
-    const bool left = begin < end && !Builder<Key, Value>{arguments}.build(begin, end);
+    const bool deferred = begin < end && !Builder<Key, Value>{arguments}.build(begin, end);
     if (threadIdx.x == 0) {
-        arguments.regions_left[blockIdx.x] = left;
-        if (left)
-            arguments.table.state->any_left = true;
+        arguments.deferred_regions[blockIdx.x] = deferred;
+        if (deferred)
+            arguments.table.state->any_deferred = true;
     }
 }
 

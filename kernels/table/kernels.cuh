@@ -1,4 +1,4 @@
-// Finding, erasing and reading out, a thread to a key or a bucket; and the list of all kernels. A
+// Find, erase and read-out, with a thread for each key or bucket; and the list of all kernels. A
 // key is read once and mostly costs one bucket, of 16 to 64 bytes. A read-out reads each slot once.
 #pragma once
 
@@ -10,12 +10,12 @@ namespace pp::table
 {
 
 template <class Key>
-PP_DEVICE Walk<Key> start_walk(const Arguments &arguments, u64 index)
+PP_DEVICE Probe<Key> start_probe(const Arguments &arguments, u64 index)
 {
     return {arguments.table, hash_of(arguments.table, key_at<Key>(arguments, index))};
 }
 
-// An index into registers.
+// words[slot], by selects, so that the array stays in registers.
 PP_DEVICE u64 pick(const u64 (&words)[SLOTS], int slot)
 {
     u64 word = words[0];
@@ -23,13 +23,13 @@ PP_DEVICE u64 pick(const u64 (&words)[SLOTS], int slot)
     return word;
 }
 
-// From the whole warp, for buckets of two sectors. Memory gives both nearly as fast as one if one
-// instruction asks for them, so a lane reads its own keys, and its neighbour's values.
-PP_DEVICE Walk<u64> search_in_pairs(const Buckets<u64, u64> &buckets, Walk<u64> walk, u64 &value)
+// From the whole warp, for buckets of two 32-byte sectors. Two sectors load nearly as fast as one
+// if the same instruction asks for both, so a lane loads its own keys and its neighbour's values.
+PP_DEVICE Probe<u64> search_in_pairs(const Buckets<u64, u64> &buckets, Probe<u64> probe, u64 &value)
 {
     using Half = Bucket<u64, u64>::Keys;
     const auto from_neighbour = [](auto own) { return __shfl_xor_sync(ALL_LANES, own, 1); };
-    const Half *keys = &buckets.at(walk).keys;
+    const Half *keys = &buckets.at(probe).keys;
     const Half *values = reinterpret_cast<const Half *>(from_neighbour(uintptr_t(keys + 1)));
     const bool odd = lane() % 2;
     const Half of_even = *known_global(odd ? values : keys),
@@ -39,15 +39,16 @@ PP_DEVICE Walk<u64> search_in_pairs(const Buckets<u64, u64> &buckets, Walk<u64> 
         own.slot[i] = odd ? of_odd.slot[i] : of_even.slot[i];
         other.slot[i] = odd ? of_even.slot[i] : of_odd.slot[i];
     });
-    const bool ends = buckets.ends_at(own, walk);
-    value = from_neighbour(pick(other.slot, from_neighbour(walk.slot)));
+    const bool ends = buckets.ends_at(own, probe);
+    value = from_neighbour(pick(other.slot, from_neighbour(probe.slot)));
     if (ends)
-        return walk;
-    walk.step(buckets.view);
-    return buckets.search(walk, value);
+        return probe;
+    probe.step(buckets.view);
+    return buckets.search(probe, value);
 }
 
-// A warp reads values along with the keys only while it finds many of them.
+// Loading values along with the keys wastes bandwidth on misses, so a warp does that only while its
+// last round had many hits.
 template <class Key, class Value>
 __global__ void __launch_bounds__(PP_TABLE_THREADS) find_keys(const Arguments arguments)
 {
@@ -55,26 +56,26 @@ __global__ void __launch_bounds__(PP_TABLE_THREADS) find_keys(const Arguments ar
     const u64 count = batch_count(arguments);
     bool expects_values = arguments.values_out;
     for (u64 i = grid_thread(); i - lane() < count; i += grid_threads()) {
-        Walk<Key> walk = start_walk<Key>(arguments, min(i, count - 1));
+        Probe<Key> probe = start_probe<Key>(arguments, min(i, count - 1));
         Value value = 0;
         if (!expects_values)
-            walk = buckets.search(walk);
+            probe = buckets.search(probe);
         else if constexpr (sizeof(Key) == 8 && sizeof(Value) == 8)
-            walk = search_in_pairs(buckets, walk, value);
+            probe = search_in_pairs(buckets, probe, value);
         else
-            walk = buckets.search(walk, value);
+            probe = buckets.search(probe, value);
 
-        const bool gives_value = i < count && arguments.values_out && walk.arrived();
+        const bool gives_value = i < count && arguments.values_out && probe.has_slot();
         if (gives_value)
             static_cast<Value *>(arguments.values_out)[i] =
-                expects_values ? value : buckets.at(walk).values[walk.slot];
+                expects_values ? value : buckets.at(probe).values[probe.slot];
         if (i < count && arguments.flags_out)
-            arguments.flags_out[i] = walk.arrived();
+            arguments.flags_out[i] = probe.has_slot();
         expects_values = __popc(__ballot_sync(ALL_LANES, gives_value)) > PP_TABLE_EXPECTING_LANES;
     }
 }
 
-// No walk has passed a bucket that has an empty slot, so that one needs no tombstone.
+// No probe sequence has passed a bucket with an empty slot, so erasing from one needs no tombstone.
 template <class Key, class Value>
 __global__ void __launch_bounds__(PP_TABLE_THREADS) erase_keys(const Arguments arguments)
 {
@@ -82,16 +83,16 @@ __global__ void __launch_bounds__(PP_TABLE_THREADS) erase_keys(const Arguments a
     const u64 count = batch_count(arguments);
     u64 erased = 0, tombstones = 0;
     for (u64 i = grid_thread(); i < count; i += grid_threads()) {
-        const auto walk = buckets.search(start_walk<Key>(arguments, i));
-        if (!walk.arrived())
+        const auto probe = buckets.search(start_probe<Key>(arguments, i));
+        if (!probe.has_slot())
             continue;
-        Bucket<Key, Value> &bucket = buckets.at(walk);
-        const Key mark = bucket.keys.equal_to(EMPTY<Key>) ? EMPTY<Key> : TOMBSTONE<Key>;
-        if (atomicCAS(&bucket.keys.slot[walk.slot], walk.stored, mark) == walk.stored) {
+        Bucket<Key, Value> &bucket = buckets.at(probe);
+        const Key sentinel = bucket.keys.equal_to(EMPTY<Key>) ? EMPTY<Key> : TOMBSTONE<Key>;
+        if (atomicCAS(&bucket.keys.slot[probe.slot], probe.stored, sentinel) == probe.stored) {
             if (has_values<Key>(arguments.table))
-                bucket.values[walk.slot] = 0;
+                bucket.values[probe.slot] = 0;
             erased++;
-            tombstones += mark == TOMBSTONE<Key>;
+            tombstones += sentinel == TOMBSTONE<Key>;
         }
     }
     erased = warp_inclusive_sum(erased);
@@ -132,12 +133,12 @@ __global__ void __launch_bounds__(PP_TABLE_THREADS) read_entries(const Arguments
         if (index < end && arguments.values_out)
             bucket = buckets.at(index);
         u32 count = 0;
-        unrolled<SLOTS>([&](int i) { count += !is_mark(bucket.keys.slot[i]); });
+        unrolled<SLOTS>([&](int i) { count += !is_sentinel(bucket.keys.slot[i]); });
 
         u64 at = reserve_entries(count, *arguments.table.state);
         const Key side_hash = index == first_side ? EMPTY<Key> : TOMBSTONE<Key>;
         unrolled<SLOTS>([&](int i) {
-            if (is_mark(bucket.keys.slot[i]) || at >= arguments.count.limit)
+            if (is_sentinel(bucket.keys.slot[i]) || at >= arguments.count.limit)
                 return;
             if (arguments.keys_out)
                 static_cast<Key *>(arguments.keys_out)[at] =

@@ -1,8 +1,10 @@
-/* The table kernels, as the CUDA back end launches them.
+/* The hash table: bucketed open addressing with double hashing, as in WarpCore (Juenger et al.,
+ * "WarpCore: A Library for fast Hash Tables on GPUs", 2020). Ours probes with one thread per key,
+ * not a cooperative group, and stores an invertible hash in place of the key.
  *
- * A table stores hashed keys, whose highest bits choose a *region* that fits in shared memory. A
- * small batch goes to its slots directly, a thread to a key. A large one is hashed, sorted by
- * region, and then built in, a block to a region. */
+ * The hash's highest bits choose a *region* of slots that fits in shared memory. A small batch is
+ * inserted directly, by compare-and-swap. A large one takes a *bulk build*: it is hashed and sorted
+ * by region, and a block then updates each region on chip, so that memory is only streamed. */
 #ifndef PP_KERNELS_TABLE_H
 #define PP_KERNELS_TABLE_H
 
@@ -15,13 +17,13 @@ struct pp_table_state {
     pp_u64 size;
     pp_u64 entries_written; /* zeroed before each read-out */
     uint32_t purgers_done;
-    uint32_t padding[27];  /* the rest is mostly read, so it gets a cache line of its own */
-    pp_u64 tombstones;     /* made since the last purge; some may be in use again */
-    uint64_t chunk_count;  /* of a build, as the count source has it */
-    uint32_t longest_walk; /* no key is more buckets than this from its home */
-    uint32_t was_empty;    /* when the build began */
-    uint32_t surely_fits;  /* the chunk, even if all its keys are new */
-    uint32_t any_left;     /* of the regions, by the build */
+    uint32_t padding[27];   /* gives the rest, which is mostly read, its own cache line */
+    pp_u64 tombstones;      /* made since the last purge; some may be in use again */
+    uint64_t chunk_count;   /* of a bulk build, once capped by the count source */
+    uint32_t longest_probe; /* no key is more probes than this from its home bucket */
+    uint32_t was_empty;     /* when the build began */
+    uint32_t surely_fits;   /* the chunk, even if all its keys are new */
+    uint32_t any_deferred;  /* the bulk build deferred a region to the direct insert */
 };
 
 /* All zeros is an empty table. */
@@ -39,7 +41,7 @@ struct pp_table_view {
 enum pp_table_update {
     PP_TABLE_ASSIGN,
     PP_TABLE_ASSIGN_IF_NEW,
-    PP_TABLE_NUMBER, /* a new key gets the size as its value, and that place in `keys_out` */
+    PP_TABLE_NUMBER, /* a new key's id is the size so far, and it goes to keys_out[id] */
     PP_TABLE_ADD_INTEGER,
     PP_TABLE_ADD_FLOAT,
     PP_TABLE_KEEP_GREATEST /* by `order`; adds no key */
@@ -61,7 +63,7 @@ struct pp_table_arguments {
 
     /* In a build, whose `keys` are hashed and sorted; otherwise NULL. */
     const uint32_t *region_starts;
-    uint8_t *regions_left; /* for `update` to do directly */
+    uint8_t *deferred_regions; /* flags of the regions that the build deferred to `update` */
 };
 
 /* The last two take a region of shared memory, and PP_TABLE_REGION_THREADS. The others take

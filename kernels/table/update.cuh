@@ -1,5 +1,5 @@
-// Inserts and accumulates directly, a thread to a key. An item is read once, and mostly costs a
-// read of one bucket, a swap and a write of its value.
+// The direct insert and accumulate, with a thread for each key. An item is read once, and mostly
+// costs a read of one bucket, a compare-and-swap and a write of its value.
 #pragma once
 
 #include "kernels/block/bits.cuh"
@@ -10,37 +10,37 @@ namespace pp::table
 {
 
 template <class Key>
-PP_DEVICE bool any_region_left(const Arguments &arguments, u64 begin, u64 end)
+PP_DEVICE bool any_region_deferred(const Arguments &arguments, u64 begin, u64 end)
 {
     const Key *hashes = static_cast<const Key *>(arguments.keys);
     const u32 last = region_of(arguments.table, hashes[end - 1]);
-    bool left = false;
+    bool deferred = false;
     for (u32 region = region_of(arguments.table, hashes[begin]) + lane(); region <= last;
          region += WARP)
-        left |= arguments.regions_left[region];
-    return __any_sync(ALL_LANES, left);
+        deferred |= arguments.deferred_regions[region];
+    return __any_sync(ALL_LANES, deferred);
 }
 
 // Calls body(index, hash, value, whether they exist) with every lane of the warp present, for the
-// batch or for what a build has left of it.
+// whole batch, or after a bulk build for the items of the regions that it deferred.
 template <class Key, class Value, class Body>
 PP_DEVICE void each_item(const Arguments &arguments, Body body)
 {
-    const bool after_build = arguments.regions_left;
+    const bool after_build = arguments.deferred_regions;
     const u64 count = batch_count(arguments);
-    const u64 span = after_build ? PP_TABLE_LEFT_SPAN : WARP;
+    const u64 span = after_build ? PP_TABLE_DEFERRED_SPAN : WARP;
     for (u64 begin = grid_thread() / WARP * span; begin < count;
          begin += grid_threads() / WARP * span) {
         const u64 end = min(begin + span, count);
-        if (after_build && !any_region_left<Key>(arguments, begin, end))
+        if (after_build && !any_region_deferred<Key>(arguments, begin, end))
             continue;
         for (u64 i = begin + lane(); i - lane() < end; i += WARP) {
             const Key key = i < end ? key_at<Key>(arguments, i) : 0;
             const Value value = i < end ? value_at<Value>(arguments, i) : 0;
             const Key hash = after_build ? key : hash_of(arguments.table, key);
             body(i, hash, value,
-                 i < end &&
-                     (!after_build || arguments.regions_left[region_of(arguments.table, hash)]));
+                 i < end && (!after_build ||
+                             arguments.deferred_regions[region_of(arguments.table, hash)]));
         }
     }
 }
@@ -62,10 +62,10 @@ PP_DEVICE void add(Value &sum, Value value, pp_table_update update)
         atomicAdd(&sum, value);
 }
 
-// A build's sort lines up a hot key's items, which would then queue even for a word on chip. So if
-// the whole warp has one key, its last lane takes the sum. Returns whether this lane has an item.
+// Warp aggregation. A bulk build's sort lines up a hot key's items, whose atomics would serialise.
+// So if the whole warp has one key, its last lane takes the sum. True if this lane keeps an item.
 template <class Key, class Value>
-PP_DEVICE bool pool_in_warp(Key hash, Value &value, bool exists, pp_table_update update)
+PP_DEVICE bool aggregate_in_warp(Key hash, Value &value, bool exists, pp_table_update update)
 {
     const Key first_hash = __shfl_sync(ALL_LANES, hash, 0);
     if (!__all_sync(ALL_LANES, exists && hash == first_hash))
@@ -90,12 +90,12 @@ PP_DEVICE void combine(Value &stored, Value value, bool is_new, const Arguments 
     }
 }
 
-// Gives keys their slots, for one warp. The size closes the table to new keys once it passes the
-// capacity. A warp reports to it seldom where there are slots to spare, but always during a long
-// walk, so even an overfilled table has no very long ones.
+// Gives keys their slots, for one warp, and refuses new keys once the size passes the capacity. To
+// spare atomics, a warp adds its new keys to the size only after `allowance` of them. It also does
+// so during every long probe sequence, so an overfilled table closes before those get very long.
 template <class Key, class Value>
-struct Placer {
-    static constexpr u32 ROUND_BUCKETS = 8;
+struct Inserter {
+    static constexpr u32 ROUND_BUCKETS = PP_TABLE_ROUND_BUCKETS;
 
     Buckets<Key, Value> buckets;
     bool has_tombstones;
@@ -105,17 +105,18 @@ struct Placer {
     u32 unreported = 0;
     u64 id = 0; // of this lane's new key, if there is no allowance
 
-    PP_DEVICE explicit Placer(const Arguments &arguments)
+    PP_DEVICE explicit Inserter(const Arguments &arguments)
         : buckets{arguments.table}, has_tombstones(arguments.table.state->tombstones),
           closed(arguments.update == PP_TABLE_KEEP_GREATEST),
           allowance(arguments.update == PP_TABLE_NUMBER
                         ? 0
-                        : arguments.table.spare_slots / 4 / (grid_threads() / WARP))
+                        : arguments.table.spare_slots / PP_TABLE_UNREPORTED_DIVISOR /
+                              (grid_threads() / WARP))
     {
         report();
     }
 
-    // Returns the size before.
+    // Adds the warp's new keys to the size, and returns the size before that.
     PP_DEVICE u64 report()
     {
         const u64 before = __shfl_sync(
@@ -127,34 +128,34 @@ struct Placer {
         return before;
     }
 
-    // The walk has not arrived if the key is left out.
-    PP_DEVICE Walk<Key> place(Key hash, bool exists, bool &is_new)
+    // The probe has no slot if the key is refused.
+    PP_DEVICE Probe<Key> place(Key hash, bool exists, bool &is_new)
     {
-        // A free slot proves a key absent only if it is no tombstone.
-        Walk<Key> walk(buckets.view, hash);
+        // A key may lie beyond a tombstone, so search for it before reusing one.
+        Probe<Key> probe(buckets.view, hash);
         if (exists && has_tombstones)
-            if (const auto found = buckets.search(walk); found.arrived())
-                walk = found;
+            if (const auto found = buckets.search(probe); found.has_slot())
+                probe = found;
 
-        while (!closed && __any_sync(ALL_LANES, exists && !walk.arrived())) {
-            const bool took = exists && !walk.arrived() && buckets.claim(walk, ROUND_BUCKETS);
+        while (!closed && __any_sync(ALL_LANES, exists && !probe.has_slot())) {
+            const bool took = exists && !probe.has_slot() && buckets.claim(probe, ROUND_BUCKETS);
             is_new |= took;
             const u32 takers = __ballot_sync(ALL_LANES, took);
             unreported += __popc(takers);
-            if (unreported > allowance || __any_sync(ALL_LANES, exists && !walk.arrived()))
+            if (unreported > allowance || __any_sync(ALL_LANES, exists && !probe.has_slot()))
                 if (const u64 size = report(); took)
                     id = size + __popc(takers & lanes_below());
         }
         if (is_new)
-            buckets.note_walk(walk.steps);
-        if (exists && !walk.arrived())
-            walk = buckets.search({buckets.view, hash});
-        return walk;
+            buckets.note_probe(probe.steps);
+        if (exists && !probe.has_slot())
+            probe = buckets.search({buckets.view, hash});
+        return probe;
     }
 };
 
-// A block's sums for the first keys that it meets. Hot keys are among those, and so do not all
-// queue for one word of the table. Lives in shared memory.
+// A block's partial sums, in shared memory, for the first keys that it meets. Hot keys are likely
+// among those, so their atomics do not all contend for one word of the table.
 template <class Key, class Value>
 struct SumCache {
     static constexpr u32 SIZE = PP_TABLE_CACHED_SUMS;
@@ -170,7 +171,7 @@ struct SumCache {
         __syncthreads();
     }
 
-    // The key 0 has the hash that means empty, so it has entry 0 to itself.
+    // The hash that equals the empty sentinel cannot be a tag, so it has entry 0 to itself.
     PP_DEVICE bool absorb(Key hash, Value value, pp_table_update update)
     {
         const u32 entry = hash == EMPTY<Key> ? 0 : 1 + u32(hash) % (SIZE - 1);
@@ -184,33 +185,34 @@ struct SumCache {
 };
 
 template <class Key, class Value>
-__global__ void __launch_bounds__(PP_TABLE_THREADS, 4) update_keys(const Arguments arguments)
+__global__ void __launch_bounds__(PP_TABLE_THREADS, PP_TABLE_UPDATE_BLOCKS)
+    update_keys(const Arguments arguments)
 {
     __shared__ SumCache<Key, Value> cache;
-    if (arguments.regions_left && !arguments.table.state->any_left)
+    if (arguments.deferred_regions && !arguments.table.state->any_deferred)
         return;
     const bool caches = is_sum(arguments.update) &&
                         arguments.count.limit >= PP_TABLE_CACHE_FROM_ITEMS * grid_threads();
     if (caches)
         cache.clear();
 
-    Placer<Key, Value> placer(arguments);
+    Inserter<Key, Value> inserter(arguments);
     const auto update = [&](Key hash, Value value, bool exists) {
         bool is_new = false;
-        const auto walk = placer.place(hash, exists, is_new);
+        const auto probe = inserter.place(hash, exists, is_new);
         if (arguments.update == PP_TABLE_NUMBER)
-            value = placer.id;
-        if (arguments.update == PP_TABLE_NUMBER && is_new && placer.id < arguments.table.capacity)
-            static_cast<Key *>(arguments.keys_out)[placer.id] = key_of(arguments.table, hash);
-        if (walk.arrived() && has_values<Key>(arguments.table))
-            combine(placer.buckets.at(walk).values[walk.slot], value, is_new, arguments);
-        placer.overflowed |= exists && !walk.arrived();
+            value = inserter.id;
+        if (arguments.update == PP_TABLE_NUMBER && is_new && inserter.id < arguments.table.capacity)
+            static_cast<Key *>(arguments.keys_out)[inserter.id] = key_of(arguments.table, hash);
+        if (probe.has_slot() && has_values<Key>(arguments.table))
+            combine(inserter.buckets.at(probe).values[probe.slot], value, is_new, arguments);
+        inserter.overflowed |= exists && !probe.has_slot();
         return is_new;
     };
     each_item<Key, Value>(arguments, [&](u64 i, Key hash, Value value, bool exists) {
         bool remains = exists;
         if (is_sum(arguments.update))
-            remains = pool_in_warp(hash, value, exists, arguments.update);
+            remains = aggregate_in_warp(hash, value, exists, arguments.update);
         if (remains && caches)
             remains = !cache.absorb(hash, value, arguments.update);
         const bool is_new = update(hash, value, remains);
@@ -222,9 +224,9 @@ __global__ void __launch_bounds__(PP_TABLE_THREADS, 4) update_keys(const Argumen
         for (u32 i = threadIdx.x; i < cache.SIZE; i += blockDim.x)
             update(i ? cache.hashes[i] : EMPTY<Key>, cache.sums[i], cache.hashes[i] != EMPTY<Key>);
     }
-    if (placer.unreported)
-        placer.report();
-    if (placer.overflowed)
+    if (inserter.unreported)
+        inserter.report();
+    if (inserter.overflowed)
         pp_note_fault(arguments.overflow, PP_FAULT_OVERFLOW, arguments.table.capacity);
 }
 

@@ -13,8 +13,8 @@ bool pp_cuda_sort_carries(size_t value_bytes)
     return value_bytes <= sizeof(uint64_t) && (value_bytes & (value_bytes - 1)) == 0;
 }
 
-/* The buckets that splitting can make are leaves of a binary tree over the digits, whose inner
- * nodes hold more keys than a bucket does. */
+/* Bounds the bucket queue. Buckets are the leaves of a binary tree over the keys' bits, whose inner
+ * nodes each hold more than `bucket_keys` keys: so at most count / bucket_keys at each depth. */
 static size_t most_split_buckets(const struct pp_sort_strategy *strategy,
                                  const struct pp_sort_spec *spec, size_t count)
 {
@@ -23,8 +23,8 @@ static size_t most_split_buckets(const struct pp_sort_strategy *strategy,
     return count / strategy->bucket_keys * digits * PP_SORT_DIGIT_BITS + 1;
 }
 
-static size_t most_dealt_buckets(const struct pp_sort_strategy *strategy,
-                                 const struct pp_sort_spec *spec, unsigned size_class)
+static size_t most_binned_buckets(const struct pp_sort_strategy *strategy,
+                                  const struct pp_sort_spec *spec, unsigned size_class)
 {
     const size_t too_few = size_class + 1 < strategy->bucket_classes
                                ? strategy->bucket_keys >> (size_class + 1)
@@ -36,10 +36,10 @@ static size_t most_dealt_buckets(const struct pp_sort_strategy *strategy,
 static size_t lay_out_workspace(struct pp_sort_strategy *strategy, const struct pp_sort_spec *spec,
                                 size_t count)
 {
-    const size_t top_down_count =
-        strategy->prefers_bottom ? pp_min(count, (size_t)1 << strategy->tuning->sample_count_bits)
+    const size_t msd_count = strategy->prefers_lsd
+                                 ? pp_min(count, (size_t)1 << strategy->tuning->sample_count_bits)
                                  : count;
-    const size_t segments = pp_most_segments(strategy, top_down_count);
+    const size_t segments = pp_most_segments(strategy, msd_count);
     /* A small call may cut its tiles down until each block has two. */
     const size_t whole_tiles = pp_max(count / strategy->tile_keys,
                                       pp_min(2 * (size_t)strategy->move.resident_blocks,
@@ -50,14 +50,14 @@ static size_t lay_out_workspace(struct pp_sort_strategy *strategy, const struct 
     size_t bytes = 0;
     pp_add_part(&bytes, count * strategy->key_bytes);
     strategy->values_at = pp_add_part(&bytes, count * spec->value_bytes);
-    strategy->agenda_at = pp_add_part(&bytes, sizeof(struct pp_sort_agenda));
+    strategy->queues_at = pp_add_part(&bytes, sizeof(struct pp_sort_queues));
     strategy->tile_states_at =
         pp_add_part(&bytes, pp_tile_states_bytes(strategy, whole_tiles + segments));
     strategy->segments_at[0] = pp_add_part(&bytes, segments * sizeof(struct pp_sort_segment));
     strategy->segments_at[1] = pp_add_part(&bytes, segments * sizeof(struct pp_sort_segment));
     for (unsigned i = 0; i < strategy->bucket_classes; i++) {
-        const size_t buckets = most_dealt_buckets(strategy, spec, i) +
-                               (i == 0 ? most_split_buckets(strategy, spec, top_down_count) : 0);
+        const size_t buckets = most_binned_buckets(strategy, spec, i) +
+                               (i == 0 ? most_split_buckets(strategy, spec, msd_count) : 0);
         strategy->buckets_at[i] = pp_add_part(&bytes, buckets * sizeof(struct pp_sort_bucket));
     }
     strategy->tile_owners_at = pp_add_part(&bytes, (whole_tiles + segments) * sizeof(uint32_t));
@@ -77,7 +77,7 @@ static struct pp_sort_kernels kernels_for(unsigned key_bytes, bool stable)
     return stable ? pp_sort_pairs_narrow(key_bytes) : pp_sort_keys_narrow(key_bytes);
 }
 
-/* Values are staged in the keys' place, after them. */
+/* Values are staged after the keys are written, in the same shared memory. */
 static parprim_status load_splitting(struct pp_sort_strategy *strategy, const struct pp_gpu *gpu,
                                      const struct pp_sort_kernels *kernels, size_t value_bytes)
 {
@@ -85,14 +85,14 @@ static parprim_status load_splitting(struct pp_sort_strategy *strategy, const st
     const unsigned threads = tuning->split_threads;
     const size_t unit_bytes = value_bytes ? pp_max(value_bytes, sizeof(uint32_t)) : 1;
     const size_t slot_bytes = pp_max(strategy->key_bytes, unit_bytes);
-    const size_t tally_bytes =
-        strategy->stable ? (size_t)threads * PP_SORT_TALLY_BYTES_PER_THREAD : 0;
+    const size_t histogram_bytes =
+        strategy->stable ? (size_t)threads * PP_SORT_COUNTER_BYTES_PER_THREAD : 0;
     const size_t room = pp_min(tuning->staged_kib * (size_t)1024,
-                               gpu->shared_bytes - tally_bytes - STATIC_SHARED_BYTES);
+                               gpu->shared_bytes - histogram_bytes - STATIC_SHARED_BYTES);
     strategy->tile_keys =
         threads * pp_min(PP_SORT_TILE_KEYS(strategy->key_bytes),
                          room / slot_bytes / threads / PP_SORT_PADDED_KEYS * PP_SORT_PADDED_KEYS);
-    const size_t bytes = tally_bytes + strategy->tile_keys * slot_bytes;
+    const size_t bytes = histogram_bytes + strategy->tile_keys * slot_bytes;
 
     PP_TRY(pp_kernel_load(&strategy->light, gpu, kernels->split, PP_SORT_DIGITS, 0));
     PP_TRY(pp_kernel_load(&strategy->first_count, gpu, kernels->split, tuning->first_count_threads,
@@ -101,53 +101,52 @@ static parprim_status load_splitting(struct pp_sort_strategy *strategy, const st
     return pp_kernel_load(&strategy->move, gpu, kernels->move, threads, bytes);
 }
 
-/* A stable bucket passes 4-byte units through the keys' place, and has two 16-bit sources. */
-static parprim_status load_finishing(struct pp_sort_strategy *strategy, const struct pp_gpu *gpu,
-                                     const struct pp_sort_kernels *kernels)
+/* In a stable local sort an item has a slot of at least 4 bytes, and two 16-bit sources. */
+static parprim_status load_local_sort(struct pp_sort_strategy *strategy, const struct pp_gpu *gpu,
+                                      const struct pp_sort_kernels *kernels)
 {
     const size_t slot_bytes =
         strategy->stable ? pp_max(strategy->key_bytes, 4) + 4 : strategy->key_bytes;
-    const size_t thread_bytes = PP_SORT_TALLY_BYTES_PER_THREAD + PP_SORT_BUCKET_KEYS * slot_bytes;
-    const unsigned most = strategy->tuning->finish_threads;
+    const size_t thread_bytes = PP_SORT_COUNTER_BYTES_PER_THREAD + PP_SORT_BUCKET_KEYS * slot_bytes;
+    const unsigned most = strategy->tuning->local_threads;
     const unsigned fewest = strategy->form == PP_ARRAY ? most : WARP_THREADS;
     strategy->bucket_keys = (size_t)most * PP_SORT_BUCKET_KEYS;
     for (unsigned threads = most; threads >= fewest; threads /= 2)
-        PP_TRY(pp_kernel_load(&strategy->finish[strategy->bucket_classes++], gpu, kernels->finish,
-                              threads, PP_SORT_FINISH_MARGIN_BYTES + threads * thread_bytes));
+        PP_TRY(pp_kernel_load(&strategy->local_sort[strategy->bucket_classes++], gpu,
+                              kernels->local_sort, threads,
+                              PP_SORT_LOCAL_MARGIN_BYTES + threads * thread_bytes));
     return strategy->form == PP_ARRAY
                ? PARPRIM_OK
-               : pp_kernel_load(&strategy->deal, gpu, kernels->deal, PP_SORT_DEAL_THREADS, 0);
+               : pp_kernel_load(&strategy->bin, gpu, kernels->bin, PP_SORT_BIN_THREADS, 0);
 }
 
 static void choose_method(struct pp_sort_strategy *strategy, const struct pp_sort_spec *spec,
-                          const struct pp_tuning *entry)
+                          enum pp_tuning tuning)
 {
     const unsigned bits = spec->end_bit - spec->begin_bit;
     strategy->key_bytes = pp_types[spec->key].bytes;
     strategy->stable = spec->value_bytes > 0 || bits < 8 * strategy->key_bytes;
     strategy->form = spec->form;
     strategy->digits = (unsigned)pp_divide_up(bits, PP_SORT_DIGIT_BITS);
-    /* A move for each digit is then no slower than two and a sort on chip. */
-    strategy->prefers_bottom = strategy->stable && strategy->key_bytes == 4 &&
-                               spec->form == PP_ARRAY &&
-                               (spec->value_bytes == 0 || strategy->digits <= 2);
-    const struct pp_sort_tuning *by_width = spec->value_bytes  ? entry->sort_pairs
-                                            : strategy->stable ? entry->sort_bits
-                                                               : entry->sort_keys;
-    strategy->tuning = &by_width[strategy->key_bytes == 8];
+    /* For these, an LSD pass for each digit is no slower than two MSD levels and a local sort. */
+    strategy->prefers_lsd = strategy->stable && strategy->key_bytes == 4 &&
+                            spec->form == PP_ARRAY &&
+                            (spec->value_bytes == 0 || strategy->digits <= 2);
+    const enum pp_sort_kind stable = spec->value_bytes ? PP_SORT_PAIRS : PP_SORT_BITS;
+    const enum pp_sort_kind unstable = strategy->key_bytes == 8 ? PP_SORT_KEYS_64 : PP_SORT_KEYS;
+    strategy->tuning = &pp_sort_tunings[tuning][strategy->stable ? stable : unstable];
 }
 
 static void describe(struct pp_sort_plan *plan, const char *tuning_name)
 {
     const struct pp_sort_strategy *strategy = plan->base.strategy;
     const struct pp_sort_spec *spec = &plan->spec;
-    const bool from_bottom = strategy->prefers_bottom && pp_may_sample(strategy, spec->max_length);
+    const bool lsd = strategy->prefers_lsd && pp_may_sample(strategy, spec->max_length);
     (void)snprintf(plan->base.description, sizeof plan->base.description,
-                   "sort of %s keys %s on the GPU: %ssplit from the top into buckets of up to %zu, "
+                   "sort of %s keys %s on the GPU: %sMSD radix sort into buckets of up to %zu, "
                    "sorted on chip (%s tuning)",
                    pp_types[spec->key].name, spec->value_bytes ? "with values" : "alone",
-                   from_bottom ? "a move for each digit; if small, " : "", strategy->bucket_keys,
-                   tuning_name);
+                   lsd ? "LSD radix sort; if small, " : "", strategy->bucket_keys, tuning_name);
 }
 
 parprim_status pp_cuda_plan_sort(struct pp_sort_plan *plan)
@@ -155,21 +154,21 @@ parprim_status pp_cuda_plan_sort(struct pp_sort_plan *plan)
     parprim_plan *base = &plan->base;
     const struct pp_sort_spec *spec = &plan->spec;
     const struct pp_gpu *gpu = pp_gpu_of(base->context);
-    const struct pp_tuning *entry = NULL;
+    enum pp_tuning tuning = PP_TUNING_PORTABLE;
     PP_TRY(pp_check_gpu_count("max_count", base->max_count));
-    PP_TRY(pp_tuning_for(gpu, &entry));
+    PP_TRY(pp_tuning_for(gpu, &tuning));
     PP_TRY(pp_new_strategy(&base->strategy, sizeof(struct pp_sort_strategy)));
 
     struct pp_sort_strategy *strategy = base->strategy;
-    choose_method(strategy, spec, entry);
+    choose_method(strategy, spec, tuning);
     const struct pp_sort_kernels kernels = kernels_for(strategy->key_bytes, strategy->stable);
     PP_TRY(load_splitting(strategy, gpu, &kernels, spec->value_bytes));
-    PP_TRY(load_finishing(strategy, gpu, &kernels));
+    PP_TRY(load_local_sort(strategy, gpu, &kernels));
 
     const bool splits = spec->max_length > strategy->bucket_keys;
     if (splits || spec->form == PP_SEGMENTS)
         base->workspace_bytes = lay_out_workspace(strategy, spec, splits ? base->max_count : 0);
     plan->run = pp_cuda_run_sort;
-    describe(plan, entry->name);
+    describe(plan, pp_tuning_names[tuning]);
     return PARPRIM_OK;
 }

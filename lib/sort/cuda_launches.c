@@ -3,9 +3,6 @@
 #include "lib/cuda/order.h"
 #include "lib/sort/cuda.h"
 
-/* Where blocks loop over the work: enough to even out their loads, and quick if there is none. */
-enum { WAVES = 4, BUCKET_WAVES = 32 };
-
 struct job {
     const struct pp_sort_strategy *strategy;
     struct pp_sort_arguments arguments;
@@ -22,7 +19,7 @@ static parprim_status launch(struct job *job, const struct pp_kernel *kernel, si
 
 static size_t in_waves(const struct pp_kernel *kernel, size_t blocks)
 {
-    return pp_min(blocks, WAVES * (size_t)kernel->resident_blocks);
+    return pp_min(blocks, PP_SORT_WAVES * (size_t)kernel->resident_blocks);
 }
 
 static size_t most_tiles(const struct job *job, size_t segments)
@@ -45,7 +42,7 @@ static parprim_status run_level(struct job *job, size_t segments)
 
     PP_TRY(launch(job, preparer, preparing_blocks, PP_SORT_PREPARE));
     PP_TRY(launch(job, counter, pp_min(tiles, counter->resident_blocks), PP_SORT_COUNT));
-    PP_TRY(launch(job, &strategy->light, in_waves(&strategy->light, segments), PP_SORT_DIVIDE));
+    PP_TRY(launch(job, &strategy->light, in_waves(&strategy->light, segments), PP_SORT_SCAN));
     PP_TRY(launch(job, &strategy->move, moving_blocks, PP_SORT_MOVE));
     job->arguments.level++;
     return PARPRIM_OK;
@@ -63,56 +60,57 @@ static unsigned likely_levels(const struct job *job, size_t length)
 {
     const struct pp_sort_strategy *strategy = job->strategy;
     if (strategy->stable && strategy->key_bytes == 4 && job->arguments.splitters)
-        return strategy->digits; /* from the bottom, if the keys are skewed */
+        return strategy->digits; /* LSD passes, if the keys are skewed */
     return pp_needs_two_levels(strategy, length) && strategy->digits > 1 ? 2 : 1;
 }
 
-static parprim_status finish(struct job *job, unsigned size_class, size_t blocks)
+static parprim_status sort_buckets(struct job *job, unsigned size_class, size_t blocks)
 {
     job->arguments.bucket_class = size_class;
-    return launch(job, &job->strategy->finish[size_class], pp_min(blocks, INT32_MAX), 0);
+    return launch(job, &job->strategy->local_sort[size_class], pp_min(blocks, INT32_MAX), 0);
 }
 
-/* Only the device knows how many buckets there are, and the blocks loop over them. Splitting leaves
- * them about half full or more, except that it sorts keys of one digit and leaves none. */
-static parprim_status finish_largest_class(struct job *job)
+/* Only the device knows how many buckets there are, so the blocks loop over them. Partitioning
+ * leaves them about half full or more, but it sorts one-digit keys completely and leaves none. */
+static parprim_status sort_largest_buckets(struct job *job)
 {
     const struct pp_sort_strategy *strategy = job->strategy;
     const size_t likely_buckets = 2 * pp_divide_up(job->count, strategy->bucket_keys);
-    const size_t waves = strategy->digits > 1 ? BUCKET_WAVES : 1;
-    return finish(job, 0, pp_min(likely_buckets, waves * strategy->finish[0].resident_blocks));
+    const size_t waves = strategy->digits > 1 ? PP_SORT_BUCKET_WAVES : 1;
+    return sort_buckets(job, 0,
+                        pp_min(likely_buckets, waves * strategy->local_sort[0].resident_blocks));
 }
 
-static parprim_status deal(struct job *job, enum pp_sort_deal_phase phase)
+static parprim_status bin_runs(struct job *job, enum pp_sort_bin_phase phase)
 {
-    const struct pp_kernel *kernel = &job->strategy->deal;
+    const struct pp_kernel *kernel = &job->strategy->bin;
     return launch(job, kernel, in_waves(kernel, pp_divide_up(job->arguments.runs, kernel->threads)),
                   phase);
 }
 
-/* Also clears the tile states, which follow it. */
-static parprim_status clear_agenda(const struct job *job)
+/* Also clears the tile states, which follow the queues. */
+static parprim_status clear_queues(const struct job *job)
 {
     const struct pp_sort_strategy *strategy = job->strategy;
-    const size_t segments = job->arguments.from_bottom ? 1 : pp_most_segments(strategy, job->count);
+    const size_t segments = job->arguments.lsd ? 1 : pp_most_segments(strategy, job->count);
     const size_t states_bytes =
         segments ? pp_tile_states_bytes(strategy, most_tiles(job, segments)) : 0;
-    return pp_cuda_zero(job->arguments.agenda,
-                        strategy->tile_states_at - strategy->agenda_at + states_bytes, job->stream);
+    return pp_cuda_zero(job->arguments.queues,
+                        strategy->tile_states_at - strategy->queues_at + states_bytes, job->stream);
 }
 
 static parprim_status sort_array(struct job *job)
 {
     const size_t pieces = pp_min(pp_most_segments(job->strategy, job->count), PP_SORT_DIGITS);
     if (job->strategy->stable)
-        PP_TRY(clear_agenda(job));
+        PP_TRY(clear_queues(job));
     for (unsigned level = 0; level < likely_levels(job, job->count); level++)
         PP_TRY(run_level(job, level == 0 ? 1 : pieces));
     PP_TRY(run_remaining_levels(job));
-    return finish_largest_class(job);
+    return sort_largest_buckets(job);
 }
 
-static parprim_status split_dealt_runs(struct job *job)
+static parprim_status split_long_runs(struct job *job)
 {
     const size_t segments = pp_most_segments(job->strategy, job->count);
     job->arguments.level = 1;
@@ -125,33 +123,33 @@ static parprim_status sort_segments(struct job *job)
 {
     const struct pp_sort_strategy *strategy = job->strategy;
     const bool splits = job->count > strategy->bucket_keys;
-    PP_TRY(clear_agenda(job));
-    PP_TRY(deal(job, PP_SORT_CHECK_OFFSETS));
-    PP_TRY(deal(job, PP_SORT_DEAL));
+    PP_TRY(clear_queues(job));
+    PP_TRY(bin_runs(job, PP_SORT_CHECK_OFFSETS));
+    PP_TRY(bin_runs(job, PP_SORT_BIN));
     if (splits)
-        PP_TRY(split_dealt_runs(job));
+        PP_TRY(split_long_runs(job));
     for (unsigned i = 1; i < strategy->bucket_classes; i++)
-        PP_TRY(finish(job, i, in_waves(&strategy->finish[i], job->arguments.runs)));
-    return finish_largest_class(job);
+        PP_TRY(sort_buckets(job, i, in_waves(&strategy->local_sort[i], job->arguments.runs)));
+    return sort_largest_buckets(job);
 }
 
 static parprim_status sort_long_rows(struct job *job)
 {
-    PP_TRY(clear_agenda(job));
-    PP_TRY(deal(job, PP_SORT_DEAL));
-    PP_TRY(split_dealt_runs(job));
-    return finish_largest_class(job);
+    PP_TRY(clear_queues(job));
+    PP_TRY(bin_runs(job, PP_SORT_BIN));
+    PP_TRY(split_long_runs(job));
+    return sort_largest_buckets(job);
 }
 
 static parprim_status sort_rows_on_chip(struct job *job, size_t length)
 {
     const struct pp_sort_strategy *strategy = job->strategy;
     if (length <= PP_SORT_SHORT_KEYS && strategy->form == PP_ROWS)
-        return deal(job, PP_SORT_DEAL);
+        return bin_runs(job, PP_SORT_BIN);
     unsigned size_class = strategy->bucket_classes - 1;
     while (length > strategy->bucket_keys >> size_class)
         size_class--;
-    return finish(job, size_class, job->arguments.runs);
+    return sort_buckets(job, size_class, job->arguments.runs);
 }
 
 static void point_at_workspace(struct pp_sort_arguments *arguments,
@@ -159,7 +157,7 @@ static void point_at_workspace(struct pp_sort_arguments *arguments,
 {
     arguments->keys[PP_SORT_SCRATCH].first = workspace;
     arguments->values[PP_SORT_SCRATCH].first = pp_part(workspace, strategy->values_at);
-    arguments->agenda = pp_part(workspace, strategy->agenda_at);
+    arguments->queues = pp_part(workspace, strategy->queues_at);
     arguments->tile_states = pp_part(workspace, strategy->tile_states_at);
     arguments->segments[0] = pp_part(workspace, strategy->segments_at[0]);
     arguments->segments[1] = pp_part(workspace, strategy->segments_at[1]);
@@ -239,7 +237,7 @@ parprim_status pp_cuda_run_sort(const struct pp_sort_plan *plan,
     if (!shape->offsets && shape->length <= strategy->bucket_keys)
         return sort_rows_on_chip(&job, shape->length);
     if (shape->length == 0) /* and perhaps there is no workspace */
-        return deal(&job, PP_SORT_CHECK_OFFSETS);
+        return bin_runs(&job, PP_SORT_CHECK_OFFSETS);
 
     point_at_workspace(&job.arguments, strategy, plan->base.workspace);
     if (shape->offsets)
@@ -248,7 +246,7 @@ parprim_status pp_cuda_run_sort(const struct pp_sort_plan *plan,
         return sort_long_rows(&job);
     if (pp_may_sample(strategy, job.count)) {
         job.arguments.splitters = pp_part(plan->base.workspace, strategy->splitters_at);
-        job.arguments.from_bottom = strategy->prefers_bottom;
+        job.arguments.lsd = strategy->prefers_lsd;
     }
     return sort_array(&job);
 }

@@ -18,6 +18,7 @@ core_sources += \
 cuda_sources += \
 	lib/sort/cuda.c \
 	lib/sort/cuda_launches.c \
+	lib/sort/cuda_tuning.c \
 	lib/sort/merge/cuda.c \
 	lib/sort/permute/cuda.c \
 	lib/sort/search/cuda.c \

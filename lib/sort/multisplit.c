@@ -20,7 +20,7 @@ struct multisplit {
     struct pp_sorter *key_sorter;   /* by bits, it moves the values too */
     struct pp_sorter *value_sorter; /* NULL by bits, or without values */
     struct pp_search_plan *search;
-    size_t sorters_at; /* in the workspace, after the sorted numbers or keys that nobody wants */
+    size_t sorters_at; /* in the workspace, after sorted numbers or keys that are not an output */
 };
 
 struct arrays {
@@ -42,7 +42,7 @@ static parprim_status set_items(struct multisplit *split, parprim_type key, size
     return pp_check_index_width(&split->base, "max_count", split->base.max_count);
 }
 
-/* Once its sorters are planned for `spec`. */
+/* Call it after planning the sorters for `spec`. */
 static parprim_status complete_plan(struct multisplit *split, const struct pp_sort_spec *spec)
 {
     parprim_plan *base = &split->base;

@@ -18,7 +18,7 @@ struct pp_shape {
     size_t segments;
     size_t offset_bytes; /* 4 or 8 */
 
-    /* If not 0, a sort's keys are a multisplit's U32 numbers, and it checks that they are below. */
+    /* If not 0, the keys are a multisplit's U32 bucket numbers, which must be below this. */
     size_t buckets;
 };
 

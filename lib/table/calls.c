@@ -11,7 +11,7 @@ static parprim_status enter_batch(struct pp_call *call, parprim_table *table, un
     return pp_check_count("count", count);
 }
 
-/* Only queries report, so that a batch can be followed by its recovery. */
+/* Only queries report an overflow, so that the calls which recover from one can succeed. */
 static parprim_status enter_query(struct pp_call *call, parprim_table *table, unsigned kinds,
                                   size_t count, void *stream)
 {
@@ -231,10 +231,11 @@ static parprim_status entries(struct pp_call *call, parprim_table *table, void *
         optional_output("count_out", count_out, 1, sizeof *count_out),
     };
     PP_TRY(pp_check_arrays(table->base.context, arrays, PP_LENGTH(arrays), false));
-    PP_TRY(pp_turn_begin(table->turns, call, stream));
-    return pp_turn_end(table->turns, call, stream,
-                       table->ops->entries(table, keys_out, table->value_bytes ? values_out : NULL,
-                                           count_out, out_capacity, stream));
+    PP_TRY(pp_scratch_acquire(table->lock, call, stream));
+    return pp_scratch_release(table->lock, call, stream,
+                              table->ops->entries(table, keys_out,
+                                                  table->value_bytes ? values_out : NULL, count_out,
+                                                  out_capacity, stream));
 }
 
 parprim_status parprim_table_entries(parprim_table *table, void *keys_out, void *values_out,
@@ -261,8 +262,8 @@ static parprim_status query(struct pp_call *call, parprim_table *table,
         key_array(table, query->keys, query->count),
     };
     PP_TRY(pp_plan_check_arrays(&table->base, arrays, PP_LENGTH(arrays)));
-    PP_TRY(pp_turn_begin(table->turns, call, stream));
-    return pp_turn_end(table->turns, call, stream, pp_multimap_answer(table, query, stream));
+    PP_TRY(pp_scratch_acquire(table->lock, call, stream));
+    return pp_scratch_release(table->lock, call, stream, pp_multimap_answer(table, query, stream));
 }
 
 parprim_status parprim_table_count_matches(parprim_table *table, uint64_t *per_key_out,

@@ -4,7 +4,6 @@
 #include "lib/core/types.h"
 #include "lib/cuda/limits.h"
 #include "lib/cuda/order.h"
-#include "lib/cuda/tuning.h"
 #include "lib/items/hashes.h"
 
 /* The slots that a table may have, in percent of those that its load needs. */
@@ -189,16 +188,16 @@ static parprim_status load_kernels(struct pp_table_strategy *strategy, const str
 parprim_status pp_cuda_plan_table(parprim_table *table)
 {
     const struct pp_gpu *gpu = pp_gpu_of(table->base.context);
-    const struct pp_tuning *tuning = NULL;
+    enum pp_tuning tuning = PP_TUNING_PORTABLE;
     PP_TRY(pp_check_gpu_count("capacity", table->spec.capacity));
     PP_TRY(pp_tuning_for(gpu, &tuning));
     PP_TRY(pp_new_strategy(&table->base.strategy, sizeof(struct pp_table_strategy)));
-    lay_out_storage(table, tuning->table.region_bytes);
+    lay_out_storage(table, pp_table_tunings[tuning].region_bytes);
     table->ops = &ops;
 
     const struct pp_table_kernels kernels = kernels_for(table);
     PP_TRY(load_kernels(table->base.strategy, gpu, &kernels));
     return table->spec.flags & PARPRIM_TABLE_LEAN
                ? PARPRIM_OK
-               : pp_table_plan_build(table, &kernels, tuning->table.least_build_count);
+               : pp_table_plan_build(table, &kernels, pp_table_tunings[tuning].least_build_count);
 }

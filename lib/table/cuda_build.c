@@ -1,4 +1,4 @@
-/* Large batches on the GPU: hashed, sorted by region, and built into the table region by region. */
+/* The bulk build on the GPU: a batch is hashed, sorted by region, and added region by region. */
 #include "lib/core/workspace.h"
 #include "lib/table/cuda.h"
 
@@ -31,7 +31,7 @@ parprim_status pp_table_plan_build(parprim_table *table, const struct pp_table_k
     build->hashes_at = pp_add_part(bytes, count * table->key_bytes);
     build->values_at = pp_add_part(bytes, count * table->value_bytes);
     build->starts_at = pp_add_part(bytes, (regions + 1) * sizeof(uint32_t));
-    build->left_at = pp_add_part(bytes, regions);
+    build->deferred_at = pp_add_part(bytes, regions);
     build->sort_at = pp_add_part(bytes, build->sorter->base.workspace_bytes);
 
     const struct pp_gpu *gpu = pp_gpu_of(table->base.context);
@@ -68,12 +68,12 @@ static parprim_status build_chunk(const parprim_table *table, struct pp_table_ar
     arguments.keys = hashes;
     arguments.values = arguments.values ? values : NULL;
     arguments.region_starts = starts;
-    arguments.regions_left = pp_part(storage, build->left_at);
+    arguments.deferred_regions = pp_part(storage, build->deferred_at);
     PP_TRY(pp_kernel_launch(&build->build, regions, &arguments, stream));
     return pp_table_launch(table, &strategy->update, count, &arguments, stream);
 }
 
-/* The sort forgets where items came from, and a build does not know which keys are new. */
+/* Only updates that need not tell new keys from old, nor report by input position, can be built. */
 static bool suits_build(const struct pp_table_build *build, const struct pp_table_arguments *batch)
 {
     const bool blind = batch->update == PP_TABLE_ASSIGN || batch->update == PP_TABLE_ADD_INTEGER ||

@@ -11,6 +11,7 @@ core_sources += \
 cuda_sources += \
 	lib/table/cuda.c \
 	lib/table/cuda_build.c \
+	lib/table/cuda_tuning.c \
 	lib/table/hash/cuda.c
 kernel_sources += \
 	kernels/table/hash/steps.cu \

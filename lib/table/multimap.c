@@ -7,7 +7,7 @@
 #include "lib/sort/inner.h"
 #include "lib/table/hash/hash.h"
 
-/* Of a chunk of queries. The least pays for its launches, and the most stays in a GPU's cache. */
+/* Queries in a chunk: at least enough to pay for its launches, at most what a GPU's cache holds. */
 enum { LEAST_QUERIES = 1 << 16, MOST_QUERIES = 1 << 21 };
 
 struct multimap {
@@ -15,7 +15,7 @@ struct multimap {
     struct pp_sorter *sorter;
     struct pp_scan_plan *scan;
     size_t chunk_count;
-    /* In the storage, which begins with the state. A chunk lies over the sort's workspace. */
+    /* Offsets in the storage, after the state. A chunk's arrays reuse the sort's workspace. */
     size_t hashes_at, values_at, starts_at, sort_at, ends_at, scan_at;
 };
 

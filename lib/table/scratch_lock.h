@@ -1,22 +1,24 @@
-/* Lets calls that share scratch memory come from any threads and streams: they take turns, on the
- * host by a mutex and on the device by an event. */
+/* Serialises calls that share scratch memory, from any threads and streams: on the host by a mutex,
+ * and on the device by an event. */
 #ifndef PP_TABLE_SCRATCH_LOCK_H
 #define PP_TABLE_SCRATCH_LOCK_H
 
 #include "lib/core/call.h"
 
-struct pp_turns;
+struct pp_scratch_lock;
 
-/* Within a call that has entered the context, which must outlive the turns. Destroying
- * NULL does nothing. */
-parprim_status pp_turns_create(const parprim_context *context, struct pp_turns **turns);
-void pp_turns_destroy(struct pp_turns *turns);
+/* Within a call that has entered the context, which must outlive the lock. NULL may be
+ * destroyed. */
+parprim_status pp_scratch_lock_create(const parprim_context *context,
+                                      struct pp_scratch_lock **lock);
+void pp_scratch_lock_destroy(struct pp_scratch_lock *lock);
 
-/* Work that `call` queues between these two comes after that of all earlier turns. A graph runs
- * when its owner launches it, so captured work takes its turn on the host alone. Only a turn that
- * began must end; that gives `status`, unless it fails itself. */
-parprim_status pp_turn_begin(struct pp_turns *turns, const struct pp_call *call, void *stream);
-parprim_status pp_turn_end(struct pp_turns *turns, const struct pp_call *call, void *stream,
-                           parprim_status status);
+/* Work that `call` queues between these two runs after that of all earlier holders. A graph runs
+ * when its owner launches it, so captured work takes only the mutex. Release only after a
+ * successful acquire; it returns `status`, unless it fails itself. */
+parprim_status pp_scratch_acquire(struct pp_scratch_lock *lock, const struct pp_call *call,
+                                  void *stream);
+parprim_status pp_scratch_release(struct pp_scratch_lock *lock, const struct pp_call *call,
+                                  void *stream, parprim_status status);
 
 #endif

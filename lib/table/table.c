@@ -71,8 +71,8 @@ static parprim_status make_empty(parprim_plan *plan, void *stream)
     return table->ops->clear(table, stream);
 }
 
-/* Within a call that has entered the context. The table lacks what a rehash keeps: its watch and
- * its turns. */
+/* Within a call that has entered the context. It makes neither the watch nor the scratch lock,
+ * because a rehash keeps those of the old table. */
 static parprim_status make(parprim_context *context, parprim_table **table,
                            const struct pp_table_spec *spec)
 {
@@ -95,13 +95,13 @@ static parprim_status create(struct pp_call *call, parprim_context *context, par
     PP_TRY(pp_call_enter(call, context));
     parprim_table *made = NULL;
     PP_TRY(make(context, &made, &spec));
-    parprim_status status = pp_turns_create(context, &made->turns);
+    parprim_status status = pp_scratch_lock_create(context, &made->lock);
     if (status == PARPRIM_OK)
         status = pp_watch_open(context, &made->base.watch);
     if (status == PARPRIM_OK) {
         *table = made;
     } else {
-        pp_turns_destroy(made->turns);
+        pp_scratch_lock_destroy(made->lock);
         pp_plan_discard(&made->base);
     }
     return status;
@@ -147,7 +147,7 @@ parprim_status parprim_table_destroy(parprim_table *table)
     struct pp_call call = pp_call_begin(__func__);
     parprim_status status = table ? pp_check_tag("table", table, PP_TABLE_TAG) : PARPRIM_OK;
     if (table && status == PARPRIM_OK) {
-        pp_turns_destroy(table->turns);
+        pp_scratch_lock_destroy(table->lock);
         status = pp_plan_destroy(&table->base);
     }
     return pp_call_end(&call, status);
@@ -250,20 +250,20 @@ static parprim_status copy_entries(parprim_table *to, parprim_table *from, size_
     const struct pp_table_batch batch = {PP_RULE_ASSIGN, .keys = keys, values, .count = size};
     PP_TRY(from->ops->entries(from, keys, values, NULL, size, stream));
     PP_TRY(to->ops->update(to, &batch, stream));
-    struct pp_hash_arguments step = {PP_STEP_FILE_KEYS, .keys = keys, values, .count.limit = size};
+    struct pp_hash_arguments step = {PP_STEP_STORE_KEYS, .keys = keys, values, .count.limit = size};
     if (to->spec.kind == PP_IDS)
         PP_TRY(pp_table_run_on_ids(to, &step, stream));
     return to->base.context->backend->stream_synchronize(stream);
 }
 
-/* Leaves in `other` all that `table` no longer needs. */
+/* Swaps the two tables' storage, so that discarding `other` frees the old one. */
 static void take_storage(parprim_table *table, parprim_table *other)
 {
     const parprim_table old = *table;
     other->base.count_source = old.base.count_source;
     other->base.claim = old.base.claim;
     other->base.watch = old.base.watch;
-    other->turns = old.turns;
+    other->lock = old.lock;
     *table = *other;
     *other = old;
     other->base.watch = NULL;

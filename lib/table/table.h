@@ -12,7 +12,7 @@ enum { PP_ANY_TABLE = PP_MAP | PP_SET | PP_IDS | PP_MULTIMAP };
 enum pp_table_rule {
     PP_RULE_ASSIGN,
     PP_RULE_ADD_ABSENT,
-    PP_RULE_NUMBER, /* an absent key gets the size as its value, and a place in the way back */
+    PP_RULE_NUMBER, /* an absent key gets the size as its id, and joins the reverse map */
     PP_RULE_COMBINE
 };
 
@@ -59,11 +59,11 @@ struct parprim_table {
     unsigned key_bytes, value_bytes;
     size_t slots; /* the fewest that keep the load, given by the flags, at full capacity */
 
-    /* An id table's way back: its keys, in order of id. */
+    /* An id table's reverse map: its keys, in order of id. */
     size_t keys_by_id_at;
     struct pp_hash_plan *id_steps;
 
-    struct pp_turns *turns; /* of the queries that use its scratch memory */
+    struct pp_scratch_lock *lock; /* serialises the queries that use its scratch memory */
 
     /* Set by the back end's planner. */
     const struct pp_table_ops *ops;
@@ -76,7 +76,7 @@ enum pp_table_use { PP_READS, PP_CHANGES };
 parprim_status pp_table_enter(struct pp_call *call, parprim_table *table, unsigned kinds,
                               enum pp_table_use use, void *stream);
 
-/* Runs one of the steps on the way back, given that step's own arguments. */
+/* Runs one of the steps on the reverse map, given that step's own arguments. */
 parprim_status pp_table_run_on_ids(const parprim_table *table, struct pp_hash_arguments *step,
                                    void *stream);
 

@@ -1,8 +1,9 @@
-// Merging by merge path: a search finds which keys make each tile of the output, and another which
-// make each thread's part of it. Keys and values are read once and written once.
+// Merge path (Green, McColl and Bader, "GPU Merge Path: A GPU Merging Algorithm", 2012): a binary
+// search along a diagonal finds each tile's inputs, and another each thread's. Reads and writes
+// each key and value once.
 //
-// Whoever takes a key compares it with the next one of its input. That checks all neighbours if
-// each part of the path ends where the next begins, which it does unless keys are out of order.
+// Ours also detects unsorted input. Whoever takes a key compares it with the next of its input.
+// That covers all neighbours if each part of the path ends where the next begins, which is checked.
 #include "kernels/block/dispatch.cuh"
 #include "kernels/block/indices.cuh"
 #include "kernels/block/keys.cuh"
@@ -19,10 +20,10 @@ constexpr int ITEMS = sizeof(Bits) <= 4   ? PP_MERGE_ITEMS_UP_TO_4
                       : sizeof(Bits) == 8 ? PP_MERGE_ITEMS_8
                                           : PP_MERGE_ITEMS_16;
 
-// How many of the first `outputs` keys come from a. In any order of keys, both sides have enough.
+// How many of the first `outputs` keys come from a. Stays in bounds even for unsorted keys.
 template <class Bits, class Index, class Encoder>
-PP_DEVICE Index split_at(Index outputs, const Bits *a, Index a_count, const Bits *b, Index b_count,
-                         Encoder encoder)
+PP_DEVICE Index merge_path(Index outputs, const Bits *a, Index a_count, const Bits *b,
+                           Index b_count, Encoder encoder)
 {
     Index low = outputs - min(outputs, b_count);
     Index high = min(outputs, a_count);
@@ -36,7 +37,7 @@ PP_DEVICE Index split_at(Index outputs, const Bits *a, Index a_count, const Bits
     return low;
 }
 
-// The keys on either side of a split belong to different tiles.
+// The keys on either side of a split belong to different tiles, so no tile would compare them.
 template <class Bits, class Encoder>
 PP_DEVICE bool descends_at(const pp_merge_side &side, u64 split, Encoder encoder)
 {
@@ -54,8 +55,8 @@ __global__ void __launch_bounds__(PP_MERGE_SPLIT_THREADS)
     with_encoder<Bits>(arguments.order, arguments.value_bytes != 0, [&](auto encoder) {
         const u64 outputs = (tile + 1) * arguments.tile_items;
         const u64 a =
-            split_at(outputs, static_cast<const Bits *>(arguments.a.keys), arguments.a.count,
-                     static_cast<const Bits *>(arguments.b.keys), arguments.b.count, encoder);
+            merge_path(outputs, static_cast<const Bits *>(arguments.a.keys), arguments.a.count,
+                       static_cast<const Bits *>(arguments.b.keys), arguments.b.count, encoder);
         arguments.splits[tile] = a;
         if (descends_at<Bits>(arguments.a, a, encoder))
             pp_note_fault(arguments.faults, PP_FAULT_KEYS_A, a);
@@ -64,9 +65,9 @@ __global__ void __launch_bounds__(PP_MERGE_SPLIT_THREADS)
     });
 }
 
-// A tile's sources are numbered from 0, with those of a first.
+// A *source* is an index into the tile's inputs in shared memory: a's keys, and then b's.
 struct Tile {
-    u64 first; // output
+    u64 first; // in the output
     u64 a_first;
     u32 count, a_count;
 
@@ -83,7 +84,7 @@ struct Tile {
             pp_note_fault(arguments.faults, PP_FAULT_KEYS_A_OR_B, 0);
     }
 
-    // A source's position in b, less its number. It may wrap.
+    // Added to a source from b, this gives its position in b. It may wrap around.
     PP_DEVICE u64 b_offset() const
     {
         return first - a_first - a_count;
@@ -102,21 +103,22 @@ PP_DEVICE void load_keys(Bits *keys, const Tile &tile, const pp_merge_arguments 
     mine.each([&](int i, size_t source) { keys[source] = Bits(held[i]); });
 }
 
-// What a thread saw along its part of the path.
+// What a thread saw along its part of the path, for check_order().
 struct Trace {
-    u32 descents;    // bit i: the key after its source i in shared memory comes before that one
-    u32 next_source; // that it would take if it went on
+    u32 descents;    // bit i: the key that follows its i-th source is less than that source
+    u32 next_source; // the one that it would take next
 };
 
-// At the tile's end a thread reads on, by up to ITEMS + 1 keys, and notes sources that go unused.
+// The serial merge. The tile's last thread reads up to ITEMS + 1 keys past the end, into padding,
+// and records sources that nobody uses.
 template <class Bits, class Encoder>
 PP_DEVICE Trace find_sources(u16 *sources, const Bits *keys, const Tile &tile, Encoder encoder)
 {
     const u32 first = threadIdx.x * ITEMS<Bits>;
     if (first >= tile.count)
         return {};
-    u32 a = split_at(first, keys, tile.a_count, keys + tile.a_count, tile.count - tile.a_count,
-                     encoder);
+    u32 a = merge_path(first, keys, tile.a_count, keys + tile.a_count, tile.count - tile.a_count,
+                       encoder);
     u32 b = tile.a_count + first - a;
     KeyCode<Bits> a_code = encoder(keys[a]), b_code = encoder(keys[b]);
     const auto b_is_next = [&]() -> bool {
@@ -169,7 +171,7 @@ PP_DEVICE void store_indices(const u16 *sources, const Tile &tile,
                              const pp_merge_arguments &arguments)
 {
     const u64 b_offset = arguments.a.count + tile.b_offset();
-#pragma unroll 2
+#pragma unroll PP_MERGE_INDEX_UNROLL
     for (u32 at = threadIdx.x; at < tile.count; at += THREADS) {
         const u32 source = sources[at];
         store_index(arguments.values_out, arguments.value_bytes, tile.first + at,

@@ -10,6 +10,7 @@ enum {
     PP_MERGE_ITEMS_16 = 7,
     /* Loads of values that a thread has in flight. */
     PP_MERGE_THREAD_UNITS = 4,
+    PP_MERGE_INDEX_UNROLL = 2,
     /* Wide values shorten the tiles, so that few items still fill the GPU. */
     PP_MERGE_TILE_VALUE_BYTES = 256 * 1024,
     /* Small, since finding the splits waits on scattered loads. */

@@ -1,7 +1,7 @@
-// A scatter of items that take several stores, where indices may repeat. A block locks the targets
-// of a batch of items, copies them together, and unlocks them. No block waits for another while it
-// holds a lock, so there is no deadlock. Besides its bytes and its index, an item costs a load and
-// two atomics on a table that stays in the L2 cache.
+// A scatter with hashed locks, for items of several stores whose indices may repeat. A block tries
+// to lock the targets of a batch, copies those that it got, and unlocks them. It never waits while
+// it holds a lock, so there is no deadlock. Besides its bytes and its index, an item costs a load
+// and two atomics on a table that stays in the L2 cache.
 #include "kernels/sort/permute/locked_scatter.h"
 
 #include "kernels/block/dispatch.cuh"
@@ -34,8 +34,8 @@ PP_DEVICE u64 *lock_of(const char *target)
     return &locks[u64(target) * 0x9E3779B97F4A7C15 >> (64 - PP_SCATTER_LOCK_BITS)];
 }
 
-// The load spares a much-repeated index its atomics, which would be serialised. The fence puts the
-// block's stores after those of the lock's last holder.
+// Test and test-and-set: the load spares a much-repeated index its atomics, which would be
+// serialised. The fence orders the block's stores after those of the lock's last holder.
 PP_DEVICE Claim try_lock(const char *target)
 {
     u64 *lock = lock_of(target);

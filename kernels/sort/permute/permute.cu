@@ -1,4 +1,6 @@
-// Gather, scatter and copy. Each item and its index are read once, and the item is written once.
+// Gather, scatter and copy; there is no paper. Reads each item and its index once, and writes the
+// item once. Items move in *units*, the widest words that their size and addresses allow, with
+// neighbouring threads on neighbouring units, so that wide items coalesce.
 #include "kernels/block/dispatch.cuh"
 #include "kernels/block/indices.cuh"
 #include "kernels/block/units.cuh"
@@ -36,7 +38,7 @@ PP_DEVICE u64 first_unit()
     return u64(blockIdx.x) * PP_PERMUTE_TILE_UNITS + threadIdx.x;
 }
 
-// What an instance handles: each form includes those before it.
+// Specialisations, from the cheapest to the most general; each can do the work of those before it.
 enum Form { SINGLE_UNITS, ONE_ROW, ROWS };
 
 struct Place {
@@ -106,7 +108,7 @@ __global__ void __launch_bounds__(THREADS) move_items(const pp_permute_arguments
     move_units(moves, arguments.units.bytes);
 }
 
-// Units ignore the items' borders here, so the first block copies the bytes that none covers.
+// A copy's units need not divide an item, so block 0 copies the leftover bytes at both ends.
 __global__ void __launch_bounds__(THREADS) copy_items(const pp_permute_arguments arguments)
 {
     const Range covered = covered_positions(arguments);

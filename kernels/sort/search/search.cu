@@ -1,5 +1,6 @@
-// Binary search for many queries. Each reads itself and a key for every step below the tree, and
-// writes an index.
+// Branchless binary search, a thread per query, whose first steps use a tree in shared memory in
+// Eytzinger order (see Khuong and Morin, "Array Layouts for Comparison-Based Searching", 2017); the
+// array itself stays sorted. Reads the query and a key per remaining step, and writes an index.
 #include "kernels/block/dispatch.cuh"
 #include "kernels/block/indices.cuh"
 #include "kernels/block/search.cuh"
@@ -10,7 +11,7 @@ namespace pp::search
 
 constexpr int QUERIES = PP_SEARCH_THREAD_QUERIES;
 
-// query_at(i) is a query's code. Those from `past_all` on come after every key, whatever it says.
+// query_at(i) is the code of query i. Queries from `past_all` on are answered with the keys' count.
 template <class Bits, class Encoder, class QueryAt>
 PP_DEVICE void answer_queries(const pp_search_arguments &arguments, Encoder encoder,
                               QueryAt query_at, u64 past_all)

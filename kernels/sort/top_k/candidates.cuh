@@ -1,6 +1,6 @@
-// A block's shortlist: a buffer in shared memory that holds the k least entries offered so far,
-// among others. An entry above the bound cannot be one of them, so few ever enter. When the buffer
-// is full, a radix selection lowers the bound. The whole block calls each function.
+// A block's candidate buffer, in shared memory: a superset of the k least entries offered so far.
+// An entry above the threshold cannot be one of them, so few ever enter. When the buffer is full, a
+// radix select lowers the threshold and prunes it. The whole block calls each function.
 #pragma once
 
 #include "kernels/block/bits.cuh"
@@ -38,7 +38,7 @@ PP_DEVICE T pick(const T *values, u32 index)
     }
 }
 
-// Counts values by bins to find the bin of a rank. It is all zeros between uses.
+// The radix select's histogram, which finds the bin that holds a rank. All zeros between uses.
 struct Histogram {
     static constexpr u32 BITS = 8;
     static constexpr int LANE_BINS = (1 << BITS) / WARP;
@@ -76,7 +76,7 @@ struct Histogram {
 };
 
 template <class C>
-class Shortlist
+class CandidateBuffer
 {
   public:
     struct Shared {
@@ -85,7 +85,7 @@ class Shortlist
         u32 size; // passes the capacity when entries are turned away
     };
 
-    PP_DEVICE Shortlist(Shared &shared, u32 k, u32 capacity, u32 last_position)
+    PP_DEVICE CandidateBuffer(Shared &shared, u32 k, u32 capacity, u32 last_position)
         : shared(shared), k(k), capacity(capacity), last_position(last_position)
     {
         if (warp() == 0)
@@ -97,7 +97,7 @@ class Shortlist
 
     PP_DEVICE bool admits(Entry<C> entry) const
     {
-        return entry <= bound;
+        return entry <= threshold;
     }
 
     // Offers each code i whose bit is set in `pending`, at position first + offset_of(i). Usually
@@ -119,7 +119,7 @@ class Shortlist
             }
             if (!__syncthreads_or(pending))
                 return;
-            shorten(capacity, k + k / PP_TOP_K_SLACK_DIVISOR + 2);
+            prune(capacity, k + k / PP_TOP_K_SLACK_DIVISOR + 2);
         }
     }
 
@@ -128,7 +128,7 @@ class Shortlist
     {
         const u32 network_size = max(1u << bit_length(k - 1), WARP / 2);
         if (shared.size > network_size)
-            shorten(shared.size, network_size);
+            prune(shared.size, network_size);
         const u32 size = shared.size;
         sort(size);
         return size;
@@ -142,9 +142,9 @@ class Shortlist
   private:
     Shared &shared;
     const u32 k, capacity, last_position;
-    Entry<C> bound = {~C(0), ~0u};
+    Entry<C> threshold = {~C(0), ~0u};
 
-    // How many more entries a selection must keep, and may.
+    // The fewest and the most entries that the select may still keep from the current range.
     struct Quota {
         u32 least, most;
         bool met;
@@ -174,15 +174,15 @@ class Shortlist
         return slot < capacity;
     }
 
-    // Narrows the values from `low` to `low + span` until keeping all up to their end meets the
-    // quota, or they are one value. Returns that end.
+    // Radix select: narrows the range from `low` to `low + span`, a digit at a time, until keeping
+    // all values up to its end meets the quota, or it holds one value. Returns that end.
     template <class Value, class Counts>
     PP_DEVICE Value select(const Value *values, u32 size, Value low, Value span, Quota &quota,
                            Counts counts)
     {
         for (quota.met = false; span > 0 && !quota.met;) {
             const u32 shift = bit_length(Value(span >> Histogram::BITS));
-#pragma unroll 2
+#pragma unroll PP_TOP_K_SELECT_UNROLL
             for (u32 slot = threadIdx.x; slot < size; slot += blockDim.x) {
                 const Value offset = values[slot] - low;
                 if (offset <= span && counts(slot))
@@ -197,26 +197,26 @@ class Shortlist
         return low + span;
     }
 
-    // The low bits of the codes, from the highest in which any two differ.
+    // A mask from the highest bit in which any two codes differ down to bit 0.
     PP_DEVICE C varying_bits(u32 size)
     {
         C differences = 0;
-#pragma unroll 2
+#pragma unroll PP_TOP_K_SELECT_UNROLL
         for (u32 slot = threadIdx.x; slot < size; slot += blockDim.x)
             differences |= codes()[slot] ^ codes()[0];
         differences = block_or(differences, shared.parts);
         return differences ? ~C(0) >> (8 * sizeof(C) - bit_length(differences)) : 0;
     }
 
-    // A round writes only slots that it or an earlier one has read.
-    PP_DEVICE void drop_above_bound(u32 size)
+    // Compacts in place, which is safe as a round writes only slots that have already been read.
+    PP_DEVICE void drop_above_threshold(u32 size)
     {
         if (threadIdx.x == 0)
             shared.size = 0;
 #pragma unroll 1
         for (u32 first = 0; first < size; first += blockDim.x) {
             const u32 slot = first + threadIdx.x;
-            const Entry<C> entry = slot < size ? (*this)[slot] : bound;
+            const Entry<C> entry = slot < size ? (*this)[slot] : threshold;
             __syncthreads();
             if (slot < size && admits(entry))
                 put(atomicAdd(&shared.size, 1u), entry);
@@ -225,20 +225,20 @@ class Shortlist
     }
 
     // Keeps from k to `most` of the `size` entries, which are more than that.
-    PP_DEVICE void shorten(u32 size, u32 most)
+    PP_DEVICE void prune(u32 size, u32 most)
     {
         Quota quota = {k, most, false};
         const C span = varying_bits(size);
-        bound = {
+        threshold = {
             select(codes(), size, C(codes()[0] & ~span), span, quota, [](u32) { return true; }),
             ~0u};
         if (!quota.met)
-            bound.position = select(positions(), size, 0u, last_position, quota,
-                                    [&](u32 slot) { return codes()[slot] == bound.code; });
-        drop_above_bound(size);
+            threshold.position = select(positions(), size, 0u, last_position, quota,
+                                        [&](u32 slot) { return codes()[slot] == threshold.code; });
+        drop_above_threshold(size);
     }
 
-    // A bitonic network that mirrors instead of reversing, so that it takes any size.
+    // A bitonic sort whose every exchange is ascending, so that any size works without padding.
     PP_DEVICE void sort(u32 size)
     {
 #pragma unroll 1

@@ -1,5 +1,7 @@
-// Top-k by streaming: each key is read once. A block reduces a chunk of a row to its k best, in
-// order. Where a row has several chunks, one more block picks from the heads of their lists.
+// Streaming top-k: a threshold filter into a candidate buffer, as in WarpSelect (Johnson, Douze and
+// Jegou, "Billion-scale similarity search with GPUs", 2017). Ours keeps the buffer in shared memory
+// and prunes it by radix select, not by merging. Reads each key once. A block reduces a chunk of a
+// row to a sorted list of its k best; if a row has several chunks, one more block merges the lists.
 #include "kernels/block/dispatch.cuh"
 #include "kernels/block/indices.cuh"
 #include "kernels/block/keys.cuh"
@@ -33,7 +35,7 @@ PP_DEVICE void load_vectors(Code<Bits> (&items)[ITEMS<Bits>], const Bits *from)
     });
 }
 
-// Each warp has a run of a tile, with its lanes on neighbouring vectors.
+// A tile is warp-striped in 16-byte vectors: each warp has a contiguous part of it.
 template <class Bits>
 struct Chunk {
     const Bits *keys;
@@ -96,9 +98,10 @@ struct Chunk {
     }
 };
 
-// Tiles come in a scrambled order, so that keys in any order seldom improve on all before them.
+// Tiles are visited in a scrambled order. Otherwise sorted input could beat the threshold with
+// every key, and keep the buffer pruning.
 template <class Bits>
-PP_DEVICE void offer_chunk(Shortlist<Code<Bits>> &shortlist, const Chunk<Bits> &chunk,
+PP_DEVICE void offer_chunk(CandidateBuffer<Code<Bits>> &candidates, const Chunk<Bits> &chunk,
                            const pp_top_k_arguments &arguments)
 {
     u32 tile = 0;
@@ -117,18 +120,19 @@ PP_DEVICE void offer_chunk(Shortlist<Code<Bits>> &shortlist, const Chunk<Bits> &
         with_encoder<Bits>(arguments.order, arguments.floats_by_value, [&](auto encoder) {
             unrolled<ITEMS<Bits>>([&](int i) { codes[i] = encoder(codes[i]); });
         });
-        shortlist.offer(codes, present, first, [](u32 i) { return Chunk<Bits>::offset_of(i); });
+        candidates.offer(codes, present, first, [](u32 i) { return Chunk<Bits>::offset_of(i); });
     } while (tile != 0);
 }
 
-// Only a row's last list can be short, so its padding loses every tie.
+// Only a row's last list can be short, so its padding comes last and loses every tie.
 template <class C>
-PP_DEVICE void store_list(const Shortlist<C> &shortlist, u32 size, const pp_top_k_lists &lists)
+PP_DEVICE void store_list(const CandidateBuffer<C> &candidates, u32 size,
+                          const pp_top_k_lists &lists)
 {
     const u64 first = u64(blockIdx.x) * lists.pitch;
 #pragma unroll 1
     for (u32 rank = threadIdx.x; rank < lists.pitch; rank += blockDim.x) {
-        const Entry<C> entry = rank < size ? shortlist[rank] : Entry<C>{~C(0), 0};
+        const Entry<C> entry = rank < size ? candidates[rank] : Entry<C>{~C(0), 0};
         static_cast<C *>(lists.codes)[first + rank] = entry.code;
         lists.positions[first + rank] = entry.position;
     }
@@ -147,23 +151,24 @@ template <class Bits>
 __global__ void __launch_bounds__(MAX_THREADS, MIN_BLOCKS)
     reduce_chunks(const pp_top_k_arguments arguments)
 {
-    __shared__ typename Shortlist<Code<Bits>>::Shared shared;
+    __shared__ typename CandidateBuffer<Code<Bits>>::Shared shared;
     const Chunk<Bits> chunk(arguments);
-    Shortlist<Code<Bits>> shortlist(shared, arguments.k, arguments.capacity, chunk.length - 1);
+    CandidateBuffer<Code<Bits>> candidates(shared, arguments.k, arguments.capacity,
+                                           chunk.length - 1);
 
-    offer_chunk(shortlist, chunk, arguments);
-    const u32 size = shortlist.finish();
+    offer_chunk(candidates, chunk, arguments);
+    const u32 size = candidates.finish();
     if (arguments.chunks > 1)
-        store_list(shortlist, size, arguments.lists);
+        store_list(candidates, size, arguments.lists);
     else
-        store_row(arguments, [&](u32 rank) { return shortlist[rank].position; });
+        store_row(arguments, [&](u32 rank) { return candidates[rank].position; });
 }
 
-// A thread takes a piece of a list: first come all the lists' first pieces, then their second.
-// Nothing after a rejected entry can enter, so this ends once each list has had one. Among equal
-// codes, places in the lists order as positions in the row do.
+// Threads take pieces of the lists breadth first: every list's first piece, then every second one.
+// The lists are sorted, so the loop ends once each has had an entry rejected. Ties break by the
+// place in the lists, which orders equal codes as their positions in the row do.
 template <class C>
-PP_DEVICE void offer_lists(Shortlist<C> &shortlist, const C *row_codes,
+PP_DEVICE void offer_lists(CandidateBuffer<C> &candidates, const C *row_codes,
                            const pp_top_k_arguments &arguments)
 {
     const u32 lists = arguments.chunks;
@@ -174,11 +179,11 @@ PP_DEVICE void offer_lists(Shortlist<C> &shortlist, const C *row_codes,
         C codes[ITEMS<C>] = {};
         if (left > 0)
             load_vectors<1>(codes, row_codes + first);
-        shortlist.offer(codes, (1u << min(left, u32(ITEMS<C>))) - 1, first,
-                        [](u32 i) { return i; });
+        candidates.offer(codes, (1u << min(left, u32(ITEMS<C>))) - 1, first,
+                         [](u32 i) { return i; });
 
         const bool goes_on =
-            left > ITEMS<C> && shortlist.admits({codes[ITEMS<C> - 1], first + ITEMS<C> - 1});
+            left > ITEMS<C> && candidates.admits({codes[ITEMS<C> - 1], first + ITEMS<C> - 1});
         ended_in_turn = __syncthreads_or(goes_on) ? 0 : ended_in_turn + blockDim.x;
     }
 }
@@ -186,16 +191,16 @@ PP_DEVICE void offer_lists(Shortlist<C> &shortlist, const C *row_codes,
 template <class C>
 __global__ void __launch_bounds__(MAX_THREADS) reduce_lists(const pp_top_k_arguments arguments)
 {
-    __shared__ typename Shortlist<C>::Shared shared;
+    __shared__ typename CandidateBuffer<C>::Shared shared;
     const pp_top_k_lists &lists = arguments.lists;
     const u32 row_places = arguments.chunks * lists.pitch;
     const u64 first = u64(blockIdx.x) * row_places;
-    Shortlist<C> shortlist(shared, arguments.k, arguments.capacity, row_places - 1);
+    CandidateBuffer<C> candidates(shared, arguments.k, arguments.capacity, row_places - 1);
 
-    offer_lists(shortlist, static_cast<const C *>(lists.codes) + first, arguments);
-    shortlist.finish();
+    offer_lists(candidates, static_cast<const C *>(lists.codes) + first, arguments);
+    candidates.finish();
     store_row(arguments, [&](u32 rank) {
-        const u32 place = shortlist[rank].position;
+        const u32 place = candidates[rank].position;
         return u64(place / lists.pitch) * arguments.chunk_length + lists.positions[first + place];
     });
 }

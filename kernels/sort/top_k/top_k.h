@@ -28,7 +28,7 @@ struct pp_top_k_arguments {
     uint32_t k;
     uint32_t capacity;             /* the codes and 4-byte positions in shared memory; 2k or more */
     uint32_t chunks, chunk_length; /* of a row; all but the last have at least k keys */
-    uint32_t tiles, tile_stride;   /* of a chunk; coprime, and the stride is the less */
+    uint32_t tiles, tile_stride;   /* of a chunk; the stride is smaller, and coprime */
     uint32_t index_bytes;
     bool floats_by_value;
 };

@@ -3,7 +3,7 @@
 #define PP_KERNELS_SORT_TOP_K_TUNING_H
 
 enum {
-    /* Other rows are sorted. */
+    /* Outside these limits, sorting the rows is used instead. */
     PP_TOP_K_MAX_K = 2048,
     PP_TOP_K_MIN_LENGTH = 512,
     PP_TOP_K_MIN_LENGTH_PER_K = 8,
@@ -18,12 +18,13 @@ enum {
     /* The codes that a thread holds at a time. */
     PP_TOP_K_THREAD_BYTES = 64,
 
-    /* With room for n times k, each selection lasts for n times as many keys as the one before. */
+    /* With room for n times k, each prune lasts for n times as many keys as the one before. */
     PP_TOP_K_CAPACITY_PER_K = 6,
     PP_TOP_K_CAPACITY_PER_THREAD = 4,
     PP_TOP_K_BUFFER_BYTES = 48 * 1024,
-    /* A selection may keep k / this more than k, which mostly saves it a pass. */
+    /* A prune may keep k / this extra entries, which usually saves its radix select a pass. */
     PP_TOP_K_SLACK_DIVISOR = 8,
+    PP_TOP_K_SELECT_UNROLL = 2,
 
     /* Cutting a row into chunks costs a launch, and each chunk its own selections. */
     PP_TOP_K_MAX_UNCUT_TILES = 8,

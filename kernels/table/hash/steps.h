@@ -1,8 +1,10 @@
-/* The steps of multimaps, of an id table's way back and of parprim_hash(), in each of which every
- * item is worked on alone. They are C that the kernel and the CPU back end both compile.
+/* The element-wise steps of multimaps, of an id table's reverse map and of parprim_hash(), in C
+ * that the kernel and the CPU back end both compile.
  *
- * A multimap appends pairs of hash and value. Before a query it sorts them by hash, if any are new,
- * and notes where each *bucket* begins: the pairs whose hashes share their highest bits. */
+ * A multimap is a sorted array with a directory, and follows no paper. It appends pairs of hash and
+ * value. Before a query it sorts them by hash, if any are new, and notes where each *bucket*
+ * begins: the pairs whose hashes share their highest bits. A join counts each query's matches,
+ * scans the counts, and gives each match a thread, so a key with many values is shared out. */
 #ifndef PP_KERNELS_TABLE_HASH_STEPS_H
 #define PP_KERNELS_TABLE_HASH_STEPS_H
 
@@ -30,7 +32,7 @@ struct pp_multimap_view {
     uint64_t *firsts, *ends;
 };
 
-/* An id table's way back. */
+/* An id table's reverse map, from ids to keys. */
 struct pp_id_view {
     void *keys_by_id;
     const uint64_t *size;
@@ -38,10 +40,10 @@ struct pp_id_view {
 };
 
 enum pp_hash_step {
-    PP_STEP_DEAL, /* parprim_hash() */
+    PP_STEP_HASH, /* parprim_hash() */
     /* These two have the ids as their `values`. */
     PP_STEP_KEYS_OF,
-    PP_STEP_FILE_KEYS,
+    PP_STEP_STORE_KEYS,
     /* The rest are a multimap's. */
     PP_STEP_APPEND,
     PP_STEP_INDEX,
@@ -94,7 +96,7 @@ PP_GENERIC uint64_t pp_lesser(uint64_t a, uint64_t b)
     return a < b ? a : b;
 }
 
-/* The first index from `begin` whose word is at least `word`, or with `past` above it. */
+/* Binary search: the lower bound of `word` in [begin, end), or with `past` its upper bound. */
 PP_GENERIC uint64_t pp_word_bound(const void *array, unsigned bytes, uint64_t begin, uint64_t end,
                                   uint64_t word, bool past)
 {
@@ -108,7 +110,7 @@ PP_GENERIC uint64_t pp_word_bound(const void *array, unsigned bytes, uint64_t be
     return begin;
 }
 
-/* At least one, and less than the narrowest hash has. */
+/* The directory's bits: at least one, and fewer than the narrowest hash has. */
 PP_GENERIC unsigned pp_bucket_bits_for(uint64_t pairs)
 {
     unsigned bits = 1;
@@ -128,8 +130,8 @@ PP_GENERIC uint64_t pp_hash_at(const struct pp_hash_arguments *call, uint64_t i)
     return pp_mix(pp_word_at(call->keys, i, call->key_bytes) ^ call->salt, call->key_bytes);
 }
 
-/* A second round of mixing keeps the bucket apart from the key's place in any table. */
-PP_GENERIC void pp_deal(const struct pp_hash_arguments *call, uint64_t i)
+/* A second round of mixing makes the bucket independent of the key's place in any table. */
+PP_GENERIC void pp_hash_to_bucket(const struct pp_hash_arguments *call, uint64_t i)
 {
     const uint64_t hash =
         pp_mix(~pp_mix(pp_word_at(call->keys, i, call->key_bytes), 8) ^ call->salt, 8);
@@ -154,7 +156,7 @@ PP_GENERIC void pp_give_keys_of(const struct pp_hash_arguments *call, uint64_t i
         pp_note_fault(call->faults, PP_FAULT_ID, wrong);
 }
 
-PP_GENERIC void pp_file_key(const struct pp_hash_arguments *call, uint64_t i)
+PP_GENERIC void pp_store_key_by_id(const struct pp_hash_arguments *call, uint64_t i)
 {
     const uint64_t id = pp_word_at(call->values, i, call->value_bytes);
     if (id < call->ids.capacity)
@@ -254,14 +256,14 @@ PP_GENERIC void pp_change_state(const struct pp_hash_arguments *call)
     }
 }
 
-/* How many items the step has. No step changes what this reads, unless it has one item. */
+/* How many items the step has. Only one-item steps change what this reads, so there is no race. */
 PP_GENERIC uint64_t pp_step_items(const struct pp_hash_arguments *call)
 {
     const struct pp_multimap_state *state = call->map.state;
     switch (call->step) {
-    case PP_STEP_DEAL:
+    case PP_STEP_HASH:
     case PP_STEP_KEYS_OF:
-    case PP_STEP_FILE_KEYS:
+    case PP_STEP_STORE_KEYS:
         return pp_batch_count(call);
     case PP_STEP_APPEND:
         return pp_lesser(pp_batch_count(call), call->map.capacity - state->size);
@@ -294,16 +296,16 @@ PP_GENERIC uint64_t pp_run_step(const struct pp_hash_arguments *call, uint64_t i
     }
     uint64_t matches = 0;
     switch (call->step) {
-    case PP_STEP_DEAL:
+    case PP_STEP_HASH:
         for (; i < end; i += stride)
-            pp_deal(call, i);
+            pp_hash_to_bucket(call, i);
         break;
     case PP_STEP_KEYS_OF:
         pp_give_keys_of(call, i, end, stride);
         break;
-    case PP_STEP_FILE_KEYS:
+    case PP_STEP_STORE_KEYS:
         for (; i < end; i += stride)
-            pp_file_key(call, i);
+            pp_store_key_by_id(call, i);
         break;
     case PP_STEP_APPEND:
         for (; i < end; i += stride)

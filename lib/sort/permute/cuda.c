@@ -101,8 +101,7 @@ parprim_status pp_cuda_plan_permute(struct pp_permute_plan *plan)
     plan->run = run;
     (void)snprintf(base->description, sizeof base->description,
                    "permutation on the GPU: one pass, in words of up to %d bytes%s",
-                   PP_VECTOR_BYTES,
-                   plan->may_mix_items ? ", with a lock on an item of several" : "");
+                   PP_VECTOR_BYTES, plan->may_mix_items ? ", locking items of several words" : "");
 
     const struct pp_gpu *gpu = pp_gpu_of(base->context);
     const struct pp_permute_kernels kernels = pp_all_permute_kernels();

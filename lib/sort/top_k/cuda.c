@@ -55,7 +55,7 @@ static bool coprime(size_t a, size_t b)
     return b == 0 ? a == 1 : coprime(b, a % b);
 }
 
-/* Near the golden section, which spreads any run of steps evenly. */
+/* Near the golden section of `tiles`, so that consecutive visits spread evenly over the chunk. */
 static size_t scrambling_stride(size_t tiles)
 {
     size_t stride = tiles * 618 / 1000;
@@ -71,13 +71,14 @@ static void cut_rows(struct pp_top_k_arguments *arguments, const struct pp_top_k
     const size_t lists =
         pp_min(blocking->resident_blocks, strategy->list_places / blocking->list_pitch);
     const size_t chunks = pp_clamp(lists / arrays->rows, 1, blocking->useful_chunks);
-    const size_t share = pp_min(pp_divide_up(arrays->length, chunks), PP_TOP_K_MAX_CHUNK_LENGTH);
+    const size_t chunk_keys =
+        pp_min(pp_divide_up(arrays->length, chunks), PP_TOP_K_MAX_CHUNK_LENGTH);
 
     const size_t key_bytes = pp_types[plan->key].bytes;
     const uintptr_t starts =
         (uintptr_t)arrays->keys | (arrays->rows > 1 ? arrays->pitch * key_bytes : 0);
     const size_t skew_room = starts % PP_TOP_K_VECTOR_BYTES ? PP_TOP_K_VECTOR_BYTES / key_bytes : 0;
-    const size_t tiles = pp_divide_up(share + skew_room, blocking->tile_items);
+    const size_t tiles = pp_divide_up(chunk_keys + skew_room, blocking->tile_items);
 
     arguments->chunk_length = (uint32_t)(tiles * blocking->tile_items - skew_room);
     arguments->chunks = (uint32_t)pp_divide_up(arrays->length, arguments->chunk_length);
@@ -122,7 +123,8 @@ static parprim_status run(const struct pp_top_k_plan *plan, const struct pp_top_
     return launch(strategy->lists, &blocking, arrays->rows, &arguments, stream);
 }
 
-/* Runs cut their rows no finer than this allows, except to keep within the longest chunk. */
+/* The lists that the workspace holds. A call cuts its rows into no more chunks than this, which is
+ * also enough to keep every chunk within PP_TOP_K_MAX_CHUNK_LENGTH. */
 static size_t lists_for(const struct pp_top_k_plan *plan, const struct blocking *blocking)
 {
     if (blocking->useful_chunks == 1)

@@ -18,7 +18,7 @@ struct top_k {
     struct pp_top_k_plan *selector; /* one of these two is NULL */
     struct pp_sorter *sorter;
     struct pp_permute_plan *permute;
-    size_t inner_at; /* in the workspace, after what they give */
+    size_t inner_at; /* in the workspace, after the selector's or sorter's output */
 };
 
 struct sizes {

@@ -53,14 +53,14 @@ static parprim_status run_hash(struct pp_call *call, parprim_plan *plan, uint32_
         {"keys", keys, count, pp_types[hash->key].bytes, .written = false},
     };
     PP_TRY(pp_plan_check_arrays(plan, arrays, PP_LENGTH(arrays)));
-    struct pp_hash_arguments deal = {PP_STEP_DEAL,
+    struct pp_hash_arguments step = {PP_STEP_HASH,
                                      pp_types[hash->key].bytes,
                                      .salt = pp_salt(seed),
                                      .keys = keys,
                                      .count = {count, plan->count_source},
                                      .keys_out = buckets_out,
                                      .out_capacity = buckets};
-    return count ? hash->run(hash, &deal, count, stream) : PARPRIM_OK;
+    return count ? hash->run(hash, &step, count, stream) : PARPRIM_OK;
 }
 
 parprim_status parprim_hash(parprim_plan *plan, uint32_t *buckets_out, const void *keys,
