@@ -51,8 +51,8 @@ PARPRIM_API parprim_status parprim_plan_tridiagonal(parprim_context *context, pa
  *
  * A system that fails it is a data fault, as is one whose x would hold an infinity or NaN, even if
  * the input did. The message gives the number of one such system, counting from 0. Only their parts
- * of `x` are unspecified: a system's result and verdict depend on no other system, and are the same
- * on every device. */
+ * of `x` are unspecified: a system's result, and whether it fails, depend on no other system, and
+ * are the same on every device. */
 PARPRIM_API parprim_status parprim_tridiagonal(parprim_plan *plan, void *x, const void *below,
                                                const void *diagonal, const void *above,
                                                const void *right, size_t length, size_t systems,

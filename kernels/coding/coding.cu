@@ -3,10 +3,10 @@
 #include "kernels/coding/huffman.cuh"
 #include "kernels/coding/move_to_front.cuh"
 
-const void *pp_front_kernel(pp_front_step step)
+const void *pp_mtf_kernel(pp_mtf_step step)
 {
-    using namespace pp::front;
-    void (*const kernels[PP_FRONT_STEPS])(pp_front_arguments) = {find_last, carry, encode};
+    using namespace pp::mtf;
+    void (*const kernels[PP_MTF_STEPS])(pp_mtf_arguments) = {find_last, carry, encode};
     return pp::address_of(kernels[step]);
 }
 

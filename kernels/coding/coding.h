@@ -8,20 +8,20 @@
 
 enum { PP_CODING_THREADS = PP_SYMBOLS, PP_CODING_WARPS = PP_CODING_THREADS / 32 };
 
-/* The first and the last have `blocks` blocks. The second has a warp for each symbol. */
-enum pp_front_step { PP_FRONT_FIND_LAST, PP_FRONT_CARRY, PP_FRONT_ENCODE, PP_FRONT_STEPS };
+/* CARRY has a warp for each symbol; the other two have `blocks` blocks. */
+enum pp_mtf_step { PP_MTF_FIND_LAST, PP_MTF_CARRY, PP_MTF_ENCODE, PP_MTF_STEPS };
 
-/* A warp takes a chunk. A block's chunks have fewer than 2^32 bytes in all. */
-struct pp_front_arguments {
+/* A warp takes a chunk. A *time* numbers the input's bytes; within a block it fits 32 bits. */
+struct pp_mtf_arguments {
     uint8_t *out;
     const uint8_t *in;
     struct pp_count count;
-    uint32_t *chunk_times; /* [chunk][symbol]: its last time in the block's earlier chunks, or 0 */
+    uint32_t *chunk_times; /* [chunk][symbol]: last time in the block's earlier chunks, or 0 */
     pp_u64 *block_times;   /* [symbol][block]: its last time up to the block's end */
     uint32_t chunk_bytes, blocks;
 };
 
-/* The first has one block. The others have one grid of any size, and a share for each block. */
+/* MAKE_CODES has one block. The other two take any grid, but the same one. */
 enum pp_huffman_step {
     PP_HUFFMAN_MAKE_CODES,
     PP_HUFFMAN_MEASURE,
@@ -38,11 +38,11 @@ struct pp_huffman_arguments {
     struct pp_count count;
     pp_u64 out_capacity;
     pp_u64 *codes;
-    pp_u64 *share_words;
+    pp_u64 *range_words; /* the output words of each block's range of tiles */
     uint32_t index_bytes;
 };
 
-PP_EXTERN_C const void *pp_front_kernel(enum pp_front_step step);
+PP_EXTERN_C const void *pp_mtf_kernel(enum pp_mtf_step step);
 PP_EXTERN_C const void *pp_huffman_kernel(enum pp_huffman_step step);
 
 #endif

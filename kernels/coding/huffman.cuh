@@ -1,5 +1,7 @@
-// Huffman coding from a histogram, reading each byte twice more. A tile is a block of the stored
-// format. Each thread block measures a share of neighbouring tiles, and later packs them in order.
+// Huffman coding (Huffman, "A Method for the Construction of Minimum-Redundancy Codes", 1952) in
+// CUDPP's block format, by reduce-then-scan: each thread block measures a range of tiles, and later
+// packs them after the earlier ranges. A tile is one block of the format. After the histogram, each
+// byte is read twice, and its code is written once.
 #pragma once
 
 #include "kernels/block/indices.cuh"
@@ -14,7 +16,7 @@ constexpr int ITEMS = VECTOR_ITEMS<u8>;
 constexpr u32 TILE_BYTES = PARPRIM_HUFFMAN_BLOCK_BYTES;
 constexpr u32 MOST_TILE_WORDS = PP_HUFFMAN_MAX_BLOCK_WORDS;
 constexpr u32 LENGTH = PP_HUFFMAN_LENGTH_MASK;
-constexpr u32 SHORT_BITS = 26; // so many fit in a word beside their length
+constexpr u32 SHORT_BITS = 26; // the longest code that fits in a word beside its length
 static_assert(THREADS * ITEMS == TILE_BYTES, "a thread packs one group of a tile");
 
 using Tile = GroupTile<THREADS, 1, ITEMS>;
@@ -35,10 +37,10 @@ __global__ void __launch_bounds__(THREADS) make_codes(const pp_huffman_arguments
     arguments.codes[threadIdx.x] = pp_huffman_code(&tree, threadIdx.x);
 }
 
-struct Share {
+struct TileRange {
     u32 begin, end; // tiles
 
-    PP_DEVICE explicit Share(u64 count)
+    PP_DEVICE explicit TileRange(u64 count)
     {
         const u32 tiles = u32((count + TILE_BYTES - 1) / TILE_BYTES);
         const u32 each = (tiles + gridDim.x - 1) / gridDim.x;
@@ -58,18 +60,18 @@ PP_DEVICE u64 block_sum(u64 value)
     return sum;
 }
 
-// From a warp, whose last lane gets the result.
+// From a warp, whose last lane gets the result. Padding loads as byte 0, and is subtracted again.
 PP_DEVICE u32 tile_bits(const u8 *in, u64 count, u32 tile, const u8 *lengths)
 {
     constexpr int GROUPS = PP_HUFFMAN_MEASURE_GROUPS;
-    using Strip = GroupTile<WARP, GROUPS, ITEMS>;
+    using WarpTile = GroupTile<WARP, GROUPS, ITEMS>;
     const u64 begin = u64(tile) * TILE_BYTES;
     const u32 padding = TILE_BYTES - u32(min(count - begin, u64(TILE_BYTES)));
     u32 bits = 0;
 #pragma unroll 1
-    for (u32 at = lane() * ITEMS; at < TILE_BYTES; at += Strip::ITEMS) {
+    for (u32 at = lane() * ITEMS; at < TILE_BYTES; at += WarpTile::ITEMS) {
         Group<u8> groups[GROUPS];
-        Strip{int64_t(begin + at), WARP * ITEMS, int64_t(count), padding == 0}.load(groups, in);
+        WarpTile{int64_t(begin + at), WARP * ITEMS, int64_t(count), padding == 0}.load(groups, in);
         unrolled<GROUPS * ITEMS>([&](int i) { bits += lengths[groups[i / ITEMS][i % ITEMS]]; });
     }
     return warp_inclusive_sum(bits) - padding * lengths[0];
@@ -82,17 +84,17 @@ __global__ void __launch_bounds__(THREADS) measure(const pp_huffman_arguments ar
     __syncthreads();
 
     const u64 count = resolve(arguments.count);
-    const Share share(count);
+    const TileRange range(count);
     u64 words = 0;
 #pragma unroll 1
-    for (u32 tile = share.begin + warp(); tile < share.end; tile += PP_CODING_WARPS)
+    for (u32 tile = range.begin + warp(); tile < range.end; tile += PP_CODING_WARPS)
         words += pp_huffman_block_words(tile_bits(arguments.in, count, tile, lengths));
     words = block_sum(lane() == WARP - 1 ? words : 0);
     if (threadIdx.x == 0)
-        arguments.share_words[blockIdx.x] = words;
+        arguments.range_words[blockIdx.x] = words;
 }
 
-// Adds bits to cleared words in shared memory. Neighbours share the first and the last word.
+// Appends bits to zeroed words in shared memory, by atomics, as neighbouring threads share words.
 struct BitWriter {
     u32 *place;
     u32 filled, word = 0;
@@ -121,7 +123,7 @@ struct Packer {
     u32 words[MOST_TILE_WORDS]; // after the header, 0 between tiles
 };
 
-// Two codes as one, which halves the writer's branches.
+// Two codes concatenated, which halves the writer's branches.
 struct Pair {
     u32 bits, length;
     bool fits;
@@ -134,7 +136,7 @@ PP_DEVICE Pair pair_of(u32 first, u32 second)
             length <= 32 && max(shift, second & LENGTH) <= SHORT_BITS};
 }
 
-// Only rare symbols have long codes, so this reads everything again.
+// The slow path, which only rare symbols need: it reloads the thread's bytes and their full codes.
 PP_DEVICE void put_long_codes(BitWriter &writer, const pp_huffman_arguments &arguments,
                               const Tile &tile)
 {
@@ -193,16 +195,17 @@ PP_DEVICE u32 store_tile(Packer &packer, const pp_huffman_arguments &arguments, 
     return words;
 }
 
-PP_DEVICE u64 words_before_share(const pp_huffman_arguments &arguments)
+PP_DEVICE u64 words_before_range(const pp_huffman_arguments &arguments)
 {
     u64 words = 0;
 #pragma unroll 1
-    for (u32 share = threadIdx.x; share < blockIdx.x; share += THREADS)
-        words += arguments.share_words[share];
+    for (u32 range = threadIdx.x; range < blockIdx.x; range += THREADS)
+        words += arguments.range_words[range];
     return block_sum(words);
 }
 
-__global__ void __launch_bounds__(THREADS, 4) pack(const pp_huffman_arguments arguments)
+__global__ void __launch_bounds__(THREADS, PP_HUFFMAN_PACK_BLOCKS)
+    pack(const pp_huffman_arguments arguments)
 {
     __shared__ Packer packer;
     const u64 code = arguments.codes[threadIdx.x];
@@ -210,17 +213,17 @@ __global__ void __launch_bounds__(THREADS, 4) pack(const pp_huffman_arguments ar
 #pragma unroll 1
     for (u32 i = threadIdx.x; i < MOST_TILE_WORDS; i += THREADS)
         packer.words[i] = 0;
-    u64 offset = words_before_share(arguments);
+    u64 offset = words_before_range(arguments);
 
     const u64 count = resolve(arguments.count);
-    const Share share(count);
+    const TileRange range(count);
     Group<u8> loaded[1] = {};
 #pragma unroll 1
-    for (u32 next = share.begin; next <= share.end; next++) {
+    for (u32 next = range.begin; next <= range.end; next++) {
         const Group<u8> symbols = loaded[0];
-        if (next < share.end)
+        if (next < range.end)
             Tile::at(next, 0, count).load(loaded, arguments.in);
-        if (next == share.begin)
+        if (next == range.begin)
             continue;
         pack_tile(packer, arguments, Tile::at(next - 1, 0, count), symbols);
         __syncthreads();

@@ -1,19 +1,21 @@
-// Move-to-front in chunks. Reads each byte twice and writes it once. The list at a chunk's start is
-// the symbols in the order of the times when they were last seen, which are a running maximum.
+// Move-to-front coding (Bentley, Sleator, Tarjan and Wei, "A Locally Adaptive Data Compression
+// Scheme", 1986), in independent chunks. The list at a chunk's start is the symbols ordered by
+// their last occurrences, so where CUDPP scans partial lists, we take a max-scan of 256 times.
+// Reads each byte twice and writes it once.
 #pragma once
 
 #include "kernels/coding/recency.cuh"
 
-namespace pp::front
+namespace pp::mtf
 {
 
-constexpr int LOADS = PP_FRONT_LOADS_IN_FLIGHT;
+constexpr int LOADS = PP_MTF_LOADS_IN_FLIGHT;
 
 struct Chunk {
     u64 number, begin;
     u32 length;
 
-    PP_DEVICE explicit Chunk(const pp_front_arguments &arguments)
+    PP_DEVICE explicit Chunk(const pp_mtf_arguments &arguments)
         : number(grid_thread() / WARP), begin(number * arguments.chunk_bytes)
     {
         const u64 count = resolve(arguments.count);
@@ -21,19 +23,19 @@ struct Chunk {
     }
 };
 
-// Times below PP_SYMBOLS come before the input, and give the first list.
+// Times below PP_SYMBOLS stand before the input, and put the initial list in ascending order.
 PP_DEVICE u64 first_time(u32 symbol)
 {
     return PP_SYMBOLS - 1 - symbol;
 }
 
-// A time within the block counts from 1.
-PP_DEVICE u64 full_time(const pp_front_arguments &arguments, u32 time_in_block)
+// Times within a block count from 1, so that 0 can mean "not seen".
+PP_DEVICE u64 full_time(const pp_mtf_arguments &arguments, u32 time_in_block)
 {
     return PP_SYMBOLS + u64(blockIdx.x) * PP_CODING_WARPS * arguments.chunk_bytes + time_in_block;
 }
 
-// Goes backward, so that few bytes need an atomic. The first byte may be read many times.
+// Goes backward, so only a symbol's first sighting needs atomics. Spare lanes reread byte 0.
 PP_DEVICE void note_last_times(u32 *times, const u8 *in, u32 length, u32 time_of_first)
 {
 #pragma unroll 1
@@ -51,7 +53,7 @@ PP_DEVICE void note_last_times(u32 *times, const u8 *in, u32 length, u32 time_of
     }
 }
 
-__global__ void __launch_bounds__(PP_CODING_THREADS) find_last(const pp_front_arguments arguments)
+__global__ void __launch_bounds__(PP_CODING_THREADS) find_last(const pp_mtf_arguments arguments)
 {
     __shared__ u32 times[PP_CODING_WARPS][PP_SYMBOLS];
     const u32 symbol = threadIdx.x;
@@ -73,7 +75,7 @@ __global__ void __launch_bounds__(PP_CODING_THREADS) find_last(const pp_front_ar
         latest ? full_time(arguments, latest) : 0;
 }
 
-__global__ void __launch_bounds__(PP_CODING_THREADS) carry(const pp_front_arguments arguments)
+__global__ void __launch_bounds__(PP_CODING_THREADS) carry(const pp_mtf_arguments arguments)
 {
     const u32 symbol = u32(grid_thread() / WARP);
     u64 *times = arguments.block_times + symbol * arguments.blocks;
@@ -89,7 +91,7 @@ __global__ void __launch_bounds__(PP_CODING_THREADS) carry(const pp_front_argume
     }
 }
 
-PP_DEVICE u64 time_before(const pp_front_arguments &arguments, const Chunk &chunk, u32 symbol)
+PP_DEVICE u64 time_before(const pp_mtf_arguments &arguments, const Chunk &chunk, u32 symbol)
 {
     const u32 in_block = arguments.chunk_times[chunk.number * PP_SYMBOLS + symbol];
     const u64 before_block = blockIdx.x
@@ -98,8 +100,8 @@ PP_DEVICE u64 time_before(const pp_front_arguments &arguments, const Chunk &chun
     return in_block ? full_time(arguments, in_block) : before_block;
 }
 
-// All times differ, so a symbol's slot is the number of earlier ones.
-PP_DEVICE void start_list(Recency &list, u64 *times, const pp_front_arguments &arguments,
+// Sorts the symbols by counting: all times differ, so a slot is the number of earlier times.
+PP_DEVICE void start_list(Recency &list, u64 *times, const pp_mtf_arguments &arguments,
                           const Chunk &chunk)
 {
     u64 mine[LANE_SYMBOLS];
@@ -108,14 +110,15 @@ PP_DEVICE void start_list(Recency &list, u64 *times, const pp_front_arguments &a
         times[i * WARP + lane()] = mine[i] = time_before(arguments, chunk, i * WARP + lane());
     });
     __syncwarp();
-#pragma unroll 2
+#pragma unroll PP_MTF_SORT_UNROLL
     for (u32 other = 0; other < PP_SYMBOLS; other++)
         unrolled<LANE_SYMBOLS>([&](int i) { earlier[i] += times[other] < mine[i]; });
     unrolled<LANE_SYMBOLS>([&](int i) { list.slots[i * WARP + lane()] = u16(earlier[i]); });
     list.hold_first_slots();
 }
 
-__global__ void __launch_bounds__(PP_CODING_THREADS, 4) encode(const pp_front_arguments arguments)
+__global__ void __launch_bounds__(PP_CODING_THREADS, PP_MTF_MULTIPROCESSOR_BLOCKS)
+    encode(const pp_mtf_arguments arguments)
 {
     __shared__ u64 times[PP_CODING_WARPS][PP_SYMBOLS];
     __shared__ Recency lists[PP_CODING_WARPS];
@@ -144,4 +147,4 @@ __global__ void __launch_bounds__(PP_CODING_THREADS, 4) encode(const pp_front_ar
     }
 }
 
-} // namespace pp::front
+} // namespace pp::mtf

@@ -1,14 +1,14 @@
-// A warp's move-to-front list, which takes 32 symbols at a time.
+// A warp's move-to-front list, which encodes 32 symbols at a time.
 //
 // Nothing is shifted. Each symbol holds one of 1024 slots, a later one if it was seen later, and a
-// bitmap tells which slots are held. A symbol's place from the back of the list is the number of
-// held slots before its own. A batch takes the bitmap's next word, with a slot for each lane.
+// bitmap marks the held slots. A symbol's place from the back of the list is then a rank query: the
+// number of held slots before its own. Each batch takes the bitmap's next word, a slot a lane.
 #pragma once
 
 #include "kernels/block/registers.cuh"
 #include "kernels/coding/coding.h"
 
-namespace pp::front
+namespace pp::mtf
 {
 
 constexpr u32 SYMBOL_BITS = 8;
@@ -32,11 +32,11 @@ PP_DEVICE Comparison compare_with_lanes(u32 place)
     return lanes;
 }
 
-// The bitmap at one moment, with a word in each lane.
-struct Census {
+// Rank queries on a snapshot of the bitmap, with a word in each lane.
+struct BitmapRank {
     u32 word, held_before;
 
-    PP_DEVICE explicit Census(const u32 *held) : word(held[lane()])
+    PP_DEVICE explicit BitmapRank(const u32 *held) : word(held[lane()])
     {
         const u32 in_word = __popc(word);
         held_before = warp_inclusive_sum(in_word) - in_word;
@@ -55,7 +55,7 @@ struct Recency {
     u32 held[WARP];
     u16 slots[PP_SYMBOLS];
 
-    // Once the slots are 0 to 255. The words from LANE_SYMBOLS on are then free.
+    // Call it when the symbols hold slots 0 to 255. The words from LANE_SYMBOLS on are then free.
     PP_DEVICE void hold_first_slots()
     {
         __syncwarp();
@@ -65,25 +65,27 @@ struct Recency {
 
     PP_DEVICE void close_gaps()
     {
-        const Census census(held);
+        const BitmapRank ranks(held);
 #pragma unroll 1
         for (u32 symbol = lane(); symbol < PP_SYMBOLS; symbol += WARP)
-            slots[symbol] = u16(census.place_of(slots[symbol]));
+            slots[symbol] = u16(ranks.place_of(slots[symbol]));
         hold_first_slots();
     }
 
-    // The position of `symbol` once the lower lanes' symbols have gone to the front.
+    // The position of `symbol` once the lower lanes' symbols have gone to the front. If a lower
+    // lane has it too, that is the number of distinct symbols since. Otherwise it is its old
+    // position, plus the distinct symbols of lower lanes that were behind it.
     PP_DEVICE u32 move_to_front(u32 symbol, u32 free_word)
     {
         const u32 slot = slots[symbol];
-        const u32 place = Census(held).place_of(slot);
+        const u32 place = BitmapRank(held).place_of(slot);
         const Comparison lanes = compare_with_lanes(place);
 
-        const u32 twins = lanes.equal & lanes_below();
-        const u32 last_twin = twins ? 0x80000000u >> __clz(twins) : 0;
-        const u32 repeated = warp_scan(last_twin, [](u32 a, u32 b) { return a | b; });
+        const u32 same_below = lanes.equal & lanes_below();
+        const u32 last_same = same_below ? 0x80000000u >> __clz(same_below) : 0;
+        const u32 repeated = warp_scan(last_same, [](u32 a, u32 b) { return a | b; });
         const u32 distinct = lanes_below() & ~repeated;
-        const u32 overtakers = distinct & (twins ? -last_twin : lanes.lower);
+        const u32 overtakers = distinct & (same_below ? -last_same : lanes.lower);
 
         const bool is_last = lanes.equal >> lane() == 1;
         const u32 new_word = __ballot_sync(ALL_LANES, is_last);
@@ -95,8 +97,8 @@ struct Recency {
         if (lane() == 0)
             held[free_word] = new_word;
         __syncwarp();
-        return (twins ? 0 : PP_SYMBOLS - 1 - place) + __popc(overtakers);
+        return (same_below ? 0 : PP_SYMBOLS - 1 - place) + __popc(overtakers);
     }
 };
 
-} // namespace pp::front
+} // namespace pp::mtf

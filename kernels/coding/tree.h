@@ -1,5 +1,5 @@
-/* The Huffman code of doc/coding.md, in C that the kernels and the CPU back end both compile.
- * Its steps are: set every leaf, sort every leaf, join them, and read off each symbol's code. */
+/* The Huffman code of doc/coding.md, by the two-queue method, in C that both back ends compile. Its
+ * steps are: set every leaf, sort every leaf, join them, and read off each symbol's code. */
 #ifndef PP_KERNELS_CODING_TREE_H
 #define PP_KERNELS_CODING_TREE_H
 
@@ -7,7 +7,7 @@
 
 #include <parprim/coding.h>
 
-/* A code of n bits takes a count of Fibonacci number n + 2, so this bounds their length. */
+/* An n-bit code needs a total count of Fibonacci number n + 2, so this limit bounds the length. */
 #define PP_HUFFMAN_MAX_COUNT ((uint64_t)1 << 38)
 
 enum {
@@ -15,7 +15,7 @@ enum {
     PP_HUFFMAN_LEAVES = PP_SYMBOLS + 1,
     PP_HUFFMAN_MAX_BITS = 54,
     PP_HUFFMAN_MAX_BLOCK_WORDS = 1 + PARPRIM_HUFFMAN_BLOCK_BYTES * PP_HUFFMAN_MAX_BITS / 32,
-    PP_HUFFMAN_LENGTH_MASK = 63 /* a code runs down from its word's top, and has its length here */
+    PP_HUFFMAN_LENGTH_MASK = 63 /* a code is left-aligned, with its length in these bits */
 };
 
 /* A key orders nodes. From the top it has the count, the height, the symbol that breaks ties, and
@@ -26,7 +26,7 @@ enum { PP_KEY_COUNT_SHIFT = 25, PP_KEY_HEIGHT_SHIFT = 19, PP_KEY_SYMBOL_SHIFT = 
 struct pp_huffman_tree {
     uint64_t leaves[PP_HUFFMAN_LEAVES];
     uint64_t sorted_leaves[PP_HUFFMAN_LEAVES + 1], sorted_parents[PP_HUFFMAN_LEAVES];
-    uint16_t ups[2 * PP_HUFFMAN_LEAVES]; /* twice a node's parent, plus its bit; or 0 */
+    uint16_t parent_links[2 * PP_HUFFMAN_LEAVES]; /* twice a node's parent, plus its bit; or 0 */
 };
 
 PP_GENERIC void pp_huffman_set_leaf(struct pp_huffman_tree *tree, const uint64_t *histogram,
@@ -35,7 +35,7 @@ PP_GENERIC void pp_huffman_set_leaf(struct pp_huffman_tree *tree, const uint64_t
     const uint64_t count = symbol < PP_SYMBOLS ? histogram[symbol] : 1;
     tree->leaves[symbol] = (count ? count << PP_KEY_COUNT_SHIFT : PP_KEY_UNUSED) |
                            symbol << PP_KEY_SYMBOL_SHIFT | symbol;
-    tree->ups[symbol] = 0;
+    tree->parent_links[symbol] = 0;
 }
 
 PP_GENERIC void pp_huffman_sort_leaf(struct pp_huffman_tree *tree, uint32_t symbol)
@@ -82,11 +82,11 @@ PP_GENERIC void pp_huffman_join(struct pp_huffman_tree *tree)
         if (one >= PP_KEY_UNUSED)
             return;
         const uint32_t node = PP_HUFFMAN_LEAVES + parents;
-        tree->ups[pp_key_field(zero, 0, PP_KEY_SYMBOL_SHIFT)] = (uint16_t)(2 * node);
-        tree->ups[pp_key_field(one, 0, PP_KEY_SYMBOL_SHIFT)] = (uint16_t)(2 * node + 1);
-        tree->ups[node] = 0;
+        tree->parent_links[pp_key_field(zero, 0, PP_KEY_SYMBOL_SHIFT)] = (uint16_t)(2 * node);
+        tree->parent_links[pp_key_field(one, 0, PP_KEY_SYMBOL_SHIFT)] = (uint16_t)(2 * node + 1);
+        tree->parent_links[node] = 0;
 
-        /* Parents come in order, except for the symbols that break their ties. */
+        /* New parents ascend in weight and height but not in label, so insert this one in order. */
         const uint64_t key = pp_huffman_parent(zero, one, node);
         uint32_t place = parents;
         for (; place > next_parent && tree->sorted_parents[place - 1] > key; place--)
@@ -101,8 +101,9 @@ PP_GENERIC uint64_t pp_huffman_code(const struct pp_huffman_tree *tree, uint32_t
 {
     uint64_t bits = 0;
     uint32_t length = 0;
-    for (uint32_t up = tree->ups[symbol]; up; up = tree->ups[up / 2], length++)
-        bits = (uint64_t)up << 63 | bits >> 1;
+    for (uint32_t link = tree->parent_links[symbol]; link;
+         link = tree->parent_links[link / 2], length++)
+        bits = (uint64_t)link << 63 | bits >> 1;
     return bits | length;
 }
 

@@ -1,13 +1,12 @@
-/* How both back ends cut a list into sublists.
+/* How both back ends cut a list into the sublists of the Helman-JaJa algorithm.
  *
- * Each window of neighbouring nodes has one splitter, at which the sublist of the same number
- * begins. A node has a cell of one word, which holds a link and a distance. At first these lead to
- * a later node. A walk replaces them with the node's sublist, marked PP_LIST_WALKED, and the
- * distance from its splitter. Walks stop at marked cells, so they end whatever the links are.
+ * Each *window* of consecutive nodes has one splitter, where the sublist of that number begins. A
+ * node has a one-word *cell* with a link and a distance, which at first lead to a later node. A
+ * walk replaces them with the node's sublist, marked PP_LIST_WALKED, and the distance from its
+ * splitter. Walks stop at marked cells, so they end whatever the links are.
  *
- * Only where two nodes have one successor can a walk stop at any cell but a splitter's. If none
- * does, every sublist is true, so the links are one list if the sublists from the head's on end,
- * and hold all nodes. */
+ * A walk can stop at a marked cell other than a splitter's only if two nodes have one successor. If
+ * none does, the input is one list if the sublists from the head's on end and hold all nodes. */
 #ifndef PP_KERNELS_LIST_CELLS_H
 #define PP_KERNELS_LIST_CELLS_H
 

@@ -1,6 +1,7 @@
-// List ranking: a thread walks each sublist, and pointer jumping then gives each sublist's distance
-// from the end. If a walk gives up, the jumping is done on all nodes instead. A node costs one
-// scattered update of its cell, and 16 bytes of streaming besides its link and its rank.
+// List ranking after Helman and JaJa ("Designing Practical Efficient Algorithms for Symmetric
+// Multiprocessors", 1999): a thread walks each sublist. Ours ranks the sublists by Wyllie's pointer
+// jumping, not serially, and falls back to jumping on all nodes if a walk is too long. A node costs
+// one scattered update of its cell, and 16 bytes of streaming besides its link and its rank.
 #include "kernels/block/dispatch.cuh"
 #include "kernels/block/indices.cuh"
 #include "kernels/list/cells.h"
@@ -11,8 +12,8 @@ namespace pp::list
 
 static_assert(PP_LIST_WINDOW_NODES == WARP, "a warp takes a window");
 
-// The link of a node that follows its left neighbour in the window. Walks pass such a run of nodes
-// in one step, from the cell of its leader.
+// Marks a node whose predecessor is the node before it in the window. A walk passes a run of such
+// nodes in one step, using the cell of the run's first node, its *leader*.
 constexpr u32 FOLLOWER = PP_LIST_WALKED | PP_LIST_END;
 
 PP_DEVICE bool jumps_all_nodes(const pp_list_arguments &arguments)
@@ -99,8 +100,8 @@ __global__ void __launch_bounds__(PP_LIST_THREADS) link_all(const pp_list_argume
         });
 }
 
-// In place: a cell is read and written whole, and is true both before and after its update. So a
-// round multiplies the reach of every cell by at least PP_LIST_HOPS + 1.
+// Pointer jumping in place. A cell is one word, and is valid both before and after its update, so
+// races are harmless: a round multiplies every cell's reach by at least PP_LIST_HOPS + 1.
 __global__ void __launch_bounds__(PP_LIST_THREADS) jump(const pp_list_arguments arguments)
 {
     const bool all_nodes = jumps_all_nodes(arguments);
@@ -128,7 +129,7 @@ PP_DEVICE u32 nodes_left_by_sublist(const pp_list_arguments &arguments, u64 cell
            (lane() - leader);
 }
 
-// A head that follows its neighbour lies within its sublist, not at the start.
+// A head that is a follower has a predecessor, so the links are not one list that starts there.
 PP_DEVICE bool head_leads_through_all(const pp_list_arguments &arguments, bool all_nodes)
 {
     const u64 own = arguments.cells[arguments.head];

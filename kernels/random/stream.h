@@ -1,4 +1,6 @@
-/* The random stream of doc/random.md, in C that the kernel and the CPU back end both compile. */
+/* A counter-based generator that hashes a position with MD5's rounds (Tzeng and Wei, "Parallel
+ * White Noise Generation on a GPU via Cryptographic Hash", 2008). It matches CUDPP's variant bit
+ * for bit, which is not true MD5: see doc/random.md. Both back ends compile this C. */
 #ifndef PP_KERNELS_RANDOM_STREAM_H
 #define PP_KERNELS_RANDOM_STREAM_H
 
@@ -17,7 +19,7 @@ PP_GENERIC void pp_random_group(uint32_t *words, uint32_t seed, uint32_t width, 
                                 uint32_t column)
 {
     const uint32_t start[4] = {0x67452301, 0xEFCDAB89, 0x98BADCFE, 0x10325476};
-    const unsigned turns[4][4] = {
+    const unsigned shifts[4][4] = {
         {7, 12, 17, 22}, {5, 9, 14, 20}, {4, 11, 16, 23}, {6, 10, 15, 21}};
     uint32_t a = start[0], b = start[1], c = start[2], d = start[3];
 #ifdef __CUDACC__
@@ -42,11 +44,11 @@ PP_GENERIC void pp_random_group(uint32_t *words, uint32_t seed, uint32_t width, 
                                  : j == 15 ? 128
                                            : 0;
         const uint32_t sum = a + mixed + (message ^ seed);
-        const unsigned turn = turns[round][i % 4];
+        const unsigned shift = shifts[round][i % 4];
         a = b;
         b = c;
         c = d;
-        d = a + (sum << turn | sum >> (32 - turn));
+        d = a + (sum << shift | sum >> (32 - shift));
     }
     words[0] = start[0] + a;
     words[1] = start[1] + b;

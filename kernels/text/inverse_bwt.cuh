@@ -1,5 +1,5 @@
-// The inverse transform's steps round its sort and its list ranking. Together they cost a node 15
-// bytes of streaming and one scattered store.
+// The inverse BWT's element-wise steps, between its sort and its list ranking. Together they cost a
+// node 15 bytes of streaming and one scattered store.
 #pragma once
 
 #include "kernels/block/thread.cuh"

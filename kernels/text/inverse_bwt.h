@@ -1,10 +1,11 @@
-/* The inverse Burrows-Wheeler transform: its state, and its work on one suffix, which both back
- * ends compile. doc/text.md has the method.
+/* The inverse Burrows-Wheeler transform (Burrows and Wheeler, "A Block-sorting Lossless Data
+ * Compression Algorithm", 1994), in C that both back ends compile. Ours inverts a sort of suffixes,
+ * not rotations, and replaces the serial traversal with a list ranking; see doc/text.md.
  *
  * Each suffix is a node of a list that runs through the text. Nodes are numbered as the rows of the
- * suffix array are, except that the whole text moves from row `index` to the front. That makes node
- * 0 the head, which the host must know. It also puts the text's last byte first among its equals,
- * where a stable sort must leave it, since a suffix of one byte precedes its extensions. */
+ * suffix array are, except that the whole text moves from row `index` to the front. So the head is
+ * node 0, without the host reading `index`. It also puts the text's last byte first among its
+ * equals, where a stable sort must leave it, since a suffix of one byte precedes its extensions. */
 #ifndef PP_KERNELS_TEXT_INVERSE_BWT_H
 #define PP_KERNELS_TEXT_INVERSE_BWT_H
 
@@ -47,8 +48,8 @@ PP_GENERIC void pp_inverse_make_key(const struct pp_inverse_arguments *state, ui
         state->keys[node] = state->in[pp_inverse_row(state, count, node)];
 }
 
-/* The last suffix has node 0 as its successor. A list ranking takes no count source, so the list
- * goes on from there through any nodes that the source left out. */
+/* The last suffix has node 0 as its successor, where the list is cut. A list ranking takes no count
+ * source, so the list goes on from there through the nodes from `count` up to the limit. */
 PP_GENERIC void pp_inverse_link(const struct pp_inverse_arguments *state, uint32_t count,
                                 uint32_t node)
 {

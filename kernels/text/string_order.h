@@ -1,9 +1,10 @@
-/* The order of strings, by keys that each hold eight of their bytes. Both back ends compile it.
+/* The order of strings, by 64-bit keys that each hold eight of their bytes, for both back ends.
  *
- * For a prefix to come first, a terminator other than 0 is *lowered*: keys hold each unit's rank in
- * place of its value. Read a unit as bytes, highest first, and drop the terminators at its low end.
- * Its rank among all units, in the dictionary order of what remains, is then its value with zeros
- * for the dropped bytes, plus the number of its bytes that are below the terminator. */
+ * A prefix must come first, so a terminator other than 0 is *lowered* below all other bytes: keys
+ * hold each unit's (byte's or word's) rank in place of its value. Read a unit as bytes, highest
+ * first, and drop the terminators at its low end. Its rank in the dictionary order of what remains
+ * is its value with zeros for the dropped bytes, plus how many of its bytes are below the
+ * terminator. */
 #ifndef PP_KERNELS_TEXT_STRING_ORDER_H
 #define PP_KERNELS_TEXT_STRING_ORDER_H
 
@@ -22,7 +23,7 @@ struct pp_string_text {
     uint64_t lowered;     /* a window of bytes that are the terminator, or 0 to compare by value */
 };
 
-/* One of a tie: strings with equal first keys, which go on after them. */
+/* A member of a *tie*: a group of strings that have equal first keys and do not end within them. */
 struct __attribute__((aligned(16))) pp_tied_string {
     uint64_t second_key;
     uint32_t start;
@@ -33,8 +34,8 @@ struct pp_tie {
     uint32_t first, length;
 };
 
-/* 0 if no unit of a window ends a string. Otherwise its lowest set bit is bit 7 of the
- * lowest unit that does. */
+/* The SWAR test for a zero byte: 0 if no unit of the window ends a string. Otherwise its lowest set
+ * bit is bit 7 of the first unit that does. */
 PP_GENERIC uint64_t pp_string_ends(const struct pp_string_text *text, uint64_t units)
 {
     const uint64_t differences = (units ^ text->terminators) | ~(text->each_unit * 0xff);
@@ -96,7 +97,7 @@ PP_GENERIC uint64_t pp_string_key(const struct pp_string_text *text, uint32_t st
     return pp_window_key(text, pp_string_window(text, start, depth));
 }
 
-/* Whether a string ends within its key. Rank 0 is an end, so of ranks the last one tells. */
+/* Whether a string ends within its key. Zeros follow a string's end, so of ranks the last tells. */
 PP_GENERIC bool pp_key_ends(const struct pp_string_text *text, uint64_t key)
 {
     if (!text->lowered)
@@ -104,8 +105,8 @@ PP_GENERIC bool pp_key_ends(const struct pp_string_text *text, uint64_t key)
     return text->unit_bytes == 1 ? (uint8_t)key == 0 : pp_rank_ends((uint32_t)key, text->lowered);
 }
 
-/* From `depth` on, passes the strides in which two strings are equal and do not end. A merge takes
- * as long as its longest comparison, and that waits for one load after another. */
+/* Skips, from `depth` on, the strides in which two strings are equal and do not end. A merge level
+ * lasts as long as its longest comparison, so that one needs several loads in flight. */
 PP_GENERIC uint64_t pp_skip_common(const struct pp_string_text *text, uint32_t a, uint32_t b,
                                    uint64_t depth)
 {
@@ -140,7 +141,7 @@ PP_GENERIC bool pp_string_precedes(const struct pp_string_text *text, struct pp_
     }
 }
 
-/* How many of the `room` sorted keys next to `key`, in `direction`, equal it. */
+/* Galloping search: how many of the `room` sorted keys next to `key`, in `direction`, equal it. */
 PP_GENERIC uint32_t pp_equal_neighbours(const uint64_t *key, int64_t direction, uint32_t room)
 {
     uint32_t equal = 0;
@@ -153,7 +154,7 @@ PP_GENERIC uint32_t pp_equal_neighbours(const uint64_t *key, int64_t direction, 
     return equal;
 }
 
-/* The tie round one of `count` sorted first keys. A string that is in its place is a tie of one. */
+/* The tie that contains the sorted key `at`. A string already in its place is a tie of one. */
 PP_GENERIC struct pp_tie pp_tie_at(const struct pp_string_text *text, const uint64_t *keys,
                                    uint32_t count, uint32_t at)
 {

@@ -1,5 +1,6 @@
-// A string sort's steps round the sort of its first keys: a merge sort within each tie, in which
-// every string finds its own place. A level moves 36 bytes for a string that takes part, else 4.
+// The string sort: a radix sort by the first 8 bytes, then a merge sort within each tie, in which a
+// string finds its place by a binary search of the other run. It follows no paper. These are the
+// steps around the radix sort. A merge level moves 36 bytes for a string that takes part, else 4.
 #pragma once
 
 #include "kernels/block/thread.cuh"
@@ -31,8 +32,8 @@ __global__ void __launch_bounds__(THREADS) find_ties(const pp_string_arguments s
     }
 }
 
-// How many of the other run go before `mine`; equal ones do if that run is the earlier. The first
-// probe is its nearest string, which settles runs that are in order, as those of duplicates are.
+// How many strings of the other run precede `mine`; equal ones do if that run is the earlier. The
+// first probe is its nearest string, which settles at once runs that are in order or all equal.
 PP_DEVICE u32 count_ahead(const pp_string_text &text, pp_tied_string mine,
                           const pp_tied_string *run, u32 length, bool is_earlier)
 {

@@ -1,5 +1,5 @@
-// The steps of prefix doubling between the sorts. In a round, a listed suffix costs 56 bytes of
-// streaming, one scattered load, and a scattered store if its rank changes.
+// The steps of prefix doubling between the sorts; new ranks come from a reduce-then-scan. A round
+// costs a listed suffix 56 streamed bytes, a scattered load, and a scattered store of any new rank.
 #pragma once
 
 #include "kernels/block/thread.cuh"
@@ -11,7 +11,7 @@ namespace pp::suffixes
 constexpr u32 THREADS = PP_TEXT_THREADS;
 constexpr u32 WARPS = THREADS / WARP;
 
-using Tally = pp_suffix_tally;
+using Aggregate = pp_suffix_aggregate;
 
 // A warp's part of the list. The parts of a short list leave the last warps with nothing.
 struct Part {
@@ -28,34 +28,35 @@ struct Part {
     }
 };
 
-PP_DEVICE Tally *tallies_of_own_warps(const pp_suffix_arguments &state)
+PP_DEVICE Aggregate *warp_aggregates(const pp_suffix_arguments &state)
 {
-    return state.tallies + gridDim.x + blockIdx.x * WARPS;
+    return state.aggregates + gridDim.x + blockIdx.x * WARPS;
 }
 
-PP_DEVICE Tally join_lanes(Tally tally)
+PP_DEVICE Aggregate warp_reduce_aggregate(Aggregate aggregate)
 {
 #pragma unroll
     for (u32 distance = 1; distance < WARP; distance *= 2)
-        tally = pp_suffix_join(tally, {__shfl_xor_sync(ALL_LANES, tally.tied, distance),
-                                       __shfl_xor_sync(ALL_LANES, tally.group, distance),
-                                       __shfl_xor_sync(ALL_LANES, tally.run, distance)});
-    return tally;
+        aggregate =
+            pp_suffix_combine(aggregate, {__shfl_xor_sync(ALL_LANES, aggregate.tied, distance),
+                                          __shfl_xor_sync(ALL_LANES, aggregate.group, distance),
+                                          __shfl_xor_sync(ALL_LANES, aggregate.run, distance)});
+    return aggregate;
 }
 
-PP_DEVICE Tally join_all(const Tally *tallies, u32 count)
+PP_DEVICE Aggregate reduce_aggregates(const Aggregate *aggregates, u32 count)
 {
-    Tally tally = {};
+    Aggregate aggregate = {};
     for (u32 i = lane(); i < count; i += WARP)
-        tally = pp_suffix_join(tally, tallies[i]);
-    return join_lanes(tally);
+        aggregate = pp_suffix_combine(aggregate, aggregates[i]);
+    return warp_reduce_aggregate(aggregate);
 }
 
-// A warp's votes on the suffixes from `first` on.
-struct Row {
+// A warp's ballots on the 32 suffixes from `first` on, which give its scan without shuffles.
+struct Ballots {
     u32 first, tied, groups, runs;
 
-    PP_DEVICE Row(u32 first, pp_listed_suffix suffix)
+    PP_DEVICE Ballots(u32 first, pp_listed_suffix suffix)
         : first(first), tied(__ballot_sync(ALL_LANES, suffix.tied)),
           groups(__ballot_sync(ALL_LANES, suffix.begins_group)),
           runs(__ballot_sync(ALL_LANES, suffix.begins_run))
@@ -67,7 +68,7 @@ struct Row {
         return lanes ? first + WARP - 1 - __clz(lanes) : 0;
     }
 
-    PP_DEVICE Tally tally(u32 lanes) const
+    PP_DEVICE Aggregate aggregate(u32 lanes) const
     {
         return {u32(__popc(tied & lanes)), last_of(groups & lanes), last_of(runs & lanes)};
     }
@@ -80,23 +81,24 @@ __global__ void __launch_bounds__(THREADS) list_all(const pp_suffix_arguments st
         pp_suffix_list(&state, count, u32(at));
 }
 
-__global__ void __launch_bounds__(THREADS) tally_parts(const pp_suffix_arguments state)
+__global__ void __launch_bounds__(THREADS) reduce_parts(const pp_suffix_arguments state)
 {
     const Part part(state);
     if (part.block_is_idle)
         return;
 
-    Tally mine = {};
+    Aggregate mine = {};
     for (u32 at = part.begin + lane(); at < part.end; at += WARP)
-        mine = pp_suffix_join(mine, pp_suffix_tally_of(pp_suffix_at(&state, part.listed, at), at));
-    const Tally of_warp = join_lanes(mine);
+        mine = pp_suffix_combine(mine,
+                                 pp_suffix_aggregate_of(pp_suffix_at(&state, part.listed, at), at));
+    const Aggregate of_warp = warp_reduce_aggregate(mine);
     if (lane() == 0)
-        tallies_of_own_warps(state)[warp()] = of_warp;
+        warp_aggregates(state)[warp()] = of_warp;
     __syncthreads();
 
-    const Tally of_block = join_all(tallies_of_own_warps(state), WARPS);
+    const Aggregate of_block = reduce_aggregates(warp_aggregates(state), WARPS);
     if (threadIdx.x == 0)
-        state.tallies[blockIdx.x] = of_block;
+        state.aggregates[blockIdx.x] = of_block;
 }
 
 __global__ void __launch_bounds__(THREADS) regroup(const pp_suffix_arguments state)
@@ -107,17 +109,17 @@ __global__ void __launch_bounds__(THREADS) regroup(const pp_suffix_arguments sta
     if (part.begin == part.end)
         return;
 
-    Tally earlier = pp_suffix_join(join_all(state.tallies, blockIdx.x),
-                                   join_all(tallies_of_own_warps(state), warp()));
+    Aggregate earlier = pp_suffix_combine(reduce_aggregates(state.aggregates, blockIdx.x),
+                                          reduce_aggregates(warp_aggregates(state), warp()));
     for (u32 first = part.begin; first < part.end; first += WARP) {
         const u32 at = first + lane();
         const pp_listed_suffix suffix =
             at < part.end ? pp_suffix_at(&state, part.listed, at) : pp_listed_suffix{};
-        const Row row(first, suffix);
+        const Ballots ballots(first, suffix);
         if (at < part.end)
             pp_suffix_regroup(&state, suffix,
-                              pp_suffix_join(earlier, row.tally(2 * lanes_below() + 1)));
-        earlier = pp_suffix_join(earlier, row.tally(ALL_LANES));
+                              pp_suffix_combine(earlier, ballots.aggregate(2 * lanes_below() + 1)));
+        earlier = pp_suffix_combine(earlier, ballots.aggregate(ALL_LANES));
     }
     if (part.end == part.listed && lane() == 0)
         *state.kept_count = earlier.tied;

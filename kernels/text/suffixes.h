@@ -1,8 +1,11 @@
-/* Prefix doubling: its state, and its work on one suffix, which both back ends compile.
+/* Suffix arrays by prefix doubling (Manber and Myers, "Suffix Arrays: A New Method for On-Line
+ * String Searches", 1993), dropping finished suffixes as Larsson and Sadakane do ("Faster Suffix
+ * Sorting", 2007). Ours starts from 8 bytes, and sorts all groups with one radix sort a round. This
+ * is the work on one suffix, in C that both back ends compile.
  *
- * Suffixes that tie so far form a group, and their rank is the group's first place in the suffix
- * array. The list holds the suffixes that still tie. Once it is sorted by its keys, each group lies
- * together and falls into runs of equal keys, which are the next groups. */
+ * Suffixes that tie so far form a *group*, and their rank is the group's first place in the suffix
+ * array. The *list* holds the suffixes that still tie. Once it is sorted by its keys, each group is
+ * contiguous and falls into *runs* of equal keys, which are the next round's groups. */
 #ifndef PP_KERNELS_TEXT_SUFFIXES_H
 #define PP_KERNELS_TEXT_SUFFIXES_H
 
@@ -12,15 +15,15 @@
 
 enum pp_suffix_step {
     PP_SUFFIX_LIST_ALL, /* lists every suffix by its first bytes */
-    PP_SUFFIX_TALLY,    /* tallies each part of the sorted list */
+    PP_SUFFIX_REDUCE,   /* reduces each part of the sorted list, for REGROUP's scan */
     PP_SUFFIX_REGROUP,  /* ranks the runs, outputs those of one suffix and keeps the others */
     PP_SUFFIX_LIST_KEPT,
     PP_SUFFIX_TRANSFORM, /* reads the BWT off the suffix array */
     PP_SUFFIX_STEPS
 };
 
-/* Of a stretch of the list: how many tie, and where its last group and run begin, or else 0. */
-struct pp_suffix_tally {
+/* What is scanned over the list: how many suffixes tie, and where the last group and run begin. */
+struct pp_suffix_aggregate {
     uint32_t tied, group, run;
 };
 
@@ -41,7 +44,7 @@ struct pp_suffix_arguments {
     struct pp_count listed;
     struct pp_kept_suffix *kept;
     uint64_t *kept_count; /* not the source of `listed` */
-    struct pp_suffix_tally *tallies;
+    struct pp_suffix_aggregate *aggregates;
 
     /* A key holds a rank from bit `rank_shift` on, and below it the order of what follows the first
      * `depth` bytes. While `depth` is 0, all are one group and a key is the first bytes. */
@@ -90,24 +93,26 @@ PP_GENERIC struct pp_listed_suffix pp_suffix_at(const struct pp_suffix_arguments
     return suffix;
 }
 
-PP_GENERIC struct pp_suffix_tally pp_suffix_tally_of(struct pp_listed_suffix suffix, uint32_t at)
+PP_GENERIC struct pp_suffix_aggregate pp_suffix_aggregate_of(struct pp_listed_suffix suffix,
+                                                             uint32_t at)
 {
-    const struct pp_suffix_tally tally = {suffix.tied, suffix.begins_group ? at : 0,
-                                          suffix.begins_run ? at : 0};
-    return tally;
+    const struct pp_suffix_aggregate aggregate = {suffix.tied, suffix.begins_group ? at : 0,
+                                                  suffix.begins_run ? at : 0};
+    return aggregate;
 }
 
-PP_GENERIC struct pp_suffix_tally pp_suffix_join(struct pp_suffix_tally a, struct pp_suffix_tally b)
+PP_GENERIC struct pp_suffix_aggregate pp_suffix_combine(struct pp_suffix_aggregate a,
+                                                        struct pp_suffix_aggregate b)
 {
-    const struct pp_suffix_tally both = {a.tied + b.tied, a.group > b.group ? a.group : b.group,
-                                         a.run > b.run ? a.run : b.run};
+    const struct pp_suffix_aggregate both = {a.tied + b.tied, a.group > b.group ? a.group : b.group,
+                                             a.run > b.run ? a.run : b.run};
     return both;
 }
 
-/* `so_far` tallies the list up to and including the suffix. A group's first run keeps its rank,
- * which spares long repeats most of the scattered stores. */
+/* `so_far` is the inclusive scan up to this suffix. A group's first run keeps its rank, which
+ * spares long repeats most of the scattered stores. */
 PP_GENERIC void pp_suffix_regroup(const struct pp_suffix_arguments *state,
-                                  struct pp_listed_suffix suffix, struct pp_suffix_tally so_far)
+                                  struct pp_listed_suffix suffix, struct pp_suffix_aggregate so_far)
 {
     const struct pp_kept_suffix ranked = {suffix.start, suffix.rank + so_far.run - so_far.group};
     if (state->depth == 0 || ranked.rank != suffix.rank)
@@ -127,8 +132,7 @@ PP_GENERIC void pp_suffix_transform(const struct pp_suffix_arguments *state, uin
         *state->index_out = at;
 }
 
-/* Any grid, but the same for a tally and its regrouping: `tallies` has one for each of its blocks,
- * and then one for each warp. */
+/* Any grid, the same for REDUCE and REGROUP: `aggregates` has one per block, then one per warp. */
 PP_EXTERN_C const void *pp_suffix_kernel(enum pp_suffix_step step);
 
 #endif

@@ -14,7 +14,7 @@ const void *pp_string_kernel(pp_string_step step)
 const void *pp_suffix_kernel(pp_suffix_step step)
 {
     using namespace pp::suffixes;
-    void (*const kernels[PP_SUFFIX_STEPS])(pp_suffix_arguments) = {list_all, tally_parts, regroup,
+    void (*const kernels[PP_SUFFIX_STEPS])(pp_suffix_arguments) = {list_all, reduce_parts, regroup,
                                                                    list_kept, transform};
     return pp::address_of(kernels[step]);
 }

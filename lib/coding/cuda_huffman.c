@@ -10,10 +10,10 @@
 struct strategy {
     struct pp_histogram_plan *histogram;
     struct pp_kernel kernels[PP_HUFFMAN_STEPS];
-    size_t histogram_workspace, codes, share_words; /* within the workspace */
+    size_t histogram_workspace, codes, range_words; /* within the workspace */
 };
 
-static size_t shares_for(const struct strategy *strategy, size_t count)
+static size_t ranges_for(const struct strategy *strategy, size_t count)
 {
     return pp_min(pp_huffman_blocks(count), strategy->kernels[PP_HUFFMAN_PACK].resident_blocks);
 }
@@ -39,14 +39,14 @@ static parprim_status run(const struct pp_huffman_plan *plan,
         .count = {arrays->count, plan->base.count_source},
         .out_capacity = arrays->out_capacity,
         .codes = pp_part(plan->base.workspace, strategy->codes),
-        .share_words = pp_part(plan->base.workspace, strategy->share_words),
+        .range_words = pp_part(plan->base.workspace, strategy->range_words),
         .index_bytes = (uint32_t)pp_index_bytes(&plan->base),
     };
     const struct pp_kernel *kernels = strategy->kernels;
-    const size_t shares = shares_for(strategy, arrays->count);
+    const size_t ranges = ranges_for(strategy, arrays->count);
     PP_TRY(pp_kernel_launch(&kernels[PP_HUFFMAN_MAKE_CODES], 1, &arguments, stream));
-    PP_TRY(pp_kernel_launch(&kernels[PP_HUFFMAN_MEASURE], shares, &arguments, stream));
-    return pp_kernel_launch(&kernels[PP_HUFFMAN_PACK], shares, &arguments, stream);
+    PP_TRY(pp_kernel_launch(&kernels[PP_HUFFMAN_MEASURE], ranges, &arguments, stream));
+    return pp_kernel_launch(&kernels[PP_HUFFMAN_PACK], ranges, &arguments, stream);
 }
 
 parprim_status pp_cuda_plan_huffman(struct pp_huffman_plan *plan)
@@ -62,8 +62,8 @@ parprim_status pp_cuda_plan_huffman(struct pp_huffman_plan *plan)
     size_t *bytes = &base->workspace_bytes;
     strategy->histogram_workspace = pp_add_part(bytes, strategy->histogram->base.workspace_bytes);
     strategy->codes = pp_add_part(bytes, PP_SYMBOLS * sizeof(pp_u64));
-    strategy->share_words =
-        pp_add_part(bytes, shares_for(strategy, base->max_count) * sizeof(pp_u64));
+    strategy->range_words =
+        pp_add_part(bytes, ranges_for(strategy, base->max_count) * sizeof(pp_u64));
     plan->run = run;
     (void)snprintf(base->description, sizeof base->description,
                    "Huffman coding on the GPU: three passes, which count, measure and pack");

@@ -9,18 +9,18 @@
 enum { CHUNK_ALIGNMENT = 128 };
 
 struct strategy {
-    struct pp_kernel kernels[PP_FRONT_STEPS];
+    struct pp_kernel kernels[PP_MTF_STEPS];
     size_t chunk_times, block_times; /* within the workspace */
 };
 
-/* Never fewer for a greater count. */
+/* Monotonic in `count`, so the workspace for `max_count` serves every call. */
 static size_t most_blocks(const parprim_plan *plan, size_t count)
 {
     const size_t resident =
-        pp_gpu_of(plan->context)->multiprocessors * PP_FRONT_MULTIPROCESSOR_BLOCKS;
+        pp_gpu_of(plan->context)->multiprocessors * PP_MTF_MULTIPROCESSOR_BLOCKS;
     const size_t fewest = (count >> 31) + 1; /* so that times within a block fit 32 bits */
     return pp_min(pp_max(resident, fewest),
-                  pp_divide_up(count, PP_CODING_WARPS * PP_FRONT_MIN_CHUNK_BYTES));
+                  pp_divide_up(count, PP_CODING_WARPS * PP_MTF_MIN_CHUNK_BYTES));
 }
 
 static parprim_status run(const struct pp_move_to_front_plan *plan, uint8_t *out, const uint8_t *in,
@@ -31,7 +31,7 @@ static parprim_status run(const struct pp_move_to_front_plan *plan, uint8_t *out
     const size_t chunks = most_blocks(&plan->base, count) * PP_CODING_WARPS;
     const size_t chunk_bytes = pp_round_up(pp_divide_up(count, chunks), CHUNK_ALIGNMENT);
     const size_t blocks = pp_divide_up(count, chunk_bytes * PP_CODING_WARPS);
-    struct pp_front_arguments arguments = {
+    struct pp_mtf_arguments arguments = {
         .out = out,
         .in = in,
         .count = {count, plan->base.count_source},
@@ -40,11 +40,11 @@ static parprim_status run(const struct pp_move_to_front_plan *plan, uint8_t *out
         .chunk_bytes = (uint32_t)chunk_bytes,
         .blocks = (uint32_t)blocks,
     };
-    PP_TRY(pp_kernel_launch(&kernels[PP_FRONT_FIND_LAST], blocks, &arguments, stream));
+    PP_TRY(pp_kernel_launch(&kernels[PP_MTF_FIND_LAST], blocks, &arguments, stream));
     if (blocks > 1)
-        PP_TRY(pp_kernel_launch(&kernels[PP_FRONT_CARRY], PP_SYMBOLS / PP_CODING_WARPS, &arguments,
+        PP_TRY(pp_kernel_launch(&kernels[PP_MTF_CARRY], PP_SYMBOLS / PP_CODING_WARPS, &arguments,
                                 stream));
-    return pp_kernel_launch(&kernels[PP_FRONT_ENCODE], blocks, &arguments, stream);
+    return pp_kernel_launch(&kernels[PP_MTF_ENCODE], blocks, &arguments, stream);
 }
 
 parprim_status pp_cuda_plan_move_to_front(struct pp_move_to_front_plan *plan)
@@ -62,8 +62,8 @@ parprim_status pp_cuda_plan_move_to_front(struct pp_move_to_front_plan *plan)
     (void)snprintf(base->description, sizeof base->description,
                    "move-to-front on the GPU: two passes, in up to %zu chunks",
                    blocks * PP_CODING_WARPS);
-    for (enum pp_front_step step = 0; step < PP_FRONT_STEPS; step++)
+    for (enum pp_mtf_step step = 0; step < PP_MTF_STEPS; step++)
         PP_TRY(pp_kernel_load(&strategy->kernels[step], pp_gpu_of(base->context),
-                              pp_front_kernel(step), PP_CODING_THREADS, 0));
+                              pp_mtf_kernel(step), PP_CODING_THREADS, 0));
     return PARPRIM_OK;
 }

@@ -27,7 +27,7 @@ static void append_if_new(struct list *list, uint8_t symbol)
     }
 }
 
-/* Begins the list of the next part. */
+/* Lists the part's symbols, the last seen first: the front of the next part's starting list. */
 static void list_part(void *argument, size_t part, size_t unused)
 {
     (void)unused;
@@ -48,7 +48,7 @@ static void complete_lists(const struct job *job)
             append_if_new(&job->lists[part], part ? job->lists[part - 1].symbols[i] : (uint8_t)i);
 }
 
-/* The list's first symbols are the bytes of `*front`, from the lowest. */
+/* The list's first 8 symbols are the bytes of `*front`, lowest first, searched all at once. */
 static inline size_t move_symbol(uint64_t *front, uint8_t *rest, uint8_t symbol)
 {
     const uint64_t ones = UINT64_MAX / 0xFF;

@@ -1,4 +1,4 @@
-/* List ranking on the GPU: walks along sublists unless the list is short, then pointer jumping. */
+/* List ranking on the GPU: Helman-JaJa sublists unless the list is short, then pointer jumping. */
 #include "kernels/list/list.h"
 #include "lib/cuda/kernel.h"
 #include "lib/cuda/limits.h"
@@ -62,7 +62,7 @@ parprim_status pp_cuda_plan_list(struct pp_list_plan *plan)
     plan->run = run;
     (void)snprintf(base->description, sizeof base->description,
                    "list ranking on the GPU: %spointer jumping",
-                   base->max_count > PP_LIST_SHORT_NODES ? "walks along sublists, then " : "");
+                   base->max_count > PP_LIST_SHORT_NODES ? "Helman-JaJa sublists, then " : "");
     for (enum pp_list_step step = 0; step < PP_LIST_STEPS; step++)
         PP_TRY(pp_kernel_load(&strategy->kernels[step], pp_gpu_of(base->context),
                               pp_list_kernel(step),

@@ -1,5 +1,5 @@
-/* List ranking on the CPU. Each thread walks several sublists by turns, so that their cache misses
- * overlap; one thread then follows the list of sublists. A short list is simply followed. */
+/* Helman-JaJa list ranking on the CPU. Each thread interleaves several walks, so that their cache
+ * misses overlap; one thread then follows the list of sublists. A short list is simply followed. */
 #include "lib/list/list.h"
 
 #include "kernels/list/cells.h"

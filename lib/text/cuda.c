@@ -26,10 +26,10 @@ static parprim_status launch(const parprim_plan *plan, unsigned step, size_t cou
     return pp_kernel_launch(kernel, blocks, arguments, stream);
 }
 
-/* Their parts are equal, so all run at once. */
+/* The blocks have equal parts, so one wave is best. */
 static size_t regrouping_blocks(const struct pp_kernel *kernels, size_t count)
 {
-    const size_t resident = pp_min(kernels[PP_SUFFIX_TALLY].resident_blocks,
+    const size_t resident = pp_min(kernels[PP_SUFFIX_REDUCE].resident_blocks,
                                    kernels[PP_SUFFIX_REGROUP].resident_blocks);
     return blocks_for(count, pp_min(resident, PP_SUFFIX_MAX_BLOCKS));
 }
@@ -39,7 +39,7 @@ static parprim_status run_suffix_step(const struct pp_suffix_plan *plan, enum pp
 {
     const struct pp_kernel *kernels = plan->text.base.strategy;
     const size_t count = state->count.limit;
-    if (step == PP_SUFFIX_TALLY || step == PP_SUFFIX_REGROUP)
+    if (step == PP_SUFFIX_REDUCE || step == PP_SUFFIX_REGROUP)
         return pp_kernel_launch(&kernels[step], regrouping_blocks(kernels, count), state, stream);
     return launch(&plan->text.base, step, count, state, stream);
 }
@@ -50,10 +50,9 @@ parprim_status pp_cuda_plan_suffixes(struct pp_suffix_plan *plan)
     PP_TRY(pp_new_strategy(&base->strategy, PP_SUFFIX_STEPS * sizeof(struct pp_kernel)));
     for (enum pp_suffix_step step = 0; step < PP_SUFFIX_STEPS; step++)
         PP_TRY(load(base, step, pp_suffix_kernel(step)));
-    plan->tallies = regrouping_blocks(base->strategy, base->max_count) * (1 + BLOCK_WARPS);
+    plan->aggregates = regrouping_blocks(base->strategy, base->max_count) * (1 + BLOCK_WARPS);
     plan->run = run_suffix_step;
-    (void)snprintf(base->description, sizeof base->description,
-                   "%s on the GPU: prefix doubling of the suffixes that still tie",
+    (void)snprintf(base->description, sizeof base->description, "%s on the GPU: prefix doubling",
                    base->kind->name);
     return PARPRIM_OK;
 }

@@ -103,14 +103,14 @@ static void sort_tie(const struct pp_string_arguments *state, struct pp_tie tie,
 {
     struct level level = {&state->text, state->starts_out + tie.first, .length = tie.length,
                           .tasks = pp_tasks_for(threads)};
-    for (size_t turn = 0; level.width < level.length; turn++) {
-        level.from = state->tied[turn % 2] + tie.first;
-        level.to = state->tied[1 - turn % 2] + tie.first;
+    for (size_t pass = 0; level.width < level.length; pass++) {
+        level.from = state->tied[pass % 2] + tie.first;
+        level.to = state->tied[1 - pass % 2] + tie.first;
         if (threads > 1)
             pp_parallel(threads, level.tasks, run_part_of_level, &level);
         else
             run_part_of_level(&level, 0, 0);
-        level.width = (size_t)1 << turn;
+        level.width = (size_t)1 << pass;
     }
 }
 

@@ -56,12 +56,16 @@ static parprim_status sort_strings(const struct pp_string_plan *plan, const stru
 {
     const parprim_plan *base = &plan->text.base;
     const uint64_t each_unit = UINT64_MAX / (UINT64_MAX >> (64 - 8 * plan->unit_bytes));
+    const bool by_value = base->flags & PARPRIM_TERMINATOR_BY_VALUE;
     struct pp_string_arguments state = {
         .starts_out = data->starts_out,
         .starts_in = data->starts_in,
-        .text = {data->text, data->text_count * plan->unit_bytes, plan->unit_bytes, each_unit,
-                 each_unit * terminator,
-                 base->flags & PARPRIM_TERMINATOR_BY_VALUE ? 0 : PP_EACH_BYTE * terminator},
+        .text = {.first = data->text,
+                 .bytes = data->text_count * plan->unit_bytes,
+                 .unit_bytes = plan->unit_bytes,
+                 .each_unit = each_unit,
+                 .terminators = each_unit * terminator,
+                 .lowered = by_value ? 0 : PP_EACH_BYTE * terminator},
         .count = {data->count, base->count_source},
         .keys = base->workspace,
         .tied = {pp_part(base->workspace, plan->tied_at[0]),

@@ -16,7 +16,8 @@ static size_t lay_out_workspace(struct pp_suffix_plan *plan)
     plan->starts_at = pp_add_part(&bytes, count * sizeof(uint32_t));
     plan->ranks_at = pp_add_part(&bytes, count * sizeof(uint32_t));
     plan->counts_at = pp_add_part(&bytes, 2 * sizeof(uint64_t));
-    plan->tallies_at = pp_add_part(&bytes, plan->tallies * sizeof(struct pp_suffix_tally));
+    plan->aggregates_at =
+        pp_add_part(&bytes, plan->aggregates * sizeof(struct pp_suffix_aggregate));
     if (base->kind == &bwt_kind)
         plan->array_at = pp_add_part(&bytes, count * sizeof(uint32_t));
     plan->text.scratch_at = bytes;
@@ -53,7 +54,8 @@ parprim_status parprim_plan_bwt(parprim_context *context, parprim_plan **plan, s
     return pp_call_end(&call, pp_plan_finish(plan, status));
 }
 
-/* Sorts the list and leaves `listed` counting what is kept of it. The two counts take turns. */
+/* One round: sorts the list, and leaves `listed` counting the suffixes that still tie. The count is
+ * double-buffered, as the regrouping reads the old one while it writes the new. */
 static parprim_status refine(const struct pp_suffix_plan *plan, struct pp_suffix_arguments *state,
                              void *stream)
 {
@@ -61,7 +63,7 @@ static parprim_status refine(const struct pp_suffix_plan *plan, struct pp_suffix
     state->kept_count = counts + (state->listed.source == counts);
     PP_TRY(pp_text_sort(&plan->text, state->keys, state->starts,
                         state->depth ? state->starts : NULL, state->listed, stream));
-    PP_TRY(plan->run(plan, PP_SUFFIX_TALLY, state, stream));
+    PP_TRY(plan->run(plan, PP_SUFFIX_REDUCE, state, stream));
     PP_TRY(plan->run(plan, PP_SUFFIX_REGROUP, state, stream));
     state->listed.source = state->kept_count;
     return PARPRIM_OK;
@@ -75,7 +77,7 @@ static parprim_status sort_suffixes(const struct pp_suffix_plan *plan,
     state->keys = workspace;
     state->starts = pp_part(workspace, plan->starts_at);
     state->ranks = pp_part(workspace, plan->ranks_at);
-    state->tallies = pp_part(workspace, plan->tallies_at);
+    state->aggregates = pp_part(workspace, plan->aggregates_at);
     state->kept = pp_part(workspace, plan->text.scratch_at);
     state->listed = state->count;
     while ((count - 1 + PP_WINDOW_BYTES) >> state->rank_shift)

@@ -16,10 +16,10 @@ struct pp_text_plan {
 
 struct pp_suffix_plan {
     struct pp_text_plan text;
-    size_t starts_at, ranks_at, counts_at, tallies_at, array_at; /* the keys come first */
+    size_t starts_at, ranks_at, counts_at, aggregates_at, array_at; /* the keys come first */
 
     /* Set by the back end. Only PP_SUFFIX_TRANSFORM may have a count whose limit is 0. */
-    size_t tallies;
+    size_t aggregates;
     parprim_status (*run)(const struct pp_suffix_plan *plan, enum pp_suffix_step step,
                           struct pp_suffix_arguments *state, void *stream);
 };

@@ -1,5 +1,7 @@
-// A CSR matrix times a vector. Moves each entry, column, offset and result once, and gathers an
-// item of x for each entry.
+// Merge-based SpMV (Merrill and Garland, "Merge-based Parallel Sparse Matrix-Vector
+// Multiplication", 2016). Ours uses the merge path only to cut tiles. Within one, a thread or a
+// warp sums each row, in a fixed order that the CPU repeats. Moves each entry, column, offset and
+// result once, and gathers an item of x for each entry.
 #include "kernels/block/dispatch.cuh"
 #include "kernels/block/prefetch.cuh"
 #include "kernels/block/registers.cuh"
@@ -16,7 +18,7 @@ constexpr u32 SLOTS = PP_CSR_TILE_STEPS + WARP;
 constexpr int ITEMS = SLOTS / THREADS;
 static_assert(ITEMS * THREADS == SLOTS);
 
-// Keeps rows whose length is a power of two out of each other's banks.
+// Padding that avoids bank conflicts between rows whose length is a power of two.
 PP_DEVICE u32 padded(u32 slot)
 {
     return slot + slot / WARP;
@@ -30,7 +32,7 @@ __global__ void __launch_bounds__(PP_CSR_SPLIT_THREADS) split(const pp_csr_produ
         pp_csr_check_ends(&product);
 }
 
-// Keeps the sum in a register, so that each address from it takes one instruction.
+// array + first, pinned in a register, so that each address derived from it takes one instruction.
 template <class T>
 PP_DEVICE const T *from_item(const void *array, u64 first)
 {
@@ -82,9 +84,9 @@ struct Offsets {
             [&](int i) { loaded[i] = __ldg(offsets + min(row + i * THREADS, tile.ended_rows)); });
     }
 
-    // The slots at which the rows start. Those after the open row start at the tile's end. Returns
-    // whether a row starts outside the tile, where a descent would not show in the slots; only the
-    // first row of a right matrix does, before it.
+    // Stores the slot at which each row starts; rows after the tile's last start at its end. Slots
+    // are clamped to the tile, which could hide a descending offset, so this returns whether any
+    // row starts outside it. In a valid matrix only the first does, and only before the tile.
     PP_DEVICE bool store_starts(u16 *starts, u32 first_slot) const
     {
         const Index first = Index(tile.first_entry);
@@ -130,7 +132,7 @@ __global__ void __launch_bounds__(THREADS, PP_CSR_MIN_BLOCKS(sizeof(T) + sizeof(
         suspect |= Offsets<Index>(product, tile, row).store_starts(starts, first_slot);
     __syncthreads();
 
-    sum_runs<4>(
+    sum_runs<PP_CSR_TERM_LOADS>(
         waiting, tile.ended_rows + 1,
         [&](u32 row) {
             const Run run = {starts[row], starts[row + 1]};
@@ -148,9 +150,9 @@ __global__ void __launch_bounds__(THREADS, PP_CSR_MIN_BLOCKS(sizeof(T) + sizeof(
         pp_csr_check_tile(&product, blockIdx.x, lane(), WARP);
 }
 
-// Adds to each row what the tiles before its last one found.
+// The fix-up: adds to each row that spans tiles the carry-outs of the tiles before its last.
 template <class T>
-__global__ void __launch_bounds__(THREADS) join(const pp_csr_product product)
+__global__ void __launch_bounds__(THREADS) fix_up(const pp_csr_product product)
 {
     __shared__ u32 first_carries[THREADS];
     __shared__ LongRuns waiting;
@@ -163,7 +165,7 @@ __global__ void __launch_bounds__(THREADS) join(const pp_csr_product product)
         first_carries[threadIdx.x] = u32(pp_csr_first_carry(&product, first_tile + threadIdx.x));
     __syncthreads();
 
-    sum_runs<16>(
+    sum_runs<PP_CSR_CARRY_LOADS>(
         waiting, tiles,
         [&](u32 i) {
             return Run{first_carries[i], first_tile + i};
@@ -180,7 +182,7 @@ pp_csr_kernels kernels_for(unsigned index_bytes)
 {
     return {address_of(split),
             index_bytes == 8 ? address_of(multiply<T, u64>) : address_of(multiply<T, u32>),
-            address_of(join<T>)};
+            address_of(fix_up<T>)};
 }
 
 } // namespace pp::csr

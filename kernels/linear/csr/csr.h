@@ -9,7 +9,7 @@
 struct pp_csr_kernels {
     const void *split;    /* a thread for each tile, and one more */
     const void *multiply; /* a block for each tile */
-    const void *join;     /* a thread for each tile */
+    const void *fix_up;   /* a thread for each tile */
 };
 
 PP_EXTERN_C struct pp_csr_kernels pp_csr_kernels_for(unsigned item_bytes, bool is_float,

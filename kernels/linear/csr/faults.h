@@ -1,12 +1,12 @@
-/* The data faults of a CSR product, in C that both back ends compile. A tile only watches for a
- * descending offset or a large column among those that it loads anyway. It then looks again with
- * these functions, as a column outside all rows may be anything. */
+/* The data faults of a CSR product, in C that both back ends compile. The fast path only flags a
+ * tile in which it loaded a descending offset or a large column. These functions then check it
+ * exactly, since a column outside all rows may be anything. */
 #ifndef PP_KERNELS_LINEAR_CSR_FAULTS_H
 #define PP_KERNELS_LINEAR_CSR_FAULTS_H
 
 #include "kernels/linear/csr/merge_path.h"
 
-/* What no tile sees: an offset past the count, and entries without an x. Once for a product. */
+/* Once for a product, for what no tile can see: an offset past the count, or entries without x. */
 PP_GENERIC void pp_csr_check_ends(const struct pp_csr_product *product)
 {
     const uint64_t begin = pp_index_at(product->offsets, product->index_bytes, 0);

@@ -1,5 +1,5 @@
-/* How a CSR product is cut into tiles, in C that both back ends compile. The path visits each row's
- * entries and then its end, so entry e of row r is step e + r. See doc/linear.md. */
+/* The merge path that cuts a CSR product into tiles, in C that both back ends compile. It visits
+ * each row's entries and then its end, so entry e of row r is step e + r. See doc/linear.md. */
 #ifndef PP_KERNELS_LINEAR_CSR_MERGE_PATH_H
 #define PP_KERNELS_LINEAR_CSR_MERGE_PATH_H
 
@@ -10,8 +10,8 @@
 /* These fix the bracketing of float sums, so they are not tuning. */
 enum {
     PP_CSR_TILE_STEPS = 2016,
-    PP_CSR_CHAIN_ITEMS = 64, /* the longest sum that is one chain */
-    PP_CSR_LANES = 32        /* the chains of a longer one */
+    PP_CSR_SERIAL_ITEMS = 64, /* the longest sum that is one serial fold */
+    PP_CSR_LANES = 32         /* the interleaved folds of a longer one */
 };
 
 struct pp_csr_product {
@@ -24,7 +24,7 @@ struct pp_csr_product {
     void *carries;        /* workspace: each tile's sum for the row that it leaves open */
     uint32_t index_bytes;
     bool accumulate;
-    uint64_t given_count; /* `count`, except that this stays if there is no x */
+    uint64_t given_count; /* the caller's; `count` is set to 0 if x is empty */
     struct pp_fault_sink faults;
 };
 
@@ -49,8 +49,8 @@ PP_GENERIC uint64_t pp_csr_first_step(const struct pp_csr_product *product, uint
     return pp_csr_least(tile * PP_CSR_TILE_STEPS, product->count + product->rows);
 }
 
-/* How many rows end before the tile. Every search starts from the same range, so even with wrong
- * offsets the answers ascend, and leave from 0 to `count` steps to entries. */
+/* The merge path search: how many rows end before the tile. Every search starts from the same
+ * range, so even with wrong offsets the answers ascend, and no tile gets entries past `count`. */
 PP_GENERIC uint64_t pp_csr_rows_before(const struct pp_csr_product *product, uint64_t tile)
 {
     const uint64_t step = pp_csr_first_step(product, tile);
@@ -83,7 +83,7 @@ PP_GENERIC uint32_t pp_csr_place(const struct pp_csr_tile *tile, uint64_t offset
                : (uint32_t)pp_csr_least(offset - tile->first_entry, tile->entries);
 }
 
-/* The carries from here up to the tile's own belong to the first row that ends in it. */
+/* The first tile whose carry-out belongs to the first row that ends in `tile`; else `tile`. */
 PP_GENERIC uint64_t pp_csr_first_carry(const struct pp_csr_product *product, uint64_t tile)
 {
     const uint64_t row = product->first_rows[tile];

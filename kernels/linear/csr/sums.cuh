@@ -1,4 +1,4 @@
-// A block sums many runs of items: a thread takes each short one, and a warp each long one.
+// A block's segmented sum: a thread takes each short run of items, and a warp each long one.
 #pragma once
 
 #include "kernels/block/thread.cuh"
@@ -13,20 +13,20 @@ struct Run {
     u32 begin, end;
 };
 
-// Only wrong offsets make more of them than it holds.
+// The queue of runs that wait for a warp. Only wrong offsets can make more than it holds.
 struct LongRuns {
-    static constexpr u32 CAPACITY = PP_CSR_TILE_STEPS / PP_CSR_CHAIN_ITEMS;
+    static constexpr u32 CAPACITY = PP_CSR_TILE_STEPS / PP_CSR_SERIAL_ITEMS;
     u32 count;
     u32 numbers[CAPACITY];
 };
 
 template <int Unroll, class ItemAt>
-PP_DEVICE auto chain(ItemAt item_at, u32 begin, u32 end, u32 stride)
+PP_DEVICE auto serial_fold(ItemAt item_at, u32 begin, u32 end, u32 stride)
 {
     decltype(item_at(0)) sum = 0;
 #pragma unroll 1
     for (u32 at = begin; at < end; at += Unroll * stride) {
-        // A chain that starts from +0 is never -0, so adding +0 changes no bit.
+        // A sum that starts from +0 is never -0, so padding it with +0 changes no bit.
         decltype(sum) items[Unroll];
         unrolled<Unroll>(
             [&](int i) { items[i] = at + i * stride < end ? item_at(at + i * stride) : 0; });
@@ -43,8 +43,8 @@ PP_DEVICE void sum_runs(LongRuns &waiting, u32 runs, RunAt run_at, ItemAt item_a
 #pragma unroll 1
     for (u32 number = threadIdx.x; number < runs; number += PP_CSR_THREADS) {
         const Run run = run_at(number);
-        if (run.end <= run.begin + PP_CSR_CHAIN_ITEMS)
-            deliver(number, chain<4>(item_at, run.begin, run.end, 1));
+        if (run.end <= run.begin + PP_CSR_SERIAL_ITEMS)
+            deliver(number, serial_fold<PP_CSR_TERM_LOADS>(item_at, run.begin, run.end, 1));
         else if (const u32 place = atomicAdd(&waiting.count, 1u); place < LongRuns::CAPACITY)
             waiting.numbers[place] = number;
     }
@@ -55,7 +55,7 @@ PP_DEVICE void sum_runs(LongRuns &waiting, u32 runs, RunAt run_at, ItemAt item_a
     for (u32 place = warp(); place < long_runs; place += PP_CSR_THREADS / WARP) {
         const u32 number = waiting.numbers[place];
         const Run run = run_at(number);
-        auto sum = chain<Loads>(item_at, run.begin + lane(), run.end, WARP);
+        auto sum = serial_fold<Loads>(item_at, run.begin + lane(), run.end, WARP);
 #pragma unroll
         for (u32 half = WARP / 2; half > 0; half /= 2)
             sum += __shfl_xor_sync(ALL_LANES, sum, half);

@@ -5,6 +5,8 @@
 enum {
     PP_CSR_THREADS = 256,      /* divides 2048 */
     PP_CSR_OFFSET_LOADS = 2,   /* in flight a thread: one round serves rows of 3 entries and more */
+    PP_CSR_TERM_LOADS = 4,     /* in flight a thread, from shared memory */
+    PP_CSR_CARRY_LOADS = 16,   /* in flight a thread, in the fix-up */
     PP_CSR_SPLIT_THREADS = 128 /* small blocks spread the searches over all multiprocessors */
 };
 

@@ -1,6 +1,5 @@
-/* All of the tridiagonal solver's arithmetic, in C that both back ends compile. The file that
- * includes it has included pass.h, and made `pp_real` a name for float or double. stability.h
- * judges the results. */
+/* All of the tridiagonal solver's arithmetic, in C that both back ends compile. Before including
+ * it, include pass.h and make `pp_real` a name for float or double. */
 
 struct pp_equation {
     pp_real below, diagonal, above, right;
@@ -17,7 +16,7 @@ struct pp_run {
     struct pp_unit inner[PP_RUN_EQUATIONS - 1];
     struct pp_unit first;
     struct pp_equation last;
-    bool is_tame; /* every step was: see pp_is_tame() */
+    bool low_growth; /* in every step: see pp_has_low_growth() */
 };
 
 PP_GENERIC pp_real pp_magnitude(pp_real value)
@@ -25,16 +24,16 @@ PP_GENERIC pp_real pp_magnitude(pp_real value)
     return sizeof value == sizeof(float) ? (pp_real)fabsf((float)value) : (pp_real)fabs(value);
 }
 
-/* A step of elimination is *tame* if it changes a diagonal item by less than that item's size, as
- * every step does for a diagonally dominant or positive definite matrix, however its rows and
- * unknowns are scaled. A step that overflows is not. */
-PP_GENERIC bool pp_is_tame(pp_real diagonal, pp_real pivot)
+/* A step of elimination has *low growth* if it changes a diagonal item by less than that item's
+ * size, as every step does for a diagonally dominant or positive definite matrix, however its rows
+ * and unknowns are scaled. A step that overflows fails the test. */
+PP_GENERIC bool pp_has_low_growth(pp_real diagonal, pp_real pivot)
 {
     return pp_magnitude(pivot - diagonal) < pp_magnitude(diagonal);
 }
 
-/* The same test in fewer instructions, where the pivot's reciprocal is needed anyway: tame steps
- * have a ratio above 1/2. A pivot of 0 passes, but leaves an infinity or NaN in the result. */
+/* The same test in fewer instructions, where the pivot's reciprocal is needed anyway: low growth
+ * gives a ratio above 1/2. A pivot of 0 passes, but leaves an infinity or NaN in the result. */
 PP_GENERIC pp_real pp_pivot_ratio(pp_real diagonal, pp_real pivot)
 {
     return diagonal * (1 / pivot);
@@ -54,7 +53,7 @@ PP_GENERIC struct pp_unit pp_normalise(struct pp_equation equation)
     return unit;
 }
 
-/* These two remove the unknown on one side, and bring in the one beyond it. */
+/* These two eliminate the unknown on one side, which couples the equation to the one beyond it. */
 PP_GENERIC struct pp_equation pp_remove_below(struct pp_equation equation, struct pp_unit earlier)
 {
     const pp_real factor = equation.below;
@@ -73,8 +72,8 @@ PP_GENERIC struct pp_equation pp_remove_above(struct pp_equation equation, struc
     return equation;
 }
 
-/* `left` equations of the system begin with this run's, or more than a run if it goes on. Makes
- * those past the end say x = 0, and cuts the system's ends loose. */
+/* `left` counts the equations from this run's first to the system's end, and may be capped at any
+ * number above a run. Pads the run with x = 0, and zeroes the coefficients outside the matrix. */
 PP_GENERIC void pp_trim_run(struct pp_equation *equations, bool is_first, unsigned left)
 {
     const struct pp_equation padding = {0, 1, 0, 0};
@@ -100,8 +99,9 @@ PP_GENERIC void pp_eliminate(struct pp_run *run, const struct pp_equation *equat
         run->inner[i] = pp_normalise(run->last);
         run->last = pp_remove_below(equations[i + 1], run->inner[i]);
     }
-    run->is_tame = 2 * least_ratio > 1 &&
-                   pp_is_tame(equations[PP_RUN_EQUATIONS - 1].diagonal, run->last.diagonal);
+    run->low_growth =
+        2 * least_ratio > 1 &&
+        pp_has_low_growth(equations[PP_RUN_EQUATIONS - 1].diagonal, run->last.diagonal);
     run->first = run->inner[PP_RUN_EQUATIONS - 2];
     PP_UNROLL_RUN
     for (int i = PP_RUN_EQUATIONS - 3; i >= 0; i--) {
@@ -113,14 +113,14 @@ PP_GENERIC void pp_eliminate(struct pp_run *run, const struct pp_equation *equat
 }
 
 /* A step of parallel cyclic reduction, which doubles the distance between coupled unknowns.
- * `margin` starts as 1 if the run was tame, and is the product of this equation's pivots. That is
- * small if the system is nearly singular, and 0 once a step was not tame. */
+ * `margin` starts as 1 if the run had low growth, and is the product of this equation's pivots. It
+ * is small if the system is nearly singular, and 0 after any step without low growth. */
 PP_GENERIC struct pp_unit pp_reduce_cyclically(struct pp_unit earlier, struct pp_unit unit,
                                                struct pp_unit later, pp_real *margin)
 {
     const struct pp_equation equation = {unit.below, 1, unit.above, unit.right};
     const struct pp_equation reduced = pp_remove_above(pp_remove_below(equation, earlier), later);
-    *margin = pp_is_tame(1, reduced.diagonal) ? *margin * reduced.diagonal : 0;
+    *margin = pp_has_low_growth(1, reduced.diagonal) ? *margin * reduced.diagonal : 0;
     return pp_normalise(reduced);
 }
 

@@ -22,22 +22,23 @@ struct pp_systems {
 
 enum pp_tridiagonal_task {
     PP_SOLVE_SHORT, /* from the equations to x */
-    PP_WRITE_JOINTS,
-    PP_SUBSTITUTE_JOINTS /* from the equations and the solved joints to x */
+    PP_WRITE_REDUCED,
+    PP_BACK_SUBSTITUTE /* from the equations and the solved reduced system to x */
 };
 
-/* Runs are numbered through all systems, and each has a joint: the equation of its last unknown. */
+/* Runs are numbered through all systems. Each has an *interface* equation, that of its last
+ * unknown, and together those form the reduced system. */
 struct pp_tridiagonal_pass {
     enum pp_tridiagonal_task task;
     struct pp_systems systems;
     uint64_t system_runs, runs;
-    /* The caller's systems. Equation i of `systems` began as their (i + 1) * stride - 1. */
+    /* The caller's systems. Equation i of `systems` derives from their (i + 1) * stride - 1. */
     struct pp_systems original;
     uint64_t stride;
     struct pp_fault_sink faults;
     struct {
         void *below, *diagonal, *above, *right; /* the last is solved in place */
-    } joints;
+    } reduced;
 };
 
 #ifdef __CUDACC__

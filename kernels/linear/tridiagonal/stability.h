@@ -1,7 +1,7 @@
 /* Whether elimination without pivoting was stable, in C that both back ends compile after
- * arithmetic.h, so that they give one verdict. doc/linear.md states the criterion.
+ * arithmetic.h, so that they agree. doc/linear.md states the criterion.
  *
- * Tame steps need no more thought. Others are measured against the caller's own equations, which
+ * Steps with low growth pass at once. Others are measured against the caller's own equations, which
  * are read again: no pass writes the matrix, and safe systems pay no register for it. Every
  * comparison is written so that a NaN fails it. `number` counts runs through all systems. */
 
@@ -47,18 +47,18 @@ PP_GENERIC pp_real pp_norm(struct pp_equation row)
     return pp_magnitude(row.below) + pp_magnitude(row.diagonal) + pp_magnitude(row.above);
 }
 
-/* The norm of the row that a run's joint began as. */
-PP_SELDOM pp_real pp_norm_at_joint(const struct pp_tridiagonal_pass *pass, uint64_t number)
+/* The norm of the caller's row from which a run's interface equation derives. */
+PP_SELDOM pp_real pp_interface_norm(const struct pp_tridiagonal_pass *pass, uint64_t number)
 {
     const uint64_t system = number / pass->system_runs;
     const uint64_t end = (number - system * pass->system_runs + 1) * PP_RUN_EQUATIONS;
     return pp_norm(pp_original_row(pass, system, end - 1));
 }
 
-/* Repeats a run's elimination, to see what each step adds to the next row and to the joint before.
- * Fill-in depends on the scales of the unknowns, so it counts only if a step was not tame even by
- * the original diagonal. The joints of a long definite system are far smaller than that, and
- * rounding can make them indefinite. */
+/* Repeats a run's elimination, to measure what each step adds to the next row and to the previous
+ * interface. Fill-in depends on how the unknowns are scaled, so it counts only if a step fails the
+ * low-growth test against the caller's diagonal too. The reduced diagonal is no fair measure: in a
+ * long definite system it is far smaller, and rounding can make the reduced system indefinite. */
 PP_SELDOM bool pp_growth_is_bounded(const struct pp_tridiagonal_pass *pass, uint64_t number)
 {
     const uint64_t system = number / pass->system_runs;
@@ -66,7 +66,7 @@ PP_SELDOM bool pp_growth_is_bounded(const struct pp_tridiagonal_pass *pass, uint
     const pp_real norm_before = first ? pp_norm(pp_original_row(pass, system, first - 1)) : 0;
     pp_real coupling = first ? pp_read_row(&pass->systems, system, first - 1).above : 0;
     struct pp_equation reduced = pp_read_row(&pass->systems, system, first);
-    bool is_tame = true, is_bounded = true;
+    bool low_growth = true, is_bounded = true;
     PP_RARE_LOOP
     for (uint64_t index = first + 1; index < first + PP_RUN_EQUATIONS; index++) {
         const struct pp_unit unit = pp_normalise(reduced);
@@ -77,44 +77,43 @@ PP_SELDOM bool pp_growth_is_bounded(const struct pp_tridiagonal_pass *pass, uint
         const pp_real growth_before =
             pp_magnitude(coupling * unit.below) + pp_magnitude(coupling * unit.above);
         coupling *= unit.above;
-        is_tame = is_tame && change < pp_magnitude(original.diagonal);
+        low_growth = low_growth && change < pp_magnitude(original.diagonal);
         is_bounded = is_bounded && pp_is_within_limit(growth_before, norm_before) &&
                      pp_is_within_limit(change + pp_magnitude(reduced.below), pp_norm(original));
     }
-    return is_tame || is_bounded;
+    return low_growth || is_bounded;
 }
 
-/* Judges the steps from a run's equations to its joint. The last takes `diagonal` to `pivot`. */
+/* Checks the steps from a run to its interface. The last one takes `diagonal` to `pivot`. */
 PP_GENERIC bool pp_elimination_is_stable(const struct pp_tridiagonal_pass *pass, uint64_t number,
-                                         bool run_is_tame, pp_real diagonal, pp_real pivot)
+                                         bool low_growth, pp_real diagonal, pp_real pivot)
 {
-    return (run_is_tame || pp_growth_is_bounded(pass, number)) &&
-           (pp_is_tame(diagonal, pivot) ||
-            pp_is_within_limit(pp_magnitude(pivot - diagonal), pp_norm_at_joint(pass, number)));
+    return (low_growth || pp_growth_is_bounded(pass, number)) &&
+           (pp_has_low_growth(diagonal, pivot) ||
+            pp_is_within_limit(pp_magnitude(pivot - diagonal), pp_interface_norm(pass, number)));
 }
 
 /* Cyclic reduction finds each unknown by itself, so near a singular matrix their errors disagree
- * even without growth. Unless pp_reduce_cyclically()'s margin rules that out, the residual of the
- * joint decides. Rounding leaves a singular matrix a margin that grows with the stride. */
+ * even without growth. Unless pp_reduce_cyclically()'s margin rules that out, the interface's
+ * residual decides. Rounding leaves a singular matrix a margin that grows with the stride. */
 PP_GENERIC bool pp_margin_is_safe(const struct pp_tridiagonal_pass *pass, pp_real margin)
 {
     const pp_real stride = (pp_real)pass->stride;
     return margin >= 1024 * pp_epsilon() * stride * stride;
 }
 
-/* `solved` has the unknowns of all the system's joints, and this one is at `index`. */
+/* `solved` has the unknowns of the whole reduced system, and this interface is at `index`. */
 PP_SELDOM bool pp_residual_is_small(const struct pp_tridiagonal_pass *pass, uint64_t number,
-                                    struct pp_equation joint, const struct pp_unit *solved,
+                                    struct pp_equation interface, const struct pp_unit *solved,
                                     unsigned index)
 {
     const unsigned count = (unsigned)pass->system_runs;
     const pp_real before = index > 0 ? solved[index - 1].right : 0;
     const pp_real after = index + 1 < count ? solved[index + 1].right : 0;
-    const pp_real residual = joint.below * before + joint.diagonal * solved[index].right +
-                             joint.above * after - joint.right;
-    const pp_real error = pp_magnitude(residual) / pp_norm_at_joint(pass, number) / pp_epsilon();
-    /* The greatest unknown sets the limit, but the first that is tried is nearly always
-     * enough. */
+    const pp_real residual = interface.below * before + interface.diagonal * solved[index].right +
+                             interface.above * after - interface.right;
+    const pp_real error = pp_magnitude(residual) / pp_interface_norm(pass, number) / pp_epsilon();
+    /* The limit is set by the greatest unknown, but the first one tried nearly always passes. */
     PP_RARE_LOOP
     for (unsigned i = index; i < index + count; i++)
         if (pp_is_within_limit(error, pp_magnitude(solved[i < count ? i : i - count].right)))

@@ -1,5 +1,5 @@
-// The runs of a warp's lanes lie end to end. They move to and from memory with the lanes side by
-// side, and change hands in the warp's own shared memory.
+// A warp transpose through shared memory. Global accesses are striped, so they coalesce, while each
+// lane works on a blocked run. Runs are contiguous, but a system's last one may be short.
 #pragma once
 
 #include "kernels/block/thread.cuh"

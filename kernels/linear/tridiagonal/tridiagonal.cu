@@ -1,5 +1,8 @@
-// Tridiagonal systems: each thread eliminates a run in registers. Moves 5 items an equation for a
-// short system, and about 11 in all passes for a long one.
+// The partition method (Wang, "A Parallel Method for Tridiagonal Equations", 1981), with parallel
+// cyclic reduction (Hockney and Jesshope, "Parallel Computers", 1981) for the reduced system. A
+// thread eliminates a *run*, a partition of 8 equations, in registers, which leaves one interface
+// equation. Ours recurses on long systems and checks its own stability. Moves 5 items an equation
+// for a short system, and about 11 in all passes for a long one.
 #include "kernels/block/dispatch.cuh"
 #include "kernels/linear/tridiagonal/staging.cuh"
 
@@ -17,7 +20,7 @@ struct Place {
     {
         const pp_tridiagonal_pass &pass = arguments.pass;
         const u64 block_first = u64(blockIdx.x) * arguments.block_runs;
-        const u32 borrowed = pass.task == PP_WRITE_JOINTS; // the last joint needs the next run
+        const u32 borrowed = pass.task == PP_WRITE_REDUCED; // the last interface needs the next run
         const u64 end = min(block_first + arguments.block_runs + borrowed, u64(pass.runs));
         run = min(block_first + threadIdx.x, end);
         const u64 system = run / pass.system_runs;
@@ -62,9 +65,9 @@ struct Solver {
         return run;
     }
 
-    // Returns this thread's place among all threads' units. Calls take two arrays in turn, so that
-    // one barrier is enough.
-    PP_DEVICE const pp_unit *share(pp_unit unit)
+    // Publishes `unit` to the block, and returns its address, beside the other threads' units. The
+    // array is double-buffered, so one barrier is enough.
+    PP_DEVICE const pp_unit *exchange(pp_unit unit)
     {
         pp_real *after_staging =
             dynamic_shared<pp_real>() + blockDim.x * PP_TRIDIAGONAL_STAGED_ITEMS;
@@ -75,60 +78,60 @@ struct Solver {
         return own;
     }
 
-    PP_DEVICE pp_equation find_joint(const pp_run &run, bool owns_run)
+    PP_DEVICE pp_equation find_interface(const pp_run &run, bool owns_run)
     {
-        const pp_unit *firsts = share(run.first);
+        const pp_unit *firsts = exchange(run.first);
         return pp_remove_above(run.last, owns_run && place.left > RUN ? firsts[1] : pp_no_unit());
     }
 
-    PP_DEVICE void write_joint(pp_equation joint) const
+    PP_DEVICE void write_interface(pp_equation interface) const
     {
-        static_cast<pp_real *>(pass.joints.below)[place.run] = joint.below;
-        static_cast<pp_real *>(pass.joints.diagonal)[place.run] = joint.diagonal;
-        static_cast<pp_real *>(pass.joints.above)[place.run] = joint.above;
-        static_cast<pp_real *>(pass.joints.right)[place.run] = joint.right;
+        static_cast<pp_real *>(pass.reduced.below)[place.run] = interface.below;
+        static_cast<pp_real *>(pass.reduced.diagonal)[place.run] = interface.diagonal;
+        static_cast<pp_real *>(pass.reduced.above)[place.run] = interface.above;
+        static_cast<pp_real *>(pass.reduced.right)[place.run] = interface.right;
     }
 
-    // Returns false if this thread's joint is not solved accurately.
-    PP_DEVICE bool solve_joints(pp_real &before, pp_real &last, pp_equation joint, bool run_is_tame)
+    // Parallel cyclic reduction. Returns false if this thread's interface is not solved accurately.
+    PP_DEVICE bool solve_reduced(pp_real &before, pp_real &last, pp_equation interface,
+                                 bool low_growth)
     {
         const u32 runs = u32(pass.system_runs);
         const u32 earlier = place.left ? threadIdx.x % runs : 0;
         const u32 later = place.left ? runs - 1 - earlier : 0;
-        pp_unit unit = pp_normalise(joint);
-        pp_real margin = run_is_tame ? 1 : 0;
-        const pp_unit *units = share(unit);
+        pp_unit unit = pp_normalise(interface);
+        pp_real margin = low_growth ? 1 : 0;
+        const pp_unit *units = exchange(unit);
 #pragma unroll 1
         for (u32 distance = 1; distance < runs; distance *= 2) {
             unit =
                 pp_reduce_cyclically(distance <= earlier ? *(units - distance) : pp_no_unit(), unit,
                                      distance <= later ? units[distance] : pp_no_unit(), &margin);
-            units = share(unit);
+            units = exchange(unit);
         }
         before = earlier ? units[-1].right : 0;
         last = unit.right;
         return !place.left || pp_margin_is_safe(&pass, margin) ||
-               pp_residual_is_small(&pass, place.run, joint, units - earlier, earlier);
+               pp_residual_is_small(&pass, place.run, interface, units - earlier, earlier);
     }
 
-    PP_DEVICE void read_solved_joints(pp_real &before, pp_real &last) const
+    PP_DEVICE void read_reduced_solution(pp_real &before, pp_real &last) const
     {
-        const pp_real *solved = static_cast<const pp_real *>(pass.joints.right) + place.run;
+        const pp_real *solved = static_cast<const pp_real *>(pass.reduced.right) + place.run;
         before = place.starts_system ? 0 : solved[-1];
         last = solved[0];
     }
 
-    // Substitution repeats an elimination that an earlier pass has judged.
+    // Back substitution repeats an elimination that an earlier pass has already checked.
     PP_DEVICE bool was_stable(const pp_run &run, pp_real pivot)
     {
-        return pass.task == PP_SUBSTITUTE_JOINTS ||
-               pp_elimination_is_stable(&pass, place.run, run.is_tame, run.last.diagonal, pivot);
+        return pass.task == PP_BACK_SUBSTITUTE ||
+               pp_elimination_is_stable(&pass, place.run, run.low_growth, run.last.diagonal, pivot);
     }
 };
 
-// A run of floats fits in 64 registers, and one of doubles in 128.
 template <class T>
-__global__ void __launch_bounds__(PP_SHORT_SYSTEM_RUNS, 16 / sizeof(T))
+__global__ void __launch_bounds__(PP_SHORT_SYSTEM_RUNS, PP_TRIDIAGONAL_MIN_BLOCKS(sizeof(T)))
     make_pass(const pp_tridiagonal_arguments arguments)
 {
     Solver<T> solver(arguments);
@@ -136,22 +139,22 @@ __global__ void __launch_bounds__(PP_SHORT_SYSTEM_RUNS, 16 / sizeof(T))
     const bool owns_run = solver.place.left > 0 && threadIdx.x < arguments.block_runs;
 
     T before = 0, last = 0;
-    if (task == PP_SUBSTITUTE_JOINTS && owns_run)
-        solver.read_solved_joints(before, last);
+    if (task == PP_BACK_SUBSTITUTE && owns_run)
+        solver.read_reduced_solution(before, last);
     const auto run = solver.load_and_eliminate();
 
     bool is_accurate = true;
     T pivot = 0;
-    if (task != PP_SUBSTITUTE_JOINTS) {
-        const auto joint = solver.find_joint(run, owns_run);
-        pivot = joint.diagonal;
+    if (task != PP_BACK_SUBSTITUTE) {
+        const auto interface = solver.find_interface(run, owns_run);
+        pivot = interface.diagonal;
         if (task == PP_SOLVE_SHORT)
-            is_accurate = solver.solve_joints(before, last, joint, run.is_tame);
+            is_accurate = solver.solve_reduced(before, last, interface, run.low_growth);
         else if (owns_run)
-            solver.write_joint(joint);
+            solver.write_interface(interface);
     }
 
-    if (task != PP_WRITE_JOINTS) {
+    if (task != PP_WRITE_REDUCED) {
         T x[RUN];
         solver.pp_substitute(x, &run, before, last);
         solver.staging.store_run(arguments.pass.systems.x, x);

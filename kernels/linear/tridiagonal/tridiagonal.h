@@ -14,7 +14,7 @@ enum {
 
 struct pp_tridiagonal_arguments {
     struct pp_tridiagonal_pass pass;
-    /* Whole systems for PP_SOLVE_SHORT, and fewer than the threads for PP_WRITE_JOINTS. */
+    /* Whole systems for PP_SOLVE_SHORT, and fewer than the threads for PP_WRITE_REDUCED. */
     uint32_t block_runs;
 };
 

@@ -13,7 +13,7 @@ static size_t tiles_for(size_t count, size_t rows)
     return pp_divide_up(count + rows, PP_CSR_TILE_STEPS);
 }
 
-/* They begin the workspace, and the carries follow. */
+/* The tiles' first rows begin the workspace, and the carries follow. */
 static size_t first_rows_bytes(size_t tiles)
 {
     return (tiles + 1) * sizeof(uint64_t);

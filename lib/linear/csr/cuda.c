@@ -1,4 +1,4 @@
-/* The CSR product on the GPU: launches that find the tiles, multiply them, and join their rows. */
+/* The CSR product on the GPU: launches that cut the tiles, multiply them, and fix up their rows. */
 #include "kernels/linear/csr/csr.h"
 #include "lib/core/types.h"
 #include "lib/cuda/kernel.h"
@@ -8,7 +8,7 @@
 #include <stdio.h>
 
 struct strategy {
-    struct pp_kernel split, multiply, join;
+    struct pp_kernel split, multiply, fix_up;
 };
 
 static parprim_status run(const struct pp_csr_plan *plan, struct pp_csr_product *product,
@@ -21,7 +21,8 @@ static parprim_status run(const struct pp_csr_plan *plan, struct pp_csr_product 
     PP_TRY(pp_kernel_launch(&strategy->multiply, tiles, product, stream));
     if (tiles == 1)
         return PARPRIM_OK;
-    return pp_kernel_launch(&strategy->join, pp_divide_up(tiles, PP_CSR_THREADS), product, stream);
+    return pp_kernel_launch(&strategy->fix_up, pp_divide_up(tiles, PP_CSR_THREADS), product,
+                            stream);
 }
 
 parprim_status pp_cuda_plan_csr(struct pp_csr_plan *plan)
@@ -43,5 +44,5 @@ parprim_status pp_cuda_plan_csr(struct pp_csr_plan *plan)
     const struct pp_gpu *gpu = pp_gpu_of(base->context);
     PP_TRY(pp_kernel_load(&strategy->split, gpu, kernels.split, PP_CSR_SPLIT_THREADS, 0));
     PP_TRY(pp_kernel_load(&strategy->multiply, gpu, kernels.multiply, PP_CSR_THREADS, 0));
-    return pp_kernel_load(&strategy->join, gpu, kernels.join, PP_CSR_THREADS, 0);
+    return pp_kernel_load(&strategy->fix_up, gpu, kernels.fix_up, PP_CSR_THREADS, 0);
 }

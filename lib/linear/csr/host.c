@@ -1,4 +1,4 @@
-/* The CSR product on the CPU: threads share the tiles, and one joins the rows that span them. */
+/* The CSR product on the CPU: threads share the tiles, and one fixes up the rows that span them. */
 #include "lib/linear/csr/csr.h"
 
 #include "kernels/linear/csr/faults.h"
@@ -17,7 +17,7 @@ struct form {
     size_t index_bytes;
 };
 
-/* An instance uses one field, which can then stay in a register of its own kind. */
+/* An instance uses only one field, so the compiler keeps it in an integer or a float register. */
 struct value {
     float f32;
     double f64;
@@ -71,7 +71,7 @@ PP_GENERIC struct value summand(struct form form, const struct pp_csr_product *p
 PP_GENERIC struct value total(struct form form, const struct pp_csr_product *product,
                               enum summands summands, size_t begin, size_t end, bool *suspect)
 {
-    if (end <= begin + PP_CSR_CHAIN_ITEMS) {
+    if (end <= begin + PP_CSR_SERIAL_ITEMS) {
         struct value sum = {0};
         for (size_t at = begin; at < end; at++)
             sum = plus(form, sum, summand(form, product, summands, at, suspect));
@@ -153,7 +153,7 @@ static void multiply_part(void *argument, size_t task, size_t unused)
         multiply_tiles(8, false, job, task);
 }
 
-static void join_rows(void *argument, size_t task, size_t unused)
+static void fix_up_rows(void *argument, size_t task, size_t unused)
 {
     (void)task;
     (void)unused;
@@ -184,7 +184,7 @@ static parprim_status run(const struct pp_csr_plan *plan, struct pp_csr_product 
     pp_csr_check_ends(product);
     pp_parallel(threads, job.tasks, split_part, &job);
     pp_parallel(threads, job.tasks, multiply_part, &job);
-    pp_parallel(1, 1, join_rows, &job); /* for the default floating-point mode */
+    pp_parallel(1, 1, fix_up_rows, &job); /* for the default floating-point mode */
     return PARPRIM_OK;
 }
 

@@ -19,7 +19,7 @@ static parprim_status run(const struct pp_tridiagonal_plan *plan,
 {
     size_t threads = PP_TRIDIAGONAL_THREADS;
     size_t block_runs = threads;
-    if (pass->task == PP_WRITE_JOINTS) {
+    if (pass->task == PP_WRITE_REDUCED) {
         block_runs -= PP_TRIDIAGONAL_SPARE_THREADS;
     } else if (pass->task == PP_SOLVE_SHORT) {
         threads = pp_min(pp_round_up(pp_round_up(threads, pass->system_runs), WARP),
@@ -40,7 +40,7 @@ parprim_status pp_cuda_plan_tridiagonal(struct pp_tridiagonal_plan *plan)
     PP_TRY(pp_new_strategy(&base->strategy, sizeof(struct pp_kernel)));
     plan->run = run;
     (void)snprintf(base->description, sizeof base->description,
-                   "tridiagonal systems of %s on the GPU: runs of %d, then cyclic reduction",
+                   "tridiagonal systems of %s on the GPU: partitions of %d, then cyclic reduction",
                    pp_types[plan->type].name, PP_RUN_EQUATIONS);
     return pp_kernel_load(base->strategy, pp_gpu_of(base->context),
                           pp_tridiagonal_kernel(pp_types[plan->type].bytes), PP_SHORT_SYSTEM_RUNS,

@@ -37,7 +37,7 @@ parprim_status pp_host_plan_tridiagonal(struct pp_tridiagonal_plan *plan)
 {
     const size_t runs = pp_divide_up(plan->max_length, PP_RUN_EQUATIONS) * plan->max_systems;
     plan->run = run;
-    pp_host_prepare(&plan->base, "elimination in runs, then cyclic reduction",
+    pp_host_prepare(&plan->base, "partition method, then cyclic reduction",
                     threads_for(plan, runs));
     return PARPRIM_OK;
 }

@@ -2,7 +2,7 @@
 #include "kernels/linear/tridiagonal/arithmetic.h"
 #include "kernels/linear/tridiagonal/stability.h"
 
-/* Walks over the runs without dividing. */
+/* A run's position, which after() advances without a division. */
 struct place {
     size_t first; /* equation, among all systems' */
     size_t left;  /* equations from there to the system's end */
@@ -63,7 +63,7 @@ PP_GENERIC bool substitute_and_store(const struct pp_systems *systems, struct pl
     return pp_run_is_finite(x);
 }
 
-PP_GENERIC struct pp_equation joint_of(const struct pp_run *runs, size_t index, size_t count)
+PP_GENERIC struct pp_equation interface_of(const struct pp_run *runs, size_t index, size_t count)
 {
     return pp_remove_above(runs[index].last,
                            index + 1 < count ? runs[index + 1].first : pp_no_unit());
@@ -84,11 +84,12 @@ static bool solve_short(const struct pp_tridiagonal_pass *pass, size_t number, s
 
     struct pp_unit *units = sides[0];
     for (size_t i = 0; i < count; i++) {
-        const struct pp_equation joint = joint_of(runs, i, count);
-        is_stable = is_stable && pp_elimination_is_stable(pass, number + i, runs[i].is_tame,
-                                                          runs[i].last.diagonal, joint.diagonal);
-        units[i] = pp_normalise(joint);
-        margins[i] = runs[i].is_tame ? 1 : 0;
+        const struct pp_equation interface = interface_of(runs, i, count);
+        is_stable =
+            is_stable && pp_elimination_is_stable(pass, number + i, runs[i].low_growth,
+                                                  runs[i].last.diagonal, interface.diagonal);
+        units[i] = pp_normalise(interface);
+        margins[i] = runs[i].low_growth ? 1 : 0;
     }
     for (size_t distance = 1; distance < count; distance *= 2) {
         struct pp_unit *next = sides[units == sides[0]];
@@ -103,40 +104,41 @@ static bool solve_short(const struct pp_tridiagonal_pass *pass, size_t number, s
     for (size_t i = 0; i < count; i++, place = after(systems, place)) {
         const bool is_finite = substitute_and_store(systems, place, &runs[i],
                                                     i ? units[i - 1].right : 0, units[i].right);
-        is_stable =
-            is_stable && is_finite &&
-            (pp_margin_is_safe(pass, margins[i]) ||
-             pp_residual_is_small(pass, number + i, joint_of(runs, i, count), units, (unsigned)i));
+        is_stable = is_stable && is_finite &&
+                    (pp_margin_is_safe(pass, margins[i]) ||
+                     pp_residual_is_small(pass, number + i, interface_of(runs, i, count), units,
+                                          (unsigned)i));
     }
     return is_stable;
 }
 
-static void write_joints(const struct pp_tridiagonal_pass *pass, size_t begin, size_t end)
+static void write_reduced(const struct pp_tridiagonal_pass *pass, size_t begin, size_t end)
 {
     struct place place = place_of(pass, begin);
     struct pp_run run;
     load_and_eliminate(&run, &pass->systems, place);
     for (size_t i = begin; i < end; i++) {
         const struct pp_equation last = run.last;
-        const bool is_tame = run.is_tame;
+        const bool low_growth = run.low_growth;
         const bool goes_on = place.left > PP_RUN_EQUATIONS;
         place = after(&pass->systems, place);
         if (i + 1 < pass->runs)
             load_and_eliminate(&run, &pass->systems, place);
-        const struct pp_equation joint = pp_remove_above(last, goes_on ? run.first : pp_no_unit());
-        if (!pp_elimination_is_stable(pass, i, is_tame, last.diagonal, joint.diagonal))
+        const struct pp_equation interface =
+            pp_remove_above(last, goes_on ? run.first : pp_no_unit());
+        if (!pp_elimination_is_stable(pass, i, low_growth, last.diagonal, interface.diagonal))
             pp_note_unstable(pass, i);
-        ((pp_real *)pass->joints.below)[i] = joint.below;
-        ((pp_real *)pass->joints.diagonal)[i] = joint.diagonal;
-        ((pp_real *)pass->joints.above)[i] = joint.above;
-        ((pp_real *)pass->joints.right)[i] = joint.right;
+        ((pp_real *)pass->reduced.below)[i] = interface.below;
+        ((pp_real *)pass->reduced.diagonal)[i] = interface.diagonal;
+        ((pp_real *)pass->reduced.above)[i] = interface.above;
+        ((pp_real *)pass->reduced.right)[i] = interface.right;
     }
 }
 
-static void substitute_joints(const struct pp_tridiagonal_pass *pass, size_t begin, size_t end)
+static void back_substitute(const struct pp_tridiagonal_pass *pass, size_t begin, size_t end)
 {
     const struct pp_systems *systems = &pass->systems;
-    const pp_real *solved = pass->joints.right;
+    const pp_real *solved = pass->reduced.right;
     struct place place = place_of(pass, begin);
     for (size_t i = begin; i < end; i++, place = after(systems, place)) {
         struct pp_run run;
@@ -151,10 +153,10 @@ static void pass_part(const struct pp_tridiagonal_pass *pass, size_t begin, size
 {
     if (begin == end)
         return;
-    if (pass->task == PP_WRITE_JOINTS) {
-        write_joints(pass, begin, end);
-    } else if (pass->task == PP_SUBSTITUTE_JOINTS) {
-        substitute_joints(pass, begin, end);
+    if (pass->task == PP_WRITE_REDUCED) {
+        write_reduced(pass, begin, end);
+    } else if (pass->task == PP_BACK_SUBSTITUTE) {
+        back_substitute(pass, begin, end);
     } else {
         struct place start = place_of(pass, begin);
         for (size_t run = begin; run < end; run += pass->system_runs, start.first += start.left)

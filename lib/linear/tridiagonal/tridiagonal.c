@@ -8,7 +8,7 @@ static const struct pp_plan_kind tridiagonal_kind = {
     "tridiagonal", sizeof(struct pp_tridiagonal_plan), .refuses_count_source = true,
     .notes_faults = true};
 
-static size_t joint_array_bytes(const struct pp_tridiagonal_plan *plan, size_t runs)
+static size_t reduced_array_bytes(const struct pp_tridiagonal_plan *plan, size_t runs)
 {
     return pp_round_up(runs * pp_types[plan->type].bytes, PP_ALIGNMENT);
 }
@@ -18,7 +18,7 @@ static size_t workspace_bytes(const struct pp_tridiagonal_plan *plan, size_t len
     const size_t runs = pp_divide_up(length, PP_RUN_EQUATIONS);
     if (runs <= PP_SHORT_SYSTEM_RUNS)
         return 0;
-    return 4 * joint_array_bytes(plan, runs * plan->max_systems) + workspace_bytes(plan, runs);
+    return 4 * reduced_array_bytes(plan, runs * plan->max_systems) + workspace_bytes(plan, runs);
 }
 
 static parprim_status plan_solver(struct pp_call *call, parprim_context *context,
@@ -55,15 +55,15 @@ parprim_status parprim_plan_tridiagonal(parprim_context *context, parprim_plan *
     return pp_call_end(&call, pp_plan_finish(plan, status));
 }
 
-/* `systems` is `original`, or the joints that stand for every `stride`th of its equations. */
+/* `systems` is `original`, or its reduced system, with an equation for every `stride` of them. */
 static parprim_status solve(const struct pp_tridiagonal_plan *plan,
                             const struct pp_systems *original, const struct pp_systems *systems,
                             size_t stride, size_t system_count, void *workspace, void *stream)
 {
     const size_t runs = pp_divide_up(systems->length, PP_RUN_EQUATIONS);
-    struct pp_tridiagonal_pass pass = {PP_SOLVE_SHORT,
-                                       *systems,
-                                       runs,
+    struct pp_tridiagonal_pass pass = {.task = PP_SOLVE_SHORT,
+                                       .systems = *systems,
+                                       .system_runs = runs,
                                        .runs = runs * system_count,
                                        .original = *original,
                                        .stride = stride,
@@ -71,19 +71,20 @@ static parprim_status solve(const struct pp_tridiagonal_plan *plan,
     if (runs <= PP_SHORT_SYSTEM_RUNS)
         return plan->run(plan, &pass, stream);
 
-    const size_t bytes = joint_array_bytes(plan, pass.runs);
-    pass.joints.below = workspace;
-    pass.joints.diagonal = pp_part(workspace, bytes);
-    pass.joints.above = pp_part(workspace, 2 * bytes);
-    pass.joints.right = pp_part(workspace, 3 * bytes);
-    const struct pp_systems joints = {pass.joints.right, pass.joints.below, pass.joints.diagonal,
-                                      pass.joints.above, pass.joints.right, runs};
+    const size_t bytes = reduced_array_bytes(plan, pass.runs);
+    pass.reduced.below = workspace;
+    pass.reduced.diagonal = pp_part(workspace, bytes);
+    pass.reduced.above = pp_part(workspace, 2 * bytes);
+    pass.reduced.right = pp_part(workspace, 3 * bytes);
+    const struct pp_systems reduced = {pass.reduced.right,    pass.reduced.below,
+                                       pass.reduced.diagonal, pass.reduced.above,
+                                       pass.reduced.right,    runs};
 
-    pass.task = PP_WRITE_JOINTS;
+    pass.task = PP_WRITE_REDUCED;
     PP_TRY(plan->run(plan, &pass, stream));
-    PP_TRY(solve(plan, original, &joints, stride * PP_RUN_EQUATIONS, system_count,
+    PP_TRY(solve(plan, original, &reduced, stride * PP_RUN_EQUATIONS, system_count,
                  pp_part(workspace, 4 * bytes), stream));
-    pass.task = PP_SUBSTITUTE_JOINTS;
+    pass.task = PP_BACK_SUBSTITUTE;
     return plan->run(plan, &pass, stream);
 }
 
