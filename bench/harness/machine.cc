@@ -1,11 +1,10 @@
 // Opening, describing and timing the CPU under test.
 #include "bench/harness/machine.h"
 
-#include <sched.h>
-
 #include <algorithm>
 #include <atomic>
 #include <chrono>
+#include <cstdio>
 #include <cstdlib>
 #include <cstring>
 #include <fstream>
@@ -82,25 +81,32 @@ std::string model_name()
     return "An unnamed processor";
 }
 
-std::string describe()
+std::string default_description()
 {
     const Context context = default_context();
     const char *text = nullptr;
     check(parprim_context_describe(context.get(), &text));
-    return model_name() + " (" + text + "), parprim " + parprim_version();
+    return text;
+}
+
+std::string describe()
+{
+    return model_name() + " (" + default_description() + "), parprim " + parprim_version();
 }
 
 } // namespace
 
-// describe() has had parprim check the variable.
+// The public interface gives the count only in a context's description.
 size_t all_threads()
 {
-    if (const char *setting = std::getenv(threads_variable); setting && *setting)
-        return std::stoul(setting);
-    cpu_set_t mask[8];
-    if (sched_getaffinity(0, sizeof mask, mask) != 0)
-        throw std::runtime_error("cannot read the affinity mask");
-    return CPU_COUNT_S(sizeof mask, mask);
+    static const size_t threads = [] {
+        const std::string text = default_description();
+        size_t count = 0;
+        if (std::sscanf(text.c_str(), "CPU, %zu thread", &count) != 1)
+            throw std::runtime_error("no thread count in \"" + text + "\"");
+        return count;
+    }();
+    return threads;
 }
 
 Context make_context(size_t threads)

@@ -14,7 +14,7 @@ namespace bench::cpu
 using Work = std::function<void()>;
 using Context = std::shared_ptr<parprim_context>;
 
-// What PARPRIM_THREADS says, or else the size of the affinity mask.
+// The threads that parprim takes, by the affinity mask, the CPU quota and PARPRIM_THREADS.
 size_t all_threads();
 
 Context make_context(size_t threads);

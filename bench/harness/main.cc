@@ -21,8 +21,8 @@ reads (read) or compare-and-swaps (cas); and for the rest parprim on the CPU
 A ratio above 1 means parprim is faster. PARPRIM_BENCH_TEXT names the input of
 the rows text/*/file.
 
-Rows named cpu/... need no GPU. They use as many threads as PARPRIM_THREADS or the
-affinity mask says, tables one. Their peers are a threaded memcpy, the faster of
+Rows named cpu/... need no GPU. Both sides use as many threads as parprim takes
+(see PARPRIM_THREADS), tables one. The peers are a threaded memcpy, the faster of
 the parallel std::sort and std::stable_sort, Highway's vqsort on one thread and
 boost::unordered_flat_map, as far as the build found them.
 
