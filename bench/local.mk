@@ -36,6 +36,9 @@ bench_parprim_bench_SOURCES += \
 	bench/harness/timer.cu \
 	bench/histogram/histogram.cu \
 	bench/linear/linear.cu \
+	bench/list/list.cu \
+	bench/random/random.cu \
+	bench/reduce/by_key.cu \
 	bench/reduce/reduce.cu \
 	bench/scan/scan.cu \
 	bench/scan/segmented.cu \

@@ -14,6 +14,7 @@ Rows all_rows()
     Rows all;
     add_scan_rows(all);
     add_segmented_scan_rows(all);
+    add_reduce_by_key_rows(all);
     add_select_rows(all);
     add_elementwise_rows(all);
     add_histogram_rows(all);
@@ -27,6 +28,8 @@ Rows all_rows()
     add_lookup_rows(all);
     add_linear_rows(all);
     add_coding_rows(all);
+    add_list_rows(all);
+    add_random_rows(all);
     add_table_rows(all);
     add_table_kind_rows(all);
     add_text_rows(all);

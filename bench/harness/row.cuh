@@ -28,6 +28,7 @@ inline void add_row(Rows &rows, const std::string &stem, int log2_count,
 
 void add_scan_rows(Rows &rows);
 void add_segmented_scan_rows(Rows &rows);
+void add_reduce_by_key_rows(Rows &rows);
 void add_select_rows(Rows &rows);
 void add_elementwise_rows(Rows &rows);
 void add_histogram_rows(Rows &rows);
@@ -41,6 +42,8 @@ void add_merge_rows(Rows &rows);
 void add_lookup_rows(Rows &rows);
 void add_linear_rows(Rows &rows);
 void add_coding_rows(Rows &rows);
+void add_list_rows(Rows &rows);
+void add_random_rows(Rows &rows);
 void add_table_rows(Rows &rows);
 void add_table_kind_rows(Rows &rows);
 void add_text_rows(Rows &rows);

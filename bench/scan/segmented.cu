@@ -1,32 +1,14 @@
-// Segmented and widening scans and reduce by key, beside CUB, whose outputs ours must equal. CUB
-// has only a scan by key, so it gets keys for the same segments however ours are given.
-#include "bench/harness/each.cuh"
+// Segmented and widening scans, beside CUB, whose outputs ours must equal. CUB has only a scan by
+// key, so it gets keys for the same segments however ours are given.
+#include "bench/harness/keyed.cuh"
 #include "bench/harness/race.cuh"
-#include "bench/harness/random.cuh"
 
-#include <cub/device/device_reduce.cuh>
 #include <cub/device/device_scan.cuh>
 
 namespace bench
 {
 namespace
 {
-
-// Segment s begins somewhere in its stretch of `length` items, or for rows at the beginning.
-struct Cuts {
-    uint32_t length;
-    bool are_rows;
-
-    __device__ size_t head(size_t segment) const
-    {
-        return segment * length + (are_rows || segment == 0 ? 0 : random_bits(segment, 1) % length);
-    }
-
-    __device__ uint32_t operator()(size_t i) const // its segment
-    {
-        return uint32_t(i / length - (i < head(i / length)));
-    }
-};
 
 struct Flag {
     Cuts cuts;
@@ -44,18 +26,6 @@ struct Offset {
     __device__ size_t operator()(size_t segment) const
     {
         return segment * cuts.length < count ? cuts.head(segment) : count;
-    }
-};
-
-template <class T>
-struct Keyed {
-    Items<T> in;
-    Items<uint32_t> keys;
-
-    Keyed(const Device &device, size_t count, Cuts cuts) : in(count, false), keys(count, false)
-    {
-        tabulate(device, in.keys(), count, Summand<T>{});
-        tabulate(device, keys.keys(), count, cuts);
     }
 };
 
@@ -177,38 +147,6 @@ Result run_widening(const Device &device, size_t count)
     });
 }
 
-struct Plus {
-    __device__ uint32_t operator()(uint32_t a, uint32_t b) const
-    {
-        return a + b;
-    }
-};
-
-template <uint32_t length>
-Result run_reduce_by_key(const Device &device, size_t count)
-{
-    const Keyed<uint32_t> data(device, count, {length, false});
-    const Items<uint32_t> copied(count, false), ours(count / length, true),
-        theirs(count / length, true);
-    const Items<uint64_t> our_runs(1, false), their_runs(1, false);
-    const auto plan = make_plan(device, parprim_plan_reduce_by_key, PARPRIM_U32, PARPRIM_I32,
-                                PARPRIM_I32, PARPRIM_SUM, count, 0U);
-    const CubCall peer([&](void *workspace, size_t &bytes) {
-        return cub::DeviceReduce::ReduceByKey(workspace, bytes, data.keys.keys(), theirs.keys(),
-                                              data.in.keys(), theirs.values(), their_runs.keys(),
-                                              Plus{}, static_cast<int>(count), device.stream());
-    });
-    Result result;
-    result.copy = time_copy(device, copied, data.in);
-    result.ours = time_into(device, ours, [&] {
-        check(parprim_reduce_by_key(plan.get(), ours.keys(), ours.values(), our_runs.keys(),
-                                    data.keys.keys(), data.in.keys(), count, device.stream()));
-    });
-    result.peer = time_into(device, theirs, peer);
-    result.fault = compare(device, our_runs, their_runs) + compare(device, ours, theirs);
-    return result;
-}
-
 } // namespace
 
 // CUB sums signed items as unsigned ones: the bits are the same, and overflow is defined.
@@ -237,9 +175,6 @@ void add_segmented_scan_rows(Rows &rows)
             run_widening<uint32_t, PARPRIM_U32, uint8_t, PARPRIM_U8>);
     add_row(rows, "segscan/widening/u32-to-u64", 28,
             run_widening<uint64_t, PARPRIM_U64, uint32_t, PARPRIM_U32>);
-    add_row(rows, "reduce/keys/i32/length-4", 28, run_reduce_by_key<4>);
-    add_row(rows, "reduce/keys/i32/length-64", 28, run_reduce_by_key<64>);
-    add_row(rows, "reduce/keys/i32/length-2^24", 28, run_reduce_by_key<1 << 24>);
 }
 
 } // namespace bench
