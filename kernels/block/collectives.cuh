@@ -64,13 +64,22 @@ PP_DEVICE T warp_inclusive_sum(T value)
     return warp_scan(value, [](T a, T b) { return a + b; });
 }
 
+// A butterfly, so all lanes get the result. The operator must commute.
+template <class T, class Op>
+PP_DEVICE T warp_reduce(T value, Op op)
+{
+#pragma unroll
+    for (u32 half = WARP / 2; half > 0; half /= 2)
+        value = op(value, shuffle_words(value, [=](u32 word) {
+                       return __shfl_xor_sync(ALL_LANES, word, half);
+                   }));
+    return value;
+}
+
 template <class T>
 PP_DEVICE T warp_or(T value)
 {
-#pragma unroll
-    for (u32 distance = 1; distance < WARP; distance *= 2)
-        value |= __shfl_xor_sync(ALL_LANES, value, distance);
-    return value;
+    return warp_reduce(value, [](T a, T b) { return a | b; });
 }
 
 // Contains one barrier; `parts` is free again after the next.

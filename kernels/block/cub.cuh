@@ -24,11 +24,11 @@ using BlockScan = cub::BlockScan<T, Threads, cub::BLOCK_SCAN_WARP_SCANS>;
 template <class T, int Threads>
 using BlockReduce = cub::BlockReduce<T, Threads, cub::BLOCK_REDUCE_WARP_REDUCTIONS>;
 
-// A whole warp works by shuffles, so its storage is empty.
+// A whole warp works by shuffles, so all warps can share its storage, which is empty.
 template <class Collective>
 PP_DEVICE Collective whole_warp()
 {
-    typename Collective::TempStorage nothing;
+    __shared__ typename Collective::TempStorage nothing;
     return Collective(nothing);
 }
 

@@ -4,6 +4,7 @@
 // byte is read twice, and its code is written once.
 #pragma once
 
+#include "kernels/block/cub.cuh"
 #include "kernels/block/indices.cuh"
 #include "kernels/block/vector_tile.cuh"
 #include "kernels/coding/coding.h"
@@ -17,9 +18,9 @@ constexpr u32 TILE_BYTES = PARPRIM_HUFFMAN_BLOCK_BYTES;
 constexpr u32 MOST_TILE_WORDS = PP_HUFFMAN_MAX_BLOCK_WORDS;
 constexpr u32 LENGTH = PP_HUFFMAN_LENGTH_MASK;
 constexpr u32 SHORT_BITS = 26; // the longest code that fits in a word beside its length
-static_assert(THREADS * ITEMS == TILE_BYTES, "a thread packs one group of a tile");
+static_assert(THREADS * ITEMS == TILE_BYTES, "a thread packs one vector of a tile");
 
-using Tile = GroupTile<THREADS, 1, ITEMS>;
+using Tile = VectorTile<THREADS, 1, ITEMS>;
 
 __global__ void __launch_bounds__(THREADS) make_codes(const pp_huffman_arguments arguments)
 {
@@ -49,32 +50,30 @@ struct TileRange {
     }
 };
 
-// Contains barriers.
+// All threads get the result. Contains a barrier, and may be called once in a kernel.
 PP_DEVICE u64 block_sum(u64 value)
 {
-    __shared__ u64 totals[WARP], sum;
-    const u64 earlier = block_exclusive_sum(value, totals);
-    if (threadIdx.x == THREADS - 1)
-        sum = earlier + value;
-    __syncthreads();
+    __shared__ BlockScan<u64, THREADS>::TempStorage storage;
+    u64 sum;
+    BlockScan<u64, THREADS>(storage).InclusiveSum(value, value, sum);
     return sum;
 }
 
-// From a warp, whose last lane gets the result. Padding loads as byte 0, and is subtracted again.
+// From a warp, whose first lane gets the result. Padding loads as byte 0, and is subtracted again.
 PP_DEVICE u32 tile_bits(const u8 *in, u64 count, u32 tile, const u8 *lengths)
 {
-    constexpr int GROUPS = PP_HUFFMAN_MEASURE_GROUPS;
-    using WarpTile = GroupTile<WARP, GROUPS, ITEMS>;
+    constexpr int VECTORS = PP_HUFFMAN_MEASURE_VECTORS;
+    using WarpTile = VectorTile<WARP, VECTORS, ITEMS>;
     const u64 begin = u64(tile) * TILE_BYTES;
     const u32 padding = TILE_BYTES - u32(min(count - begin, u64(TILE_BYTES)));
     u32 bits = 0;
 #pragma unroll 1
-    for (u32 at = lane() * ITEMS; at < TILE_BYTES; at += WarpTile::ITEMS) {
-        Group<u8> groups[GROUPS];
-        WarpTile{int64_t(begin + at), WARP * ITEMS, int64_t(count), padding == 0}.load(groups, in);
-        unrolled<GROUPS * ITEMS>([&](int i) { bits += lengths[groups[i / ITEMS][i % ITEMS]]; });
+    for (u32 at = 0; at < TILE_BYTES; at += WarpTile::ITEMS) {
+        Vector<u8> vectors[VECTORS];
+        WarpTile(begin + at, count).load(vectors, in);
+        unrolled<VECTORS * ITEMS>([&](int i) { bits += lengths[vectors[i / ITEMS][i % ITEMS]]; });
     }
-    return warp_inclusive_sum(bits) - padding * lengths[0];
+    return whole_warp<cub::WarpReduce<u32>>().Sum(bits) - padding * lengths[0];
 }
 
 __global__ void __launch_bounds__(THREADS) measure(const pp_huffman_arguments arguments)
@@ -89,7 +88,7 @@ __global__ void __launch_bounds__(THREADS) measure(const pp_huffman_arguments ar
 #pragma unroll 1
     for (u32 tile = range.begin + warp(); tile < range.end; tile += PP_CODING_WARPS)
         words += pp_huffman_block_words(tile_bits(arguments.in, count, tile, lengths));
-    words = block_sum(lane() == WARP - 1 ? words : 0);
+    words = block_sum(lane() == 0 ? words : 0);
     if (threadIdx.x == 0)
         arguments.range_words[blockIdx.x] = words;
 }
@@ -119,7 +118,7 @@ struct BitWriter {
 
 struct Packer {
     u32 short_codes[PP_SYMBOLS]; // the top of each code, with its whole length
-    u32 totals[WARP];
+    BlockScan<u32, THREADS>::TempStorage scan;
     u32 words[MOST_TILE_WORDS]; // after the header, 0 between tiles
 };
 
@@ -141,8 +140,8 @@ PP_DEVICE void put_long_codes(BitWriter &writer, const pp_huffman_arguments &arg
                               const Tile &tile)
 {
 #pragma unroll 1
-    for (int i = 0; i < ITEMS && tile.has(tile.first + i); i++) {
-        const u64 code = arguments.codes[arguments.in[tile.first + i]];
+    for (int i = 0; i < ITEMS && tile.has(0, i); i++) {
+        const u64 code = arguments.codes[arguments.in[tile.position(0) + i]];
         const u32 length = u32(code) & LENGTH, top_length = min(length, 32u);
         writer.put(u32(code >> 32), top_length);
         writer.put(u32(code) & ~LENGTH, length - top_length);
@@ -151,14 +150,12 @@ PP_DEVICE void put_long_codes(BitWriter &writer, const pp_huffman_arguments &arg
 
 // Contains a barrier, before which `packer.words` is not touched.
 PP_DEVICE void pack_tile(Packer &packer, const pp_huffman_arguments &arguments, const Tile &tile,
-                         Group<u8> symbols)
+                         Vector<u8> symbols)
 {
     u32 codes[ITEMS];
     unrolled<ITEMS>([&](int i) { codes[i] = packer.short_codes[symbols[i]]; });
-    if (!tile.is_whole) {
-        const int present = int(tile.count - tile.first);
-        unrolled<ITEMS>([&](int i) { codes[i] = i < present ? codes[i] : 0; });
-    }
+    if (!tile.has_all())
+        unrolled<ITEMS>([&](int i) { codes[i] = tile.has(0, i) ? codes[i] : 0; });
     Pair pairs[ITEMS / 2];
     u32 bits = 0;
     bool all_fit = true;
@@ -168,7 +165,8 @@ PP_DEVICE void pack_tile(Packer &packer, const pp_huffman_arguments &arguments, 
         all_fit &= pairs[i].fits;
     });
 
-    const u32 earlier = block_exclusive_sum(bits, packer.totals);
+    u32 earlier;
+    BlockScan<u32, THREADS>(packer.scan).ExclusiveSum(bits, earlier);
     if (threadIdx.x == THREADS - 1)
         packer.words[0] = pp_huffman_block_words(earlier + bits) - 1;
     BitWriter writer = {packer.words + 1 + earlier / 32, earlier % 32};
@@ -217,15 +215,15 @@ __global__ void __launch_bounds__(THREADS, PP_HUFFMAN_PACK_BLOCKS)
 
     const u64 count = resolve(arguments.count);
     const TileRange range(count);
-    Group<u8> loaded[1] = {};
+    Vector<u8> loaded[1] = {};
 #pragma unroll 1
     for (u32 next = range.begin; next <= range.end; next++) {
-        const Group<u8> symbols = loaded[0];
+        const Vector<u8> symbols = loaded[0];
         if (next < range.end)
-            Tile::at(next, 0, count).load(loaded, arguments.in);
+            Tile(u64(next) * TILE_BYTES, count).load(loaded, arguments.in);
         if (next == range.begin)
             continue;
-        pack_tile(packer, arguments, Tile::at(next - 1, 0, count), symbols);
+        pack_tile(packer, arguments, Tile(u64(next - 1) * TILE_BYTES, count), symbols);
         __syncthreads();
         if (threadIdx.x == 0)
             store_index(arguments.offsets_out, arguments.index_bytes, next - 1, offset);

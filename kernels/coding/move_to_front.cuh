@@ -83,11 +83,11 @@ __global__ void __launch_bounds__(PP_CODING_THREADS) carry(const pp_mtf_argument
 #pragma unroll 1
     for (u32 block = lane(); block - lane() < arguments.blocks; block += WARP) {
         const bool exists = block < arguments.blocks;
-        latest = warp_scan(max(latest, exists ? times[block] : 0),
-                           [](u64 a, u64 b) { return max(a, b); });
+        u64 time = max(latest, exists ? times[block] : 0);
+        whole_warp<cub::WarpScan<u64>>().InclusiveScan(
+            time, time, [](u64 a, u64 b) { return max(a, b); }, latest);
         if (exists)
-            times[block] = latest;
-        latest = __shfl_sync(ALL_LANES, latest, WARP - 1);
+            times[block] = time;
     }
 }
 

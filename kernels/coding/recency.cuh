@@ -5,6 +5,7 @@
 // number of held slots before its own. Each batch takes the bitmap's next word, a slot a lane.
 #pragma once
 
+#include "kernels/block/cub.cuh"
 #include "kernels/block/registers.cuh"
 #include "kernels/coding/coding.h"
 
@@ -38,8 +39,7 @@ struct BitmapRank {
 
     PP_DEVICE explicit BitmapRank(const u32 *held) : word(held[lane()])
     {
-        const u32 in_word = __popc(word);
-        held_before = warp_inclusive_sum(in_word) - in_word;
+        whole_warp<cub::WarpScan<u32>>().ExclusiveSum(__popc(word), held_before);
     }
 
     PP_DEVICE u32 place_of(u32 slot) const
@@ -83,7 +83,9 @@ struct Recency {
 
         const u32 same_below = lanes.equal & lanes_below();
         const u32 last_same = same_below ? 0x80000000u >> __clz(same_below) : 0;
-        const u32 repeated = warp_scan(last_same, [](u32 a, u32 b) { return a | b; });
+        u32 repeated;
+        whole_warp<cub::WarpScan<u32>>().InclusiveScan(last_same, repeated,
+                                                       [](u32 a, u32 b) { return a | b; });
         const u32 distinct = lanes_below() & ~repeated;
         const u32 overtakers = distinct & (same_below ? -last_same : lanes.lower);
 

@@ -9,8 +9,8 @@ enum {
     PP_MTF_LOADS_IN_FLIGHT = 8, /* while looking for last occurrences */
     PP_MTF_SORT_UNROLL = 2,
 
-    PP_HUFFMAN_PACK_BLOCKS = 4,   /* on a multiprocessor: the register budget */
-    PP_HUFFMAN_MEASURE_GROUPS = 2 /* 16-byte loads in flight */
+    PP_HUFFMAN_PACK_BLOCKS = 4,    /* on a multiprocessor: the register budget */
+    PP_HUFFMAN_MEASURE_VECTORS = 2 /* 16-byte loads in flight */
 };
 
 #endif

@@ -2,9 +2,11 @@
 #pragma once
 
 #include "kernels/block/bits.cuh"
+#include "kernels/block/collectives.cuh"
 #include "kernels/block/order.cuh"
 #include "kernels/block/prefetch.cuh"
 #include "kernels/block/registers.cuh"
+#include "kernels/block/striped_tile.cuh"
 #include "kernels/sort/sort.h"
 
 namespace pp::sort

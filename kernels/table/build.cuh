@@ -2,6 +2,8 @@
 // once, and values read once. A slot is written once, and read once unless the table is empty.
 #pragma once
 
+#include "kernels/block/collectives.cuh"
+#include "kernels/block/striped_tile.cuh"
 #include "kernels/table/region.cuh"
 #include "kernels/table/update.cuh"
 

@@ -2,6 +2,7 @@
 // key is read once and mostly costs one bucket, of 16 to 64 bytes. A read-out reads each slot once.
 #pragma once
 
+#include "kernels/block/collectives.cuh"
 #include "kernels/block/dispatch.cuh"
 #include "kernels/table/build.cuh"
 #include "kernels/table/purge.cuh"

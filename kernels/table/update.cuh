@@ -3,6 +3,7 @@
 #pragma once
 
 #include "kernels/block/bits.cuh"
+#include "kernels/block/collectives.cuh"
 #include "kernels/block/order.cuh"
 #include "kernels/table/buckets.cuh"
 

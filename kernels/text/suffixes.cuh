@@ -2,7 +2,7 @@
 // costs a listed suffix 56 streamed bytes, a scattered load, and a scattered store of any new rank.
 #pragma once
 
-#include "kernels/block/thread.cuh"
+#include "kernels/block/collectives.cuh"
 #include "kernels/text/suffixes.h"
 
 namespace pp::suffixes
@@ -35,13 +35,7 @@ PP_DEVICE Aggregate *warp_aggregates(const pp_suffix_arguments &state)
 
 PP_DEVICE Aggregate warp_reduce_aggregate(Aggregate aggregate)
 {
-#pragma unroll
-    for (u32 distance = 1; distance < WARP; distance *= 2)
-        aggregate =
-            pp_suffix_combine(aggregate, {__shfl_xor_sync(ALL_LANES, aggregate.tied, distance),
-                                          __shfl_xor_sync(ALL_LANES, aggregate.group, distance),
-                                          __shfl_xor_sync(ALL_LANES, aggregate.run, distance)});
-    return aggregate;
+    return warp_reduce(aggregate, [](Aggregate a, Aggregate b) { return pp_suffix_combine(a, b); });
 }
 
 PP_DEVICE Aggregate reduce_aggregates(const Aggregate *aggregates, u32 count)

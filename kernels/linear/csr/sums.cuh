@@ -1,7 +1,7 @@
 // A block's segmented sum: a thread takes each short run of items, and a warp each long one.
 #pragma once
 
-#include "kernels/block/thread.cuh"
+#include "kernels/block/collectives.cuh"
 #include "kernels/linear/csr/csr.h"
 
 namespace pp::csr
@@ -56,9 +56,7 @@ PP_DEVICE void sum_runs(LongRuns &waiting, u32 runs, RunAt run_at, ItemAt item_a
         const u32 number = waiting.numbers[place];
         const Run run = run_at(number);
         auto sum = serial_fold<Loads>(item_at, run.begin + lane(), run.end, WARP);
-#pragma unroll
-        for (u32 half = WARP / 2; half > 0; half /= 2)
-            sum += __shfl_xor_sync(ALL_LANES, sum, half);
+        sum = warp_reduce(sum, [](auto a, auto b) { return a + b; });
         if (lane() == 0)
             deliver(number, sum);
     }

@@ -1,8 +1,10 @@
 // A warp transpose through shared memory. Global accesses are striped, so they coalesce, while each
-// lane works on a blocked run. Runs are contiguous, but a system's last one may be short.
+// lane works on a blocked run. Runs are contiguous, but a system's last one may be short, which
+// CUB's WarpExchange does not allow.
 #pragma once
 
-#include "kernels/block/thread.cuh"
+#include "kernels/block/collectives.cuh"
+#include "kernels/block/striped_tile.cuh"
 #include "kernels/linear/tridiagonal/tridiagonal.h"
 
 namespace pp::tridiagonal
@@ -16,19 +18,15 @@ class Staging
   public:
     // This lane's run is `count` items from `first` on. An idle lane's is empty, and at the end.
     PP_DEVICE Staging(u64 first, u32 count)
-        : buffer(dynamic_shared<T>() + warp() * WARP * PP_TRIDIAGONAL_STAGED_ITEMS)
+        : buffer(dynamic_shared<T>() + warp() * WARP * PP_TRIDIAGONAL_STAGED_ITEMS),
+          warp_first(from_lane(first, 0)), run_slot(u32(first - warp_first)), run_count(count),
+          layout(from_lane(run_slot + count, WARP - 1), 0)
     {
-        const u64 warp_first = __shfl_sync(ALL_LANES, first, 0);
-        run_slot = u32(first - warp_first);
-        run_count = count;
-        striped_first = warp_first + lane();
-        striped_left = int(__shfl_sync(ALL_LANES, run_slot + count, WARP - 1)) - int(lane());
     }
 
     PP_DEVICE void load_striped(T (&items)[RUN], const void *array) const
     {
-        const T *from = static_cast<const T *>(array) + striped_first;
-        unrolled<RUN>([&](int i) { items[i] = has_striped(i) ? from[i * WARP] : 0; });
+        layout.load(items, static_cast<const T *>(array) + warp_first);
     }
 
     // Items past the run's end mean nothing.
@@ -47,9 +45,9 @@ class Staging
                 buffer[padded(run_slot + i)] = items[i];
         });
         __syncwarp();
-        T *to = static_cast<T *>(array) + striped_first;
+        T *to = static_cast<T *>(array) + warp_first + lane();
         unrolled<RUN>([&](int i) {
-            if (has_striped(i))
+            if (layout.has(i))
                 to[i * WARP] = striped(i);
         });
     }
@@ -66,15 +64,10 @@ class Staging
         return buffer[padded(lane()) + item * padded(WARP)];
     }
 
-    PP_DEVICE bool has_striped(int item) const
-    {
-        return item * int(WARP) < striped_left;
-    }
-
     T *buffer;
-    u64 striped_first;
-    int striped_left;
+    u64 warp_first;
     u32 run_slot, run_count;
+    WarpStriped<RUN> layout;
 };
 
 } // namespace pp::tridiagonal

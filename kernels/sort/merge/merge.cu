@@ -7,6 +7,7 @@
 #include "kernels/block/dispatch.cuh"
 #include "kernels/block/indices.cuh"
 #include "kernels/block/keys.cuh"
+#include "kernels/block/striped_tile.cuh"
 #include "kernels/block/units.cuh"
 #include "kernels/sort/merge/merge.h"
 

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "kernels/block/bits.cuh"
+#include "kernels/block/collectives.cuh"
 #include "kernels/block/registers.cuh"
 #include "kernels/sort/top_k/tuning.h"
 
