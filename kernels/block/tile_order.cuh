@@ -19,10 +19,9 @@ struct Tiling {
 
     // `tile_items` is a power of two.
     PP_DEVICE Tiling(u64 count, u32 tile_items, bool backward)
-        : count(count), tile_items(tile_items),
-          tiles(max(u32((count + tile_items - 1) >> (31 - __clz(tile_items))), 1u)),
-          backward(backward)
+        : count(count), tile_items(tile_items), backward(backward)
     {
+        tiles = max(u32((count + tile_items - 1) >> (31 - __clz(tile_items))), 1u);
     }
 
     PP_DEVICE u64 first(u32 tile) const
