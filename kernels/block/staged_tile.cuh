@@ -46,30 +46,36 @@ struct RowLayout {
     u64 length, padding;
 };
 
-// Steps through the items evenly, and keeps their index in memory without dividing again.
+// Steps evenly through the items of one tile, and keeps their address without dividing again. A row
+// that is longer than any tile ends at most once, so lengths can be cut to 32 bits.
 struct RowCursor {
-    u64 index, stride;
-    u64 row_left = ~u64(0); // items from this one to its row's end
-    u32 step_columns = 0;
+    static constexpr u64 LONG_ROW = 1 << 30;
+    char *address;
+    u64 step_bytes, padding_bytes;
+    u32 length, step_columns = 0;
+    u32 row_left = LONG_ROW; // items from this one to its row's end
 
-    PP_DEVICE RowCursor(RowLayout rows, u64 item, u32 step) : index(item), stride(step)
+    PP_DEVICE RowCursor(char *array, u32 bytes, RowLayout rows, u64 item, u32 step)
     {
+        address = array + item * bytes;
+        step_bytes = step * bytes;
+        padding_bytes = rows.padding * bytes;
+        length = u32(min(rows.length, LONG_ROW));
         if (rows.padding == 0)
             return;
         const u64 row = item / rows.length;
-        const u32 step_rows = rows.length > step ? 0 : step / u32(rows.length);
-        index += row * rows.padding;
-        stride += step_rows * rows.padding;
-        row_left = (row + 1) * rows.length - item;
-        step_columns = step - step_rows * u32(rows.length);
+        address += row * padding_bytes;
+        step_bytes += step / length * padding_bytes;
+        step_columns = step % length;
+        row_left = u32(min((row + 1) * rows.length - item, LONG_ROW));
     }
 
-    PP_DEVICE void advance(RowLayout rows)
+    PP_DEVICE void advance()
     {
-        index += stride;
+        address += step_bytes;
         if (row_left <= step_columns) {
-            row_left += rows.length;
-            index += rows.padding;
+            row_left += length;
+            address += padding_bytes;
         }
         row_left -= step_columns;
     }
@@ -82,13 +88,17 @@ struct StagedTile {
     static constexpr u32 VECTOR_WORDS = sizeof(uint4) / sizeof(Word);
     static constexpr u32 THREAD_ITEMS = THREAD_VECTORS * VECTOR_WORDS, ITEMS = THREAD_ITEMS * WARP;
 
+    struct alignas(THREAD_VECTORS * sizeof(uint4)) Storage {
+        uint4 vectors[VECTORS];
+    };
+
     uint4 *vectors;
     u64 first;
     u32 live_begin, live; // the items that are read and written
 
     // The tile starts at item `first`, and only those from `begin` up to `end` are live.
-    PP_DEVICE StagedTile(uint4 (&shared)[VECTORS], u64 first, u64 begin, u64 end)
-        : vectors(shared), first(first), live_begin(place_of(begin)),
+    PP_DEVICE StagedTile(Storage &shared, u64 first, u64 begin, u64 end)
+        : vectors(shared.vectors), first(first), live_begin(place_of(begin)),
           live(place_of(end) - live_begin)
     {
     }
@@ -149,15 +159,21 @@ struct StagedTile {
             return;
         }
         const u32 unit_items = is_vectorised ? VECTOR_WORDS : 1;
-        RowCursor cursor(rows, first + lane() * unit_items, WARP * unit_items);
+        const u32 own = lane() * unit_items, step = WARP * unit_items;
+        RowCursor cursor(items, bytes, rows, first + own, step);
+        // This loop is bound by its instructions, so it steps the address that item() would
+        // compute.
+        u32 unswizzled = u32(__cvta_generic_to_shared(vectors + own / VECTOR_WORDS)) +
+                         own % VECTOR_WORDS * bytes;
         with_unit<LEAST>(unit_items * bytes, [&](auto unit) {
             using Unit = decltype(unit);
 #pragma unroll 1
-            for (u32 i = lane() * unit_items; i < ITEMS; i += WARP * unit_items) {
+            for (u32 i = own; i < ITEMS; i += step, unswizzled += step * sizeof(Word)) {
+                const u32 staged = unswizzled ^ i / THREAD_ITEMS % THREAD_VECTORS * sizeof(uint4);
                 if (i - live_begin < live)
-                    move(reinterpret_cast<Unit *>(item(i, bytes)),
-                         reinterpret_cast<Unit *>(items + cursor.index * bytes));
-                cursor.advance(rows);
+                    move(static_cast<Unit *>(__cvta_shared_to_generic(staged)),
+                         reinterpret_cast<Unit *>(cursor.address));
+                cursor.advance();
             }
         });
     }

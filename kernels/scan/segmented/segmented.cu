@@ -118,7 +118,7 @@ __global__ void __launch_bounds__(PP_SEGMENTED_THREADS, Which == Kind::OTHERS
                               : Which == Kind::FLOAT_SUM ? 2
                                                          : 1; // bytes of an item
     constexpr u32 LEAST_IN = Which == Kind::INTEGER_SUM ? 1 : LEAST_OUT;
-    __shared__ uint4 vectors[WARPS][Staged::VECTORS];
+    __shared__ typename Staged::Storage storage[WARPS];
     __shared__ WarpPrefixes<Op> warps;
     __shared__ RunCounts runs;
     const Op op{arguments.operation};
@@ -139,7 +139,7 @@ __global__ void __launch_bounds__(PP_SEGMENTED_THREADS, Which == Kind::OTHERS
     // Load the items, and find the heads while they travel.
     const u64 warp_first =
         tiling.first(tile.index) + (backward ? WARPS - 1 - warp() : warp()) * Staged::ITEMS;
-    const Staged staged(vectors[warp()], warp_first, extent.begin, extent.end);
+    const Staged staged(storage[warp()], warp_first, extent.begin, extent.end);
     const ThreadTile<Op> own{op, staged, backward};
     staged.template load<LEAST_IN>(arguments.in.items, arguments.in.format.bytes, rows);
     const u64 bits = head_bits<Staged::THREAD_ITEMS>(arguments, own.first(), tiling.count);
