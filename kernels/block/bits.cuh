@@ -1,7 +1,8 @@
-// The bits of a word.
+// lib/items/bits.h, overloaded by width.
 #pragma once
 
 #include "kernels/block/thread.cuh"
+#include "lib/items/bits.h"
 
 namespace pp
 {
@@ -14,7 +15,7 @@ PP_DEVICE u32 bit_length(u32 value)
 
 PP_DEVICE u32 bit_length(u64 value)
 {
-    return 64 - __clzll(value);
+    return pp_bit_length(value);
 }
 
 template <class To, class From>

@@ -1,6 +1,7 @@
 // Keys of every width, for kernels that only compare them and so never decode.
 #pragma once
 
+#include "kernels/block/numbers.cuh"
 #include "kernels/block/order.cuh"
 
 namespace pp
@@ -29,7 +30,9 @@ PP_DEVICE void with_encoder(const pp_order &order, bool floats_by_value, Body bo
 {
     using C = KeyCode<Bits>;
     if constexpr (sizeof(Bits) == 16) {
-        body([flip = order.flip](C bits) { return C{bits.low ^ flip, bits.high ^ flip}; });
+        body([half = IntegerCodec<u64>{order.flip}](C bits) {
+            return C{half.encode(bits.low), half.encode(bits.high)};
+        });
     } else {
         with_codec<Bits>(order, [&](auto codec) {
             if (std::is_same_v<decltype(codec), FloatCodec<Bits>> && floats_by_value)
@@ -44,11 +47,7 @@ PP_DEVICE void with_encoder(const pp_order &order, bool floats_by_value, Body bo
 template <class Choose>
 auto for_key_width(unsigned bytes, Choose choose)
 {
-    return bytes == 1   ? choose(u8())
-           : bytes == 2 ? choose(u16())
-           : bytes == 4 ? choose(u32())
-           : bytes == 8 ? choose(u64())
-                        : choose(u128());
+    return bytes == 16 ? choose(u128()) : for_number_width(bytes, choose);
 }
 
 } // namespace pp

@@ -1,4 +1,4 @@
-// Makes a type's width and format constants, for the functions of numbers.h.
+// Makes a type's width and format constants, for the functions of lib/items/numbers.h.
 #pragma once
 
 #include "kernels/block/thread.cuh"

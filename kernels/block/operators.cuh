@@ -1,16 +1,13 @@
-// The operators of a scan. Each says how an item's bits become a `Sum`, and how sums combine.
+// The operators of lib/items/operators.h as types. Each says how an item's bits become a `Sum`, and
+// how sums combine.
 #pragma once
 
 #include "kernels/block/order.cuh"
-#include "lib/items/floats.h"
 #include "lib/items/operators.h"
-
-#include <parprim/base.h>
 
 namespace pp
 {
 
-// Narrow integers are summed in 32 bits; what spills above their width is dropped on the way out.
 template <class ItemBits, pp_operator Op>
 struct IntegerOperator {
     using Bits = ItemBits;
@@ -21,7 +18,7 @@ struct IntegerOperator {
 
     PP_DEVICE static Sum neutral()
     {
-        return Op == PP_OP_PRODUCT;
+        return pp_neutral({Op, sizeof(Sum), false});
     }
 
     PP_DEVICE static Sum widen(Code<Bits> bits)
@@ -36,11 +33,7 @@ struct IntegerOperator {
 
     PP_DEVICE Sum operator()(Sum a, Sum b) const
     {
-        return Op == PP_OP_SUM        ? a + b
-               : Op == PP_OP_PRODUCT  ? a * b
-               : Op == PP_OP_GREATEST ? max(a, b)
-               : Op == PP_OP_OR       ? a | b
-                                      : a ^ b;
+        return pp_combine({Op, sizeof(Sum), false}, a, b);
     }
 };
 
@@ -55,36 +48,36 @@ struct FloatOperator {
 
     PP_DEVICE static Sum neutral()
     {
-        return Op == PP_OP_SUM ? Sum(-0.0) : Sum(1);
+        return Sum(pp_float_neutral(Op));
     }
 
     PP_DEVICE static Sum widen(Code<Bits> bits)
     {
         if constexpr (Type == PARPRIM_F64)
-            return __longlong_as_double(bits);
-        else if constexpr (Type == PARPRIM_F16)
-            return pp_widen_f16(bits);
+            return pp_double_of(bits);
+        else if constexpr (Type == PARPRIM_F32)
+            return pp_float_of(bits);
         else
-            return __uint_as_float(Type == PARPRIM_BF16 ? bits << 16 : bits);
+            return Type == PARPRIM_F16 ? pp_widen_f16(bits) : pp_widen_bf16(bits);
     }
 
     PP_DEVICE static Code<Bits> narrow(Sum sum)
     {
         if constexpr (Type == PARPRIM_F64) {
-            return __double_as_longlong(sum);
+            return pp_bits_of_double(sum);
         } else if constexpr (Type == PARPRIM_F32) {
-            return __float_as_uint(sum);
+            return pp_bits_of(sum);
         } else if constexpr (Type == PARPRIM_F16) {
-            return pp_narrow_f16(__float_as_uint(sum));
-        } else { // to nearest even; the instruction for it needs sm_80
-            const u32 bits = __float_as_uint(sum);
-            return isnan(sum) ? 0x7FFF : (bits + 0x7FFF + (bits >> 16 & 1)) >> 16;
+            return pp_narrow_f16(pp_bits_of(sum));
+        } else { // with the NaN that the hardware gives for F16
+            const u32 rounded = pp_round_to_bf16(pp_bits_of(sum));
+            return isnan(sum) ? 0x7FFF : rounded;
         }
     }
 
     PP_DEVICE Sum operator()(Sum a, Sum b) const
     {
-        return Op == PP_OP_SUM ? a + b : a * b;
+        return PP_COMBINE_FLOATS(Op, a, b);
     }
 };
 

@@ -1,9 +1,8 @@
-// Codes: unsigned integers that compare as their items should. The map is one to one.
-//
-// Float codes run -inf .. -0, +0 .. +inf, then the NaNs in the order of their bits.
+// The key codes of lib/items/codes.h, with the width and the kind of item as types.
 #pragma once
 
 #include "kernels/block/thread.cuh"
+#include "lib/items/codes.h"
 
 #include <type_traits>
 
@@ -20,12 +19,12 @@ struct IntegerCodec {
 
     PP_DEVICE Code<Bits> encode(Code<Bits> bits) const
     {
-        return bits ^ flip;
+        return pp_encode_integer({0, 0, flip}, bits);
     }
 
     PP_DEVICE Code<Bits> decode(Code<Bits> code) const
     {
-        return code ^ flip;
+        return encode(code);
     }
 
     PP_DEVICE Code<Bits> encode_value(Code<Bits> bits) const
@@ -37,39 +36,26 @@ struct IntegerCodec {
 template <class Bits>
 struct FloatCodec {
     using C = Code<Bits>;
-    static constexpr C SIGN = C(1) << (8 * sizeof(Bits) - 1);
     C infinity, negate, flip;
 
     PP_DEVICE C encode(C bits) const
     {
-        bits ^= negate;
-        const C minus_infinity = SIGN | infinity;
-        const C negative = bits > minus_infinity ? bits : minus_infinity - bits;
-        return (bits < SIGN ? bits + infinity + 1 : negative) ^ flip;
+        return pp_encode_float(sizeof(Bits), {infinity, negate, flip}, bits);
     }
 
     PP_DEVICE C decode(C code) const
     {
-        code ^= flip;
-        const C minus_infinity = SIGN | infinity;
-        const C positive = code > minus_infinity ? code : code - infinity - 1;
-        return (code <= infinity ? minus_infinity - code : positive) ^ negate;
+        return pp_decode_float(sizeof(Bits), {infinity, negate, flip}, code);
     }
 
-    // One code for both zeros and one for all NaNs, so it cannot be decoded.
     PP_DEVICE C encode_value(C bits) const
     {
-        if constexpr (sizeof(Bits) == 4) { // adding 0 merges them in one instruction
-            const C merged = __float_as_uint(__fadd_rn(__uint_as_float(bits), 0));
-            return merged ^ (int(merged) >> 31 | SIGN) ^ flip;
-        }
-        const C magnitude = min(C(bits & (SIGN - 1)), C(infinity + 1));
-        const bool negative = bits >= SIGN && magnitude <= infinity;
-        return (negative ? SIGN - magnitude : SIGN + magnitude) ^ flip;
+        return pp_encode_by_value(sizeof(Bits), {infinity, negate, flip}, bits);
     }
 };
 
-// Calls body(codec). Put a whole loop inside, so that integers pay one branch for the floats.
+// Calls body(codec). Put a whole loop inside, so that the branch between integers and floats is
+// taken once.
 template <class Bits, class Body>
 PP_DEVICE void with_codec(const pp_order &order, Body body)
 {

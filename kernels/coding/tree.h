@@ -3,7 +3,7 @@
 #ifndef PP_KERNELS_CODING_TREE_H
 #define PP_KERNELS_CODING_TREE_H
 
-#include "lib/items/floats.h"
+#include "lib/items/generic.h"
 
 #include <parprim/coding.h>
 

@@ -3,28 +3,17 @@
 #ifndef PP_KERNELS_ARITHMETIC_H
 #define PP_KERNELS_ARITHMETIC_H
 
-#include "lib/items/numbers.h"
-
-#include <parprim/base.h>
+#include "lib/items/operators.h"
 
 PP_GENERIC uint64_t pp_negate_if(bool negative, uint64_t word)
 {
     return negative ? 0 - word : word;
 }
 
-/* Of an integer. */
+/* An integer's absolute value. */
 PP_GENERIC uint64_t pp_magnitude(struct pp_number type, uint64_t item)
 {
     return pp_wrap(type, pp_negate_if(item & pp_sign_of(type), item));
-}
-
-PP_GENERIC bool pp_is_nan(struct pp_number type, uint64_t item)
-{
-    const uint64_t infinity = type.format == PP_BFLOAT ? 0x7F80
-                              : type.bytes == 2        ? 0x7C00
-                              : type.bytes == 4        ? 0x7F800000
-                                                       : 0x7FF0000000000000;
-    return (item & (pp_top_bit(type) - 1)) > infinity;
 }
 
 PP_GENERIC uint64_t pp_quotient(struct pp_number type, uint64_t a, uint64_t b)
@@ -37,27 +26,18 @@ PP_GENERIC uint64_t pp_quotient(struct pp_number type, uint64_t a, uint64_t b)
                                                         : dividend / divisor);
 }
 
-PP_GENERIC uint64_t pp_combine_integers(struct pp_number type, parprim_op op, uint64_t a,
-                                        uint64_t b)
+PP_GENERIC uint64_t pp_apply_to_integers(struct pp_number type, parprim_op op, uint64_t a,
+                                         uint64_t b)
 {
-    const uint64_t sign = pp_sign_of(type);
-    const uint64_t sign_copies = a & sign ? pp_wrap(type, UINT64_MAX) : 0;
+    const uint64_t sign_copies = a & pp_sign_of(type) ? pp_wrap(type, UINT64_MAX) : 0;
     const uint64_t width = (uint64_t)8 * type.bytes;
+    const struct pp_order order = pp_order_of(type, false);
+    const struct pp_monoid monoid = {pp_operator_of(op), sizeof(uint64_t), false};
     switch (op) {
-    case PARPRIM_SUM:
-        return a + b;
-    case PARPRIM_PRODUCT:
-        return a * b;
     case PARPRIM_MIN:
-        return (a ^ sign) < (b ^ sign) ? a : b;
+        return pp_encode_integer(order, a) < pp_encode_integer(order, b) ? a : b;
     case PARPRIM_MAX:
-        return (a ^ sign) < (b ^ sign) ? b : a;
-    case PARPRIM_AND:
-        return a & b;
-    case PARPRIM_OR:
-        return a | b;
-    case PARPRIM_XOR:
-        return a ^ b;
+        return pp_encode_integer(order, a) < pp_encode_integer(order, b) ? b : a;
     case PARPRIM_SUBTRACT:
         return a - b;
     case PARPRIM_DIVIDE:
@@ -66,12 +46,15 @@ PP_GENERIC uint64_t pp_combine_integers(struct pp_number type, parprim_op op, ui
         return a - pp_quotient(type, a, b) * b;
     case PARPRIM_SHIFT_LEFT:
         return b < width ? a << b : 0;
-    default:
+    case PARPRIM_SHIFT_RIGHT:
         return (b < width ? (a ^ sign_copies) >> b : 0) ^ sign_copies;
+    default:
+        return pp_combine(monoid, a, b);
     }
 }
 
-/* Floats order as their bits do, and the other way round if either is negative. */
+/* For a single comparison this is cheaper than two key codes. Floats order as their bits do, and
+ * the other way round if either is negative. */
 PP_GENERIC uint64_t pp_float_extreme(struct pp_number type, bool greatest, uint64_t a, uint64_t b)
 {
     const bool a_is_less = (a | b) & pp_top_bit(type) ? a > b : a < b;
@@ -84,11 +67,12 @@ PP_GENERIC uint64_t pp_float_extreme(struct pp_number type, bool greatest, uint6
      : (op) == PARPRIM_SUBTRACT ? (a) - (b)                                                        \
                                 : (a) / (b))
 
-/* F32 has over twice the digits of a 16-bit float, so its rounding never changes the last one. */
-PP_GENERIC uint64_t pp_combine(struct pp_number type, parprim_op op, uint64_t a, uint64_t b)
+/* 16-bit floats are computed in F32, which has over twice their digits, so that rounding twice
+ * gives the same result as rounding once. */
+PP_GENERIC uint64_t pp_apply(struct pp_number type, parprim_op op, uint64_t a, uint64_t b)
 {
     if (type.format == PP_WHOLE)
-        return pp_combine_integers(type, op, a, b);
+        return pp_apply_to_integers(type, op, a, b);
     if (op == PARPRIM_MIN || op == PARPRIM_MAX)
         return pp_float_extreme(type, op == PARPRIM_MAX, a, b);
     if (type.bytes == 8)
@@ -122,7 +106,8 @@ PP_GENERIC uint64_t pp_round_magnitude(struct pp_number to, unsigned bytes, uint
         return pp_round_single(to, (float)(uint32_t)magnitude);
     if (bytes == 4)
         return pp_round_double(to, (double)(uint32_t)magnitude);
-    /* An F64 on the way to a narrower float must be exact, so one bit stands for the lowest 12. */
+    /* To avoid double rounding, fold the lowest 12 bits into a sticky bit: the F64 is then exact.
+     */
     if (to.bytes < 8 && magnitude >> 53)
         magnitude = (magnitude | ((magnitude & 0x7FF) + 0x7FF)) & ~(uint64_t)0x7FF;
     return pp_round_double(to, (double)magnitude);

@@ -61,7 +61,7 @@ __global__ void __launch_bounds__(THREADS) convert(const pp_elementwise_argument
 template <parprim_op Op, class Type, class Bits>
 PP_DEVICE Vector<Bits> combine(Type type, Vector<Bits> a, Vector<Bits> b)
 {
-    return Vector<Bits>::of([&](int i) { return pp_combine(type, Op, a[i], b[i]); });
+    return Vector<Bits>::of([&](int i) { return pp_apply(type, Op, a[i], b[i]); });
 }
 
 // Tries each of `Ops` in turn.

@@ -7,8 +7,9 @@
 #define PP_NO_BIN UINT32_MAX
 
 struct pp_even_bins {
-    /* Integers. Bins per unit is `whole` and a 128-bit fraction that is rounded up. Times an offset
-     * below `range`, it errs by less than 1 / range, which never reaches the next whole number. */
+    /* Integers. The bin is offset * bins / range, found without a division: bins / range is `whole`
+     * plus a 128-bit fraction that is rounded up. For an offset below `range` the product errs by
+     * less than 1 / range, so its integer part is exact. */
     uint64_t origin, range;
     uint64_t fraction_high, fraction_low;
     uint32_t whole;
@@ -19,17 +20,6 @@ struct pp_even_bins {
     uint32_t last;
 };
 
-PP_GENERIC uint64_t pp_multiply_high(uint64_t a, uint64_t b)
-{
-#ifdef __CUDA_ARCH__
-    return __umul64hi(a, b);
-#else
-    const uint64_t a_low = (uint32_t)a, b_low = (uint32_t)b;
-    const uint64_t middle = (a >> 32) * b_low + (a_low * b_low >> 32);
-    return (a >> 32) * (b >> 32) + (middle >> 32) + ((a_low * (b >> 32) + (uint32_t)middle) >> 32);
-#endif
-}
-
 PP_GENERIC uint32_t pp_scale_short(const struct pp_even_bins *bins, uint32_t offset)
 {
     const uint64_t carry = (uint64_t)offset * (uint32_t)bins->fraction_high >> 32;
@@ -37,7 +27,7 @@ PP_GENERIC uint32_t pp_scale_short(const struct pp_even_bins *bins, uint32_t off
            offset * bins->whole;
 }
 
-/* Such a range exceeds the number of bins, so `whole` is 0. */
+/* A range of 2^32 or more exceeds the number of bins, so `whole` is 0. */
 PP_GENERIC uint32_t pp_scale_long(const struct pp_even_bins *bins, uint64_t offset)
 {
     const uint64_t middle = offset * bins->fraction_high;

@@ -10,7 +10,7 @@
 #ifndef PP_KERNELS_LIST_CELLS_H
 #define PP_KERNELS_LIST_CELLS_H
 
-#include "lib/items/floats.h"
+#include "lib/items/generic.h"
 
 #include <stdbool.h>
 

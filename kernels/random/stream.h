@@ -4,7 +4,7 @@
 #ifndef PP_KERNELS_RANDOM_STREAM_H
 #define PP_KERNELS_RANDOM_STREAM_H
 
-#include "lib/items/floats.h"
+#include "lib/items/generic.h"
 
 enum { PP_RANDOM_GROUP_WORDS = 4, PP_RANDOM_ROW_GROUPS = 128 };
 

@@ -38,19 +38,13 @@ static bool is_finite_extreme(parprim_type type, parprim_op op, unsigned flags)
 uint64_t pp_identity_of(parprim_type type, parprim_op op, unsigned flags)
 {
     const struct pp_number number = pp_number_of(type);
-    const uint64_t infinity = pp_types[type].infinity;
-    const uint64_t extreme = infinity - is_finite_extreme(type, op, flags);
-    const uint64_t ones = pp_wrap(number, UINT64_MAX);
-    switch (op) {
-    case PARPRIM_PRODUCT: /* 1 has the exponent of infinity without its top bit */
-        return infinity ? infinity & infinity >> 1 : 1;
-    case PARPRIM_MIN:
-        return infinity ? extreme : ones ^ pp_sign_of(number);
-    case PARPRIM_MAX:
-        return extreme | pp_sign_of(number);
-    default:
-        return op == PARPRIM_AND ? ones : 0;
-    }
+    if (pp_rounds(type, op))
+        return op == PARPRIM_SUM ? 0 : pp_round_single(number, 1);
+    const struct pp_order order = pp_operand_order(number, op);
+    const uint64_t code = pp_neutral((struct pp_monoid){pp_operator_of(op), number.bytes, false}) +
+                          is_finite_extreme(type, op, flags);
+    return order.infinity ? pp_decode_float(number.bytes, order, code)
+                          : pp_encode_integer(order, code);
 }
 
 uint32_t pp_identity_inset(parprim_type type, parprim_op op, unsigned flags)
@@ -59,6 +53,7 @@ uint32_t pp_identity_inset(parprim_type type, parprim_op op, unsigned flags)
         return 0;
     if (type == PARPRIM_F64)
         return 1;
-    const float greatest = pp_single_value(pp_number_of(type), pp_types[type].infinity - 1);
-    return (uint32_t)pp_types[PARPRIM_F32].infinity - pp_bits_of(greatest);
+    const struct pp_number number = pp_number_of(type);
+    const float lowest = -pp_single_value(number, pp_infinity_of(number) - 1);
+    return (uint32_t)pp_encode_float(4, pp_sort_order(PARPRIM_F32, false), pp_bits_of(lowest));
 }

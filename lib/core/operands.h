@@ -4,7 +4,8 @@
 
 #include "lib/core/types.h"
 
-/* `out` is `in`, or a type that a sum widens it to. Arguments that are one share their name. */
+/* `out` is `in`, or a type that a sum widens it to. A planner that takes one type passes its name
+ * twice. */
 parprim_status pp_check_operands(const char *out_name, parprim_type out, const char *in_name,
                                  parprim_type in, parprim_op op);
 
@@ -20,18 +21,12 @@ static inline bool pp_rounds(parprim_type type, parprim_op op)
     return pp_types[type].is_float && (op == PARPRIM_SUM || op == PARPRIM_PRODUCT);
 }
 
-/* The bits of the item that stands for no items, under a plan's `flags`. */
+/* The result of combining no items, as an item's bits. It differs from the operator's neutral
+ * element in a float sum, which shows +0, and under PARPRIM_FINITE_IDENTITY. */
 uint64_t pp_identity_of(parprim_type type, parprim_op op, unsigned flags);
 
-/* The bits of the item that changes nothing it is combined with: -0 for a float sum. */
-static inline uint64_t pp_neutral_of(parprim_type type, parprim_op op)
-{
-    const bool negative = op == PARPRIM_SUM && pp_types[type].is_float;
-    return pp_identity_of(type, op, 0) | (negative ? pp_top_bit(pp_number_of(type)) : 0);
-}
-
-/* How many of the accumulator's numbers that item lies short of an infinity: 0 unless
- * PARPRIM_FINITE_IDENTITY applies. */
+/* For MIN and MAX, that item's code in the accumulator's type. It is 0 unless
+ * PARPRIM_FINITE_IDENTITY applies, as it is for all other operators. */
 uint32_t pp_identity_inset(parprim_type type, parprim_op op, unsigned flags);
 
 #endif

@@ -2,19 +2,13 @@
 #include "lib/core/types.h"
 
 const struct pp_type_info pp_types[] = {
-    [PARPRIM_I8] = {"I8", 1, true, false, 0},
-    [PARPRIM_U8] = {"U8", 1, false, false, 0},
-    [PARPRIM_I16] = {"I16", 2, true, false, 0},
-    [PARPRIM_U16] = {"U16", 2, false, false, 0},
-    [PARPRIM_I32] = {"I32", 4, true, false, 0},
-    [PARPRIM_U32] = {"U32", 4, false, false, 0},
-    [PARPRIM_I64] = {"I64", 8, true, false, 0},
-    [PARPRIM_U64] = {"U64", 8, false, false, 0},
-    [PARPRIM_F16] = {"F16", 2, true, true, 0x7C00},
-    [PARPRIM_BF16] = {"BF16", 2, true, true, 0x7F80},
-    [PARPRIM_F32] = {"F32", 4, true, true, 0x7F800000},
-    [PARPRIM_F64] = {"F64", 8, true, true, 0x7FF0000000000000},
-    [PARPRIM_U128] = {"U128", 16, false, false, 0},
+    [PARPRIM_I8] = {"I8", 1, true, false},       [PARPRIM_U8] = {"U8", 1, false, false},
+    [PARPRIM_I16] = {"I16", 2, true, false},     [PARPRIM_U16] = {"U16", 2, false, false},
+    [PARPRIM_I32] = {"I32", 4, true, false},     [PARPRIM_U32] = {"U32", 4, false, false},
+    [PARPRIM_I64] = {"I64", 8, true, false},     [PARPRIM_U64] = {"U64", 8, false, false},
+    [PARPRIM_F16] = {"F16", 2, true, true},      [PARPRIM_BF16] = {"BF16", 2, true, true},
+    [PARPRIM_F32] = {"F32", 4, true, true},      [PARPRIM_F64] = {"F64", 8, true, true},
+    [PARPRIM_U128] = {"U128", 16, false, false},
 };
 
 const char *const pp_op_names[] = {

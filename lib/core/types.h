@@ -2,17 +2,14 @@
 #ifndef PP_CORE_TYPES_H
 #define PP_CORE_TYPES_H
 
-#include "lib/items/numbers.h"
-
-#include <parprim/base.h>
-#include <stdbool.h>
+#include "lib/core/sizes.h"
+#include "lib/items/operators.h"
 
 struct pp_type_info {
     const char *name;
     unsigned bytes;
     bool is_signed; /* floats too */
     bool is_float;
-    uint64_t infinity; /* the bits of +infinity; 0 for integers */
 };
 
 /* Indexed by parprim_type and parprim_op. */
@@ -26,6 +23,18 @@ static inline struct pp_number pp_number_of(parprim_type type)
                                      pp_types[type].is_float ? floats : PP_WHOLE,
                                      pp_types[type].is_signed};
     return number;
+}
+
+/* NaNs are greatest. */
+static inline struct pp_order pp_sort_order(parprim_type type, bool descending)
+{
+    return pp_order_of(pp_number_of(type), descending);
+}
+
+/* The width of the word that holds an item's code, or a total of such items. */
+static inline size_t pp_code_bytes(parprim_type type)
+{
+    return pp_max(pp_types[type].bytes, sizeof(uint32_t));
 }
 
 #endif

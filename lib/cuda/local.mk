@@ -8,7 +8,6 @@ cuda_sources += \
 	lib/cuda/look_back.c \
 	lib/cuda/memory.c \
 	lib/cuda/operation.c \
-	lib/cuda/order.c \
 	lib/cuda/status.c \
 	lib/cuda/system.c \
 	lib/cuda/tuning.c

@@ -2,27 +2,6 @@
 #include "lib/cuda/operation.h"
 
 #include "lib/core/operands.h"
-#include "lib/cuda/order.h"
-
-struct pp_operation pp_operation_of(parprim_type type, parprim_op op)
-{
-    switch (op) {
-    case PARPRIM_PRODUCT:
-        return (struct pp_operation){.op = PP_OP_PRODUCT};
-    case PARPRIM_MIN:
-    case PARPRIM_MAX:
-        return (struct pp_operation){PP_OP_GREATEST, pp_extreme_order(type, op)};
-    case PARPRIM_AND:
-        return (struct pp_operation){PP_OP_OR, {.flip = pp_item_mask(type)}};
-    case PARPRIM_OR:
-        return (struct pp_operation){.op = PP_OP_OR};
-    case PARPRIM_XOR:
-        return (struct pp_operation){.op = PP_OP_XOR};
-    default:
-        break;
-    }
-    return (struct pp_operation){.op = PP_OP_SUM};
-}
 
 static struct pp_item_format format_of(parprim_type type, struct pp_order order,
                                        uint32_t empty_code)
@@ -38,7 +17,7 @@ struct pp_totals_formats pp_totals_formats_of(parprim_type out, parprim_type in,
 {
     const parprim_type accumulator = pp_accumulator_of(out);
     const parprim_type word = pp_types[out].bytes == 8 ? PARPRIM_U64 : PARPRIM_U32;
-    const struct pp_operation operation = pp_operation_of(accumulator, op);
+    const struct pp_operation operation = pp_operation_of(pp_number_of(accumulator), op);
     const uint32_t empty_code = pp_identity_inset(out, op, flags);
     const bool rounds = pp_rounds(in, op);
     return (struct pp_totals_formats){

@@ -4,13 +4,6 @@
 
 #include "kernels/block/formats.h"
 
-struct pp_operation {
-    enum pp_operator op;
-    struct pp_order order;
-};
-
-struct pp_operation pp_operation_of(parprim_type type, parprim_op op);
-
 /* For the kernels that combine totals of 4 or 8 bytes. */
 struct pp_totals_formats {
     struct pp_operator_instance instance;

@@ -99,8 +99,8 @@ PP_GENERIC void combine_strips(struct pp_number type, parprim_op op, struct stri
 {
     for (size_t i = 0; i < PP_STRIP_ITEMS; i++)
         pp_store(strips->result, i, type.bytes,
-                 pp_combine(type, op, pp_load(strips->a, i, type.bytes),
-                            pp_load(strips->b, i, type.bytes)));
+                 pp_apply(type, op, pp_load(strips->a, i, type.bytes),
+                          pp_load(strips->b, i, type.bytes)));
 }
 
 #define COMBINE_IF(constant)                                                                       \

@@ -4,7 +4,6 @@
 #include "lib/core/types.h"
 #include "lib/cuda/kernel.h"
 #include "lib/cuda/limits.h"
-#include "lib/cuda/order.h"
 #include "lib/histogram/histogram.h"
 
 #include <stdio.h>

@@ -97,8 +97,7 @@ static void check_edges(const struct pp_histogram_plan *plan, const void *edges,
     const struct pp_key_form form = pp_key_form_of(plan->type, false);
     const struct pp_key_order order = pp_key_order_of(plan->type, false);
     const size_t wrong = pp_find_descent(&plan->base, form, &order, edges, 0, bins + 1);
-    const uint64_t magnitude = pp_load(edges, bins, form.bytes) & (pp_sign_bit(form.bytes) - 1);
-    if (wrong <= bins || (order.infinity && magnitude > order.infinity))
+    if (wrong <= bins || pp_is_nan(pp_number_of(plan->type), pp_load(edges, bins, form.bytes)))
         pp_note_fault(plan->base.faults, PP_FAULT_EDGE, pp_min(wrong, bins));
 }
 

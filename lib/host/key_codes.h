@@ -1,5 +1,5 @@
-/* Keys as unsigned codes, by which the sort family orders them. A code is computed whenever it is
- * needed, so the keys themselves never change. */
+/* The key codes of lib/items/codes.h for the CPU's loops, which are compiled for each width and
+ * coding. A code is computed whenever it is needed, so the keys themselves never change. */
 #ifndef PP_HOST_KEY_CODES_H
 #define PP_HOST_KEY_CODES_H
 
@@ -13,7 +13,7 @@ struct pp_key_form {
     enum pp_coding coding;
 };
 
-/* What else codes depend on. */
+/* The fields of a sort's pp_order, and its range of bits. */
 struct pp_key_order {
     uint64_t flip;
     uint64_t mask, high_mask; /* the bits of an integer that count, in each of its words */
@@ -28,13 +28,12 @@ static inline struct pp_key_form pp_key_form_of(parprim_type key, bool keys_alon
 
 static inline struct pp_key_order pp_key_order_of(parprim_type key, bool descending)
 {
-    const struct pp_type_info *type = &pp_types[key];
-    const size_t bytes = pp_min(type->bytes, sizeof(uint64_t));
+    const struct pp_order order = pp_sort_order(key, descending);
     return (struct pp_key_order){
-        .flip = pp_order_flip(bytes, type->is_signed && !type->is_float, descending),
-        .mask = pp_all_bits(bytes),
+        .flip = order.flip,
+        .mask = pp_all_bits(pp_min(pp_types[key].bytes, sizeof(uint64_t))),
         .high_mask = UINT64_MAX,
-        .infinity = type->infinity,
+        .infinity = order.infinity,
     };
 }
 
@@ -46,45 +45,22 @@ static inline void pp_key_order_narrow(struct pp_key_order *order, unsigned begi
         pp_low_bits(end > 64 ? end - 64 : 0) & ~pp_low_bits(begin > 64 ? begin - 64 : 0);
 }
 
-/* These two use no more bits than words of this width have, which lets loops be vectorized. */
+/* Compares narrow codes in 32 bits, so that loops vectorise. */
 PP_GENERIC bool pp_is_less(uint64_t a, uint64_t b, size_t bytes)
 {
     return bytes <= 4 ? (uint32_t)a < (uint32_t)b : a < b;
-}
-
-PP_GENERIC uint64_t pp_choose(bool first, uint64_t a, uint64_t b, size_t bytes)
-{
-    const uint32_t narrow = first ? (uint32_t)a : (uint32_t)b;
-    return bytes <= 4 ? narrow : first ? a : b;
-}
-
-/* Negative NaNs keep their bits, which are the greatest; all else moves down to make room. */
-PP_GENERIC uint64_t pp_total_float_code(uint64_t key, size_t bytes, uint64_t infinity)
-{
-    const uint64_t sign = pp_sign_bit(bytes);
-    const uint64_t code = (pp_float_as_signed(key, bytes) ^ sign) - (sign - 1 - infinity);
-    return pp_choose(pp_is_less(sign | infinity, key, bytes), key, code, bytes);
-}
-
-/* Both zeros get one code, and so do all NaNs. */
-PP_GENERIC uint64_t pp_float_value_code(uint64_t key, size_t bytes, uint64_t infinity)
-{
-    const uint64_t sign = pp_sign_bit(bytes);
-    const uint64_t magnitude = key & (sign - 1);
-    const uint64_t negative = -(key >> (8 * bytes - 1));
-    return pp_choose(pp_is_less(infinity, magnitude, bytes), sign + infinity + 1,
-                     sign + ((magnitude ^ negative) - negative), bytes);
 }
 
 /* For keys of up to 64 bits. */
 PP_GENERIC uint64_t pp_key_code(struct pp_key_form form, const struct pp_key_order *order,
                                 uint64_t key)
 {
+    const struct pp_order sort = {.infinity = order->infinity, .flip = order->flip};
     if (form.coding == PP_FLOAT_BY_VALUE)
-        return pp_float_value_code(key, form.bytes, order->infinity) ^ order->flip;
+        return pp_encode_by_value(form.bytes, sort, key);
     if (form.coding == PP_FLOAT_TOTAL)
-        return pp_total_float_code(key, form.bytes, order->infinity) ^ order->flip;
-    return (key ^ order->flip) & order->mask;
+        return pp_encode_float(form.bytes, sort, key);
+    return pp_encode_integer(sort, key) & order->mask;
 }
 
 /* The code of any key. Only a U128 has a high word; other instances compile it away. */
@@ -98,8 +74,9 @@ PP_GENERIC struct pp_wide_code pp_wide_code_at(struct pp_key_form form,
 {
     if (form.bytes <= 8)
         return (struct pp_wide_code){pp_key_code(form, order, pp_load(keys, index, form.bytes)), 0};
-    return (struct pp_wide_code){(pp_load(keys, 2 * index, 8) ^ order->flip) & order->mask,
-                                 (pp_load(keys, 2 * index + 1, 8) ^ order->flip) &
+    const struct pp_order half = {.flip = order->flip};
+    return (struct pp_wide_code){pp_encode_integer(half, pp_load(keys, 2 * index, 8)) & order->mask,
+                                 pp_encode_integer(half, pp_load(keys, 2 * index + 1, 8)) &
                                      order->high_mask};
 }
 

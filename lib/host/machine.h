@@ -109,14 +109,4 @@ PP_GENERIC unsigned pp_match_line(const void *line, uint64_t word, size_t bytes,
     return matches;
 }
 
-/* Maps all 64-bit numbers evenly and in order onto [0, range). */
-static inline size_t pp_scale(uint64_t fraction, size_t range)
-{
-#if defined(__SIZEOF_INT128__)
-    return (size_t)(__extension__((unsigned __int128)fraction * range) >> 64);
-#else
-    return (size_t)((fraction >> 32) * range >> 32);
-#endif
-}
-
 #endif

@@ -1,10 +1,8 @@
-/* Faults that only the device can see, in C that the kernels and the CPU back end both compile.
- * Whoever meets one stores a note in a word of host memory, which lib/core/watch.c reads without
- * waiting. Correct input never touches the word. */
+/* Faults that only the device can see. Whoever meets one stores a note in a word of host memory,
+ * which lib/core/watch.c reads without waiting. Correct input never touches the word. */
 #ifndef PP_ITEMS_FAULT_H
 #define PP_ITEMS_FAULT_H
 
-#include "lib/items/floats.h"
 #include "lib/items/interface.h"
 
 /* lib/core/watch.c has the message of each. Most name the position of the wrong item. */

@@ -1,55 +1,8 @@
-/* Floats to and from their bits, in C that the kernels and the CPU back end both compile. */
+/* Conversions between F32 and the 16-bit floats, which round to nearest even. */
 #ifndef PP_ITEMS_FLOATS_H
 #define PP_ITEMS_FLOATS_H
 
-#include <stdint.h>
-#include <string.h>
-
-#if defined(__CUDACC__)
-#define PP_GENERIC __device__ __forceinline__
-#elif defined(__OPTIMIZE__) && !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
-#define PP_GENERIC static inline __attribute__((always_inline))
-#else /* every copy would keep the code for all types, and take minutes to compile */
-#define PP_GENERIC static inline
-#endif
-
-/* For a function and a loop that usual input never runs. Inlined, the one would slow the CPU's loop
- * around it; unrolled, the other would raise its kernel's registers. */
-#ifdef __CUDACC__
-#define PP_SELDOM PP_GENERIC
-#define PP_RARE_LOOP _Pragma("unroll 1")
-#else
-#define PP_SELDOM static __attribute__((noinline, cold, unused))
-#define PP_RARE_LOOP
-#endif
-
-PP_GENERIC float pp_float_of(uint32_t bits)
-{
-    float value = 0;
-    memcpy(&value, &bits, sizeof value);
-    return value;
-}
-
-PP_GENERIC uint32_t pp_bits_of(float value)
-{
-    uint32_t bits = 0;
-    memcpy(&bits, &value, sizeof bits);
-    return bits;
-}
-
-PP_GENERIC double pp_double_of(uint64_t bits)
-{
-    double value = 0;
-    memcpy(&value, &bits, sizeof value);
-    return value;
-}
-
-PP_GENERIC uint64_t pp_bits_of_double(double value)
-{
-    uint64_t bits = 0;
-    memcpy(&bits, &value, sizeof bits);
-    return bits;
-}
+#include "lib/items/bits.h"
 
 /* `low` if `magnitude` is under `limit` (both below 2^31), else `high`. With no branch, the
  * conversions vectorise. */
@@ -92,9 +45,20 @@ PP_GENERIC uint32_t pp_narrow_f16(uint32_t bits)
 #endif
 }
 
+PP_GENERIC float pp_widen_bf16(uint32_t item)
+{
+    return pp_float_of(item << 16);
+}
+
+/* Not for a NaN, which could round to an infinity. The GPU's instruction for this needs sm_80. */
+PP_GENERIC uint32_t pp_round_to_bf16(uint32_t bits)
+{
+    return (bits + 0x7FFF + (bits >> 16 & 1)) >> 16;
+}
+
 PP_GENERIC uint32_t pp_narrow_bf16(uint32_t bits)
 {
-    const uint32_t rounded = (bits + 0x7FFF + (bits >> 16 & 1)) >> 16;
+    const uint32_t rounded = pp_round_to_bf16(bits);
     return pp_if_under(bits & 0x7FFFFFFF, 0x7F800001, rounded, 0x7FC0);
 }
 

@@ -1,11 +1,9 @@
 /* Items of any numeric type as their bits, in the low end of a uint64_t whose other bits are 0.
- * Both back ends compile this C. Callers pass a constant width and format. */
+ * Callers pass a constant width and format. */
 #ifndef PP_ITEMS_NUMBERS_H
 #define PP_ITEMS_NUMBERS_H
 
 #include "lib/items/floats.h"
-
-#include <stdbool.h>
 
 enum pp_format { PP_WHOLE, PP_IEEE, PP_BFLOAT };
 
@@ -17,12 +15,12 @@ struct pp_number {
 
 PP_GENERIC uint64_t pp_top_bit(struct pp_number type)
 {
-    return (uint64_t)1 << (8 * type.bytes - 1);
+    return pp_sign_bit(type.bytes);
 }
 
 PP_GENERIC uint64_t pp_wrap(struct pp_number type, uint64_t word)
 {
-    return word & (2 * pp_top_bit(type) - 1);
+    return word & pp_all_bits(type.bytes);
 }
 
 /* 0 for an unsigned type. */
@@ -31,17 +29,32 @@ PP_GENERIC uint64_t pp_sign_of(struct pp_number type)
     return (uint64_t)type.is_signed << (8 * type.bytes - 1);
 }
 
-/* An integer at 64 bits. */
+/* Sign-extends or zero-extends an integer to 64 bits. */
 PP_GENERIC uint64_t pp_extend(struct pp_number type, uint64_t item)
 {
     return (item ^ pp_sign_of(type)) - pp_sign_of(type);
+}
+
+/* The bits of +infinity; 0 for integers. */
+PP_GENERIC uint64_t pp_infinity_of(struct pp_number type)
+{
+    return type.format == PP_WHOLE    ? 0
+           : type.format == PP_BFLOAT ? 0x7F80
+           : type.bytes == 2          ? 0x7C00
+           : type.bytes == 4          ? 0x7F800000
+                                      : 0x7FF0000000000000;
+}
+
+PP_GENERIC bool pp_is_nan(struct pp_number type, uint64_t item)
+{
+    return type.format != PP_WHOLE && (item & (pp_top_bit(type) - 1)) > pp_infinity_of(type);
 }
 
 /* Of a float of up to 32 bits. */
 PP_GENERIC float pp_single_value(struct pp_number type, uint64_t item)
 {
     if (type.format == PP_BFLOAT)
-        return pp_float_of((uint32_t)item << 16);
+        return pp_widen_bf16((uint32_t)item);
     return type.bytes == 2 ? pp_widen_f16((uint32_t)item) : pp_float_of((uint32_t)item);
 }
 

@@ -1,8 +1,9 @@
-/* The check of segment offsets, in C that both back ends compile. */
+/* The check of segment offsets. */
 #ifndef PP_ITEMS_OFFSETS_H
 #define PP_ITEMS_OFFSETS_H
 
 #include "lib/items/fault.h"
+#include "lib/items/indices.h"
 
 /* Whether a segment's offsets ascend and are at most `count`. Notes the fault if not. */
 PP_GENERIC bool pp_check_segment(struct pp_fault_sink faults, uint64_t segment, uint64_t begin,
@@ -15,11 +16,6 @@ PP_GENERIC bool pp_check_segment(struct pp_fault_sink faults, uint64_t segment, 
     else
         pp_note_fault(faults, PP_FAULT_OFFSET_PAST_COUNT, segment + 1);
     return false;
-}
-
-PP_GENERIC uint64_t pp_index_at(const void *indices, uint32_t bytes, uint64_t at)
-{
-    return bytes == 8 ? ((const uint64_t *)indices)[at] : ((const uint32_t *)indices)[at];
 }
 
 /* The same for every `stride`th segment from `first` up to `end`, as far as the first fault. */

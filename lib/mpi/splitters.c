@@ -7,6 +7,8 @@
  * stable. */
 #include "lib/mpi/splitters.h"
 
+#include "lib/items/codes.h"
+
 #include <string.h>
 
 /* Every digit but 0 is tried. */
@@ -88,14 +90,6 @@ void pp_mpi_prepare_splitters(struct pp_mpi_call *call, parprim_mpi_plan *plan)
         plan->ranks * sizeof(struct splitter) + queries * (2 * sizeof(uint64_t) + type->bytes);
 }
 
-/* Codes go from -infinity to -0, then through the other bit patterns in ascending order. */
-static uint64_t float_of_code(const struct pp_mpi_type *type, uint64_t code)
-{
-    if (code <= type->infinity)
-        return sign_bit(type) | (type->infinity - code);
-    return code <= sign_bit(type) + type->infinity ? code - type->infinity - 1 : code;
-}
-
 static void write_key(const parprim_mpi_plan *plan, void *key, struct code code)
 {
     const struct pp_mpi_type *type = pp_mpi_type(plan->request.in);
@@ -104,7 +98,8 @@ static void write_key(const parprim_mpi_plan *plan, void *key, struct code code)
     if (type->is_signed_integer)
         code.words[0] ^= sign_bit(type);
     if (type->infinity)
-        code.words[0] = float_of_code(type, code.words[0]);
+        code.words[0] = pp_decode_float(type->bytes, (struct pp_order){.infinity = type->infinity},
+                                        code.words[0]);
     memcpy(key, code.words, type->bytes); /* little-endian, as is every CUDA platform */
 }
 

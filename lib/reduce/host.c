@@ -34,7 +34,7 @@ static const void *words_of(const struct job *job, uint64_t *buffer, const struc
                             size_t first, size_t count)
 {
     if (source->holds_words)
-        return source->items + first * job->words.form.bytes;
+        return source->items + first * job->words.monoid.bytes;
     const char *items = source->items + first * pp_types[source->type].bytes;
     pp_read_words(&job->words, buffer, items, source->type, count);
     return buffer;
@@ -59,29 +59,31 @@ static void store_total(const struct job *job, size_t at, uint64_t total)
 }
 
 /* A burst of fixed length, which compilers turn into vectors at any level of optimisation. */
-PP_GENERIC void combine_rows_as(struct form form, char *restrict row, const char *restrict other,
-                                size_t count)
+PP_GENERIC void combine_rows_as(struct pp_monoid monoid, char *restrict row,
+                                const char *restrict other, size_t count)
 {
-    const size_t bytes = form.bytes;
+    const size_t bytes = monoid.bytes;
     const size_t places = PP_LINE_BYTES / bytes;
     for (; count >= places; count -= places, row += PP_LINE_BYTES, other += PP_LINE_BYTES)
         for (size_t i = 0; i < places; i++)
             pp_store(row, i, bytes,
-                     combine(form, pp_load(row, i, bytes), pp_load(other, i, bytes)));
+                     pp_combine(monoid, pp_load(row, i, bytes), pp_load(other, i, bytes)));
     for (size_t i = 0; i < count; i++)
-        pp_store(row, i, bytes, combine(form, pp_load(row, i, bytes), pp_load(other, i, bytes)));
+        pp_store(row, i, bytes,
+                 pp_combine(monoid, pp_load(row, i, bytes), pp_load(other, i, bytes)));
 }
 
 static void combine_rows(const struct job *job, void *restrict row, const void *restrict other,
                          size_t count)
 {
-    WITH_FORM(job->words.form, combine_rows_as, row, other, count);
+    PP_WITH_MONOID(job->words.monoid, combine_rows_as, row, other, count);
 }
 
-PP_GENERIC uint64_t chain_as(struct form form, uint64_t total, const void *words, size_t count)
+PP_GENERIC uint64_t chain_as(struct pp_monoid monoid, uint64_t total, const void *words,
+                             size_t count)
 {
     for (size_t i = 0; i < count; i++)
-        total = combine(form, total, pp_load(words, i, form.bytes));
+        total = pp_combine(monoid, total, pp_load(words, i, monoid.bytes));
     return total;
 }
 
@@ -90,15 +92,15 @@ static uint64_t chain(const struct job *job, uint64_t total, const struct source
 {
     uint64_t buffer[2 * FAN];
     const void *words = words_of(job, buffer, source, begin, end - begin);
-    return WITH_FORM(job->words.form, chain_as, total, words, end - begin);
+    return PP_WITH_MONOID(job->words.monoid, chain_as, total, words, end - begin);
 }
 
 static uint64_t total_of_tile(const struct job *job, const struct source *source, size_t begin,
                               size_t end)
 {
-    const size_t bytes = job->words.form.bytes;
+    const size_t bytes = job->words.monoid.bytes;
     const size_t item_bytes = source->holds_words ? bytes : pp_types[source->type].bytes;
-    const size_t columns_of_order = job->words.form.rounds ? PP_REDUCE_ROW_BYTES / item_bytes : 1;
+    const size_t columns_of_order = job->words.monoid.rounds ? PP_REDUCE_ROW_BYTES / item_bytes : 1;
     const size_t width = pp_max(columns_of_order, BUFFER_WORDS);
     _Alignas(PP_LINE_BYTES) char columns[COLUMN_BYTES];
     uint64_t buffer[BUFFER_WORDS];
@@ -120,7 +122,7 @@ static void store_tile_total(void *argument, size_t tile, size_t unused)
     const struct job *job = argument;
     const size_t items = pp_reduce_tile_items(job->plan);
     const size_t end = pp_min((tile + 1) * items, job->in.count);
-    pp_store(job->totals, tile, job->words.form.bytes,
+    pp_store(job->totals, tile, job->words.monoid.bytes,
              total_of_tile(job, &job->in, tile * items, end));
 }
 
@@ -136,21 +138,21 @@ static void finish_array(void *argument, size_t task, size_t unused)
             source_of_items(job, plan->base.carry.initial, pp_accumulator_of(plan->out), 1);
         total = chain(job, total, &initial, 0, 1);
     } else if (job->in.count == 0) {
-        total = job->words.nothing;
+        total = job->words.identity;
     }
     store_total(job, 0, total);
 }
 
-static size_t first_least(const struct job *job, const struct source *source, size_t begin,
-                          size_t end)
+static size_t first_greatest(const struct job *job, const struct source *source, size_t begin,
+                             size_t end)
 {
-    const uint64_t least = total_of_tile(job, source, begin, end);
+    const uint64_t greatest = total_of_tile(job, source, begin, end);
     uint64_t buffer[BUFFER_WORDS];
     for (size_t first = begin; first < end; first += BUFFER_WORDS) {
         const size_t count = pp_min(end - first, BUFFER_WORDS);
         const void *words = words_of(job, buffer, source, first, count);
         for (size_t i = 0; i < count; i++)
-            if (pp_load(words, i, job->words.form.bytes) == least)
+            if (pp_load(words, i, job->words.monoid.bytes) == greatest)
                 return first + i;
     }
     return SIZE_MAX;
@@ -166,12 +168,12 @@ static void finish_to_index(void *argument, size_t task, size_t unused)
     const size_t bytes = pp_types[job->plan->in].bytes;
     const size_t tiles = pp_divide_up(job->in.count, items);
     const struct source tile_totals = source_of_words(job->totals, tiles);
-    const size_t begin = tiles > 1 ? first_least(job, &tile_totals, 0, tiles) * items : 0;
-    const size_t index = first_least(job, &job->in, begin, pp_min(begin + items, job->in.count));
+    const size_t begin = tiles > 1 ? first_greatest(job, &tile_totals, 0, tiles) * items : 0;
+    const size_t index = first_greatest(job, &job->in, begin, pp_min(begin + items, job->in.count));
     if (arrays->out && index != SIZE_MAX)
         pp_store(arrays->out, 0, bytes, pp_load(arrays->in, index, bytes));
     else if (arrays->out)
-        store_total(job, 0, job->words.nothing);
+        store_total(job, 0, job->words.identity);
     if (arrays->index_out)
         pp_store(arrays->index_out, 0, pp_index_bytes(&job->plan->base),
                  tiles ? index : UINT64_MAX);
@@ -195,12 +197,12 @@ static void reduce_array(struct job *job)
     pp_parallel(1, 1, to_index ? finish_to_index : finish_array, job);
 }
 
-PP_GENERIC void total_units_as(struct form form, char *totals, const char *words, size_t units,
-                               uint64_t neutral)
+PP_GENERIC void total_units_as(struct pp_monoid monoid, char *totals, const char *words,
+                               size_t units, uint64_t neutral)
 {
     for (size_t unit = 0; unit < units; unit++)
-        pp_store(totals, unit, form.bytes,
-                 chain_as(form, neutral, words + unit * FAN * form.bytes, FAN));
+        pp_store(totals, unit, monoid.bytes,
+                 chain_as(monoid, neutral, words + unit * FAN * monoid.bytes, FAN));
 }
 
 static void total_units(void *argument, size_t task, size_t unused)
@@ -212,8 +214,8 @@ static void total_units(void *argument, size_t task, size_t unused)
     for (size_t unit = pp_part_begin(job->in.count / FAN, job->tasks, task); unit < end;) {
         const size_t units = pp_min(end - unit, BUFFER_WORDS / FAN);
         const void *words = words_of(job, buffer, &job->in, unit * FAN, units * FAN);
-        char *totals = (char *)job->totals + unit * job->words.form.bytes;
-        WITH_FORM(job->words.form, total_units_as, totals, words, units, job->words.neutral);
+        char *totals = (char *)job->totals + unit * job->words.monoid.bytes;
+        PP_WITH_MONOID(job->words.monoid, total_units_as, totals, words, units, job->words.neutral);
         unit += units;
     }
 }
@@ -253,11 +255,11 @@ static void total_segments(void *argument, size_t task, size_t unused)
     const size_t bytes = pp_index_bytes(&job->plan->base);
     const size_t last = pp_part_begin(arrays->segments, job->tasks, task + 1);
     for (size_t s = pp_part_begin(arrays->segments, job->tasks, task); s < last; s++) {
-        const size_t begin = pp_load(arrays->offsets, s, bytes);
-        const size_t end = pp_load(arrays->offsets, s + 1, bytes);
+        const size_t begin = pp_index_at(arrays->offsets, bytes, s);
+        const size_t end = pp_index_at(arrays->offsets, bytes, s + 1);
         if (!pp_check_segment(job->plan->base.faults, s, begin, end, arrays->count))
             return;
-        store_total(job, s, begin < end ? total_of_range(job, begin, end) : job->words.nothing);
+        store_total(job, s, begin < end ? total_of_range(job, begin, end) : job->words.identity);
     }
 }
 

@@ -70,7 +70,7 @@ parprim_status pp_cuda_plan_scan(struct pp_scan_plan *plan)
                    "%s scan of %s on the GPU: one pass, in tiles of %d KiB", pp_op_names[plan->op],
                    pp_types[plan->type].name, PP_SCAN_TILE_BYTES / 1024);
 
-    strategy->operation = pp_operation_of(plan->type, plan->op);
+    strategy->operation = pp_operation_of(pp_number_of(plan->type), plan->op);
     return pp_kernel_load(&strategy->kernel, pp_gpu_of(base->context),
                           kernel_for(plan->type, strategy->operation.op), PP_SCAN_THREADS, 0);
 }

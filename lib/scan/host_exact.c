@@ -1,59 +1,50 @@
-/* Scans that do not round: all those of integers, and MIN and MAX of floats. Every MIN and MAX is
- * an unsigned minimum of ranks, so types and operators share instances. */
+/* Scans that do not round, so that any bracketing will do: all those of integers, and MIN and MAX
+ * of floats. */
 #include "lib/host/machine.h"
-#include "lib/host/rules.h"
 #include "lib/scan/host.h"
-
-struct ranking {
-    uint64_t flip;
-    uint64_t infinity;
-};
 
 struct job {
     struct pp_host_scan scan;
-    struct ranking ranking;
-    enum rule rule;
+    enum pp_operator op;
+    struct pp_order order;
     size_t chunk_items;
-    uint64_t identity;
     uint64_t carry; /* guarded by the relay */
     struct pp_relay relay;
 };
 
-/* What an instance is compiled for, and the ranking that it is given. */
+/* What an instance is compiled for, and the order that it is given. */
 struct form {
-    size_t bytes;
-    enum rule rule;
-    struct ranking ranking;
+    unsigned bytes;
+    enum pp_operator op;
+    bool is_float;
+    struct pp_order order;
 };
 
 PP_GENERIC uint64_t encode(struct form form, uint64_t item)
 {
-    if (form.rule == LEAST_FLOAT)
-        return pp_float_rank(item, form.bytes, form.ranking.infinity, form.ranking.flip);
-    return form.rule == LEAST ? item ^ form.ranking.flip : item;
+    if (form.is_float)
+        return pp_encode_merging_nans(form.bytes, form.order, item);
+    return form.op == PP_OP_GREATEST ? pp_encode_integer(form.order, item) : item;
 }
 
-/* The rank that all NaNs share decodes to a quiet NaN. */
 PP_GENERIC uint64_t decode(struct form form, uint64_t word)
 {
-    if (form.rule == LEAST_FLOAT)
-        return pp_float_as_signed(word ^ form.ranking.flip, form.bytes);
-    return encode(form, word);
+    return form.is_float ? pp_decode_float(form.bytes, form.order, word) : encode(form, word);
 }
 
 PP_GENERIC uint64_t combine(struct form form, uint64_t a, uint64_t b)
 {
-    return pp_apply_rule(form.rule, a, b);
+    return pp_combine((struct pp_monoid){form.op, form.bytes, false}, a, b);
 }
 
 /* Keeps a total for each place in a cache line, which compilers turn into vectors. */
-PP_GENERIC uint64_t total_of(struct form form, const char *in, size_t count, uint64_t identity)
+PP_GENERIC uint64_t total_of(struct form form, const char *in, size_t count, uint64_t neutral)
 {
     const size_t bytes = form.bytes;
     const size_t places = PP_LINE_BYTES / bytes;
     uint64_t totals[PP_LINE_BYTES / sizeof(uint64_t)];
     for (size_t i = 0; i < places; i++)
-        pp_store(totals, i, bytes, identity);
+        pp_store(totals, i, bytes, neutral);
     for (; count >= places; count -= places, in += PP_LINE_BYTES) {
         pp_prefetch_ahead(in, false);
         for (size_t i = 0; i < places; i++) {
@@ -61,7 +52,7 @@ PP_GENERIC uint64_t total_of(struct form form, const char *in, size_t count, uin
             pp_store(totals, i, bytes, combine(form, pp_load(totals, i, bytes), word));
         }
     }
-    uint64_t total = identity;
+    uint64_t total = neutral;
     for (size_t i = 0; i < places; i++)
         total = combine(form, total, pp_load(totals, i, bytes));
     for (size_t i = 0; i < count; i++)
@@ -115,11 +106,16 @@ PP_GENERIC uint64_t sweep_vectors(struct form form, const struct pp_host_scan *s
     return carry;
 }
 
-PP_GENERIC size_t scan_chunk(struct job *job, size_t chunk, atomic_size_t *untaken, size_t bytes,
-                             enum rule rule)
+PP_GENERIC size_t scan_chunk(struct job *job, size_t chunk, atomic_size_t *untaken, unsigned bytes,
+                             enum pp_operator op, bool is_float)
 {
     const struct pp_host_scan *scan = &job->scan;
-    const struct form form = {bytes, rule, job->ranking};
+    const struct form form = {
+        bytes,
+        op,
+        is_float,
+        {job->order.infinity, job->order.negate, is_float ? 0 : job->order.flip}};
+    const uint64_t neutral = pp_neutral((struct pp_monoid){op, bytes, false});
     const size_t skipped = chunk * job->chunk_items;
     const size_t count = pp_min(job->chunk_items, scan->count - skipped);
     const size_t offset = pp_scan_index(scan, skipped, count) * bytes;
@@ -127,12 +123,12 @@ PP_GENERIC size_t scan_chunk(struct job *job, size_t chunk, atomic_size_t *untak
     char *out = (char *)scan->out + offset;
 
     const bool is_last = skipped + count == scan->count;
-    const bool in_vectors = rule == ADD && bytes >= 4 && scan->vectors;
-    uint64_t total = job->identity;
+    const bool in_vectors = op == PP_OP_SUM && bytes >= 4 && scan->vectors;
+    uint64_t total = neutral;
     if (!is_last)
         total = in_vectors
                     ? scan->vectors->total_integers(in, PP_CHUNK_BYTES / PP_LINE_BYTES, bytes)
-                    : total_of(form, in, count, job->identity);
+                    : total_of(form, in, count, neutral);
     pp_relay_await(&job->relay, chunk);
     uint64_t carry = job->carry;
     if (chunk == 0 && scan->initial)
@@ -158,24 +154,23 @@ PP_GENERIC size_t scan_chunk(struct job *job, size_t chunk, atomic_size_t *untak
 }
 
 PP_GENERIC size_t scan_chunk_of_width(struct job *job, size_t chunk, atomic_size_t *untaken,
-                                      size_t bytes)
+                                      unsigned bytes)
 {
-    switch (job->rule) {
-    case ADD:
-        return scan_chunk(job, chunk, untaken, bytes, ADD);
-    case MULTIPLY:
-        return scan_chunk(job, chunk, untaken, bytes, MULTIPLY);
-    case AND:
-        return scan_chunk(job, chunk, untaken, bytes, AND);
-    case OR:
-        return scan_chunk(job, chunk, untaken, bytes, OR);
-    case XOR:
-        return scan_chunk(job, chunk, untaken, bytes, XOR);
-    case LEAST:
-        return scan_chunk(job, chunk, untaken, bytes, LEAST);
-    case LEAST_FLOAT:
-        if (bytes > 1)
-            return scan_chunk(job, chunk, untaken, bytes, LEAST_FLOAT);
+    if (bytes > 1 && job->order.infinity)
+        return scan_chunk(job, chunk, untaken, bytes, PP_OP_GREATEST, true);
+    switch (job->op) {
+    case PP_OP_SUM:
+        return scan_chunk(job, chunk, untaken, bytes, PP_OP_SUM, false);
+    case PP_OP_PRODUCT:
+        return scan_chunk(job, chunk, untaken, bytes, PP_OP_PRODUCT, false);
+    case PP_OP_GREATEST:
+        return scan_chunk(job, chunk, untaken, bytes, PP_OP_GREATEST, false);
+    case PP_OP_OR:
+        return scan_chunk(job, chunk, untaken, bytes, PP_OP_OR, false);
+    case PP_OP_XOR:
+        return scan_chunk(job, chunk, untaken, bytes, PP_OP_XOR, false);
+    case PP_OP_AND:
+        return scan_chunk(job, chunk, untaken, bytes, PP_OP_AND, false);
     }
     __builtin_unreachable();
 }
@@ -195,17 +190,15 @@ void pp_host_scan_exact(const struct pp_host_scan *scan)
     static pp_chunk_scanner *const instances[] = {
         [1] = scan_chunk_1, [2] = scan_chunk_2, [4] = scan_chunk_4, [8] = scan_chunk_8};
 
-    const struct pp_type_info *type = &pp_types[scan->type];
+    const struct pp_number type = pp_number_of(scan->type);
     struct job job = {
         .scan = *scan,
-        .ranking = {pp_order_flip(type->bytes, type->is_signed, scan->op == PARPRIM_MAX),
-                    type->infinity},
-        .rule = type->is_float ? LEAST_FLOAT : pp_rule_of(scan->op),
+        .op = pp_operator_of(scan->op),
+        .order = pp_operand_order(type, scan->op),
         /* A lone thread has no use for totals. */
-        .chunk_items = scan->threads > 1 ? PP_CHUNK_BYTES / type->bytes : scan->count,
+        .chunk_items = scan->threads > 1 ? PP_CHUNK_BYTES / type.bytes : scan->count,
     };
-    job.identity = pp_rule_identity(job.rule, type);
-    job.carry = job.identity;
-    pp_scan_chunks(scan->threads, pp_divide_up(scan->count, job.chunk_items),
-                   instances[type->bytes], &job);
+    job.carry = pp_neutral((struct pp_monoid){job.op, type.bytes, false});
+    pp_scan_chunks(scan->threads, pp_divide_up(scan->count, job.chunk_items), instances[type.bytes],
+                   &job);
 }

@@ -3,7 +3,6 @@
  * The unit of work is a strip. One that is reversed, partial or of 16-bit items goes through a
  * buffer, so the arithmetic sees only whole forward strips of F32 or F64. Generic code passes F32
  * numbers about as doubles, which is exact, and which compilers see through. */
-#include "lib/core/operands.h"
 #include "lib/host/machine.h"
 #include "lib/scan/host.h"
 
@@ -38,7 +37,7 @@ struct job {
 /* What an instance is compiled for. */
 struct form {
     size_t item_bytes;
-    bool product;
+    enum pp_operator op;
 };
 
 PP_GENERIC size_t number_bytes(struct form form)
@@ -53,14 +52,14 @@ PP_GENERIC size_t group_items(struct form form)
 
 PP_GENERIC double neutral(struct form form)
 {
-    return form.product ? 1.0 : -0.0;
+    return pp_float_neutral(form.op);
 }
 
 PP_GENERIC double combine(struct form form, double a, double b)
 {
     if (form.item_bytes == 8)
-        return form.product ? a * b : a + b;
-    const float result = form.product ? (float)a * (float)b : (float)a + (float)b;
+        return PP_COMBINE_FLOATS(form.op, a, b);
+    const float result = PP_COMBINE_FLOATS(form.op, (float)a, (float)b);
     return result;
 }
 
@@ -84,7 +83,7 @@ static void widen_strip(float *restrict numbers, const uint16_t *restrict items,
 {
     if (is_bf16)
         for (size_t i = 0; i < HALF_STRIP_ITEMS; i++)
-            numbers[i] = pp_float_of((uint32_t)items[i] << 16);
+            numbers[i] = pp_widen_bf16(items[i]);
     else
         for (size_t i = 0; i < HALF_STRIP_ITEMS; i++)
             numbers[i] = pp_widen_f16(items[i]);
@@ -141,7 +140,7 @@ PP_GENERIC const void *read_strip(struct form form, const struct pp_host_scan *s
     if (strip.direct)
         return strip.in;
     char *items = form.item_bytes == 2 ? (char *)buffer->halves : (char *)&buffer->numbers;
-    const uint64_t padding = pp_neutral_of(scan->type, scan->op);
+    const uint64_t padding = pp_round_single(pp_number_of(scan->type), (float)neutral(form));
     copy_items(items, strip.in, strip.count, form.item_bytes, scan->backward);
     for (size_t i = strip.count; i < STRIP_BYTES / form.item_bytes; i++)
         pp_store(items, i, form.item_bytes, padding);
@@ -315,7 +314,7 @@ PP_GENERIC void *offsets_of(struct form form, struct chunk *chunk, size_t strip)
 
 PP_GENERIC bool in_vectors(struct form form, const struct pp_host_scan *scan)
 {
-    return form.item_bytes == 4 && !form.product && scan->vectors;
+    return form.item_bytes == 4 && form.op == PP_OP_SUM && scan->vectors;
 }
 
 PP_GENERIC void total_strips(struct form form, const struct pp_host_scan *scan, struct chunk *chunk)
@@ -402,25 +401,26 @@ PP_GENERIC size_t scan_chunk(struct form form, struct job *job, size_t number,
     return in_vectors(form, &scan) ? next : (*untaken)++;
 }
 
-#define INSTANCE(name, item_bytes, product)                                                        \
+#define INSTANCE(name, item_bytes, op)                                                             \
     static size_t name(void *job, size_t chunk, atomic_size_t *untaken)                            \
     {                                                                                              \
-        return scan_chunk((struct form){item_bytes, product}, job, chunk, untaken);                \
+        return scan_chunk((struct form){item_bytes, op}, job, chunk, untaken);                     \
     }
-INSTANCE(sum_16, 2, false)
-INSTANCE(sum_32, 4, false)
-INSTANCE(sum_64, 8, false)
-INSTANCE(product_16, 2, true)
-INSTANCE(product_32, 4, true)
-INSTANCE(product_64, 8, true)
+INSTANCE(sum_16, 2, PP_OP_SUM)
+INSTANCE(sum_32, 4, PP_OP_SUM)
+INSTANCE(sum_64, 8, PP_OP_SUM)
+INSTANCE(product_16, 2, PP_OP_PRODUCT)
+INSTANCE(product_32, 4, PP_OP_PRODUCT)
+INSTANCE(product_64, 8, PP_OP_PRODUCT)
 
 void pp_host_scan_rounded(const struct pp_host_scan *scan)
 {
     static pp_chunk_scanner *const instances[][2] = {
         [2] = {sum_16, product_16}, [4] = {sum_32, product_32}, [8] = {sum_64, product_64}};
-    const struct form form = {pp_types[scan->type].bytes, scan->op == PARPRIM_PRODUCT};
+    const struct form form = {pp_types[scan->type].bytes, pp_operator_of(scan->op)};
     struct job job = {.scan = *scan, .span_base = neutral(form), .tile_base = neutral(form)};
     const size_t chunks =
         pp_divide_up(scan->count * form.item_bytes, chunk_strips(form) * STRIP_BYTES);
-    pp_scan_chunks(scan->threads, chunks, instances[form.item_bytes][form.product], &job);
+    pp_scan_chunks(scan->threads, chunks, instances[form.item_bytes][form.op == PP_OP_PRODUCT],
+                   &job);
 }

@@ -4,7 +4,6 @@
 #include "lib/cuda/kernel.h"
 #include "lib/cuda/limits.h"
 #include "lib/cuda/look_back.h"
-#include "lib/cuda/order.h"
 #include "lib/select/select.h"
 
 #include <stdio.h>

@@ -109,7 +109,7 @@ static struct pp_comparison comparison_with(const struct pp_select_plan *plan, c
         memcpy(result.value, value, type->bytes);
     if (!type->is_float)
         result.nan = result.greater;
-    else if ((result.value[0] & UINT64_MAX >> (65 - 8 * type->bytes)) > type->infinity)
+    else if (pp_is_nan(pp_number_of(plan->tested_type), result.value[0]))
         result.less = result.equal = result.greater = result.nan;
     return result;
 }

@@ -2,6 +2,7 @@
  * array. Tasks take equal amounts of work, in whole runs. A run that would hold up the rest is left
  * until they are done, and then all threads sort it together. */
 #include "lib/host/contents.h"
+#include "lib/items/indices.h"
 #include "lib/sort/host_radix.h"
 
 #include <stdio.h>
@@ -18,8 +19,7 @@ struct job {
 
 static uint64_t offset_at(const struct pp_shape *shape, size_t index)
 {
-    return shape->offset_bytes == 4 ? pp_load(shape->offsets, index, 4)
-                                    : pp_load(shape->offsets, index, 8);
+    return pp_index_at(shape->offsets, shape->offset_bytes, index);
 }
 
 static size_t threads_for(const struct pp_sort_plan *plan, size_t count, size_t runs)

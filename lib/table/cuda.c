@@ -3,7 +3,6 @@
 
 #include "lib/core/types.h"
 #include "lib/cuda/limits.h"
-#include "lib/cuda/order.h"
 #include "lib/items/hashes.h"
 
 /* The slots that a table may have, in percent of those that its load needs. */
@@ -62,7 +61,7 @@ static parprim_status update(parprim_table *table, const struct pp_table_batch *
     if (batch->rule != PP_RULE_COMBINE || batch->op == PARPRIM_SUM)
         return PARPRIM_OK;
     arguments.update = PP_TABLE_KEEP_GREATEST;
-    arguments.order = pp_extreme_order(table->spec.value, batch->op);
+    arguments.order = pp_operand_order(pp_number_of(table->spec.value), batch->op);
     return pp_table_update(table, arguments, stream);
 }
 

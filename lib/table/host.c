@@ -2,7 +2,6 @@
 #include "lib/table/host.h"
 
 #include "lib/core/workspace.h"
-#include "lib/host/machine.h"
 #include "lib/items/hashes.h"
 
 /* One call. Its batch is what a find asks for and gives, or where the entries go. */
@@ -15,8 +14,6 @@ struct job {
 };
 
 enum { CHUNK_BUCKETS = PP_CHUNK_BYTES / PP_LINE_BYTES };
-
-static const uint64_t golden_fraction = 0x9E3779B97F4A7C15; /* 0.618 of 2^64 */
 
 static struct job job_for(const parprim_table *table, const void *keys, const void *values,
                           size_t count)
@@ -136,7 +133,7 @@ static const uint64_t *size_word(const parprim_table *table)
 static size_t even_stride(size_t count)
 {
     for (size_t attempt = 0;; attempt++) {
-        const size_t stride = (pp_scale(golden_fraction, count) + attempt) % count;
+        const size_t stride = (pp_multiply_high(PP_GOLDEN_64, count) + attempt) % count;
         size_t a = count;
         size_t b = stride;
         while (b > 0 && a / b <= PP_TABLE_STRIDE_QUOTIENT + attempt / 16) {
@@ -153,7 +150,7 @@ static size_t even_stride(size_t count)
 static uint64_t next_seed(void)
 {
     static atomic_size_t tables;
-    return (uint64_t)++tables * golden_fraction;
+    return (uint64_t)++tables * PP_GOLDEN_64;
 }
 
 /* The storage beyond the promised slots pays for staging, and the rest of it lowers the load. */

@@ -144,13 +144,12 @@ static bool change(parprim_table *table, struct pp_rule rule, const void *keys, 
 
 static struct pp_rule combining_rule(const parprim_table *table, parprim_op op)
 {
-    const struct pp_type_info *type = &pp_types[table->spec.value];
-    struct pp_rule rule = {type->is_float ? PP_ADD_FLOAT : PP_ADD,
-                           pp_order_flip(type->bytes, type->is_signed, op == PARPRIM_MAX),
-                           .infinity = type->infinity};
-    if (op != PARPRIM_SUM)
-        rule.change = type->is_float ? PP_LEAST_FLOAT : PP_LEAST;
-    return rule;
+    const struct pp_number type = pp_number_of(table->spec.value);
+    const bool is_float = type.format != PP_WHOLE;
+    if (op == PARPRIM_SUM)
+        return (struct pp_rule){.change = is_float ? PP_ADD_FLOAT : PP_ADD};
+    return (struct pp_rule){is_float ? PP_GREATEST_FLOAT : PP_GREATEST,
+                            .order = pp_operand_order(type, op)};
 }
 
 parprim_status pp_host_table_update(parprim_table *table, const struct pp_table_batch *batch,

@@ -3,6 +3,7 @@
 #include "lib/table/host_probes.h"
 
 #include "lib/host/machine.h"
+#include "lib/items/hashes.h"
 
 /* What an instance is compiled for. */
 struct form {
@@ -47,17 +48,14 @@ PP_GENERIC size_t after(const struct pp_buckets *buckets, size_t index)
     return index + 1 == buckets->count ? 0 : index + 1;
 }
 
-/* Every bit of the key reaches the high bits, which are the ones that are used. */
 PP_GENERIC uint64_t hash(const struct pp_buckets *buckets, uint64_t key)
 {
-    key ^= buckets->seed;
-    key = (key ^ key >> 32) * 0xBF58476D1CE4E5B9;
-    return (key ^ key >> 29) * 0x94D049BB133111EB;
+    return pp_mix_high(key ^ buckets->seed);
 }
 
 PP_GENERIC size_t home_of(const struct pp_buckets *buckets, uint64_t key)
 {
-    return pp_scale(hash(buckets, key), buckets->count);
+    return pp_multiply_high(hash(buckets, key), buckets->count);
 }
 
 /* Fetches the home of the batch's key `index`, if there is one, and notes it in `homes`. */
@@ -133,11 +131,9 @@ PP_GENERIC void find(struct form form, struct pp_buckets buckets, struct pp_batc
     }
 }
 
-PP_GENERIC uint64_t add_floats(uint64_t a, uint64_t b, size_t bytes)
+PP_GENERIC uint64_t add(uint64_t a, uint64_t b, size_t bytes, bool are_floats)
 {
-    if (bytes == 4)
-        return pp_bits_of(pp_float_of((uint32_t)a) + pp_float_of((uint32_t)b));
-    return pp_bits_of_double(pp_double_of(a) + pp_double_of(b));
+    return pp_combine((struct pp_monoid){PP_OP_SUM, (unsigned)bytes, are_floats}, a, b);
 }
 
 PP_GENERIC uint64_t combine(const struct pp_rule *rule, uint64_t old, uint64_t value, size_t bytes)
@@ -145,13 +141,14 @@ PP_GENERIC uint64_t combine(const struct pp_rule *rule, uint64_t old, uint64_t v
     if (rule->change == PP_ASSIGN)
         return value;
     if (rule->change == PP_ADD)
-        return old + value;
+        return add(old, value, bytes, false);
     if (rule->change == PP_ADD_FLOAT)
-        return add_floats(old, value, bytes);
-    if (rule->change == PP_LEAST)
-        return (value ^ rule->flip) < (old ^ rule->flip) ? value : old;
-    const uint64_t rank = pp_float_rank(value, bytes, rule->infinity, rule->flip);
-    return rank < pp_float_rank(old, bytes, rule->infinity, rule->flip) ? value : old;
+        return add(old, value, bytes, true);
+    if (rule->change == PP_GREATEST)
+        return pp_encode_integer(rule->order, value) > pp_encode_integer(rule->order, old) ? value
+                                                                                           : old;
+    const uint64_t code = pp_encode_merging_nans(bytes, rule->order, value);
+    return code > pp_encode_merging_nans(bytes, rule->order, old) ? value : old;
 }
 
 /* What an absent key starts with. `value` is as the batch has it. */
@@ -159,7 +156,7 @@ PP_GENERIC uint64_t first_value(struct form form, const struct pp_rule *rule, ui
                                 uint64_t value)
 {
     if (rule->change == PP_ADD_FLOAT) /* the one identity that shows: 0 + -0 is +0 */
-        return add_floats(0, value, form.value_bytes);
+        return add(0, value, form.value_bytes, true);
     if (rule->change == PP_KEEP) {
         if (rule->new_flags)
             rule->new_flags[value] = 1;
@@ -296,7 +293,8 @@ PP_GENERIC void stage(struct form form, struct pp_buckets buckets, struct pp_bat
 {
     uint32_t cursors[PP_TABLE_MAX_REGIONS] = {0};
     for (size_t i = 0; i < batch.count; i++)
-        cursors[pp_scale(hash(&buckets, pp_load(batch.keys, i, form.key_bytes)), regions)]++;
+        cursors[pp_multiply_high(hash(&buckets, pp_load(batch.keys, i, form.key_bytes)),
+                                 regions)]++;
     bounds[0] = 0;
     for (size_t region = 0; region < regions; region++) {
         bounds[region + 1] = bounds[region] + cursors[region];
@@ -304,7 +302,7 @@ PP_GENERIC void stage(struct form form, struct pp_buckets buckets, struct pp_bat
     }
     for (size_t i = 0; i < batch.count; i++) {
         const uint64_t key = pp_load(batch.keys, i, form.key_bytes);
-        const size_t index = cursors[pp_scale(hash(&buckets, key), regions)]++;
+        const size_t index = cursors[pp_multiply_high(hash(&buckets, key), regions)]++;
         pp_store(to.keys, index, form.key_bytes, key);
         if (to.values)
             pp_store(to.values, index, pp_staged_bytes(form.value_bytes),

@@ -23,8 +23,8 @@ enum pp_change {
     PP_ASSIGN,
     PP_ADD,
     PP_ADD_FLOAT,
-    PP_LEAST,
-    PP_LEAST_FLOAT,
+    PP_GREATEST,
+    PP_GREATEST_FLOAT,
     PP_KEEP,
     PP_NUMBER,
     PP_ERASE
@@ -33,8 +33,7 @@ enum pp_change {
 /* What a batch does to each of its keys. */
 struct pp_rule {
     enum pp_change change;
-    uint64_t flip; /* this and `infinity` rank values for MIN and MAX */
-    uint64_t infinity;
+    struct pp_order order; /* for MIN and MAX */
 
     /* For PP_KEEP, whose batch has no values, or once staged has positions in these arrays. */
     const char *values;

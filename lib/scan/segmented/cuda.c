@@ -5,7 +5,6 @@
 #include "lib/cuda/limits.h"
 #include "lib/cuda/look_back.h"
 #include "lib/cuda/operation.h"
-#include "lib/cuda/order.h"
 #include "lib/scan/segmented/segmented.h"
 
 #include <stdio.h>

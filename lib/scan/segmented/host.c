@@ -37,13 +37,14 @@ struct strip_sums {
     struct total ladder[RUNGS], base;
 };
 
-PP_GENERIC struct total join(struct form form, struct total a, struct total b)
+PP_GENERIC struct total join(struct pp_monoid monoid, struct total a, struct total b)
 {
-    return (struct total){b.closed ? b.word : combine(form, a.word, b.word), a.closed || b.closed};
+    return (struct total){b.closed ? b.word : pp_combine(monoid, a.word, b.word),
+                          a.closed || b.closed};
 }
 
 /* Takes the ladder's number `at`, after those before it, and returns what it becomes. */
-PP_GENERIC struct total climb(struct form form, struct ladder *ladder, size_t at,
+PP_GENERIC struct total climb(struct pp_monoid monoid, struct ladder *ladder, size_t at,
                               struct total total)
 {
     const size_t reach = at == 0 || total.closed ? 0 : ladder->reach + 1;
@@ -54,7 +55,7 @@ PP_GENERIC struct total climb(struct form form, struct ladder *ladder, size_t at
         const size_t distance = (size_t)1 << step;
         ladder->rungs[step][at] = total.word;
         if (distance <= reach)
-            total.word = combine(form, ladder->rungs[step][at - distance], total.word);
+            total.word = pp_combine(monoid, ladder->rungs[step][at - distance], total.word);
     }
     return (struct total){total.word, ladder->closed};
 }
@@ -74,82 +75,83 @@ struct walk {
     ptrdiff_t step; /* in bytes */
 };
 
-PP_GENERIC struct walk walk_of(struct form form, const struct pp_course *course, char *out,
+PP_GENERIC struct walk walk_of(struct pp_monoid monoid, const struct pp_course *course, char *out,
                                const char *in, size_t group)
 {
     const size_t first = pp_group_in_memory(course, group) * PP_SEGMENTED_THREAD_BYTES +
-                         (course->backward ? PP_SEGMENTED_THREAD_BYTES - form.bytes : 0);
+                         (course->backward ? PP_SEGMENTED_THREAD_BYTES - monoid.bytes : 0);
     return (struct walk){out + first, in + first,
-                         (course->backward ? -1 : 1) * (ptrdiff_t)form.bytes};
+                         (course->backward ? -1 : 1) * (ptrdiff_t)monoid.bytes};
 }
 
-PP_GENERIC uint64_t chain_word(struct form form, struct walk walk, size_t i, uint64_t running,
-                               enum output output)
+PP_GENERIC uint64_t chain_word(struct pp_monoid monoid, struct walk walk, size_t i,
+                               uint64_t running, enum output output)
 {
     const ptrdiff_t at = (ptrdiff_t)i * walk.step;
-    const uint64_t next = combine(form, running, pp_load(walk.in + at, 0, form.bytes));
+    const uint64_t next = pp_combine(monoid, running, pp_load(walk.in + at, 0, monoid.bytes));
     if (output != NO_OUTPUT)
-        pp_store(walk.out + at, 0, form.bytes, output == EXCLUSIVE ? running : next);
+        pp_store(walk.out + at, 0, monoid.bytes, output == EXCLUSIVE ? running : next);
     return next;
 }
 
 /* Chains the words from `begin` up to `end` onto `running`. Unrolling pays for whole groups of
  * sums, given a constant step; for a part of one it only adds branches. */
-PP_GENERIC uint64_t chain_words(struct form form, struct walk walk, size_t begin, size_t end,
+PP_GENERIC uint64_t chain_words(struct pp_monoid monoid, struct walk walk, size_t begin, size_t end,
                                 uint64_t running, enum output output)
 {
-    const size_t items = PP_SEGMENTED_THREAD_BYTES / form.bytes;
-    const bool unrolls = form.rule == ADD && end - begin == items;
+    const size_t items = PP_SEGMENTED_THREAD_BYTES / monoid.bytes;
+    const bool unrolls = monoid.op == PP_OP_SUM && end - begin == items;
     if (unrolls && walk.step > 0) {
-        walk.step = (ptrdiff_t)form.bytes;
+        walk.step = (ptrdiff_t)monoid.bytes;
 #pragma GCC unroll 32
         for (size_t i = 0; i < items; i++)
-            running = chain_word(form, walk, i, running, output);
+            running = chain_word(monoid, walk, i, running, output);
     } else if (unrolls) {
-        walk.step = -(ptrdiff_t)form.bytes;
+        walk.step = -(ptrdiff_t)monoid.bytes;
 #pragma GCC unroll 32
         for (size_t i = 0; i < items; i++)
-            running = chain_word(form, walk, i, running, output);
+            running = chain_word(monoid, walk, i, running, output);
     } else {
         for (size_t i = begin; i < end; i++)
-            running = chain_word(form, walk, i, running, output);
+            running = chain_word(monoid, walk, i, running, output);
     }
     return running;
 }
 
 /* Steps 1 and 2. Only rounding needs the ladder. */
-PP_GENERIC void total_groups(struct form form, const struct pp_course *course,
+PP_GENERIC void total_groups(struct pp_monoid monoid, const struct pp_course *course,
                              const struct pp_strip *strip, struct strip_sums *sums,
                              const char *words)
 {
-    const size_t items = PP_SEGMENTED_THREAD_BYTES / form.bytes;
+    const size_t items = PP_SEGMENTED_THREAD_BYTES / monoid.bytes;
     struct total chain = {course->totals.neutral, false};
     struct ladder ladder;
     ladder.reach = 0;
     ladder.closed = false;
     for (size_t group = 0; group < RUNGS; group++) {
-        const struct walk walk = walk_of(form, course, (char *)words, words, group);
+        const struct walk walk = walk_of(monoid, course, (char *)words, words, group);
         const uint32_t restarts = strip->marks[group].restarts;
         struct total total = {course->totals.neutral, restarts != 0};
         prefetch_group(walk.in, course->backward);
         total.word =
-            chain_words(form, walk, pp_bit_length(restarts >> 1), items, total.word, NO_OUTPUT);
-        chain = form.rounds ? climb(form, &ladder, group, total) : join(form, chain, total);
+            chain_words(monoid, walk, pp_bit_length(restarts >> 1), items, total.word, NO_OUTPUT);
+        chain = monoid.rounds ? climb(monoid, &ladder, group, total) : join(monoid, chain, total);
         sums->ladder[group] = chain;
     }
 }
 
 /* Steps 3 to 6, for a tile's strips. */
-PP_GENERIC void base_strips(struct form form, struct job *job, size_t tile, struct strip_sums *sums,
-                            struct total initial)
+PP_GENERIC void base_strips(struct pp_monoid monoid, struct job *job, size_t tile,
+                            struct strip_sums *sums, struct total initial)
 {
     struct total chain = {job->course.totals.neutral, false};
     for (size_t i = 0; i < STRIPS; i++) {
-        sums[i].base = join(form, job->tile_base, join(form, initial, chain));
-        chain = join(form, chain, sums[i].ladder[RUNGS - 1]);
+        sums[i].base = join(monoid, job->tile_base, join(monoid, initial, chain));
+        chain = join(monoid, chain, sums[i].ladder[RUNGS - 1]);
     }
-    const struct total tiles = climb(form, &job->span, tile % RUNGS, join(form, initial, chain));
-    job->tile_base = join(form, job->span_base, tiles);
+    const struct total tiles =
+        climb(monoid, &job->span, tile % RUNGS, join(monoid, initial, chain));
+    job->tile_base = join(monoid, job->span_base, tiles);
     if (tile % RUNGS == RUNGS - 1)
         job->span_base = job->tile_base;
 }
@@ -158,34 +160,34 @@ static void write_total(const struct pp_course *course, uint64_t total)
 {
     const struct pp_carry *carry = &course->plan->base.carry;
     if (pp_is_closed(&course->arrays.heads, course->extent, !course->backward))
-        total = course->totals.nothing;
+        total = course->totals.identity;
     if (carry->total_out)
         pp_write_words(&course->totals, carry->total_out, pp_accumulator_of(course->plan->out),
                        &total, 1);
 }
 
 /* Steps 7 and 8. */
-PP_GENERIC void run_groups(struct form form, const struct pp_course *course,
+PP_GENERIC void run_groups(struct pp_monoid monoid, const struct pp_course *course,
                            const struct pp_strip *strip, const struct strip_sums *sums, char *out,
                            const char *in)
 {
-    const size_t items = PP_SEGMENTED_THREAD_BYTES / form.bytes;
+    const size_t items = PP_SEGMENTED_THREAD_BYTES / monoid.bytes;
     for (size_t group = 0; group < RUNGS; group++) {
-        const struct walk walk = walk_of(form, course, out, in, group);
+        const struct walk walk = walk_of(monoid, course, out, in, group);
         uint64_t ends = strip->marks[group].restarts | (uint64_t)1 << items;
         uint64_t running =
-            (group ? join(form, sums->base, sums->ladder[group - 1]) : sums->base).word;
+            (group ? join(monoid, sums->base, sums->ladder[group - 1]) : sums->base).word;
         prefetch_group(walk.out, course->backward);
         for (size_t begin = 0;; ends &= ends - 1) {
             const size_t end = (size_t)__builtin_ctzll(ends);
-            running = course->exclusive ? chain_words(form, walk, begin, end, running, EXCLUSIVE)
-                                        : chain_words(form, walk, begin, end, running, INCLUSIVE);
+            running = course->exclusive ? chain_words(monoid, walk, begin, end, running, EXCLUSIVE)
+                                        : chain_words(monoid, walk, begin, end, running, INCLUSIVE);
             if (end == items)
                 break;
             const ptrdiff_t at = (ptrdiff_t)end * walk.step;
-            running = pp_load(walk.in + at, 0, form.bytes);
-            pp_store(walk.out + at, 0, form.bytes,
-                     course->exclusive ? course->totals.nothing : running);
+            running = pp_load(walk.in + at, 0, monoid.bytes);
+            pp_store(walk.out + at, 0, monoid.bytes,
+                     course->exclusive ? course->totals.identity : running);
             begin = end + 1;
         }
         if (strip->marks[group].last)
@@ -201,7 +203,7 @@ static uint64_t read_initial(const struct pp_course *course)
     uint64_t item = 0;
     pp_read_words(&course->totals, &word, plan->base.carry.initial, pp_accumulator_of(plan->out),
                   1);
-    if (!course->totals.form.rounds) {
+    if (!course->totals.monoid.rounds) {
         pp_write_words(&course->totals, &item, plan->out, &word, 1);
         pp_read_words(&course->totals, &word, &item, plan->out, 1);
     }
@@ -229,8 +231,8 @@ static void total_strips(const struct pp_course *course, struct chunk *chunk)
         if (is_empty(strip->live))
             chunk->sums[i].ladder[RUNGS - 1] = (struct total){course->totals.neutral, false};
         else
-            WITH_FORM(course->totals.form, total_groups, course, strip, &chunk->sums[i],
-                      pp_read_strip(course, strip, buffer));
+            PP_WITH_MONOID(course->totals.monoid, total_groups, course, strip, &chunk->sums[i],
+                           pp_read_strip(course, strip, buffer));
     }
 }
 
@@ -242,7 +244,7 @@ static void base_tiles(struct job *job, struct chunk *chunk)
         struct total initial = {course->totals.neutral, false};
         if (tile == 0 && course->plan->base.carry.initial)
             initial.word = read_initial(course);
-        base_strips(course->totals.form, job, tile, &chunk->sums[i], initial);
+        base_strips(course->totals.monoid, job, tile, &chunk->sums[i], initial);
     }
 }
 
@@ -261,7 +263,7 @@ static void finish_strip(const struct pp_course *course, const struct pp_strip *
     _Alignas(PP_LINE_BYTES) char buffer[PP_SEGMENTED_STRIP_BYTES];
     const char *in = pp_read_strip(course, strip, buffer);
     char *out = pp_place_for_outputs(course, strip, buffer);
-    WITH_FORM(course->totals.form, run_groups, course, strip, sums, out, in);
+    PP_WITH_MONOID(course->totals.monoid, run_groups, course, strip, sums, out, in);
     if (out == buffer)
         pp_write_strip(course, strip, buffer);
 }
@@ -291,12 +293,12 @@ static void scan_nothing(void *argument, size_t task, size_t lane)
     (void)lane;
     const struct pp_course *course = argument;
     write_total(course,
-                course->plan->base.carry.initial ? read_initial(course) : course->totals.nothing);
+                course->plan->base.carry.initial ? read_initial(course) : course->totals.identity);
 }
 
 static size_t threads_for(const struct pp_segmented_scan_plan *plan, size_t count)
 {
-    const size_t bytes = count * pp_max(pp_types[plan->out].bytes, sizeof(uint32_t));
+    const size_t bytes = count * pp_code_bytes(plan->out);
     return pp_host_threads(plan->base.context, bytes, PP_THREAD_BYTES);
 }
 
@@ -317,7 +319,7 @@ static parprim_status run(const struct pp_segmented_scan_plan *plan,
         .backward = plan->base.flags & PARPRIM_BACKWARD,
         .exclusive = plan->base.flags & PARPRIM_EXCLUSIVE,
     };
-    course.group_items = PP_SEGMENTED_THREAD_BYTES / course.totals.form.bytes;
+    course.group_items = PP_SEGMENTED_THREAD_BYTES / course.totals.monoid.bytes;
     course.strip_items = course.group_items * RUNGS;
     course.tiles = pp_divide_up(count, course.strip_items * STRIPS);
 

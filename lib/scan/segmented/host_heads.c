@@ -29,10 +29,11 @@ PP_GENERIC bool is_head(struct pp_key_form form, uint64_t infinity, const void *
                       (const char *)array + (index - 1) * form.bytes, form.bytes) != 0;
     const uint64_t own = pp_load(array, index, form.bytes);
     const uint64_t before = pp_load(array, index - 1, form.bytes);
+    const struct pp_order order = {.infinity = infinity};
     if (form.coding == PP_INTEGER)
         return own != before;
-    return pp_float_value_code(own, form.bytes, infinity) !=
-           pp_float_value_code(before, form.bytes, infinity);
+    return pp_encode_by_value(form.bytes, order, own) !=
+           pp_encode_by_value(form.bytes, order, before);
 }
 
 PP_GENERIC void mark_items(struct pp_key_form form, uint32_t *bits, uint64_t infinity,
@@ -78,7 +79,7 @@ static void mark_rows(uint32_t *bits, size_t length, size_t first, size_t count)
 void pp_find_heads(uint32_t *bits, const struct pp_heads *heads, parprim_type type, size_t first,
                    size_t count)
 {
-    const uint64_t infinity = pp_types[type].infinity;
+    const uint64_t infinity = pp_infinity_of(pp_number_of(type));
     const size_t end = first + count;
     if (heads->source == PP_HEAD_OFFSETS) {
         mark_offsets(bits, heads, first, count);

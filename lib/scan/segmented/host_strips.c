@@ -61,14 +61,14 @@ static void *words_in(const struct pp_course *course, const struct pp_strip *str
         stretch_at(&course->arrays.heads, strip->live.begin, strip->live.end, &index);
     if (count < course->strip_items || !pp_holds_words(&course->totals, type))
         return NULL;
-    return (char *)array + index * course->totals.form.bytes;
+    return (char *)array + index * course->totals.monoid.bytes;
 }
 
 const char *pp_read_strip(const struct pp_course *course, const struct pp_strip *strip,
                           char *buffer)
 {
     const parprim_type type = course->plan->in;
-    const size_t bytes = course->totals.form.bytes;
+    const size_t bytes = course->totals.monoid.bytes;
     const char *words = words_in(course, strip, course->arrays.in, type);
     if (words)
         return words;
@@ -91,7 +91,7 @@ static void write_items(const struct pp_course *course, const struct pp_strip *s
     for (size_t item = strip->live.begin, index = 0; item < strip->live.end;) {
         const size_t count = stretch_at(&course->arrays.heads, item, strip->live.end, &index);
         pp_write_words(&course->totals, (char *)course->arrays.out + index * pp_types[type].bytes,
-                       type, words + (item - strip->first) * course->totals.form.bytes, count);
+                       type, words + (item - strip->first) * course->totals.monoid.bytes, count);
         item += count;
     }
 }
@@ -111,7 +111,7 @@ static void copy_key(const struct pp_course *course, size_t run, size_t item)
 static void write_runs(const struct pp_course *course, const struct pp_strip *strip, char *words)
 {
     const parprim_type type = course->plan->out;
-    const size_t bytes = course->totals.form.bytes;
+    const size_t bytes = course->totals.monoid.bytes;
     size_t runs = 0;
     if (strip->first == 0)
         copy_key(course, 0, 0);

@@ -6,6 +6,8 @@
 #include "lib/sort/permute/permute.h"
 
 #include "lib/host/host.h"
+#include "lib/items/hashes.h"
+#include "lib/items/indices.h"
 
 struct job {
     const struct pp_permutation *permutation;
@@ -176,7 +178,7 @@ static void permute_part(void *argument, size_t task, size_t unused)
 /* By a hash, so that indices which crowd into one part of the output still occupy every task. */
 static inline size_t owner_of(uint64_t stripe, size_t tasks)
 {
-    return (uint64_t)((uint32_t)stripe * 0x9E3779B1U) * tasks >> 32;
+    return (uint64_t)((uint32_t)stripe * PP_GOLDEN_PRIME_32) * tasks >> 32;
 }
 
 PP_GENERIC void scatter_own_items(const struct job *job, size_t task, size_t index_bytes)
@@ -235,7 +237,7 @@ static size_t planned_threads(const struct pp_permute_plan *plan)
 
 static size_t offset_at(const struct pp_shape *shape, size_t index)
 {
-    const uint64_t offset = pp_load(shape->offsets, index, shape->offset_bytes);
+    const uint64_t offset = pp_index_at(shape->offsets, shape->offset_bytes, index);
     return offset < shape->length ? (size_t)offset : shape->length;
 }
 

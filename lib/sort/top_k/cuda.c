@@ -3,7 +3,6 @@
 #include "lib/core/types.h"
 #include "lib/cuda/kernel.h"
 #include "lib/cuda/limits.h"
-#include "lib/cuda/order.h"
 #include "lib/sort/top_k/top_k.h"
 
 #include <stdio.h>
