@@ -9,7 +9,6 @@ core_sources += \
 	lib/core/extent.c \
 	lib/core/memory.c \
 	lib/core/operands.c \
-	lib/core/pairs.c \
 	lib/core/plan.c \
 	lib/core/registry.c \
 	lib/core/stream.c \

@@ -1,9 +1,9 @@
 /* Entry points of select, select-if and unique. */
 #include "lib/select/select.h"
 
-#include "lib/core/pairs.h"
 #include "lib/core/sizes.h"
 #include "lib/core/types.h"
+#include "lib/sort/pairs.h"
 
 #include <string.h>
 

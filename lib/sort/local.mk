@@ -7,6 +7,7 @@ core_sources += \
 	lib/sort/merge/host.c \
 	lib/sort/merge/merge.c \
 	lib/sort/multisplit.c \
+	lib/sort/pairs.c \
 	lib/sort/permute/host.c \
 	lib/sort/permute/permute.c \
 	lib/sort/search/host.c \

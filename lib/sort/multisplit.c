@@ -1,9 +1,9 @@
 /* Entry points of multisplit: a stable sort by the bucket numbers, then a search for where each
  * bucket begins. Numbers that the caller gives are sorted twice, carrying the keys and then the
  * values, as that streams where a gather would not. */
-#include "lib/core/pairs.h"
 #include "lib/core/types.h"
 #include "lib/core/workspace.h"
+#include "lib/sort/pairs.h"
 #include "lib/sort/search/search.h"
 #include "lib/sort/sorter.h"
 

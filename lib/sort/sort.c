@@ -1,6 +1,6 @@
 /* Entry points of the sorts: of an array, of its segments, and of rows. */
-#include "lib/core/pairs.h"
 #include "lib/core/types.h"
+#include "lib/sort/pairs.h"
 #include "lib/sort/sorter.h"
 
 enum { SORT_FLAGS = PARPRIM_DESCENDING | PARPRIM_INDICES };

@@ -3,9 +3,9 @@
  * ones, and gathered likewise. */
 #include "lib/sort/sorter.h"
 
-#include "lib/core/pairs.h"
 #include "lib/core/types.h"
 #include "lib/core/workspace.h"
+#include "lib/sort/pairs.h"
 
 #include <stdio.h>
 

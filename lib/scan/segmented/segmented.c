@@ -1,9 +1,9 @@
 /* Entry points of the segmented scans. */
 #include "lib/scan/segmented/segmented.h"
 
-#include "lib/core/pairs.h"
 #include "lib/core/sizes.h"
 #include "lib/scan/inner.h"
+#include "lib/sort/pairs.h"
 
 enum call { WIDENING, FLAGGED, BY_KEY, SEGMENTS, ROWS, REDUCE_BY_KEY };
 enum { PLAN_BYTES = sizeof(struct pp_segmented_scan_plan) };

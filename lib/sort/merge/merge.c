@@ -1,7 +1,7 @@
 /* Entry points of merge. */
 #include "lib/sort/merge/merge.h"
 
-#include "lib/core/pairs.h"
+#include "lib/sort/pairs.h"
 
 static const struct pp_plan_kind merge_kind = {"merge", sizeof(struct pp_merge_plan),
                                                PARPRIM_DESCENDING | PARPRIM_INDICES,

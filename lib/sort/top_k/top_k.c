@@ -2,9 +2,9 @@
  * pay, the rows are sorted. The outputs are then gathered. */
 #include "lib/sort/top_k/top_k.h"
 
-#include "lib/core/pairs.h"
 #include "lib/core/types.h"
 #include "lib/core/workspace.h"
+#include "lib/sort/pairs.h"
 #include "lib/sort/sorter.h"
 
 #include <stdio.h>

@@ -1,6 +1,6 @@
 /* Checks on keys and their values, for the entry points of the sort family. */
-#ifndef PP_CORE_PAIRS_H
-#define PP_CORE_PAIRS_H
+#ifndef PP_SORT_PAIRS_H
+#define PP_SORT_PAIRS_H
 
 #include "lib/core/plan.h"
 

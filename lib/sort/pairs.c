@@ -1,5 +1,5 @@
 /* Checks on keys and their values, for the entry points of the sort family. */
-#include "lib/core/pairs.h"
+#include "lib/sort/pairs.h"
 
 #include "lib/core/types.h"
 
