@@ -5,6 +5,8 @@
 #include "lib/core/plan.h"
 #include "lib/core/sizes.h"
 
+enum { PP_CODING_THREAD_BYTES = 64 << 10 }; /* the fewest that pay for a CPU thread */
+
 struct pp_move_to_front_plan {
     parprim_plan base;
 

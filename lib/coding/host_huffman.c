@@ -3,6 +3,8 @@
 #include "lib/coding/coding.h"
 #include "lib/host/host.h"
 
+enum { PP_HUFFMAN_COUNTER_COPIES = 4 }; /* so that repeats do not wait for one counter */
+
 struct job {
     struct pp_huffman_arrays arrays;
     size_t index_bytes, parts;

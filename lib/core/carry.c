@@ -1,14 +1,7 @@
 /* The setters of the initial value and the total. */
 #include "lib/core/carry.h"
 
-#include "lib/core/operands.h"
 #include "lib/core/plan.h"
-
-struct pp_carry pp_scan_carry(parprim_type out)
-{
-    const size_t bytes = pp_types[pp_accumulator_of(out)].bytes;
-    return (struct pp_carry){.initial_bytes = bytes, .total_bytes = bytes};
-}
 
 void pp_list_carry_arrays(struct pp_array *arrays, const struct pp_carry *carry)
 {

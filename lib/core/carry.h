@@ -12,9 +12,6 @@ struct pp_carry {
 
 enum { PP_INITIAL, PP_TOTAL_OUT, PP_CARRY_ARRAYS };
 
-/* The carry of a scan whose output has this type. */
-struct pp_carry pp_scan_carry(parprim_type out);
-
 /* Fills in the first PP_CARRY_ARRAYS of `arrays`. */
 void pp_list_carry_arrays(struct pp_array *arrays, const struct pp_carry *carry);
 

@@ -189,6 +189,18 @@ parprim_status pp_plan_check_arrays(const parprim_plan *plan, const struct pp_ar
     return pp_check_apart(&source, arrays, length);
 }
 
+parprim_status pp_limit_rows(parprim_plan *plan, size_t max_length, size_t max_rows)
+{
+    PP_TRY(pp_check_count("max_length", max_length));
+    PP_TRY(pp_check_count("max_rows", max_rows));
+    if (max_rows > 0 && max_length > PP_MAX_COUNT / max_rows)
+        return pp_fail(PARPRIM_ERROR_ARGUMENT,
+                       "max_length %zu times max_rows %zu is above the limit of %zu", max_length,
+                       max_rows, PP_MAX_COUNT);
+    plan->max_count = max_length * max_rows;
+    return PARPRIM_OK;
+}
+
 parprim_status pp_check_index_width(const parprim_plan *plan, const char *name, size_t value)
 {
     if (value > UINT32_MAX && !(plan->flags & PARPRIM_INDEX_64))

@@ -79,12 +79,21 @@ parprim_status pp_plan_enter(struct pp_call *call, parprim_plan *plan,
 parprim_status pp_plan_check_arrays(const parprim_plan *plan, const struct pp_array *arrays,
                                     size_t length);
 
+/* Sets the plan's `max_count` to the items of all rows. */
+parprim_status pp_limit_rows(parprim_plan *plan, size_t max_length, size_t max_rows);
+
 /* An offset or index of the plan can hold `value`. */
 parprim_status pp_check_index_width(const parprim_plan *plan, const char *name, size_t value);
 
 static inline size_t pp_index_bytes(const parprim_plan *plan)
 {
     return plan->flags & PARPRIM_INDEX_64 ? sizeof(uint64_t) : sizeof(uint32_t);
+}
+
+/* The narrowest index that holds every position in `length` items. */
+static inline size_t pp_position_bytes(size_t length)
+{
+    return length > (size_t)UINT32_MAX + 1 ? sizeof(uint64_t) : sizeof(uint32_t);
 }
 
 #endif

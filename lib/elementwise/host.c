@@ -16,7 +16,7 @@ struct job {
 };
 
 struct strips {
-    uint64_t result[PP_STRIP_ITEMS], a[PP_STRIP_ITEMS], b[PP_STRIP_ITEMS];
+    uint64_t result[PP_BATCH_ITEMS], a[PP_BATCH_ITEMS], b[PP_BATCH_ITEMS];
 };
 
 /* The first item is in place already. Each part doubles its copies while they stay in the cache. */
@@ -78,14 +78,14 @@ static void reverse_part(void *argument, size_t part, size_t unused)
 PP_GENERIC void sequence_strip(struct pp_number type, struct strips *strips, uint64_t first,
                                uint64_t step, size_t position)
 {
-    for (int i = 0; i < PP_STRIP_ITEMS; i++)
+    for (int i = 0; i < PP_BATCH_ITEMS; i++)
         pp_store(strips->result, i, type.bytes,
                  pp_sequence_item(type, first, step, (int64_t)position, i));
 }
 
 PP_GENERIC void convert_strip(struct pp_number from, struct pp_number to, struct strips *strips)
 {
-    for (size_t i = 0; i < PP_STRIP_ITEMS; i++)
+    for (size_t i = 0; i < PP_BATCH_ITEMS; i++)
         pp_store(strips->result, i, to.bytes,
                  pp_convert(to, from, pp_load(strips->a, i, from.bytes)));
 }
@@ -97,7 +97,7 @@ PP_GENERIC void convert_strip_to(struct pp_number to, struct pp_number from, str
 
 PP_GENERIC void combine_strips(struct pp_number type, parprim_op op, struct strips *strips)
 {
-    for (size_t i = 0; i < PP_STRIP_ITEMS; i++)
+    for (size_t i = 0; i < PP_BATCH_ITEMS; i++)
         pp_store(strips->result, i, type.bytes,
                  pp_apply(type, op, pp_load(strips->a, i, type.bytes),
                           pp_load(strips->b, i, type.bytes)));
@@ -148,13 +148,13 @@ static void compute_part(void *argument, size_t part, size_t unused)
     const bool scalar_first = plan->base.flags & PARPRIM_SCALAR_FIRST;
     struct strips strips = {0};
     void *items = scalar_first ? strips.b : strips.a;
-    for (size_t i = 0; plan->job == PP_APPLY && i < PP_STRIP_ITEMS; i++)
+    for (size_t i = 0; plan->job == PP_APPLY && i < PP_BATCH_ITEMS; i++)
         pp_store(scalar_first ? strips.a : strips.b, i, in_bytes, job->value);
 
     uint64_t before = job->borders ? job->borders[part] : 0;
     const size_t end = pp_part_begin(job->count, job->parts, part + 1);
-    for (size_t at = pp_part_begin(job->count, job->parts, part); at < end; at += PP_STRIP_ITEMS) {
-        const size_t count = pp_min(end - at, PP_STRIP_ITEMS);
+    for (size_t at = pp_part_begin(job->count, job->parts, part); at < end; at += PP_BATCH_ITEMS) {
+        const size_t count = pp_min(end - at, PP_BATCH_ITEMS);
         if (job->in)
             memcpy(items, job->in + at * in_bytes, count * in_bytes);
         if (job->borders) {

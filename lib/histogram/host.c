@@ -5,6 +5,12 @@
 #include "lib/host/contents.h"
 #include "lib/host/numbers.h"
 
+/* Tuning. */
+enum {
+    THREAD_ITEMS = 64 << 10, /* the fewest that pay for a thread */
+    OWN_BINS = 32 << 10      /* up to here, each thread has private counters */
+};
+
 struct job {
     const struct pp_histogram_plan *plan;
     struct pp_histogram_data data;
@@ -27,7 +33,7 @@ PP_GENERIC void search_edges(struct pp_number type, uint32_t *bins, const struct
                                      type.format == PP_WHOLE ? PP_INTEGER : PP_FLOAT_BY_VALUE};
     const struct pp_key_order order = pp_key_order_of(job->plan->type, false);
     const void *edges = job->data.edges;
-    uint64_t codes[PP_STRIP_ITEMS];
+    uint64_t codes[PP_BATCH_ITEMS];
     for (size_t i = 0; i < count; i++) {
         codes[i] = pp_key_code(form, &order, pp_load(items, i, type.bytes));
         bins[i] = PP_NO_BIN; /* one below bin 0 */
@@ -78,9 +84,9 @@ static void count_part(void *argument, size_t part, size_t unused)
             memset(job->own_counters + part * row_length(length), 0, length * sizeof *counters);
     const size_t end = pp_part_begin(job->data.count, job->parts, part + 1);
     for (size_t at = pp_part_begin(job->data.count, job->parts, part); at < end;
-         at += PP_STRIP_ITEMS) {
-        const size_t count = pp_min(end - at, PP_STRIP_ITEMS);
-        uint32_t bins[PP_STRIP_ITEMS];
+         at += PP_BATCH_ITEMS) {
+        const size_t count = pp_min(end - at, PP_BATCH_ITEMS);
+        uint32_t bins[PP_BATCH_ITEMS];
         find_bins(bins, job, at, count);
         if (job->parts > 1 && !job->own_counters)
             count_atomically(counters, length, bins, count);
@@ -103,7 +109,7 @@ static void check_edges(const struct pp_histogram_plan *plan, const void *edges,
 
 static size_t threads_for(const struct pp_histogram_plan *plan, size_t count)
 {
-    return pp_host_threads(plan->base.context, count, PP_HISTOGRAM_THREAD_ITEMS);
+    return pp_host_threads(plan->base.context, count, THREAD_ITEMS);
 }
 
 static parprim_status run(const struct pp_histogram_plan *plan,
@@ -113,7 +119,7 @@ static parprim_status run(const struct pp_histogram_plan *plan,
     struct job job = {plan, .data = *data};
     job.data.count = pp_host_count(&plan->base, data->count);
     job.parts = threads_for(plan, job.data.count);
-    if (job.parts > 1 && data->bins <= PP_HISTOGRAM_OWN_BINS)
+    if (job.parts > 1 && data->bins <= OWN_BINS)
         job.own_counters = (uint64_t *)pp_first_line(plan->base.workspace);
 
     if (data->edges)
@@ -130,7 +136,7 @@ static parprim_status run(const struct pp_histogram_plan *plan,
 parprim_status pp_host_plan_histogram(struct pp_histogram_plan *plan)
 {
     const size_t threads = threads_for(plan, plan->base.max_count);
-    const size_t row = row_length(pp_min(plan->max_bins, PP_HISTOGRAM_OWN_BINS));
+    const size_t row = row_length(pp_min(plan->max_bins, OWN_BINS));
     if (threads > 1)
         plan->base.workspace_bytes = PP_LINE_BYTES + threads * row * sizeof(uint64_t);
     plan->run = run;

@@ -10,10 +10,9 @@ size_t pp_find_descent(const parprim_plan *plan, struct pp_key_form form,
                        const struct pp_key_order *order, const void *keys, size_t first,
                        size_t end);
 
-/* These two use the plan's threads, and note a fault of its run. */
+/* Whether the offsets ascend and are at most `count`. Uses the plan's threads, and notes any fault.
+ */
 bool pp_host_check_offsets(const parprim_plan *plan, const void *offsets, size_t offset_bytes,
                            size_t segments, size_t count);
-void pp_host_check_buckets(const parprim_plan *plan, const uint32_t *bucket_of, size_t count,
-                           size_t buckets);
 
 #endif

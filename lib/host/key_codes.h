@@ -37,14 +37,6 @@ static inline struct pp_key_order pp_key_order_of(parprim_type key, bool descend
     };
 }
 
-/* Lets only the bits from `begin` up to `end` count. They keep their places in the code. */
-static inline void pp_key_order_narrow(struct pp_key_order *order, unsigned begin, unsigned end)
-{
-    order->mask = pp_low_bits(end) & ~pp_low_bits(begin);
-    order->high_mask =
-        pp_low_bits(end > 64 ? end - 64 : 0) & ~pp_low_bits(begin > 64 ? begin - 64 : 0);
-}
-
 /* Compares narrow codes in 32 bits, so that loops vectorise. */
 PP_GENERIC bool pp_is_less(uint64_t a, uint64_t b, size_t bytes)
 {

@@ -3,7 +3,9 @@
 #define PP_HOST_MACHINE_H
 
 #include "lib/host/tuning.h"
-#include "lib/host/words.h"
+
+#include <stdint.h>
+#include <string.h>
 
 #if defined(__SSE2__)
 #include <emmintrin.h>
@@ -69,7 +71,7 @@ static inline void pp_spin(void)
 #endif
 }
 
-/* Writes a whole aligned cache line without reading it first. */
+/* Non-temporal stores of a whole aligned cache line, which bypass the cache. */
 static inline void pp_stream_line(void *to, const void *from)
 {
 #if defined(__SSE2__)
@@ -81,32 +83,12 @@ static inline void pp_stream_line(void *to, const void *from)
 #endif
 }
 
-/* Orders streamed lines before whatever tells another thread about them. */
+/* Orders non-temporal stores before whatever tells another thread about them. */
 static inline void pp_stream_fence(void)
 {
 #if defined(__SSE2__)
     _mm_sfence();
 #endif
-}
-
-/* Bit i tells whether word i of an aligned cache line equals `word`, for i below `count`. Higher
- * bits mean nothing. */
-PP_GENERIC unsigned pp_match_line(const void *line, uint64_t word, size_t bytes, size_t count)
-{
-#if defined(__SSE2__)
-    if (bytes == 4 && count <= 8) {
-        const __m128i wanted = _mm_set1_epi32((int)word);
-        const __m128i low = _mm_cmpeq_epi32(((const __m128i *)line)[0], wanted);
-        const __m128i high = _mm_cmpeq_epi32(((const __m128i *)line)[1], wanted);
-        const __m128i both = _mm_packs_epi32(low, high);
-        return (unsigned)_mm_movemask_epi8(_mm_packs_epi16(both, both));
-    }
-#endif
-    unsigned matches = 0;
-#pragma GCC unroll 8
-    for (size_t i = 0; i < count; i++)
-        matches |= (unsigned)(pp_load(line, i, bytes) == word) << i;
-    return matches;
 }
 
 #endif

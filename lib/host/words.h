@@ -38,21 +38,4 @@ PP_GENERIC void pp_store(void *array, size_t index, size_t bytes, uint64_t word)
         ((pp_word64 *)array)[index] = word;
 }
 
-/* Writes indices as words of 4 or 8 bytes. */
-static inline void pp_store_indices(void *array, size_t bytes, const size_t *indices, size_t count)
-{
-    if (bytes == 4)
-        for (size_t i = 0; i < count; i++)
-            pp_store(array, i, 4, indices[i]);
-    else
-        for (size_t i = 0; i < count; i++)
-            pp_store(array, i, 8, indices[i]);
-}
-
-/* The lowest `bits` bits, up to all 64. */
-static inline uint64_t pp_low_bits(unsigned bits)
-{
-    return bits < 64 ? ((uint64_t)1 << bits) - 1 : UINT64_MAX;
-}
-
 #endif

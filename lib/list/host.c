@@ -5,6 +5,13 @@
 #include "kernels/list/cells.h"
 #include "lib/host/host.h"
 
+/* Tuning. */
+enum {
+    PP_LIST_THREAD_NODES = 32 << 10, /* the fewest that pay for a thread */
+    PP_LIST_SUBLIST_NODES = 1024,    /* on average */
+    PP_LIST_WALKS_IN_FLIGHT = 32
+};
+
 struct sublist {
     uint32_t link; /* the splitter's, and after the walk the next sublist */
     uint32_t length;

@@ -4,6 +4,8 @@
 #include "kernels/random/stream.h"
 #include "lib/host/host.h"
 
+enum { PP_RANDOM_THREAD_WORDS = 16 << 10 }; /* the fewest that pay for a thread */
+
 enum { ROW_WORDS = PP_RANDOM_ROW_GROUPS * PP_RANDOM_GROUP_WORDS };
 
 struct job {

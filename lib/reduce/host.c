@@ -6,6 +6,8 @@
 #include "lib/host/totals.h"
 #include "lib/items/offsets.h"
 
+enum { SEGMENT_COST = 64 }; /* the work of a segment, in bytes of streaming */
+
 enum {
     FAN = PP_REDUCE_FAN,
     BUFFER_WORDS = 256, /* divides every row */
@@ -181,7 +183,7 @@ static void finish_to_index(void *argument, size_t task, size_t unused)
 
 static size_t threads_for(const struct pp_reduce_plan *plan, size_t count, size_t segments)
 {
-    const size_t bytes = count * pp_types[plan->in].bytes + segments * PP_REDUCE_SEGMENT_COST;
+    const size_t bytes = count * pp_types[plan->in].bytes + segments * SEGMENT_COST;
     return pp_host_threads(plan->base.context, bytes, PP_THREAD_BYTES);
 }
 

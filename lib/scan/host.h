@@ -5,6 +5,14 @@
 #include "kernels/scan/bracketing.h"
 #include "lib/host/host.h"
 
+/* Tuning. */
+enum {
+    PP_SCAN_OFFSET_BYTES = 32 << 10, /* of stack, for the vectors' offsets in a chunk of floats */
+    PP_SCAN_STREAM_BYTES = 16 << 20, /* a bigger output gets non-temporal stores */
+    PP_SCAN_PREFETCH_PAGES = 4,      /* that are prefetched side by side */
+    PP_SCAN_PREFETCH_WINDOW = PP_SCAN_PREFETCH_PAGES * PP_PAGE_BYTES
+};
+
 /* Items for a vector loop to scan. */
 struct pp_stretch {
     void *out; /* may equal `in` */

@@ -137,7 +137,7 @@ PP_GENERIC size_t scan_chunk(struct job *job, size_t chunk, atomic_size_t *untak
     pp_relay_pass(&job->relay);
 
     const size_t next = in_vectors ? (*untaken)++ : chunk;
-    const size_t lead = is_last ? PP_SCAN_WEAVE_BYTES : (next - chunk) * PP_CHUNK_BYTES;
+    const size_t lead = is_last ? PP_SCAN_PREFETCH_WINDOW : (next - chunk) * PP_CHUNK_BYTES;
     if (in_vectors)
         carry = sweep_vectors(form, scan, out, in, count, carry, (uintptr_t)in + lead);
     else if (scan->exclusive && scan->backward)

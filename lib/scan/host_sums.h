@@ -28,9 +28,10 @@ VECTOR_GENERIC vector load(const void *array, size_t index)
  * every page by itself, so more lines are then in flight. */
 VECTOR_GENERIC const void *woven(uintptr_t address)
 {
-    const uintptr_t line = address % PP_SCAN_WEAVE_BYTES / PP_LINE_BYTES;
-    const uintptr_t page = line % PP_SCAN_WEAVE_PAGES, line_in_page = line / PP_SCAN_WEAVE_PAGES;
-    return (const void *)(address - address % PP_SCAN_WEAVE_BYTES + page * PP_PAGE_BYTES +
+    const uintptr_t line = address % PP_SCAN_PREFETCH_WINDOW / PP_LINE_BYTES;
+    const uintptr_t page = line % PP_SCAN_PREFETCH_PAGES,
+                    line_in_page = line / PP_SCAN_PREFETCH_PAGES;
+    return (const void *)(address - address % PP_SCAN_PREFETCH_WINDOW + page * PP_PAGE_BYTES +
                           line_in_page * PP_LINE_BYTES);
 }
 

@@ -4,6 +4,8 @@
 
 #include "lib/host/host.h"
 
+enum { CHUNK_ITEMS = 8192 }; /* each takes 3 bytes of stack */
+
 struct progress {
     size_t kept;
     size_t last_kept; /* its position */
@@ -21,8 +23,8 @@ struct job {
 struct chunk {
     size_t first, size;
     size_t listed;
-    uint8_t keeps[PP_SELECT_CHUNK_ITEMS];
-    uint16_t list[PP_SELECT_CHUNK_ITEMS]; /* positions from `first` */
+    uint8_t keeps[CHUNK_ITEMS];
+    uint16_t list[CHUNK_ITEMS]; /* positions from `first` */
 };
 
 PP_GENERIC void compare_items(struct pp_key_form form, const struct pp_key_order *order,
@@ -195,7 +197,7 @@ static parprim_status run(const struct pp_select_plan *plan, const struct pp_sel
     struct job job = {
         .plan = plan,
         .data = *selection,
-        .chunk_items = pp_clamp(PP_CHUNK_BYTES / item_cost(plan), 1, PP_SELECT_CHUNK_ITEMS),
+        .chunk_items = pp_clamp(PP_CHUNK_BYTES / item_cost(plan), 1, CHUNK_ITEMS),
     };
     job.data.count = pp_host_count(&plan->base, selection->count);
     job.chunks = pp_divide_up(job.data.count, job.chunk_items);

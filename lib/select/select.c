@@ -3,7 +3,6 @@
 
 #include "lib/core/sizes.h"
 #include "lib/core/types.h"
-#include "lib/sort/pairs.h"
 
 #include <string.h>
 

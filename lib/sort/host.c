@@ -11,6 +11,7 @@ struct job {
     struct pp_radix radix;
     const struct pp_sort_arrays *arrays;
     struct pp_shape shape;
+    struct pp_fault_sink faults;
     size_t runs;
     size_t work;
     size_t threads;
@@ -110,6 +111,31 @@ static void sort_shared_runs(const struct job *job)
     }
 }
 
+static bool batch_exceeds(const uint32_t *numbers, uint32_t greatest)
+{
+    unsigned above = 0;
+    for (size_t i = 0; i < PP_BATCH_ITEMS; i++)
+        above += numbers[i] > greatest;
+    return above > 0;
+}
+
+/* A multisplit's keys are bucket numbers. Notes a fault if one is out of range. */
+static void check_buckets(void *argument, size_t task, size_t unused)
+{
+    (void)unused;
+    const struct job *job = argument;
+    const uint32_t *numbers = job->arrays->keys_in;
+    const uint32_t greatest = (uint32_t)(job->shape.buckets - 1);
+    const size_t end = pp_part_begin(job->shape.length, job->tasks, task + 1);
+    size_t at = pp_part_begin(job->shape.length, job->tasks, task);
+    while (at + PP_BATCH_ITEMS <= end && !batch_exceeds(numbers + at, greatest))
+        at += PP_BATCH_ITEMS;
+    while (at < end && numbers[at] <= greatest)
+        at++;
+    if (at < end)
+        pp_note_fault(job->faults, PP_FAULT_BUCKET, at);
+}
+
 /* Wider vectors would gain little: most of the time goes to moving single items. */
 static enum pp_simd simd_for(const struct pp_sort_plan *plan)
 {
@@ -131,11 +157,14 @@ static parprim_status run(const struct pp_sort_plan *plan, const struct pp_sort_
                                                  shape->segments, shape->length);
     if (!is_right || shape->length == 0)
         return PARPRIM_OK;
-    struct job job = {radix_for(plan), arrays, *shape,
+    struct job job = {radix_for(plan), arrays, *shape, plan->base.faults,
                       .runs = shape->offsets ? shape->segments : shape->rows};
     job.shape.length = pp_host_count(&plan->base, shape->length);
-    if (shape->buckets)
-        pp_host_check_buckets(&plan->base, arrays->keys_in, job.shape.length, shape->buckets);
+    if (shape->buckets) {
+        job.tasks = pp_host_threads(plan->base.context, job.shape.length * sizeof(uint32_t),
+                                    PP_THREAD_BYTES);
+        pp_parallel(job.tasks, job.tasks, check_buckets, &job);
+    }
     job.work = work_before(&job, job.runs);
     job.threads = pp_min(threads_for(plan, job.work - job.runs, job.runs), job.radix.lanes);
     job.tasks = pp_tasks_for(job.threads);

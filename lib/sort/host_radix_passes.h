@@ -2,7 +2,8 @@
 #ifndef PP_SORT_HOST_RADIX_PASSES_H
 #define PP_SORT_HOST_RADIX_PASSES_H
 
-#include "lib/host/host.h"
+#include "lib/sort/host.h"
+#include "lib/sort/host_radix_tuning.h"
 
 struct pp_items {
     char *keys;

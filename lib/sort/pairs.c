@@ -30,18 +30,6 @@ parprim_status pp_check_bit_range(parprim_type key, unsigned begin_bit, unsigned
     return PARPRIM_OK;
 }
 
-parprim_status pp_limit_rows(parprim_plan *plan, size_t max_length, size_t max_rows)
-{
-    PP_TRY(pp_check_count("max_length", max_length));
-    PP_TRY(pp_check_count("max_rows", max_rows));
-    if (max_rows > 0 && max_length > PP_MAX_COUNT / max_rows)
-        return pp_fail(PARPRIM_ERROR_ARGUMENT,
-                       "max_length %zu times max_rows %zu is above the limit of %zu", max_length,
-                       max_rows, PP_MAX_COUNT);
-    plan->max_count = max_length * max_rows;
-    return PARPRIM_OK;
-}
-
 void pp_list_pair_arrays(struct pp_array *arrays, const parprim_plan *plan, parprim_type key,
                          size_t value_bytes, const struct pp_pairs *pairs)
 {

@@ -22,17 +22,8 @@ parprim_status pp_check_pair_types(const parprim_plan *plan, parprim_type key, s
 
 parprim_status pp_check_bit_range(parprim_type key, unsigned begin_bit, unsigned end_bit);
 
-/* Sets the plan's `max_count` to the items of all rows. */
-parprim_status pp_limit_rows(parprim_plan *plan, size_t max_length, size_t max_rows);
-
 /* Fills in the first PP_PAIR_ARRAYS of `arrays`. */
 void pp_list_pair_arrays(struct pp_array *arrays, const parprim_plan *plan, parprim_type key,
                          size_t value_bytes, const struct pp_pairs *pairs);
-
-/* The narrowest that holds every position in `length` items. */
-static inline size_t pp_position_bytes(size_t length)
-{
-    return length > (size_t)UINT32_MAX + 1 ? sizeof(uint64_t) : sizeof(uint32_t);
-}
 
 #endif

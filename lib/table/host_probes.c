@@ -2,8 +2,11 @@
  * prefetches well ahead of the key that it works on, so many cache misses are under way at once. */
 #include "lib/table/host_probes.h"
 
-#include "lib/host/machine.h"
 #include "lib/items/hashes.h"
+
+#if defined(__SSE2__)
+#include <emmintrin.h>
+#endif
 
 /* What an instance is compiled for. */
 struct form {
@@ -31,10 +34,30 @@ PP_GENERIC bool is_full(struct form form, const char *bucket)
     return key_in(form, bucket, bucket_slots(form) - 1) != 0;
 }
 
+/* Bit i tells whether slot i holds `key`. Bits past the last slot mean nothing. */
+PP_GENERIC unsigned match_slots(struct form form, const void *bucket, uint64_t key)
+{
+#if defined(__SSE2__)
+    if (form.key_bytes == 4 && bucket_slots(form) <= 8) {
+        const __m128i wanted = _mm_set1_epi32((int)key);
+        const __m128i low = _mm_cmpeq_epi32(((const __m128i *)bucket)[0], wanted);
+        const __m128i high = _mm_cmpeq_epi32(((const __m128i *)bucket)[1], wanted);
+        const __m128i both = _mm_packs_epi32(low, high);
+        return (unsigned)_mm_movemask_epi8(_mm_packs_epi16(both, both));
+    }
+#endif
+    const size_t slots = bucket_slots(form);
+    unsigned matches = 0;
+#pragma GCC unroll 8
+    for (size_t i = 0; i < slots; i++)
+        matches |= (unsigned)(key_in(form, bucket, i) == key) << i;
+    return matches;
+}
+
 /* The first slot that holds `key`, or the number of slots. No branch depends on which it is. */
 PP_GENERIC size_t slot_of(struct form form, const char *bucket, uint64_t key)
 {
-    const unsigned matches = pp_match_line(bucket, key, form.key_bytes, bucket_slots(form));
+    const unsigned matches = match_slots(form, bucket, key);
     return (size_t)__builtin_ctz(matches | 1U << bucket_slots(form));
 }
 

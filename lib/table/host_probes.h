@@ -8,6 +8,19 @@
 
 #include "lib/host/host.h"
 
+/* Tuning. */
+enum {
+    PP_TABLE_STORAGE_PERCENT = 115, /* of the promised slots' bytes, as the contract allows */
+    PP_TABLE_STAGE_PERCENT = 8,     /* the most of that which goes to staging */
+    PP_TABLE_MIN_STAGE_BYTES = 48 << 10,
+    PP_TABLE_STAGE_BYTES_PER_THREAD = 256 << 10,
+    PP_TABLE_THREADED_SLOTS = 16 << 10, /* a smaller table starts no threads */
+    PP_TABLE_THREAD_KEYS = 4 << 10,     /* the fewest keys that pay for a thread */
+    PP_TABLE_MAX_REGIONS = 64,
+    PP_TABLE_STRIDE_QUOTIENT = 8, /* about the most neighbouring buckets that are listed together */
+    PP_TABLE_KEYS_IN_FLIGHT = 32  /* a power of two */
+};
+
 struct pp_buckets {
     char *lines;
     size_t count;  /* a multiple of the number of regions */

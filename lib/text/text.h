@@ -7,6 +7,8 @@
 #include "kernels/text/suffixes.h"
 #include "lib/sort/inner.h"
 
+enum { PP_TEXT_THREAD_ITEMS = 16 << 10 }; /* the fewest that pay for a CPU thread */
+
 /* Its sort is in place, of keys that carry starts. */
 struct pp_text_plan {
     parprim_plan base;

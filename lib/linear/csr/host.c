@@ -4,6 +4,8 @@
 #include "kernels/linear/csr/faults.h"
 #include "lib/host/host.h"
 
+enum { PP_CSR_THREAD_STEPS = 32 << 10 }; /* the fewest entries and rows that pay for a thread */
+
 struct job {
     const struct pp_csr_product *product;
     struct pp_number type;

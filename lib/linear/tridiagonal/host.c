@@ -1,6 +1,8 @@
 /* The tridiagonal solver on the CPU: threads share out short systems, or the runs of long ones. */
 #include "lib/linear/tridiagonal/host.h"
 
+enum { PP_TRIDIAGONAL_THREAD_RUNS = 1 << 10 }; /* the fewest that pay for a thread */
+
 struct job {
     const struct pp_tridiagonal_pass *pass;
     pp_pass_part *work;

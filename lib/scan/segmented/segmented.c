@@ -3,7 +3,7 @@
 
 #include "lib/core/sizes.h"
 #include "lib/scan/inner.h"
-#include "lib/sort/pairs.h"
+#include "lib/scan/scan.h"
 
 enum call { WIDENING, FLAGGED, BY_KEY, SEGMENTS, ROWS, REDUCE_BY_KEY };
 enum { PLAN_BYTES = sizeof(struct pp_segmented_scan_plan) };

@@ -6,8 +6,15 @@
 #include "lib/sort/merge/merge.h"
 
 #include "lib/host/contents.h"
+#include "lib/sort/host.h"
 
-enum { TILE = PP_MERGE_TILE_ITEMS, CHAINS = PP_MERGE_CHAINS, CHAIN_ITEMS = TILE / CHAINS };
+/* Tuning. */
+enum {
+    THREAD_BYTES = 256 << 10, /* the least output that pays for a thread, and that of one task */
+    TILE = 2048,
+    CHAINS = 4, /* parts of a tile that are merged side by side */
+    CHAIN_ITEMS = TILE / CHAINS
+};
 
 struct inputs {
     struct pp_merge_input a, b;
@@ -176,8 +183,7 @@ static void merge_part(void *argument, size_t task, size_t unused)
 
 static size_t task_items_for(const struct pp_merge_plan *plan)
 {
-    const size_t items =
-        pp_divide_up(PP_MERGE_THREAD_BYTES, pp_types[plan->key].bytes + plan->value_bytes);
+    const size_t items = pp_divide_up(THREAD_BYTES, pp_types[plan->key].bytes + plan->value_bytes);
     return items > TILE ? items - items % TILE : items;
 }
 

@@ -9,6 +9,17 @@
 #include "lib/items/hashes.h"
 #include "lib/items/indices.h"
 
+/* Tuning. */
+enum {
+    BATCH = 32,               /* items that are prefetched together */
+    CACHED_BYTES = 512 << 10, /* a smaller array is not worth prefetching */
+    EVEN_PIECES =
+        32,          /* so many narrow stores cost less than working out the widest possible ones */
+    ITEM_COST = 16,  /* the work of an item besides its own bytes, in bytes of streaming */
+    MAX_OWNERS = 16, /* threads of a scatter that each read all the indices */
+    STRIPE_BYTES = 4 << 10 /* the least part of the output that has one owner */
+};
+
 struct job {
     const struct pp_permutation *permutation;
     size_t first;  /* position in each row */
@@ -51,9 +62,9 @@ PP_GENERIC size_t store_pieces(char *to, const char *from, size_t bytes, size_t 
 static void store_any_item(char *to, const char *from, size_t bytes)
 {
     const size_t misalignment = ((uintptr_t)to | bytes) % 8;
-    if (misalignment == 4 && bytes <= 4 * PP_PERMUTE_EVEN_PIECES) {
+    if (misalignment == 4 && bytes <= 4 * EVEN_PIECES) {
         store_pieces(to, from, bytes, 4);
-    } else if (misalignment != 0 && bytes <= PP_PERMUTE_EVEN_PIECES) {
+    } else if (misalignment != 0 && bytes <= EVEN_PIECES) {
         store_pieces(to, from, bytes, 1);
     } else {
         size_t done = store_pieces(to, from, -(uintptr_t)to % 8, 1);
@@ -90,12 +101,11 @@ PP_GENERIC void prefetch_batch(struct form form, const struct pp_permutation *ro
 PP_GENERIC void move_items(struct form form, struct pp_permutation row, size_t begin, size_t end)
 {
     const size_t bytes = form.item_bytes ? form.item_bytes : row.item_bytes;
-    const bool prefetches =
-        form.index_bytes && row.indexed_length * bytes > PP_PERMUTE_CACHED_BYTES;
+    const bool prefetches = form.index_bytes && row.indexed_length * bytes > CACHED_BYTES;
     for (size_t position = begin; position < end;) {
-        const size_t stop = prefetches ? pp_min(position + PP_PERMUTE_BATCH, end) : end;
+        const size_t stop = prefetches ? pp_min(position + BATCH, end) : end;
         if (prefetches)
-            prefetch_batch(form, &row, stop, pp_min(stop + PP_PERMUTE_BATCH, end));
+            prefetch_batch(form, &row, stop, pp_min(stop + BATCH, end));
         for (; position < stop; position++) {
             const uint64_t index =
                 form.index_bytes ? pp_load(row.indices, position, form.index_bytes) : position;
@@ -186,14 +196,14 @@ PP_GENERIC void scatter_own_items(const struct job *job, size_t task, size_t ind
     const struct pp_permutation all = *job->permutation;
     const size_t bytes = all.item_bytes, count = job->count, tasks = job->tasks;
     unsigned stripe_shift = 0;
-    while (bytes << stripe_shift < PP_SCATTER_STRIPE_BYTES)
+    while (bytes << stripe_shift < STRIPE_BYTES)
         stripe_shift++;
 
-    size_t own[PP_PERMUTE_BATCH];
-    char *targets[PP_PERMUTE_BATCH];
+    size_t own[BATCH];
+    char *targets[BATCH];
     for (size_t position = 0; position < count;) {
         size_t found = 0;
-        for (; position < count && found < PP_PERMUTE_BATCH; position++) {
+        for (; position < count && found < BATCH; position++) {
             const uint64_t index = pp_load(all.indices, position, index_bytes);
             own[found] = position; /* without a branch, which could not be predicted */
             found += index < all.indexed_length && owner_of(index >> stripe_shift, tasks) == task;
@@ -227,7 +237,7 @@ static bool takes_one_store(const struct pp_permutation *permutation)
 static size_t threads_for(const struct pp_permute_plan *plan, size_t count, size_t item_bytes)
 {
     return pp_host_threads(plan->base.context, count,
-                           pp_divide_up(PP_THREAD_BYTES, item_bytes + PP_PERMUTE_ITEM_COST));
+                           pp_divide_up(PP_THREAD_BYTES, item_bytes + ITEM_COST));
 }
 
 static size_t planned_threads(const struct pp_permute_plan *plan)
@@ -257,7 +267,7 @@ static parprim_status run(const struct pp_permute_plan *plan,
         pp_min(threads_for(plan, count, permutation->item_bytes), planned_threads(plan));
     struct job job = {permutation, first, end - first, count, pp_tasks_for(threads)};
     if (plan->may_mix_items && threads > 1 && !takes_one_store(permutation)) {
-        job.tasks = pp_min(threads, PP_SCATTER_MAX_OWNERS);
+        job.tasks = pp_min(threads, MAX_OWNERS);
         pp_parallel(job.tasks, job.tasks, scatter_own_stripes, &job);
     } else {
         pp_parallel(threads, job.tasks, permute_part, &job);

@@ -2,7 +2,13 @@
  * so that their cache misses overlap. */
 #include "lib/sort/search/search.h"
 
-#include "lib/host/host.h"
+#include "lib/sort/host.h"
+
+/* Tuning. */
+enum {
+    QUERIES_IN_FLIGHT = 32,
+    THREAD_QUERIES = 4 << 10 /* the fewest that pay for a thread */
+};
 
 struct job {
     const struct pp_search_plan *plan;
@@ -29,7 +35,7 @@ PP_GENERIC void find_bounds(struct pp_key_form form, const struct job *job, size
     const struct pp_key_order order = job->order;
     const char *sorted = job->arrays.sorted;
     const size_t inverse = -(size_t)job->upper;
-    struct pp_wide_code queries[PP_SEARCH_QUERIES_IN_FLIGHT];
+    struct pp_wide_code queries[QUERIES_IN_FLIGHT];
     for (size_t i = 0; i < count; i++) {
         queries[i] = job->plan->bucket_bits
                          ? bucket_code(first + i, job->plan->bucket_shift)
@@ -54,8 +60,8 @@ static void search_part(void *argument, size_t task, size_t unused)
     const struct job *job = argument;
     const size_t end = pp_part_begin(job->arrays.count, job->tasks, task + 1);
     for (size_t first = pp_part_begin(job->arrays.count, job->tasks, task); first < end;) {
-        size_t bounds[PP_SEARCH_QUERIES_IN_FLIGHT] = {0};
-        const size_t count = pp_min(end - first, PP_SEARCH_QUERIES_IN_FLIGHT);
+        size_t bounds[QUERIES_IN_FLIGHT] = {0};
+        const size_t count = pp_min(end - first, QUERIES_IN_FLIGHT);
         PP_WITH_KEY_FORM(job->form, find_bounds, job, first, count, bounds)
         for (size_t i = 0; i < count; i++)
             pp_store(job->arrays.indices_out, first++, job->index_bytes, bounds[i]);
@@ -64,7 +70,7 @@ static void search_part(void *argument, size_t task, size_t unused)
 
 static size_t threads_for(const struct pp_search_plan *plan, size_t count)
 {
-    return pp_host_threads(plan->base.context, count, PP_SEARCH_THREAD_QUERIES);
+    return pp_host_threads(plan->base.context, count, THREAD_QUERIES);
 }
 
 /* No code stands for the number after the last bucket, so that query is answered here. */

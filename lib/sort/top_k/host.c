@@ -5,6 +5,16 @@
 
 #include "lib/sort/host_radix.h"
 
+/* Tuning. */
+enum {
+    THREAD_KEYS = 64 << 10, /* the fewest that pay for a thread */
+    BLOCK = 16,             /* keys that are tested against the threshold at once */
+    DIGIT_BITS = 6,         /* of a pass that narrows the threshold */
+    KEYS_PER_K = 8,         /* a shorter row is sorted, and a shorter part gets no thread */
+    LARGE_K = 64 << 10,     /* one thread sorts the k results, so above this ... */
+    KEYS_PER_LARGE_K = 256  /* ... selection pays only for rows this much longer */
+};
+
 /* Candidates are in the order of their positions, so a later key must be below the threshold, not
  * equal to it, to displace one. */
 struct selection {
@@ -31,17 +41,17 @@ struct job {
 /* How many candidates may remain after pruning, and how many call for it. */
 static size_t most_kept(size_t k)
 {
-    return k + k / 4 + PP_TOP_K_BLOCK / 4;
+    return k + k / 4 + BLOCK / 4;
 }
 
 static size_t prune_count(size_t k)
 {
-    return 3 * k + 2 * PP_TOP_K_BLOCK;
+    return 3 * k + 2 * BLOCK;
 }
 
 static size_t capacity_for(size_t k)
 {
-    return prune_count(k) + PP_TOP_K_BLOCK;
+    return prune_count(k) + BLOCK;
 }
 
 /* Sets the threshold by narrowing the range that holds the k-th code, a digit at a time, until few
@@ -59,8 +69,8 @@ static size_t lower_threshold(struct selection *selection)
     for (size_t within = count;
          range.low < range.high && below + within > most_kept(selection->k);) {
         const uint64_t span = range.high - range.low;
-        const unsigned shift = pp_bit_length(span >> PP_TOP_K_DIGIT_BITS);
-        size_t bins[1 << PP_TOP_K_DIGIT_BITS] = {0};
+        const unsigned shift = pp_bit_length(span >> DIGIT_BITS);
+        size_t bins[1 << DIGIT_BITS] = {0};
         for (size_t i = 0; i < count; i++) {
             const uint64_t excess = codes[i] - range.low;
             bins[(excess >> shift) % PP_LENGTH(bins)] += excess <= span;
@@ -98,7 +108,7 @@ PP_GENERIC bool any_below(struct pp_key_form form, const struct pp_key_order *or
 {
     __builtin_prefetch(block + PP_PREFETCH_BYTES);
     unsigned below = 0;
-    for (size_t i = 0; i < PP_TOP_K_BLOCK; i++)
+    for (size_t i = 0; i < BLOCK; i++)
         below += pp_is_less(pp_key_code(form, order, pp_load(block, i, form.bytes)), threshold,
                             form.bytes);
     return below > 0;
@@ -132,10 +142,9 @@ PP_GENERIC void select_keys(struct pp_key_form form, struct pp_key_order order,
         if (selection->count >= full)
             prune(selection);
         const uint64_t threshold = selection->threshold;
-        while (end - next > PP_TOP_K_BLOCK &&
-               !any_below(form, &order, keys + next * form.bytes, threshold))
-            next += PP_TOP_K_BLOCK;
-        const size_t stop = pp_min(next + PP_TOP_K_BLOCK, end);
+        while (end - next > BLOCK && !any_below(form, &order, keys + next * form.bytes, threshold))
+            next += BLOCK;
+        const size_t stop = pp_min(next + BLOCK, end);
         add_keys(form, order, selection, keys, next, stop, false);
         next = stop;
     }
@@ -234,9 +243,9 @@ static void set_up_lane(const struct job *job, size_t lane)
 /* The threads that `rows` rows can keep busy, each with whole rows or with a part of one. */
 static size_t threads_for(const struct pp_top_k_plan *plan, size_t k, size_t length, size_t rows)
 {
-    const size_t parts = pp_max(length / pp_max(k * PP_TOP_K_KEYS_PER_K, 1), 1);
+    const size_t parts = pp_max(length / pp_max(k * KEYS_PER_K, 1), 1);
     return pp_clamp(rows * parts, 1,
-                    pp_host_threads(plan->base.context, rows * length, PP_TOP_K_THREAD_KEYS));
+                    pp_host_threads(plan->base.context, rows * length, THREAD_KEYS));
 }
 
 static size_t lanes_for(const struct pp_top_k_plan *plan)
@@ -275,8 +284,7 @@ static parprim_status run(const struct pp_top_k_plan *plan, const struct pp_top_
 
 bool pp_host_selects_top_k(size_t max_k, size_t max_length)
 {
-    return max_k <=
-           max_length / (max_k > PP_TOP_K_LARGE ? PP_TOP_K_KEYS_PER_LARGE_K : PP_TOP_K_KEYS_PER_K);
+    return max_k <= max_length / (max_k > LARGE_K ? KEYS_PER_LARGE_K : KEYS_PER_K);
 }
 
 parprim_status pp_host_plan_top_k(struct pp_top_k_plan *plan)

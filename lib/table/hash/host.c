@@ -3,6 +3,8 @@
 
 #include "lib/host/host.h"
 
+enum { THREAD_ITEMS = 16 << 10 }; /* the fewest that pay for a thread */
+
 struct job {
     const struct pp_hash_arguments *call;
     size_t items, tasks;
@@ -20,7 +22,7 @@ static void run_part(void *argument, size_t task, size_t unused)
 
 static size_t threads_for(const struct pp_hash_plan *plan, size_t items)
 {
-    return pp_host_threads(plan->base.context, items, PP_HASH_THREAD_ITEMS);
+    return pp_host_threads(plan->base.context, items, THREAD_ITEMS);
 }
 
 static parprim_status run(const struct pp_hash_plan *plan, struct pp_hash_arguments *call,
