@@ -7,7 +7,7 @@ core_sources += \
 	lib/scan/scan.c \
 	lib/scan/segmented/host.c \
 	lib/scan/segmented/host_heads.c \
-	lib/scan/segmented/host_strips.c \
+	lib/scan/segmented/host_warp_tiles.c \
 	lib/scan/segmented/segmented.c
 cuda_sources += \
 	lib/scan/cuda.c \

@@ -2,7 +2,7 @@
  * step numbers are from there. */
 #include "lib/scan/host.h"
 #include "lib/host/contents.h"
-#include "lib/scan/segmented/host_strips.h"
+#include "lib/scan/segmented/host_warp_tiles.h"
 
 enum {
     RUNGS = PP_SEGMENTED_LANES, /* also the tiles of a span */

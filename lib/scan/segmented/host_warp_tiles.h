@@ -1,7 +1,7 @@
 /* A segmented scan's strips on the CPU: where each lies, where it restarts, and its items as words.
  * A `buffer` has PP_SEGMENTED_STRIP_BYTES. */
-#ifndef PP_SCAN_SEGMENTED_HOST_STRIPS_H
-#define PP_SCAN_SEGMENTED_HOST_STRIPS_H
+#ifndef PP_SCAN_SEGMENTED_HOST_WARP_TILES_H
+#define PP_SCAN_SEGMENTED_HOST_WARP_TILES_H
 
 #include "lib/host/totals.h"
 #include "lib/scan/segmented/segmented.h"

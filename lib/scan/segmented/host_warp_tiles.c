@@ -1,5 +1,5 @@
 /* Moving a segmented scan's strips between the arrays and words. */
-#include "lib/scan/segmented/host_strips.h"
+#include "lib/scan/segmented/host_warp_tiles.h"
 
 #include "lib/scan/segmented/host_heads.h"
 
