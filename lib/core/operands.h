@@ -25,8 +25,8 @@ static inline bool pp_rounds(parprim_type type, parprim_op op)
  * element in a float sum, which shows +0, and under PARPRIM_FINITE_IDENTITY. */
 uint64_t pp_identity_of(parprim_type type, parprim_op op, unsigned flags);
 
-/* For MIN and MAX, that item's code in the accumulator's type. It is 0 unless
- * PARPRIM_FINITE_IDENTITY applies, as it is for all other operators. */
+/* The code of that item in the accumulator's type, if it is the finite identity of a float MIN or
+ * MAX. Otherwise 0. */
 uint32_t pp_identity_inset(parprim_type type, parprim_op op, unsigned flags);
 
 #endif

@@ -6,15 +6,15 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-/* A watch has a *lane* for each stream that it is used on, so that a wait for one stream reports
- * that stream's faults alone. Once there are more streams than lanes, every wait looks at all of
- * them. A graph may be launched on any stream, so captured calls have a lane that every wait looks
+/* A watch has a slot for each stream that it is used on, so that a wait for one stream reports
+ * that stream's faults alone. Once there are more streams than slots, every wait looks at all of
+ * them. A graph may be launched on any stream, so captured calls have a slot that every wait looks
  * at, and a serial number that is never out of date. */
-enum { LANES = 15, STREAM_LANES = LANES - 1, GRAPH_LANE = 0 };
+enum { SLOTS = 15, STREAM_SLOTS = SLOTS - 1, GRAPH_SLOT = 0 };
 enum { GRAPH_SERIAL = 0, LAST_SERIAL = (1 << PP_NOTE_SERIAL_BITS) - 1 };
 
 struct notes {
-    pp_u64 of_lane[LANES];
+    pp_u64 of_slot[SLOTS];
     pp_u64 of_overflow;
 };
 
@@ -27,7 +27,7 @@ struct pp_watch_page {
 };
 
 /* Atomic, as a table's queries may overlap, and any thread may be waiting for a stream. */
-struct lane {
+struct slot {
     _Atomic(const void *) stream;
     _Atomic(const char *) call; /* the latest that could meet a data fault */
     atomic_uint reported;       /* a call that still runs may note its fault again */
@@ -38,9 +38,9 @@ struct lane {
 struct pp_watch {
     struct pp_watch **place; /* in its page */
     struct notes *on_host, *on_device;
-    struct lane lanes[LANES];
+    struct slot slots[SLOTS];
     atomic_uint calls, forgettings;
-    atomic_size_t lanes_taken;
+    atomic_size_t slots_taken;
     atomic_bool overflow_is_known; /* to the caller */
 };
 
@@ -134,43 +134,43 @@ static unsigned serial_after(unsigned count)
     return 1 + count % LAST_SERIAL;
 }
 
-static struct lane *lane_for(struct pp_watch *watch, const struct pp_visit *visit)
+static struct slot *slot_for(struct pp_watch *watch, const struct pp_visit *visit)
 {
-    struct lane *streams = &watch->lanes[GRAPH_LANE + 1];
-    for (size_t i = 0; !visit->is_captured && i < pp_min(watch->lanes_taken, STREAM_LANES); i++)
+    struct slot *streams = &watch->slots[GRAPH_SLOT + 1];
+    for (size_t i = 0; !visit->is_captured && i < pp_min(watch->slots_taken, STREAM_SLOTS); i++)
         if (streams[i].is_used && streams[i].stream == visit->stream_identity)
             return &streams[i];
-    struct lane *lane = visit->is_captured ? &watch->lanes[GRAPH_LANE]
-                                           : &streams[watch->lanes_taken++ % STREAM_LANES];
-    lane->stream = visit->stream_identity;
-    lane->is_used = true;
-    return lane;
+    struct slot *slot = visit->is_captured ? &watch->slots[GRAPH_SLOT]
+                                           : &streams[watch->slots_taken++ % STREAM_SLOTS];
+    slot->stream = visit->stream_identity;
+    slot->is_used = true;
+    return slot;
 }
 
 void pp_watch_stream(struct pp_watch *watch, const struct pp_visit *visit)
 {
-    (void)lane_for(watch, visit);
+    (void)slot_for(watch, visit);
 }
 
 struct pp_fault_sink pp_watch_call(struct pp_watch *watch, const char *name,
                                    const struct pp_visit *visit)
 {
-    struct lane *lane = lane_for(watch, visit);
+    struct slot *slot = slot_for(watch, visit);
     const unsigned serial = visit->is_captured ? GRAPH_SERIAL : serial_after(watch->calls++);
-    atomic_store_explicit(&lane->call, name, memory_order_release);
-    if (lane->reported == serial) /* the numbers have gone round */
-        lane->reported = GRAPH_SERIAL;
-    return (struct pp_fault_sink){&watch->on_device->of_lane[lane - watch->lanes], serial};
+    atomic_store_explicit(&slot->call, name, memory_order_release);
+    if (slot->reported == serial) /* the numbers have gone round */
+        slot->reported = GRAPH_SERIAL;
+    return (struct pp_fault_sink){&watch->on_device->of_slot[slot - watch->slots], serial};
 }
 
 void pp_watch_query(struct pp_watch *watch, const struct pp_visit *visit)
 {
-    atomic_store_explicit(&lane_for(watch, visit)->has_open_query, true, memory_order_release);
+    atomic_store_explicit(&slot_for(watch, visit)->has_open_query, true, memory_order_release);
 }
 
 bool pp_watch_was_used(const struct pp_watch *watch)
 {
-    return watch->lanes_taken > 0 || watch->lanes[GRAPH_LANE].is_used;
+    return watch->slots_taken > 0 || watch->slots[GRAPH_SLOT].is_used;
 }
 
 static pp_u64 read_note(const pp_u64 *word)
@@ -203,26 +203,26 @@ parprim_status pp_status_of_note(pp_u64 note, const char *earlier_call)
 bool pp_watch_has_fault(const struct pp_watch *watch)
 {
     pp_u64 any = 0;
-    for (size_t lane = 0; lane < LANES; lane++)
-        any |= read_note(&watch->on_host->of_lane[lane]);
+    for (size_t slot = 0; slot < SLOTS; slot++)
+        any |= read_note(&watch->on_host->of_slot[slot]);
     return any != 0;
 }
 
-static parprim_status take_from_lane(struct pp_watch *watch, size_t index)
+static parprim_status take_from_slot(struct pp_watch *watch, size_t index)
 {
-    struct lane *lane = &watch->lanes[index];
-    pp_u64 *word = &watch->on_host->of_lane[index];
+    struct slot *slot = &watch->slots[index];
+    pp_u64 *word = &watch->on_host->of_slot[index];
     const pp_u64 note = read_note(word) ? __atomic_exchange_n(word, 0, __ATOMIC_RELAXED) : 0;
     const unsigned serial = serial_of(note);
-    if (serial != GRAPH_SERIAL && atomic_exchange(&lane->reported, serial) == serial)
+    if (serial != GRAPH_SERIAL && atomic_exchange(&slot->reported, serial) == serial)
         return PARPRIM_OK;
-    return pp_status_of_note(note, lane->call);
+    return pp_status_of_note(note, slot->call);
 }
 
 parprim_status pp_watch_take_fault(struct pp_watch *watch)
 {
-    for (size_t lane = 0; lane < LANES; lane++)
-        PP_TRY(take_from_lane(watch, lane));
+    for (size_t slot = 0; slot < SLOTS; slot++)
+        PP_TRY(take_from_slot(watch, slot));
     return PARPRIM_OK;
 }
 
@@ -250,46 +250,46 @@ void pp_watch_forget_overflow(struct pp_watch *watch)
     watch->forgettings++;
     __atomic_store_n(&watch->on_host->of_overflow, 0, __ATOMIC_RELAXED);
     watch->overflow_is_known = false;
-    for (size_t lane = 0; lane < LANES; lane++)
-        atomic_store_explicit(&watch->lanes[lane].has_open_query, false, memory_order_relaxed);
+    for (size_t slot = 0; slot < SLOTS; slot++)
+        atomic_store_explicit(&watch->slots[slot].has_open_query, false, memory_order_relaxed);
 }
 
 /* The host cannot tell when a graph runs. */
 bool pp_watch_may_forget(const struct pp_watch *watch)
 {
-    bool is_unseen = watch->lanes[GRAPH_LANE].is_used;
-    for (size_t lane = 0; lane < LANES; lane++)
-        is_unseen |= watch->lanes[lane].has_open_query;
+    bool is_unseen = watch->slots[GRAPH_SLOT].is_used;
+    for (size_t slot = 0; slot < SLOTS; slot++)
+        is_unseen |= watch->slots[slot].has_open_query;
     return watch->overflow_is_known || !is_unseen;
 }
 
-static parprim_status check_lane_overflow(struct pp_watch *watch, size_t index)
+static parprim_status check_slot_overflow(struct pp_watch *watch, size_t index)
 {
     PP_TRY(pp_watch_check_overflow(watch));
-    if (watch->lanes_taken <= STREAM_LANES)
-        watch->lanes[index].has_open_query = false;
+    if (watch->slots_taken <= STREAM_SLOTS)
+        watch->slots[index].has_open_query = false;
     return PARPRIM_OK;
 }
 
 parprim_status pp_watch_check_after_wait(struct pp_watch *watch, const struct pp_visit *visit)
 {
-    return check_lane_overflow(watch, (size_t)(lane_for(watch, visit) - watch->lanes));
+    return check_slot_overflow(watch, (size_t)(slot_for(watch, visit) - watch->slots));
 }
 
-static bool concerns(const struct pp_watch *watch, size_t lane, const void *stream)
+static bool concerns(const struct pp_watch *watch, size_t slot, const void *stream)
 {
-    return watch->lanes[lane].is_used && (lane == GRAPH_LANE || watch->lanes_taken > STREAM_LANES ||
-                                          watch->lanes[lane].stream == stream);
+    return watch->slots[slot].is_used && (slot == GRAPH_SLOT || watch->slots_taken > STREAM_SLOTS ||
+                                          watch->slots[slot].stream == stream);
 }
 
-static parprim_status check_lanes(parprim_context *context, const void *stream,
-                                  parprim_status (*check)(struct pp_watch *, size_t lane))
+static parprim_status check_slots(parprim_context *context, const void *stream,
+                                  parprim_status (*check)(struct pp_watch *, size_t slot))
 {
     for (struct pp_watch_page *page = context->watch_pages; page; page = page->next)
         for (size_t i = 0; i < PAGE_WATCHES; i++)
-            for (size_t lane = 0; page->watches[i] && lane < LANES; lane++)
-                if (concerns(page->watches[i], lane, stream))
-                    PP_TRY(check(page->watches[i], lane));
+            for (size_t slot = 0; page->watches[i] && slot < SLOTS; slot++)
+                if (concerns(page->watches[i], slot, stream))
+                    PP_TRY(check(page->watches[i], slot));
     return PARPRIM_OK;
 }
 
@@ -299,9 +299,9 @@ parprim_status pp_report_stream_faults(parprim_context *context, const struct pp
     if (!context->watch_pages)
         return PARPRIM_OK;
     pp_lock_contexts();
-    parprim_status status = check_lanes(context, visit->stream_identity, take_from_lane);
+    parprim_status status = check_slots(context, visit->stream_identity, take_from_slot);
     if (status == PARPRIM_OK)
-        status = check_lanes(context, visit->stream_identity, check_lane_overflow);
+        status = check_slots(context, visit->stream_identity, check_slot_overflow);
     pp_unlock_contexts();
     return status;
 }

@@ -1,4 +1,4 @@
-/* The element-wise calls on the CPU. Each thread takes one part. Arithmetic goes through strips on
+/* The element-wise calls on the CPU. Each thread takes one part. Arithmetic goes through batches on
  * the stack, which overlap nothing and have a constant length, so its loops can vectorise. */
 #include "lib/elementwise/elementwise.h"
 
@@ -15,7 +15,7 @@ struct job {
     const uint64_t *borders; /* difference: the item before each part */
 };
 
-struct strips {
+struct batches {
     uint64_t result[PP_BATCH_ITEMS], a[PP_BATCH_ITEMS], b[PP_BATCH_ITEMS];
 };
 
@@ -57,7 +57,7 @@ PP_GENERIC void swap_items(struct job job, size_t begin, size_t end, size_t byte
                        word_bytes);
 }
 
-/* The parts divide the first half, and each moves both items of its pairs. */
+/* The parts divide the first half, and swap each item with its mirror image. */
 static void reverse_part(void *argument, size_t part, size_t unused)
 {
     (void)unused;
@@ -75,39 +75,40 @@ static void reverse_part(void *argument, size_t part, size_t unused)
         swap_items(*job, begin, end, bytes, 1);
 }
 
-PP_GENERIC void sequence_strip(struct pp_number type, struct strips *strips, uint64_t first,
+PP_GENERIC void sequence_batch(struct pp_number type, struct batches *batches, uint64_t first,
                                uint64_t step, size_t position)
 {
     for (int i = 0; i < PP_BATCH_ITEMS; i++)
-        pp_store(strips->result, i, type.bytes,
+        pp_store(batches->result, i, type.bytes,
                  pp_sequence_item(type, first, step, (int64_t)position, i));
 }
 
-PP_GENERIC void convert_strip(struct pp_number from, struct pp_number to, struct strips *strips)
+PP_GENERIC void convert_batch(struct pp_number from, struct pp_number to, struct batches *batches)
 {
     for (size_t i = 0; i < PP_BATCH_ITEMS; i++)
-        pp_store(strips->result, i, to.bytes,
-                 pp_convert(to, from, pp_load(strips->a, i, from.bytes)));
+        pp_store(batches->result, i, to.bytes,
+                 pp_convert(to, from, pp_load(batches->a, i, from.bytes)));
 }
 
-PP_GENERIC void convert_strip_to(struct pp_number to, struct pp_number from, struct strips *strips)
+PP_GENERIC void convert_batch_to(struct pp_number to, struct pp_number from,
+                                 struct batches *batches)
 {
-    PP_WITH_NUMBER(from, convert_strip, to, strips);
+    PP_WITH_NUMBER(from, convert_batch, to, batches);
 }
 
-PP_GENERIC void combine_strips(struct pp_number type, parprim_op op, struct strips *strips)
+PP_GENERIC void combine_batches(struct pp_number type, parprim_op op, struct batches *batches)
 {
     for (size_t i = 0; i < PP_BATCH_ITEMS; i++)
-        pp_store(strips->result, i, type.bytes,
-                 pp_apply(type, op, pp_load(strips->a, i, type.bytes),
-                          pp_load(strips->b, i, type.bytes)));
+        pp_store(batches->result, i, type.bytes,
+                 pp_apply(type, op, pp_load(batches->a, i, type.bytes),
+                          pp_load(batches->b, i, type.bytes)));
 }
 
 #define COMBINE_IF(constant)                                                                       \
     if (op == (constant))                                                                          \
-    combine_strips(type, constant, strips)
+    combine_batches(type, constant, batches)
 
-PP_GENERIC void choose_and_combine(struct pp_number type, parprim_op op, struct strips *strips)
+PP_GENERIC void choose_and_combine(struct pp_number type, parprim_op op, struct batches *batches)
 {
     COMBINE_IF(PARPRIM_SUM);
     COMBINE_IF(PARPRIM_PRODUCT);
@@ -125,17 +126,17 @@ PP_GENERIC void choose_and_combine(struct pp_number type, parprim_op op, struct 
     COMBINE_IF(PARPRIM_SHIFT_RIGHT);
 }
 
-static void compute_strip(const struct job *job, struct strips *strips, size_t position)
+static void compute_batch(const struct job *job, struct batches *batches, size_t position)
 {
     const struct pp_elementwise_plan *plan = job->plan;
     const struct pp_number type = pp_number_of(plan->out_type);
     if (plan->job == PP_SEQUENCE) {
-        PP_WITH_NUMBER(type, sequence_strip, strips, job->value, job->step, position);
+        PP_WITH_NUMBER(type, sequence_batch, batches, job->value, job->step, position);
     } else if (plan->job == PP_CONVERT) {
-        PP_WITH_NUMBER(type, convert_strip_to, pp_number_of(plan->in_type), strips);
+        PP_WITH_NUMBER(type, convert_batch_to, pp_number_of(plan->in_type), batches);
     } else {
         const parprim_op op = plan->job == PP_APPLY ? plan->op : PARPRIM_SUBTRACT;
-        PP_WITH_NUMBER(type, choose_and_combine, op, strips);
+        PP_WITH_NUMBER(type, choose_and_combine, op, batches);
     }
 }
 
@@ -146,10 +147,10 @@ static void compute_part(void *argument, size_t part, size_t unused)
     const struct pp_elementwise_plan *plan = job->plan;
     const size_t in_bytes = plan->in_bytes, out_bytes = plan->out_bytes;
     const bool scalar_first = plan->base.flags & PARPRIM_SCALAR_FIRST;
-    struct strips strips = {0};
-    void *items = scalar_first ? strips.b : strips.a;
+    struct batches batches = {0};
+    void *items = scalar_first ? batches.b : batches.a;
     for (size_t i = 0; plan->job == PP_APPLY && i < PP_BATCH_ITEMS; i++)
-        pp_store(scalar_first ? strips.a : strips.b, i, in_bytes, job->value);
+        pp_store(scalar_first ? batches.a : batches.b, i, in_bytes, job->value);
 
     uint64_t before = job->borders ? job->borders[part] : 0;
     const size_t end = pp_part_begin(job->count, job->parts, part + 1);
@@ -158,12 +159,12 @@ static void compute_part(void *argument, size_t part, size_t unused)
         if (job->in)
             memcpy(items, job->in + at * in_bytes, count * in_bytes);
         if (job->borders) {
-            pp_store(strips.b, 0, in_bytes, before);
-            memcpy((char *)strips.b + in_bytes, items, (count - 1) * in_bytes);
+            pp_store(batches.b, 0, in_bytes, before);
+            memcpy((char *)batches.b + in_bytes, items, (count - 1) * in_bytes);
             before = pp_load(items, count - 1, in_bytes);
         }
-        compute_strip(job, &strips, at);
-        memcpy(job->out + at * out_bytes, strips.result, count * out_bytes);
+        compute_batch(job, &batches, at);
+        memcpy(job->out + at * out_bytes, batches.result, count * out_bytes);
     }
 }
 

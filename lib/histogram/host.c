@@ -1,5 +1,6 @@
-/* Histograms on the CPU. Each thread finds the bins of a strip of items, and then counts them: in
- * counters of its own if the bins are few, and otherwise atomically in the output. */
+/* Histograms on the CPU, with privatised counters. Each thread finds the bins of a batch of items,
+ * and then counts them: in counters of its own if the bins are few, and otherwise atomically in the
+ * output. */
 #include "lib/histogram/histogram.h"
 
 #include "lib/host/contents.h"
@@ -25,7 +26,7 @@ PP_GENERIC void find_even_bins(struct pp_number type, uint32_t *bins, struct pp_
         bins[i] = pp_even_bin(type, even.is_short, &even, pp_load(items, i, type.bytes));
 }
 
-/* The searches go down level by level, without branches, so that they overlap. */
+/* Branchless binary searches, interleaved level by level so that their loads overlap. */
 PP_GENERIC void search_edges(struct pp_number type, uint32_t *bins, const struct job *job,
                              const void *items, size_t count)
 {
@@ -57,7 +58,7 @@ static void find_bins(uint32_t *bins, const struct job *job, size_t first, size_
     }
 }
 
-/* A run of one bin is added at once, so that threads do not queue at a crowded one. */
+/* A run of one bin is added at once, so that threads contend less for a hot bin. */
 static void count_atomically(uint64_t *counters, size_t length, const uint32_t *bins, size_t count)
 {
     for (size_t i = 0, end = 0; i < count; i = end) {

@@ -3,7 +3,7 @@
  * share the pool without deadlock, and a pool that is short of threads is only slower.
  *
  * Only as many workers take jobs as there are processors beside the caller's. Any more would be
- * preempted in mid-task, and every later task of a relay would wait for the scheduler. */
+ * preempted in mid-task, and every task behind it at a ticket lock would wait for the scheduler. */
 #include "lib/host/pool.h"
 
 #include "lib/core/sizes.h"
@@ -22,7 +22,7 @@ struct team {
     size_t threads;
     atomic_size_t next_task;
     atomic_size_t helpers; /* workers now inside; after its decrement a worker must keep out */
-    size_t next_lane;      /* this and `next` are guarded by pool.mutex */
+    size_t next_thread;    /* this and `next` are guarded by pool.mutex */
     struct team *next;
 };
 
@@ -76,18 +76,18 @@ static void sleep_while(const atomic_size_t *counter, size_t value)
     pthread_setcancelstate(cancel_state, &cancel_state);
 }
 
-static void run_tasks(struct team *team, size_t lane)
+static void run_tasks(struct team *team, size_t thread)
 {
     const pp_float_mode mode = pp_float_mode_reset();
     for (size_t task; (task = team->next_task++) < team->tasks;)
-        team->run(team->job, task, lane);
+        team->run(team->job, task, thread);
     pp_float_mode_restore(mode);
 }
 
 static struct team *team_in_need(void)
 {
     struct team *team = pool.teams;
-    while (team && (team->next_lane == team->threads || team->next_task >= team->tasks))
+    while (team && (team->next_thread == team->threads || team->next_task >= team->tasks))
         team = team->next;
     return team;
 }
@@ -95,10 +95,10 @@ static struct team *team_in_need(void)
 /* This and idle() hold the pool's mutex on entry and on return. */
 static void help(struct team *team)
 {
-    const size_t lane = team->next_lane++;
+    const size_t thread = team->next_thread++;
     team->helpers++;
     pthread_mutex_unlock(&pool.mutex);
-    run_tasks(team, lane);
+    run_tasks(team, thread);
     pthread_mutex_lock(&pool.mutex);
     if (--team->helpers == 0)
         pthread_cond_broadcast(&pool.advanced);
@@ -332,7 +332,7 @@ static void withdraw(struct team *team)
 
 void pp_parallel(size_t threads, size_t tasks, pp_task *run, void *job)
 {
-    struct team team = {run, job, tasks, pp_min(threads, tasks), .next_lane = 1};
+    struct team team = {run, job, tasks, pp_min(threads, tasks), .next_thread = 1};
     const bool shared = team.threads > 1;
     if (shared)
         post(&team);
@@ -341,26 +341,26 @@ void pp_parallel(size_t threads, size_t tasks, pp_task *run, void *job)
         withdraw(&team);
 }
 
-/* A sleeper wakes when the relay next moves, and spins again. If it slept until its own turn, one
- * delay would put every task to sleep, and from then on each turn would wait for a wake-up.
+/* A sleeper wakes when the lock is next released, and spins again. If it slept until its own turn,
+ * one delay would put every task to sleep, and from then on each turn would wait for a wake-up.
  *
  * Each side writes its own counter and then reads the other's, all sequentially consistent, so
- * either the waiter sees the move or the passer sees the sleeper. */
-void pp_relay_await(struct pp_relay *relay, size_t task)
+ * either the waiter sees the release or the releaser sees the sleeper. */
+void pp_ticket_wait(struct pp_ticket_lock *lock, size_t task)
 {
-    for (size_t seen; (seen = relay->turn) != task;) {
-        if (spin_while(&relay->turn, seen))
+    for (size_t seen; (seen = lock->turn) != task;) {
+        if (spin_while(&lock->turn, seen))
             continue;
-        relay->sleepers++;
-        sleep_while(&relay->turn, seen);
-        relay->sleepers--;
+        lock->sleepers++;
+        sleep_while(&lock->turn, seen);
+        lock->sleepers--;
     }
 }
 
-void pp_relay_pass(struct pp_relay *relay)
+void pp_ticket_release(struct pp_ticket_lock *lock)
 {
-    relay->turn++;
-    if (relay->sleepers == 0)
+    lock->turn++;
+    if (lock->sleepers == 0)
         return;
     pthread_mutex_lock(&pool.mutex);
     pthread_cond_broadcast(&pool.advanced);

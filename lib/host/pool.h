@@ -19,21 +19,23 @@ size_t pp_pool_count_processors(void);
  * workers the processors that the process has now. */
 void pp_pool_prepare(size_t threads);
 
-/* `lane` is below the job's `threads`, and no two tasks of a job have the same one at once. */
-typedef void pp_task(void *job, size_t task, size_t lane);
+/* `thread` is an index below the job's `threads`, for per-thread memory: no two tasks of a job have
+ * the same one at once. */
+typedef void pp_task(void *job, size_t task, size_t thread);
 
 /* Runs tasks 0 to `tasks` - 1, in the default floating-point mode, on the calling thread and up to
  * `threads` - 1 idle workers. Tasks start in order, so one may wait for an earlier one, but never
  * for a later one: the caller may be alone. */
 void pp_parallel(size_t threads, size_t tasks, pp_task *run, void *job);
 
-/* Gives a job's tasks one turn each, in order, to update what they hand on. Starts zeroed. */
-struct pp_relay {
+/* A ticket lock whose tickets are the task numbers. Every task of a job takes it once, so they
+ * update a running total in order. Starts zeroed. */
+struct pp_ticket_lock {
     atomic_size_t turn;
     atomic_size_t sleepers;
 };
 
-void pp_relay_await(struct pp_relay *relay, size_t task);
-void pp_relay_pass(struct pp_relay *relay);
+void pp_ticket_wait(struct pp_ticket_lock *lock, size_t task);
+void pp_ticket_release(struct pp_ticket_lock *lock);
 
 #endif

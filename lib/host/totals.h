@@ -1,5 +1,5 @@
-/* The words of 4 or 8 bytes that reductions and segmented scans combine, so that their loops are
- * compiled only for those. */
+/* Reductions and segmented scans convert items of every type to words of 4 or 8 bytes, so that
+ * their loops are compiled only for those. */
 #ifndef PP_HOST_TOTALS_H
 #define PP_HOST_TOTALS_H
 
@@ -14,6 +14,7 @@ struct pp_totals {
 
 struct pp_totals pp_totals_of(parprim_type out, parprim_op op, unsigned flags);
 
+/* Whether items of this type need no conversion. */
 static inline bool pp_holds_words(const struct pp_totals *totals, parprim_type type)
 {
     return pp_types[type].bytes == totals->monoid.bytes && totals->monoid.op != PP_OP_GREATEST;

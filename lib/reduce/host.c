@@ -1,5 +1,8 @@
-/* Reductions on the CPU, bracketed as doc/reduce.md lays down. Items become words of 4 or 8 bytes,
- * through a buffer if they are not such already, so the loops are compiled only for those. */
+/* Reductions on the CPU, bracketed as on the GPU (doc/reduce.md). An array takes two levels: the
+ * totals of its tiles, and then their total. Segments are range queries on a 16-ary reduction tree.
+ *
+ * Items become words of 4 or 8 bytes, through a buffer if they are not such already, so the loops
+ * are compiled only for those. */
 #include "lib/reduce/reduce.h"
 
 #include "lib/host/host.h"
@@ -9,7 +12,7 @@
 enum { SEGMENT_COST = 64 }; /* the work of a segment, in bytes of streaming */
 
 enum {
-    FAN = PP_REDUCE_FAN,
+    FAN_IN = PP_REDUCE_FAN,
     BUFFER_WORDS = 256, /* divides every row */
     COLUMN_BYTES = 2 * PP_REDUCE_ROW_BYTES
 };
@@ -27,7 +30,7 @@ struct job {
     const struct pp_reduce_arrays *arrays;
     struct pp_totals words;
     struct source in;
-    void *totals; /* of the tiles or units of `in` */
+    void *totals; /* of the tiles of `in`, or the tree level above it */
     size_t tasks;
 };
 
@@ -60,14 +63,14 @@ static void store_total(const struct job *job, size_t at, uint64_t total)
                    1);
 }
 
-/* A burst of fixed length, which compilers turn into vectors at any level of optimisation. */
+/* Goes by cache lines, since a loop of constant length vectorises at -O2. */
 PP_GENERIC void combine_rows_as(struct pp_monoid monoid, char *restrict row,
                                 const char *restrict other, size_t count)
 {
     const size_t bytes = monoid.bytes;
-    const size_t places = PP_LINE_BYTES / bytes;
-    for (; count >= places; count -= places, row += PP_LINE_BYTES, other += PP_LINE_BYTES)
-        for (size_t i = 0; i < places; i++)
+    const size_t lanes = PP_LINE_BYTES / bytes;
+    for (; count >= lanes; count -= lanes, row += PP_LINE_BYTES, other += PP_LINE_BYTES)
+        for (size_t i = 0; i < lanes; i++)
             pp_store(row, i, bytes,
                      pp_combine(monoid, pp_load(row, i, bytes), pp_load(other, i, bytes)));
     for (size_t i = 0; i < count; i++)
@@ -81,20 +84,20 @@ static void combine_rows(const struct job *job, void *restrict row, const void *
     PP_WITH_MONOID(job->words.monoid, combine_rows_as, row, other, count);
 }
 
-PP_GENERIC uint64_t chain_as(struct pp_monoid monoid, uint64_t total, const void *words,
-                             size_t count)
+PP_GENERIC uint64_t fold_as(struct pp_monoid monoid, uint64_t total, const void *words,
+                            size_t count)
 {
     for (size_t i = 0; i < count; i++)
         total = pp_combine(monoid, total, pp_load(words, i, monoid.bytes));
     return total;
 }
 
-static uint64_t chain(const struct job *job, uint64_t total, const struct source *source,
-                      size_t begin, size_t end)
+static uint64_t fold(const struct job *job, uint64_t total, const struct source *source,
+                     size_t begin, size_t end)
 {
-    uint64_t buffer[2 * FAN];
+    uint64_t buffer[2 * FAN_IN];
     const void *words = words_of(job, buffer, source, begin, end - begin);
-    return PP_WITH_MONOID(job->words.monoid, chain_as, total, words, end - begin);
+    return PP_WITH_MONOID(job->words.monoid, fold_as, total, words, end - begin);
 }
 
 static uint64_t total_of_tile(const struct job *job, const struct source *source, size_t begin,
@@ -138,7 +141,7 @@ static void finish_array(void *argument, size_t task, size_t unused)
     if (plan->base.carry.initial) {
         const struct source initial =
             source_of_items(job, plan->base.carry.initial, pp_accumulator_of(plan->out), 1);
-        total = chain(job, total, &initial, 0, 1);
+        total = fold(job, total, &initial, 0, 1);
     } else if (job->in.count == 0) {
         total = job->words.identity;
     }
@@ -199,36 +202,36 @@ static void reduce_array(struct job *job)
     pp_parallel(1, 1, to_index ? finish_to_index : finish_array, job);
 }
 
-PP_GENERIC void total_units_as(struct pp_monoid monoid, char *totals, const char *words,
-                               size_t units, uint64_t neutral)
+PP_GENERIC void total_nodes_as(struct pp_monoid monoid, char *totals, const char *words,
+                               size_t nodes, uint64_t neutral)
 {
-    for (size_t unit = 0; unit < units; unit++)
-        pp_store(totals, unit, monoid.bytes,
-                 chain_as(monoid, neutral, words + unit * FAN * monoid.bytes, FAN));
+    for (size_t node = 0; node < nodes; node++)
+        pp_store(totals, node, monoid.bytes,
+                 fold_as(monoid, neutral, words + node * FAN_IN * monoid.bytes, FAN_IN));
 }
 
-static void total_units(void *argument, size_t task, size_t unused)
+static void total_nodes(void *argument, size_t task, size_t unused)
 {
     (void)unused;
     const struct job *job = argument;
-    const size_t end = pp_part_begin(job->in.count / FAN, job->tasks, task + 1);
+    const size_t end = pp_part_begin(job->in.count / FAN_IN, job->tasks, task + 1);
     uint64_t buffer[BUFFER_WORDS];
-    for (size_t unit = pp_part_begin(job->in.count / FAN, job->tasks, task); unit < end;) {
-        const size_t units = pp_min(end - unit, BUFFER_WORDS / FAN);
-        const void *words = words_of(job, buffer, &job->in, unit * FAN, units * FAN);
-        char *totals = (char *)job->totals + unit * job->words.monoid.bytes;
-        PP_WITH_MONOID(job->words.monoid, total_units_as, totals, words, units, job->words.neutral);
-        unit += units;
+    for (size_t node = pp_part_begin(job->in.count / FAN_IN, job->tasks, task); node < end;) {
+        const size_t nodes = pp_min(end - node, BUFFER_WORDS / FAN_IN);
+        const void *words = words_of(job, buffer, &job->in, node * FAN_IN, nodes * FAN_IN);
+        char *totals = (char *)job->totals + node * job->words.monoid.bytes;
+        PP_WITH_MONOID(job->words.monoid, total_nodes_as, totals, words, nodes, job->words.neutral);
+        node += nodes;
     }
 }
 
-static void build_pyramid(struct job job)
+static void build_tree(struct job job)
 {
-    while (job.in.count >= FAN) {
+    while (job.in.count >= FAN_IN) {
         const size_t threads = threads_for(job.plan, job.in.count, 0);
         job.tasks = pp_tasks_for(threads);
-        pp_parallel(threads, job.tasks, total_units, &job);
-        job.in = source_of_words(job.totals, job.in.count / FAN);
+        pp_parallel(threads, job.tasks, total_nodes, &job);
+        job.in = source_of_words(job.totals, job.in.count / FAN_IN);
         job.totals = (char *)job.totals + pp_level_bytes(job.plan, job.in.count);
     }
 }
@@ -238,15 +241,15 @@ static uint64_t total_of_range(const struct job *job, size_t begin, size_t end)
     struct source level = job->in;
     const char *above = job->totals;
     uint64_t total = job->words.neutral;
-    while (pp_divide_up(begin, FAN) < end / FAN) {
-        total = chain(job, total, &level, begin, pp_round_up(begin, FAN));
-        total = chain(job, total, &level, end / FAN * FAN, end);
-        begin = pp_divide_up(begin, FAN);
-        end /= FAN;
-        level = source_of_words(above, level.count / FAN);
+    while (pp_divide_up(begin, FAN_IN) < end / FAN_IN) {
+        total = fold(job, total, &level, begin, pp_round_up(begin, FAN_IN));
+        total = fold(job, total, &level, end / FAN_IN * FAN_IN, end);
+        begin = pp_divide_up(begin, FAN_IN);
+        end /= FAN_IN;
+        level = source_of_words(above, level.count / FAN_IN);
         above += pp_level_bytes(job->plan, level.count);
     }
-    return chain(job, total, &level, begin, end);
+    return fold(job, total, &level, begin, end);
 }
 
 static void total_segments(void *argument, size_t task, size_t unused)
@@ -268,7 +271,7 @@ static void total_segments(void *argument, size_t task, size_t unused)
 static void reduce_segments(struct job *job)
 {
     const size_t threads = threads_for(job->plan, 0, job->arrays->segments);
-    build_pyramid(*job);
+    build_tree(*job);
     job->tasks = pp_tasks_for(threads);
     pp_parallel(threads, job->tasks, total_segments, job);
 }
@@ -296,7 +299,7 @@ parprim_status pp_host_plan_reduce(struct pp_reduce_plan *plan)
     plan->run = run;
     pp_host_prepare(&plan->base,
                     plan->reduction == PP_REDUCE_SEGMENTS
-                        ? "segmented reduce through a pyramid of totals"
+                        ? "segmented reduce through a reduction tree"
                         : "reduce by totals of tiles",
                     threads_for(plan, plan->base.max_count, plan->max_segments));
     return PARPRIM_OK;

@@ -1,5 +1,6 @@
-/* Scan on the CPU. A thread totals a chunk, which brings it into its cache, waits for its turn to
- * take the carry and hand on the next, and scans the chunk from the cache. So memory is read once,
+/* Scan on the CPU: a single-pass chained scan, the forerunner of the GPU's decoupled look-back. A
+ * thread reduces a chunk, which brings it into its cache, waits for its turn to take the exclusive
+ * prefix and publish the inclusive one, and scans the chunk from the cache. So memory is read once,
  * and no workspace is needed. */
 #include "lib/scan/host.h"
 
@@ -27,17 +28,18 @@ struct chunks {
     pp_chunk_scanner *scan_chunk;
     void *job;
     size_t count;
-    _Alignas(PP_LINE_BYTES) atomic_size_t untaken;
+    _Alignas(PP_LINE_BYTES) atomic_size_t next_chunk;
 };
 
-/* Only running threads hold chunks, and they do them in order, so the relay cannot deadlock. */
-static void take_chunks(void *argument, size_t task, size_t lane)
+/* Only running threads hold chunks, and they do them in order, so the ticket lock cannot deadlock.
+ */
+static void take_chunks(void *argument, size_t task, size_t thread)
 {
     (void)task;
-    (void)lane;
+    (void)thread;
     struct chunks *chunks = argument;
-    for (size_t chunk = chunks->untaken++; chunk < chunks->count;)
-        chunk = chunks->scan_chunk(chunks->job, chunk, &chunks->untaken);
+    for (size_t chunk = chunks->next_chunk++; chunk < chunks->count;)
+        chunk = chunks->scan_chunk(chunks->job, chunk, &chunks->next_chunk);
 }
 
 void pp_scan_chunks(size_t threads, size_t chunks, pp_chunk_scanner *scan_chunk, void *job)
@@ -46,10 +48,10 @@ void pp_scan_chunks(size_t threads, size_t chunks, pp_chunk_scanner *scan_chunk,
                 &(struct chunks){scan_chunk, job, chunks, 0});
 }
 
-static void scan_nothing(void *argument, size_t task, size_t lane)
+static void scan_nothing(void *argument, size_t task, size_t thread)
 {
     (void)task;
-    (void)lane;
+    (void)thread;
     const struct pp_host_scan *scan = argument;
     if (scan->initial && scan->total_out && pp_rounds(scan->type, scan->op))
         memmove(scan->total_out, scan->initial, pp_types[pp_accumulator_of(scan->type)].bytes);
@@ -71,7 +73,7 @@ static enum pp_simd simd_for(const struct pp_scan_plan *plan)
     return pp_host_simd(plan->base.context);
 }
 
-static const struct pp_vector_sums *const vector_sums[PP_AVX512 + 1] = {
+static const struct pp_simd_sums *const simd_sums[PP_AVX512 + 1] = {
     [PP_PORTABLE] = NULL,
 #if PP_HAS_X86_PATHS
     [PP_AVX2] = &pp_avx2_sums,
@@ -96,8 +98,8 @@ static parprim_status run(const struct pp_scan_plan *plan, void *out, const void
         .identity = pp_identity_of(plan->type, plan->op, plan->base.flags),
         .exclusive = plan->base.flags & PARPRIM_EXCLUSIVE,
         .backward = plan->base.flags & PARPRIM_BACKWARD,
-        .streams = out != in && count * pp_types[plan->type].bytes > PP_SCAN_STREAM_BYTES,
-        .vectors = vector_sums[simd_for(plan)],
+        .non_temporal = out != in && count * pp_types[plan->type].bytes > PP_SCAN_STREAM_BYTES,
+        .simd = simd_sums[simd_for(plan)],
     };
     if (count == 0) { /* only tasks run in the default floating-point mode */
         pp_parallel(1, 1, scan_nothing, &scan);
@@ -107,7 +109,8 @@ static parprim_status run(const struct pp_scan_plan *plan, void *out, const void
         pp_host_scan_rounded(&scan);
     else
         pp_host_scan_exact(&scan);
-    /* The identity that shows may be +0 or finite, where the neutral element is not. */
+    /* The loops began with the neutral element, but an exclusive scan's first output is the
+     * identity: +0 in place of -0, or a finite number in place of an infinity. */
     if (scan.exclusive && !scan.initial)
         pp_store(out, pp_scan_index(&scan, 0, 1), pp_types[scan.type].bytes, scan.identity);
     return PARPRIM_OK;

@@ -1,4 +1,5 @@
-/* The two kinds of scan: those that any bracketing gets exactly right, and those that round. */
+/* What the CPU's scans share. There are two kinds: those that any bracketing gets exactly right,
+ * and those that round. */
 #ifndef PP_SCAN_HOST_H
 #define PP_SCAN_HOST_H
 
@@ -13,32 +14,32 @@ enum {
     PP_SCAN_PREFETCH_WINDOW = PP_SCAN_PREFETCH_PAGES * PP_PAGE_BYTES
 };
 
-/* Items for a vector loop to scan. */
-struct pp_stretch {
+/* Items for a SIMD loop to scan. */
+struct pp_slice {
     void *out; /* may equal `in` */
     const void *in;
     uintptr_t upcoming; /* as many bytes from here are prefetched; any address will do */
     bool exclusive;
-    bool streams; /* needs `out` aligned to a group, and a fence afterwards */
+    bool non_temporal; /* needs `out` aligned to a vector, and a fence afterwards */
 };
 
 /* Forward sums in one instruction set. The step numbers are those of doc/scan.md. */
-struct pp_vector_sums {
+struct pp_simd_sums {
     /* The total of so many cache lines of items of 4 or 8 bytes. */
     uint64_t (*total_integers)(const void *in, size_t lines, size_t bytes);
 
     /* Scans such lines, and returns the new carry. */
-    uint64_t (*sum_integers)(const struct pp_stretch *stretch, size_t lines, uint64_t carry,
+    uint64_t (*sum_integers)(const struct pp_slice *slice, size_t lines, uint64_t carry,
                              size_t bytes);
 
-    /* Steps 1, 2 and 8 for a strip of F32: writes its groups' offsets, and returns its total. */
+    /* Steps 1, 2 and 8 for an F32 warp tile: writes its vectors' offsets, returns its total. */
     float (*offset_floats)(float *offsets, const void *in);
 
-    /* Step 9 for such a strip. */
-    void (*sum_floats)(const struct pp_stretch *strip, const float *offsets, float base);
+    /* Step 9 for such a warp tile. */
+    void (*sum_floats)(const struct pp_slice *warp_tile, const float *offsets, float prefix);
 };
 
-extern const struct pp_vector_sums pp_avx2_sums, pp_avx512_sums;
+extern const struct pp_simd_sums pp_avx2_sums, pp_avx512_sums;
 
 struct pp_host_scan {
     void *out;
@@ -49,16 +50,17 @@ struct pp_host_scan {
     parprim_op op;
     const void *initial; /* may be NULL */
     void *total_out;     /* likewise */
-    uint64_t identity;   /* the item that stands for no items */
+    uint64_t identity;   /* pp_identity_of() */
     bool exclusive;
     bool backward;
-    bool streams;                         /* vector loops should write round the cache */
-    const struct pp_vector_sums *vectors; /* NULL if none serve this scan */
+    bool non_temporal;               /* SIMD loops should use non-temporal stores */
+    const struct pp_simd_sums *simd; /* NULL if none serve this scan */
 };
 
-/* Scans a chunk, and returns the next that it took for its thread. Vector loops take that early, to
- * prefetch it. The others take it last, since a thread that is held up with one holds up all. */
-typedef size_t pp_chunk_scanner(void *job, size_t chunk, atomic_size_t *untaken);
+/* Scans a chunk, and returns the thread's next one, which it draws from `next_chunk`. SIMD loops
+ * draw it early, to prefetch it. The others draw it last, since all later chunks wait for one that
+ * is drawn but not begun. */
+typedef size_t pp_chunk_scanner(void *job, size_t chunk, atomic_size_t *next_chunk);
 
 void pp_scan_chunks(size_t threads, size_t chunks, pp_chunk_scanner *scan_chunk, void *job);
 
@@ -66,7 +68,8 @@ void pp_scan_chunks(size_t threads, size_t chunks, pp_chunk_scanner *scan_chunk,
 void pp_host_scan_exact(const struct pp_host_scan *scan);
 void pp_host_scan_rounded(const struct pp_host_scan *scan);
 
-/* For the scans that do not round: the initial value and the total, as items. Only for tasks. */
+/* For the scans that do not round: the initial value and the total, as items. Call them within a
+ * task, which has the default floating-point mode. */
 uint64_t pp_scan_initial_item(const struct pp_host_scan *scan);
 void pp_scan_write_total(const struct pp_host_scan *scan, uint64_t item);
 

@@ -1,22 +1,22 @@
-/* The scan's vector loops for AVX-512. */
+/* The scan's SIMD loops for AVX-512. */
 #include "lib/scan/host.h"
 
 #if PP_HAS_X86_PATHS
 #include <immintrin.h>
 
-#define VECTOR_TARGET PP_FOR_AVX512
-#define VECTOR_SUMS pp_avx512_sums
+#define SIMD_TARGET PP_FOR_AVX512
+#define SIMD_SUMS pp_avx512_sums
 #define INTRINSIC(name) _mm512_##name
 
 enum { LANES = 16 };
-typedef __m512 vector;
+typedef __m512 simd;
 
-VECTOR_TARGET PP_GENERIC vector permute(vector numbers, vector indices)
+SIMD_TARGET PP_GENERIC simd permute(simd numbers, simd indices)
 {
     return _mm512_permutexvar_ps((__m512i)indices, numbers);
 }
 
-VECTOR_TARGET PP_GENERIC vector shift_in(vector before, vector numbers, size_t distance)
+SIMD_TARGET PP_GENERIC simd shift_in(simd before, simd numbers, size_t distance)
 {
     const __m512i own =
         _mm512_set_epi32(31, 30, 29, 28, 27, 26, 25, 24, 23, 22, 21, 20, 19, 18, 17, 16);

@@ -1,5 +1,6 @@
-/* Select on the CPU. A task tests a chunk, lists the positions to keep without branches, learns
- * from a relay where they go, and moves them. A partition counts all chunks first. */
+/* Stream compaction on the CPU, in one pass. A task evaluates the predicate on a chunk, lists the
+ * positions to keep without branches, gets its place in the output from a chained scan of the
+ * chunks' counts, and moves the items. A partition counts all chunks first. */
 #include "lib/select/select.h"
 
 #include "lib/host/host.h"
@@ -16,64 +17,64 @@ struct job {
     struct pp_selection data;
     size_t chunk_items, chunks;
     atomic_size_t all_kept; /* known beforehand only to a partition */
-    struct pp_relay relay;
+    struct pp_ticket_lock lock;
     struct progress progress;
 };
 
 struct chunk {
     size_t first, size;
     size_t listed;
-    uint8_t keeps[CHUNK_ITEMS];
+    uint8_t flags[CHUNK_ITEMS];
     uint16_t list[CHUNK_ITEMS]; /* positions from `first` */
 };
 
 PP_GENERIC void compare_items(struct pp_key_form form, const struct pp_key_order *order,
-                              const struct pp_comparison rule, const void *items,
-                              uint8_t *restrict keeps, size_t count)
+                              const struct pp_comparison comparison, const void *items,
+                              uint8_t *restrict flags, size_t count)
 {
-    const struct pp_wide_code value = pp_wide_code_at(form, order, rule.value, 0);
+    const struct pp_wide_code value = pp_wide_code_at(form, order, comparison.value, 0);
     const uint64_t infinity = pp_key_code(form, order, order->infinity);
     for (size_t i = 0; i < count; i++) {
         const struct pp_wide_code code = pp_wide_code_at(form, order, items, i);
         const bool less = pp_comes_before(form, code, value);
         const bool greater = pp_comes_before(form, value, code);
         const bool nan = form.coding != PP_INTEGER && code.low > infinity;
-        keeps[i] = (less & rule.less) | (!(less | greater) & rule.equal) |
-                   (greater & (nan ? rule.nan : rule.greater));
+        flags[i] = (less & comparison.less) | (!(less | greater) & comparison.equal) |
+                   (greater & (nan ? comparison.nan : comparison.greater));
     }
 }
 
 PP_GENERIC void find_run_heads(struct pp_key_form form, const struct pp_key_order *order,
-                               const void *items, size_t first, uint8_t *restrict keeps,
+                               const void *items, size_t first, uint8_t *restrict flags,
                                size_t count)
 {
-    keeps[0] = true;
+    flags[0] = true;
     for (size_t i = first == 0; i < count; i++) {
         const struct pp_wide_code before = pp_wide_code_at(form, order, items, first + i - 1);
         const struct pp_wide_code code = pp_wide_code_at(form, order, items, first + i);
-        keeps[i] = (code.low != before.low) | (code.high != before.high);
+        flags[i] = (code.low != before.low) | (code.high != before.high);
     }
 }
 
-PP_GENERIC void judge_as(struct pp_key_form form, const struct job *job, struct chunk *chunk)
+PP_GENERIC void evaluate_as(struct pp_key_form form, const struct job *job, struct chunk *chunk)
 {
     if (form.coding == PP_FLOAT_TOTAL) /* never asked for; this spares its instances */
         __builtin_unreachable();
     const struct pp_key_order order = pp_key_order_of(job->plan->tested_type, false);
     const char *items = job->data.tested;
     if (job->plan->rule == PP_SELECT_RUN_HEADS)
-        find_run_heads(form, &order, items, chunk->first, chunk->keeps, chunk->size);
+        find_run_heads(form, &order, items, chunk->first, chunk->flags, chunk->size);
     else
         compare_items(form, &order, job->data.comparison, items + chunk->first * form.bytes,
-                      chunk->keeps, chunk->size);
+                      chunk->flags, chunk->size);
 }
 
-static void judge(const struct job *job, size_t index, struct chunk *chunk)
+static void evaluate(const struct job *job, size_t index, struct chunk *chunk)
 {
     const struct pp_key_form form = pp_key_form_of(job->plan->tested_type, false);
     chunk->first = index * job->chunk_items;
     chunk->size = pp_min(job->chunk_items, job->data.count - chunk->first);
-    PP_WITH_KEY_FORM(form, judge_as, job, chunk)
+    PP_WITH_KEY_FORM(form, evaluate_as, job, chunk)
 }
 
 static void list_positions(struct chunk *chunk, bool kept, bool backward)
@@ -83,7 +84,7 @@ static void list_positions(struct chunk *chunk, bool kept, bool backward)
     size_t listed = 0;
     for (size_t i = backward ? size - 1 : 0; i < size; i += step) {
         chunk->list[listed] = (uint16_t)i;
-        listed += chunk->keeps[i] == kept;
+        listed += chunk->flags[i] == kept;
     }
     chunk->listed = listed;
 }
@@ -139,12 +140,12 @@ static void write_run_lengths(const struct job *job, const struct chunk *chunk, 
 /* Returns the progress before this chunk. */
 static struct progress take_turn(struct job *job, size_t task, const struct chunk *chunk)
 {
-    pp_relay_await(&job->relay, task);
+    pp_ticket_wait(&job->lock, task);
     const struct progress before = job->progress;
     if (chunk->listed > 0)
         job->progress = (struct progress){before.kept + chunk->listed,
                                           chunk->first + chunk->list[chunk->listed - 1]};
-    pp_relay_pass(&job->relay);
+    pp_ticket_release(&job->lock);
     return before;
 }
 
@@ -153,10 +154,10 @@ static void count_chunk(void *argument, size_t task, size_t unused)
     (void)unused;
     struct job *job = argument;
     struct chunk chunk;
-    judge(job, task, &chunk);
+    evaluate(job, task, &chunk);
     size_t kept = 0;
     for (size_t i = 0; i < chunk.size; i++)
-        kept += chunk.keeps[i];
+        kept += chunk.flags[i];
     job->all_kept += kept;
 }
 
@@ -166,7 +167,7 @@ static void select_chunk(void *argument, size_t task, size_t unused)
     struct job *job = argument;
     const bool backward = job->plan->base.flags & PARPRIM_BACKWARD;
     struct chunk chunk;
-    judge(job, backward ? job->chunks - 1 - task : task, &chunk);
+    evaluate(job, backward ? job->chunks - 1 - task : task, &chunk);
     list_positions(&chunk, true, backward);
     const struct progress before = take_turn(job, task, &chunk);
     write_listed(job, &chunk, before.kept);

@@ -58,7 +58,7 @@ static char *item_at(const void *array, size_t index, size_t bytes)
     return array && bytes ? (char *)array + index * bytes : NULL;
 }
 
-static void sort_run(const struct job *job, size_t index, size_t lane, size_t threads)
+static void sort_run(const struct job *job, size_t index, size_t thread, size_t threads)
 {
     const struct pp_sort_arrays *arrays = job->arrays;
     const struct pp_shape *shape = &job->shape;
@@ -76,13 +76,14 @@ static void sort_run(const struct job *job, size_t index, size_t lane, size_t th
                item_at(arrays->values_in, row * arrays->values_in_pitch + begin, value_bytes)},
         .count = end - begin,
         .first_position = begin,
-        .spare_index = shape->offsets ? begin : lane * shape->length,
+        .spare_index = shape->offsets ? begin : thread * shape->length,
     };
-    pp_radix_sort(&job->radix, &run, lane, threads);
+    pp_radix_sort(&job->radix, &run, thread, threads);
 }
 
-/* Shared runs go one after another, so those that leave threads idle must be few. A run long enough
- * to be shared is more than a task's work, and therefore the last of its task. */
+/* Runs that several threads sort go one after another, so one that cannot occupy all threads must
+ * be a larger part of the call to qualify. Any such run exceeds a task's work, so it is the last of
+ * its task. */
 static size_t threads_for_run(const struct job *job, size_t index)
 {
     const size_t count = work_before(job, index + 1) - work_before(job, index) - 1;
@@ -91,13 +92,13 @@ static size_t threads_for_run(const struct job *job, size_t index)
     return count * shares > job->work ? threads : 1;
 }
 
-static void sort_unshared_runs(void *argument, size_t task, size_t lane)
+static void sort_unshared_runs(void *argument, size_t task, size_t thread)
 {
     const struct job *job = argument;
     const size_t end = first_run_of(job, task + 1);
     for (size_t run = first_run_of(job, task); run < end; run++)
         if (run + 1 < end || threads_for_run(job, run) == 1)
-            sort_run(job, run, lane, 1);
+            sort_run(job, run, thread, 1);
 }
 
 static void sort_shared_runs(const struct job *job)
@@ -166,7 +167,7 @@ static parprim_status run(const struct pp_sort_plan *plan, const struct pp_sort_
         pp_parallel(job.tasks, job.tasks, check_buckets, &job);
     }
     job.work = work_before(&job, job.runs);
-    job.threads = pp_min(threads_for(plan, job.work - job.runs, job.runs), job.radix.lanes);
+    job.threads = pp_min(threads_for(plan, job.work - job.runs, job.runs), job.radix.max_threads);
     job.tasks = pp_tasks_for(job.threads);
     pp_radix_attach(&job.radix, plan->base.workspace, job.threads);
     pp_parallel(pp_min(job.threads, job.runs), job.tasks, sort_unshared_runs, &job);
@@ -186,10 +187,10 @@ parprim_status pp_host_plan_sort(struct pp_sort_plan *plan)
     plan->base.workspace_bytes = pp_radix_workspace_bytes(&radix);
 
     char strategy[96];
-    (void)snprintf(strategy, sizeof strategy,
-                   "radix sort from the top, up to %zu items within the cache", radix.leaf_items);
+    (void)snprintf(strategy, sizeof strategy, "MSD radix sort, up to %zu items within the cache",
+                   radix.leaf_items);
     pp_host_prepare_path(&plan->base, strategy,
-                         pp_max(radix.lanes, threads_for(plan, 0, plan->spec.max_runs)),
+                         pp_max(radix.max_threads, threads_for(plan, 0, plan->spec.max_runs)),
                          simd_for(plan));
     return PARPRIM_OK;
 }

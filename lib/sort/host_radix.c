@@ -1,17 +1,19 @@
-/* A stable radix sort from the top. A run too big for the cache is split by the leading digit of
- * the range that its keys cover, and the items move between the output and a spare copy. A run that
- * fits, a leaf, is sorted from the bottom on just enough leading bits to leave few ties, and the
- * ties are then settled. All threads split a big run together; smaller runs go to one each. */
+/* A stable hybrid radix sort: MSD down to the size of the cache, and LSD within it.
+ *
+ * A run too big for the cache is split by the leading digit of the range that its keys cover, and
+ * the items move between the output and a spare copy. A run that fits, a leaf, gets one or two LSD
+ * passes on just enough leading bits to leave few ties, and then the ties are sorted. All threads
+ * split a big run together; smaller runs go to one thread each. */
 #include "lib/sort/host_radix.h"
 
-/* A run to sort, and the threads that do it, which have the lanes from `lane` on. */
+/* A run to sort, and the threads that do it, which are numbered from `thread` on. */
 struct step {
     const struct pp_radix *radix;
     struct pp_run run;
     struct pp_items out;
     size_t spare_index;
-    size_t first_position; /* only while the run is numbered */
-    size_t lane;
+    size_t first_position; /* the first value, if the values are positions */
+    size_t thread;
     size_t threads;
     size_t shared_items; /* a longer bucket would hold up the rest if one thread took it */
     size_t depth;
@@ -46,9 +48,9 @@ static struct pp_run part_of(const struct step *step, size_t part)
     return run;
 }
 
-static struct pp_radix_lane *lane_of(const struct step *step, size_t part)
+static struct pp_radix_scratch *scratch_of(const struct step *step, size_t part)
 {
-    return pp_radix_lane_at(step->radix, step->lane + part);
+    return pp_radix_scratch_at(step->radix, step->thread + part);
 }
 
 static void for_each_part(struct step *step, pp_task *task)
@@ -59,7 +61,7 @@ static void for_each_part(struct step *step, pp_task *task)
         task(step, 0, 0);
 }
 
-static void number(const struct pp_radix *radix, char *values, size_t first, size_t count)
+static void write_positions(const struct pp_radix *radix, char *values, size_t first, size_t count)
 {
     if (radix->value_bytes == 4)
         for (size_t i = 0; i < count; i++)
@@ -69,16 +71,16 @@ static void number(const struct pp_radix *radix, char *values, size_t first, siz
             pp_store(values, i, 8, first + i);
 }
 
-static void number_part(void *job, size_t part, size_t unused)
+static void write_positions_of_part(void *job, size_t part, size_t unused)
 {
     (void)unused;
     const struct step *step = job;
     const size_t begin = part_begin(step, part);
     const struct pp_run run = part_of(step, part);
-    number(step->radix, run.items.values, step->first_position + begin, run.count);
+    write_positions(step->radix, run.items.values, step->first_position + begin, run.count);
 }
 
-static void deliver_part(void *job, size_t part, size_t unused)
+static void copy_part(void *job, size_t part, size_t unused)
 {
     (void)unused;
     const struct step *step = job;
@@ -90,13 +92,13 @@ static void deliver_part(void *job, size_t part, size_t unused)
         memcpy(to.values, run.items.values, run.count * step->radix->value_bytes);
 }
 
-static void survey_part(void *job, size_t part, size_t unused)
+static void find_range_of_part(void *job, size_t part, size_t unused)
 {
     (void)unused;
     const struct step *step = job;
-    struct pp_radix_lane *lane = lane_of(step, part);
-    lane->surveyed = part_of(step, part);
-    lane->in_order = step->radix->passes->survey(&lane->surveyed, 1);
+    struct pp_radix_scratch *scratch = scratch_of(step, part);
+    scratch->range = part_of(step, part);
+    scratch->in_order = step->radix->passes->find_range(&scratch->range, 1);
 }
 
 /* How many of the bits that count can differ within the run. */
@@ -107,26 +109,26 @@ static unsigned range_bits_of(const struct step *step)
 
 /* Tightens the run's bounds, unless a sample shows that this would gain little. True if the run is
  * in order already. */
-static bool survey(struct step *step)
+static bool tighten_range(struct step *step)
 {
     struct pp_run *run = &step->run;
     if (range_bits_of(step) == 0)
         return true;
     struct pp_run sample = *run;
     sample.count = PP_SORT_SAMPLES;
-    if (!step->radix->passes->survey(&sample, run->count / PP_SORT_SAMPLES) &&
+    if (!step->radix->passes->find_range(&sample, run->count / PP_SORT_SAMPLES) &&
         sample.high - sample.low > (run->high - run->low) / 2)
         return false;
 
-    for_each_part(step, survey_part);
+    for_each_part(step, find_range_of_part);
     bool in_order = true;
     run->low = UINT64_MAX;
     run->high = 0;
     for (size_t part = 0; part < step->threads; part++) {
-        const struct pp_radix_lane *lane = lane_of(step, part);
-        in_order = in_order && lane->in_order && lane->surveyed.low >= run->high;
-        run->low = lane->surveyed.low < run->low ? lane->surveyed.low : run->low;
-        run->high = lane->surveyed.high > run->high ? lane->surveyed.high : run->high;
+        const struct pp_radix_scratch *scratch = scratch_of(step, part);
+        in_order = in_order && scratch->in_order && scratch->range.low >= run->high;
+        run->low = scratch->range.low < run->low ? scratch->range.low : run->low;
+        run->high = scratch->range.high > run->high ? scratch->range.high : run->high;
     }
     return in_order;
 }
@@ -148,11 +150,11 @@ static void sort_leaf(const struct step *step)
     const unsigned passes = wanted > widest ? 2 : 1;
     const unsigned shift = radix->begin_bit + range_bits - wanted;
     radix->passes->sort_digit(&run, shift, (wanted + passes - 1) / passes, passes, step->out,
-                              &lane_of(step, 0)->leaf);
+                              &scratch_of(step, 0)->leaf);
     run.items = step->out;
     for (size_t end = 0; wanted < range_bits;) {
-        struct step ties = {radix, radix->passes->settle(&run, shift, &end), .lane = step->lane,
-                            .threads = 1};
+        struct step ties = {radix, radix->passes->sort_ties(&run, shift, &end),
+                            .thread = step->thread, .threads = 1};
         if (ties.run.count == 0)
             break;
         ties.out = ties.run.items;
@@ -165,7 +167,7 @@ static void count_part(void *job, size_t part, size_t unused)
     (void)unused;
     const struct step *step = job;
     const struct pp_run run = part_of(step, part);
-    size_t *counts = lane_of(step, part)->split.starts;
+    size_t *counts = scratch_of(step, part)->split.starts;
     memset(counts, 0, step->digits * sizeof *counts);
     step->radix->passes->count(&run, step->shift, counts);
 }
@@ -177,7 +179,7 @@ static void place_buckets(const struct step *step)
     for (size_t digit = 0; digit < step->digits; digit++) {
         step->bounds[digit] = position;
         for (size_t part = 0; part < step->threads; part++) {
-            size_t *start = &lane_of(step, part)->split.starts[digit];
+            size_t *start = &scratch_of(step, part)->split.starts[digit];
             const size_t count = *start;
             *start = position;
             position += count;
@@ -192,7 +194,7 @@ static void scatter_part(void *job, size_t part, size_t unused)
     const struct step *step = job;
     const struct pp_run run = part_of(step, part);
     step->radix->passes->scatter(&run, step->shift, step->digits, step->target,
-                                 &lane_of(step, part)->split);
+                                 &scratch_of(step, part)->split);
 }
 
 size_t pp_radix_threads(const struct pp_radix *radix, size_t count, size_t available)
@@ -201,7 +203,7 @@ size_t pp_radix_threads(const struct pp_radix *radix, size_t count, size_t avail
     return count > radix->leaf_items ? pp_clamp(bytes / PP_SORT_THREAD_BYTES, 1, available) : 1;
 }
 
-static struct step bucket_of(const struct step *step, size_t digit, size_t lane)
+static struct step bucket_of(const struct step *step, size_t digit, size_t thread)
 {
     const size_t begin = step->bounds[digit];
     const size_t count = step->bounds[digit + 1] - begin;
@@ -210,7 +212,7 @@ static struct step bucket_of(const struct step *step, size_t digit, size_t lane)
         .run = step->run,
         .out = skip(step->radix, step->out, begin),
         .spare_index = step->spare_index + begin,
-        .lane = step->lane + lane,
+        .thread = step->thread + thread,
         .threads =
             count > step->shared_items ? pp_radix_threads(step->radix, count, step->threads) : 1,
         .shared_items = step->shared_items,
@@ -222,9 +224,9 @@ static struct step bucket_of(const struct step *step, size_t digit, size_t lane)
     return bucket;
 }
 
-static void sort_small_bucket(void *job, size_t digit, size_t lane)
+static void sort_small_bucket(void *job, size_t digit, size_t thread)
 {
-    struct step bucket = bucket_of(job, digit, lane);
+    struct step bucket = bucket_of(job, digit, thread);
     if (bucket.threads == 1 && bucket.run.count > 0)
         sort_run(&bucket);
 }
@@ -241,7 +243,7 @@ static void split(struct step *step)
     step->shift = radix->begin_bit + (range_bits > bits ? range_bits - bits : 0);
     step->digits = (size_t)((run->high - run->low) >> step->shift) + 1;
     step->target = in_output ? skip(radix, radix->spare, step->spare_index) : out;
-    step->bounds = lane_of(step, 0)->bounds + step->depth * (radix->digits + 1);
+    step->bounds = scratch_of(step, 0)->bounds + step->depth * (radix->digits + 1);
 
     for_each_part(step, count_part);
     place_buckets(step);
@@ -260,22 +262,22 @@ static void sort_run(struct step *step)
     const struct pp_radix *radix = step->radix;
     if (step->run.count <= pp_few_items(radix->key_bytes))
         radix->passes->sort_few(&radix->order, step->run.items, step->out, step->run.count);
-    else if (survey(step))
-        for_each_part(step, deliver_part);
+    else if (tighten_range(step))
+        for_each_part(step, copy_part);
     else if (step->run.count <= radix->leaf_items)
         sort_leaf(step);
     else
         split(step);
 }
 
-void pp_radix_sort(const struct pp_radix *radix, const struct pp_radix_run *run, size_t lane,
+void pp_radix_sort(const struct pp_radix *radix, const struct pp_radix_run *run, size_t thread,
                    size_t threads)
 {
-    const bool numbers = radix->value_bytes && !run->in.values;
-    const struct pp_items in = {run->in.keys, numbers ? run->out.values : run->in.values};
+    const bool makes_positions = radix->value_bytes && !run->in.values;
+    const struct pp_items in = {run->in.keys, makes_positions ? run->out.values : run->in.values};
     if (run->count <= pp_few_items(radix->key_bytes)) {
-        if (numbers)
-            number(radix, in.values, run->first_position, run->count);
+        if (makes_positions)
+            write_positions(radix, in.values, run->first_position, run->count);
         radix->passes->sort_few(&radix->order, in, run->out, run->count);
         return;
     }
@@ -285,11 +287,11 @@ void pp_radix_sort(const struct pp_radix *radix, const struct pp_radix_run *run,
         .out = run->out,
         .spare_index = run->spare_index,
         .first_position = run->first_position,
-        .lane = lane,
+        .thread = thread,
         .threads = threads,
         .shared_items = run->count / (PP_SORT_SHARES * threads),
     };
-    if (numbers)
-        for_each_part(&step, number_part);
+    if (makes_positions)
+        for_each_part(&step, write_positions_of_part);
     sort_run(&step);
 }

@@ -1,5 +1,5 @@
-/* The radix sort of one run of items, by one thread or by several. radix_layout.c plans it, and
- * radix.c runs it. */
+/* The radix sort of one run of items, by one thread or by several. host_radix_layout.c plans it,
+ * and host_radix.c runs it. */
 #ifndef PP_SORT_HOST_RADIX_H
 #define PP_SORT_HOST_RADIX_H
 
@@ -14,34 +14,34 @@ struct pp_radix {
     size_t key_bytes;
     size_t value_bytes;
 
-    /* The workspace: a lane for each thread, then the spare keys and values. */
-    size_t lanes;
+    /* The workspace: scratch memory for each thread, then the spare keys and values. */
+    size_t max_threads;
     size_t digits; /* of the widest split; 0 if every run is a leaf */
     size_t leaf_items;
     size_t table_bytes;
-    size_t lane_bytes;
-    size_t spare_items; /* none, the array's length, or a row for each lane that can have one */
-    char *lane_memory;
+    size_t scratch_bytes;
+    size_t spare_items; /* none, the array's length, or a row for each thread that can have one */
+    char *scratch;
     struct pp_items spare;
 };
 
 /* The head of a thread's part of the workspace. Its tables and its buffer follow. */
-struct pp_radix_lane {
+struct pp_radix_scratch {
     _Alignas(PP_LINE_BYTES) uint32_t bins[2][PP_LEAF_BINS];
     struct pp_leaf_space leaf;
     struct pp_split_space split; /* its lines are the leaf's buffer */
     size_t *bounds;              /* of the buckets of each split under way */
-    struct pp_run surveyed;
+    struct pp_run range;
     bool in_order;
 };
 
 /* Each output equals its input or is apart from it, and the inputs are not otherwise written. */
 struct pp_radix_run {
     struct pp_items out;
-    struct pp_items in; /* missing values are the numbers from `first_position` on */
+    struct pp_items in; /* missing values are the positions from `first_position` on */
     size_t count;
     size_t first_position;
-    size_t spare_index; /* where its `count` spare items begin, should it be no leaf */
+    size_t spare_index; /* where its `count` spare items begin, if it needs a split */
 };
 
 /* Lays out a sort for at most `threads`. */
@@ -49,19 +49,20 @@ struct pp_radix pp_radix_for(const struct pp_sort_spec *spec, bool descending, s
                              enum pp_simd simd);
 size_t pp_radix_workspace_bytes(const struct pp_radix *radix);
 
-/* Gives it its workspace, and readies the first `lanes` lanes. */
-void pp_radix_attach(struct pp_radix *radix, void *workspace, size_t lanes);
+/* Attaches the workspace, and readies the scratch memory of the first `threads`. */
+void pp_radix_attach(struct pp_radix *radix, void *workspace, size_t threads);
 
 /* How many of the `available` threads a run of `count` items can keep busy. */
 size_t pp_radix_threads(const struct pp_radix *radix, size_t count, size_t available);
 
-/* Uses the lanes from `lane` on, one for each of `threads`. */
-void pp_radix_sort(const struct pp_radix *radix, const struct pp_radix_run *run, size_t lane,
+/* Uses the scratch memory of `threads` threads, from number `thread` on. */
+void pp_radix_sort(const struct pp_radix *radix, const struct pp_radix_run *run, size_t thread,
                    size_t threads);
 
-static inline struct pp_radix_lane *pp_radix_lane_at(const struct pp_radix *radix, size_t index)
+static inline struct pp_radix_scratch *pp_radix_scratch_at(const struct pp_radix *radix,
+                                                           size_t index)
 {
-    return (void *)(radix->lane_memory + index * radix->lane_bytes);
+    return (void *)(radix->scratch + index * radix->scratch_bytes);
 }
 
 /* The width of the digit that splits a run of so many bytes. */

@@ -1,10 +1,10 @@
-/* Computes the digits of a block of keys. This is all of a radix pass that vectors can do, and all
+/* Computes the digits of a block of keys. This is all of a radix pass that SIMD can do, and all
  * that depends on the keys' coding, so only these loops have an instance for each. */
 #include "lib/sort/host_radix_passes.h"
 
-enum { STRIP_KEYS = 16 }; /* a loop of constant length vectorises */
+enum { BATCH_KEYS = 16 }; /* a loop of constant length vectorises */
 
-/* Narrow keys stay in 32 bits, which doubles the lanes. */
+/* Narrow keys stay in 32 bits, which doubles the SIMD width. */
 PP_GENERIC uint32_t digit_of(struct pp_key_form form, const struct pp_run *run, const char *keys,
                              size_t index, unsigned shift)
 {
@@ -17,11 +17,11 @@ PP_GENERIC uint32_t digit_of(struct pp_key_form form, const struct pp_run *run, 
 PP_GENERIC void read_digits(struct pp_key_form form, uint32_t *restrict digits, struct pp_run run,
                             const char *restrict keys, size_t count, struct pp_digit digit)
 {
-    for (; count >= STRIP_KEYS; count -= STRIP_KEYS) {
-        for (size_t i = 0; i < STRIP_KEYS; i++)
+    for (; count >= BATCH_KEYS; count -= BATCH_KEYS) {
+        for (size_t i = 0; i < BATCH_KEYS; i++)
             digits[i] = digit_of(form, &run, keys, i, digit.shift) & digit.mask;
-        digits += STRIP_KEYS;
-        keys += STRIP_KEYS * form.bytes;
+        digits += BATCH_KEYS;
+        keys += BATCH_KEYS * form.bytes;
     }
     for (size_t i = 0; i < count; i++)
         digits[i] = digit_of(form, &run, keys, i, digit.shift) & digit.mask;

@@ -1,5 +1,5 @@
 /* The radix sort's inner loops, with an instance for each width of key and value, integer or float.
- * Counting and moving take their digits in blocks from radix_digits.c, so floats share those.
+ * Counting and moving take their digits in blocks from host_radix_digits.c, so floats share those.
  * Each copies its arguments first: a store to an item could otherwise alias them. */
 #include "lib/sort/host_radix_passes.h"
 
@@ -54,7 +54,7 @@ PP_GENERIC uint64_t digit_at(struct form form, const struct pp_run *run, size_t 
     return (code_at(form, run, index) - run->low) >> shift;
 }
 
-PP_GENERIC bool survey(struct form form, struct pp_run *run, size_t stride)
+PP_GENERIC bool find_range(struct form form, struct pp_run *run, size_t stride)
 {
     uint64_t previous = code_at(form, run, 0);
     uint64_t low = previous;
@@ -122,9 +122,10 @@ __attribute__((noinline)) static void flush_words(char *array, size_t start, siz
     memcpy(array + (end - words) * bytes, line + (filled - words) * bytes, words * bytes);
 }
 
-/* Gathers words in a copy of their cache line, and writes the line when it is complete. Only a
- * digit's first line, which a neighbour may share, and misaligned values go through the cache. */
-PP_GENERIC void gather_word(char *array, const size_t *start, size_t index, size_t bytes,
+/* Software write-combining: collects words in a copy of their cache line, and streams it out when
+ * it is complete. Only a digit's first line, which a neighbour may share, and misaligned values go
+ * through the cache. */
+PP_GENERIC void buffer_word(char *array, const size_t *start, size_t index, size_t bytes,
                             char *line, uint64_t word)
 {
     const size_t places = PP_LINE_BYTES / bytes;
@@ -157,9 +158,9 @@ PP_GENERIC void scatter(struct form form, struct pp_run run, unsigned shift, siz
             const size_t digit = block[i];
             const size_t index = space.cursors[digit]++;
             char *line = space.lines + digit * pitch;
-            gather_word(to.keys, &space.starts[digit], index, form.key_bytes, line, item.key);
+            buffer_word(to.keys, &space.starts[digit], index, form.key_bytes, line, item.key);
             if (form.value_bytes)
-                gather_word(to.values, &space.starts[digit], index, form.value_bytes,
+                buffer_word(to.values, &space.starts[digit], index, form.value_bytes,
                             line + PP_LINE_BYTES, item.value);
         }
     }
@@ -187,7 +188,8 @@ static void counts_to_starts(uint32_t *bins, size_t length)
     }
 }
 
-/* Stores that miss the level-1 cache wait for each other, but prefetches do not. */
+/* The scatter of a counting sort. It prefetches its targets, since stores that miss the level-1
+ * cache wait for each other and prefetches do not. */
 PP_GENERIC void distribute(struct form form, const struct pp_run *run, struct pp_digit digit,
                            struct pp_items to, uint32_t *cursors)
 {
@@ -216,7 +218,8 @@ static void count_block(const struct pp_run *run, size_t first, struct pp_digit 
         bins[digits[i]]++;
 }
 
-/* While it counts it fetches the other arrays, which the passes would wait for line by line. */
+/* One or two LSD passes. The counting loop prefetches the values and the output, which the scatters
+ * would otherwise miss line by line. */
 PP_GENERIC void sort_digit(struct form form, struct pp_run run, unsigned shift, unsigned bits,
                            unsigned passes, struct pp_items to, struct pp_leaf_space space)
 {
@@ -244,7 +247,7 @@ PP_GENERIC void sort_digit(struct form form, struct pp_run run, unsigned shift, 
     }
 }
 
-PP_GENERIC void insert(struct form form, struct pp_run run, size_t begin, size_t end)
+PP_GENERIC void insertion_sort(struct form form, struct pp_run run, size_t begin, size_t end)
 {
     for (size_t i = begin + 1; i < end; i++) {
         const struct item item = get(form, run.items, i);
@@ -256,9 +259,9 @@ PP_GENERIC void insert(struct form form, struct pp_run run, size_t begin, size_t
     }
 }
 
-/* Only a descent needs attention, and it lies within a stretch of equal digits. */
-PP_GENERIC struct pp_run settle(struct form form, struct pp_run run, unsigned shift,
-                                size_t *position)
+/* Looks for keys out of order, which can only lie among ties. */
+PP_GENERIC struct pp_run sort_ties(struct form form, struct pp_run run, unsigned shift,
+                                   size_t *position)
 {
     size_t end = *position;
     while (end < run.count) {
@@ -280,14 +283,14 @@ PP_GENERIC struct pp_run settle(struct form form, struct pp_run run, unsigned sh
             pp_bound_to_digit(&run, shift, digit);
             return run;
         }
-        insert(form, run, begin, end);
+        insertion_sort(form, run, begin, end);
     }
     run.count = 0;
     return run;
 }
 
-/* An item's place is the number of lesser codes, plus that of the equal ones before it. Counting
- * them is quadratic, but has no branch to mispredict. */
+/* Rank sort: an item's place is the number of lesser codes, plus that of the equal ones before it.
+ * Counting them is quadratic, but has no branch to mispredict. */
 static void place_narrow_codes(const uint64_t *codes, size_t count, uint8_t *places)
 {
     typedef int32_t quad __attribute__((vector_size(16)));
@@ -377,24 +380,25 @@ WIDTH(4)
 WIDTH(8)
 
 #define INSTANCE(name, key_bytes, value_bytes, is_float)                                           \
-    static bool survey_##name(struct pp_run *run, size_t stride)                                   \
+    static bool find_range_##name(struct pp_run *run, size_t stride)                               \
     {                                                                                              \
-        return survey((struct form){key_bytes, value_bytes, is_float}, run, stride);               \
+        return find_range((struct form){key_bytes, value_bytes, is_float}, run, stride);           \
     }                                                                                              \
-    static struct pp_run settle_##name(const struct pp_run *run, unsigned shift, size_t *position) \
+    static struct pp_run sort_ties_##name(const struct pp_run *run, unsigned shift,                \
+                                          size_t *position)                                        \
     {                                                                                              \
-        return settle((struct form){key_bytes, value_bytes, is_float}, *run, shift, position);     \
+        return sort_ties((struct form){key_bytes, value_bytes, is_float}, *run, shift, position);  \
     }                                                                                              \
     static void sort_few_##name(const struct pp_key_order *order, struct pp_items from,            \
                                 struct pp_items to, size_t count)                                  \
     {                                                                                              \
         sort_few((struct form){key_bytes, value_bytes, is_float}, *order, from, to, count);        \
     }                                                                                              \
-    static const struct pp_sort_passes name = {survey_##name,                                      \
+    static const struct pp_sort_passes name = {find_range_##name,                                  \
                                                count_##key_bytes,                                  \
                                                scatter_##key_bytes##_##value_bytes,                \
                                                sort_digit_##key_bytes##_##value_bytes,             \
-                                               settle_##name,                                      \
+                                               sort_ties_##name,                                   \
                                                sort_few_##name};
 
 #define INSTANCES(name, key_bytes, is_float)                                                       \

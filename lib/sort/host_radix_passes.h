@@ -46,19 +46,19 @@ struct pp_leaf_space {
 struct pp_split_space {
     size_t *starts; /* first the counts, then where this thread's items go */
     size_t *cursors;
-    char *lines; /* a cache line for keys and, if there are values, another */
+    char *lines; /* write-combining buffers: a cache line of keys, and one of any values */
 };
 
-/* Here a digit is all the bits from `shift` up. */
+/* In these passes a digit is all the bits from `shift` up. */
 struct pp_sort_passes {
     /* Looks at `count` keys `stride` apart, and gives them the tightest bounds. True if they are
      * in order. */
-    bool (*survey)(struct pp_run *run, size_t stride);
+    bool (*find_range)(struct pp_run *run, size_t stride);
 
     /* Adds to counts[digit]. */
     void (*count)(const struct pp_run *run, unsigned shift, size_t *counts);
 
-    /* Moves the items, stably and round the cache, to their digits' places in `to`. */
+    /* Moves the items, stably and with non-temporal stores, to their digits' places in `to`. */
     void (*scatter)(const struct pp_run *run, unsigned shift, size_t digits, struct pp_items to,
                     const struct pp_split_space *space);
 
@@ -66,11 +66,11 @@ struct pp_sort_passes {
     void (*sort_digit)(const struct pp_run *run, unsigned shift, unsigned bits, unsigned passes,
                        struct pp_items to, const struct pp_leaf_space *space);
 
-    /* Goes on from *position, sorting short stretches of equal digits in place, until it has
-     * passed a long one. Returns that one with its bounds, or no items at the end. */
-    struct pp_run (*settle)(const struct pp_run *run, unsigned shift, size_t *position);
+    /* Ties are neighbours with equal digits. From *position on, sorts short groups of ties in place
+     * by insertion. Returns the next long group with its bounds, or no items at the end. */
+    struct pp_run (*sort_ties)(const struct pp_run *run, unsigned shift, size_t *position);
 
-    /* Sorts up to pp_few_items() into `to`, which may be `from`. */
+    /* A rank sort of up to pp_few_items() into `to`, which may be `from`. */
     void (*sort_few)(const struct pp_key_order *order, struct pp_items from, struct pp_items to,
                      size_t count);
 };

@@ -4,13 +4,14 @@
 #include "lib/core/workspace.h"
 #include "lib/items/hashes.h"
 
-/* One call. Its batch is what a find asks for and gives, or where the entries go. */
+/* One call. For a find, `batch` has the queries and receives the values. For a listing it receives
+ * the entries. */
 struct job {
     struct pp_host_table *state;
     struct pp_batch batch;
     uint8_t *found;
-    size_t listed; /* guarded by the relay */
-    struct pp_relay relay;
+    size_t listed; /* guarded by the lock */
+    struct pp_ticket_lock lock;
 };
 
 enum { CHUNK_BUCKETS = PP_CHUNK_BYTES / PP_LINE_BYTES };
@@ -21,9 +22,9 @@ static struct job job_for(const parprim_table *table, const void *keys, const vo
     return (struct job){table->base.strategy, .batch = {(char *)keys, (char *)values, count}};
 }
 
-static void find_chunk(void *argument, size_t chunk, size_t lane)
+static void find_chunk(void *argument, size_t chunk, size_t thread)
 {
-    (void)lane;
+    (void)thread;
     const struct job *job = argument;
     const size_t begin = chunk * PP_TABLE_THREAD_KEYS;
     const struct pp_batch keys = pp_cut_batch(job->state, job->batch, begin, PP_TABLE_THREAD_KEYS);
@@ -55,9 +56,9 @@ static size_t buckets_in_chunk(const struct pp_host_table *state, size_t chunk)
     return pp_min(CHUNK_BUCKETS, state->buckets.count - chunk * CHUNK_BUCKETS);
 }
 
-static void clear_chunk(void *argument, size_t chunk, size_t lane)
+static void clear_chunk(void *argument, size_t chunk, size_t thread)
 {
-    (void)lane;
+    (void)thread;
     const struct pp_host_table *state = ((const struct job *)argument)->state;
     memset(state->buckets.lines + chunk * PP_CHUNK_BYTES, 0,
            buckets_in_chunk(state, chunk) * PP_LINE_BYTES);
@@ -83,9 +84,9 @@ static size_t multiply_modulo(size_t a, size_t b, size_t modulus)
     return product;
 }
 
-static void list_chunk(void *argument, size_t chunk, size_t lane)
+static void list_chunk(void *argument, size_t chunk, size_t thread)
 {
-    (void)lane;
+    (void)thread;
     struct job *job = argument;
     const struct pp_host_table *state = job->state;
     const size_t first =
@@ -93,10 +94,10 @@ static void list_chunk(void *argument, size_t chunk, size_t lane)
     const size_t buckets = buckets_in_chunk(state, chunk);
     const size_t count =
         state->probes->list(&state->buckets, first, buckets, &(struct pp_batch){0});
-    pp_relay_await(&job->relay, chunk);
+    pp_ticket_wait(&job->lock, chunk);
     const size_t begin = job->listed;
     job->listed += count;
-    pp_relay_pass(&job->relay);
+    pp_ticket_release(&job->lock);
     if (begin < job->batch.count) {
         const struct pp_batch to = pp_cut_batch(state, job->batch, begin, count);
         state->probes->list(&state->buckets, first, buckets, &to);
@@ -127,9 +128,11 @@ static const uint64_t *size_word(const parprim_table *table)
     return &((const struct pp_host_table *)table->base.strategy)->size;
 }
 
-/* Entries are listed so that every stretch of the list is spread evenly over the table. In bucket
+/* Entries are listed so that every part of the list is spread evenly over the table. In bucket
  * order, a caller who erases the first entries and adds new keys would empty one end and jam the
- * other. A stride does that if Euclid's algorithm ends at 1 and meets only small quotients. */
+ * other. So the buckets are visited with a stride. It reaches them all if it is coprime to their
+ * count, and spreads evenly if the continued fraction of their ratio has only small terms, as the
+ * golden ratio's has. */
 static size_t even_stride(size_t count)
 {
     for (size_t attempt = 0;; attempt++) {
@@ -146,7 +149,7 @@ static size_t even_stride(size_t count)
     }
 }
 
-/* Keys that collide in one table do not in the next. */
+/* Each table hashes differently, so keys that collide in one do not in the next. */
 static uint64_t next_seed(void)
 {
     static atomic_size_t tables;
@@ -188,8 +191,9 @@ parprim_status pp_host_plan_table(parprim_table *table)
         .size_word = size_word,
     };
     const struct pp_host_table layout = lay_out(table);
-    const size_t marks = layout.regions * pp_marks_per_slice(layout.regions);
-    PP_TRY(pp_new_strategy(&table->base.strategy, sizeof layout + marks * sizeof *layout.marks));
+    const size_t offsets = layout.regions * pp_offsets_per_slice(layout.regions);
+    PP_TRY(
+        pp_new_strategy(&table->base.strategy, sizeof layout + offsets * sizeof *layout.offsets));
     struct pp_host_table *state = table->base.strategy;
     *state = layout;
     state->probes = pp_table_probes_for(state->key_bytes, state->value_bytes);

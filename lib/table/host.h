@@ -17,10 +17,10 @@ struct pp_host_table {
     struct pp_zero_entry zero;
     uint64_t size;
     /* For each slice of a round: where each region's keys begin, then how many it deferred. */
-    uint32_t marks[];
+    uint32_t offsets[];
 };
 
-static inline size_t pp_marks_per_slice(size_t regions)
+static inline size_t pp_offsets_per_slice(size_t regions)
 {
     return 2 * regions + 1;
 }

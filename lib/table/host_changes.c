@@ -1,8 +1,8 @@
-/* Changes to the CPU's hash table, without locks or atomics. A big batch goes in rounds: threads
- * copy their slices to a staging area in order of the region of buckets that each key hashes to,
- * then each takes a region and a share of the room that is left. The few keys that would cross a
- * region's end or exceed its share are done afterwards by one thread. So the size is always exact,
- * and never passes the capacity. */
+/* Changes to the CPU's hash table. Partitioning the keys takes the place of locks and atomics. A
+ * big batch goes in rounds: threads copy their slices to a staging area in order of the region of
+ * buckets that each key hashes to, then each takes a region and a share of the room that is left.
+ * The few keys that would cross a region's end or exceed its share are done afterwards by one
+ * thread. So the size is always exact, and never passes the capacity. */
 #include "lib/core/workspace.h"
 #include "lib/table/host.h"
 
@@ -10,7 +10,7 @@
 struct job {
     struct pp_host_table *state;
     size_t capacity;
-    struct pp_rule rule;
+    struct pp_change change;
     struct pp_batch batch;
     size_t slices;
     atomic_size_t room; /* that the regions have left over */
@@ -28,14 +28,14 @@ static struct pp_batch staged_slice(const struct job *job, size_t slice)
 {
     const struct pp_host_table *state = job->state;
     char *keys = state->buckets.lines + state->buckets.count * PP_LINE_BYTES;
-    const bool has_values = job->batch.values || job->rule.change == PP_KEEP;
+    const bool has_values = job->batch.values || job->change.kind == PP_KEEP;
     char *values = has_values ? keys + state->stage_items * state->key_bytes : NULL;
     return slice_of(job, (struct pp_batch){keys, values, state->stage_items}, slice);
 }
 
 static uint32_t *bounds_of(struct pp_host_table *state, size_t slice)
 {
-    return state->marks + slice * pp_marks_per_slice(state->regions);
+    return state->offsets + slice * pp_offsets_per_slice(state->regions);
 }
 
 static uint32_t *deferred_of(struct pp_host_table *state, size_t slice)
@@ -43,9 +43,9 @@ static uint32_t *deferred_of(struct pp_host_table *state, size_t slice)
     return bounds_of(state, slice) + state->regions + 1;
 }
 
-static void stage_slice(void *argument, size_t slice, size_t lane)
+static void stage_slice(void *argument, size_t slice, size_t thread)
 {
-    (void)lane;
+    (void)thread;
     const struct job *job = argument;
     struct pp_host_table *state = job->state;
     const struct pp_batch from = slice_of(job, job->batch, slice);
@@ -55,13 +55,13 @@ static void stage_slice(void *argument, size_t slice, size_t lane)
                          bounds_of(state, slice));
 }
 
-static void change_region(void *argument, size_t region, size_t lane)
+static void change_region(void *argument, size_t region, size_t thread)
 {
-    (void)lane;
+    (void)thread;
     struct job *job = argument;
     struct pp_host_table *state = job->state;
     const size_t room = job->capacity - state->size;
-    struct pp_claim claim = {
+    struct pp_quota quota = {
         .end = state->buckets.count / state->regions * (region + 1),
         .room = room / state->regions + (region < room % state->regions),
         .table_full = room == 0,
@@ -71,10 +71,10 @@ static void change_region(void *argument, size_t region, size_t lane)
         const struct pp_batch keys =
             pp_cut_batch(state, staged_slice(job, slice), bounds[0], bounds[1] - bounds[0]);
         deferred_of(state, slice)[region] =
-            (uint32_t)state->probes->change(&state->buckets, &job->rule, &keys, &claim);
+            (uint32_t)state->probes->apply(&state->buckets, &job->change, &keys, &quota);
     }
-    job->room += claim.room;
-    if (claim.overflowed)
+    job->room += quota.room;
+    if (quota.overflowed)
         job->overflowed = true;
 }
 
@@ -87,10 +87,10 @@ static void set_room(const struct job *job, size_t room)
 static void change_alone(struct job *job, struct pp_batch batch)
 {
     struct pp_host_table *state = job->state;
-    struct pp_claim claim = {.room = job->capacity - state->size, .table_full = true};
-    state->probes->change(&state->buckets, &job->rule, &batch, &claim);
-    set_room(job, claim.room);
-    if (claim.overflowed)
+    struct pp_quota quota = {.room = job->capacity - state->size, .table_full = true};
+    state->probes->apply(&state->buckets, &job->change, &batch, &quota);
+    set_room(job, quota.room);
+    if (quota.overflowed)
         job->overflowed = true;
 }
 
@@ -110,10 +110,10 @@ static void change_together(struct job *job)
         }
 }
 
-static void change_in_rounds(void *argument, size_t task, size_t lane)
+static void change_in_rounds(void *argument, size_t task, size_t thread)
 {
     (void)task;
-    (void)lane;
+    (void)thread;
     struct job *job = argument;
     const struct pp_host_table *state = job->state;
     const struct pp_batch whole = job->batch;
@@ -125,31 +125,31 @@ static void change_in_rounds(void *argument, size_t task, size_t lane)
             change_together(job);
         else
             change_alone(job, job->batch);
-        if (job->rule.values)
-            job->rule.values += job->batch.count * state->value_bytes;
-        if (job->rule.new_flags)
-            job->rule.new_flags += job->batch.count;
+        if (job->change.values)
+            job->change.values += job->batch.count * state->value_bytes;
+        if (job->change.new_flags)
+            job->change.new_flags += job->batch.count;
     }
 }
 
 /* Returns whether the table overflowed. */
-static bool change(parprim_table *table, struct pp_rule rule, const void *keys, const void *values,
-                   size_t count)
+static bool apply(parprim_table *table, struct pp_change change, const void *keys,
+                  const void *values, size_t count)
 {
-    struct job job = {table->base.strategy, table->spec.capacity, rule,
+    struct job job = {table->base.strategy, table->spec.capacity, change,
                       .batch = {(char *)keys, (char *)values, pp_host_count(&table->base, count)}};
     pp_parallel(1, 1, change_in_rounds, &job); /* as a task, for the floating-point mode */
     return job.overflowed;
 }
 
-static struct pp_rule combining_rule(const parprim_table *table, parprim_op op)
+static struct pp_change combining_change(const parprim_table *table, parprim_op op)
 {
     const struct pp_number type = pp_number_of(table->spec.value);
     const bool is_float = type.format != PP_WHOLE;
     if (op == PARPRIM_SUM)
-        return (struct pp_rule){.change = is_float ? PP_ADD_FLOAT : PP_ADD};
-    return (struct pp_rule){is_float ? PP_GREATEST_FLOAT : PP_GREATEST,
-                            .order = pp_operand_order(type, op)};
+        return (struct pp_change){.kind = is_float ? PP_ADD_FLOAT : PP_ADD};
+    return (struct pp_change){is_float ? PP_GREATEST_FLOAT : PP_GREATEST,
+                              .order = pp_operand_order(type, op)};
 }
 
 parprim_status pp_host_table_update(parprim_table *table, const struct pp_table_batch *batch,
@@ -158,18 +158,18 @@ parprim_status pp_host_table_update(parprim_table *table, const struct pp_table_
     (void)stream;
     const struct pp_host_table *state = table->base.strategy;
     atomic_size_t next_id = state->size;
-    struct pp_rule rule = {.change = PP_ASSIGN};
+    struct pp_change change = {.kind = PP_ASSIGN};
     if (batch->rule == PP_RULE_COMBINE)
-        rule = combining_rule(table, batch->op);
+        change = combining_change(table, batch->op);
     else if (batch->rule == PP_RULE_ADD_ABSENT)
-        rule = (struct pp_rule){PP_KEEP, .values = batch->values, batch->new_out};
+        change = (struct pp_change){PP_KEEP, .values = batch->values, batch->new_out};
     else if (batch->rule == PP_RULE_NUMBER)
-        rule = (struct pp_rule){PP_NUMBER, .next_id = &next_id,
-                                pp_part(table->base.workspace, table->keys_by_id_at)};
+        change = (struct pp_change){PP_NUMBER, .next_id = &next_id,
+                                    pp_part(table->base.workspace, table->keys_by_id_at)};
     if (batch->new_out)
         memset(batch->new_out, 0, pp_host_count(&table->base, batch->count));
-    if (change(table, rule, batch->keys, rule.change == PP_KEEP ? NULL : batch->values,
-               batch->count))
+    if (apply(table, change, batch->keys, change.kind == PP_KEEP ? NULL : batch->values,
+              batch->count))
         pp_note_fault(batch->overflow, PP_FAULT_OVERFLOW, table->spec.capacity);
     return PARPRIM_OK;
 }
@@ -178,6 +178,6 @@ parprim_status pp_host_table_erase(parprim_table *table, const void *keys, size_
                                    void *stream)
 {
     (void)stream;
-    change(table, (struct pp_rule){.change = PP_ERASE}, keys, NULL, count);
+    apply(table, (struct pp_change){.kind = PP_ERASE}, keys, NULL, count);
     return PARPRIM_OK;
 }

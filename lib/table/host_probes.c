@@ -81,7 +81,7 @@ PP_GENERIC size_t home_of(const struct pp_buckets *buckets, uint64_t key)
     return pp_multiply_high(hash(buckets, key), buckets->count);
 }
 
-/* Fetches the home of the batch's key `index`, if there is one, and notes it in `homes`. */
+/* Prefetches the home bucket of key `index`, if the batch has one, and notes it in `homes`. */
 PP_GENERIC void look_ahead(struct form form, const struct pp_buckets *buckets,
                            const struct pp_batch *batch, size_t index, size_t *homes)
 {
@@ -159,42 +159,44 @@ PP_GENERIC uint64_t add(uint64_t a, uint64_t b, size_t bytes, bool are_floats)
     return pp_combine((struct pp_monoid){PP_OP_SUM, (unsigned)bytes, are_floats}, a, b);
 }
 
-PP_GENERIC uint64_t combine(const struct pp_rule *rule, uint64_t old, uint64_t value, size_t bytes)
+PP_GENERIC uint64_t combine(const struct pp_change *change, uint64_t old, uint64_t value,
+                            size_t bytes)
 {
-    if (rule->change == PP_ASSIGN)
+    if (change->kind == PP_ASSIGN)
         return value;
-    if (rule->change == PP_ADD)
+    if (change->kind == PP_ADD)
         return add(old, value, bytes, false);
-    if (rule->change == PP_ADD_FLOAT)
+    if (change->kind == PP_ADD_FLOAT)
         return add(old, value, bytes, true);
-    if (rule->change == PP_GREATEST)
-        return pp_encode_integer(rule->order, value) > pp_encode_integer(rule->order, old) ? value
-                                                                                           : old;
-    const uint64_t code = pp_encode_merging_nans(bytes, rule->order, value);
-    return code > pp_encode_merging_nans(bytes, rule->order, old) ? value : old;
+    if (change->kind == PP_GREATEST)
+        return pp_encode_integer(change->order, value) > pp_encode_integer(change->order, old)
+                   ? value
+                   : old;
+    const uint64_t code = pp_encode_merging_nans(bytes, change->order, value);
+    return code > pp_encode_merging_nans(bytes, change->order, old) ? value : old;
 }
 
 /* What an absent key starts with. `value` is as the batch has it. */
-PP_GENERIC uint64_t first_value(struct form form, const struct pp_rule *rule, uint64_t key,
+PP_GENERIC uint64_t first_value(struct form form, const struct pp_change *change, uint64_t key,
                                 uint64_t value)
 {
-    if (rule->change == PP_ADD_FLOAT) /* the one identity that shows: 0 + -0 is +0 */
+    if (change->kind == PP_ADD_FLOAT) /* a sum starts from +0, so -0 becomes +0 */
         return add(0, value, form.value_bytes, true);
-    if (rule->change == PP_KEEP) {
-        if (rule->new_flags)
-            rule->new_flags[value] = 1;
-        return pp_load(rule->values, value, form.value_bytes);
+    if (change->kind == PP_KEEP) {
+        if (change->new_flags)
+            change->new_flags[value] = 1;
+        return pp_load(change->values, value, form.value_bytes);
     }
-    if (rule->change == PP_NUMBER) {
-        value = atomic_fetch_add_explicit(rule->next_id, 1, memory_order_relaxed);
-        pp_store(rule->keys_by_id, value, form.key_bytes, key);
+    if (change->kind == PP_NUMBER) {
+        value = atomic_fetch_add_explicit(change->next_id, 1, memory_order_relaxed);
+        pp_store(change->keys_by_id, value, form.key_bytes, key);
     }
     return value;
 }
 
-/* This and erase() return false if the claim does not suffice; nothing has changed then. */
+/* This and erase() return false if the quota does not suffice; nothing has changed then. */
 PP_GENERIC bool upsert(struct form form, const struct pp_buckets *buckets,
-                       const struct pp_rule *rule, struct pp_claim *claim, uint64_t key,
+                       const struct pp_change *change, struct pp_quota *quota, uint64_t key,
                        uint64_t value, size_t home, size_t reach)
 {
     const size_t bytes = form.value_bytes;
@@ -208,11 +210,11 @@ PP_GENERIC bool upsert(struct form form, const struct pp_buckets *buckets,
 
     char *bucket = bucket_at(buckets, probe.index);
     if (probe.outcome == ABSENT) {
-        if (claim->room == 0) {
-            claim->overflowed |= claim->table_full;
-            return claim->table_full;
+        if (quota->room == 0) {
+            quota->overflowed |= quota->table_full;
+            return quota->table_full;
         }
-        claim->room--;
+        quota->room--;
         if (key != 0) {
             probe.slot = slot_of(form, bucket, 0);
             pp_store(bucket, probe.slot, form.key_bytes, key);
@@ -222,9 +224,9 @@ PP_GENERIC bool upsert(struct form form, const struct pp_buckets *buckets,
     }
     void *cell = key ? (void *)(bucket + value_offset(form, probe.slot)) : &buckets->zero->value;
     if (probe.outcome == ABSENT)
-        pp_store(cell, 0, bytes, first_value(form, rule, key, value));
-    else if (bytes > 0 && rule->change < PP_KEEP)
-        pp_store(cell, 0, bytes, combine(rule, pp_load(cell, 0, bytes), value, bytes));
+        pp_store(cell, 0, bytes, first_value(form, change, key, value));
+    else if (bytes > 0 && change->kind < PP_KEEP)
+        pp_store(cell, 0, bytes, combine(change, pp_load(cell, 0, bytes), value, bytes));
     return true;
 }
 
@@ -241,7 +243,8 @@ PP_GENERIC size_t distance(const struct pp_buckets *buckets, size_t from, size_t
     return to >= from ? to - from : to + buckets->count - from;
 }
 
-/* Fills the hole with a later entry that probed past it, then that entry's hole, and so on. */
+/* Backward-shift deletion: fills the hole with a later entry that probed past it, then that entry's
+ * hole, and so on. */
 PP_GENERIC void close_hole(struct form form, const struct pp_buckets *buckets, struct probe hole)
 {
     size_t index = hole.index;
@@ -264,50 +267,51 @@ PP_GENERIC void close_hole(struct form form, const struct pp_buckets *buckets, s
     pp_store(bucket, last, form.key_bytes, 0);
 }
 
-PP_GENERIC bool erase(struct form form, const struct pp_buckets *buckets, struct pp_claim *claim,
+PP_GENERIC bool erase(struct form form, const struct pp_buckets *buckets, struct pp_quota *quota,
                       uint64_t key, size_t home, size_t reach)
 {
     if (key == 0) {
-        claim->room += buckets->zero->present;
+        quota->room += buckets->zero->present;
         buckets->zero->present = false;
         return true;
     }
     const struct probe probe = search(form, buckets, key, home, reach);
     if (probe.outcome != FOUND)
         return probe.outcome == ABSENT;
-    for (size_t index = probe.index; claim->end && is_full(form, bucket_at(buckets, index));)
-        if (++index == claim->end)
+    for (size_t index = probe.index; quota->end && is_full(form, bucket_at(buckets, index));)
+        if (++index == quota->end)
             return false;
     close_hole(form, buckets, probe);
-    claim->room++;
+    quota->room++;
     return true;
 }
 
-PP_GENERIC size_t change(struct form form, struct pp_buckets buckets, struct pp_rule rule,
-                         struct pp_batch batch, struct pp_claim *shared_claim, bool erasing)
+PP_GENERIC size_t apply(struct form form, struct pp_buckets buckets, struct pp_change change,
+                        struct pp_batch batch, struct pp_quota *shared_quota, bool erasing)
 {
     const size_t value_bytes = erasing ? 0 : pp_staged_bytes(form.value_bytes);
-    struct pp_claim claim = *shared_claim;
+    struct pp_quota quota = *shared_quota;
     size_t deferred = 0;
     size_t homes[PP_TABLE_KEYS_IN_FLIGHT] = {0};
     start_ahead(form, &buckets, &batch, homes);
     for (size_t i = 0; i < batch.count; i++) {
         const size_t home = next_home(form, &buckets, &batch, i, homes);
-        const size_t reach = claim.end ? claim.end - home : buckets.count;
+        const size_t reach = quota.end ? quota.end - home : buckets.count;
         const uint64_t key = pp_load(batch.keys, i, form.key_bytes);
-        uint64_t value = rule.change == PP_KEEP ? i : 1;
+        uint64_t value = change.kind == PP_KEEP ? i : 1;
         if (batch.values)
             value = pp_load(batch.values, i, value_bytes);
-        const bool done = erasing ? erase(form, &buckets, &claim, key, home, reach)
-                                  : upsert(form, &buckets, &rule, &claim, key, value, home, reach);
-        if (!done && claim.end) {
+        const bool done = erasing
+                              ? erase(form, &buckets, &quota, key, home, reach)
+                              : upsert(form, &buckets, &change, &quota, key, value, home, reach);
+        if (!done && quota.end) {
             pp_store(batch.keys, deferred, form.key_bytes, key);
             if (batch.values)
                 pp_store(batch.values, deferred, value_bytes, value);
             deferred++;
         }
     }
-    *shared_claim = claim;
+    *shared_quota = quota;
     return deferred;
 }
 
@@ -365,12 +369,12 @@ PP_GENERIC size_t list(struct form form, struct pp_buckets buckets, size_t index
 }
 
 #define INSTANCE(name, ...)                                                                        \
-    static size_t change_##name(const struct pp_buckets *buckets, const struct pp_rule *rule,      \
-                                const struct pp_batch *batch, struct pp_claim *claim)              \
+    static size_t change_##name(const struct pp_buckets *buckets, const struct pp_change *change,  \
+                                const struct pp_batch *batch, struct pp_quota *quota)              \
     {                                                                                              \
-        if (rule->change == PP_ERASE)                                                              \
-            return change((struct form){__VA_ARGS__}, *buckets, *rule, *batch, claim, true);       \
-        return change((struct form){__VA_ARGS__}, *buckets, *rule, *batch, claim, false);          \
+        if (change->kind == PP_ERASE)                                                              \
+            return apply((struct form){__VA_ARGS__}, *buckets, *change, *batch, quota, true);      \
+        return apply((struct form){__VA_ARGS__}, *buckets, *change, *batch, quota, false);         \
     }                                                                                              \
     static void find_##name(const struct pp_buckets *buckets, const struct pp_batch *batch,        \
                             uint8_t *found)                                                        \

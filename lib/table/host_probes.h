@@ -1,8 +1,8 @@
 /* The inner loops of the CPU's hash table: linear probing over buckets of one cache line each.
  *
- * A bucket holds its keys, packed at the front, and then their values. Key 0 marks a free slot, so
- * the entry with that key is kept aside. An entry lies in its home bucket or beyond full buckets
- * only, and erasing moves entries back to keep it so: there are no tombstones. */
+ * A bucket holds its keys, packed at the front, and then their values. Key 0 offsets a free slot,
+ * so the entry with that key is kept aside. An entry lies in its home bucket or beyond full buckets
+ * only, and backward-shift deletion keeps it so: there are no tombstones. */
 #ifndef PP_TABLE_HOST_PROBES_H
 #define PP_TABLE_HOST_PROBES_H
 
@@ -32,7 +32,7 @@ struct pp_buckets {
     } * zero;
 };
 
-enum pp_change {
+enum pp_change_kind {
     PP_ASSIGN,
     PP_ADD,
     PP_ADD_FLOAT,
@@ -44,22 +44,23 @@ enum pp_change {
 };
 
 /* What a batch does to each of its keys. */
-struct pp_rule {
-    enum pp_change change;
+struct pp_change {
+    enum pp_change_kind kind;
     struct pp_order order; /* for MIN and MAX */
 
-    /* For PP_KEEP, whose batch has no values, or once staged has positions in these arrays. */
+    /* For PP_KEEP, which inserts only absent keys. Its batch carries no values; once staged, it
+     * carries each key's position in these arrays. */
     const char *values;
     uint8_t *new_flags; /* may be NULL */
 
-    /* For PP_NUMBER. */
+    /* For PP_NUMBER, which gives each absent key the next id. */
     atomic_size_t *next_id;
     char *keys_by_id;
 };
 
 struct pp_batch {
     char *keys;
-    char *values; /* NULL: each is 1, unless the rule is PP_KEEP */
+    char *values; /* NULL: each is 1, unless the change is PP_KEEP */
     size_t count;
 };
 
@@ -69,8 +70,8 @@ PP_GENERIC size_t pp_staged_bytes(size_t value_bytes)
     return pp_max(value_bytes, sizeof(uint32_t));
 }
 
-/* One thread's right to change buckets. */
-struct pp_claim {
+/* The region in which one thread may work, and its share of the free capacity. */
+struct pp_quota {
     size_t end;      /* of its region; 0 for the whole table */
     size_t room;     /* how many more keys it may add; erasing adds to it */
     bool table_full; /* there is no more room to be had elsewhere */
@@ -78,10 +79,11 @@ struct pp_claim {
 };
 
 struct pp_table_probes {
-    /* Applies the rule. With a claim on a region, it moves to the front of the batch what that
-     * claim does not suffice for, and returns how many. Otherwise it only reads the batch. */
-    size_t (*change)(const struct pp_buckets *buckets, const struct pp_rule *rule,
-                     const struct pp_batch *batch, struct pp_claim *claim);
+    /* Applies the change to each key. If the quota names a region, the keys that would cross its
+     * end or exceed its room are moved to the front of the batch, and their number is returned.
+     * Otherwise the batch is only read. */
+    size_t (*apply)(const struct pp_buckets *buckets, const struct pp_change *change,
+                    const struct pp_batch *batch, struct pp_quota *quota);
 
     /* The batch's values are the output. */
     void (*find)(const struct pp_buckets *buckets, const struct pp_batch *batch, uint8_t *found);

@@ -1,8 +1,10 @@
-/* Merge on the CPU. Each task owns a stretch of the output and finds where the merge path enters
- * it. It then goes tile by tile: the keys decide each item's source, and keys and values are
- * fetched from there. Each tile checks the order of the keys that it took, while they are in the
- * cache. That covers all keys if each task ends where the next begins, which it does unless keys
- * are out of order. */
+/* Merge on the CPU, by Merge Path. Each task owns a
+ * part of the output, and finds where the path enters it by a binary search along that diagonal. It
+ * then goes tile by tile: the keys decide each item's source, and keys and values are fetched from
+ * there.
+ *
+ * Each tile checks the order of the keys that it took, while they are in the cache. That covers all
+ * keys if each task ends where the next begins, which it does unless keys are out of order. */
 #include "lib/sort/merge/merge.h"
 
 #include "lib/host/contents.h"
@@ -12,8 +14,8 @@
 enum {
     THREAD_BYTES = 256 << 10, /* the least output that pays for a thread, and that of one task */
     TILE = 2048,
-    CHAINS = 4, /* parts of a tile that are merged side by side */
-    CHAIN_ITEMS = TILE / CHAINS
+    SUBTILES = 4, /* parts of a tile that are merged side by side */
+    SUBTILE_ITEMS = TILE / SUBTILES
 };
 
 struct inputs {
@@ -40,8 +42,9 @@ PP_GENERIC bool b_goes_first(struct pp_key_form form, const struct inputs *in, s
                            pp_wide_code_at(form, &in->order, in->a.keys, a));
 }
 
-PP_GENERIC void skip(struct pp_key_form form, const struct inputs *in, struct point *at,
-                     size_t count)
+/* Moves `count` items along the path, by binary search. */
+PP_GENERIC void advance(struct pp_key_form form, const struct inputs *in, struct point *at,
+                        size_t count)
 {
     size_t low = count - pp_min(count, in->b.count - at->b);
     for (size_t high = pp_min(count, in->a.count - at->a); low < high;) {
@@ -55,42 +58,43 @@ PP_GENERIC void skip(struct pp_key_form form, const struct inputs *in, struct po
     at->b += count - low;
 }
 
-/* For a whole tile in which neither input can end. Every step waits for the one before, so several
- * chains of them run side by side. */
-PP_GENERIC void trace_chains(struct pp_key_form form, struct inputs in, struct point *at,
-                             size_t *sources)
+/* For a whole tile in which neither input can end. Every step of a serial merge depends on the one
+ * before, so the merges of several subtiles are interleaved. */
+PP_GENERIC void find_sources_interleaved(struct pp_key_form form, struct inputs in,
+                                         struct point *at, size_t *sources)
 {
     const size_t first = at->a + at->b;
-    size_t next_a[CHAINS];
-    for (size_t chain = 0; chain < CHAINS; chain++) {
-        next_a[chain] = at->a;
-        if (chain + 1 < CHAINS)
-            skip(form, &in, at, CHAIN_ITEMS);
+    size_t next_a[SUBTILES];
+    for (size_t subtile = 0; subtile < SUBTILES; subtile++) {
+        next_a[subtile] = at->a;
+        if (subtile + 1 < SUBTILES)
+            advance(form, &in, at, SUBTILE_ITEMS);
     }
     const char *later_a = (const char *)in.a.keys + at->a * form.bytes;
     const char *later_b = (const char *)in.b.keys + at->b * form.bytes;
-    for (size_t step = 0; step < CHAIN_ITEMS; step++) {
-        __builtin_prefetch(later_a + step * CHAINS * form.bytes, 0, 2);
-        __builtin_prefetch(later_b + step * CHAINS * form.bytes, 0, 2);
+    for (size_t step = 0; step < SUBTILE_ITEMS; step++) {
+        __builtin_prefetch(later_a + step * SUBTILES * form.bytes, 0, 2);
+        __builtin_prefetch(later_b + step * SUBTILES * form.bytes, 0, 2);
 #pragma GCC unroll 4
-        for (size_t chain = 0; chain < CHAINS; chain++) {
-            const size_t place = chain * CHAIN_ITEMS + step;
-            const size_t a = next_a[chain];
+        for (size_t subtile = 0; subtile < SUBTILES; subtile++) {
+            const size_t place = subtile * SUBTILE_ITEMS + step;
+            const size_t a = next_a[subtile];
             const size_t b = first + place - a;
             const size_t takes_b = -(size_t)b_goes_first(form, &in, a, b);
             sources[place] = a + ((in.a.count + b - a) & takes_b);
-            next_a[chain] = a + 1 + takes_b;
+            next_a[subtile] = a + 1 + takes_b;
         }
     }
-    *at = (struct point){next_a[CHAINS - 1], first + TILE - next_a[CHAINS - 1]};
+    *at = (struct point){next_a[SUBTILES - 1], first + TILE - next_a[SUBTILES - 1]};
 }
 
-/* Lists the next `count` sources, which number b after a, and moves on past them. */
-PP_GENERIC void trace(struct pp_key_form form, struct inputs in, struct point *at, size_t count,
-                      size_t *sources)
+/* Lists the sources of the next `count` items, as indices into a followed by b, and advances past
+ * them. */
+PP_GENERIC void find_sources(struct pp_key_form form, struct inputs in, struct point *at,
+                             size_t count, size_t *sources)
 {
     if (count == TILE && in.a.count - at->a >= TILE && in.b.count - at->b >= TILE) {
-        trace_chains(form, in, at, sources);
+        find_sources_interleaved(form, in, at, sources);
         return;
     }
     size_t a = at->a;
@@ -166,17 +170,17 @@ static void merge_part(void *argument, size_t task, size_t unused)
     const size_t end = pp_min(begin + job->task_items, in->a.count + in->b.count);
     struct point at = {0, 0}, next_task = {0, 0};
     bool is_ordered = true;
-    PP_WITH_KEY_FORM(job->form, skip, in, &at, begin)
+    PP_WITH_KEY_FORM(job->form, advance, in, &at, begin)
     for (size_t first = begin; first < end; first += TILE) {
         size_t sources[TILE];
         const size_t count = pp_min(end - first, TILE);
         const struct point from = at;
-        PP_WITH_KEY_FORM(job->form, trace, *in, &at, count, sources)
+        PP_WITH_KEY_FORM(job->form, find_sources, *in, &at, count, sources)
         write_tile(job, first, sources, count);
         is_ordered = is_ordered && check_side(job, in->a.keys, from.a, at.a, PP_FAULT_KEYS_A) &&
                      check_side(job, in->b.keys, from.b, at.b, PP_FAULT_KEYS_B);
     }
-    PP_WITH_KEY_FORM(job->form, skip, in, &next_task, end)
+    PP_WITH_KEY_FORM(job->form, advance, in, &next_task, end)
     if (is_ordered && at.a != next_task.a)
         pp_note_fault(job->plan->base.faults, PP_FAULT_KEYS_A_OR_B, 0);
 }

@@ -1,7 +1,7 @@
 /* Gather, scatter and copy on the CPU. The items of all rows are cut into even tasks, and a task
  * prefetches one batch of indexed items while it moves the batch before.
  *
- * Where threads could mix the bytes of items with one index, a scatter cuts up the output instead:
+ * Where racing stores to a repeated index could tear an item, a scatter cuts up the output instead:
  * each task reads all indices, and writes only to the stripes that it owns. */
 #include "lib/sort/permute/permute.h"
 

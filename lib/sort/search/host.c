@@ -27,8 +27,9 @@ static struct pp_wide_code bucket_code(uint64_t bucket, unsigned shift)
     return (struct pp_wide_code){bucket << shift, bucket >> 1 >> (63 - shift)};
 }
 
-/* Raises `bounds` from 0. A key is below a query's upper bound unless it comes before the query in
- * the reverse order. */
+/* `bounds` must be 0 on entry. A lower bound counts the keys with key < query. An upper bound
+ * counts those with key <= query, which is the inverse of the same comparison in the reverse order.
+ */
 PP_GENERIC void find_bounds(struct pp_key_form form, const struct job *job, size_t first,
                             size_t count, size_t *bounds)
 {
@@ -73,7 +74,8 @@ static size_t threads_for(const struct pp_search_plan *plan, size_t count)
     return pp_host_threads(plan->base.context, count, THREAD_QUERIES);
 }
 
-/* No code stands for the number after the last bucket, so that query is answered here. */
+/* A multisplit's queries are the bucket numbers, for its offsets. The number after the last bucket
+ * may not fit the keys' bits, so that query is answered here. */
 static void turn_to_buckets(struct job *job)
 {
     const struct pp_search_plan *plan = job->plan;

@@ -1,6 +1,7 @@
-/* Top-k on the CPU. A thread reads its keys once and keeps those below a threshold as candidates.
- * Whenever they fill its buffer, a radix selection lowers the threshold and drops all but about k,
- * which takes time linear in the buffer and frees most of it. The last candidates are sorted. */
+/* Top-k on the CPU: a running threshold with radix select. A thread reads its keys once, and keeps
+ * those below the threshold in a candidate buffer. Whenever that fills, a radix select lowers the
+ * threshold and drops all but about k, in time linear in the buffer. The last candidates are
+ * sorted. */
 #include "lib/sort/top_k/top_k.h"
 
 #include "lib/sort/host_radix.h"
@@ -26,14 +27,14 @@ struct selection {
     struct pp_radix radix;
 };
 
-/* A thread's lane of the workspace has a selection, its arrays, and its radix sort's memory. */
+/* A thread's scratch memory has a selection, its arrays, and its radix sort's memory. */
 struct job {
     const struct pp_top_k_plan *plan;
     const struct pp_top_k_arrays *arrays;
     struct pp_key_form form;
     struct pp_key_order order;
-    char *lanes;
-    size_t lane_bytes;
+    char *scratch;
+    size_t scratch_bytes;
     size_t tasks;
     size_t shared_row;
 };
@@ -178,18 +179,18 @@ static void write_row(const struct job *job, const struct selection *selection, 
                      index_bytes, selection->positions, selection->k);
 }
 
-static struct selection *selection_at(const struct job *job, size_t lane)
+static struct selection *selection_at(const struct job *job, size_t thread)
 {
-    return (void *)(job->lanes + lane * job->lane_bytes);
+    return (void *)(job->scratch + thread * job->scratch_bytes);
 }
 
-static void select_in_rows(void *argument, size_t task, size_t lane)
+static void select_in_rows(void *argument, size_t task, size_t thread)
 {
     const struct job *job = argument;
     const size_t end = pp_part_begin(job->arrays->rows, job->tasks, task + 1);
     for (size_t row = pp_part_begin(job->arrays->rows, job->tasks, task); row < end; row++) {
-        select_in_row(job, selection_at(job, lane), row, 0, job->arrays->length);
-        write_row(job, selection_at(job, lane), row);
+        select_in_row(job, selection_at(job, thread), row, 0, job->arrays->length);
+        write_row(job, selection_at(job, thread), row);
     }
 }
 
@@ -220,7 +221,7 @@ static struct pp_radix radix_for(size_t k)
     return pp_radix_for(&spec, false, 1, PP_PORTABLE);
 }
 
-static size_t lane_bytes_for(const struct pp_top_k_plan *plan)
+static size_t scratch_bytes_for(const struct pp_top_k_plan *plan)
 {
     const struct pp_radix radix = radix_for(plan->max_k);
     return pp_round_up(sizeof(struct selection) +
@@ -229,10 +230,10 @@ static size_t lane_bytes_for(const struct pp_top_k_plan *plan)
                        PP_LINE_BYTES);
 }
 
-static void set_up_lane(const struct job *job, size_t lane)
+static void set_up_scratch(const struct job *job, size_t thread)
 {
     const size_t capacity = capacity_for(job->plan->max_k);
-    struct selection *selection = selection_at(job, lane);
+    struct selection *selection = selection_at(job, thread);
     uint64_t *codes = (void *)(selection + 1);
     size_t *positions = (void *)(codes + capacity);
     *selection = (struct selection){codes, positions, .k = job->arrays->k,
@@ -248,7 +249,7 @@ static size_t threads_for(const struct pp_top_k_plan *plan, size_t k, size_t len
                     pp_host_threads(plan->base.context, rows * length, THREAD_KEYS));
 }
 
-static size_t lanes_for(const struct pp_top_k_plan *plan)
+static size_t planned_threads(const struct pp_top_k_plan *plan)
 {
     return threads_for(plan, plan->max_k, plan->max_length, plan->max_rows);
 }
@@ -262,14 +263,14 @@ static parprim_status run(const struct pp_top_k_plan *plan, const struct pp_top_
         .arrays = arrays,
         .form = pp_key_form_of(plan->key, plan->keys_alone),
         .order = pp_key_order_of(plan->key, plan->base.flags & PARPRIM_DESCENDING),
-        .lanes = pp_first_line(plan->base.workspace),
-        .lane_bytes = lane_bytes_for(plan),
+        .scratch = pp_first_line(plan->base.workspace),
+        .scratch_bytes = scratch_bytes_for(plan),
     };
     const size_t threads =
-        pp_min(threads_for(plan, arrays->k, arrays->length, arrays->rows), lanes_for(plan));
+        pp_min(threads_for(plan, arrays->k, arrays->length, arrays->rows), planned_threads(plan));
     const size_t parts = pp_min(threads_for(plan, arrays->k, arrays->length, 1), threads);
-    for (size_t lane = 0; lane < threads; lane++)
-        set_up_lane(&job, lane);
+    for (size_t thread = 0; thread < threads; thread++)
+        set_up_scratch(&job, thread);
 
     /* The time, in rows, is `rounds` if threads take whole rows, and otherwise rows / parts. */
     const size_t rounds = pp_divide_up(arrays->rows, threads);
@@ -289,9 +290,9 @@ bool pp_host_selects_top_k(size_t max_k, size_t max_length)
 
 parprim_status pp_host_plan_top_k(struct pp_top_k_plan *plan)
 {
-    const size_t lanes = lanes_for(plan);
+    const size_t threads = planned_threads(plan);
     plan->run = run;
-    plan->base.workspace_bytes = PP_LINE_BYTES + lanes * lane_bytes_for(plan);
-    pp_host_prepare(&plan->base, "selection in one pass against a running threshold", lanes);
+    plan->base.workspace_bytes = PP_LINE_BYTES + threads * scratch_bytes_for(plan);
+    pp_host_prepare(&plan->base, "selection in one pass against a running threshold", threads);
     return PARPRIM_OK;
 }
