@@ -4,7 +4,7 @@
 
 #include "kernels/block/bits.cuh"
 #include "kernels/block/collectives.cuh"
-#include "kernels/block/order.cuh"
+#include "kernels/block/operators.cuh"
 #include "kernels/table/buckets.cuh"
 
 namespace pp::table
@@ -52,13 +52,14 @@ PP_DEVICE bool is_sum(pp_table_update update)
 }
 
 template <class Value>
-using FloatOf = std::conditional_t<sizeof(Value) == 8, double, float>;
+using FloatSum = FloatOperator<sizeof(Value) == 8 ? PARPRIM_F64 : PARPRIM_F32, PP_OP_SUM>;
 
 template <class Value>
 PP_DEVICE void add(Value &sum, Value value, pp_table_update update)
 {
     if (update == PP_TABLE_ADD_FLOAT)
-        atomicAdd(reinterpret_cast<FloatOf<Value> *>(&sum), bit_cast<FloatOf<Value>>(value));
+        atomicAdd(reinterpret_cast<typename FloatSum<Value>::Sum *>(&sum),
+                  FloatSum<Value>::widen(value));
     else
         atomicAdd(&sum, value);
 }
@@ -72,7 +73,7 @@ PP_DEVICE bool aggregate_in_warp(Key hash, Value &value, bool exists, pp_table_u
     if (!__all_sync(ALL_LANES, exists && hash == first_hash))
         return exists;
     value = update == PP_TABLE_ADD_FLOAT
-                ? bit_cast<Value>(warp_inclusive_sum(bit_cast<FloatOf<Value>>(value)))
+                ? FloatSum<Value>::narrow(warp_inclusive_sum(FloatSum<Value>::widen(value)))
                 : warp_inclusive_sum(value);
     return lane() == WARP - 1;
 }

@@ -10,6 +10,7 @@
 
 #include "lib/items/fault.h"
 #include "lib/items/hashes.h"
+#include "lib/items/indices.h"
 
 enum {
     PP_HASH_THREADS = 256,
@@ -77,20 +78,6 @@ struct pp_hash_arguments {
 
 PP_EXTERN_C const void *pp_hash_kernel(void);
 
-/* Words are aligned, and `bytes` is 4 or 8. It is seldom a constant, so more cases would cost. */
-PP_GENERIC uint64_t pp_word_at(const void *array, uint64_t index, unsigned bytes)
-{
-    return bytes == 4 ? ((const uint32_t *)array)[index] : ((const uint64_t *)array)[index];
-}
-
-PP_GENERIC void pp_set_word(void *array, uint64_t index, unsigned bytes, uint64_t word)
-{
-    if (bytes == 4)
-        ((uint32_t *)array)[index] = (uint32_t)word;
-    else
-        ((uint64_t *)array)[index] = word;
-}
-
 PP_GENERIC uint64_t pp_lesser(uint64_t a, uint64_t b)
 {
     return a < b ? a : b;
@@ -102,7 +89,7 @@ PP_GENERIC uint64_t pp_word_bound(const void *array, unsigned bytes, uint64_t be
 {
     while (begin < end) {
         const uint64_t middle = begin + (end - begin) / 2;
-        const uint64_t seen = pp_word_at(array, middle, bytes);
+        const uint64_t seen = pp_index_at(array, bytes, middle);
         const bool is_before = seen < word || (past && seen == word);
         begin = is_before ? middle + 1 : begin;
         end = is_before ? end : middle;
@@ -127,14 +114,14 @@ PP_GENERIC uint64_t pp_batch_count(const struct pp_hash_arguments *call)
 
 PP_GENERIC uint64_t pp_hash_at(const struct pp_hash_arguments *call, uint64_t i)
 {
-    return pp_mix(pp_word_at(call->keys, i, call->key_bytes) ^ call->salt, call->key_bytes);
+    return pp_mix(pp_index_at(call->keys, call->key_bytes, i) ^ call->salt, call->key_bytes);
 }
 
 /* A second round of mixing makes the bucket independent of the key's place in any table. */
 PP_GENERIC void pp_hash_to_bucket(const struct pp_hash_arguments *call, uint64_t i)
 {
     const uint64_t hash =
-        pp_mix(~pp_mix(pp_word_at(call->keys, i, call->key_bytes), 8) ^ call->salt, 8);
+        pp_mix(~pp_mix(pp_index_at(call->keys, call->key_bytes, i), 8) ^ call->salt, 8);
     ((uint32_t *)call->keys_out)[i] = (uint32_t)((hash >> 32) * call->out_capacity >> 32);
 }
 
@@ -145,10 +132,10 @@ PP_GENERIC void pp_give_keys_of(const struct pp_hash_arguments *call, uint64_t i
     const uint64_t id_count = pp_lesser(*call->ids.size, call->ids.capacity);
     uint64_t wrong = end;
     for (; i < end; i += stride) {
-        const uint64_t id = pp_word_at(call->values, i, call->value_bytes);
+        const uint64_t id = pp_index_at(call->values, call->value_bytes, i);
         if (id < id_count)
-            pp_set_word(call->keys_out, i, call->key_bytes,
-                        pp_word_at(call->ids.keys_by_id, id, call->key_bytes));
+            pp_set_index(call->keys_out, call->key_bytes, i,
+                         pp_index_at(call->ids.keys_by_id, call->key_bytes, id));
         else
             wrong = i;
     }
@@ -158,17 +145,17 @@ PP_GENERIC void pp_give_keys_of(const struct pp_hash_arguments *call, uint64_t i
 
 PP_GENERIC void pp_store_key_by_id(const struct pp_hash_arguments *call, uint64_t i)
 {
-    const uint64_t id = pp_word_at(call->values, i, call->value_bytes);
+    const uint64_t id = pp_index_at(call->values, call->value_bytes, i);
     if (id < call->ids.capacity)
-        pp_set_word(call->ids.keys_by_id, id, call->key_bytes,
-                    pp_word_at(call->keys, i, call->key_bytes));
+        pp_set_index(call->ids.keys_by_id, call->key_bytes, id,
+                     pp_index_at(call->keys, call->key_bytes, i));
 }
 
 PP_GENERIC void pp_append(const struct pp_hash_arguments *call, uint64_t size, uint64_t i)
 {
-    const uint64_t value = pp_word_at(call->values, i, call->value_bytes);
-    pp_set_word(call->map.hashes, size + i, call->key_bytes, pp_hash_at(call, i));
-    pp_set_word(call->map.values, size + i, call->value_bytes, value);
+    const uint64_t value = pp_index_at(call->values, call->value_bytes, i);
+    pp_set_index(call->map.hashes, call->key_bytes, size + i, pp_hash_at(call, i));
+    pp_set_index(call->map.values, call->value_bytes, size + i, value);
 }
 
 PP_GENERIC void pp_index_bucket(const struct pp_hash_arguments *call,
@@ -217,10 +204,11 @@ PP_GENERIC uint64_t pp_retrieve(const struct pp_hash_arguments *call, uint64_t e
         query = pp_word_bound(ends, sizeof *ends, query + 1, call->chunk_count, i, true);
     const uint64_t pair = call->map.firsts[query] + i - (query ? ends[query - 1] : 0);
     if (call->values_out)
-        pp_set_word(call->values_out, earlier_matches + i, call->value_bytes,
-                    pp_word_at(call->map.values, pair, call->value_bytes));
+        pp_set_index(call->values_out, call->value_bytes, earlier_matches + i,
+                     pp_index_at(call->map.values, call->value_bytes, pair));
     if (call->keys_out)
-        pp_set_word(call->keys_out, earlier_matches + i, call->index_bytes, call->chunk_at + query);
+        pp_set_index(call->keys_out, call->index_bytes, earlier_matches + i,
+                     call->chunk_at + query);
     return query;
 }
 
@@ -228,11 +216,11 @@ PP_GENERIC void pp_list_pair(const struct pp_hash_arguments *call, uint64_t i)
 {
     const unsigned bytes = call->key_bytes;
     if (call->keys_out)
-        pp_set_word(call->keys_out, i, bytes,
-                    pp_unmix(pp_word_at(call->map.hashes, i, bytes), bytes) ^ call->salt);
+        pp_set_index(call->keys_out, bytes, i,
+                     pp_unmix(pp_index_at(call->map.hashes, bytes, i), bytes) ^ call->salt);
     if (call->values_out)
-        pp_set_word(call->values_out, i, call->value_bytes,
-                    pp_word_at(call->map.values, i, call->value_bytes));
+        pp_set_index(call->values_out, call->value_bytes, i,
+                     pp_index_at(call->map.values, call->value_bytes, i));
 }
 
 PP_GENERIC void pp_change_state(const struct pp_hash_arguments *call)
