@@ -118,9 +118,9 @@ PP_DEVICE typename Op::Bits bits_of_total(const pp_item_format &format, typename
         with_codec<Bits>(format.order, [&](auto codec) { bits = codec.decode(bits); });
     if constexpr (sizeof(Bits) == 4 && (!Op::EXACT || IS_INTEGER_OP<Op, PP_OP_GREATEST>)) {
         if (format.type == PARPRIM_F16)
-            bits = FloatFormat<PARPRIM_F16>::narrow(__uint_as_float(bits));
+            bits = FloatFormat<PARPRIM_F16>::narrow(pp_float_of(bits));
         else if (format.type == PARPRIM_BF16)
-            bits = FloatFormat<PARPRIM_BF16>::narrow(__uint_as_float(bits));
+            bits = FloatFormat<PARPRIM_BF16>::narrow(pp_float_of(bits));
     }
     return bits;
 }

@@ -5,9 +5,9 @@
 #pragma once
 
 #include "kernels/block/cub.cuh"
-#include "kernels/block/indices.cuh"
 #include "kernels/block/vector_tile.cuh"
 #include "kernels/coding/coding.h"
+#include "lib/items/indices.h"
 
 namespace pp::huffman
 {
@@ -226,7 +226,7 @@ __global__ void __launch_bounds__(THREADS, PP_HUFFMAN_PACK_BLOCKS)
         pack_tile(packer, arguments, Tile(u64(next - 1) * TILE_BYTES, count), symbols);
         __syncthreads();
         if (threadIdx.x == 0)
-            store_index(arguments.offsets_out, arguments.index_bytes, next - 1, offset);
+            pp_set_index(arguments.offsets_out, arguments.index_bytes, next - 1, offset);
         offset += store_tile(packer, arguments, offset);
     }
     if (grid_thread() == grid_threads() - 1)

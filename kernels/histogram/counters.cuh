@@ -3,6 +3,7 @@
 
 #include "kernels/block/thread.cuh"
 #include "kernels/histogram/histogram.h"
+#include "lib/items/hashes.h"
 
 namespace pp::histogram
 {
@@ -79,7 +80,7 @@ struct Cache {
     PP_DEVICE void end_run()
     {
         if (run_bin != PP_NO_BIN) {
-            const u32 slot = run_bin * 0x9E3779B1 >> (32 - PP_HISTOGRAM_CACHE_BITS);
+            const u32 slot = run_bin * PP_GOLDEN_PRIME_32 >> (32 - PP_HISTOGRAM_CACHE_BITS);
             const u32 owner = atomicCAS(words + slot, PP_NO_BIN, run_bin);
             if (owner == PP_NO_BIN || owner == run_bin)
                 atomicAdd(words + SLOTS + slot, run_length);

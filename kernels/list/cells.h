@@ -11,6 +11,7 @@
 #define PP_KERNELS_LIST_CELLS_H
 
 #include "lib/items/generic.h"
+#include "lib/items/hashes.h"
 
 #include <stdbool.h>
 
@@ -49,7 +50,7 @@ PP_GENERIC uint32_t pp_list_splitter(uint32_t window, uint32_t window_nodes, uin
 {
     if (window == head / window_nodes)
         return head;
-    const uint32_t spread = window * 0x9E3779B1U;
+    const uint32_t spread = window * PP_GOLDEN_PRIME_32;
     const uint32_t hash = (spread ^ spread >> 15) * 0x85EBCA6BU;
     const uint32_t node = window * window_nodes + (uint32_t)((uint64_t)hash * window_nodes >> 32);
     return node < count ? node : count - 1;

@@ -3,9 +3,9 @@
 // jumping, not serially, and falls back to jumping on all nodes if a walk is too long. A node costs
 // one scattered update of its cell, and 16 bytes of streaming besides its link and its rank.
 #include "kernels/block/dispatch.cuh"
-#include "kernels/block/indices.cuh"
 #include "kernels/list/cells.h"
 #include "kernels/list/list.h"
+#include "lib/items/indices.h"
 
 namespace pp::list
 {
@@ -23,7 +23,7 @@ PP_DEVICE bool jumps_all_nodes(const pp_list_arguments &arguments)
 
 PP_DEVICE u32 link_of(const pp_list_arguments &arguments, u32 node)
 {
-    return pp_list_link(load_index(arguments.next, arguments.index_bytes, node), arguments.count);
+    return pp_list_link(pp_index_at(arguments.next, arguments.index_bytes, node), arguments.count);
 }
 
 PP_DEVICE u32 leader_of(u32 member_lane, u32 leaders)
@@ -139,7 +139,7 @@ PP_DEVICE bool head_leads_through_all(const pp_list_arguments &arguments, bool a
 
 PP_DEVICE bool is_tail(const pp_list_arguments &arguments, u32 node)
 {
-    return pp_is_tail_link(load_index(arguments.next, arguments.index_bytes, node),
+    return pp_is_tail_link(pp_index_at(arguments.next, arguments.index_bytes, node),
                            arguments.index_bytes);
 }
 
@@ -153,7 +153,7 @@ __global__ void __launch_bounds__(PP_LIST_THREADS) rank(const pp_list_arguments 
         const u32 left =
             all_nodes ? pp_cell_distance(cell) : nodes_left_by_sublist(arguments, cell);
         if (exists)
-            store_index(arguments.ranks_out, arguments.index_bytes, node, arguments.count - left);
+            pp_set_index(arguments.ranks_out, arguments.index_bytes, node, arguments.count - left);
         if (exists && left == 1)
             wrong |= !is_tail(arguments, node);
     });

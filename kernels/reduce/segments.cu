@@ -2,8 +2,8 @@
 // few huge segments or many tiny ones leave the GPU idle. Here the tree's threads share the items
 // evenly, and then a thread takes each segment. An item is read once for the tree, and again if it
 // lies within 15 of its segment's ends.
-#include "kernels/block/indices.cuh"
 #include "kernels/reduce/tree.cuh"
+#include "lib/items/indices.h"
 #include "lib/items/offsets.h"
 
 namespace pp::reduce
@@ -16,8 +16,8 @@ __global__ void __launch_bounds__(PP_REDUCE_THREADS)
     const u64 segment = grid_thread();
     if (segment >= arguments.segments)
         return;
-    const Range range = {load_index(arguments.offsets, arguments.offset_bytes, segment),
-                         load_index(arguments.offsets, arguments.offset_bytes, segment + 1)};
+    const Range range = {pp_index_at(arguments.offsets, arguments.offset_bytes, segment),
+                         pp_index_at(arguments.offsets, arguments.offset_bytes, segment + 1)};
     if (!pp_check_segment(arguments.faults, segment, range.begin, range.end, arguments.count))
         return;
     store_total<Op>(arguments.out, segment,

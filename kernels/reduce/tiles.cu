@@ -4,8 +4,8 @@
 // best tile again.
 #include "kernels/block/cub.cuh"
 #include "kernels/block/formats.cuh"
-#include "kernels/block/indices.cuh"
 #include "kernels/reduce/reduce.h"
+#include "lib/items/indices.h"
 
 namespace pp::reduce
 {
@@ -176,7 +176,7 @@ __global__ void __launch_bounds__(PP_REDUCE_LOCATE_THREADS)
             store_bits(arguments.value_out, 0, Word(items[index]));
         });
     if (arguments.index_out)
-        store_index(arguments.index_out, arguments.index_bytes, 0, count ? index : ~u64(0));
+        pp_set_index(arguments.index_out, arguments.index_bytes, 0, count ? index : ~u64(0));
 }
 
 } // namespace pp::reduce

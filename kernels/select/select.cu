@@ -74,11 +74,11 @@ PP_DEVICE void write_run_lengths(const pp_select_arguments &arguments, const Til
         look_back.publish(last_head);
         const u64 earlier_head = look_back.exclusive_prefix(last_head);
         if (lane() == 0 && heads.count && heads.place)
-            store_index(out, bytes, heads.place - 1,
-                        heads.first + heads.positions[0] - earlier_head);
+            pp_set_index(out, bytes, heads.place - 1,
+                         heads.first + heads.positions[0] - earlier_head);
         if (lane() == 0 && claimed.index == tiling.tiles - 1 && tiling.count)
-            store_index(out, bytes, heads.place + heads.count - 1,
-                        tiling.count - max(earlier_head, last_head));
+            pp_set_index(out, bytes, heads.place + heads.count - 1,
+                         tiling.count - max(earlier_head, last_head));
     }
     if (heads.count)
         write_numbers(out, bytes, heads.place, heads.count - 1,

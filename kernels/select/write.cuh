@@ -2,10 +2,10 @@
 // threads are shifted until each warp's stores begin on a boundary.
 #pragma once
 
-#include "kernels/block/indices.cuh"
 #include "kernels/block/registers.cuh"
 #include "kernels/block/units.cuh"
 #include "kernels/select/select.h"
+#include "lib/items/indices.h"
 
 namespace pp::selection
 {
@@ -43,7 +43,7 @@ PP_DEVICE void write_numbers(void *out, u32 bytes, u64 place, u32 count, Number 
 #pragma unroll 1
     for (int i = threadIdx.x - lead_of(out, bytes); i < int(count); i += THREADS)
         if (i >= 0)
-            store_index(out, bytes, i, number(i));
+            pp_set_index(out, bytes, i, number(i));
 }
 
 // All of a batch's loads are in flight before its first store. They are plain loads, since the

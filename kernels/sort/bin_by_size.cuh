@@ -3,9 +3,9 @@
 // 1. Reads two offsets for each run, and the items of short runs only.
 #pragma once
 
-#include "kernels/block/indices.cuh"
 #include "kernels/sort/scan_counts.cuh"
 #include "kernels/sort/warp_sort.cuh"
+#include "lib/items/indices.h"
 #include "lib/items/offsets.h"
 
 namespace pp::sort
@@ -13,7 +13,7 @@ namespace pp::sort
 
 PP_DEVICE u64 run_begin(const Arguments &arguments, u64 run)
 {
-    return arguments.offsets ? load_index(arguments.offsets, arguments.offset_bytes, run)
+    return arguments.offsets ? pp_index_at(arguments.offsets, arguments.offset_bytes, run)
                              : run * arguments.count.limit;
 }
 

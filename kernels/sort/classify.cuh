@@ -70,7 +70,7 @@ struct Classifier {
 
     PP_DEVICE static u32 splitter_at(u32 node)
     {
-        return ((2 * node + 1) << (PP_SORT_DIGIT_BITS - bit_length(node))) % DIGITS;
+        return ((2 * node + 1) << (PP_SORT_DIGIT_BITS - pp_bit_length(node))) % DIGITS;
     }
 
     PP_DEVICE static u32 search(const C *four_codes)

@@ -20,7 +20,7 @@ PP_DEVICE u64 count_keys(u32 *histogram, const Arguments &arguments, const Segme
     const typename I::C some_code = segment.some_code;
     const u32 later_digits =
         I::MAY_USE_LSD && segment.lsd
-            ? (bit_length(arguments.mask) - 1 - segment.shift) / PP_SORT_DIGIT_BITS
+            ? (pp_bit_length(arguments.mask) - 1 - segment.shift) / PP_SORT_DIGIT_BITS
             : 0;
     const u32 array = segment.array, step = blockDim.x * COUNT;
     const u64 begin = Tile(arguments, segment, tile).begin, end = begin + keys;

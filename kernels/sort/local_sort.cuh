@@ -50,7 +50,7 @@ struct LocalSorter {
         const C varying = load(codes);
         const Digit bin = Digit::top(varying, Bins::bits());
         const bool bins_settle_all = !I::PAIRS && bin.shift == 0;
-        const u32 passes = bit_length(varying) / PP_SORT_DIGIT_BITS + 1;
+        const u32 passes = pp_bit_length(varying) / PP_SORT_DIGIT_BITS + 1;
         const u32 comparisons = count_into_bins(codes, bin);
 
         if (!bins_settle_all &&

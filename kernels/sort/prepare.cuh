@@ -9,7 +9,7 @@ namespace pp::sort
 
 PP_DEVICE bool fits_two_digits(u64 varying)
 {
-    return bit_length(varying) < u32(__ffsll(varying)) + 2 * PP_SORT_DIGIT_BITS;
+    return pp_bit_length(varying) < u32(__ffsll(varying)) + 2 * PP_SORT_DIGIT_BITS;
 }
 
 // A histogram of two digits at once saves the second level a pass over the keys. It does not pay if
@@ -18,7 +18,8 @@ PP_DEVICE void choose_first_digits(Segment &root, u64 varying, const Arguments &
 {
     const u32 aimed_keys =
         arguments.bucket_keys - arguments.bucket_keys / PP_SORT_BUCKET_SLACK_DIVISOR;
-    const u32 wanted = min(bit_length((root.count - 1) / aimed_keys), arguments.first_count_bits);
+    const u32 wanted =
+        min(pp_bit_length((root.count - 1) / aimed_keys), arguments.first_count_bits);
     const bool both = wanted > PP_SORT_DIGIT_BITS && !fits_two_digits(varying);
     root.next_bits = both ? (wanted + 1) / 2 : 0;
     root.bits = both ? wanted - root.next_bits : PP_SORT_DIGIT_BITS;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "kernels/sort/classify.cuh"
+#include "lib/items/hashes.h"
 
 namespace pp::sort
 {
@@ -11,7 +12,7 @@ namespace pp::sort
 template <class I>
 PP_DEVICE typename I::C sample_code(const Arguments &arguments, const Segment &segment, u32 number)
 {
-    const u64 index = __umul64hi(number * 0x9E3779B97F4A7C15, segment.count);
+    const u64 index = __umul64hi(number * PP_GOLDEN_64, segment.count);
     return I::load_code(arguments, segment.array, segment.begin + index);
 }
 

@@ -35,7 +35,7 @@ PP_DEVICE void bound_by_splitters(Segment &piece, const BlockWork &work, const S
     const u64 *splitters = splitters_of(work.arguments, parent);
     const u64 greatest = digit + 1 < DIGITS ? splitters[digit + 1] - 1 : ~u64(0);
     piece.some_code = piece.least_code = splitters[digit];
-    piece.varying = parent.varying & low_bits(bit_length(piece.least_code ^ greatest));
+    piece.varying = parent.varying & low_bits(pp_bit_length(piece.least_code ^ greatest));
     piece.counted = piece.least_code == greatest;
     piece.sampled = !piece.counted && work.level + 1 < PP_SORT_SAMPLED_LEVELS;
 }
@@ -123,7 +123,7 @@ PP_DEVICE Outcome choose_move(Segment &segment, bool one_digit, const Arguments 
         return one_digit ? choose(PP_SORT_STAY, here, outcome)
                          : choose(PP_SORT_SCATTER, later_moves % 2 ? other : to_output, outcome);
     }
-    if (!segment.sampled && bit_length(segment.varying) > segment.shift + segment.bits)
+    if (!segment.sampled && pp_bit_length(segment.varying) > segment.shift + segment.bits)
         return choose(PP_SORT_STAY, here, Outcome::RECOUNT);
     if (segment.sampled ? segment.varying : segment.varying & low_bits(segment.shift))
         return one_digit ? choose(PP_SORT_STAY, here, Outcome::IN_PIECES)

@@ -1,13 +1,13 @@
 // What the phases of the sort share: digits, tiles, and access to a segment's keys.
 #pragma once
 
-#include "kernels/block/bits.cuh"
 #include "kernels/block/collectives.cuh"
 #include "kernels/block/order.cuh"
 #include "kernels/block/prefetch.cuh"
 #include "kernels/block/registers.cuh"
 #include "kernels/block/striped_tile.cuh"
 #include "kernels/sort/sort.h"
+#include "lib/items/bits.h"
 
 namespace pp::sort
 {
@@ -46,7 +46,7 @@ struct Digit {
     // The `bits` bits that end with the highest one in `varying`.
     PP_DEVICE static Digit top(u64 varying, u32 bits)
     {
-        return Digit(max(bit_length(varying), bits) - bits, bits);
+        return Digit(max(pp_bit_length(varying), bits) - bits, bits);
     }
 
     template <class C>

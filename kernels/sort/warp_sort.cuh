@@ -20,7 +20,7 @@ struct WarpSorter {
     Result (&results)[SLOTS]; // the warp's, in shared memory
     const u64 begin;          // of this lane's run
     const u32 count;          // which may be 0
-    const u32 width_bits = bit_length(warp_or(max(count, HELD) - 1));
+    const u32 width_bits = pp_bit_length(warp_or(max(count, HELD) - 1));
 
     // From the whole warp.
     PP_DEVICE void sort() const

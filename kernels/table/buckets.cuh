@@ -145,7 +145,7 @@ struct Probe {
         bucket ^= 1;
         if (++steps % 2)
             return;
-        bucket += 2 * (1 + __umulhi(u32(stored) * 0x9E3779B9, view.region_pairs - 1));
+        bucket += 2 * (1 + __umulhi(u32(stored) * PP_GOLDEN_32, view.region_pairs - 1));
         bucket -= bucket < 2 * view.region_pairs ? 0 : 2 * view.region_pairs;
         if (bucket == home(view))
             region = (region + 1) & ((1u << view.region_bits) - 1);

@@ -2,10 +2,10 @@
 // costs a read of one bucket, a compare-and-swap and a write of its value.
 #pragma once
 
-#include "kernels/block/bits.cuh"
 #include "kernels/block/collectives.cuh"
 #include "kernels/block/operators.cuh"
 #include "kernels/table/buckets.cuh"
+#include "lib/items/bits.h"
 
 namespace pp::table
 {

@@ -17,10 +17,10 @@ PP_GENERIC uint64_t pp_all_bits(size_t bytes)
 }
 
 /* 0 for 0. */
-PP_GENERIC unsigned pp_bit_length(uint64_t bits)
+PP_GENERIC_ON_WORDS unsigned pp_bit_length(pp_word bits)
 {
 #ifdef __CUDA_ARCH__
-    return 64 - __clzll(bits);
+    return sizeof bits <= 4 ? 32 - __clz(bits) : 64 - __clzll(bits);
 #else
     return bits ? 64 - (unsigned)__builtin_clzll(bits) : 0;
 #endif

@@ -5,11 +5,11 @@
 // Ours also detects unsorted input. Whoever takes a key compares it with the next of its input.
 // That covers all neighbours if each part of the path ends where the next begins, which is checked.
 #include "kernels/block/dispatch.cuh"
-#include "kernels/block/indices.cuh"
 #include "kernels/block/keys.cuh"
 #include "kernels/block/striped_tile.cuh"
 #include "kernels/block/units.cuh"
 #include "kernels/sort/merge/merge.h"
+#include "lib/items/indices.h"
 
 namespace pp::merge
 {
@@ -175,8 +175,8 @@ PP_DEVICE void store_indices(const u16 *sources, const Tile &tile,
 #pragma unroll PP_MERGE_INDEX_UNROLL
     for (u32 at = threadIdx.x; at < tile.count; at += THREADS) {
         const u32 source = sources[at];
-        store_index(arguments.values_out, arguments.value_bytes, tile.first + at,
-                    (source < tile.a_count ? tile.a_first : b_offset) + source);
+        pp_set_index(arguments.values_out, arguments.value_bytes, tile.first + at,
+                     (source < tile.a_count ? tile.a_first : b_offset) + source);
     }
 }
 

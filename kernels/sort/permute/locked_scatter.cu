@@ -5,8 +5,9 @@
 #include "kernels/sort/permute/locked_scatter.h"
 
 #include "kernels/block/dispatch.cuh"
-#include "kernels/block/indices.cuh"
 #include "kernels/block/units.cuh"
+#include "lib/items/hashes.h"
+#include "lib/items/indices.h"
 
 namespace pp::locked_scatter
 {
@@ -31,7 +32,7 @@ struct Batch {
 
 PP_DEVICE u64 *lock_of(const char *target)
 {
-    return &locks[u64(target) * 0x9E3779B97F4A7C15 >> (64 - PP_SCATTER_LOCK_BITS)];
+    return &locks[u64(target) * PP_GOLDEN_64 >> (64 - PP_SCATTER_LOCK_BITS)];
 }
 
 // Test and test-and-set: the load spares a much-repeated index its atomics, which would be
@@ -57,7 +58,7 @@ PP_DEVICE void unlock(const char *target)
 
 PP_DEVICE char *target_of(const pp_locked_scatter_arguments &arguments, u64 position)
 {
-    const u64 index = load_index(arguments.indices, arguments.index_bytes, position);
+    const u64 index = pp_index_at(arguments.indices, arguments.index_bytes, position);
     return index < arguments.out_count ? arguments.out + index * arguments.item_bytes : nullptr;
 }
 

@@ -2,9 +2,9 @@
 // item once. Items move in *units*, the widest words that their size and addresses allow, with
 // neighbouring threads on neighbouring units, so that wide items coalesce.
 #include "kernels/block/dispatch.cuh"
-#include "kernels/block/indices.cuh"
 #include "kernels/block/units.cuh"
 #include "kernels/sort/permute/permute.h"
+#include "lib/items/indices.h"
 
 namespace pp::permute
 {
@@ -28,7 +28,7 @@ PP_DEVICE Range covered_positions(const pp_permute_arguments &arguments)
     if (!arguments.offsets)
         return {0, length};
     const auto offset = [&](u64 at) {
-        return min(load_index(arguments.offsets, arguments.offset_bytes, at), length);
+        return min(u64(pp_index_at(arguments.offsets, arguments.offset_bytes, at)), length);
     };
     return {offset(0), offset(arguments.segments)};
 }

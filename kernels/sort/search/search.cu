@@ -2,9 +2,9 @@
 // Eytzinger order (see Khuong and Morin, "Array Layouts for Comparison-Based Searching", 2017); the
 // array itself stays sorted. Reads the query and a key per remaining step, and writes an index.
 #include "kernels/block/dispatch.cuh"
-#include "kernels/block/indices.cuh"
 #include "kernels/block/search.cuh"
 #include "kernels/sort/search/search.h"
+#include "lib/items/indices.h"
 
 namespace pp::search
 {
@@ -35,8 +35,8 @@ PP_DEVICE void answer_queries(const pp_search_arguments &arguments, Encoder enco
         unrolled<QUERIES>([&](int i) {
             const u64 at = first + i * grid_threads();
             if (at < count)
-                store_index(arguments.indices_out, arguments.index_bytes, at,
-                            at < past_all ? answers[i] : sorted_count);
+                pp_set_index(arguments.indices_out, arguments.index_bytes, at,
+                             at < past_all ? answers[i] : sorted_count);
         });
     }
 }

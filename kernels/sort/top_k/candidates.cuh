@@ -3,10 +3,10 @@
 // radix select lowers the threshold and prunes it. The whole block calls each function.
 #pragma once
 
-#include "kernels/block/bits.cuh"
 #include "kernels/block/collectives.cuh"
 #include "kernels/block/registers.cuh"
 #include "kernels/sort/top_k/tuning.h"
+#include "lib/items/bits.h"
 
 namespace pp::top_k
 {
@@ -127,7 +127,7 @@ class CandidateBuffer
     // Puts the least k first, in order. Returns how many are in order; fewer if no more came.
     PP_DEVICE u32 finish()
     {
-        const u32 network_size = max(1u << bit_length(k - 1), WARP / 2);
+        const u32 network_size = max(1u << pp_bit_length(k - 1), WARP / 2);
         if (shared.size > network_size)
             prune(shared.size, network_size);
         const u32 size = shared.size;
@@ -182,7 +182,7 @@ class CandidateBuffer
                            Counts counts)
     {
         for (quota.met = false; span > 0 && !quota.met;) {
-            const u32 shift = bit_length(Value(span >> Histogram::BITS));
+            const u32 shift = pp_bit_length(Value(span >> Histogram::BITS));
 #pragma unroll PP_TOP_K_SELECT_UNROLL
             for (u32 slot = threadIdx.x; slot < size; slot += blockDim.x) {
                 const Value offset = values[slot] - low;
@@ -206,7 +206,7 @@ class CandidateBuffer
         for (u32 slot = threadIdx.x; slot < size; slot += blockDim.x)
             differences |= codes()[slot] ^ codes()[0];
         differences = block_or(differences, shared.parts);
-        return differences ? ~C(0) >> (8 * sizeof(C) - bit_length(differences)) : 0;
+        return differences ? ~C(0) >> (8 * sizeof(C) - pp_bit_length(differences)) : 0;
     }
 
     // Compacts in place, which is safe as a round writes only slots that have already been read.

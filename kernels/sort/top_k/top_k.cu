@@ -3,11 +3,11 @@
 // and prunes it by radix select, not by merging. Reads each key once. A block reduces a chunk of a
 // row to a sorted list of its k best; if a row has several chunks, one more block merges the lists.
 #include "kernels/block/dispatch.cuh"
-#include "kernels/block/indices.cuh"
 #include "kernels/block/keys.cuh"
 #include "kernels/block/prefetch.cuh"
 #include "kernels/sort/top_k/candidates.cuh"
 #include "kernels/sort/top_k/top_k.h"
+#include "lib/items/indices.h"
 
 #include <cstring>
 
@@ -143,8 +143,8 @@ PP_DEVICE void store_row(const pp_top_k_arguments &arguments, PositionOf positio
 {
 #pragma unroll 1
     for (u32 rank = threadIdx.x; rank < arguments.k; rank += blockDim.x)
-        store_index(arguments.positions_out, arguments.index_bytes,
-                    u64(blockIdx.x) * arguments.k + rank, position_of(rank));
+        pp_set_index(arguments.positions_out, arguments.index_bytes,
+                     u64(blockIdx.x) * arguments.k + rank, position_of(rank));
 }
 
 template <class Bits>
