@@ -29,15 +29,15 @@ PP_GENERIC uint64_t pp_quotient(struct pp_number type, uint64_t a, uint64_t b)
 PP_GENERIC uint64_t pp_apply_to_integers(struct pp_number type, parprim_op op, uint64_t a,
                                          uint64_t b)
 {
-    const uint64_t sign_copies = a & pp_sign_of(type) ? pp_wrap(type, UINT64_MAX) : 0;
+    const uint64_t sign = pp_sign_of(type);
+    const uint64_t sign_copies = a & sign ? pp_wrap(type, UINT64_MAX) : 0;
     const uint64_t width = (uint64_t)8 * type.bytes;
-    const struct pp_order order = pp_order_of(type, false);
     const struct pp_monoid monoid = {pp_operator_of(op), sizeof(uint64_t), false};
     switch (op) {
     case PARPRIM_MIN:
-        return pp_encode_integer(order, a) < pp_encode_integer(order, b) ? a : b;
+        return (a ^ sign) < (b ^ sign) ? a : b;
     case PARPRIM_MAX:
-        return pp_encode_integer(order, a) < pp_encode_integer(order, b) ? b : a;
+        return (a ^ sign) < (b ^ sign) ? b : a;
     case PARPRIM_SUBTRACT:
         return a - b;
     case PARPRIM_DIVIDE:

@@ -80,15 +80,15 @@ void pp_read_words(const struct pp_totals *totals, void *words, const void *item
 }
 
 PP_GENERIC void write_as(struct pp_number type, void *restrict items, const void *restrict words,
-                         size_t count, struct pp_order order)
+                         size_t count, const struct pp_order *restrict order)
 {
     const size_t word_bytes = pp_max(type.bytes, sizeof(uint32_t));
     for (size_t i = 0; i < count; i++) {
         uint64_t bits = pp_load(words, i, word_bytes);
         if (type.format == PP_WHOLE)
-            bits = pp_encode_integer(order, bits);
-        else if (order.infinity)
-            bits = pp_decode_float(word_bytes, order, bits);
+            bits = pp_encode_integer(*order, bits);
+        else if (order->infinity)
+            bits = pp_decode_float(word_bytes, *order, bits);
         if (type.format != PP_WHOLE && type.bytes == 2)
             bits = pp_round_single(type, pp_float_of((uint32_t)bits));
         pp_store(items, i, type.bytes, bits);
@@ -98,5 +98,5 @@ PP_GENERIC void write_as(struct pp_number type, void *restrict items, const void
 void pp_write_words(const struct pp_totals *totals, void *items, parprim_type type,
                     const void *words, size_t count)
 {
-    PP_WITH_NUMBER(pp_number_of(type), write_as, items, words, count, totals->order)
+    PP_WITH_NUMBER(pp_number_of(type), write_as, items, words, count, &totals->order)
 }

@@ -88,9 +88,11 @@ PP_GENERIC_ON_WORDS pp_word pp_encode_by_value(size_t bytes, struct pp_order ord
         const word sign = (word)pp_sign_bit(bytes), infinity = (word)order.infinity;
         const word bits = (word)item, magnitude = bits & (sign - 1), nan = infinity + 1;
         if (PP_ON_GPU) {
-            const word capped = PP_LESSER(magnitude, nan);
+            const word capped = magnitude < nan ? magnitude : nan;
             const bool negative = bits >= sign && capped <= infinity;
-            return (negative ? sign - capped : sign + capped) ^ (word)order.flip;
+            /* The two are equal, but with 64 bits the sum costs nvcc 13.2 more registers. */
+            const word positive = sizeof(word) == 8 ? sign | capped : sign + capped;
+            return (negative ? sign - capped : positive) ^ (word)order.flip;
         }
         const word negative = -(bits >> (8 * bytes - 1));
         const word code = sign + ((magnitude ^ negative) - negative);

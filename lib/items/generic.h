@@ -55,15 +55,6 @@ typedef uint64_t pp_word;
     }
 #endif
 
-/* Of two words. nvcc compiles its own functions to other code than it does a conditional. */
-#ifdef __CUDACC__
-#define PP_LESSER(a, b) min(a, b)
-#define PP_GREATER(a, b) max(a, b)
-#else
-#define PP_LESSER(a, b) ((a) < (b) ? (a) : (b))
-#define PP_GREATER(a, b) ((a) > (b) ? (a) : (b))
-#endif
-
 /* The type that CUDA's 64-bit atomics take. */
 typedef unsigned long long pp_u64;
 

@@ -56,31 +56,37 @@ PP_GENERIC double pp_float_neutral(enum pp_operator op)
     return op == PP_OP_SUM ? -0.0 : 1.0;
 }
 
-/* An operator and the words that it works on. Integers of under 4 bytes are combined in 32 bits,
- * and what spills above their width is dropped on the way out. */
+/* An operator and the words that it works on. */
 struct pp_monoid {
     enum pp_operator op;
     unsigned bytes;
     bool rounds; /* a SUM or PRODUCT of words that are the bits of F32 or F64 */
 };
 
-PP_GENERIC_ON_WORDS pp_word pp_combine(struct pp_monoid monoid, pp_word left, pp_word right)
+PP_GENERIC_ON_WORDS pp_word pp_greatest(size_t bytes, pp_word a, pp_word b)
+{
+#ifdef __CUDACC__
+    return max(a, b);
+#else
+    PP_WITH_WORD(bytes, { return (word)a > (word)b ? (word)a : (word)b; });
+#endif
+}
+
+/* Bits of the result above the monoid's width mean nothing. */
+PP_GENERIC_ON_WORDS pp_word pp_combine(struct pp_monoid monoid, pp_word a, pp_word b)
 {
     const enum pp_operator op = monoid.op;
     if (monoid.rounds && monoid.bytes == 8)
-        return pp_bits_of_double(PP_COMBINE_FLOATS(op, pp_double_of(left), pp_double_of(right)));
+        return pp_bits_of_double(PP_COMBINE_FLOATS(op, pp_double_of(a), pp_double_of(b)));
     if (monoid.rounds)
         return pp_bits_of(
-            PP_COMBINE_FLOATS(op, pp_float_of((uint32_t)left), pp_float_of((uint32_t)right)));
-    PP_WITH_WORD(monoid.bytes, {
-        const word a = (word)left, b = (word)right;
-        return op == PP_OP_SUM        ? a + b
-               : op == PP_OP_PRODUCT  ? a * b
-               : op == PP_OP_GREATEST ? PP_GREATER(a, b)
-               : op == PP_OP_OR       ? a | b
-               : op == PP_OP_XOR      ? a ^ b
-                                      : a & b;
-    });
+            PP_COMBINE_FLOATS(op, pp_float_of((uint32_t)a), pp_float_of((uint32_t)b)));
+    return op == PP_OP_SUM        ? a + b
+           : op == PP_OP_PRODUCT  ? a * b
+           : op == PP_OP_GREATEST ? pp_greatest(monoid.bytes, a, b)
+           : op == PP_OP_OR       ? a | b
+           : op == PP_OP_XOR      ? a ^ b
+                                  : a & b;
 }
 
 /* The word that changes nothing it is combined with. */
