@@ -5,7 +5,6 @@
 #include "kernels/block/collectives.cuh"
 #include "kernels/block/operators.cuh"
 #include "kernels/table/buckets.cuh"
-#include "lib/items/bits.h"
 
 namespace pp::table
 {

@@ -25,8 +25,16 @@ static inline bool pp_rounds(parprim_type type, parprim_op op)
  * element in a float sum, which shows +0, and under PARPRIM_FINITE_IDENTITY. */
 uint64_t pp_identity_of(parprim_type type, parprim_op op, unsigned flags);
 
-/* The code of that item in the accumulator's type, if it is the finite identity of a float MIN or
- * MAX. Otherwise 0. */
+/* The operator's neutral element, as an item's bits. */
+static inline uint64_t pp_neutral_of(parprim_type type, parprim_op op)
+{
+    if (pp_rounds(type, op))
+        return pp_round_single(pp_number_of(type), (float)pp_float_neutral(pp_operator_of(op)));
+    return pp_identity_of(type, op, 0);
+}
+
+/* The code of the identity in the accumulator's type, if it is the finite identity of a float MIN
+ * or MAX. Otherwise 0. */
 uint32_t pp_identity_inset(parprim_type type, parprim_op op, unsigned flags);
 
 #endif

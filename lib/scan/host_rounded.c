@@ -4,6 +4,7 @@
  * The unit of work is a warp tile. One that is reversed, partial or of 16-bit items goes through a
  * buffer, so the arithmetic sees only whole forward warp tiles of F32 or F64. Generic code passes
  * F32 numbers about as doubles, which is exact, and which compilers see through. */
+#include "lib/core/operands.h"
 #include "lib/host/machine.h"
 #include "lib/scan/host.h"
 
@@ -142,7 +143,7 @@ PP_GENERIC const void *read_warp_tile(struct form form, const struct pp_host_sca
     if (warp_tile.direct)
         return warp_tile.in;
     char *items = form.item_bytes == 2 ? (char *)buffer->halves : (char *)&buffer->numbers;
-    const uint64_t padding = pp_round_single(pp_number_of(scan->type), (float)neutral(form));
+    const uint64_t padding = pp_neutral_of(scan->type, scan->op);
     copy_items(items, warp_tile.in, warp_tile.count, form.item_bytes, scan->backward);
     for (size_t i = warp_tile.count; i < WARP_TILE_BYTES / form.item_bytes; i++)
         pp_store(items, i, form.item_bytes, padding);
