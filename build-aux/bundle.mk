@@ -2,7 +2,7 @@
 ## build-aux/matrix/run runs them.
 
 bundle = test-bundle
-bundle_tests = $(filter-out tests/build/% tests/mpi/% build-aux/%,$(TESTS))
+bundle_tests = $(filter-out tests/packaging/build/% tests/mpi/% build-aux/%,$(TESTS))
 bundle_files = $(sort $(bundle_tests) $(bin_PROGRAMS) $(noinst_PROGRAMS) \
 	$(filter-out tests/mpi/%,$(check_PROGRAMS)) $(test_bundle_files))
 

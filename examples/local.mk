@@ -27,6 +27,6 @@ examples_voxels_LDADD = libparprim.la
 TESTS += examples/examples-test.sh
 EXTRA_DIST += examples/examples-test.sh
 
-## tests/interface/languages.sh runs these.
+## tests/packaging/interface/languages.sh runs these.
 EXTRA_DIST += examples/python/argsort.py examples/python/on_numpy.py examples/python/on_torch.py \
 	examples/scan.f90

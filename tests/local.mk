@@ -39,20 +39,20 @@ tests_libsupport_la_SOURCES = \
 	tests/support/workload_table.c \
 	tests/support/workload_text.c
 
-test_programs = tests/concurrency tests/context tests/cuda tests/guest tests/huge tests/memory \
-	tests/reports tests/scan tests/select tests/stream tests/text
+test_programs = tests/runtime/concurrency tests/runtime/context tests/runtime/cuda tests/runtime/guest tests/huge tests/runtime/memory \
+	tests/runtime/reports tests/scan tests/select tests/runtime/stream tests/text
 check_PROGRAMS += $(test_programs)
 TESTS += $(test_programs)
 
 test_libraries = tests/libsupport.la libparprim.la
-tests_concurrency_LDADD = $(test_libraries)
-tests_context_LDADD = $(test_libraries)
+tests_runtime_concurrency_LDADD = $(test_libraries)
+tests_runtime_context_LDADD = $(test_libraries)
 tests_huge_LDADD = $(test_libraries)
-tests_memory_LDADD = $(test_libraries)
-tests_reports_LDADD = $(test_libraries)
+tests_runtime_memory_LDADD = $(test_libraries)
+tests_runtime_reports_LDADD = $(test_libraries)
 tests_scan_LDADD = $(test_libraries)
 tests_select_LDADD = $(test_libraries)
-tests_stream_LDADD = $(test_libraries)
+tests_runtime_stream_LDADD = $(test_libraries)
 tests_text_LDADD = $(test_libraries)
 
 ## A folder cannot have the name of its program.
@@ -77,9 +77,9 @@ tests_text_SOURCES = \
 	tests/strings/suffixes.c
 
 ## These call CUDA themselves, through a runtime of their own.
-tests_cuda_SOURCES = tests/cuda.c
-tests_cuda_CPPFLAGS = $(AM_CPPFLAGS) $(CUDA_CPPFLAGS)
-tests_cuda_LDADD = $(test_libraries) $(CUDART_LIBS)
-tests_guest_SOURCES = tests/guest.c
-tests_guest_CPPFLAGS = $(tests_cuda_CPPFLAGS)
-tests_guest_LDADD = $(tests_cuda_LDADD)
+tests_runtime_cuda_SOURCES = tests/runtime/cuda.c
+tests_runtime_cuda_CPPFLAGS = $(AM_CPPFLAGS) $(CUDA_CPPFLAGS)
+tests_runtime_cuda_LDADD = $(test_libraries) $(CUDART_LIBS)
+tests_runtime_guest_SOURCES = tests/runtime/guest.c
+tests_runtime_guest_CPPFLAGS = $(tests_runtime_cuda_CPPFLAGS)
+tests_runtime_guest_LDADD = $(tests_runtime_cuda_LDADD)

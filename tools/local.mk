@@ -10,7 +10,7 @@ tools_parprim_LDADD = libparprim.la
 check_PROGRAMS += tools/tests/pretend tools/tests/system
 TESTS += tools/tests/info.sh tools/tests/system
 EXTRA_DIST += tools/tests/info.sh
-test_bundle_files += tests/build/tap.sh
+test_bundle_files += tests/support/tap.sh
 
 pretended_calls = build_description context_create driver_version gpu_code gpu_count last_error \
 	plan_scan

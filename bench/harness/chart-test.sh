@@ -1,8 +1,8 @@
 #!/bin/sh
 # chart.awk draws what its CSV says, or nothing, and doc/speed.svg is up to date.
 set -u
-# shellcheck source=tests/build/tap.sh
-. "${abs_top_srcdir:?}/tests/build/tap.sh"
+# shellcheck source=tests/support/tap.sh
+. "${abs_top_srcdir:?}/tests/support/tap.sh"
 
 export LC_ALL=C
 csv=$abs_top_srcdir/doc/speed.csv

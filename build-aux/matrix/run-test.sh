@@ -1,8 +1,8 @@
 #!/bin/sh
 # The run half's verdicts, on made-up bundles and with only bash and coreutils on PATH.
 set -u
-# shellcheck source=tests/build/tap.sh
-. "${abs_top_srcdir:?}/tests/build/tap.sh"
+# shellcheck source=tests/support/tap.sh
+. "${abs_top_srcdir:?}/tests/support/tap.sh"
 
 unset PARPRIM_TEST_BACKEND PARPRIM_REQUIRE_GPU
 mkdir "$scratch/bin"

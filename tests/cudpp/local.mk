@@ -1,4 +1,4 @@
-## The CUDPP layer: one program, with callers in C, C++ and CUDA. tests/build/ has the rest.
+## The CUDPP layer: one program, with callers in C, C++ and CUDA. tests/packaging/build/ has the rest.
 
 if HAVE_CUDPP
 check_PROGRAMS += tests/cudpp/cudpp

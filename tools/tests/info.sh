@@ -1,8 +1,8 @@
 #!/bin/sh
 # The parprim command, on this machine and on pretended ones. Start it in the build directory.
 set -u
-# shellcheck source=tests/build/tap.sh
-. "${abs_top_srcdir:?}/tests/build/tap.sh"
+# shellcheck source=tests/support/tap.sh
+. "${abs_top_srcdir:?}/tests/support/tap.sh"
 
 unset PARPRIM_DEVICE
 cost=' *[0-9.]* ms *[-+][0-9.]* MiB resident *[-+][0-9]* threads$'

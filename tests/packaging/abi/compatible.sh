@@ -1,0 +1,48 @@
+#!/bin/sh
+# Programs built against the recorded release work with this build. Additions are no break.
+set -u
+# shellcheck source=tests/support/tap.sh
+. "${abs_top_srcdir:?}/tests/support/tap.sh"
+
+released=$abs_top_srcdir/tests/packaging/abi/released
+built=$scratch/built
+
+# without_additions RELEASED-FILE: this build's file of that name, less the enumerators that it adds.
+# abidiff would count every function that returns such an enum as harmlessly changed, and miss the rest.
+without_additions() {
+    awk 'NR == FNR { known[$2]; next } $1 != "<enumerator" || $2 in known' "$1" "$built/${1##*/}"
+}
+
+# keeps RELEASED-FILE: this build's file of that name has all that it has.
+keeps() {
+    case $1 in
+    *.abi) without_additions "$1" >"$scratch/now.abi" && abidiff --no-added-syms "$1" "$scratch/now.abi" ;;
+    *) [ -s "$built/constants" ] && ! grep -vxFf "$built/constants" "$1" ;;
+    esac
+}
+
+# notices FILE SED-COMMAND: had the release been so, this build would break it.
+notices() {
+    sed "$2" "$released/$1" >"$scratch/$1"
+    [ -s "$built/$1" ] && ! keeps "$scratch/$1"
+}
+
+has_opaque_handles() {
+    [ -s "$built/libparprim.abi" ] && ! grep -E "<class-decl name='(parprim|pp)_[a-z_]*' size" "$built"/*.abi
+}
+
+check "the build can be described" \
+    "$abs_top_srcdir/tests/packaging/abi/describe" "$abs_top_srcdir" "${abs_top_builddir:?}" "$built"
+check "what lies behind a handle is no part of that" has_opaque_handles
+for file in "$released"/*.abi; do
+    name=$(basename "$file" .abi)
+    check_if "$abs_top_builddir/.libs/$name.so" "$name keeps its interface" keeps "$file"
+done
+check "the constants keep their values" keeps "$released/constants"
+
+check "a removed function is noticed" notices libparprim.abi "s/'parprim_scan\([@']\)/'parprim_scam\1/g"
+check "an added argument is noticed" notices libparprim.abi "/<parameter .* name='pitch'/d"
+check "another kind of handle is noticed" notices libparprim.abi "s/'parprim_event'/'parprim_other'/"
+check "a changed enumerator is noticed" notices libparprim.abi "s/'PARPRIM_F64' value='11'/'PARPRIM_F64' value='31'/"
+check "a changed flag is noticed" notices constants 's/^PARPRIM_BACKWARD .*/&0/'
+done_testing

@@ -1,0 +1,14 @@
+## The recorded binary interface. `make check-abi` compares this build with it, and `make record-abi`
+## replaces it at a release. Both need abigail-tools, and a shared x86-64 build with debug information.
+
+other_tests += tests/packaging/abi/compatible.sh
+
+.PHONY: check-abi record-abi
+check-abi: all
+	+$(call run_tests,tests/packaging/abi/compatible.sh)
+
+record-abi: check-abi
+	CC='$(CC)' $(srcdir)/tests/packaging/abi/describe $(srcdir) . $(srcdir)/tests/packaging/abi/released
+
+EXTRA_DIST += tests/packaging/abi/describe tests/packaging/abi/released/constants \
+	$(patsubst %,tests/packaging/abi/released/lib%.abi,parprim parprim-mpi cudpp cudpp_hash)

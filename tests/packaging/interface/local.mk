@@ -1,0 +1,14 @@
+## Tests of what a programmer meets first: headers, manual and other languages. They need more tools
+## than `make check` and say nothing new about another compiler's or toolkit's build.
+
+interface_tests = tests/packaging/interface/headers.sh tests/packaging/interface/languages.sh tests/packaging/interface/man.sh \
+	tests/packaging/interface/samples.sh
+other_tests += $(interface_tests)
+
+.PHONY: check-interface
+check-interface: all
+	+$(call run_tests,$(interface_tests))
+
+AM_TESTS_ENVIRONMENT += export MPI_CPPFLAGS='$(MPI_CPPFLAGS)';
+
+EXTRA_DIST += tests/packaging/interface/sample-prelude.h

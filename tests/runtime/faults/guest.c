@@ -1,0 +1,278 @@
+/* The library as a guest in a program that uses CUDA itself, against the stand-in. tests/runtime/guest.c
+ * has the same cases for a real GPU, except those that need another kind of GPU or exact timing. */
+#include "kernels/table/hash/steps.h"
+#include "tests/runtime/faults/attempt.h"
+#include "tests/runtime/faults/script.h"
+#include "tests/runtime/faults/stand_in.h"
+#include "tests/runtime/lifecycle/handles.h"
+#include "tests/runtime/lifecycle/isolate.h"
+#include "tests/support/allocator.h"
+#include "tests/support/refusal.h"
+
+enum { COUNT = 20000 };
+
+static const struct backend first_gpu = {.device = 0, .is_gpu = true};
+
+/* A scan and its array, in a new context. */
+struct scan {
+    struct backend gpu;
+    parprim_plan *plan;
+    void *data;
+};
+
+static struct scan make_scan(void)
+{
+    stand_in_select(stand_in_retain(0));
+    struct scan scan = {.gpu = with_new_context(&first_gpu)};
+    stand_in.stream = scan.gpu.stream;
+    MUST(parprim_plan_scan(scan.gpu.context, &scan.plan, PARPRIM_U32, PARPRIM_SUM, COUNT, 0));
+    MUST(parprim_alloc(scan.gpu.context, &scan.data, sizeof(uint32_t) * COUNT,
+                       PARPRIM_MEMORY_DEVICE));
+    return scan;
+}
+
+static void destroy_scan(const struct scan *scan)
+{
+    ATTEMPT(parprim_plan_destroy(scan->plan));
+    ATTEMPT(parprim_context_destroy(scan->gpu.context));
+    CHECK_EQUAL(held[DEVICE_OBJECTS], 0);
+}
+
+static void test_beside_capture(const struct backend *backend)
+{
+    (void)backend;
+    stand_in_select(stand_in_retain(0));
+    for (enum stand_in_capture capture = ON_NON_BLOCKING_STREAM; capture <= ON_BLOCKING_STREAM;
+         capture++) {
+        stand_in.other_capture = capture;
+        struct handles handles = handles_create(&first_gpu, COUNT);
+        stand_in.stream = handles.backend.stream;
+        handles_run(&handles);
+        attempt_other_calls(handles.backend.context, handles.backend.stream);
+        handles_destroy(&handles);
+        CHECK_EQUAL(held[HOST_BLOCKS] + held[DEVICE_OBJECTS], 0);
+    }
+}
+
+static void test_forbidden_streams(const struct backend *backend)
+{
+    const struct scan scan = make_scan();
+    parprim_context *context = scan.gpu.context;
+    parprim_table *table = NULL;
+    size_t size = 0;
+    (void)backend;
+    MUST(parprim_table_create_set(context, &table, PARPRIM_U32, 10, 0));
+
+    stand_in.other_capture = ON_BLOCKING_STREAM;
+    REFUSED(parprim_synchronize(context, NULL), "capture");
+    REFUSED(parprim_scan(scan.plan, scan.data, scan.data, COUNT, NULL), "capture");
+    REFUSED(parprim_copy(context, scan.data, &size, sizeof size, NULL), "capture");
+    REFUSED(parprim_table_size(table, &size, NULL), "capture");
+
+    stand_in.other_capture = NO_CAPTURE;
+    stand_in.capturing_stream = scan.gpu.stream;
+    REFUSED(parprim_synchronize(context, scan.gpu.stream), "capture");
+    REFUSED(parprim_table_size(table, &size, scan.gpu.stream), "capture");
+    REFUSED(parprim_table_reserve(table, 11, scan.gpu.stream), "capture");
+    parprim_event *event = NULL;
+    MUST(parprim_event_create(context, &event));
+    MUST(parprim_event_record(event, scan.gpu.stream));
+    REFUSED(parprim_event_synchronize(event), "capture");
+    ATTEMPT(parprim_event_destroy(event));
+    ATTEMPT(parprim_table_destroy(table));
+    destroy_scan(&scan);
+}
+
+static void release_when_idle(void *ledger, void *pointer, size_t bytes, size_t alignment,
+                              parprim_memory kind)
+{
+    CHECK(!stand_in.devices[0].other_stream_busy);
+    ledger_release(ledger, pointer, bytes, alignment, kind);
+}
+
+/* If no wait leaves the capture alone, the pool's block is kept rather than reused too early. */
+static void test_pool_beside_capture(const struct backend *backend)
+{
+    const struct scan scan = make_scan();
+    struct ledger ledger;
+    parprim_context *context = ledger_open(&ledger, &scan.gpu);
+    void *block = NULL;
+    (void)backend;
+    MUST(parprim_context_set_allocator(context, ledger_allocate, release_when_idle, &ledger));
+    stand_in.other_capture = ON_BLOCKING_STREAM;
+    for (size_t kept = 0; kept <= 1; kept++) {
+        stand_in.register_error = kept ? cudaErrorMemoryAllocation : cudaSuccess;
+        MUST(parprim_alloc(context, &block, 4, PARPRIM_MEMORY_DEVICE));
+        MUST(parprim_scan(scan.plan, block, block, 1, scan.gpu.stream));
+        MUST(parprim_free(context, block));
+        CHECK_EQUAL(ledger.live_blocks, kept);
+    }
+    MUST(parprim_context_destroy(context));
+    destroy_scan(&scan);
+}
+
+static void test_graph_memory(const struct backend *backend)
+{
+    const struct scan scan = make_scan();
+    void *memory = stand_in_graph_memory();
+    uint32_t pageable = 0;
+    (void)backend;
+    REFUSED(parprim_scan(scan.plan, memory, memory, COUNT, scan.gpu.stream), "freed");
+    stand_in.capturing_stream = scan.gpu.stream;
+    REFUSED(parprim_scan(scan.plan, &pageable, memory, 1, scan.gpu.stream), "pageable");
+    ATTEMPT(parprim_scan(scan.plan, memory, memory, COUNT, scan.gpu.stream));
+    ATTEMPT(parprim_plan_set_count_source(scan.plan, memory));
+    destroy_scan(&scan);
+}
+
+static struct CUctx_st own_context = {.ordinal = 0, .id = 1000};
+
+static void scan_on_default_stream(void *argument)
+{
+    const struct scan *scan = argument;
+    own_context.queued++;
+    ATTEMPT(parprim_scan(scan->plan, scan->data, scan->data, COUNT, NULL));
+}
+
+static void test_own_context(const struct backend *backend)
+{
+    struct scan scan = make_scan();
+    (void)backend;
+    stand_in.stream = NULL;
+    stand_in.own_stream = &own_context;
+    stand_in_select(&own_context);
+    sweep(scan_on_default_stream, &scan);
+    own_context.queued++;
+    attempt_other_calls(scan.gpu.context, NULL);
+    REFUSED(parprim_scan(scan.plan, scan.data, scan.data, COUNT, stand_in.own_stream),
+            "cuDevicePrimaryCtxRetain");
+    destroy_scan(&scan);
+}
+
+static void test_aliased_memory(const struct backend *backend)
+{
+    const struct scan scan = make_scan();
+    void *pinned = NULL;
+    (void)backend;
+    stand_in.pinned_address_shift = 4096;
+    MUST(parprim_alloc(scan.gpu.context, &pinned, 4, PARPRIM_MEMORY_PINNED));
+    REFUSED(parprim_scan(scan.plan, scan.data, pinned, 1, scan.gpu.stream),
+            "cudaHostGetDevicePointer");
+    destroy_scan(&scan);
+}
+
+static void test_gpu_memory_on_host(const struct backend *backend)
+{
+    const struct backend host = with_new_context(backend);
+    parprim_plan *plan = NULL;
+    uint32_t item = 1;
+    MUST(parprim_plan_scan(host.context, &plan, PARPRIM_U32, PARPRIM_SUM, 1, 0));
+    MUST(parprim_scan(plan, &item, &item, 1, NULL));
+
+    stand_in.driver_is_listed = true;
+    const struct scan scan = make_scan();
+    REFUSED(parprim_scan(plan, &item, scan.data, 1, NULL), "GPU");
+    REFUSED(parprim_copy(host.context, scan.data, &item, sizeof item, NULL), "GPU");
+    MUST(parprim_scan(plan, &item, &item, 1, NULL));
+    MUST(parprim_plan_destroy(plan));
+    MUST(parprim_context_destroy(host.context));
+    destroy_scan(&scan);
+}
+
+static struct pp_fault_sink last_sink;
+
+static void keep_step_sink(const void *arguments)
+{
+    last_sink = ((const struct pp_hash_arguments *)arguments)->faults;
+}
+
+/* Queues a call whose kernel the case can then make meet a fault, at any moment. */
+static struct pp_fault_sink queue_keys_of(parprim_table *table, uint32_t *data, void *stream)
+{
+    stand_in.on_launch = keep_step_sink;
+    MUST(parprim_table_keys_of(table, data, data + 1, 1, stream));
+    stand_in.on_launch = NULL;
+    return last_sink;
+}
+
+static void test_late_notes(const struct backend *backend)
+{
+    const struct scan scan = make_scan();
+    parprim_context *context = scan.gpu.context;
+    void *first = scan.gpu.stream, *second = with_new_stream(&scan.gpu).stream;
+    uint32_t *data = scan.data;
+    parprim_table *table = NULL;
+    (void)backend;
+    MUST(parprim_table_create_ids(context, &table, PARPRIM_U32, PARPRIM_U32, 10, 0));
+
+    /* Each stream has its own report, and a kernel that goes on noting its fault has only one. */
+    const struct pp_fault_sink on_first = queue_keys_of(table, data, first);
+    pp_note_fault(queue_keys_of(table, data, second), PP_FAULT_ID, 22);
+    MUST(parprim_synchronize(context, first));
+    pp_note_fault(on_first, PP_FAULT_ID, 11);
+    FAILS(parprim_table_keys_of(table, data, data + 1, 1, first), PARPRIM_ERROR_DATA, "11");
+    pp_note_fault(on_first, PP_FAULT_ID, 11);
+    MUST(parprim_synchronize(context, first));
+    MUST(parprim_table_number(table, NULL, data, 1, second));
+    FAILS(parprim_synchronize(context, second), PARPRIM_ERROR_DATA,
+          "parprim_table_keys_of, ids[22]");
+
+    /* A graph may run on any stream, and meet its fault at each replay. */
+    stand_in.capturing_stream = first;
+    const struct pp_fault_sink in_graph = queue_keys_of(table, data, first);
+    stand_in.capturing_stream = NULL;
+    for (int replay = 0; replay < 2; replay++) {
+        pp_note_fault(in_graph, PP_FAULT_ID, 33);
+        FAILS(parprim_synchronize(context, second), PARPRIM_ERROR_DATA, "parprim_table_keys_of");
+    }
+
+    /* A serial number that was reported comes round again. */
+    struct pp_fault_sink later;
+    do
+        later = queue_keys_of(table, data, first);
+    while (later.serial != on_first.serial);
+    pp_note_fault(later, PP_FAULT_ID, 44);
+    FAILS(parprim_table_destroy(table), PARPRIM_ERROR_DATA, "44");
+    destroy_scan(&scan);
+}
+
+static void test_late_overflow(const struct backend *backend)
+{
+    const struct scan scan = make_scan();
+    parprim_table *table = NULL;
+    (void)backend;
+    MUST(parprim_table_create_multimap(scan.gpu.context, &table, PARPRIM_U32, PARPRIM_U32, 1, 0));
+    stand_in.on_launch = keep_step_sink;
+    MUST(parprim_table_insert(table, scan.data, scan.data, 2, scan.gpu.stream));
+    const struct pp_fault_sink before_clear = last_sink;
+    MUST(parprim_table_clear(table, scan.gpu.stream));
+    MUST(parprim_table_insert(table, scan.data, scan.data, 2, scan.gpu.stream));
+
+    pp_note_fault(before_clear, PP_FAULT_OVERFLOW, 1);
+    MUST(parprim_synchronize(scan.gpu.context, scan.gpu.stream));
+
+    /* This time a query comes between the batch and the clear. */
+    const struct pp_fault_sink before_query = last_sink;
+    stand_in.on_launch = NULL;
+    MUST(parprim_table_entries(table, scan.data, NULL, NULL, 1, scan.gpu.stream));
+    MUST(parprim_table_clear(table, scan.gpu.stream));
+    pp_note_fault(before_query, PP_FAULT_OVERFLOW, 1);
+    FAILS(parprim_table_destroy(table), PARPRIM_ERROR_FULL, "capacity");
+    destroy_scan(&scan);
+}
+
+int main(int argc, char **argv)
+{
+    static const struct test_case cases[] = {
+        {"stand-in: every call beside another thread's capture", test_beside_capture, ON_HOST},
+        {"stand-in: streams that a capture forbids", test_forbidden_streams, ON_HOST},
+        {"stand-in: a pool's memory beside a capture", test_pool_beside_capture, ON_HOST},
+        {"stand-in: memory that a graph allocates", test_graph_memory, ON_HOST | NOT_QUICK},
+        {"stand-in: a context of the application's own", test_own_context, ON_HOST},
+        {"stand-in: host memory with another address", test_aliased_memory, ON_HOST},
+        {"stand-in: a GPU's memory on the CPU", test_gpu_memory_on_host, ON_HOST},
+        {"stand-in: faults that are noted late", test_late_notes, ON_HOST},
+        {"stand-in: an overflow that is noted after a clear", test_late_overflow, ON_HOST},
+    };
+    return run_isolated(argc, argv, cases, LENGTH(cases));
+}

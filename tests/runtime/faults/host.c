@@ -1,0 +1,45 @@
+/* Every allocation and thread start of the CPU back end fails in turn. */
+#include "tests/runtime/faults/attempt.h"
+#include "tests/runtime/faults/script.h"
+#include "tests/runtime/lifecycle/isolate.h"
+#include "tests/support/workload.h"
+
+static void test_context(const struct backend *backend)
+{
+    int device = backend->device;
+    sweep_in_children(attempt_context, &device);
+}
+
+/* The arrays' context has not started the pool, so each child's plan does. */
+static void attempt_job(void *argument)
+{
+    struct job *job = argument;
+    parprim_context *context = job->in.backend.context;
+    job_plan(job, context);
+    job_run(job, NULL);
+    job_check(job);
+    job_unplan(job);
+    ATTEMPT(parprim_context_destroy(context));
+}
+
+static void test_workloads(const struct backend *backend)
+{
+    for (size_t i = 0; i < WORKLOAD_COUNT; i++) {
+        const struct backend opened = with_new_context(backend);
+        const size_t item_bytes = types[workloads[i].type].bytes + workloads[i].value_bytes;
+        const size_t enough_for_threads = 1600 * KIB / item_bytes;
+        struct job job = job_create(&opened, &workloads[i], scaled(enough_for_threads, 20000));
+        job_load(&job, i);
+        sweep_in_children(attempt_job, &job);
+        MUST(parprim_context_destroy(opened.context));
+    }
+}
+
+int main(int argc, char **argv)
+{
+    static const struct test_case cases[] = {
+        {"faults in the first context, memory, streams and events", test_context, ON_HOST},
+        {"faults in every workload", test_workloads, ON_HOST},
+    };
+    return run_isolated(argc, argv, cases, LENGTH(cases));
+}
