@@ -83,9 +83,9 @@ include tests/sort/local.mk
 include tests/coding/local.mk
 include tests/elementwise/local.mk
 include tests/reduce/local.mk
-include tests/hash/local.mk
+include tests/table/local.mk
 include tests/linear/local.mk
-include tests/segmented/local.mk
+include tests/scan/segmented/local.mk
 include tests/cudpp/local.mk
 include tests/arguments/local.mk
 include tests/packaging/build/local.mk

@@ -1,6 +1,6 @@
 /* The results of Huffman coding. */
 #include "tests/coding/cases.h"
-#include "tests/support/coding.h"
+#include "tests/coding/reference.h"
 #include "tests/support/random.h"
 
 #define AMPLE SIZE_MAX /* as a capacity: what the header promises is enough */

@@ -6,9 +6,9 @@ TESTS += tests/coding/coding
 tests_coding_coding_SOURCES = \
 	tests/coding/cases.h \
 	tests/coding/huffman.c \
-	tests/coding/list.c \
+	tests/list/list.c \
 	tests/coding/main.c \
 	tests/coding/move_to_front.c \
-	tests/coding/random.c \
+	tests/random/random.c \
 	tests/coding/refusals.c
 tests_coding_coding_LDADD = $(test_libraries)

@@ -1,6 +1,6 @@
 /* The results of move-to-front. */
 #include "tests/coding/cases.h"
-#include "tests/support/coding.h"
+#include "tests/coding/reference.h"
 
 struct rig {
     const struct backend *backend;

@@ -1,10 +1,10 @@
 /* Strings, suffixes, compression, random words and lists. */
 #include "tests/cudpp/cases.h"
 #include "tests/cudpp/rig.h"
-#include "tests/support/coding.h"
-#include "tests/support/lists.h"
-#include "tests/support/random_stream.h"
-#include "tests/support/reference_text.h"
+#include "tests/coding/reference.h"
+#include "tests/list/reference.h"
+#include "tests/random/reference.h"
+#include "tests/text/reference.h"
 
 /* Short strings over three letters, so most are duplicates; the starts come in descending order. */
 static void check_duplicates(CUDPPHandle plan)

@@ -4,7 +4,7 @@
 #define TESTS_LARGE_RIG_H
 
 #include "tests/support/array.h"
-#include "tests/support/coding.h"
+#include "tests/coding/reference.h"
 #include "tests/support/device.h"
 
 #define CHUNK (16 * MIB)

@@ -1,5 +1,5 @@
 /* Many threads, streams and processes at once. */
-#include "tests/support/model.h"
+#include "tests/table/model.h"
 #include "tests/support/process.h"
 #include "tests/support/workload.h"
 

@@ -1,4 +1,4 @@
-/* Seeded inputs. The checksums in tests/scan.c depend on the floats made here. */
+/* Seeded inputs. The checksums in tests/scan/scan.c depend on the floats made here. */
 #include "tests/support/inputs.h"
 
 #include "tests/support/random.h"

@@ -6,13 +6,13 @@
 
 /* NOLINTBEGIN(bugprone-suspicious-include) */
 #include "tests/support/workload.c"
-#include "tests/support/workload_coding.c"
-#include "tests/support/workload_elementwise.c"
-#include "tests/support/workload_linear.c"
-#include "tests/support/workload_reduce.c"
-#include "tests/support/workload_segmented.c"
-#include "tests/support/workload_select.c"
-#include "tests/support/workload_sort.c"
-#include "tests/support/workload_table.c"
-#include "tests/support/workload_text.c"
+#include "tests/coding/workloads.c"
+#include "tests/elementwise/workloads.c"
+#include "tests/linear/workloads.c"
+#include "tests/reduce/workloads.c"
+#include "tests/scan/workloads.c"
+#include "tests/select/workloads.c"
+#include "tests/sort/workloads.c"
+#include "tests/table/workloads.c"
+#include "tests/text/workloads.c"
 /* NOLINTEND(bugprone-suspicious-include) */

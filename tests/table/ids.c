@@ -1,0 +1,83 @@
+/* Id tables: batches that overlap, with a rehash between them. */
+#include "tests/table/cases.h"
+
+enum { ROUNDS = 4 };
+
+struct numbering {
+    const struct backend *backend;
+    const struct type *key, *id;
+    parprim_table *table;
+    size_t size;
+    size_t *number_of_id, *id_after_of_number; /* each 1 more, so that 0 means none */
+    uint64_t random;
+};
+
+/* A key keeps its id, no two share one, and the new keys have the next ids. */
+static void learn_ids(struct numbering *ids, const size_t *numbers, const void *given, size_t count,
+                      size_t universe)
+{
+    size_t greatest = 0;
+    for (size_t i = 0; i < count; i++) {
+        const uint64_t id = get_item(given, ids->id->bytes, i);
+        REQUIRE(id < universe);
+        if (!ids->id_after_of_number[numbers[i]]) {
+            REQUIRE(!ids->number_of_id[id]);
+            ids->number_of_id[id] = numbers[i] + 1;
+            ids->id_after_of_number[numbers[i]] = id + 1;
+            ids->size++;
+        }
+        REQUIRE(ids->id_after_of_number[numbers[i]] == id + 1);
+        greatest = id > greatest ? id : greatest;
+    }
+    CHECK(greatest < ids->size);
+    check_size(ids->backend, ids->table, ids->size, PARPRIM_OK);
+}
+
+static void number_batch(struct numbering *ids, size_t universe, size_t count)
+{
+    const struct backend *backend = ids->backend;
+    const size_t key_bytes = ids->key->bytes, id_bytes = ids->id->bytes;
+    size_t *numbers = case_alloc(count * sizeof *numbers);
+    void *keys = case_alloc(count * key_bytes);
+    for (size_t i = 0; i < count; i++) {
+        numbers[i] = random_below(&ids->random, i % 3 ? universe : 2);
+        set_item(keys, key_bytes, i, numbered_key(ids->key, numbers[i]));
+    }
+    struct array in = array_of(backend, keys, key_bytes, count);
+    struct array out = array_of(backend, NULL, id_bytes, count);
+    struct array found = array_of(backend, NULL, id_bytes, count);
+    struct array back = array_of(backend, NULL, key_bytes, count);
+    MUST(parprim_table_number(ids->table, NULL, in.data, count / 4, backend->stream));
+    MUST(parprim_table_number(ids->table, out.data, in.data, count, backend->stream));
+    const void *given = array_get(&out, "ids_out");
+    learn_ids(ids, numbers, given, count, universe);
+
+    MUST(parprim_table_find(ids->table, found.data, NULL, in.data, count, backend->stream));
+    MUST(parprim_table_keys_of(ids->table, back.data, out.data, count, backend->stream));
+    array_expect(&found, "values_out", given, id_bytes, count, NULL);
+    array_expect(&back, "keys_out", keys, key_bytes, count, NULL);
+}
+
+void test_ids(const struct backend *backend)
+{
+    for (size_t i = 0; i < 8 && !tap_failures(); i++) {
+        const size_t step = i < 4 ? 2 : scaled(60000, 6000), most = ROUNDS * step;
+        struct numbering ids = {backend,
+                                &types[i % 2 ? PARPRIM_I64 : PARPRIM_U32],
+                                &types[i / 2 % 2 ? PARPRIM_U64 : PARPRIM_U32],
+                                .number_of_id = case_alloc(most * sizeof(size_t)),
+                                case_alloc(most * sizeof(size_t)),
+                                .random = i};
+        tap_label("%s keys, %s ids, %zu more a round", ids.key->name, ids.id->name, step);
+        MUST(parprim_table_create_ids(backend->context, &ids.table, ids.key->id, ids.id->id, step,
+                                      i % 3 ? 0 : PARPRIM_TABLE_DENSE));
+        for (size_t universe = step; universe <= most; universe += step) {
+            if (universe == most)
+                MUST(parprim_table_rehash(ids.table, universe, i + 1, backend->stream));
+            else
+                MUST(parprim_table_reserve(ids.table, universe, backend->stream));
+            number_batch(&ids, universe, 2 * step + 50);
+        }
+        MUST(parprim_table_destroy(ids.table));
+    }
+}
