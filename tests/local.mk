@@ -62,7 +62,7 @@ tests_huge_SOURCES = \
 	tests/elementwise/huge.c \
 	tests/large/main.c \
 	tests/sort/huge_merge.c \
-	tests/large/rig.c tests/large/rig.h \
+	tests/support/huge.c tests/support/huge.h \
 	tests/scan/huge.c \
 	tests/select/huge.c \
 	tests/sort/huge_periodic.c \
@@ -72,8 +72,8 @@ tests_text_text_SOURCES = \
 	tests/text/inverse.c \
 	tests/text/main.c \
 	tests/text/refusals.c \
-	tests/text/rig.c tests/text/rig.h \
-	tests/text/sort.c \
+	tests/text/trial.c tests/text/trial.h \
+	tests/text/strings.c \
 	tests/text/suffixes.c
 
 ## These call CUDA themselves, through a runtime of their own.

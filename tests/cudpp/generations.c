@@ -1,7 +1,7 @@
 /* The calls of each generation, and from a static initialiser. */
 #include "tests/cudpp/callers.h"
 #include "tests/cudpp/cases.h"
-#include "tests/cudpp/rig.h"
+#include "tests/cudpp/instance.h"
 
 static void check_11(bool (*sort)(unsigned *, unsigned *, int, size_t),
                      bool (*multiply)(int *, const int *))

@@ -1,6 +1,6 @@
 /* Sparse matrices and tridiagonal systems. */
 #include "tests/cudpp/cases.h"
-#include "tests/cudpp/rig.h"
+#include "tests/cudpp/instance.h"
 
 #include <math.h>
 

@@ -8,9 +8,9 @@ tests_cudpp_cudpp_SOURCES = \
 	tests/cudpp/cases.h \
 	tests/cudpp/generations.c \
 	tests/cudpp/linear.c \
-	tests/cudpp/main.c \
+	tests/cudpp/with_cuda.c \
 	tests/cudpp/plans.c \
-	tests/cudpp/rig.c tests/cudpp/rig.h \
+	tests/cudpp/instance.c tests/cudpp/instance.h \
 	tests/cudpp/scans.c \
 	tests/cudpp/sorts.c \
 	tests/cudpp/tables.c \

@@ -1,6 +1,6 @@
 /* Constants, configurations, handles and lifetimes. */
 #include "tests/cudpp/cases.h"
-#include "tests/cudpp/rig.h"
+#include "tests/cudpp/instance.h"
 
 #include <float.h>
 

@@ -1,6 +1,6 @@
 /* Scans, compaction and reduction. */
 #include "tests/cudpp/cases.h"
-#include "tests/cudpp/rig.h"
+#include "tests/cudpp/instance.h"
 #include "tests/support/inputs.h"
 #include "tests/support/reference.h"
 

@@ -1,7 +1,7 @@
 /* Radix sort, merge sort and multisplit. */
 #include "tests/cudpp/callers.h"
 #include "tests/cudpp/cases.h"
-#include "tests/cudpp/rig.h"
+#include "tests/cudpp/instance.h"
 #include "tests/support/inputs.h"
 #include "tests/support/reference.h"
 

@@ -1,6 +1,6 @@
 /* The three kinds of hash table. */
 #include "tests/cudpp/cases.h"
-#include "tests/cudpp/rig.h"
+#include "tests/cudpp/instance.h"
 
 #define MISSING 0xFFFFFFFF
 

@@ -1,6 +1,6 @@
 /* Strings, suffixes, compression, random words and lists. */
 #include "tests/cudpp/cases.h"
-#include "tests/cudpp/rig.h"
+#include "tests/cudpp/instance.h"
 #include "tests/coding/reference.h"
 #include "tests/list/reference.h"
 #include "tests/random/reference.h"

@@ -1,5 +1,5 @@
 /* Fill, reverse, sequence, convert, apply and difference, against serial references. */
-#include "tests/elementwise/exact.h"
+#include "tests/elementwise/reference.h"
 #include "tests/support/buffer.h"
 #include "tests/support/random.h"
 

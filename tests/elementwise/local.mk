@@ -1,7 +1,7 @@
 ## The results of the element-wise calls and the histograms. doc/testing.md describes these.
 
 check_LTLIBRARIES += tests/elementwise/libexact.la
-tests_elementwise_libexact_la_SOURCES = tests/elementwise/exact.c tests/elementwise/exact.h
+tests_elementwise_libexact_la_SOURCES = tests/elementwise/reference.c tests/elementwise/reference.h
 
 elementwise_programs = tests/elementwise/elementwise tests/histogram/histogram
 check_PROGRAMS += $(elementwise_programs)

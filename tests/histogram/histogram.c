@@ -1,5 +1,5 @@
 /* Histograms, against exact division and a textbook binary search. */
-#include "tests/elementwise/exact.h"
+#include "tests/elementwise/reference.h"
 #include "tests/support/buffer.h"
 #include "tests/support/inputs.h"
 #include "tests/support/random.h"

@@ -2,7 +2,7 @@
 #ifndef TESTS_LARGE_CASES_H
 #define TESTS_LARGE_CASES_H
 
-#include "tests/large/rig.h"
+#include "tests/support/huge.h"
 
 void test_scan_ones(const struct backend *backend);
 void test_scan_past_32_bits(const struct backend *backend);

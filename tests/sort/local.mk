@@ -5,7 +5,7 @@ tests_sort_librig_la_SOURCES = \
 	tests/sort/edges.h \
 	tests/sort/kinds.c tests/sort/kinds.h \
 	tests/sort/plain_sort.c \
-	tests/sort/rig.c tests/sort/rig.h
+	tests/sort/pairs.c tests/sort/pairs.h
 
 sort_programs = tests/sort/merge tests/sort/multisplit tests/sort/permute tests/sort/rows \
 	tests/sort/search tests/sort/segments tests/sort/skew tests/sort/sort tests/sort/top_k

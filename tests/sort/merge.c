@@ -1,5 +1,5 @@
 /* Merge, against a sort of one input followed by the other. */
-#include "tests/sort/rig.h"
+#include "tests/sort/pairs.h"
 #include "tests/support/refusal.h"
 
 /* The inputs share an array. These unrelated items between them show a read past the first. */

@@ -1,6 +1,6 @@
 /* Multisplit by bucket numbers and by key bits, against a stable sort of the numbers. */
 #include "tests/sort/edges.h"
-#include "tests/sort/rig.h"
+#include "tests/sort/pairs.h"
 
 /* With more buckets than this, the calls ask for no offsets. */
 enum { MOST_OFFSETS = 1 << 20 };

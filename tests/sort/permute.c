@@ -1,5 +1,5 @@
 /* Gather and scatter, alone and after an argsort. */
-#include "tests/sort/rig.h"
+#include "tests/sort/pairs.h"
 #include "tests/support/random.h"
 
 #include <inttypes.h>

@@ -1,5 +1,5 @@
 /* parprim_sort() for the rig. */
-#include "tests/sort/rig.h"
+#include "tests/sort/pairs.h"
 
 static parprim_status plan_sort(const struct rig *rig, parprim_plan **plan)
 {

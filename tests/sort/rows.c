@@ -1,6 +1,6 @@
 /* Sorts of rows. The arrays end with the last row, so a guard stands where its padding would. */
 #include "tests/sort/edges.h"
-#include "tests/sort/rig.h"
+#include "tests/sort/pairs.h"
 
 static parprim_status plan_rows(const struct rig *rig, parprim_plan **plan)
 {

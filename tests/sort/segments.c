@@ -1,6 +1,6 @@
 /* Sorts of segments. */
 #include "tests/sort/edges.h"
-#include "tests/sort/rig.h"
+#include "tests/sort/pairs.h"
 #include "tests/support/refusal.h"
 
 static size_t offset_at(const struct rig *rig, size_t segment)

@@ -1,6 +1,6 @@
 /* Sorts of uneven keys, and of keys built to defeat a radix sort that starts from the top. */
 #include "tests/sort/edges.h"
-#include "tests/sort/rig.h"
+#include "tests/sort/pairs.h"
 
 enum { SAMPLES = 4096 };
 

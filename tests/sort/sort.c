@@ -1,6 +1,6 @@
 /* Sorts of one array. skew.c has the inputs that are built against the strategy. */
 #include "tests/sort/edges.h"
-#include "tests/sort/rig.h"
+#include "tests/sort/pairs.h"
 
 static void test_signed_zeros(const struct backend *backend)
 {

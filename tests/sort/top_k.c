@@ -1,5 +1,5 @@
 /* Top-k, against the start of each row's sort. */
-#include "tests/sort/rig.h"
+#include "tests/sort/pairs.h"
 
 static parprim_status plan_top_k(const struct rig *rig, parprim_plan **plan)
 {

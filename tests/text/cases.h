@@ -2,7 +2,7 @@
 #ifndef TESTS_STRINGS_CASES_H
 #define TESTS_STRINGS_CASES_H
 
-#include "tests/text/rig.h"
+#include "tests/text/trial.h"
 
 void test_suffix_examples(const struct backend *backend);
 void test_short_texts(const struct backend *backend);

@@ -5,9 +5,9 @@ TESTS += tests/scan/segmented/segmented
 
 tests_scan_segmented_segmented_SOURCES = \
 	tests/scan/segmented/cases.h \
-	tests/scan/segmented/huge.c \
-	tests/scan/segmented/known.c \
-	tests/scan/segmented/refusals.c \
-	tests/scan/segmented/rig.c tests/scan/segmented/rig.h \
-	tests/scan/segmented/segmented.c
+	tests/scan/huge_segmented.c \
+	tests/scan/examples.c \
+	tests/scan/refusals.c \
+	tests/scan/segmented_trial.c tests/scan/segmented_trial.h \
+	tests/scan/segmented.c
 tests_scan_segmented_segmented_LDADD = $(test_libraries)

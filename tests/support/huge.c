@@ -1,5 +1,5 @@
 /* Huge arrays, seen through one chunk of host memory. */
-#include "tests/large/rig.h"
+#include "tests/support/huge.h"
 #include "tests/support/random.h"
 
 #include <inttypes.h>

@@ -1,5 +1,5 @@
 /* Calling CUDPP on the suite's back ends. */
-#include "tests/cudpp/rig.h"
+#include "tests/cudpp/instance.h"
 
 #include <limits.h>
 

@@ -1,5 +1,5 @@
 /* Runs the calls of the text family, between guards and on a lent workspace. */
-#include "tests/text/rig.h"
+#include "tests/text/trial.h"
 
 #include "tests/support/random.h"
 

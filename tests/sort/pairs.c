@@ -1,5 +1,5 @@
 /* The harness of the primitives that rearrange keys and values. */
-#include "tests/sort/rig.h"
+#include "tests/sort/pairs.h"
 
 #include "tests/support/random.h"
 #include "tests/support/refusal.h"

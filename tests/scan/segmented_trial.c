@@ -1,5 +1,5 @@
 /* Runs any scan, or reduce by key, beside its reference. */
-#include "tests/scan/segmented/rig.h"
+#include "tests/scan/segmented_trial.h"
 
 #include "tests/support/inputs.h"
 #include "tests/support/random.h"

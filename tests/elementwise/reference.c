@@ -1,5 +1,5 @@
 /* Serial references for the element-wise calls. */
-#include "tests/elementwise/exact.h"
+#include "tests/elementwise/reference.h"
 
 #include "tests/support/random.h"
 

@@ -1,6 +1,6 @@
 /* Segmented and widening scans, carries, and reduce by key, against serial references. */
 #include "tests/scan/segmented/cases.h"
-#include "tests/scan/segmented/rig.h"
+#include "tests/scan/segmented_trial.h"
 #include "tests/support/inputs.h"
 #include "tests/support/random.h"
 #include "tests/support/refusal.h"

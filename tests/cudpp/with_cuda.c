@@ -1,7 +1,7 @@
 /* The CUDPP layer, through its own headers. */
 #include "tests/cudpp/callers.h"
 #include "tests/cudpp/cases.h"
-#include "tests/cudpp/rig.h"
+#include "tests/cudpp/instance.h"
 
 #define DEFINE_RUNNER(function, name, flags)                                                       \
     static void run_##function(const struct backend *backend)                                      \
