@@ -1,14 +1,11 @@
-## The coders, list ranking and the random stream. doc/testing.md describes this program.
+## The tests of the coding family.
 
-check_PROGRAMS += tests/coding/coding
-TESTS += tests/coding/coding
+test_support_sources += tests/coding/reference.c tests/coding/workloads.c
+test_programs += tests/coding/coding tests/coding/huge
 
 tests_coding_coding_SOURCES = \
-	tests/coding/cases.h \
 	tests/coding/huffman.c \
-	tests/list/list.c \
-	tests/coding/main.c \
 	tests/coding/move_to_front.c \
-	tests/random/random.c \
 	tests/coding/refusals.c
 tests_coding_coding_LDADD = $(test_libraries)
+tests_coding_huge_LDADD = $(test_libraries)

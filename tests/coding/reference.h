@@ -2,11 +2,7 @@
 #ifndef TESTS_CODING_H
 #define TESTS_CODING_H
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
-
-enum { BYTE_VALUES = 256 };
+#include "tests/support/types.h"
 
 enum text_kind {
     RANDOM_BYTES,

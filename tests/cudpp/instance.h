@@ -1,10 +1,8 @@
-/* Calling CUDPP on the suite's back ends. Arrays and plans last until the case ends. */
-#ifndef TESTS_CUDPP_RIG_H
-#define TESTS_CUDPP_RIG_H
+/* An instance of CUDPP on the case's back end. Its plans last until the case ends. */
+#ifndef TESTS_CUDPP_INSTANCE_H
+#define TESTS_CUDPP_INSTANCE_H
 
-#include "tests/support/random.h"
-#include "tests/support/suite.h"
-#include "tests/support/types.h"
+#include "tests/support/rig.h"
 
 #include <cudpp_hash.h>
 
@@ -18,7 +16,7 @@ enum {
     JUNK = 0x5a5a /* for fields that must not be read */
 };
 
-#define BLANK 0xcdcdcdcdU
+#define BLANK (POISON * 0x01010101U)
 
 #define OK(call) REQUIRE(CHECK_EQUAL(call, CUDPP_SUCCESS))
 #define GIVES(call, error) CHECK_EQUAL(call, CUDPP_ERROR_##error)
@@ -26,10 +24,21 @@ enum {
 
 extern CUDPPHandle library;
 
-/* Runs the body with an instance of the library, and the back end as the default device. */
-void run_with_cudpp(const struct backend *backend, void (*body)(void));
+/* Runs the body with an instance of the library, and the back end as the default device. CUDPP
+ * works on the default stream, so that becomes the case's stream. */
+void run_with_cudpp(void (*body)(void));
 
-bool on_gpu(void);
+/* Like TEST, for a body that runs so. It has no parameter. */
+#define CUDPP_TEST(name, flags) CUDPP_TEST_ON_LINE(name, flags, __LINE__)
+#define CUDPP_TEST_ON_LINE(name, flags, line) DEFINE_CUDPP_TEST(name, flags, line)
+#define DEFINE_CUDPP_TEST(name, flags, line)                                                       \
+    static void cudpp_test_##line(void);                                                           \
+    DEFINE_TEST(name, flags, line)                                                                 \
+    {                                                                                              \
+        run_with_cudpp(cudpp_test_##line);                                                         \
+    }                                                                                              \
+    static void cudpp_test_##line(void)
+
 const struct type *type_of(CUDPPDatatype datatype);
 
 CUDPPConfiguration configure(CUDPPAlgorithm algorithm, CUDPPDatatype datatype, unsigned options);
@@ -38,18 +47,8 @@ CUDPPHandle plan_with(CUDPPConfiguration config, size_t n, size_t rows, size_t p
 /* For two elements, so that nearly every test also makes it grow. */
 CUDPPHandle small_plan(CUDPPAlgorithm algorithm, CUDPPDatatype datatype, unsigned options);
 
-/* A device array with these contents, or with BLANK if they are NULL. */
-void *put(const void *contents, size_t bytes);
-void put_into(void *array, const void *contents, size_t bytes);
-void *get(const void *array, size_t bytes);
-bool holds(const void *array, const void *expected, size_t bytes);
-
 /* In host memory. */
 uint32_t *random_words(size_t count, uint64_t limit, uint64_t seed);
 uint32_t *positions(size_t count);
-
-#define ARRAY(T, ...) (const T[]){__VA_ARGS__}, sizeof((const T[]){__VA_ARGS__})
-#define PUT(T, ...) put(ARRAY(T, __VA_ARGS__))
-#define EXPECT(array, T, ...) CHECK(holds(array, ARRAY(T, __VA_ARGS__)))
 
 #endif

@@ -1,5 +1,4 @@
 /* Constants, configurations, handles and lifetimes. */
-#include "tests/cudpp/cases.h"
 #include "tests/cudpp/instance.h"
 
 #include <float.h>
@@ -12,7 +11,7 @@ static void check_counts_up(const int *values, size_t count)
         CHECK_EQUAL(values[i], i);
 }
 
-void test_constants(void)
+CUDPP_TEST("constants and layouts", ON_HOST)
 {
     COUNT_UP(CUDPP_SUCCESS, CUDPP_ERROR_INVALID_HANDLE, CUDPP_ERROR_ILLEGAL_CONFIGURATION,
              CUDPP_ERROR_INVALID_PLAN, CUDPP_ERROR_INSUFFICIENT_RESOURCES);
@@ -110,7 +109,7 @@ static void check_refused(CUDPPConfiguration config, size_t rows, CUDPPHandle ex
     CHECK_EQUAL(plan, expected);
 }
 
-void test_bad_configurations(void)
+CUDPP_TEST("bad configurations", ON_BOTH)
 {
     for (CUDPPAlgorithm algorithm = 0; algorithm <= CUDPP_ALGORITHM_INVALID; algorithm++) {
         check_refused(configure(algorithm, CUDPP_FLOAT, FORWARD | BACKWARD), 1, 0xC0DABAD1);
@@ -124,7 +123,7 @@ void test_bad_configurations(void)
     ILLEGAL(cudppPlan(library, NULL, configure(CUDPP_SCAN, CUDPP_INT, 0), 4, 1, 0));
     ILLEGAL(cudppCreate(NULL));
 
-    unsigned *out = put(NULL, 4 * OUT_WORDS);
+    unsigned *out = device_put(NULL, 4 * OUT_WORDS);
     for (size_t i = 0; i < LENGTH(calls); i++)
         if (is_for_bytes(calls[i]))
             ILLEGAL(call(i, small_plan(calls[i], CUDPP_CHAR, 0), out, 0));
@@ -140,11 +139,11 @@ void test_bad_configurations(void)
     unsigned *keys = PUT(unsigned, 2, 1);
     ILLEGAL(cudppRadixSort(sort, keys, NULL, SIZE_MAX));
     OK(cudppRadixSort(sort, keys, NULL, 2)); /* a plan survives a failure to grow */
-    EXPECT(keys, unsigned, 1, 2);
-    EXPECT(out, unsigned, BLANK, BLANK, BLANK);
+    EXPECT_AT(keys, unsigned, 1, 2);
+    EXPECT_AT(out, unsigned, BLANK, BLANK, BLANK);
 }
 
-void test_bad_handles(void)
+CUDPP_TEST("bad handles, and plans of other algorithms", ON_BOTH)
 {
     const CUDPPHashTableConfig basic = {CUDPP_BASIC_HASH_TABLE, 1, 2};
     const unsigned zero = 0;
@@ -178,7 +177,7 @@ void test_bad_handles(void)
 }
 
 /* With elements, the same calls lack their arrays. */
-void test_no_elements(void)
+CUDPP_TEST("no elements", ON_BOTH)
 {
     for (size_t i = 0; i < SEED_CALL; i++) {
         if (calls[i] == CUDPP_SPMVMULT)
@@ -187,24 +186,24 @@ void test_no_elements(void)
         const CUDPPDatatype datatype = is_for_bytes(calls[i]) ? CUDPP_UCHAR : CUDPP_FLOAT;
         const CUDPPHandle plan =
             plan_with(configure(calls[i], datatype, BACKWARD | INCLUSIVE), 0, 0, 0);
-        unsigned *out = put(NULL, 4 * OUT_WORDS);
+        unsigned *out = device_put(NULL, 4 * OUT_WORDS);
         ILLEGAL(call(i, plan, out, 3));
-        EXPECT(out, unsigned, BLANK, BLANK, BLANK);
+        EXPECT_AT(out, unsigned, BLANK, BLANK, BLANK);
         OK(call(i, plan, out, 0));
         if (calls[i] == CUDPP_COMPACT || calls[i] == CUDPP_COMPRESS)
-            EXPECT(out, unsigned, 0, 0);
+            EXPECT_AT(out, unsigned, 0, 0);
     }
     const CUDPPConfiguration least = {CUDPP_REDUCE, CUDPP_MIN, .datatype = CUDPP_DOUBLE};
-    double *out = put(NULL, sizeof *out);
+    double *out = device_put(NULL, sizeof *out);
     OK(cudppReduce(plan_with(least, 0, 1, 0), out, NULL, 0));
-    EXPECT(out, double, DBL_MAX);
+    EXPECT_AT(out, double, DBL_MAX);
 }
 
-void test_lifetimes(void)
+CUDPP_TEST("instances, reused plans and the choice of device", ON_BOTH)
 {
     const CUDPPConfiguration config = configure(CUDPP_RAND_MD5, CUDPP_UINT, 0);
     CUDPPHandle other = 0, plan = 0, next = 0;
-    unsigned *out = put(NULL, 16);
+    unsigned *out = device_put(NULL, 16);
     OK(cudppCreate(&other));
     CHECK(other != library);
     OK(cudppPlan(other, &plan, config, 4, 1, 0));
@@ -218,22 +217,22 @@ void test_lifetimes(void)
     OK(cudppPlan(other, &next, config, 4, 1, 0));
     CHECK(next != plan);
     OK(cudppRand(next, out, 4));
-    EXPECT(out, unsigned, 0x024CB1BC); /* of seed 0 */
+    EXPECT_AT(out, unsigned, 0x024CB1BC); /* of seed 0 */
     OK(cudppDestroyPlan(next));
 
     /* The plan that is cached now belongs to another device. */
     int device = 0;
     MUST(parprim_auto_device(&device));
-    CHECK(device == (on_gpu() ? 0 : PARPRIM_DEVICE_HOST));
+    CHECK(device == (case_backend()->is_gpu ? 0 : PARPRIM_DEVICE_HOST));
     CHECK_EQUAL(parprim_auto_device(NULL), PARPRIM_ERROR_ARGUMENT);
     CHECK_EQUAL(parprim_context_check(NULL), PARPRIM_ERROR_ARGUMENT);
-    if (on_gpu()) {
+    if (case_backend()->is_gpu) {
         unsigned words[4] = {0};
         REQUIRE(setenv("PARPRIM_DEVICE", "host", 1) == 0);
         OK(cudppRand(plan_with(config, 4, 1, 0), words, 4));
         CHECK_EQUAL(words[0], 0x024CB1BC);
     }
-    REQUIRE(setenv("PARPRIM_DEVICE", on_gpu() ? "999" : "none", 1) == 0);
+    REQUIRE(setenv("PARPRIM_DEVICE", case_backend()->is_gpu ? "999" : "none", 1) == 0);
     OK(cudppCreate(&other));
     CHECK(cudppPlan(other, &plan, config, 4, 1, 0) != CUDPP_SUCCESS);
     CHECK_EQUAL(plan, CUDPP_INVALID_HANDLE);
@@ -256,11 +255,11 @@ static void cycle_plans(const struct backend *backend, unsigned thread)
     }
 }
 
-void test_threads(void)
+CUDPP_TEST("threads share the registry and the cache", ON_BOTH)
 {
     for (unsigned i = 0; i < THREADS; i++)
         counters[i] = PUT(unsigned, i + 1, 0);
     run_threads(NULL, THREADS, cycle_plans);
     for (unsigned i = 0; i < THREADS; i++)
-        EXPECT(counters[i], unsigned, i + 1, (i + 1) * CYCLES);
+        EXPECT_AT(counters[i], unsigned, i + 1, (i + 1) * CYCLES);
 }

@@ -1,8 +1,6 @@
 /* Scans, compaction and reduction. */
-#include "tests/cudpp/cases.h"
 #include "tests/cudpp/instance.h"
-#include "tests/support/inputs.h"
-#include "tests/support/reference.h"
+#include "tests/support/operators.h"
 
 #include <float.h>
 #include <limits.h>
@@ -33,10 +31,10 @@ static void *segments_scanned(unsigned options)
 
 static void *compacted(unsigned options)
 {
-    void *out = put(NULL, 16), *count = put(NULL, 8);
+    void *out = device_put(NULL, 16), *count = device_put(NULL, 8);
     OK(cudppCompact(small_plan(CUDPP_COMPACT, CUDPP_UINT, options), out, count,
                     PUT(unsigned, 10, 20, 30, 40), PUT(unsigned, 1, 0, 1, 1), 4));
-    EXPECT(count, size_t, 3);
+    EXPECT_AT(count, size_t, 3);
     return out;
 }
 
@@ -48,55 +46,55 @@ static void *reduced(CUDPPOperator op)
     return items;
 }
 
-void test_scan_examples(void)
+CUDPP_TEST("scan, compact and reduce examples", ON_BOTH)
 {
-    EXPECT(scanned(CUDPP_ADD, EXCLUSIVE), int, 0, 3, 4, 8);
-    EXPECT(scanned(CUDPP_ADD, 0), int, 3, 4, 8, 10);
-    EXPECT(scanned(CUDPP_ADD, BACKWARD | EXCLUSIVE), int, 7, 6, 2, 0);
-    EXPECT(scanned(CUDPP_ADD, BACKWARD | INCLUSIVE), int, 10, 7, 6, 2);
-    EXPECT(scanned(CUDPP_MIN, FORWARD | EXCLUSIVE), int, INT_MAX, 3, 1, 1);
-    EXPECT(scanned(CUDPP_MIN, CUDPP_OPTION_CTA_LOCAL), int, 3, 1, 1, 1);
-    EXPECT(segments_scanned(EXCLUSIVE), int, 0, 1, 0, 3, 7);
-    EXPECT(segments_scanned(0), int, 1, 3, 3, 7, 12);
-    EXPECT(segments_scanned(BACKWARD | EXCLUSIVE), int, 2, 0, 9, 5, 0);
-    EXPECT(segments_scanned(BACKWARD), int, 3, 2, 12, 9, 5);
-    EXPECT(compacted(EXCLUSIVE), unsigned, 10, 30, 40, BLANK);
-    EXPECT(compacted(BACKWARD), unsigned, 40, 30, 10, BLANK);
-    EXPECT(reduced(CUDPP_ADD), int, 5, 12, 9);
-    EXPECT(reduced(CUDPP_MULTIPLY), int, 5, -90, 9);
-    EXPECT(reduced(CUDPP_MIN), int, 5, -2, 9);
-    EXPECT(reduced(CUDPP_MAX), int, 5, 9, 9);
+    EXPECT_AT(scanned(CUDPP_ADD, EXCLUSIVE), int, 0, 3, 4, 8);
+    EXPECT_AT(scanned(CUDPP_ADD, 0), int, 3, 4, 8, 10);
+    EXPECT_AT(scanned(CUDPP_ADD, BACKWARD | EXCLUSIVE), int, 7, 6, 2, 0);
+    EXPECT_AT(scanned(CUDPP_ADD, BACKWARD | INCLUSIVE), int, 10, 7, 6, 2);
+    EXPECT_AT(scanned(CUDPP_MIN, FORWARD | EXCLUSIVE), int, INT_MAX, 3, 1, 1);
+    EXPECT_AT(scanned(CUDPP_MIN, CUDPP_OPTION_CTA_LOCAL), int, 3, 1, 1, 1);
+    EXPECT_AT(segments_scanned(EXCLUSIVE), int, 0, 1, 0, 3, 7);
+    EXPECT_AT(segments_scanned(0), int, 1, 3, 3, 7, 12);
+    EXPECT_AT(segments_scanned(BACKWARD | EXCLUSIVE), int, 2, 0, 9, 5, 0);
+    EXPECT_AT(segments_scanned(BACKWARD), int, 3, 2, 12, 9, 5);
+    EXPECT_AT(compacted(EXCLUSIVE), unsigned, 10, 30, 40, BLANK);
+    EXPECT_AT(compacted(BACKWARD), unsigned, 40, 30, 10, BLANK);
+    EXPECT_AT(reduced(CUDPP_ADD), int, 5, 12, 9);
+    EXPECT_AT(reduced(CUDPP_MULTIPLY), int, 5, -90, 9);
+    EXPECT_AT(reduced(CUDPP_MIN), int, 5, -2, 9);
+    EXPECT_AT(reduced(CUDPP_MAX), int, 5, 9, 9);
 
-    float *in = PUT(float, INFINITY, INFINITY, 1), *out = put(NULL, 12);
+    float *in = PUT(float, INFINITY, INFINITY, 1), *out = device_put(NULL, 12);
     OK(cudppScan(plan_op(CUDPP_SCAN, CUDPP_MIN, CUDPP_FLOAT, EXCLUSIVE), out, in, 3));
-    EXPECT(out, float, FLT_MAX, INFINITY, INFINITY);
+    EXPECT_AT(out, float, FLT_MAX, INFINITY, INFINITY);
     OK(cudppReduce(plan_op(CUDPP_REDUCE, CUDPP_MIN, CUDPP_FLOAT, 0), out, in, 2));
-    EXPECT(out, float, INFINITY);
+    EXPECT_AT(out, float, INFINITY);
     OK(cudppSegmentedScan(plan_op(CUDPP_SEGMENTED_SCAN, CUDPP_MAX, CUDPP_FLOAT, EXCLUSIVE), out,
                           PUT(float, -INFINITY, 1, 2), PUT(unsigned, 0, 0, 1), 3));
-    EXPECT(out, float, -FLT_MAX, -INFINITY, -FLT_MAX);
+    EXPECT_AT(out, float, -FLT_MAX, -INFINITY, -FLT_MAX);
 }
 
-void test_multi_scan(void)
+CUDPP_TEST("multi-scan", ON_BOTH)
 {
     const CUDPPConfiguration config = configure(CUDPP_SCAN, CUDPP_INT, 0);
     const CUDPPHandle plan = plan_with(config, 3, 2, 4);
     int *items = PUT(int, 1, 2, 3, -1, 4, 5, 6, -1);
     OK(cudppMultiScan(plan, items, items, 3, 2));
-    EXPECT(items, int, 1, 3, 6, -1, 4, 9, 15, -1);
+    EXPECT_AT(items, int, 1, 3, 6, -1, 4, 9, 15, -1);
     OK(cudppScan(plan, items, items, 3));
     ILLEGAL(cudppMultiScan(plan, items, items, 5, 2));
-    EXPECT(items, int, 1, 4, 10, -1, 4, 9, 15, -1);
+    EXPECT_AT(items, int, 1, 4, 10, -1, 4, 9, 15, -1);
     OK(cudppMultiScan(plan_with(config, 2, 1, 0), items, items, 2, 2)); /* no pitch: packed */
-    EXPECT(items, int, 1, 5, 10, 9, 4);
+    EXPECT_AT(items, int, 1, 5, 10, 9, 4);
 
     const size_t rows = scaled(70000, 100), pitch = 3;
     uint32_t *words = random_words(rows * pitch, 1000, 1);
-    void *many = put(words, 4 * rows * pitch);
+    void *many = device_put(words, 4 * rows * pitch);
     OK(cudppMultiScan(plan_with(config, 2, 2, pitch), many, many, 2, rows));
     for (size_t row = 0; row < rows; row++)
         words[row * pitch + 1] += words[row * pitch];
-    CHECK(holds(many, words, 4 * rows * pitch));
+    CHECK(device_holds(many, words, 4 * rows * pitch));
 }
 
 /* `heads` may be NULL. Returns the last segment's total. */
@@ -136,22 +134,22 @@ static void check_scans(CUDPPDatatype datatype, CUDPPOperator op, unsigned optio
             set_item(items, type->bytes, i,
                      float_bits(type, random_next(&seed) & 1 ? size : -size));
     }
-    void *in = put(items, bytes), *out = put(NULL, bytes);
+    void *in = device_put(items, bytes), *out = device_put(NULL, bytes);
     tap_label("%s, operator %d, options %u", type->name, op, options);
 
     const uint64_t total = scan_serially(type, ops[op], options, expected, items, NULL, n);
     OK(cudppScan(plan_op(CUDPP_SCAN, op, datatype, options), out, in, n));
-    CHECK(holds(out, expected, bytes));
+    CHECK(device_holds(out, expected, bytes));
     OK(cudppReduce(plan_op(CUDPP_REDUCE, op, datatype, options), out, in, n));
     set_item(expected, type->bytes, 0, total);
-    CHECK(holds(out, expected, bytes));
+    CHECK(device_holds(out, expected, bytes));
     scan_serially(type, ops[op], options, expected, items, heads, n);
     OK(cudppSegmentedScan(plan_op(CUDPP_SEGMENTED_SCAN, op, datatype, options), out, in,
-                          put(heads, 4 * n), n));
-    CHECK(holds(out, expected, bytes));
+                          device_put(heads, 4 * n), n));
+    CHECK(device_holds(out, expected, bytes));
 }
 
-void test_random_scans(void)
+CUDPP_TEST("random scans and reductions", ON_BOTH)
 {
     static const unsigned options[] = {0, EXCLUSIVE, BACKWARD, BACKWARD | EXCLUSIVE};
     for (CUDPPDatatype datatype = 0; datatype < CUDPP_DATATYPE_INVALID; datatype++)
@@ -159,7 +157,7 @@ void test_random_scans(void)
             check_scans(datatype, op, options[(datatype + op) % 4], scaled(20011, 211));
 }
 
-void test_random_compactions(void)
+CUDPP_TEST("random compactions", ON_BOTH)
 {
     const size_t n = scaled(20011, 211);
     for (CUDPPDatatype datatype = 0; datatype < CUDPP_DATATYPE_INVALID; datatype++) {
@@ -167,14 +165,15 @@ void test_random_compactions(void)
         const bool backward = datatype % 2;
         const uint32_t *keep = random_words(n, 3, datatype);
         const void *items = random_words(2 * n, UINT32_MAX, 1);
-        void *out = put(NULL, n * width), *count = put(NULL, 8), *expected = get(out, n * width);
+        void *out = device_put(NULL, n * width), *count = device_put(NULL, 8),
+             *expected = device_get(out, n * width);
         size_t kept = 0;
         for (size_t step = 0; step < n; step++)
             if (keep[backward ? n - 1 - step : step])
                 copy_item(expected, kept++, items, backward ? n - 1 - step : step, width);
         OK(cudppCompact(small_plan(CUDPP_COMPACT, datatype, backward ? BACKWARD : 0), out, count,
-                        put(items, n * width), put(keep, 4 * n), n));
-        CHECK(holds(out, expected, n * width));
-        EXPECT(count, size_t, kept);
+                        device_put(items, n * width), device_put(keep, 4 * n), n));
+        CHECK(device_holds(out, expected, n * width));
+        EXPECT_AT(count, size_t, kept);
     }
 }

@@ -1,9 +1,7 @@
 /* Radix sort, merge sort and multisplit. */
 #include "tests/cudpp/callers.h"
-#include "tests/cudpp/cases.h"
 #include "tests/cudpp/instance.h"
-#include "tests/support/inputs.h"
-#include "tests/support/reference.h"
+#include "tests/sort/reference.h"
 
 /* Returns the values. */
 static void *sorted(CUDPPAlgorithm algorithm, unsigned options, const void *expected, size_t bytes)
@@ -15,21 +13,21 @@ static void *sorted(CUDPPAlgorithm algorithm, unsigned options, const void *expe
     void *values = PUT(unsigned, 'a', 'b', 'c', 'd');
     OK(sort(plan, alone, NULL, 4));
     OK(sort(plan, keys, values, 4));
-    CHECK(holds(alone, expected, bytes) && holds(keys, expected, bytes));
+    CHECK(device_holds(alone, expected, bytes) && device_holds(keys, expected, bytes));
     return values;
 }
 
-#define UP ARRAY(unsigned, 0, 1, 2, 2)
-#define DOWN ARRAY(unsigned, 2, 2, 1, 0)
+#define UP ITEMS_OF(unsigned, 0, 1, 2, 2)
+#define DOWN ITEMS_OF(unsigned, 2, 2, 1, 0)
 
-void test_sort_examples(void)
+CUDPP_TEST("sort examples", ON_BOTH)
 {
-    EXPECT(sorted(CUDPP_SORT_RADIX, 0, UP), unsigned, 'd', 'b', 'a', 'c');
-    EXPECT(sorted(CUDPP_SORT_RADIX, BACKWARD, DOWN), unsigned, 'c', 'a', 'b', 'd');
-    EXPECT(sorted(CUDPP_SORT_RADIX, KEYS_ONLY | PAIRS, UP), unsigned, 'a', 'b', 'c', 'd');
-    EXPECT(sorted(CUDPP_SORT_RADIX, KEYS_ONLY | BACKWARD, DOWN), unsigned, 'a', 'b', 'c', 'd');
-    EXPECT(sorted(CUDPP_SORT_MERGE, KEYS_ONLY | BACKWARD | EXCLUSIVE, UP), unsigned, 'd', 'b', 'a',
-           'c');
+    EXPECT_AT(sorted(CUDPP_SORT_RADIX, 0, UP), unsigned, 'd', 'b', 'a', 'c');
+    EXPECT_AT(sorted(CUDPP_SORT_RADIX, BACKWARD, DOWN), unsigned, 'c', 'a', 'b', 'd');
+    EXPECT_AT(sorted(CUDPP_SORT_RADIX, KEYS_ONLY | PAIRS, UP), unsigned, 'a', 'b', 'c', 'd');
+    EXPECT_AT(sorted(CUDPP_SORT_RADIX, KEYS_ONLY | BACKWARD, DOWN), unsigned, 'a', 'b', 'c', 'd');
+    EXPECT_AT(sorted(CUDPP_SORT_MERGE, KEYS_ONLY | BACKWARD | EXCLUSIVE, UP), unsigned, 'd', 'b',
+              'a', 'c');
 }
 
 /* Checks that the keys and their positions come in this order, or in its mirror. */
@@ -42,8 +40,8 @@ static void check_order(const void *keys_out, const void *values_out, const void
         expected_values[i] = (uint32_t)order[mirrored ? n - 1 - i : i];
         copy_item(expected_keys, i, keys, expected_values[i], width);
     }
-    CHECK(holds(keys_out, expected_keys, n * width));
-    CHECK(holds(values_out, expected_values, 4 * n));
+    CHECK(device_holds(keys_out, expected_keys, n * width));
+    CHECK(device_holds(values_out, expected_values, 4 * n));
 }
 
 static void check_sort(CUDPPAlgorithm algorithm, CUDPPDatatype datatype, unsigned options)
@@ -55,13 +53,14 @@ static void check_sort(CUDPPAlgorithm algorithm, CUDPPDatatype datatype, unsigne
     tap_label("%s, options %u", type->name, options);
     fill_keys(type, options & BACKWARD ? FEW_DISTINCT : UNIFORM, keys, n, datatype);
     reference_argsort(&(struct order){.key = type}, order, keys, 0, n);
-    void *keys_out = put(keys, n * type->bytes), *values_out = put(positions(n), 4 * n);
+    void *keys_out = device_put(keys, n * type->bytes),
+         *values_out = device_put(positions(n), 4 * n);
     OK((algorithm == CUDPP_SORT_RADIX ? cudppRadixSort : cudppMergeSort)(
         small_plan(algorithm, datatype, options), keys_out, values_out, n));
     check_order(keys_out, values_out, keys, type->bytes, order, n, options & BACKWARD);
 }
 
-void test_random_sorts(void)
+CUDPP_TEST("random sorts", ON_BOTH)
 {
     for (CUDPPDatatype datatype = 0; datatype < CUDPP_DATATYPE_INVALID; datatype++) {
         check_sort(CUDPP_SORT_RADIX, datatype, PAIRS);
@@ -88,7 +87,7 @@ static void *split(CUDPPBucketMapper mapper, size_t buckets)
 {
     void *keys = PUT(unsigned, 5, 2, 7, 0, 3, 6), *values = PUT(unsigned, 0, 1, 2, 3, 4, 5);
     OK(cudppMultiSplitCustomBucketMapper(split_plan(mapper, 0), keys, values, 6, buckets, parity));
-    EXPECT(values, unsigned, 0, 1, 2, 3, 4, 5);
+    EXPECT_AT(values, unsigned, 0, 1, 2, 3, 4, 5);
     return keys;
 }
 
@@ -109,7 +108,7 @@ static uint32_t bucket_of(CUDPPBucketMapper mapper, uint64_t key, size_t n, size
 static int split_by_parity(CUDPPHandle plan, unsigned *keys, unsigned *values, size_t n)
 {
 #if HAVE_CUDA
-    if (on_gpu())
+    if (case_backend()->is_gpu)
         return split_by_device_function(plan, keys, values, n);
 #endif
     return cudppMultiSplitCustomBucketMapper(plan, keys, values, n, 2, parity);
@@ -124,7 +123,7 @@ static void check_split(CUDPPHandle plan, CUDPPBucketMapper mapper, size_t bucke
     for (size_t i = 0; i < n; i++)
         numbers[i] = bucket_of(mapper, keys[i], n, buckets);
     reference_argsort(&(struct order){.key = &types[PARPRIM_U32]}, order, numbers, 0, n);
-    void *keys_out = put(keys, 4 * n), *values_out = put(positions(n), 4 * n);
+    void *keys_out = device_put(keys, 4 * n), *values_out = device_put(positions(n), 4 * n);
     if (mapper == CUDPP_CUSTOM_BUCKET_MAPPER)
         OK(split_by_parity(plan, keys_out, values_out, n));
     else
@@ -132,12 +131,12 @@ static void check_split(CUDPPHandle plan, CUDPPBucketMapper mapper, size_t bucke
     check_order(keys_out, values_out, keys, 4, order, n, false);
 }
 
-void test_multisplit(void)
+CUDPP_TEST("multisplit", ON_BOTH)
 {
-    EXPECT(split(CUDPP_LSB_BUCKET_MAPPER, 3), unsigned, 7, 0, 3, 5, 2, 6);
-    EXPECT(split(CUDPP_MSB_BUCKET_MAPPER, 3), unsigned, 5, 2, 7, 0, 3, 6);
-    EXPECT(split(CUDPP_DEFAULT_BUCKET_MAPPER, 3), unsigned, 7, 0, 6, 2, 3, 5);
-    EXPECT(split((CUDPPBucketMapper)JUNK, 3), unsigned, 7, 0, 6, 2, 3, 5);
+    EXPECT_AT(split(CUDPP_LSB_BUCKET_MAPPER, 3), unsigned, 7, 0, 3, 5, 2, 6);
+    EXPECT_AT(split(CUDPP_MSB_BUCKET_MAPPER, 3), unsigned, 5, 2, 7, 0, 3, 6);
+    EXPECT_AT(split(CUDPP_DEFAULT_BUCKET_MAPPER, 3), unsigned, 7, 0, 6, 2, 3, 5);
+    EXPECT_AT(split((CUDPPBucketMapper)JUNK, 3), unsigned, 7, 0, 6, 2, 3, 5);
 
     static const size_t buckets[] = {1, 2, 33, 256, 7, 100003, 1ULL << 32};
     for (CUDPPBucketMapper mapper = 0; mapper < CUDPP_CUSTOM_BUCKET_MAPPER; mapper++) {
@@ -149,17 +148,17 @@ void test_multisplit(void)
     }
 }
 
-void test_custom_mapper(void)
+CUDPP_TEST("multisplit with a custom mapper", ON_BOTH)
 {
     const CUDPPHandle plan = split_plan(CUDPP_CUSTOM_BUCKET_MAPPER, 0);
     unsigned *keys = PUT(unsigned, 5, 2, 7, 0, 3, 6);
     ILLEGAL(cudppMultiSplit(plan, keys, NULL, 6, 3));
-    if (on_gpu())
+    if (case_backend()->is_gpu)
         ILLEGAL(cudppMultiSplitCustomBucketMapper(plan, keys, NULL, 6, 3, parity));
     OK(split_by_parity(plan, keys, NULL, 6));
-    EXPECT(keys, unsigned, 2, 0, 6, 5, 7, 3);
+    EXPECT_AT(keys, unsigned, 2, 0, 6, 5, 7, 3);
     OK(split_by_parity(split_plan(CUDPP_MSB_BUCKET_MAPPER, 0), keys = PUT(unsigned, 1, 2), NULL,
                        2));
-    EXPECT(keys, unsigned, 1, 2);
+    EXPECT_AT(keys, unsigned, 1, 2);
     check_split(split_plan(CUDPP_CUSTOM_BUCKET_MAPPER, PAIRS), CUDPP_CUSTOM_BUCKET_MAPPER, 2);
 }

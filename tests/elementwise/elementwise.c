@@ -1,7 +1,6 @@
 /* Fill, reverse, sequence, convert, apply and difference, against serial references. */
 #include "tests/elementwise/reference.h"
-#include "tests/support/buffer.h"
-#include "tests/support/random.h"
+#include "tests/support/rig.h"
 
 #include <inttypes.h>
 
@@ -16,65 +15,58 @@ struct request {
     size_t width; /* for fill and reverse; 0 for that of `out` */
 };
 
-struct rig {
-    const struct backend *backend;
-    struct buffer out, in, source, workspace;
+struct elementwise_trial {
+    struct array out, in;
     uint64_t turn; /* seeds the input, and chooses the alignments and whether to work in place */
     unsigned char value[WIDEST], step[8];
 };
 
-static struct rig rig_create(const struct backend *backend)
+static parprim_plan *make_plan(struct elementwise_trial *trial, struct request request,
+                               size_t count)
 {
-    return (struct rig){backend, buffer_create(backend, "out"), buffer_create(backend, "in"),
-                        buffer_create(backend, "the count source"),
-                        .workspace = buffer_create(backend, "the workspace")};
-}
-
-static parprim_plan *make_plan(struct rig *rig, struct request request, size_t count)
-{
-    parprim_context *context = rig->backend->context;
     const unsigned flags = request.flags | PARPRIM_EXTERNAL_WORKSPACE;
     parprim_plan *plan = NULL;
     if (request.kind == FILL || request.kind == REVERSE)
-        MUST((request.kind == FILL ? parprim_plan_fill : parprim_plan_reverse)(
-            context, &plan, request.width, count, flags));
+        PLAN(&plan, (request.kind == FILL ? parprim_plan_fill : parprim_plan_reverse),
+             request.width, count, flags);
     else if (request.kind == CONVERT)
-        MUST(parprim_plan_convert(context, &plan, request.out, request.in, count, flags));
+        PLAN(&plan, parprim_plan_convert, request.out, request.in, count, flags);
     else if (request.kind == APPLY)
-        MUST(parprim_plan_apply(context, &plan, request.out, request.op, count, flags));
+        PLAN(&plan, parprim_plan_apply, request.out, request.op, count, flags);
     else
-        MUST((request.kind == SEQUENCE ? parprim_plan_sequence : parprim_plan_difference)(
-            context, &plan, request.out, count, flags));
-    buffer_lend(&rig->workspace, plan, rig->turn);
+        PLAN(&plan, (request.kind == SEQUENCE ? parprim_plan_sequence : parprim_plan_difference),
+             request.out, count, flags);
+    lend_workspace(plan, trial->turn);
     return plan;
 }
 
-static parprim_status call(struct rig *rig, enum kind kind, parprim_plan *plan, void *out,
-                           const void *in, size_t count)
+static parprim_status call(struct elementwise_trial *trial, enum kind kind, parprim_plan *plan,
+                           void *out, const void *in, size_t count)
 {
-    void *stream = rig->backend->stream;
+    void *stream = case_stream();
     switch (kind) {
     case FILL:
-        return parprim_fill(plan, out, rig->value, count, stream);
+        return parprim_fill(plan, out, trial->value, count, stream);
     case REVERSE:
         return parprim_reverse(plan, out, in, count, stream);
     case SEQUENCE:
-        return parprim_sequence(plan, out, rig->value, rig->step, count, stream);
+        return parprim_sequence(plan, out, trial->value, trial->step, count, stream);
     case CONVERT:
         return parprim_convert(plan, out, in, count, stream);
     case APPLY:
-        return parprim_apply(plan, out, in, rig->value, count, stream);
+        return parprim_apply(plan, out, in, trial->value, count, stream);
     default:
         return parprim_difference(plan, out, in, count, stream);
     }
 }
 
-static uint64_t expected_number(const struct rig *rig, struct request request, size_t i)
+static uint64_t expected_number(const struct elementwise_trial *trial, struct request request,
+                                size_t i)
 {
     const struct type *type = &types[request.out];
-    const uint64_t item = get_item(rig->in.items, rig->in.item_bytes, i);
-    const uint64_t value = get_item(rig->value, type->bytes, 0),
-                   step = get_item(rig->step, type->bytes, 0);
+    const uint64_t item = get_item(trial->in.items, trial->in.item_bytes, i);
+    const uint64_t value = get_item(trial->value, type->bytes, 0),
+                   step = get_item(trial->step, type->bytes, 0);
     if (request.kind == CONVERT)
         return exact_convert(type, &types[request.in], item);
     if (request.kind == APPLY)
@@ -82,87 +74,86 @@ static uint64_t expected_number(const struct rig *rig, struct request request, s
                              : reference_apply(type, request.op, item, value);
     if (request.kind == DIFFERENCE)
         return i ? reference_apply(type, PARPRIM_SUBTRACT, item,
-                                   get_item(rig->in.items, type->bytes, i - 1))
+                                   get_item(trial->in.items, type->bytes, i - 1))
                  : item;
     if (i == 0 || !is_float(type))
         return value + i * step;
     return nearest_float(type, float_value(type, value) + (double)i * float_value(type, step));
 }
 
-static void make_input(struct rig *rig, struct request request, size_t count)
+static void make_input(struct elementwise_trial *trial, struct request request, size_t count)
 {
     const struct type *type = &types[request.kind == CONVERT ? request.in : request.out];
-    uint64_t random = rig->turn;
+    uint64_t random = trial->turn;
     if (request.kind > REVERSE) {
-        buffer_resize(&rig->in, type->bytes, count);
+        array_resize(&trial->in, type->bytes, count);
         for (size_t i = 0; i < count; i++)
-            set_item(rig->in.items, type->bytes, i, awkward_item(type, &random));
-        set_item(rig->value, 8, 0, awkward_item(type, &random));
-        set_item(rig->step, 8, 0, awkward_item(type, &random));
+            set_item(trial->in.items, type->bytes, i, awkward_item(type, &random));
+        set_item(trial->value, 8, 0, awkward_item(type, &random));
+        set_item(trial->step, 8, 0, awkward_item(type, &random));
         return;
     }
-    buffer_resize(&rig->in, request.width, count);
+    array_resize(&trial->in, request.width, count);
     for (size_t i = 0; i < count * request.width; i++)
-        rig->in.items[i] = (unsigned char)random_next(&random);
+        trial->in.items[i] = (unsigned char)random_next(&random);
     for (size_t i = 0; i < request.width; i++)
-        rig->value[i] = (unsigned char)random_next(&random);
+        trial->value[i] = (unsigned char)random_next(&random);
 }
 
-/* Runs on the rig's input, with a count source unless `source` is the count. */
-static void run_and_check(struct rig *rig, struct request request, uint64_t source)
+/* Runs on the trial's input, with a count source unless `source` is the count. */
+static void run_and_check(struct elementwise_trial *trial, struct request request, uint64_t source)
 {
-    const size_t count = rig->in.count, live = lesser(source, count);
-    const size_t width = request.width, in_width = rig->in.item_bytes;
-    const bool in_place = rig->turn % 2 && width == in_width;
-    const uint64_t shifts = rig->turn % 4 < 2 ? 0 : scramble(rig->turn);
+    const size_t count = trial->in.count, live = lesser(source, count);
+    const size_t width = request.width, in_width = trial->in.item_bytes;
+    const bool in_place = trial->turn % 2 && width == in_width;
+    const uint64_t shifts = trial->turn % 4 < 2 ? 0 : scramble(trial->turn);
     const bool any_address = request.kind <= REVERSE && shifts / 256 % 2;
     tap_label("kind %d, %s from %s, op %d, flags 0x%x, width %zu, %zu of %zu items, turn %" PRIu64,
               request.kind, types[request.out].name, types[request.in].name, request.op,
-              request.flags, width, live, count, rig->turn);
+              request.flags, width, live, count, trial->turn);
 
-    buffer_resize(&rig->out, width, count);
+    array_resize(&trial->out, width, count);
     for (size_t i = 0; i < live; i++)
         if (request.kind > REVERSE)
-            set_item(rig->out.items, width, i, expected_number(rig, request, i));
+            set_item(trial->out.items, width, i, expected_number(trial, request, i));
         else
-            copy_item(rig->out.items, i,
-                      request.kind == FILL ? rig->value : buffer_item(&rig->in, live - 1 - i), 0,
+            copy_item(trial->out.items, i,
+                      request.kind == FILL ? trial->value : array_item(&trial->in, live - 1 - i), 0,
                       width);
 
-    parprim_plan *plan = make_plan(rig, request, count);
+    parprim_plan *plan = make_plan(trial, request, count);
     if (source != count)
-        MUST(parprim_plan_set_count_source(plan, buffer_send_count(&rig->source, source)));
-    void *in = buffer_send(&rig->in, shifts % 16 * (any_address || in_width > 8 ? 1 : in_width));
+        set_count_source(plan, source);
+    void *in = array_send(&trial->in, shifts % 16 * (any_address || in_width > 8 ? 1 : in_width));
     void *out = in_place ? in
-                         : buffer_poison(&rig->out,
-                                         shifts / 16 % 16 * (any_address || width > 8 ? 1 : width));
-    MUST(call(rig, request.kind, plan, out, in, count));
+                         : array_poison(&trial->out,
+                                        shifts / 16 % 16 * (any_address || width > 8 ? 1 : width));
+    MUST(call(trial, request.kind, plan, out, in, count));
 
-    struct array *written = in_place ? &rig->in.array : &rig->out.array;
-    const void *rest = in_place ? rig->in.items : NULL;
+    struct array *written = in_place ? &trial->in : &trial->out;
+    const void *rest = in_place ? trial->in.items : NULL;
     if (request.kind > REVERSE)
-        array_expect_values(written, "out", rig->out.items, &types[request.out], live, rest);
+        EXPECT_VALUES(written, trial->out.items, &types[request.out], live, rest);
     else
-        array_expect(written, "out", rig->out.items, width, live, rest);
+        EXPECT_ITEMS(written, trial->out.items, width, live, rest);
     if (!in_place)
-        buffer_expect(&rig->in);
-    buffer_check_guards(&rig->workspace);
-    MUST(parprim_plan_destroy(plan));
+        EXPECT_HOST_COPY(&trial->in);
+    drop_plan(&plan);
 }
 
-static void check(struct rig *rig, struct request request, size_t count, uint64_t source,
-                  size_t turns)
+static void check(struct elementwise_trial *trial, struct request request, size_t count,
+                  uint64_t source, size_t turns)
 {
     if (request.width == 0)
         request.width = types[request.out].bytes;
     for (size_t i = 0; i < turns; i++) {
-        rig->turn++;
-        make_input(rig, request, count);
-        run_and_check(rig, request, source);
+        trial->turn++;
+        make_input(trial, request, count);
+        run_and_check(trial, request, source);
     }
 }
 
-static void test_known(const struct backend *backend)
+TEST("the documented edge cases", ON_BOTH)
 {
     static const struct {
         struct request request;
@@ -188,61 +179,62 @@ static void test_known(const struct backend *backend)
         {{CONVERT, PARPRIM_BF16, .in = PARPRIM_U64}, 0x8080000000000001, 0, 0x5f01},
         {{CONVERT, PARPRIM_F32, .in = PARPRIM_U64}, 0x8000008000000001, 0, 0x5f000001},
     };
-    struct rig rig = rig_create(backend);
+    struct elementwise_trial trial = {0};
     for (size_t i = 0; i < LENGTH(rows); i++) {
         struct request request = rows[i].request;
         request.width = types[request.out].bytes;
-        make_input(&rig, request, 1);
-        set_item(rig.in.items, rig.in.item_bytes, 0, rows[i].item);
-        set_item(rig.value, 8, 0, rows[i].value);
-        run_and_check(&rig, request, 1);
-        array_expect(&rig.out.array, "out", &rows[i].result, request.width, 1, NULL);
+        make_input(&trial, request, 1);
+        set_item(trial.in.items, trial.in.item_bytes, 0, rows[i].item);
+        set_item(trial.value, 8, 0, rows[i].value);
+        run_and_check(&trial, request, 1);
+        EXPECT_ITEMS(&trial.out, &rows[i].result, request.width, 1, NULL);
     }
 }
 
-static void test_convert(const struct backend *backend)
+TEST("convert between every two types", ON_BOTH)
 {
-    struct rig rig = rig_create(backend);
+    struct elementwise_trial trial = {0};
     const size_t count = scaled(17011, 301);
     for (parprim_type out = 0; out <= PARPRIM_F64; out++)
         for (parprim_type in = 0; in <= PARPRIM_F64; in++)
-            check(&rig, (struct request){CONVERT, out, .in = in}, count, count, scaled(3, 1));
+            check(&trial, (struct request){CONVERT, out, .in = in}, count, count, scaled(3, 1));
 }
 
-static void test_apply(const struct backend *backend)
+TEST("apply every operator, in both orders", ON_BOTH)
 {
-    struct rig rig = rig_create(backend);
+    struct elementwise_trial trial = {0};
     for (parprim_type type = 0; type <= PARPRIM_F64; type++)
         for (unsigned op = 0; op < APPLY_OP_COUNT; op++) {
             if (is_float(&types[type]) && op > PARPRIM_MAX && op != PARPRIM_SUBTRACT &&
                 op != PARPRIM_DIVIDE)
                 continue;
             struct request request = {APPLY, type, .op = (parprim_op)op};
-            check(&rig, request, 301, 301, scaled(9, 1));
+            check(&trial, request, 301, 301, scaled(9, 1));
             request.flags = PARPRIM_SCALAR_FIRST;
-            check(&rig, request, 301, 301, scaled(8, op > PARPRIM_XOR));
+            check(&trial, request, 301, 301, scaled(8, op > PARPRIM_XOR));
         }
 }
 
-static void test_sequence_and_difference(const struct backend *backend)
+TEST("sequences and differences of every type", ON_BOTH)
 {
-    struct rig rig = rig_create(backend);
+    struct elementwise_trial trial = {0};
     for (parprim_type type = 0; type <= PARPRIM_F64; type++) {
         const size_t count = 40000 / types[type].bytes + 1;
-        check(&rig, (struct request){SEQUENCE, .out = type}, 1001, 1001, scaled(40, 2));
-        check(&rig, (struct request){DIFFERENCE, .out = type}, count, count, scaled(4, 1));
+        check(&trial, (struct request){SEQUENCE, .out = type}, 1001, 1001, scaled(40, 2));
+        check(&trial, (struct request){DIFFERENCE, .out = type}, count, count, scaled(4, 1));
     }
 }
 
-static void test_widths(const struct backend *backend)
+TEST("fill and reverse items of many widths", ON_BOTH)
 {
     static const size_t widths[] = {1, 2, 3, 4, 6, 8, 12, 16, 24, 48, 257, 2048, 2064, WIDEST};
-    struct rig rig = rig_create(backend);
+    struct elementwise_trial trial = {0};
     for (size_t i = 0; i < LENGTH(widths); i++)
         for (enum kind kind = FILL; kind <= REVERSE; kind++)
             for (size_t odd = 0; odd < 2; odd++) {
                 const size_t count = (scaled(20000, 1000) / widths[i] + 1) * 2 + odd;
-                check(&rig, (struct request){kind, .width = widths[i]}, count, count, scaled(8, 2));
+                check(&trial, (struct request){kind, .width = widths[i]}, count, count,
+                      scaled(8, 2));
             }
 }
 
@@ -253,50 +245,35 @@ static struct request some_request(size_t i)
                             .op = PARPRIM_SUBTRACT};
 }
 
-static void test_sizes(const struct backend *backend)
+TEST("tiny sizes, and those round a tile", ON_BOTH)
 {
-    struct rig rig = rig_create(backend);
+    struct elementwise_trial trial = {0};
     for (size_t i = 0; i < KIND_COUNT * scaled(4, 1); i++) {
         const size_t bytes = types[some_request(i).out].bytes;
         for (size_t count = 0; count < 4; count++)
-            check(&rig, some_request(i), count, count, scaled(4, 1));
+            check(&trial, some_request(i), count, count, scaled(4, 1));
         for (size_t edge = 16 * KIB / bytes; edge <= scaled(32, 16) * KIB / bytes; edge *= 2)
             for (size_t count = edge - 1; count <= edge + 1; count++)
-                check(&rig, some_request(i), count, count, scaled(4, 1));
+                check(&trial, some_request(i), count, count, scaled(4, 1));
     }
 }
 
-static void test_threaded(const struct backend *backend)
+TEST("enough items for several threads", ON_BOTH)
 {
     const size_t count = scaled(200003, 3001);
-    struct rig rig = rig_create(backend);
+    struct elementwise_trial trial = {0};
     for (enum kind kind = FILL; kind <= DIFFERENCE; kind++)
-        check(&rig, (struct request){kind, PARPRIM_I64, .in = PARPRIM_U64}, count, count, 2);
+        check(&trial, (struct request){kind, PARPRIM_I64, .in = PARPRIM_U64}, count, count, 2);
 }
 
-static void test_count_source(const struct backend *backend)
+TEST("count source", ON_BOTH)
 {
     static const uint64_t sources[] = {0, 1, 4096, 5002, ((uint64_t)1 << 32) + 1};
-    struct rig rig = rig_create(backend);
+    struct elementwise_trial trial = {0};
     for (size_t j = 0; j < LENGTH(sources); j++) {
         for (size_t i = 0; i < KIND_COUNT; i++)
-            check(&rig, some_request(i + j * KIND_COUNT), 5003, sources[j], scaled(4, 1));
+            check(&trial, some_request(i + j * KIND_COUNT), 5003, sources[j], scaled(4, 1));
         for (enum kind kind = FILL; kind <= REVERSE; kind++)
-            check(&rig, (struct request){kind, .width = 3}, 5003, sources[j], 2);
+            check(&trial, (struct request){kind, .width = 3}, 5003, sources[j], 2);
     }
-}
-
-int main(int argc, char **argv)
-{
-    static const struct test_case cases[] = {
-        {"the documented edge cases", test_known, ON_BOTH},
-        {"convert between every two types", test_convert, ON_BOTH},
-        {"apply every operator, in both orders", test_apply, ON_BOTH},
-        {"sequences and differences of every type", test_sequence_and_difference, ON_BOTH},
-        {"fill and reverse items of many widths", test_widths, ON_BOTH},
-        {"tiny sizes, and those round a tile", test_sizes, ON_BOTH},
-        {"enough items for several threads", test_threaded, ON_BOTH},
-        {"count source", test_count_source, ON_BOTH},
-    };
-    return run_suite(argc, argv, cases, LENGTH(cases));
 }

@@ -1,11 +1,8 @@
-## The results of the element-wise calls and the histograms. doc/testing.md describes these.
+## The tests of the elementwise family.
 
-check_LTLIBRARIES += tests/elementwise/libexact.la
-tests_elementwise_libexact_la_SOURCES = tests/elementwise/reference.c tests/elementwise/reference.h
+test_support_sources += tests/elementwise/reference.c tests/elementwise/workloads.c
+test_programs += tests/elementwise/elementwise tests/elementwise/huge
 
-elementwise_programs = tests/elementwise/elementwise tests/histogram/histogram
-check_PROGRAMS += $(elementwise_programs)
-TESTS += $(elementwise_programs)
-
-tests_elementwise_elementwise_LDADD = tests/elementwise/libexact.la $(test_libraries)
-tests_histogram_histogram_LDADD = tests/elementwise/libexact.la $(test_libraries)
+tests_elementwise_elementwise_SOURCES = tests/elementwise/elementwise.c tests/elementwise/refusals.c
+tests_elementwise_elementwise_LDADD = $(test_libraries)
+tests_elementwise_huge_LDADD = $(test_libraries)

@@ -1,6 +1,5 @@
 /* The CSR product against a serial loop. */
 #include "tests/linear/linear.h"
-#include "tests/support/refusal.h"
 
 enum { TILE = 2016, X_COUNT = 1009, MARGIN = 37 };
 enum { Y, ENTRIES, OFFSETS, COLUMNS, X, ARRAYS };
@@ -10,7 +9,6 @@ static const parprim_type offered[] = {PARPRIM_F32, PARPRIM_F64, PARPRIM_I32,
                                        PARPRIM_U64, PARPRIM_U32, PARPRIM_I64};
 
 struct matrix {
-    const struct backend *backend;
     size_t room; /* for entries, and for rows */
     const struct type *type;
     unsigned flags;
@@ -18,17 +16,15 @@ struct matrix {
     uint64_t random;
     void *host[ARRAYS];
     struct array device[ARRAYS];
-    struct buffer workspace;
     const char *fault; /* what the product must report, or NULL */
 };
 
-static struct matrix matrix_create(const struct backend *backend, size_t room)
+static struct matrix matrix_create(size_t room)
 {
-    struct matrix matrix = {backend, room, .workspace = buffer_create(backend, "the workspace")};
+    struct matrix matrix = {.room = room};
     for (size_t i = 0; i < ARRAYS; i++) {
         const size_t bytes = 8 * (i == X ? X_COUNT : room + 1);
         matrix.host[i] = case_alloc(bytes);
-        matrix.device[i] = array_create(backend, bytes);
     }
     return matrix;
 }
@@ -119,24 +115,22 @@ static const void *multiply(struct matrix *matrix)
                           items_in(matrix, i) * item_bytes(matrix, i),
                           random_below(&matrix->random, 4) * item_bytes(matrix, i));
     parprim_plan *plan = NULL;
-    MUST(parprim_plan_csr_multiply(matrix->backend->context, &plan, matrix->type->id,
-                                   matrix->count + random_below(&matrix->random, 2) * TILE,
-                                   matrix->rows, matrix->flags | PARPRIM_EXTERNAL_WORKSPACE));
-    buffer_lend(&matrix->workspace, plan, matrix->random);
-    CHECK(matrix->workspace.count <= matrix->room / 32 + KIB);
+    PLAN(&plan, parprim_plan_csr_multiply, matrix->type->id,
+         matrix->count + random_below(&matrix->random, 2) * TILE, matrix->rows,
+         matrix->flags | PARPRIM_EXTERNAL_WORKSPACE);
+    CHECK(lend_workspace(plan, matrix->random)->bytes <= matrix->room / 32 + KIB);
     const parprim_status status =
         parprim_csr_multiply(plan, on[Y], on[ENTRIES], on[OFFSETS], on[COLUMNS], on[X],
-                             matrix->count, matrix->rows, X_COUNT, matrix->backend->stream);
+                             matrix->count, matrix->rows, X_COUNT, case_stream());
     if (matrix->fault)
-        check_data_fault(matrix->backend, status, "parprim_csr_multiply", matrix->fault, __FILE__,
+        check_data_fault(case_backend(), status, "parprim_csr_multiply", matrix->fault, __FILE__,
                          __LINE__);
     else
         MUST(status);
-    buffer_check_guards(&matrix->workspace);
-    MUST(parprim_plan_destroy(plan));
+    drop_plan(&plan);
     for (size_t i = ENTRIES; i < ARRAYS; i++)
-        array_expect_untouched(&matrix->device[i], "an input", matrix->host[i]);
-    return array_get(&matrix->device[Y], "y");
+        EXPECT_UNTOUCHED(&matrix->device[i], matrix->host[i]);
+    return FETCH(&matrix->device[Y]);
 }
 
 static bool is_right(const struct matrix *matrix, const void *y, size_t row)
@@ -173,40 +167,39 @@ static const void *check_rows(struct matrix *matrix, size_t first_row)
     return y;
 }
 
-void test_csr_example(const struct backend *backend)
+TEST("a worked example", ON_BOTH)
 {
     static const struct example {
         float y[2], entries[3], x[3];
         uint32_t offsets[3], columns[3];
     } example = {{5, 5}, {1, 2, 3}, {1, 10, 100}, {0, 2, 3}, {0, 2, 1}};
     static const float expected[][2] = {{201, 30}, {206, 35}};
-    struct array array = array_create(backend, sizeof example);
+    struct array array = {0};
     for (int adds = 0; adds < 2; adds++) {
         struct example *on = array_put(&array, &example, sizeof example, 0);
         parprim_plan *plan = NULL;
-        MUST(parprim_plan_csr_multiply(backend->context, &plan, PARPRIM_F32, 3, 2,
-                                       adds ? PARPRIM_ACCUMULATE : 0));
+        PLAN(&plan, parprim_plan_csr_multiply, PARPRIM_F32, 3, 2, adds ? PARPRIM_ACCUMULATE : 0);
         MUST(parprim_csr_multiply(plan, on->y, on->entries, on->offsets, on->columns, on->x, 3, 2,
                                   3, backend->stream));
-        array_expect(&array, "y", expected[adds], sizeof(float), 2, &example);
+        EXPECT_ITEMS(&array, expected[adds], sizeof(float), 2, &example);
 
         /* With no x every column is wrong, so only y may change. */
         DATA_FAULT(backend,
                    parprim_csr_multiply(plan, on->y, on->entries, on->offsets, on->columns, NULL, 3,
                                         2, 0, backend->stream),
                    "columns[0]");
-        const struct example *after = array_get(&array, "the arrays");
+        const struct example *after = FETCH(&array);
         CHECK(memcmp(after->offsets, example.offsets, sizeof example.offsets) == 0);
-        MUST(parprim_plan_destroy(plan));
+        drop_plan(&plan);
     }
 }
 
-void test_csr_row_lengths(const struct backend *backend)
+TEST("rows of one length", ON_BOTH)
 {
     static const size_t lengths[] = {0,  1,  2,   3,   7,        31,       32,   63,       64,
                                      65, 96, 129, 500, TILE - 2, TILE - 1, TILE, TILE + 1, 5000};
     const size_t steps = scaled(10, 2) * TILE;
-    struct matrix matrix = matrix_create(backend, 2 * steps + 5000 * 2);
+    struct matrix matrix = matrix_create(2 * steps + 5000 * 2);
     unsigned variant = 0;
     for (size_t i = 0; i < LENGTH(lengths); i++) {
         for (size_t more = 0; more < scaled(12, 2); more++) {
@@ -218,16 +211,16 @@ void test_csr_row_lengths(const struct backend *backend)
     }
 }
 
-void test_csr_shapes(const struct backend *backend)
+TEST("empty, giant and power-law rows", ON_BOTH)
 {
-    struct matrix matrix = matrix_create(backend, scaled(600, 70) * TILE);
+    struct matrix matrix = matrix_create(scaled(600, 70) * TILE);
     for (unsigned variant = 0; variant < scaled(24, 2); variant++) {
         make(&matrix, variant, MOSTLY_EMPTY, 8 * TILE, 1 + 300 * variant);
         check_rows(&matrix, 0);
         make(&matrix, variant, POWER_LAW, 3000, 10000);
         check_rows(&matrix, 0);
     }
-    /* Up to 64 tiles' sums are one chain, and a GPU's block joins 256 tiles. */
+    /* Up to 64 tiles' sums are one serial fold, and a GPU's block joins 256 tiles. */
     static const size_t giant_tiles[] = {65, 63, 64, 66, 256, 590};
     for (unsigned i = 0; i < scaled(LENGTH(giant_tiles), 1); i++) {
         make(&matrix, 7 * i + 2, GIANT, i % 2 ? 1 : 301, giant_tiles[i] * TILE + 5);
@@ -235,7 +228,7 @@ void test_csr_shapes(const struct backend *backend)
     }
 }
 
-void test_csr_checksums(const struct backend *backend)
+TEST("pinned checksums", ON_BOTH)
 {
     static const struct {
         unsigned variant;
@@ -248,7 +241,7 @@ void test_csr_checksums(const struct backend *backend)
         {6, GIANT, 100, 67 * TILE, 0x77fe3115592f1c6c},
         {1, EVEN, 200, 65, 0x5f81f6f308fff4a0},
     };
-    struct matrix matrix = matrix_create(backend, 70 * TILE);
+    struct matrix matrix = matrix_create(70 * TILE);
     for (size_t i = 0; i < LENGTH(pins); i++) {
         make(&matrix, pins[i].variant, pins[i].shape, pins[i].rows, pins[i].length);
         const void *y = check_rows(&matrix, 0);
@@ -256,9 +249,9 @@ void test_csr_checksums(const struct backend *backend)
     }
 }
 
-void test_csr_wrong_indices(const struct backend *backend)
+TEST("wrong offsets and columns", ON_BOTH)
 {
-    struct matrix matrix = matrix_create(backend, 10 * TILE);
+    struct matrix matrix = matrix_create(10 * TILE);
     for (unsigned variant = 0; variant < scaled(48, 6) * 5; variant += 5) {
         make(&matrix, variant, EVEN, 2 * TILE, 4);
         const size_t first = get(&matrix, OFFSETS, 0);
@@ -291,12 +284,12 @@ static void check_spoiled(struct matrix *matrix, size_t array, size_t index, uin
 }
 
 /* Row r ends at step 4 * (r + 1) - 1, so the places are round the ends of tiles and of blocks. */
-void test_csr_one_wrong_index(const struct backend *backend)
+TEST("one wrong offset or column", ON_BOTH)
 {
     enum { ROWS = 3 * TILE / 4 };
     static const size_t places[] = {0,        31,           255,     256, TILE / 4 - 1,
                                     TILE / 4, TILE / 4 + 1, ROWS - 1};
-    struct matrix matrix = matrix_create(backend, 3 * TILE);
+    struct matrix matrix = matrix_create(3 * TILE);
     for (unsigned variant = 0; variant < 24; variant += (unsigned)scaled(5, 15)) {
         make(&matrix, variant, EVEN, ROWS, 3);
         for (size_t i = 0; i < LENGTH(places); i++) {

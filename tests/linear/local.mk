@@ -1,13 +1,12 @@
-## The CSR product and the tridiagonal solver. doc/testing.md describes this.
+## The tests of the linear family.
 
-check_PROGRAMS += tests/linear/linear
-TESTS += tests/linear/linear
+test_support_sources += tests/linear/workloads.c
+test_programs += tests/linear/linear tests/linear/huge
 
 tests_linear_linear_SOURCES = \
 	tests/linear/csr.c \
-	tests/linear/huge.c \
-	tests/linear/linear.c tests/linear/linear.h \
 	tests/linear/refusals.c \
 	tests/linear/stability.c \
 	tests/linear/tridiagonal.c
 tests_linear_linear_LDADD = $(test_libraries)
+tests_linear_huge_LDADD = $(test_libraries)

@@ -1,6 +1,5 @@
 /* What linear algebra refuses: the status, the message, and untouched outputs. */
 #include "tests/linear/linear.h"
-#include "tests/support/refusal.h"
 
 enum { COUNT = 100, ROWS = 10 };
 
@@ -18,16 +17,16 @@ static void refuse_csr_plans(parprim_context *context)
     CHECK(plan == NULL);
 }
 
-void test_csr_refusals(const struct backend *backend)
+TEST("CSR: refusals", ON_BOTH)
 {
     void *stream = backend->stream;
-    struct array array = array_create(backend, 2 * KIB);
+    struct array array = {0};
     char *y = array_put(&array, NULL, 2 * KIB, 0);
     char *in = y + KIB;
     parprim_plan *plan = NULL;
     refuse_csr_plans(backend->context);
 
-    MUST(parprim_plan_csr_multiply(backend->context, &plan, PARPRIM_F32, COUNT, ROWS, 0));
+    PLAN(&plan, parprim_plan_csr_multiply, PARPRIM_F32, COUNT, ROWS, 0);
     REFUSED(parprim_csr_multiply(NULL, y, in, in, in, in, COUNT, ROWS, 1, stream), "plan");
     REFUSED(parprim_csr_multiply(plan, y, in, in, in, in, COUNT + 1, ROWS, 1, stream), "count");
     REFUSED(parprim_csr_multiply(plan, y, in, in, in, in, COUNT, ROWS + 1, 1, stream), "rows");
@@ -43,13 +42,11 @@ void test_csr_refusals(const struct backend *backend)
     REFUSED(parprim_tridiagonal(plan, y, in, in, in, in, 1, 1, stream), "plan");
     REFUSED(parprim_plan_set_count_source(plan, (const uint64_t *)in), "count source");
     MUST(parprim_csr_multiply(plan, NULL, NULL, NULL, NULL, NULL, 0, 0, 0, stream));
-    MUST(parprim_plan_destroy(plan));
 
-    MUST(parprim_plan_csr_multiply(backend->context, &plan, PARPRIM_F32, COUNT, ROWS,
-                                   PARPRIM_EXTERNAL_WORKSPACE));
+    PLAN(&plan, parprim_plan_csr_multiply, PARPRIM_F32, COUNT, ROWS, PARPRIM_EXTERNAL_WORKSPACE);
     REFUSED(parprim_csr_multiply(plan, y, NULL, in, NULL, NULL, 0, ROWS, 0, stream), "workspace");
-    MUST(parprim_plan_destroy(plan));
-    array_expect_untouched(&array, "the arrays", NULL);
+    drop_plan(&plan);
+    EXPECT_UNTOUCHED(&array, NULL);
 }
 
 static void refuse_tridiagonal_plans(parprim_context *context)
@@ -65,16 +62,16 @@ static void refuse_tridiagonal_plans(parprim_context *context)
     CHECK(plan == NULL);
 }
 
-void test_tridiagonal_refusals(const struct backend *backend)
+TEST("tridiagonal: refusals", ON_BOTH)
 {
     void *stream = backend->stream;
-    struct array array = array_create(backend, 32 * KIB);
+    struct array array = {0};
     char *x = array_put(&array, NULL, 32 * KIB, 0);
     char *in = x + 16 * KIB;
     parprim_plan *plan = NULL;
     refuse_tridiagonal_plans(backend->context);
 
-    MUST(parprim_plan_tridiagonal(backend->context, &plan, PARPRIM_F64, COUNT, ROWS, 0));
+    PLAN(&plan, parprim_plan_tridiagonal, PARPRIM_F64, COUNT, ROWS, 0);
     REFUSED(parprim_tridiagonal(NULL, x, in, in, in, in, 1, 1, stream), "plan");
     REFUSED(parprim_tridiagonal(plan, x, in, in, in, in, COUNT + 1, 1, stream), "length");
     REFUSED(parprim_tridiagonal(plan, x, in, in, in, in, 1, ROWS + 1, stream), "systems");
@@ -90,11 +87,9 @@ void test_tridiagonal_refusals(const struct backend *backend)
     REFUSED(parprim_plan_set_count_source(plan, (const uint64_t *)in), "count source");
     MUST(parprim_tridiagonal(plan, NULL, NULL, NULL, NULL, NULL, 0, ROWS, stream));
     MUST(parprim_tridiagonal(plan, NULL, NULL, NULL, NULL, NULL, COUNT, 0, stream));
-    MUST(parprim_plan_destroy(plan));
 
-    MUST(parprim_plan_tridiagonal(backend->context, &plan, PARPRIM_F32, 4 * KIB, 1,
-                                  PARPRIM_EXTERNAL_WORKSPACE));
+    PLAN(&plan, parprim_plan_tridiagonal, PARPRIM_F32, 4 * KIB, 1, PARPRIM_EXTERNAL_WORKSPACE);
     REFUSED(parprim_tridiagonal(plan, x, in, in, in, in, 4 * KIB, 1, stream), "workspace");
-    MUST(parprim_plan_destroy(plan));
-    array_expect_untouched(&array, "the arrays", NULL);
+    drop_plan(&plan);
+    EXPECT_UNTOUCHED(&array, NULL);
 }

@@ -1,5 +1,5 @@
 /* The tridiagonal solver's verdicts: what it accepts is backward stable, and what suits it is
- * accepted. Residuals, and a solver with partial pivoting, in long double are the judges. */
+ * accepted. Residuals, and a solver with partial pivoting, in long double decide. */
 #include "tests/linear/linear.h"
 
 enum { BELOW, DIAGONAL, ABOVE, RIGHT, INPUTS, ROOM = 140001 };
@@ -15,13 +15,12 @@ enum family {
     SUITABLE,
     CONVECTION = SUITABLE,
     HELMHOLTZ,
-    UNIFORM,
+    UNSTRUCTURED,
     NEUMANN,
     FAMILIES
 };
 
 struct system {
-    const struct backend *backend;
     const struct type *type;
     parprim_plan *plan;
     size_t length;
@@ -32,19 +31,17 @@ struct system {
     struct array device;
 };
 
-static struct system system_create(const struct backend *backend, parprim_type type, size_t room)
+static struct system system_create(parprim_type type, size_t room)
 {
-    struct system system = {backend,
-                            &types[type],
+    struct system system = {.type = &types[type],
                             .random = type,
                             .x = case_alloc(room * sizeof(long double)),
-                            .packed = case_alloc(8 * room * INPUTS),
-                            .device = array_create(backend, 8 * room * INPUTS)};
+                            .packed = case_alloc(8 * room * INPUTS)};
     for (size_t i = 0; i < INPUTS; i++) {
         system.items[i] = case_alloc(room * sizeof(long double));
         system.reference[i] = case_alloc(room * sizeof(long double));
     }
-    MUST(parprim_plan_tridiagonal(backend->context, &system.plan, type, room, 1, 0));
+    PLAN(&system.plan, parprim_plan_tridiagonal, type, room, 1, 0);
     return system;
 }
 
@@ -69,17 +66,16 @@ static bool solve(struct system *system)
         }
     char *on = array_put(&system->device, system->packed, INPUTS * bytes, 0);
     char *x = on + RIGHT * bytes;
-    parprim_status status =
-        parprim_tridiagonal(system->plan, x, on, on + DIAGONAL * bytes, on + ABOVE * bytes, x,
-                            length, 1, system->backend->stream);
+    parprim_status status = parprim_tridiagonal(system->plan, x, on, on + DIAGONAL * bytes,
+                                                on + ABOVE * bytes, x, length, 1, case_stream());
     if (status == PARPRIM_OK)
-        status = parprim_synchronize(system->backend->context, system->backend->stream);
+        status = parprim_synchronize(case_context(), case_stream());
     if (status == PARPRIM_ERROR_DATA) {
         CHECK(strstr(parprim_last_error(), "system 0 "));
         return false;
     }
     MUST(status);
-    const void *found = array_get(&system->device, "x");
+    const void *found = FETCH(&system->device);
     for (size_t i = 0; i < length; i++)
         system->x[i] = float_at(type, found, RIGHT * length + i);
     return true;
@@ -210,19 +206,19 @@ static void try_extremes(struct system *system, size_t length)
     CHECK(!solve(system));
 }
 
-void test_tridiagonal_small_pivots(const struct backend *backend)
+TEST("small pivots", ON_BOTH)
 {
     static const size_t places[][2] = {{2056, 2048}, {2056, 63},   {2048, 1031}, {2056, 7},
                                        {2056, 71},   {16392, 519}, {16392, 63},  {16392, 16384}};
     for (int is_double = 0; is_double < 2; is_double++) {
-        struct system system = system_create(backend, is_double ? PARPRIM_F64 : PARPRIM_F32, 16392);
+        struct system system = system_create(is_double ? PARPRIM_F64 : PARPRIM_F32, 16392);
         for (size_t at = 0; at < 16; at++)
             try_small_pivots(&system, 16, at);
         for (size_t i = 0; i < scaled(LENGTH(places), 2); i++)
             try_small_pivots(&system, places[i][0], places[i][1]);
         try_extremes(&system, 16);
         try_extremes(&system, 2056);
-        MUST(parprim_plan_destroy(system.plan));
+        drop_plan(&system.plan);
     }
 }
 
@@ -269,7 +265,7 @@ static void make_row(struct system *system, enum family family, size_t i, double
     case HELMHOLTZ:
         set_row(system, i, -1, 2 - parameter * parameter * parameter, -1);
         break;
-    case UNIFORM:
+    case UNSTRUCTURED:
         set_row(system, i, a, random_signed(&system->random), c);
         break;
     default:
@@ -340,15 +336,15 @@ static uint64_t try_family(struct system *system, enum family family, size_t tri
     return verdicts;
 }
 
-void test_tridiagonal_verdicts(const struct backend *backend)
+TEST("verdicts on random systems", ON_BOTH)
 {
     uint64_t checksum = 0;
     for (int is_double = 0; is_double < 2; is_double++) {
         struct system system =
-            system_create(backend, is_double ? PARPRIM_F64 : PARPRIM_F32, scaled(ROOM, 4096));
+            system_create(is_double ? PARPRIM_F64 : PARPRIM_F32, scaled(ROOM, 4096));
         for (enum family family = 0; family < FAMILIES; family++)
             checksum = scramble(checksum + try_family(&system, family, scaled(200, 11)));
-        MUST(parprim_plan_destroy(system.plan));
+        drop_plan(&system.plan);
     }
     CHECK_EQUAL(checksum, scaled(0x1820164cd1d00411, 0x5e4a18767d8937b7));
 }

@@ -1,11 +1,9 @@
 /* The tridiagonal solver against Thomas's algorithm in long double. */
 #include "tests/linear/linear.h"
-#include "tests/support/refusal.h"
 
 enum { BELOW, DIAGONAL, ABOVE, RIGHT, INPUTS };
 
 struct batch {
-    const struct backend *backend;
     size_t room; /* for equations */
     const struct type *type;
     size_t length, systems;
@@ -14,21 +12,15 @@ struct batch {
     void *host[INPUTS];
     long double *factors, *expected; /* of one system */
     struct array device[INPUTS], x;
-    struct buffer workspace;
 };
 
-static struct batch batch_create(const struct backend *backend, size_t room)
+static struct batch batch_create(size_t room)
 {
-    struct batch batch = {backend,
-                          room,
+    struct batch batch = {.room = room,
                           .factors = case_alloc(room * sizeof(long double)),
-                          .expected = case_alloc(room * sizeof(long double)),
-                          .x = array_create(backend, 8 * room),
-                          .workspace = buffer_create(backend, "the workspace")};
-    for (size_t i = 0; i < INPUTS; i++) {
+                          .expected = case_alloc(room * sizeof(long double))};
+    for (size_t i = 0; i < INPUTS; i++)
         batch.host[i] = case_alloc(8 * room);
-        batch.device[i] = array_create(backend, 8 * room);
-    }
     return batch;
 }
 
@@ -86,24 +78,22 @@ static const void *solve(struct batch *batch)
     void *x = array_put(&batch->x, in_place ? batch->host[RIGHT] : NULL, bytes,
                         random_below(&batch->random, 4) * item);
     parprim_plan *plan = NULL;
-    MUST(parprim_plan_tridiagonal(batch->backend->context, &plan, batch->type->id,
-                                  batch->length + random_below(&batch->random, 2), batch->systems,
-                                  PARPRIM_EXTERNAL_WORKSPACE));
-    buffer_lend(&batch->workspace, plan, batch->random);
-    CHECK(batch->workspace.count <= 5 * batch->room + 8 * KIB);
+    PLAN(&plan, parprim_plan_tridiagonal, batch->type->id,
+         batch->length + random_below(&batch->random, 2), batch->systems,
+         PARPRIM_EXTERNAL_WORKSPACE);
+    CHECK(lend_workspace(plan, batch->random)->bytes <= 5 * batch->room + 8 * KIB);
     const parprim_status status =
         parprim_tridiagonal(plan, x, on[BELOW], on[DIAGONAL], on[ABOVE], in_place ? x : on[RIGHT],
-                            batch->length, batch->systems, batch->backend->stream);
+                            batch->length, batch->systems, case_stream());
     if (batch->fault)
-        check_data_fault(batch->backend, status, "parprim_tridiagonal", batch->fault, __FILE__,
+        check_data_fault(case_backend(), status, "parprim_tridiagonal", batch->fault, __FILE__,
                          __LINE__);
     else
         MUST(status);
-    buffer_check_guards(&batch->workspace);
-    MUST(parprim_plan_destroy(plan));
+    drop_plan(&plan);
     for (size_t i = 0; i < INPUTS; i++)
-        array_expect_untouched(&batch->device[i], "an input", batch->host[i]);
-    return array_get(&batch->x, "x");
+        EXPECT_UNTOUCHED(&batch->device[i], batch->host[i]);
+    return FETCH(&batch->x);
 }
 
 /* Returns the greatest magnitude in the solution. */
@@ -152,10 +142,10 @@ static const void *check_systems(struct batch *batch, long double condition)
 /* That of make()'s matrices is at most this. */
 enum { CONDITION = 17 };
 
-void test_tridiagonal_example(const struct backend *backend)
+TEST("a worked example", ON_BOTH)
 {
     static const double inputs[INPUTS][3] = {{0, 1, 1}, {2, 2, 2}, {1, 1, 0}, {4, 8, 8}};
-    struct batch batch = batch_create(backend, 3);
+    struct batch batch = batch_create(3);
     for (int is_double = 0; is_double < 2; is_double++) {
         make(&batch, is_double, 3, 1);
         for (size_t i = 0; i < 3 * INPUTS; i++)
@@ -166,10 +156,10 @@ void test_tridiagonal_example(const struct backend *backend)
     }
 }
 
-void test_tridiagonal_short(const struct backend *backend)
+TEST("short systems", ON_BOTH)
 {
     static const size_t edges[] = {32, 64, 128, 256, 344, 512, 680, 1024, 1536, 2047};
-    struct batch batch = batch_create(backend, 80 * KIB);
+    struct batch batch = batch_create(80 * KIB);
     for (size_t length = 0; length <= 26; length += scaled(1, 3)) {
         make(&batch, length % 2, length + 1, 1);
         check_systems(&batch, CONDITION);
@@ -183,22 +173,22 @@ void test_tridiagonal_short(const struct backend *backend)
 }
 
 /* Each factor of 8 past 2048 is one more level. */
-void test_tridiagonal_long(const struct backend *backend)
+TEST("long systems", ON_BOTH)
 {
     static const size_t shapes[][2] = {{2049, 3},   {16385, 1},  {2056, 29},  {2880, 1},
                                        {2881, 2},   {16383, 2},  {16384, 3},  {20001, 7},
                                        {131072, 1}, {131073, 2}, {1048583, 1}};
-    struct batch batch = batch_create(backend, scaled(MIB + 7, 17 * KIB));
+    struct batch batch = batch_create(scaled(MIB + 7, 17 * KIB));
     for (size_t i = 0; i < scaled(2 * LENGTH(shapes) - 1, 4); i++) {
         make(&batch, i % 2, shapes[i / 2][0], shapes[i / 2][1]);
         check_systems(&batch, CONDITION);
     }
 }
 
-void test_tridiagonal_poisson(const struct backend *backend)
+TEST("Poisson's equation", ON_BOTH)
 {
     static const size_t lengths[] = {9, 100, 2048, 2049, 513, 1024, 16385, 140001};
-    struct batch batch = batch_create(backend, scaled(280002, 4098));
+    struct batch batch = batch_create(scaled(280002, 4098));
     for (size_t i = 0; i < scaled(LENGTH(lengths), 4); i++) {
         const size_t length = lengths[i];
         make_poisson(&batch, length > 100, length, 2);
@@ -206,7 +196,7 @@ void test_tridiagonal_poisson(const struct backend *backend)
     }
 }
 
-void test_tridiagonal_checksums(const struct backend *backend)
+TEST("pinned checksums", ON_BOTH)
 {
     static const struct {
         bool is_double, is_poisson;
@@ -217,7 +207,7 @@ void test_tridiagonal_checksums(const struct backend *backend)
         {true, true, 2048, 1, 0xb1170f4c47eeea7a},  {false, false, 2500, 2, 0xe1481a40adb46f0c},
         {true, true, 17001, 1, 0xb4a79b1b4a700854},
     };
-    struct batch batch = batch_create(backend, 17001);
+    struct batch batch = batch_create(17001);
     for (size_t i = 0; i < LENGTH(pins); i++) {
         const size_t length = pins[i].length;
         (pins[i].is_poisson ? make_poisson : make)(&batch, pins[i].is_double, length,
@@ -228,10 +218,10 @@ void test_tridiagonal_checksums(const struct backend *backend)
     }
 }
 
-void test_tridiagonal_isolation(const struct backend *backend)
+TEST("a singular system spoils no other", ON_BOTH)
 {
     static const size_t lengths[] = {1, 8, 13, 64, 300, 2056, 16392};
-    struct batch batch = batch_create(backend, 3 * 16392);
+    struct batch batch = batch_create(3 * 16392);
     for (size_t i = 0; i < LENGTH(lengths); i++) {
         const size_t length = lengths[i];
         make(&batch, i % 2, length, 3);

@@ -1,6 +1,6 @@
 /* The workloads of linear algebra. Each has four arrays of `room` items of 4 bytes. */
 #include "tests/support/random.h"
-#include "tests/support/recipe.h"
+#include "tests/support/workload.h"
 
 static void *quarter(const struct job *job, void *input, size_t which)
 {
@@ -9,7 +9,7 @@ static void *quarter(const struct job *job, void *input, size_t which)
 
 static void plan_product(struct job *job, parprim_context *context)
 {
-    MUST(parprim_plan_csr_multiply(context, &job->plan, job->workload->type, job->max_count,
+    STEP(parprim_plan_csr_multiply(context, &job->plan, job->workload->type, job->max_count,
                                    job->max_count / 4, 0));
 }
 
@@ -40,16 +40,16 @@ static void prepare_product(struct job *job)
 static void run_product(const struct job *job, void *stream)
 {
     void *in = job->in.data;
-    MUST(parprim_csr_multiply(job->plan, device_output(job, 0), in, quarter(job, in, 1),
+    STEP(parprim_csr_multiply(job->plan, device_output(job, 0), in, quarter(job, in, 1),
                               quarter(job, in, 2), quarter(job, in, 3), job->count, job->count / 4,
                               job->count, stream));
 }
 
-const struct recipe csr_recipe = {plan_product, prepare_product, run_product, false};
+static const struct recipe csr_recipe = {plan_product, prepare_product, run_product, false};
 
 static void plan_solver(struct job *job, parprim_context *context)
 {
-    MUST(parprim_plan_tridiagonal(context, &job->plan, job->workload->type, job->max_count, 1, 0));
+    STEP(parprim_plan_tridiagonal(context, &job->plan, job->workload->type, job->max_count, 1, 0));
 }
 
 /* Of two neighbours only one depends on the other. So every pivot is 1, and every order of
@@ -79,8 +79,14 @@ static void prepare_system(struct job *job)
 static void run_solver(const struct job *job, void *stream)
 {
     void *in = job->in.data;
-    MUST(parprim_tridiagonal(job->plan, device_output(job, 0), in, quarter(job, in, 1),
+    STEP(parprim_tridiagonal(job->plan, device_output(job, 0), in, quarter(job, in, 1),
                              quarter(job, in, 2), quarter(job, in, 3), job->count, 1, stream));
 }
 
-const struct recipe tridiagonal_recipe = {plan_solver, prepare_system, run_solver, false};
+static const struct recipe tridiagonal_recipe = {plan_solver, prepare_system, run_solver, false};
+
+const struct workload linear_workloads[] = {
+    {"CSR product", &csr_recipe, .type = PARPRIM_U32},
+    {"tridiagonal system", &tridiagonal_recipe, .type = PARPRIM_F32},
+    {0},
+};

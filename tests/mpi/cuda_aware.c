@@ -1,7 +1,7 @@
 /* The choice between direct and staged messages, which the public interface shows only on a GPU. */
 #include "lib/mpi/cuda_aware.h"
 
-#include "tests/mpi/cases.h"
+#include "tests/mpi/world.h"
 
 #if defined(OMPI_HAVE_MPI_EXT_CUDA)
 static bool claims_cuda;
@@ -14,9 +14,8 @@ int MPIX_Query_cuda_support(void)
     return claims_cuda || real();
 }
 
-void test_cuda_switched_off(const struct backend *backend)
+TEST("Open MPI with its CUDA support off gets no device memory", ON_HOST)
 {
-    (void)backend;
     bool *switched_on = dlsym(RTLD_DEFAULT, "opal_cuda_support");
     if (!switched_on) {
         tap_skip("this Open MPI has no opal_cuda_support");
@@ -33,9 +32,8 @@ void test_cuda_switched_off(const struct backend *backend)
     conclude();
 }
 #else
-void test_cuda_switched_off(const struct backend *backend)
+TEST("Open MPI with its CUDA support off gets no device memory", ON_HOST)
 {
-    (void)backend;
     tap_skip("needs Open MPI");
 }
 #endif

@@ -1,8 +1,7 @@
 /* Failures on one rank, and the life cycle of plans. A deadlock ends in the case's time limit. */
-#include "tests/mpi/cases.h"
 #include "tests/mpi/traffic.h"
+#include "tests/mpi/world.h"
 #include "tests/support/allocator.h"
-#include "tests/support/refusal.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -20,10 +19,9 @@ struct small_sort {
 };
 
 /* The ranks' keys together descend to 0. */
-static struct small_sort create_small_sort(const struct backend *backend)
+static struct small_sort create_small_sort(void)
 {
-    struct small_sort sort = {.in = array_create(backend, sizeof sort.keys),
-                              .out = array_create(backend, sizeof sort.keys)};
+    struct small_sort sort = {};
     for (size_t i = 0; i < COUNT; i++) {
         sort.sorted[i] = (uint32_t)(this_rank * COUNT + i);
         sort.keys[i] = (uint32_t)(ranks * COUNT - 1) - sort.sorted[i];
@@ -37,7 +35,7 @@ static void expect_to_sort(parprim_mpi_plan *plan, struct small_sort *sort)
 {
     void *out = array_put(&sort->out, NULL, sizeof sort->keys, 0);
     MUST(parprim_mpi_sort(plan, out, NULL, sort->in.data, NULL, COUNT, sort->in.backend.stream));
-    array_expect(&sort->out, "keys_out", sort->sorted, sizeof *sort->sorted, COUNT, NULL);
+    EXPECT_ITEMS(&sort->out, sort->sorted, sizeof *sort->sorted, COUNT, NULL);
 }
 
 static void check_culprit(size_t rank)
@@ -66,7 +64,7 @@ static void refuse_differences(parprim_context *context)
         REFUSED(parprim_mpi_plan_exchange(context, &plan, WORLD, key, 0, 9, 0), "planner");
 }
 
-void test_refused_plans(const struct backend *backend)
+TEST("one rank's wrong plan is refused on all", ON_BOTH)
 {
     parprim_context *context = backend->context;
     const parprim_type key = PARPRIM_U32;
@@ -94,11 +92,11 @@ void test_refused_plans(const struct backend *backend)
     conclude();
 }
 
-void test_refused_calls(const struct backend *backend)
+TEST("one rank's wrong call is refused on all", ON_BOTH)
 {
     parprim_context *context = backend->context;
-    struct small_sort small = create_small_sort(backend);
-    struct array counter = array_create(backend, sizeof(uint64_t));
+    struct small_sort small = create_small_sort();
+    struct array counter = {0};
     uint64_t *count_out = array_put(&counter, NULL, sizeof *count_out, 0);
     char *in = small.in.data, *out = small.out.data;
     void *stream = backend->stream;
@@ -132,9 +130,9 @@ void test_refused_calls(const struct backend *backend)
     REFUSED(parprim_mpi_plan_workspace_bytes(NULL, &(size_t){0}), "plan");
     REFUSED(parprim_mpi_plan_set_workspace(sort, NULL, 0), "PARPRIM_EXTERNAL_WORKSPACE");
 
-    array_expect_untouched(&small.in, "the input", small.keys);
-    array_expect_untouched(&small.out, "the output", NULL);
-    array_expect_untouched(&counter, "count_out", NULL);
+    EXPECT_UNTOUCHED(&small.in, small.keys);
+    EXPECT_UNTOUCHED(&small.out, NULL);
+    EXPECT_UNTOUCHED(&counter, NULL);
     expect_to_sort(sort, &small);
     MUST(parprim_mpi_plan_destroy(scan));
     MUST(parprim_mpi_plan_destroy(reduce));
@@ -143,9 +141,9 @@ void test_refused_calls(const struct backend *backend)
     conclude();
 }
 
-void test_failed_allocations(const struct backend *backend)
+TEST("one rank's lack of memory fails on all", ON_BOTH)
 {
-    struct small_sort small = create_small_sort(backend);
+    struct small_sort small = create_small_sort();
     struct ledger ledger;
     parprim_context *context = ledger_open(&ledger, backend);
     parprim_mpi_plan *plan = NULL;
@@ -170,9 +168,9 @@ void test_failed_allocations(const struct backend *backend)
     conclude();
 }
 
-void test_reports_of_others(const struct backend *backend)
+TEST("a full table of the caller's fails no call", ON_BOTH)
 {
-    struct small_sort small = create_small_sort(backend);
+    struct small_sort small = create_small_sort();
     parprim_mpi_plan *plan = NULL;
     parprim_table *table = NULL;
     MUST(parprim_mpi_plan_sort(backend->context, &plan, WORLD, PARPRIM_U32, 0, COUNT, 0));
@@ -181,7 +179,7 @@ void test_reports_of_others(const struct backend *backend)
     uint32_t *keys = case_alloc(KEYS * sizeof *keys);
     for (uint32_t i = 0; i < KEYS; i++)
         keys[i] = i;
-    struct array array = array_create(backend, KEYS * sizeof *keys);
+    struct array array = {0};
     const void *on_device = array_put(&array, keys, KEYS * sizeof *keys, 0);
     void *out = small.out.data;
     MUST(parprim_table_create(backend->context, &table, PARPRIM_U32, PARPRIM_U32, CAPACITY, 0));
@@ -189,22 +187,22 @@ void test_reports_of_others(const struct backend *backend)
 
     MUST(parprim_mpi_sort(plan, out, NULL, small.in.data, NULL, COUNT, backend->stream));
     CHECK_EQUAL(parprim_table_size(table, &(size_t){0}, backend->stream), PARPRIM_ERROR_FULL);
-    array_expect(&small.out, "keys_out", small.sorted, sizeof *small.sorted, COUNT, NULL);
+    EXPECT_ITEMS(&small.out, small.sorted, sizeof *small.sorted, COUNT, NULL);
     MUST(parprim_table_destroy(table));
     MUST(parprim_mpi_plan_destroy(plan));
     conclude();
 }
 
-void test_lent_workspace(const struct backend *backend)
+TEST("lent workspaces", ON_BOTH)
 {
-    struct small_sort small = create_small_sort(backend);
+    struct small_sort small = create_small_sort();
     void *in = small.in.data, *out = small.out.data;
     parprim_mpi_plan *plan = NULL;
     size_t bytes = 0;
     MUST(parprim_mpi_plan_sort(backend->context, &plan, WORLD, PARPRIM_U32, 0, COUNT,
                                SPOIL(0, PARPRIM_EXTERNAL_WORKSPACE)));
     MUST(parprim_mpi_plan_workspace_bytes(plan, &bytes));
-    struct array workspace = array_create(backend, bytes);
+    struct array workspace = {0};
     char *lent = array_put_garbage(&workspace, bytes, 16, 1);
 
     REFUSED(parprim_mpi_sort(plan, out, NULL, in, NULL, COUNT, backend->stream), "workspace");
@@ -215,14 +213,14 @@ void test_lent_workspace(const struct backend *backend)
     }
     REFUSED(parprim_mpi_sort(plan, lent, NULL, in, NULL, COUNT, backend->stream), "workspace");
     expect_to_sort(plan, &small);
-    (void)array_get(&workspace, "workspace");
+    EXPECT_GUARDS(&workspace);
     MUST(parprim_mpi_plan_destroy(plan));
     conclude();
 }
 
-void test_communicators(const struct backend *backend)
+TEST("plans outlive their communicator and context", ON_BOTH)
 {
-    struct small_sort small = create_small_sort(backend);
+    struct small_sort small = create_small_sort();
     parprim_context *context = NULL;
     parprim_mpi_plan *plan = NULL, *alone = NULL;
     MPI_Comm comm = MPI_COMM_NULL;
@@ -249,7 +247,7 @@ void test_communicators(const struct backend *backend)
 
     void *greatest = array_put(&small.out, NULL, sizeof own, 0);
     MUST(parprim_mpi_reduce(alone, greatest, small.in.data, COUNT, backend->stream));
-    array_expect(&small.out, "this rank's greatest", small.keys, sizeof own, 1, NULL);
+    EXPECT_ITEMS(&small.out, small.keys, sizeof own, 1, NULL);
     MUST(parprim_mpi_plan_destroy(alone));
     MUST(parprim_mpi_plan_destroy(plan));
     conclude();

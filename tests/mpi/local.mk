@@ -9,7 +9,6 @@ check_PROGRAMS += tests/mpi/collectives
 endif
 
 tests_mpi_collectives_SOURCES = \
-	tests/mpi/cases.h \
 	tests/mpi/cuda_aware.c \
 	tests/mpi/failures.c \
 	tests/mpi/main.c \

@@ -1,8 +1,7 @@
 /* The test of libparprim-mpi. Run it under mpiexec: rank 0 prints TAP, and the others print theirs
  * to the standard error. */
-#include "tests/mpi/cases.h"
 #include "tests/mpi/traffic.h"
-#include "tests/support/random.h"
+#include "tests/mpi/world.h"
 
 #include <sched.h>
 #include <stdio.h>
@@ -69,24 +68,6 @@ void conclude(void)
 
 int main(int argc, char **argv)
 {
-    static const struct test_case cases[] = {
-        {"scan", test_scan, ON_BOTH},
-        {"reduce", test_reduce, ON_BOTH},
-        {"only a lack of items on all ranks gives a finite identity", test_finite_identity,
-         ON_BOTH},
-        {"arrays that are a whole block of one byte", test_exact_blocks, ON_BOTH},
-        {"sort sends only the items that change rank", test_sort, ON_BOTH},
-        {"exchange", test_exchange, ON_BOTH},
-        {"small chunks, direct and staged", test_chunks, ON_BOTH},
-        {"Open MPI with its CUDA support off gets no device memory", test_cuda_switched_off,
-         ON_HOST},
-        {"a full table of the caller's fails no call", test_reports_of_others, ON_BOTH},
-        {"one rank's wrong plan is refused on all", test_refused_plans, ON_BOTH},
-        {"one rank's wrong call is refused on all", test_refused_calls, ON_BOTH},
-        {"one rank's lack of memory fails on all", test_failed_allocations, ON_BOTH},
-        {"lent workspaces", test_lent_workspace, ON_BOTH},
-        {"plans outlive their communicator and context", test_communicators, ON_BOTH},
-    };
     int provided = 0, rank = 0, size = 0;
     MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &provided);
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
@@ -97,7 +78,7 @@ int main(int argc, char **argv)
         printf("Bail out! This needs a standard error, and at most %d ranks\n", MAX_RANKS);
         MPI_Abort(MPI_COMM_WORLD, EXIT_FAILURE);
     }
-    const int status = run_suite(argc, argv, cases, LENGTH(cases));
+    const int status = run_suite(argc, argv);
     MPI_Finalize();
     return status;
 }

@@ -1,21 +1,7 @@
 /* The reductions, with float sums and products in the order of doc/reduce.md. */
-#include "tests/support/reference.h"
+#include "tests/reduce/reference.h"
 
 enum { ROW_BYTES = 4096, TILE_BYTES = 65536, FAN = 16 };
-
-const struct type *reference_accumulator(const struct type *out)
-{
-    return is_float(out) && out->bytes == 2 ? &types[PARPRIM_F32] : out;
-}
-
-uint64_t reference_convert(const struct type *to, const struct type *from, uint64_t bits)
-{
-    if (to == from)
-        return bits;
-    if (is_float(from))
-        return float_bits(to, float_value(from, bits));
-    return from->is_signed && bits & from->sign ? (bits | ~from->ones) & to->ones : bits;
-}
 
 static uint64_t item(const struct reduction *how, const void *in, size_t index)
 {

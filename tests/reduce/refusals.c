@@ -1,10 +1,10 @@
 /* What the reductions refuse: the status, the message, and untouched outputs. */
-#include "tests/support/array.h"
-#include "tests/support/refusal.h"
+#include "tests/support/rig.h"
+#include "tests/support/segments.h"
 
 enum { COUNT = 100 };
 
-static void test_planners(const struct backend *backend)
+TEST("planners", ON_BOTH)
 {
     static const parprim_type unoffered[][2] = {
         {PARPRIM_I16, PARPRIM_I8},  {PARPRIM_I32, PARPRIM_I64}, {PARPRIM_U32, PARPRIM_I32},
@@ -37,24 +37,33 @@ static void test_planners(const struct backend *backend)
             "PARPRIM_INDEX_64");
     REFUSED(parprim_plan_reduce_segments(context, &plan, word, word, PARPRIM_SUM, 1, SIZE_MAX, 0),
             "max_segments");
+    UNSUPPORTED(
+        parprim_plan_reduce_by_key(context, &plan, word, PARPRIM_F32, word, PARPRIM_SUM, 1, 0),
+        "out_type");
+    REFUSED(parprim_plan_reduce_by_key(context, &plan, word, word, word, PARPRIM_SUM, 1,
+                                       PARPRIM_BACKWARD),
+            "flags");
     CHECK(plan == NULL);
 }
 
-static void test_calls(const struct backend *backend)
+TEST("calls and setters", ON_BOTH)
 {
     const parprim_type word = PARPRIM_I32;
-    parprim_context *context = backend->context;
     void *stream = backend->stream;
-    struct array array = array_create(backend, 4 * KIB);
-    char *out = array_put(&array, NULL, 4 * KIB, 0);
+    struct array array = {0};
+    char *out = array_put(&array, NULL, 5 * KIB, 0);
     char *in = out + KIB;
     char *other = out + 2 * KIB;
+    char *keys = out + 3 * KIB;
+    uint64_t *scalar = (uint64_t *)(out + 4 * KIB);
+    parprim_plan *runs = NULL;
     parprim_plan *sum = NULL;
     parprim_plan *arg = NULL;
     parprim_plan *segments = NULL;
-    MUST(parprim_plan_reduce(context, &sum, word, word, PARPRIM_SUM, COUNT, 0));
-    MUST(parprim_plan_arg_reduce(context, &arg, word, PARPRIM_MIN, COUNT, 0));
-    MUST(parprim_plan_reduce_segments(context, &segments, word, word, PARPRIM_SUM, COUNT, 4, 0));
+    PLAN(&sum, parprim_plan_reduce, word, word, PARPRIM_SUM, COUNT, 0);
+    PLAN(&arg, parprim_plan_arg_reduce, word, PARPRIM_MIN, COUNT, 0);
+    PLAN(&segments, parprim_plan_reduce_segments, word, word, PARPRIM_SUM, COUNT, 4, 0);
+    PLAN(&runs, parprim_plan_reduce_by_key, word, word, word, PARPRIM_SUM, COUNT, 0);
 
     REFUSED(parprim_reduce(arg, out, in, COUNT, stream), "plan");
     REFUSED(parprim_reduce(sum, out, in, COUNT + 1, stream), "count");
@@ -72,20 +81,22 @@ static void test_calls(const struct backend *backend)
     REFUSED(parprim_plan_set_initial(arg, other), "plan");
     REFUSED(parprim_plan_set_initial(segments, other), "plan");
     REFUSED(parprim_plan_set_initial(sum, other + 1), "aligned");
+    REFUSED(parprim_plan_set_total_out(sum, scalar), "total_out");
+    REFUSED(parprim_plan_set_total_out(runs, scalar), "total_out");
+    REFUSED(parprim_reduce_by_key(runs, NULL, NULL, NULL, NULL, NULL, 0, stream), "count_out");
+    REFUSED(parprim_reduce_by_key(runs, NULL, out, scalar, keys, in, 1, stream), "keys_out");
+    REFUSED(parprim_reduce_by_key(runs, other, in, scalar, keys, in, 1, stream), "overlaps");
     MUST(parprim_reduce_segments(segments, NULL, NULL, NULL, COUNT, 0, stream));
     MUST(parprim_arg_reduce(arg, NULL, NULL, in, COUNT, stream));
-    array_expect_untouched(&array, "the arrays", NULL);
-
-    MUST(parprim_plan_destroy(sum));
-    MUST(parprim_plan_destroy(arg));
-    MUST(parprim_plan_destroy(segments));
+    EXPECT_UNTOUCHED(&array, NULL);
 }
 
-int main(int argc, char **argv)
+TEST("one wrong offset", ON_BOTH)
 {
-    static const struct test_case cases[] = {
-        {"planners", test_planners, ON_BOTH},
-        {"calls and setters", test_calls, ON_BOTH},
-    };
-    return run_suite(argc, argv, cases, LENGTH(cases));
+    parprim_plan *sums = NULL;
+    for (unsigned flags = 0; flags <= PARPRIM_INDEX_64; flags += PARPRIM_INDEX_64) {
+        PLAN(&sums, parprim_plan_reduce_segments, PARPRIM_U32, PARPRIM_U32, PARPRIM_SUM,
+             SWEPT_SEGMENTS, SWEPT_SEGMENTS, flags);
+        sweep_wrong_offset(sums, flags, parprim_reduce_segments, "parprim_reduce_segments");
+    }
 }

@@ -19,7 +19,7 @@ static uint32_t *block(const struct backend *backend)
     return block_of(backend, BYTES, PARPRIM_MEMORY_DEVICE);
 }
 
-static void test_type_as_width(const struct backend *backend)
+TEST("a type where a width belongs", ON_BOTH)
 {
     uint32_t *keys = block(backend), *values = block(backend);
     parprim_plan *plan = NULL;
@@ -29,7 +29,7 @@ static void test_type_as_width(const struct backend *backend)
     MUST(parprim_plan_destroy(plan));
 }
 
-static void test_ends(const struct backend *backend)
+TEST("arrays that end with their block, and just past it", ON_BOTH)
 {
     void *stream = backend->stream;
     uint32_t on_stack[COUNT + 1] = {0};
@@ -57,7 +57,7 @@ static void test_ends(const struct backend *backend)
     MUST(parprim_plan_destroy(scan));
 }
 
-static void test_other_context(const struct backend *backend)
+TEST("another context's block", ON_BOTH)
 {
     uint32_t *data = block(backend);
     parprim_context *other = NULL;
@@ -70,7 +70,7 @@ static void test_other_context(const struct backend *backend)
 }
 
 /* The blocks are far enough apart that the stated lengths do not overlap. */
-static void test_bounds(const struct backend *backend)
+TEST("lengths that only bound what is used", ON_BOTH)
 {
     void *stream = backend->stream;
     uint32_t *data = block(backend), *indices = block(backend), *out = block(backend);
@@ -91,15 +91,4 @@ static void test_bounds(const struct backend *backend)
     MUST(parprim_table_destroy(set));
     MUST(parprim_plan_destroy(gather));
     MUST(parprim_plan_destroy(scan));
-}
-
-int main(int argc, char **argv)
-{
-    static const struct test_case cases[] = {
-        {"a type where a width belongs", test_type_as_width, ON_BOTH},
-        {"arrays that end with their block, and just past it", test_ends, ON_BOTH},
-        {"another context's block", test_other_context, ON_BOTH},
-        {"lengths that only bound what is used", test_bounds, ON_BOTH},
-    };
-    return run_suite(argc, argv, cases, LENGTH(cases));
 }

@@ -1,5 +1,4 @@
 /* Many threads, streams and processes at once. */
-#include "tests/table/model.h"
 #include "tests/support/process.h"
 #include "tests/support/workload.h"
 
@@ -7,13 +6,18 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
-enum { CYCLERS = 16, PAIRS = CYCLERS / 2, TURNS = (WORKLOAD_COUNT + PAIRS - 1) / PAIRS };
+enum { CYCLERS = 16, PAIRS = CYCLERS / 2 };
+
+static size_t turns(void)
+{
+    return (workload_count() + PAIRS - 1) / PAIRS;
+}
 
 /* Even threads share the case's context; odd ones make their own each time. */
 static void cycle(const struct backend *backend, unsigned index, const struct workload *workload)
 {
     struct job job = job_create(backend, workload, 300);
-    for (size_t i = 0; i < sized(backend, 40, 1000, TURNS) / TURNS; i++) {
+    for (size_t i = 0; i < sized(backend, 40, 1000, turns()) / turns(); i++) {
         parprim_context *context = NULL;
         if (index % 2)
             MUST(parprim_context_create(&context, backend->device));
@@ -28,11 +32,11 @@ static void cycle(const struct backend *backend, unsigned index, const struct wo
 static void cycle_in_turns(const struct backend *backend, unsigned index)
 {
     const struct backend own = with_new_stream(backend);
-    for (size_t turn = 0; turn < TURNS; turn++)
-        cycle(&own, index, &workloads[(turn * PAIRS + index / 2) % WORKLOAD_COUNT]);
+    for (size_t turn = 0; turn < turns(); turn++)
+        cycle(&own, index, workload_at((turn * PAIRS + index / 2) % workload_count()));
 }
 
-static void test_cycles(const struct backend *backend)
+TEST("16 threads create, run and destroy", ON_BOTH)
 {
     run_threads(backend, CYCLERS, cycle_in_turns);
 }
@@ -45,7 +49,8 @@ static atomic_long threads_at_peak;
 /* The last caller to finish counts the threads, while the others stay alive. */
 static void call_and_linger(const struct backend *backend, unsigned index)
 {
-    struct job job = job_create(backend, &workloads[index % WORKLOAD_COUNT], scaled(150000, 40000));
+    struct job job =
+        job_create(backend, workload_at(index % workload_count()), scaled(150000, 40000));
     job_plan(&job, backend->context);
     job_verify(&job, index);
     job_unplan(&job);
@@ -65,7 +70,7 @@ static long pool_limit(void)
     return CPU_COUNT(&cpus);
 }
 
-static void test_one_pool(const struct backend *backend)
+TEST("64 callers share one pool", ON_HOST)
 {
     const long limit = thread_count() + CALLERS + pool_limit();
     run_threads(backend, CALLERS, call_and_linger);
@@ -92,44 +97,14 @@ static void run_with_pool(void)
     expect_thread_count(before);
 }
 
-static void test_pool_sizes(const struct backend *backend)
+TEST("pools of any size give the same results, and end", ON_HOST)
 {
     static const char *const settings[] = {"PARPRIM_THREADS=1", "PARPRIM_THREADS=3",
                                            "PARPRIM_THREADS=16"};
-    (void)backend;
     for (size_t i = 0; i < LENGTH(settings); i++) {
         tap_label("%s", settings[i]);
         child_finish(child_start("pool", settings[i]), NULL, 0);
     }
-}
-
-static const struct model *shared_model;
-
-static void find_often(const struct backend *backend, unsigned index)
-{
-    const struct backend own = with_new_stream(backend);
-    struct model view = model_view(shared_model, &own);
-    for (size_t i = 0; i < scaled(20, 2); i++) {
-        model_add_range(&view, 1000 * (index + i), view.universe);
-        model_find(&view, true, true);
-    }
-}
-
-static void test_concurrent_finds(const struct backend *backend)
-{
-    enum { SIZE = 40000 };
-    struct model model = model_create(backend, 2 * SIZE);
-    model_open(&model,
-               (struct table_shape){PARPRIM_U64, PARPRIM_U32, SIZE, .pattern = SCATTERED_KEYS},
-               2 * SIZE);
-    model_add_range(&model, 0, SIZE);
-    model_insert(&model);
-    model_add_range(&model, SIZE / 2, SIZE / 4);
-    model_erase(&model);
-    shared_model = &model;
-    run_threads(backend, 4, find_often);
-    shared_model = NULL;
-    model_close(&model);
 }
 
 enum { SHARED_COUNT = 100000, SHARED_BYTES = 4 * SHARED_COUNT };
@@ -164,7 +139,7 @@ static void overlap_until_refused(const struct backend *backend, unsigned index)
     }
 }
 
-static void test_overlapping_calls(const struct backend *backend)
+TEST("a second call of one plan or table at once is refused", ON_HOST)
 {
     parprim_context *context = backend->context;
     struct array keys = array_create(backend, SHARED_BYTES);
@@ -188,29 +163,28 @@ static void test_overlapping_calls(const struct backend *backend)
 static void run_on_streams(void)
 {
     struct backend gpu = {.device = 0, .is_gpu = true};
-    struct job jobs[WORKLOAD_COUNT];
+    struct job *jobs = case_alloc(workload_count() * sizeof *jobs);
     MUST(parprim_context_create(&gpu.context, gpu.device));
-    for (size_t i = 0; i < LENGTH(jobs); i++) {
+    for (size_t i = 0; i < workload_count(); i++) {
         const struct backend own = with_new_stream(&gpu);
-        jobs[i] = job_create(&own, &workloads[i], i < 2 ? 2000000 : 300000);
+        jobs[i] = job_create(&own, workload_at(i), i < 2 ? 2000000 : 300000);
         job_plan(&jobs[i], gpu.context);
         job_load(&jobs[i], i);
     }
     for (const double start = seconds_now(); seconds_now() - start < 1.5;) {
-        for (size_t i = 0; i < 4 * LENGTH(jobs); i++)
-            job_run(&jobs[i % LENGTH(jobs)], jobs[i % LENGTH(jobs)].in.backend.stream);
-        for (size_t i = 0; i < LENGTH(jobs); i++)
+        for (size_t i = 0; i < 4 * workload_count(); i++)
+            job_run(&jobs[i % workload_count()], jobs[i % workload_count()].in.backend.stream);
+        for (size_t i = 0; i < workload_count(); i++)
             job_check(&jobs[i]);
     }
-    for (size_t i = 0; i < LENGTH(jobs); i++)
+    for (size_t i = 0; i < workload_count(); i++)
         job_unplan(&jobs[i]);
     MUST(parprim_context_destroy(gpu.context));
 }
 
-static void test_processes(const struct backend *backend)
+TEST("4 processes with a stream for each workload", ON_GPU | NOT_QUICK)
 {
     struct child children[4];
-    (void)backend;
     for (size_t i = 0; i < LENGTH(children); i++)
         children[i] = child_start("streams", NULL);
     for (size_t i = 0; i < LENGTH(children); i++)
@@ -219,17 +193,9 @@ static void test_processes(const struct backend *backend)
 
 int main(int argc, char **argv)
 {
-    static const struct test_case cases[] = {
-        {"16 threads create, run and destroy", test_cycles, ON_BOTH},
-        {"64 callers share one pool", test_one_pool, ON_HOST},
-        {"pools of any size give the same results, and end", test_pool_sizes, ON_HOST},
-        {"concurrent finds", test_concurrent_finds, ON_BOTH},
-        {"a second call of one plan or table at once is refused", test_overlapping_calls, ON_HOST},
-        {"4 processes with a stream for each workload", test_processes, ON_GPU | NOT_QUICK},
-    };
     const char *role = child_role(argc, argv);
     if (!role)
-        return run_suite(argc, argv, cases, LENGTH(cases));
+        return run_suite(argc, argv);
     if (strcmp(role, "pool") == 0)
         run_with_pool();
     else

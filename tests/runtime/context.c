@@ -22,7 +22,7 @@ static int chosen_device(int device, const char *in_description)
     return chosen;
 }
 
-static void test_explicit_device(const struct backend *backend)
+TEST("an explicit device", ON_BOTH)
 {
     parprim_context *context = backend->context;
     CHECK(chosen_device(backend->device, "") == backend->device);
@@ -31,14 +31,14 @@ static void test_explicit_device(const struct backend *backend)
     CHECK(context == NULL);
 }
 
-static void test_missing_device(const struct backend *backend)
+TEST("an ordinal that is not there", ON_GPU | NOT_QUICK)
 {
     parprim_context *context = backend->context;
     FAILS(parprim_context_create(&context, INT_MAX), PARPRIM_ERROR_NO_DEVICE, NULL);
     CHECK(context == NULL);
 }
 
-static void test_auto_takes_gpu(const struct backend *backend)
+TEST("AUTO takes a visible GPU", ON_GPU)
 {
     unsetenv("PARPRIM_DEVICE");
     CHECK(chosen_device(PARPRIM_DEVICE_AUTO, "") == backend->device);
@@ -55,13 +55,12 @@ static void run_without_gpu(void)
     FAILS(parprim_context_create(&context, PARPRIM_DEVICE_AUTO), PARPRIM_ERROR_NO_DEVICE, NULL);
 }
 
-static void test_auto_takes_host(const struct backend *backend)
+TEST("AUTO takes the host when no GPU is visible", ON_HOST)
 {
-    (void)backend;
     child_finish(child_start("no visible GPU", "CUDA_VISIBLE_DEVICES="), NULL, 0);
 }
 
-static void test_variable(const struct backend *backend)
+TEST("PARPRIM_DEVICE overrides AUTO only", ON_BOTH)
 {
     static const char *const malformed[] = {"gpu", "-1", "0x", " 0", "99999999999"};
     parprim_context *context = NULL;
@@ -87,11 +86,10 @@ static const char *best_simd(void)
     return "portable";
 }
 
-static void test_simd_setting(const struct backend *backend)
+TEST("PARPRIM_SIMD caps the instruction set", ON_HOST)
 {
     const char *const choices[][2] = {
         {"", best_simd()}, {"avx512", best_simd()}, {"portable", "portable"}};
-    (void)backend;
     parprim_context *context = NULL;
     for (size_t i = 0; i < LENGTH(choices); i++) {
         parprim_plan *sum = NULL;
@@ -141,11 +139,11 @@ static void destroy(struct handles *handles, enum handle handle)
     }
 }
 
-static void test_destroy_order(const struct backend *backend)
+TEST("handles go in any order, and leftovers with the last", ON_BOTH)
 {
     enum { ORDERS = 4 * 3 * 2 };
-    struct handles handles = {.plan = job_create(backend, &workloads[0], 20000),
-                              .table = job_create(backend, &workloads[WORKLOAD_COUNT - 1], 500)};
+    struct handles handles = {.plan = job_create(backend, workload_named("integer scan"), 20000),
+                              .table = job_create(backend, workload_named("table entries"), 500)};
     for (size_t order = 0; order < ORDERS; order += scaled(1, 5)) {
         struct ledger ledger;
         void *leftover = NULL;
@@ -168,10 +166,10 @@ static void test_destroy_order(const struct backend *backend)
     }
 }
 
-static void test_destroy_in_flight(const struct backend *backend)
+TEST("destroying with work in flight", ON_BOTH)
 {
-    for (size_t i = 0; i < WORKLOAD_COUNT; i++) {
-        struct job job = job_create(backend, &workloads[i], scaled(400000, 20000));
+    for (size_t i = 0; i < workload_count(); i++) {
+        struct job job = job_create(backend, workload_at(i), scaled(400000, 20000));
         parprim_context *context = NULL;
         MUST(parprim_context_create(&context, backend->device));
         job_plan(&job, context);
@@ -183,9 +181,8 @@ static void test_destroy_in_flight(const struct backend *backend)
     }
 }
 
-static void test_set_last_error(const struct backend *backend)
+TEST("another library sets the last error", ON_HOST)
 {
-    (void)backend;
     char *text = memset(case_alloc(4 * KIB + 1), 'x', 4 * KIB);
     parprim_set_last_error(text);
     const size_t kept = strlen(parprim_last_error());
@@ -199,19 +196,8 @@ static void test_set_last_error(const struct backend *backend)
 
 int main(int argc, char **argv)
 {
-    static const struct test_case cases[] = {
-        {"an explicit device", test_explicit_device, ON_BOTH},
-        {"an ordinal that is not there", test_missing_device, ON_GPU | NOT_QUICK},
-        {"AUTO takes a visible GPU", test_auto_takes_gpu, ON_GPU},
-        {"AUTO takes the host when no GPU is visible", test_auto_takes_host, ON_HOST},
-        {"PARPRIM_DEVICE overrides AUTO only", test_variable, ON_BOTH},
-        {"PARPRIM_SIMD caps the instruction set", test_simd_setting, ON_HOST},
-        {"handles go in any order, and leftovers with the last", test_destroy_order, ON_BOTH},
-        {"destroying with work in flight", test_destroy_in_flight, ON_BOTH},
-        {"another library sets the last error", test_set_last_error, ON_HOST},
-    };
     if (!child_role(argc, argv))
-        return run_suite(argc, argv, cases, LENGTH(cases));
+        return run_suite(argc, argv);
     run_without_gpu();
     return child_report(NULL, 0);
 }

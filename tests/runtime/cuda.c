@@ -1,8 +1,8 @@
 /* How calls behave beside an application's own use of CUDA. This program has its own runtime,
  * apart from the library's. */
+#include "tests/scan/reference.h"
 #include "tests/support/allocator.h"
 #include "tests/support/inputs.h"
-#include "tests/support/reference.h"
 #include "tests/support/refusal.h"
 #include "tests/support/workload.h"
 
@@ -31,14 +31,38 @@ static cudaGraphExec_t capture(struct job *job)
     return end_capture(job->in.backend.stream);
 }
 
-static void test_graphs(const struct backend *backend)
+/* The pause lets any step that escaped the stream run early, on poison. */
+static void open_gate(void)
 {
-    for (size_t turn = 0; turn < 2 * WORKLOAD_COUNT; turn++) {
-        struct job job = job_create(backend, &workloads[turn / 2], size_of_turn(turn));
+    sleep_milliseconds(10);
+    if (gate.passed)
+        tap_fail("the call waited for its stream");
+    gate.open = true;
+}
+
+/* This is the first case, so that with lazy loading no kernel has run before it. */
+TEST("a first call behind a blocked stream", ON_GPU | NOT_QUICK)
+{
+    for (size_t turn = 0; turn < 2 * workload_count(); turn++) {
+        struct job job = job_create(backend, workload_at(turn / 2), size_of_turn(turn));
+        job_plan(&job, backend->context);
+        job_load(&job, turn);
+        close_gate(backend->stream, 2);
+        job_run(&job, backend->stream);
+        open_gate();
+        job_check(&job);
+        job_unplan(&job);
+    }
+}
+
+TEST("capture as first use, and replay on new data", ON_GPU)
+{
+    for (size_t turn = 0; turn < 2 * workload_count(); turn++) {
+        struct job job = job_create(backend, workload_at(turn / 2), size_of_turn(turn));
         job_plan(&job, backend->context);
         job_load(&job, 0);
         cudaGraphExec_t graph = capture(&job);
-        array_expect_untouched(&job.outputs[0].array, "the output during capture", NULL);
+        EXPECT_UNTOUCHED(&job.outputs[0].array, NULL);
         for (uint64_t seed = 1; seed <= scaled(6, 3); seed++) {
             job_load(&job, seed);
             MUST_CUDA(cudaGraphLaunch(graph, backend->stream));
@@ -52,12 +76,12 @@ static void test_graphs(const struct backend *backend)
     }
 }
 
-static void test_graph_count_source(const struct backend *backend)
+TEST("replay with a changing count", ON_GPU)
 {
-    for (size_t i = 0; i < WORKLOAD_COUNT; i++) {
+    for (size_t i = 0; i < workload_count(); i++) {
         const size_t most = size_of_turn(1);
         const uint64_t counts[] = {most / 2, 0, most, 777};
-        struct job job = job_create(backend, &workloads[i], most);
+        struct job job = job_create(backend, workload_at(i), most);
         struct array source = array_create(backend, sizeof(uint64_t));
         job_plan(&job, backend->context);
         if (job_takes_count_source(&job)) {
@@ -79,34 +103,10 @@ static void test_graph_count_source(const struct backend *backend)
     }
 }
 
-/* The pause lets any step that escaped the stream run early, on poison. */
-static void open_gate(void)
-{
-    sleep_milliseconds(10);
-    if (gate.passed)
-        tap_fail("the call waited for its stream");
-    gate.open = true;
-}
-
-/* This is the first case, so that with lazy loading no kernel has run before it. */
-static void test_blocked_stream(const struct backend *backend)
-{
-    for (size_t turn = 0; turn < 2 * WORKLOAD_COUNT; turn++) {
-        struct job job = job_create(backend, &workloads[turn / 2], size_of_turn(turn));
-        job_plan(&job, backend->context);
-        job_load(&job, turn);
-        close_gate(backend->stream, 2);
-        job_run(&job, backend->stream);
-        open_gate();
-        job_check(&job);
-        job_unplan(&job);
-    }
-}
-
-static void test_stream_wait(const struct backend *backend)
+TEST("events hold streams back", ON_GPU | NOT_QUICK)
 {
     const struct backend other = with_new_stream(backend);
-    struct job job = job_create(backend, &workloads[0], 1000);
+    struct job job = job_create(backend, workload_named("integer scan"), 1000);
     parprim_event *event = NULL;
     unsigned flags = 0;
     MUST_CUDA(cudaStreamGetFlags(other.stream, &flags));
@@ -140,14 +140,14 @@ static void release_after_gate(void *ledger, void *pointer, size_t bytes, size_t
 }
 
 /* cudaFree() waits by itself, but an application's pool would reuse the block at once. */
-static void test_release_waits(const struct backend *backend)
+TEST("memory goes back only after work ends", ON_GPU | NOT_QUICK)
 {
     struct ledger ledger;
     parprim_context *context = ledger_open(&ledger, backend);
     void *block = NULL;
     MUST(parprim_context_set_allocator(context, ledger_allocate, release_after_gate, &ledger));
-    for (size_t i = 0; i < WORKLOAD_COUNT; i++) {
-        struct job job = job_create(backend, &workloads[i], 100000);
+    for (size_t i = 0; i < workload_count(); i++) {
+        struct job job = job_create(backend, workload_at(i), 100000);
         job_plan(&job, context);
         job_load(&job, i);
         close_gate(backend->stream, 0.03);
@@ -166,8 +166,8 @@ static void use_per_thread_stream(const struct backend *backend, unsigned index)
 {
     struct backend own = *backend;
     own.stream = cudaStreamPerThread;
-    for (size_t i = 0; i < WORKLOAD_COUNT; i++) {
-        struct job job = job_create(&own, &workloads[i], scaled(200000, 20000));
+    for (size_t i = 0; i < workload_count(); i++) {
+        struct job job = job_create(&own, workload_at(i), scaled(200000, 20000));
         job_plan(&job, own.context);
         job_load(&job, 2 * i + index);
         for (size_t run = 0; run < scaled(30, 1); run++)
@@ -177,12 +177,12 @@ static void use_per_thread_stream(const struct backend *backend, unsigned index)
     }
 }
 
-static void test_per_thread_streams(const struct backend *backend)
+TEST("cudaStreamPerThread from two threads", ON_GPU)
 {
     run_threads(backend, 2, use_per_thread_stream);
 }
 
-static void test_pending_error(const struct backend *backend)
+TEST("errors stay with their owner", ON_GPU | NOT_QUICK)
 {
     void *pointer = NULL;
     MUST_CUDA(cudaFree(NULL));
@@ -196,7 +196,7 @@ static void test_pending_error(const struct backend *backend)
     CHECK_EQUAL(cudaGetLastError(), cudaErrorMemoryAllocation);
 }
 
-static void test_foreign_memory(const struct backend *backend)
+TEST("the application's memory and stream", ON_GPU)
 {
     enum { COUNT = 50001 };
     const struct type *type = &types[PARPRIM_U32];
@@ -240,12 +240,12 @@ static void refuse_pageable(const struct backend *backend, parprim_plan *scan, v
     REFUSED(parprim_table_find(table, NULL, pageable, device, 4, stream), "found_out");
     REFUSED(parprim_table_erase(table, pageable, 4, stream), "keys");
     REFUSED(parprim_table_entries(table, device, NULL, pageable, 4, stream), "count_out");
-    array_expect_untouched(&array, "the device array", NULL);
+    EXPECT_UNTOUCHED(&array, NULL);
     MUST(parprim_plan_destroy(sort));
     MUST(parprim_table_destroy(table));
 }
 
-static void test_pageable_memory(const struct backend *backend)
+TEST("pageable memory", ON_GPU)
 {
     static const uint32_t input[] = {3, 1, 4, 2};
     static const uint32_t sums[] = {3, 4, 8, 10};
@@ -288,7 +288,7 @@ static void start_without_context(const struct backend *backend, unsigned index)
     work_and_keep_context(backend);
 }
 
-static void test_current_context(const struct backend *backend)
+TEST("the thread's CUDA context is kept, even if none", ON_GPU)
 {
     run_threads(backend, 1, start_without_context);
 }
@@ -307,7 +307,7 @@ static void start_on_second_device(const struct backend *backend, unsigned index
     CHECK_EQUAL(device, 1);
 }
 
-static void test_other_device(const struct backend *backend)
+TEST("another device is current", ON_GPU)
 {
     int devices = 0;
     MUST_CUDA(cudaGetDeviceCount(&devices));
@@ -317,26 +317,16 @@ static void test_other_device(const struct backend *backend)
         run_threads(backend, 1, start_on_second_device);
 }
 
-static const struct test_case cases[] = {
-    {"a first call behind a blocked stream", test_blocked_stream, ON_GPU | NOT_QUICK},
-    {"capture as first use, and replay on new data", test_graphs, ON_GPU},
-    {"replay with a changing count", test_graph_count_source, ON_GPU},
-    {"events hold streams back", test_stream_wait, ON_GPU | NOT_QUICK},
-    {"memory goes back only after work ends", test_release_waits, ON_GPU | NOT_QUICK},
-    {"cudaStreamPerThread from two threads", test_per_thread_streams, ON_GPU},
-    {"errors stay with their owner", test_pending_error, ON_GPU | NOT_QUICK},
-    {"the application's memory and stream", test_foreign_memory, ON_GPU},
-    {"pageable memory", test_pageable_memory, ON_GPU},
-    {"the thread's CUDA context is kept, even if none", test_current_context, ON_GPU},
-    {"another device is current", test_other_device, ON_GPU},
-};
 #else
 /* No GPU context can be made, so this is skipped, or failed if a GPU is required. */
-static const struct test_case cases[] = {{"contracts with CUDA", NULL, ON_GPU}};
+TEST("contracts with CUDA", ON_GPU)
+{
+    tap_fail("a build without CUDA made a GPU context");
+}
 #endif
 
 int main(int argc, char **argv)
 {
     unsetenv("PARPRIM_DEVICE");
-    return run_suite(argc, argv, cases, LENGTH(cases));
+    return run_suite(argc, argv);
 }

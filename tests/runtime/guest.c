@@ -81,7 +81,7 @@ static void use_everything(const struct backend *backend, unsigned index)
     CHECK_EQUAL(ledger.live_blocks, 0);
 }
 
-static void test_beside_capture(const struct backend *backend)
+TEST("every call beside another thread's capture", ON_GPU)
 {
     beside_capture(backend, cudaStreamDefault, use_everything);
     beside_capture(backend, cudaStreamNonBlocking, use_everything);
@@ -104,9 +104,8 @@ static int start_beside_capture(void)
     return child_report(NULL, 0);
 }
 
-static void test_start_beside_capture(const struct backend *backend)
+TEST("the first call of all beside a capture", ON_GPU | NOT_QUICK)
 {
-    (void)backend;
     child_finish(child_start("start", "CUDA_MODULE_LOADING=LAZY"), NULL, 0);
     child_finish(child_start("start", "CUDA_MODULE_LOADING=EAGER"), NULL, 0);
 }
@@ -123,12 +122,12 @@ static void use_default_stream(const struct backend *backend, unsigned index)
     MUST(parprim_plan_destroy(plan));
 }
 
-static void test_default_stream(const struct backend *backend)
+TEST("the default stream beside a blocking capture", ON_GPU | NOT_QUICK)
 {
     beside_capture(backend, cudaStreamDefault, use_default_stream);
 }
 
-static void test_graph_memory(const struct backend *backend)
+TEST("memory that a graph allocates", ON_GPU)
 {
     const uint32_t item = 3;
     void *stream = backend->stream, *items = NULL, *workspace = NULL, *sums = NULL;
@@ -165,7 +164,7 @@ static void test_graph_memory(const struct backend *backend)
 }
 
 /* The graph clears a set of two keys, and inserts as many as its count source says. */
-static void test_graph_reports(const struct backend *backend)
+TEST("overflows in a graph", ON_GPU)
 {
     void *other = with_new_stream(backend).stream, *memory = NULL;
     parprim_table *set = NULL;
@@ -224,12 +223,12 @@ static void scan_in_own_context(const struct backend *backend, unsigned index)
     destroy_own_context(own);
 }
 
-static void test_own_context(const struct backend *backend)
+TEST("a context of the application's own", ON_GPU | NOT_QUICK)
 {
     run_threads(backend, 1, scan_in_own_context);
 }
 
-static void test_gpu_memory_on_host(const struct backend *backend)
+TEST("a GPU's memory on the CPU", ON_GPU)
 {
     parprim_context *host = NULL;
     void *device = NULL;
@@ -251,18 +250,12 @@ static void test_gpu_memory_on_host(const struct backend *backend)
     MUST(parprim_context_destroy(host));
 }
 
-static const struct test_case cases[] = {
-    {"every call beside another thread's capture", test_beside_capture, ON_GPU},
-    {"the first call of all beside a capture", test_start_beside_capture, ON_GPU | NOT_QUICK},
-    {"the default stream beside a blocking capture", test_default_stream, ON_GPU | NOT_QUICK},
-    {"memory that a graph allocates", test_graph_memory, ON_GPU},
-    {"overflows in a graph", test_graph_reports, ON_GPU},
-    {"a context of the application's own", test_own_context, ON_GPU | NOT_QUICK},
-    {"a GPU's memory on the CPU", test_gpu_memory_on_host, ON_GPU},
-};
 #else
 /* No GPU context can be made, so this is skipped, or failed if a GPU is required. */
-static const struct test_case cases[] = {{"a guest of CUDA programs", NULL, ON_GPU}};
+TEST("a guest of CUDA programs", ON_GPU)
+{
+    tap_fail("a build without CUDA made a GPU context");
+}
 #endif
 
 int main(int argc, char **argv)
@@ -272,5 +265,5 @@ int main(int argc, char **argv)
     if (child_role(argc, argv))
         return start_beside_capture();
 #endif
-    return run_suite(argc, argv, cases, LENGTH(cases));
+    return run_suite(argc, argv);
 }

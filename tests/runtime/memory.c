@@ -1,7 +1,8 @@
 /* Allocation, copies and allocator callbacks. */
+#include "tests/scan/reference.h"
+#include "tests/sort/reference.h"
 #include "tests/support/allocator.h"
 #include "tests/support/inputs.h"
-#include "tests/support/reference.h"
 #include "tests/support/refusal.h"
 #include "tests/support/workload.h"
 
@@ -14,7 +15,7 @@ static void *allocate(const struct backend *backend, size_t bytes, int kind)
     return pointer;
 }
 
-static void test_alloc(const struct backend *backend)
+TEST("every kind is aligned", ON_BOTH)
 {
     static const size_t sizes[] = {1, 255, 4097, 3 * MIB};
     for (int kind = 0; kind < KINDS; kind++) {
@@ -32,7 +33,7 @@ static void test_alloc(const struct backend *backend)
     }
 }
 
-static void test_many_blocks(const struct backend *backend)
+TEST("many blocks, each freed once", ON_HOST)
 {
     enum { BLOCKS = 1000, STRIDE = 387 };
     void **blocks = case_alloc(BLOCKS * sizeof *blocks);
@@ -44,7 +45,7 @@ static void test_many_blocks(const struct backend *backend)
     }
 }
 
-static void test_refusals(const struct backend *backend)
+TEST("refusals", ON_BOTH)
 {
     parprim_context *context = backend->context;
     parprim_context *other = NULL;
@@ -72,7 +73,7 @@ static void test_refusals(const struct backend *backend)
 }
 
 /* These sizes exceed the address space, so no system grants them on credit. */
-static void test_out_of_memory(const struct backend *backend)
+TEST("running out of memory", ON_BOTH | NOT_QUICK | NOT_SANITIZED)
 {
     const size_t count = (size_t)1 << 46;
     parprim_context *context = backend->context;
@@ -89,7 +90,7 @@ static void test_out_of_memory(const struct backend *backend)
 }
 
 /* The last kind here is ordinary host memory. */
-static void test_copy(const struct backend *backend)
+TEST("copies between all kinds", ON_BOTH)
 {
     enum { BYTES = 100003, PLACES = KINDS + 1 };
     unsigned char *pattern = case_alloc(BYTES);
@@ -111,7 +112,7 @@ static void test_copy(const struct backend *backend)
     }
 }
 
-static void test_work_on_shared_memory(const struct backend *backend)
+TEST("work on pinned and unified memory", ON_BOTH)
 {
     enum { COUNT = 50001 };
     const struct type *type = &types[PARPRIM_U32];
@@ -135,12 +136,12 @@ static void test_work_on_shared_memory(const struct backend *backend)
     MUST(parprim_plan_destroy(sort));
 }
 
-static void test_allocator_serves_plans(const struct backend *backend)
+TEST("the allocator serves plans and tables, not calls", ON_BOTH)
 {
     struct ledger ledger;
     parprim_context *context = ledger_open(&ledger, backend);
-    for (size_t i = 0; i < WORKLOAD_COUNT; i++) {
-        struct job job = job_create(backend, &workloads[i], scaled(200000, 20000));
+    for (size_t i = 0; i < workload_count(); i++) {
+        struct job job = job_create(backend, workload_at(i), scaled(200000, 20000));
         size_t workspace = 1;
         job_plan(&job, context);
         if (job.plan)
@@ -159,7 +160,7 @@ static void test_allocator_serves_plans(const struct backend *backend)
     MUST(parprim_context_destroy(context));
 }
 
-static void test_allocator_changes(const struct backend *backend)
+TEST("blocks go back to the allocator that gave them", ON_BOTH)
 {
     struct ledger first;
     struct ledger second = {.source = backend->context};
@@ -191,7 +192,7 @@ static void release_misaligned(void *ledger, void *pointer, size_t bytes, size_t
     ledger_release(ledger, (char *)pointer - 1, bytes, alignment, kind);
 }
 
-static void test_allocator_fails(const struct backend *backend)
+TEST("an allocator that fails or misaligns", ON_BOTH)
 {
     struct ledger ledger;
     parprim_context *context = ledger_open(&ledger, backend);
@@ -213,20 +214,4 @@ static void test_allocator_fails(const struct backend *backend)
     REFUSED(parprim_alloc(context, &pointer, 8, PARPRIM_MEMORY_DEVICE), "allocator");
     MUST(parprim_context_destroy(context));
     CHECK_EQUAL(ledger.live_blocks, 0);
-}
-
-int main(int argc, char **argv)
-{
-    static const struct test_case cases[] = {
-        {"every kind is aligned", test_alloc, ON_BOTH},
-        {"many blocks, each freed once", test_many_blocks, ON_HOST},
-        {"refusals", test_refusals, ON_BOTH},
-        {"running out of memory", test_out_of_memory, ON_BOTH | NOT_QUICK | NOT_SANITIZED},
-        {"copies between all kinds", test_copy, ON_BOTH},
-        {"work on pinned and unified memory", test_work_on_shared_memory, ON_BOTH},
-        {"the allocator serves plans and tables, not calls", test_allocator_serves_plans, ON_BOTH},
-        {"blocks go back to the allocator that gave them", test_allocator_changes, ON_BOTH},
-        {"an allocator that fails or misaligns", test_allocator_fails, ON_BOTH},
-    };
-    return run_suite(argc, argv, cases, LENGTH(cases));
 }

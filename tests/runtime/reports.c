@@ -45,7 +45,7 @@ static parprim_status sort(const struct sorts *sorts, parprim_plan *plan, const 
 static void expect_sorted(struct sorts *sorts)
 {
     static const uint32_t sorted[KEYS] = {1, 2, 3, 4, 5, 6};
-    array_expect(&sorts->out, "keys_out", sorted, sizeof *sorted, KEYS, NULL);
+    EXPECT_ITEMS(&sorts->out, sorted, sizeof *sorted, KEYS, NULL);
 }
 
 /* Waits without taking a report. */
@@ -58,7 +58,7 @@ static void await(const struct backend *backend, void *stream)
     MUST(parprim_event_destroy(event));
 }
 
-static void test_once(const struct backend *backend)
+TEST("a fault is reported once, and the plan stays usable", ON_BOTH)
 {
     struct sorts sorts = make_sorts(backend);
     parprim_plan *plan = make_plan(backend);
@@ -72,7 +72,7 @@ static void test_once(const struct backend *backend)
     MUST(parprim_plan_destroy(plan));
 }
 
-static void test_next_run(const struct backend *backend)
+TEST("the next run reports it, and still runs", ON_GPU)
 {
     struct sorts sorts = make_sorts(backend);
     parprim_plan *plan = make_plan(backend);
@@ -84,7 +84,7 @@ static void test_next_run(const struct backend *backend)
     MUST(parprim_plan_destroy(plan));
 }
 
-static void test_destruction(const struct backend *backend)
+TEST("destruction waits and reports it", ON_GPU)
 {
     struct sorts sorts = make_sorts(backend);
     parprim_plan *plan = make_plan(backend);
@@ -93,7 +93,7 @@ static void test_destruction(const struct backend *backend)
     MUST(parprim_synchronize(backend->context, backend->stream));
 }
 
-static void test_streams(const struct backend *backend)
+TEST("only the call's own stream reports it", ON_GPU)
 {
     struct sorts sorts = make_sorts(backend);
     parprim_plan *plan = make_plan(backend);
@@ -109,7 +109,7 @@ static void test_streams(const struct backend *backend)
 }
 
 /* They are more than one page of notes holds. */
-static void test_many_plans(const struct backend *backend)
+TEST("each of many plans has its own report", ON_BOTH)
 {
     enum { PLANS = 150, EVERY = 7 };
     struct sorts sorts = make_sorts(backend);
@@ -146,20 +146,7 @@ static void sort_or_wait(const struct backend *backend, unsigned index)
     MUST(parprim_plan_destroy(plan));
 }
 
-static void test_beside_waits(const struct backend *backend)
+TEST("no other thread takes a fault from the call", ON_HOST)
 {
     run_threads(backend, 2, sort_or_wait);
-}
-
-int main(int argc, char **argv)
-{
-    static const struct test_case cases[] = {
-        {"a fault is reported once, and the plan stays usable", test_once, ON_BOTH},
-        {"the next run reports it, and still runs", test_next_run, ON_GPU},
-        {"destruction waits and reports it", test_destruction, ON_GPU},
-        {"only the call's own stream reports it", test_streams, ON_GPU},
-        {"no other thread takes a fault from the call", test_beside_waits, ON_HOST},
-        {"each of many plans has its own report", test_many_plans, ON_BOTH},
-    };
-    return run_suite(argc, argv, cases, LENGTH(cases));
 }

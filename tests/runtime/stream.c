@@ -2,17 +2,17 @@
 #include "tests/support/refusal.h"
 #include "tests/support/workload.h"
 
-static void test_default_stream(const struct backend *backend)
+TEST("the default stream", ON_BOTH)
 {
     struct backend on_default = *backend;
     on_default.stream = NULL;
     verify_workloads(&on_default, 20000, 1);
 }
 
-static void test_stream_destroy(const struct backend *backend)
+TEST("a destroyed stream's work still runs", ON_BOTH)
 {
     const struct backend other = with_new_stream(backend);
-    struct job job = job_create(backend, &workloads[0], 300000);
+    struct job job = job_create(backend, workload_named("integer scan"), 300000);
     parprim_context *stranger = NULL;
     parprim_event *done = NULL;
     CHECK(other.stream && other.stream != backend->stream);
@@ -36,12 +36,12 @@ static void test_stream_destroy(const struct backend *backend)
 }
 
 /* Each plan and table is used on a stream that is newer than it, and then on another. */
-static void test_changing_streams(const struct backend *backend)
+TEST("plans and tables move between streams", ON_BOTH)
 {
     parprim_event *done = NULL;
     MUST(parprim_event_create(backend->context, &done));
-    for (size_t i = 0; i < WORKLOAD_COUNT; i++) {
-        struct job job = job_create(backend, &workloads[i], scaled(100000, 20000));
+    for (size_t i = 0; i < workload_count(); i++) {
+        struct job job = job_create(backend, workload_at(i), scaled(100000, 20000));
         job_load(&job, i);
         job_plan(&job, backend->context);
         const struct backend other = with_new_stream(backend);
@@ -56,7 +56,7 @@ static void test_changing_streams(const struct backend *backend)
 }
 
 /* The bounds come from the host's clock round the two marks, so a slow machine passes. */
-static void test_elapsed(const struct backend *backend)
+TEST("time between events", ON_BOTH)
 {
     parprim_event *start = NULL;
     parprim_event *end = NULL;
@@ -79,7 +79,7 @@ static void test_elapsed(const struct backend *backend)
     MUST(parprim_event_destroy(end));
 }
 
-static void test_event_refusals(const struct backend *backend)
+TEST("events that are unrecorded or foreign", ON_BOTH)
 {
     parprim_context *host = NULL;
     parprim_event *recorded = NULL;
@@ -110,16 +110,4 @@ static void test_event_refusals(const struct backend *backend)
     MUST(parprim_event_destroy(fresh));
     MUST(parprim_event_destroy(foreign));
     MUST(parprim_context_destroy(host));
-}
-
-int main(int argc, char **argv)
-{
-    static const struct test_case cases[] = {
-        {"the default stream", test_default_stream, ON_BOTH},
-        {"a destroyed stream's work still runs", test_stream_destroy, ON_BOTH},
-        {"plans and tables move between streams", test_changing_streams, ON_BOTH},
-        {"time between events", test_elapsed, ON_BOTH},
-        {"events that are unrecorded or foreign", test_event_refusals, ON_BOTH},
-    };
-    return run_suite(argc, argv, cases, LENGTH(cases));
 }

@@ -1,58 +1,103 @@
 /* Scans whose bytes or items pass 2^32. */
-#include "tests/large/cases.h"
-#include "tests/support/inputs.h"
-#include "tests/support/reference.h"
+#include "tests/scan/reference.h"
+#include "tests/support/rig.h"
 
 #include <inttypes.h>
 
-void test_scan_ones(const struct backend *backend)
+TEST("scan 2^30 + 1 ones", HUGE_CASE)
 {
     const size_t count = ((size_t)1 << 30) + 1;
-    struct rig rig;
-    if (!open_rig(&rig, backend, 4 * count) ||
-        !fits(parprim_plan_scan(backend->context, &rig.plan, PARPRIM_U32, PARPRIM_SUM, count, 0)))
+    struct huge_array array;
+    parprim_plan *plan = NULL;
+    if (!huge_create(&array, 4 * count) ||
+        !PLAN_FITS(&plan, parprim_plan_scan, PARPRIM_U32, PARPRIM_SUM, count, 0))
         return;
-    repeat(&rig, &(uint32_t){1}, 4);
-    MUST(parprim_scan(rig.plan, rig.items, rig.items, count, backend->stream));
+    huge_repeat(&array, &(uint32_t){1}, 4);
+    MUST(parprim_scan(plan, array.items, array.items, count, backend->stream));
     for (size_t first = 0; first < count && !tap_failures(); first += CHUNK / 4) {
-        const size_t items = fetch(&rig, 4 * first, CHUNK) / 4;
+        const size_t items = huge_fetch(&array, 4 * first, CHUNK) / 4;
         size_t i = 0;
-        while (i < items && get_item(rig.chunk, 4, i) == first + i + 1)
+        while (i < items && get_item(array.chunk, 4, i) == first + i + 1)
             i++;
         if (i < items)
-            tap_fail("out[%zu] is %" PRIu64, first + i, get_item(rig.chunk, 4, i));
+            tap_fail("out[%zu] is %" PRIu64, first + i, get_item(array.chunk, 4, i));
     }
-    check_guard(&rig);
-    MUST(parprim_plan_destroy(rig.plan));
+    huge_expect_guard(&array);
 }
 
 /* A period that sums to 0 makes the output periodic too. Its length is odd, so an index that wraps
  * or a carry that is lost at a tile's edge shows. */
-static void check_periodic_scan(struct rig *rig, size_t period, unsigned flags)
+static void check_periodic_scan(struct huge_array *array, size_t period, unsigned flags)
 {
+    parprim_plan *plan = NULL;
     const struct type *type = &types[PARPRIM_U8];
     unsigned char *expected = case_alloc(period);
-    tap_label("U8 SUM, flags 0x%x, count %zu", flags, rig->bytes);
-    fill_keys(type, UNIFORM, rig->chunk, period, flags);
-    reference_scan(type, PARPRIM_SUM, 0, expected, rig->chunk, period);
-    rig->chunk[0] -= expected[period - 1];
-    reference_scan(type, PARPRIM_SUM, flags, expected, rig->chunk, period);
-    repeat(rig, rig->chunk, period);
+    tap_label("U8 SUM, flags 0x%x, count %zu", flags, array->bytes);
+    fill_keys(type, UNIFORM, array->chunk, period, flags);
+    reference_scan(type, PARPRIM_SUM, 0, expected, array->chunk, period);
+    array->chunk[0] -= expected[period - 1];
+    reference_scan(type, PARPRIM_SUM, flags, expected, array->chunk, period);
+    huge_repeat(array, array->chunk, period);
 
-    MUST(parprim_plan_scan(rig->backend->context, &rig->plan, type->id, PARPRIM_SUM, rig->bytes,
-                           flags));
-    MUST(parprim_scan(rig->plan, rig->items, rig->items, rig->bytes, rig->backend->stream));
-    expect_periodic(rig, 0, rig->bytes, expected, period);
-    check_guard(rig);
-    MUST(parprim_plan_destroy(rig->plan));
+    PLAN(&plan, parprim_plan_scan, type->id, PARPRIM_SUM, array->bytes, flags);
+    MUST(parprim_scan(plan, array->items, array->items, array->bytes, case_stream()));
+    huge_expect_periodic(array, 0, array->bytes, expected, period);
+    huge_expect_guard(array);
+    drop_plan(&plan);
 }
 
-void test_scan_past_32_bits(const struct backend *backend)
+TEST("scan past 2^32 items", HUGE_CASE)
 {
     const size_t period = 4000037;
-    struct rig rig;
-    if (!open_rig(&rig, backend, (TWO_TO_32 / period + 2) * period))
+    struct huge_array array;
+    if (!huge_create(&array, (TWO_TO_32 / period + 2) * period))
         return;
-    check_periodic_scan(&rig, period, 0);
-    check_periodic_scan(&rig, period, PARPRIM_BACKWARD | PARPRIM_EXCLUSIVE);
+    check_periodic_scan(&array, period, 0);
+    check_periodic_scan(&array, period, PARPRIM_BACKWARD | PARPRIM_EXCLUSIVE);
+}
+
+/* Checks both ends of each segment, and poisons the output again. */
+static void expect_counting(const struct huge_array *out, const uint64_t *ends, size_t segments,
+                            bool backward)
+{
+    for (size_t s = 0; s < segments; s++) {
+        const uint8_t length = (uint8_t)(ends[s + 1] - ends[s]);
+        huge_expect_run(out, 1, ends[s], 1, backward ? length : 1);
+        huge_expect_run(out, 1, ends[s + 1] - 1, 1, backward ? 1 : length);
+    }
+    huge_expect_guard(out);
+    huge_poison(out);
+}
+
+/* The items are all 1, and segments begin on both sides of 2^32. */
+TEST("segments past 2^32 items", HUGE_CASE)
+{
+    const size_t count = TWO_TO_32 + 70001;
+    const uint64_t offsets[] = {0, 1001, count - 50003, count - 7, count};
+    const uint64_t row_ends[] = {0, count / 2, count / 2 * 2};
+    const size_t segments = LENGTH(offsets) - 1;
+    const parprim_type byte = PARPRIM_U8;
+    void *stream = backend->stream;
+    struct huge_array out, ones, heads;
+    parprim_plan *plan = NULL;
+    if (!huge_create_poisoned(&out, count) || !huge_create(&ones, count) ||
+        !huge_create(&heads, count))
+        return;
+    huge_set(&ones, 0, count, 1);
+    huge_set(&heads, 0, count, 0);
+    for (size_t s = 0; s < segments; s++)
+        huge_set(&heads, offsets[s], 1, 1);
+
+    PLAN(&plan, parprim_plan_scan_flagged, byte, PARPRIM_SUM, count, PARPRIM_BACKWARD);
+    MUST(parprim_scan_flagged(plan, out.items, ones.items, heads.items, count, stream));
+    expect_counting(&out, offsets, segments, true);
+
+    PLAN(&plan, parprim_plan_scan_segments, byte, PARPRIM_SUM, count, segments, PARPRIM_INDEX_64);
+    MUST(parprim_scan_segments(plan, out.items, ones.items, device_put(offsets, sizeof offsets),
+                               count, segments, stream));
+    expect_counting(&out, offsets, segments, false);
+
+    PLAN(&plan, parprim_plan_scan_rows, byte, PARPRIM_SUM, count / 2, 2, 0);
+    MUST(parprim_scan_rows(plan, out.items, ones.items, count / 2, 2, count / 2, stream));
+    expect_counting(&out, row_ends, 2, false);
 }

@@ -1,13 +1,13 @@
 /* Float sums and products, transcribed from doc/scan.md. The step numbers are that page's. */
-#include "tests/support/reference.h"
+#include "tests/scan/reference.h"
 
-enum { GROUP_BYTES = 16, GROUPS = 32, ROWS = 8, STRIPS = 8, TILES = 32, RUNGS = 32 };
+enum { VECTOR_BYTES = 16, LANES = 32, ROWS = 8, WARPS = 8, TILES = 32 };
 
 struct scan {
     const struct type *type;
     bool is_sum, exclusive, backward;
     double e;
-    size_t count, group_items, strip_items;
+    size_t count, vector_items, warp_tile_items;
     void *out;
     const void *in;
     bool has_initial;
@@ -22,7 +22,7 @@ static double add(const struct scan *scan, double a, double b)
     return scan->type->bytes == 8 ? result : (float)result;
 }
 
-static double chain(const struct scan *scan, const double *x, size_t count)
+static double serial_fold(const struct scan *scan, const double *x, size_t count)
 {
     double result = scan->e;
     for (size_t i = 0; i < count; i++)
@@ -31,14 +31,14 @@ static double chain(const struct scan *scan, const double *x, size_t count)
 }
 
 /* Going downwards reads each x[i-d] before it changes. */
-static void ladder(const struct scan *scan, double x[RUNGS])
+static void kogge_stone_scan(const struct scan *scan, double x[LANES])
 {
-    for (size_t d = 1; d < RUNGS; d *= 2)
-        for (size_t i = RUNGS - 1; i >= d; i--)
+    for (size_t d = 1; d < LANES; d *= 2)
+        for (size_t i = LANES - 1; i >= d; i--)
             x[i] = add(scan, x[i - d], x[i]);
 }
 
-static double rung_before(const struct scan *scan, const double x[RUNGS], size_t i)
+static double prefix_before(const struct scan *scan, const double x[LANES], size_t i)
 {
     return i > 0 ? x[i - 1] : scan->e;
 }
@@ -56,18 +56,18 @@ static double item(const struct scan *scan, size_t position)
 }
 
 /* Step 1. */
-static double group_total(const struct scan *scan, size_t first)
+static double vector_total(const struct scan *scan, size_t first)
 {
     double total = scan->e;
-    for (size_t i = first; i < first + scan->group_items; i++)
+    for (size_t i = first; i < first + scan->vector_items; i++)
         total = add(scan, total, item(scan, i));
     return total;
 }
 
 /* Step 9. */
-static void write_group(const struct scan *scan, size_t first, double base)
+static void write_vector(const struct scan *scan, size_t first, double base)
 {
-    for (size_t i = first; i < first + scan->group_items && i < scan->count; i++) {
+    for (size_t i = first; i < first + scan->vector_items && i < scan->count; i++) {
         const double after = add(scan, base, item(scan, i));
         const double before = i == 0 && scan->is_sum && !scan->has_initial ? 0.0 : base;
         set_item(scan->out, scan->type->bytes, index_of(scan, i),
@@ -77,58 +77,58 @@ static void write_group(const struct scan *scan, size_t first, double base)
 }
 
 /* Steps 2 and 8. Like the two below, it writes the unit's outputs and returns its total. */
-static double scan_strip(const struct scan *scan, size_t first, double base)
+static double scan_warp_tile(const struct scan *scan, size_t first, double base)
 {
-    double columns[GROUPS];
-    for (size_t c = 0; c < GROUPS; c++)
+    double columns[LANES];
+    for (size_t c = 0; c < LANES; c++)
         columns[c] = scan->e;
     double earlier_rows = scan->e;
     for (size_t row = 0; row < ROWS; row++) {
-        const size_t row_first = first + row * GROUPS * scan->group_items;
-        double totals[GROUPS];
-        for (size_t g = 0; g < GROUPS; g++) {
-            totals[g] = group_total(scan, row_first + g * scan->group_items);
-            columns[g] = add(scan, columns[g], totals[g]);
+        const size_t row_first = first + row * LANES * scan->vector_items;
+        double totals[LANES];
+        for (size_t lane = 0; lane < LANES; lane++) {
+            totals[lane] = vector_total(scan, row_first + lane * scan->vector_items);
+            columns[lane] = add(scan, columns[lane], totals[lane]);
         }
-        ladder(scan, totals);
-        for (size_t g = 0; g < GROUPS; g++) {
-            const double offset = add(scan, earlier_rows, rung_before(scan, totals, g));
-            write_group(scan, row_first + g * scan->group_items, add(scan, base, offset));
+        kogge_stone_scan(scan, totals);
+        for (size_t lane = 0; lane < LANES; lane++) {
+            const double offset = add(scan, earlier_rows, prefix_before(scan, totals, lane));
+            write_vector(scan, row_first + lane * scan->vector_items, add(scan, base, offset));
         }
-        earlier_rows = add(scan, earlier_rows, totals[GROUPS - 1]);
+        earlier_rows = add(scan, earlier_rows, totals[LANES - 1]);
     }
-    ladder(scan, columns);
-    return columns[GROUPS - 1];
+    kogge_stone_scan(scan, columns);
+    return columns[LANES - 1];
 }
 
 /* Steps 3 and 7. */
 static double scan_tile(const struct scan *scan, size_t first, double base)
 {
-    double totals[STRIPS] = {0};
+    double totals[WARPS] = {0};
     if (first == 0)
         base = scan->initial;
-    for (size_t s = 0; s < STRIPS; s++)
-        totals[s] = scan_strip(scan, first + s * scan->strip_items,
-                               add(scan, base, chain(scan, totals, s)));
-    return add(scan, first == 0 ? scan->initial : scan->e, chain(scan, totals, STRIPS));
+    for (size_t warp = 0; warp < WARPS; warp++)
+        totals[warp] = scan_warp_tile(scan, first + warp * scan->warp_tile_items,
+                                      add(scan, base, serial_fold(scan, totals, warp)));
+    return add(scan, first == 0 ? scan->initial : scan->e, serial_fold(scan, totals, WARPS));
 }
 
-/* Steps 4 and 6. A rung depends on no later number, so the ladder can be climbed early. */
+/* Steps 4 and 6. A prefix depends on no later total, so the scan can run before all are known. */
 static double scan_span(const struct scan *scan, size_t first, double base, double *total)
 {
     double totals[TILES];
-    double rungs[TILES];
+    double prefixes[TILES];
     for (size_t t = 0; t < TILES; t++)
-        totals[t] = rungs[t] = scan->e;
+        totals[t] = prefixes[t] = scan->e;
     for (size_t t = 0; t < TILES && first < scan->count; t++) {
-        const double tile_base = add(scan, base, rung_before(scan, rungs, t));
+        const double tile_base = add(scan, base, prefix_before(scan, prefixes, t));
         totals[t] = scan_tile(scan, first, tile_base);
         *total = add(scan, tile_base, totals[t]);
-        memcpy(rungs, totals, sizeof rungs);
-        ladder(scan, rungs);
-        first += STRIPS * scan->strip_items;
+        memcpy(prefixes, totals, sizeof prefixes);
+        kogge_stone_scan(scan, prefixes);
+        first += WARPS * scan->warp_tile_items;
     }
-    return rungs[TILES - 1];
+    return prefixes[TILES - 1];
 }
 
 /* Step 5. */
@@ -144,8 +144,8 @@ uint64_t reference_float_scan(const struct type *type, parprim_op op, unsigned f
         .backward = flags & PARPRIM_BACKWARD,
         .e = e,
         .count = count,
-        .group_items = GROUP_BYTES / type->bytes,
-        .strip_items = GROUP_BYTES / type->bytes * GROUPS * ROWS,
+        .vector_items = VECTOR_BYTES / type->bytes,
+        .warp_tile_items = VECTOR_BYTES / type->bytes * LANES * ROWS,
         .out = out,
         .in = in,
         .has_initial = initial,
@@ -153,7 +153,7 @@ uint64_t reference_float_scan(const struct type *type, parprim_op op, unsigned f
     };
     double base = e;
     double total = e;
-    for (size_t first = 0; first < count; first += scan.strip_items * STRIPS * TILES)
+    for (size_t first = 0; first < count; first += scan.warp_tile_items * WARPS * TILES)
         base = add(&scan, base, scan_span(&scan, first, base, &total));
     return float_bits(accumulator, total);
 }

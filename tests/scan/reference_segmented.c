@@ -1,8 +1,8 @@
 /* Scans with segments, a carry or a wider output. Float sums and products are transcribed from
  * doc/scan.md, and the step numbers are that page's. */
-#include "tests/support/reference.h"
+#include "tests/scan/reference.h"
 
-enum { GROUP_BYTES = 128, RUNGS = 32, STRIPS = 8 };
+enum { THREAD_BYTES = 128, LANES = 32, WARPS = 8 };
 
 struct total {
     uint64_t bits;
@@ -14,7 +14,7 @@ struct scan {
     const struct segmented_scan *call;
     const struct type *type; /* the accumulator's */
     struct total e;
-    size_t group_items, positions;
+    size_t thread_items, positions;
     void *out;
     const void *in;
     uint64_t last;
@@ -37,7 +37,7 @@ static uint64_t nothing(const struct segmented_scan *call)
                              reference_identity(type, call->how.op) - finite);
 }
 
-/* Chains the items of `count` positions onto `running`, and writes their outputs. */
+/* Folds the items of `count` positions onto `running`, and writes their outputs. */
 static struct total run(struct scan *scan, size_t first, size_t count, struct total running)
 {
     const struct segmented_scan *call = scan->call;
@@ -61,53 +61,55 @@ static struct total run(struct scan *scan, size_t first, size_t count, struct to
     return running;
 }
 
-/* What the last of `count` numbers becomes in a ladder. */
-static struct total rung(const struct scan *scan, const struct total *x, size_t count, size_t width)
+/* What the last of `count` numbers becomes in a Kogge-Stone scan of `width` lanes. */
+static struct total kogge_stone_last(const struct scan *scan, const struct total *x, size_t count,
+                                     size_t width)
 {
     if (count == 0)
         return scan->e;
     if (width == 1 || count == 1)
         return x[count - 1];
     const struct total earlier =
-        rung(scan, x, count > width / 2 ? count - width / 2 : 0, width / 2);
-    return add(scan, earlier, rung(scan, x, count, width / 2));
+        kogge_stone_last(scan, x, count > width / 2 ? count - width / 2 : 0, width / 2);
+    return add(scan, earlier, kogge_stone_last(scan, x, count, width / 2));
 }
 
 /* Steps 1, 2, 7 and 8. Like the next, it writes the unit's outputs and returns its total. */
-static struct total scan_strip(struct scan *scan, size_t first, struct total base)
+static struct total scan_warp_tile(struct scan *scan, size_t first, struct total base)
 {
-    struct total totals[RUNGS] = {{0}};
-    for (size_t g = 0; g < RUNGS; g++, first += scan->group_items) {
-        totals[g] = run(scan, first, scan->group_items, scan->e);
-        run(scan, first, scan->group_items, add(scan, base, rung(scan, totals, g, RUNGS)));
+    struct total totals[LANES] = {{0}};
+    for (size_t lane = 0; lane < LANES; lane++, first += scan->thread_items) {
+        totals[lane] = run(scan, first, scan->thread_items, scan->e);
+        run(scan, first, scan->thread_items,
+            add(scan, base, kogge_stone_last(scan, totals, lane, LANES)));
     }
-    return rung(scan, totals, RUNGS, RUNGS);
+    return kogge_stone_last(scan, totals, LANES, LANES);
 }
 
 /* Steps 3 and 6. */
 static struct total scan_tile(struct scan *scan, size_t first, struct total base)
 {
-    struct total chain = scan->e;
-    for (size_t s = 0; s < STRIPS; s++, first += RUNGS * scan->group_items)
-        chain = add(scan, chain, scan_strip(scan, first, add(scan, base, chain)));
-    return chain;
+    struct total fold = scan->e;
+    for (size_t s = 0; s < WARPS; s++, first += LANES * scan->thread_items)
+        fold = add(scan, fold, scan_warp_tile(scan, first, add(scan, base, fold)));
+    return fold;
 }
 
 /* Steps 4 and 5. */
 static void scan_tiles(struct scan *scan, struct total initial)
 {
-    const size_t tile_items = STRIPS * RUNGS * scan->group_items;
+    const size_t tile_items = WARPS * LANES * scan->thread_items;
     const size_t tiles = (scan->call->count + tile_items - 1) / tile_items;
-    struct total totals[RUNGS] = {{0}};
+    struct total totals[LANES] = {{0}};
     struct total span_base = scan->e;
     scan->positions = tiles * tile_items;
     totals[0] = add(scan, initial, scan_tile(scan, 0, initial));
     for (size_t tile = 1; tile < tiles; tile++) {
-        const size_t t = tile % RUNGS;
+        const size_t t = tile % LANES;
         if (t == 0)
-            span_base = add(scan, span_base, rung(scan, totals, RUNGS, RUNGS));
-        totals[t] =
-            scan_tile(scan, tile * tile_items, add(scan, span_base, rung(scan, totals, t, RUNGS)));
+            span_base = add(scan, span_base, kogge_stone_last(scan, totals, LANES, LANES));
+        totals[t] = scan_tile(scan, tile * tile_items,
+                              add(scan, span_base, kogge_stone_last(scan, totals, t, LANES)));
     }
 }
 
@@ -123,7 +125,7 @@ uint64_t reference_segmented_scan(const struct segmented_scan *call, void *out, 
         initial.bits =
             reference_convert(type, how->out, reference_convert(how->out, type, initial.bits));
     struct scan scan = {
-        call,        type, {e, false}, GROUP_BYTES / type->bytes,
+        call,        type, {e, false}, THREAD_BYTES / type->bytes,
         call->count, out,  in,         call->initial ? initial.bits : nothing(call)};
     if (!rounds || call->begin == call->end)
         run(&scan, 0, call->count, initial);

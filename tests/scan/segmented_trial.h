@@ -1,19 +1,18 @@
-/* Runs any scan, or reduce by key, beside its reference. What a case does not say, the seed
+/* Runs any scan beside its reference. What a case does not say, the seed
  * decides: alignments, widths, work in place, a lent workspace, a carry and a count source. */
-#ifndef TESTS_SEGMENTED_RIG_H
-#define TESTS_SEGMENTED_RIG_H
+#ifndef TESTS_SCAN_SEGMENTED_TRIAL_H
+#define TESTS_SCAN_SEGMENTED_TRIAL_H
 
-#include "tests/support/buffer.h"
-#include "tests/support/reference.h"
+#include "tests/scan/reference.h"
+#include "tests/support/rig.h"
+#include "tests/support/segments.h"
 
-enum call { PLAIN, FLAGGED, BY_KEY, SEGMENTS, ROWS, REDUCE_BY_KEY, CALL_COUNT };
-enum lengths { ONES, TINY, MEDIUM, ZIPF_LENGTHS, LONG, ONE_HUGE, LENGTHS_COUNT };
+enum call { PLAIN, FLAGGED, BY_KEY, SEGMENTS, ROWS, CALL_COUNT };
 
-struct rig {
-    const struct backend *backend;
+struct segmented_trial {
     uint64_t seed;
-    struct buffer out, in, heads, keys_out, scalars, count_source, workspace;
-    struct buffer cuts, packed_in, packed_out; /* only on the host; without the padding of rows */
+    struct array out, in, heads, scalars;
+    struct array cuts, packed_in, packed_out; /* only on the host; without the padding of rows */
     parprim_plan *plan;
     enum call call;
     const struct type *head_type;
@@ -22,17 +21,14 @@ struct rig {
     bool wrong_offsets; /* only the fault and the guards are checked */
 };
 
-struct rig rig_create(const struct backend *backend);
-void rig_unplan(struct rig *rig);
-
 /* Keys have the type `key`, if there are any. */
-void rig_plan(struct rig *rig, enum call call, struct reduction how, parprim_type key,
-              size_t max_count, unsigned flags);
+void segmented_plan(struct segmented_trial *trial, enum call call, struct reduction how,
+                    parprim_type key, size_t max_count, unsigned flags);
 
 /* Makes new items in `packed_in`, and new segments. Rows may lower the count. */
-void rig_fill(struct rig *rig, size_t count, enum lengths lengths);
+void segmented_fill(struct segmented_trial *trial, size_t count, enum lengths lengths);
 
 /* Runs and checks. Afterwards `packed_out` holds the outputs of the scan. */
-void rig_check(struct rig *rig);
+void segmented_check(struct segmented_trial *trial);
 
 #endif

@@ -1,9 +1,7 @@
 /* Select, select-if and unique, against serial loops. Every output is exactly as long as what
  * should be written, so a write past that hits a guard. */
-#include "tests/support/buffer.h"
-#include "tests/support/inputs.h"
-#include "tests/support/random.h"
-#include "tests/support/reference.h"
+#include "tests/sort/reference.h"
+#include "tests/support/rig.h"
 
 #include <inttypes.h>
 
@@ -18,9 +16,8 @@ struct request {
     unsigned flags;
 };
 
-struct trial {
-    const struct backend *backend;
-    struct buffer out, lengths, count_out, in, keep, count_source, workspace;
+struct select_trial {
+    struct array out, lengths, count_out, in, keep;
     struct request request;
     const struct type *type;
     parprim_plan *plan;
@@ -28,18 +25,6 @@ struct trial {
     uint64_t seed;
     bool wants_lengths;
 };
-
-static struct trial trial_create(const struct backend *backend)
-{
-    return (struct trial){.backend = backend,
-                          .out = buffer_create(backend, "out"),
-                          .lengths = buffer_create(backend, "run_lengths_out"),
-                          .count_out = buffer_create(backend, "count_out"),
-                          .in = buffer_create(backend, "in"),
-                          .keep = buffer_create(backend, "keep"),
-                          .count_source = buffer_create(backend, "the count source"),
-                          .workspace = buffer_create(backend, "the workspace")};
-}
 
 /* The bits of `variant` choose among the flags that the rule takes. */
 static unsigned flags_of(enum rule rule, size_t variant)
@@ -53,28 +38,24 @@ static unsigned flags_of(enum rule rule, size_t variant)
     return all & ~refused[rule];
 }
 
-static void plan(struct trial *trial, struct request request, size_t max_count)
+static void plan(struct select_trial *trial, struct request request, size_t max_count)
 {
-    parprim_context *context = trial->backend->context;
-    MUST(parprim_plan_destroy(trial->plan));
-    trial->plan = NULL;
     trial->type = &types[request.type];
     if (request.rule != FLAGGED)
         request.item_bytes = trial->type->bytes;
     trial->request = request;
     trial->wants_lengths = request.rule == RUN_HEADS;
     if (request.rule == FLAGGED)
-        MUST(parprim_plan_select(context, &trial->plan, request.item_bytes, max_count,
-                                 request.flags));
+        PLAN(&trial->plan, parprim_plan_select, request.item_bytes, max_count, request.flags);
     else if (request.rule == COMPARED)
-        MUST(parprim_plan_select_if(context, &trial->plan, request.type, request.compare, max_count,
-                                    request.flags));
+        PLAN(&trial->plan, parprim_plan_select_if, request.type, request.compare, max_count,
+             request.flags);
     else
-        MUST(parprim_plan_unique(context, &trial->plan, request.type, max_count, request.flags));
+        PLAN(&trial->plan, parprim_plan_unique, request.type, max_count, request.flags);
 }
 
 /* Goes through the rules, with seeded choices of all else. */
-static void plan_any(struct trial *trial, size_t number, size_t max_count)
+static void plan_any(struct select_trial *trial, size_t number, size_t max_count)
 {
     uint64_t random = number;
     struct request request = {.rule = (enum rule)(number % RULES)};
@@ -86,10 +67,10 @@ static void plan_any(struct trial *trial, size_t number, size_t max_count)
 }
 
 /* A true flag has one bit set, which may be any. */
-static void fill_flags(struct trial *trial, size_t count, unsigned ones, unsigned in_every)
+static void fill_flags(struct select_trial *trial, size_t count, unsigned ones, unsigned in_every)
 {
     const size_t bytes = trial->request.flags & PARPRIM_BOOL_32 ? 4 : 1;
-    void *keep = buffer_resize(&trial->keep, bytes, count);
+    void *keep = array_resize(&trial->keep, bytes, count);
     uint64_t random = trial->seed;
     for (size_t i = 0; i < count; i++) {
         const uint64_t kept = random_below(&random, in_every) < ones;
@@ -99,12 +80,12 @@ static void fill_flags(struct trial *trial, size_t count, unsigned ones, unsigne
 
 /* In about `ones` of `in_every` places a flag is true, or else an item is not a copy of the last.
  */
-static void fill(struct trial *trial, enum distribution distribution, size_t count, unsigned ones,
-                 unsigned in_every)
+static void fill(struct select_trial *trial, enum distribution distribution, size_t count,
+                 unsigned ones, unsigned in_every)
 {
     const struct request *request = &trial->request;
     const size_t bytes = request->item_bytes;
-    void *items = buffer_resize(&trial->in, bytes, count);
+    void *items = array_resize(&trial->in, bytes, count);
     uint64_t random = ++trial->seed;
     tap_label(
         "rule %d, %s or %zu bytes, compare %d, flags 0x%x, count %zu, %u in %u, seed %" PRIu64,
@@ -129,24 +110,24 @@ static bool holds(parprim_compare compare, double a, double b)
     return outcomes[compare];
 }
 
-static bool is_kept(const struct trial *trial, size_t i)
+static bool is_kept(const struct select_trial *trial, size_t i)
 {
     const struct type *type = trial->type;
     const struct order order = {.key = type};
-    const void *item = buffer_item(&trial->in, i);
+    const void *item = array_item(&trial->in, i);
     if (trial->request.rule == FLAGGED)
         return get_item(trial->keep.items, trial->keep.item_bytes, i) != 0;
     if (trial->request.rule == RUN_HEADS)
-        return i == 0 || reference_compare(&order, buffer_item(&trial->in, i - 1), item) != 0;
+        return i == 0 || reference_compare(&order, array_item(&trial->in, i - 1), item) != 0;
     if (!is_float(type))
         return holds(trial->request.compare, reference_compare(&order, item, trial->value), 0);
     return holds(trial->request.compare, float_value(type, get_item(item, type->bytes, 0)),
                  float_value(type, get_item(trial->value, type->bytes, 0)));
 }
 
-static void append_items(struct trial *trial, size_t live, bool kept)
+static void append_items(struct select_trial *trial, size_t live, bool kept)
 {
-    struct buffer *out = &trial->out;
+    struct array *out = &trial->out;
     for (size_t step = 0; step < live; step++) {
         const size_t i = trial->request.flags & PARPRIM_BACKWARD ? live - 1 - step : step;
         if (is_kept(trial, i) != kept)
@@ -158,10 +139,10 @@ static void append_items(struct trial *trial, size_t live, bool kept)
     }
 }
 
-static void solve_lengths(struct trial *trial, size_t live, size_t runs)
+static void solve_lengths(struct select_trial *trial, size_t live, size_t runs)
 {
     const size_t bytes = index_bytes(trial->request.flags);
-    void *lengths = buffer_resize(&trial->lengths, bytes, trial->in.count);
+    void *lengths = array_resize(&trial->lengths, bytes, trial->in.count);
     trial->lengths.count = runs;
     for (size_t i = live, end = live; i-- > 0;) {
         if (is_kept(trial, i)) {
@@ -171,30 +152,30 @@ static void solve_lengths(struct trial *trial, size_t live, size_t runs)
     }
 }
 
-static void solve(struct trial *trial, size_t live)
+static void solve(struct select_trial *trial, size_t live)
 {
     const unsigned flags = trial->request.flags;
-    buffer_resize(&trial->out, flags & PARPRIM_INDICES ? index_bytes(flags) : trial->in.item_bytes,
-                  trial->in.count);
+    array_resize(&trial->out, flags & PARPRIM_INDICES ? index_bytes(flags) : trial->in.item_bytes,
+                 trial->in.count);
     trial->out.count = 0;
     append_items(trial, live, true);
-    set_item(buffer_resize(&trial->count_out, 8, 1), 8, 0, trial->out.count);
+    set_item(array_resize(&trial->count_out, 8, 1), 8, 0, trial->out.count);
     if (trial->wants_lengths)
         solve_lengths(trial, live, trial->out.count);
     if (flags & PARPRIM_KEEP_REJECTED)
         append_items(trial, live, false);
 }
 
-/* Unlike buffer_poison(), it makes room for `least` items, and so gives NULL only if that is 0. */
-static void *open_output(struct buffer *buffer, size_t least, size_t shift)
+/* Unlike array_poison(), it makes room for `least` items, and so gives NULL only if that is 0. */
+static void *open_output(struct array *array, size_t least, size_t shift)
 {
-    const size_t count = buffer->count > least ? buffer->count : least;
-    void *data = array_put(&buffer->array, NULL, count * buffer->item_bytes, shift);
+    const size_t count = array->count > least ? array->count : least;
+    void *data = array_put(array, NULL, count * array->item_bytes, shift);
     return count ? data : NULL;
 }
 
 /* Two calls in three have misaligned arrays. */
-static void run(struct trial *trial)
+static void run(struct select_trial *trial)
 {
     const struct request *request = &trial->request;
     const size_t count = trial->in.count;
@@ -205,11 +186,11 @@ static void run(struct trial *trial)
     const size_t least = request->flags & PARPRIM_KEEP_REJECTED ? count : count > 0;
     void *out =
         open_output(&trial->out, least, (indices ? trial->out.item_bytes : unit) * (shifts % 4));
-    const void *in = buffer_send(&trial->in, unit * (shifts / 4 % 4));
-    uint64_t *count_out = buffer_poison(&trial->count_out, 0);
-    void *stream = trial->backend->stream;
+    const void *in = array_send(&trial->in, unit * (shifts / 4 % 4));
+    uint64_t *count_out = array_poison(&trial->count_out, 0);
+    void *stream = case_stream();
     if (request->rule == FLAGGED) {
-        const void *keep = buffer_send(&trial->keep, trial->keep.item_bytes * (shifts / 16 % 4));
+        const void *keep = array_send(&trial->keep, trial->keep.item_bytes * (shifts / 16 % 4));
         MUST(parprim_select(trial->plan, out, count_out, indices ? NULL : in, keep, count, stream));
     } else if (request->rule == COMPARED) {
         MUST(parprim_select_if(trial->plan, out, count_out, in, trial->value, count, stream));
@@ -223,25 +204,23 @@ static void run(struct trial *trial)
 }
 
 /* Only the first `live` items should take part. */
-static void check_first(struct trial *trial, size_t live)
+static void check_first(struct select_trial *trial, size_t live)
 {
-    const bool lends = trial->request.flags & PARPRIM_EXTERNAL_WORKSPACE;
     solve(trial, live);
-    if (lends)
-        buffer_lend(&trial->workspace, trial->plan, trial->seed);
+    if (trial->request.flags & PARPRIM_EXTERNAL_WORKSPACE)
+        lend_workspace(trial->plan, trial->seed);
     run(trial);
-    buffer_expect(&trial->count_out);
-    buffer_expect(&trial->out);
+    EXPECT_HOST_COPY(&trial->count_out);
+    EXPECT_HOST_COPY(&trial->out);
     if (trial->wants_lengths)
-        buffer_expect(&trial->lengths);
-    buffer_expect(&trial->in);
+        EXPECT_HOST_COPY(&trial->lengths);
+    EXPECT_HOST_COPY(&trial->in);
     if (trial->request.rule == FLAGGED)
-        buffer_expect(&trial->keep);
-    if (lends)
-        buffer_check_guards(&trial->workspace);
+        EXPECT_HOST_COPY(&trial->keep);
+    check_borrowed(trial->plan);
 }
 
-static void check_new(struct trial *trial, enum distribution distribution, size_t count,
+static void check_new(struct select_trial *trial, enum distribution distribution, size_t count,
                       unsigned ones, unsigned in_every)
 {
     fill(trial, distribution, count, ones, in_every);
@@ -249,31 +228,30 @@ static void check_new(struct trial *trial, enum distribution distribution, size_
 }
 
 /* Runs 32-bit items, and holds the result against `expected` as well as against the reference. */
-static void check_known(struct trial *trial, const uint32_t *items, const uint32_t *expected,
+static void check_known(struct select_trial *trial, const uint32_t *items, const uint32_t *expected,
                         size_t written, size_t kept)
 {
     memcpy(trial->in.items, items, trial->in.count * sizeof *items);
     check_first(trial, trial->in.count);
-    array_expect(&trial->out.array, "out", expected, sizeof *expected, written, NULL);
-    CHECK_EQUAL(get_item(array_get(&trial->count_out.array, "count_out"), 8, 0), kept);
+    EXPECT_ITEMS(&trial->out, expected, sizeof *expected, written, NULL);
+    CHECK_EQUAL(get_item(FETCH(&trial->count_out), 8, 0), kept);
 }
 
-static void test_known_flags(const struct backend *backend)
+TEST("flags above 1, in each order of the output", ON_BOTH)
 {
     static const uint32_t items[] = {10, 20, 30, 40};
     static const uint8_t keep[] = {0, 2, 255, 0};
     static const uint32_t results[][4] = {{20, 30}, {30, 20}, {20, 30, 10, 40}, {30, 20, 40, 10}};
-    struct trial trial = trial_create(backend);
+    struct select_trial trial = {0};
     for (size_t i = 0; i < LENGTH(results); i++) {
         plan(&trial, (struct request){FLAGGED, .item_bytes = 4, .flags = flags_of(FLAGGED, i)}, 4);
         fill(&trial, UNIFORM, 4, 1, 1);
         memcpy(trial.keep.items, keep, sizeof keep);
         check_known(&trial, items, results[i], i < 2 ? 2 : 4, 2);
     }
-    MUST(parprim_plan_destroy(trial.plan));
 }
 
-static void test_known_floats(const struct backend *backend)
+TEST("zeros and NaNs", ON_BOTH)
 {
     /* -0 +0 NaN -NaN 1 1 -1 */
     static const uint32_t items[] = {0x80000000, 0,          0x7fc00001, 0xffc00000,
@@ -286,11 +264,11 @@ static void test_known_floats(const struct backend *backend)
         uint32_t positions[5];
     } against_zero[] = {{2, {0, 1}},    {5, {2, 3, 4, 5, 6}}, {1, {6}},
                         {3, {0, 1, 6}}, {2, {4, 5}},          {4, {0, 1, 4, 5}}};
-    struct trial trial = trial_create(backend);
+    struct select_trial trial = {0};
     plan(&trial, (struct request){RUN_HEADS, .type = PARPRIM_F32}, LENGTH(items));
     fill(&trial, UNIFORM, LENGTH(items), 1, 1);
     check_known(&trial, items, heads, LENGTH(heads), LENGTH(heads));
-    array_expect(&trial.lengths.array, "run_lengths_out", lengths, 4, LENGTH(lengths), NULL);
+    EXPECT_ITEMS(&trial.lengths, lengths, 4, LENGTH(lengths), NULL);
 
     for (size_t i = 0; i < COMPARISONS; i++) {
         const size_t against_nan = i == PARPRIM_NE ? LENGTH(all) : 0;
@@ -304,14 +282,13 @@ static void test_known_floats(const struct backend *backend)
         trial.value[0] = items[2];
         check_known(&trial, items, all, against_nan, against_nan);
     }
-    MUST(parprim_plan_destroy(trial.plan));
 }
 
-static void test_flags(const struct backend *backend)
+TEST("flags: every option and width", ON_BOTH)
 {
     static const size_t widths[] = {4, 1, 2, 3, 8, 12, 16, 48, 101};
     const size_t count = scaled(17011, 8209);
-    struct trial trial = trial_create(backend);
+    struct select_trial trial = {0};
     for (size_t i = 0; i < scaled(LENGTH(widths) * 16 + 32, LENGTH(widths)); i++) {
         const size_t variant = i < LENGTH(widths) * 16 ? i % 32 : 32 + i % 32;
         plan(&trial,
@@ -321,13 +298,12 @@ static void test_flags(const struct backend *backend)
         check_new(&trial, UNIFORM, count, 1, 2);
         check_new(&trial, UNIFORM, count - 1 - i, 9, 10);
     }
-    MUST(parprim_plan_destroy(trial.plan));
 }
 
-static void test_wide_items(const struct backend *backend)
+TEST("flags: wide items", ON_BOTH)
 {
     static const size_t shapes[][2] = {{1024, 777}, {4099, 150}, {300000, 7}};
-    struct trial trial = trial_create(backend);
+    struct select_trial trial = {0};
     for (size_t i = 0; i < scaled(4 * LENGTH(shapes), 1); i++) {
         const size_t *shape = shapes[i / 4];
         plan(&trial,
@@ -335,12 +311,11 @@ static void test_wide_items(const struct backend *backend)
              shape[1]);
         check_new(&trial, UNIFORM, shape[1], 1, 2);
     }
-    MUST(parprim_plan_destroy(trial.plan));
 }
 
-static void test_comparisons(const struct backend *backend)
+TEST("every type and comparison", ON_BOTH)
 {
-    struct trial trial = trial_create(backend);
+    struct select_trial trial = {0};
     for (size_t i = 0; i < KEY_TYPE_COUNT * scaled(COMPARISONS, 1); i++) {
         const struct request request = {COMPARED, (parprim_type)(i % KEY_TYPE_COUNT), 0,
                                         (parprim_compare)(i % COMPARISONS),
@@ -351,13 +326,12 @@ static void test_comparisons(const struct backend *backend)
         check_new(&trial, LAST_BITS, 1000, 1, 1);
         check_new(&trial, UNIFORM, scaled(17011, 2101), 1, 1);
     }
-    MUST(parprim_plan_destroy(trial.plan));
 }
 
-static void test_runs(const struct backend *backend)
+TEST("runs of every type", ON_BOTH)
 {
     const size_t count = scaled(17011, 2101);
-    struct trial trial = trial_create(backend);
+    struct select_trial trial = {0};
     for (size_t i = 0; i < KEY_TYPE_COUNT * scaled(3, 1); i++) {
         plan(&trial,
              (struct request){RUN_HEADS, (parprim_type)(i % KEY_TYPE_COUNT),
@@ -369,29 +343,27 @@ static void test_runs(const struct backend *backend)
         trial.wants_lengths = true;
         check_new(&trial, UNIFORM, count, 1, 40);
     }
-    MUST(parprim_plan_destroy(trial.plan));
 }
 
 /* One plan serves each rule, so every call meets what a call of another size left behind. */
-static void test_sizes(const struct backend *backend)
+TEST("sizes round the powers of two", ON_BOTH)
 {
     const size_t most = backend->is_gpu ? scaled(1 << 20, 1 << 14) : scaled(1 << 17, 1 << 13);
-    struct trial trial = trial_create(backend);
+    struct select_trial trial = {0};
     for (size_t rule = 0; rule < RULES; rule++) {
         plan(&trial, (struct request){(enum rule)rule, PARPRIM_I32, 4, PARPRIM_LT, 0}, most + 1);
         for (size_t power = most; power > 0; power /= scaled(2, 16))
             for (size_t count = power - 1; count <= power + 1; count++)
                 check_new(&trial, UNIFORM, count, 1, 2);
     }
-    MUST(parprim_plan_destroy(trial.plan));
 }
 
 /* Enough for several threads, and for tiles to look back over many that keep nothing. */
-static void test_densities(const struct backend *backend)
+TEST("none, few, half and all kept", ON_BOTH)
 {
     static const unsigned densities[][2] = {{0, 1}, {1, 1}, {1, 100000}, {1, 2}};
     const size_t count = backend->is_gpu ? scaled(1200007, 70001) : scaled(280007, 20011);
-    struct trial trial = trial_create(backend);
+    struct select_trial trial = {0};
     for (size_t i = 0; i < scaled(2 * RULES, RULES); i++) {
         const enum rule rule = (enum rule)(i % RULES);
         plan(&trial,
@@ -400,73 +372,49 @@ static void test_densities(const struct backend *backend)
         for (size_t j = 0; j < LENGTH(densities); j++)
             check_new(&trial, UNIFORM, count, densities[j][0], densities[j][1]);
     }
-    MUST(parprim_plan_destroy(trial.plan));
 }
 
-static void test_empty(const struct backend *backend)
+TEST("count 0 with NULL arrays writes 0", ON_BOTH)
 {
-    struct trial trial = trial_create(backend);
+    struct select_trial trial = {0};
     for (size_t i = 0; i < scaled(8, 2) * RULES; i++) {
         plan_any(&trial, i, i % 2 * 100000);
         check_new(&trial, UNIFORM, 0, 1, 2);
     }
-    MUST(parprim_plan_destroy(trial.plan));
 }
 
-static void test_count_source(const struct backend *backend)
+TEST("count source", ON_BOTH)
 {
     enum { COUNT = 17011 };
     static const uint64_t sources[] = {8192, 0, 1, 9001, COUNT - 1, ((uint64_t)1 << 32) + 1};
-    struct trial trial = trial_create(backend);
+    struct select_trial trial = {0};
     for (size_t i = 0; i < scaled(6, 1) * RULES; i++) {
         plan_any(&trial, i, COUNT);
         for (size_t j = 0; j < scaled(LENGTH(sources), 2); j++) {
-            MUST(parprim_plan_set_count_source(trial.plan,
-                                               buffer_send_count(&trial.count_source, sources[j])));
+            set_count_source(trial.plan, sources[j]);
             fill(&trial, UNIFORM, COUNT, 1, 2);
             check_first(&trial, lesser(sources[j], COUNT));
         }
     }
-    MUST(parprim_plan_destroy(trial.plan));
 }
 
-static void test_then_sort(const struct backend *backend)
+TEST("the count feeds a sort", ON_BOTH)
 {
     const size_t count = scaled(100003, 10007);
-    struct trial trial = trial_create(backend);
+    struct select_trial trial = {0};
     parprim_plan *sort = NULL;
     plan(&trial, (struct request){FLAGGED, PARPRIM_U32, .item_bytes = 4}, count);
-    MUST(parprim_plan_sort(backend->context, &sort, PARPRIM_U32, 0, count, 0));
+    PLAN(&sort, parprim_plan_sort, PARPRIM_U32, 0, count, 0);
     fill(&trial, UNIFORM, count, 1, 2);
     fill_keys(trial.type, UNIFORM, trial.in.items, count, trial.seed);
     solve(&trial, count);
     reference_order_keys(&(struct order){.key = trial.type}, trial.out.items, trial.out.count);
 
     void *out = open_output(&trial.out, count, 0);
-    uint64_t *count_out = buffer_poison(&trial.count_out, 0);
+    uint64_t *count_out = array_poison(&trial.count_out, 0);
     MUST(parprim_plan_set_count_source(sort, count_out));
-    MUST(parprim_select(trial.plan, out, count_out, buffer_send(&trial.in, 0),
-                        buffer_send(&trial.keep, 0), count, backend->stream));
+    MUST(parprim_select(trial.plan, out, count_out, array_send(&trial.in, 0),
+                        array_send(&trial.keep, 0), count, backend->stream));
     MUST(parprim_sort(sort, out, NULL, out, NULL, count, backend->stream));
-    buffer_expect(&trial.out);
-    MUST(parprim_plan_destroy(sort));
-    MUST(parprim_plan_destroy(trial.plan));
-}
-
-int main(int argc, char **argv)
-{
-    static const struct test_case cases[] = {
-        {"flags above 1, in each order of the output", test_known_flags, ON_BOTH},
-        {"zeros and NaNs", test_known_floats, ON_BOTH},
-        {"flags: every option and width", test_flags, ON_BOTH},
-        {"flags: wide items", test_wide_items, ON_BOTH},
-        {"every type and comparison", test_comparisons, ON_BOTH},
-        {"runs of every type", test_runs, ON_BOTH},
-        {"sizes round the powers of two", test_sizes, ON_BOTH},
-        {"none, few, half and all kept", test_densities, ON_BOTH},
-        {"count 0 with NULL arrays writes 0", test_empty, ON_BOTH},
-        {"count source", test_count_source, ON_BOTH},
-        {"the count feeds a sort", test_then_sort, ON_BOTH},
-    };
-    return run_suite(argc, argv, cases, LENGTH(cases));
+    EXPECT_HOST_COPY(&trial.out);
 }

@@ -1,11 +1,11 @@
 /* The workloads of select and unique. */
 #include "tests/support/inputs.h"
 #include "tests/support/random.h"
-#include "tests/support/recipe.h"
+#include "tests/support/workload.h"
 
 static void plan_select(struct job *job, parprim_context *context)
 {
-    MUST(parprim_plan_select(context, &job->plan, job->workload->value_bytes, job->max_count, 0));
+    STEP(parprim_plan_select(context, &job->plan, job->workload->value_bytes, job->max_count, 0));
 }
 
 static void prepare_select(struct job *job)
@@ -26,15 +26,15 @@ static void prepare_select(struct job *job)
 
 static void run_select(const struct job *job, void *stream)
 {
-    MUST(parprim_select(job->plan, device_output(job, 0), device_output(job, 1),
+    STEP(parprim_select(job->plan, device_output(job, 0), device_output(job, 1),
                         values_in(job, job->in.data), job->in.data, job->count, stream));
 }
 
-const struct recipe select_recipe = {plan_select, prepare_select, run_select, true};
+static const struct recipe select_recipe = {plan_select, prepare_select, run_select, true};
 
 static void plan_unique(struct job *job, parprim_context *context)
 {
-    MUST(parprim_plan_unique(context, &job->plan, type_of(job)->id, job->max_count, 0));
+    STEP(parprim_plan_unique(context, &job->plan, type_of(job)->id, job->max_count, 0));
 }
 
 /* The second output holds the count and then the lengths. */
@@ -64,8 +64,14 @@ static void prepare_unique(struct job *job)
 
 static void run_unique(const struct job *job, void *stream)
 {
-    MUST(parprim_unique(job->plan, device_output(job, 0), lengths_in(device_output(job, 1)),
+    STEP(parprim_unique(job->plan, device_output(job, 0), lengths_in(device_output(job, 1)),
                         device_output(job, 1), job->in.data, job->count, stream));
 }
 
-const struct recipe unique_recipe = {plan_unique, prepare_unique, run_unique, true};
+static const struct recipe unique_recipe = {plan_unique, prepare_unique, run_unique, true};
+
+const struct workload select_workloads[] = {
+    {"select", &select_recipe, PARPRIM_U8, .value_bytes = 4},
+    {"run-length encoding", &unique_recipe, .type = PARPRIM_U16},
+    {0},
+};

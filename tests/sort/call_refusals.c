@@ -1,11 +1,9 @@
 /* What the calls of the sort family refuse, and that they take what lies just within. */
 #include "tests/sort/calls.h"
-#include "tests/support/array.h"
-#include "tests/support/refusal.h"
 
-/* Each array starts a region of its own, which has room for another array after it. */
-enum { REGION = 2048, MEMORY_BYTES = MAX_ARRAYS * REGION };
-_Static_assert(REGION >= 2 * MAX_ARRAY_BYTES, "two arrays fit in a region");
+/* Each array starts a slot of its own, which has room for another array after it. */
+enum { SLOT = 2048, MEMORY_BYTES = MAX_ARRAYS * SLOT };
+_Static_assert(SLOT >= 2 * MAX_ARRAY_BYTES, "two arrays fit in a slot");
 
 /* A call with valid arguments, to be copied and spoilt. */
 struct trial {
@@ -18,10 +16,9 @@ static struct trial begin(const struct backend *backend, const struct call *call
                           struct request request)
 {
     struct trial trial = {call, case_alloc(sizeof *trial.memory), {.stream = backend->stream}};
-    *trial.memory = array_create(backend, MEMORY_BYTES);
-    char *regions = array_put(trial.memory, NULL, MEMORY_BYTES, 0);
+    char *slots = array_put(trial.memory, NULL, MEMORY_BYTES, 0);
     for (size_t i = 0; i < MAX_ARRAYS; i++)
-        trial.with.arrays[i] = regions + i * REGION;
+        trial.with.arrays[i] = slots + i * SLOT;
     for (size_t i = 0; i < MAX_SIZES; i++)
         trial.with.sizes[i] = call->sizes[i].value;
     tap_label("%s", call->name);
@@ -38,7 +35,7 @@ static void refuses(struct trial trial, const char *word, int line)
 {
     check_failure(trial.call->make(&trial.with), PARPRIM_ERROR_ARGUMENT, trial.call->name, word,
                   __FILE__, line);
-    array_expect_untouched(trial.memory, "the arrays", NULL);
+    EXPECT_UNTOUCHED(trial.memory, NULL);
 }
 
 /* Zeros are valid as offsets, indices, bucket numbers and sorted keys. */
@@ -114,7 +111,7 @@ static void try_other_plans(struct trial trial)
     }
 }
 
-static void test_other_plans(const struct backend *backend)
+TEST("no plan, or one of another kind", ON_BOTH)
 {
     for_each_call(backend, try_other_plans);
 }
@@ -132,7 +129,7 @@ static void try_pointers(struct trial trial)
     }
 }
 
-static void test_pointers(const struct backend *backend)
+TEST("NULL and misaligned arrays", ON_BOTH)
 {
     for_each_call(backend, try_pointers);
 }
@@ -171,7 +168,7 @@ static void try_overlaps(struct trial trial)
                 try_overlap(trial, first, second);
 }
 
-static void test_overlaps(const struct backend *backend)
+TEST("every two arrays overlap", ON_BOTH)
 {
     for_each_call(backend, try_overlaps);
 }
@@ -188,7 +185,7 @@ static void try_sizes(struct trial trial)
     ACCEPTS(trial);
 }
 
-static void test_sizes(const struct backend *backend)
+TEST("sizes above their limits, and all 0", ON_BOTH)
 {
     for_each_call(backend, try_sizes);
 }
@@ -211,25 +208,25 @@ static void try_count_source(struct trial trial)
     }
 }
 
-static void test_count_sources(const struct backend *backend)
+TEST("count sources", ON_BOTH)
 {
     for_each_call(backend, try_count_source);
 }
 
 static void try_workspace(struct trial trial, size_t bytes)
 {
-    struct array array = array_create(&trial.memory->backend, bytes + REGION);
-    char *workspace = array_put(&array, NULL, bytes + REGION, 0);
+    struct array array = array_create(&trial.memory->backend, bytes + SLOT);
+    char *workspace = array_put(&array, NULL, bytes + SLOT, 0);
     REFUSES(trial, "workspace");
     MUST(parprim_plan_set_workspace(trial.with.plan, workspace, bytes));
     for (const struct array_rule *rule = trial.call->arrays; rule->name; rule++)
         REFUSES(with_array(trial, rule->name, workspace + (bytes - 1) / 8 * 8), rule->name);
-    array_expect_untouched(&array, "the workspace", NULL);
+    EXPECT_UNTOUCHED(&array, NULL);
     ACCEPTS(trial);
 }
 
 /* The plans are large enough that every sort needs a workspace. */
-static void test_workspaces(const struct backend *backend)
+TEST("missing and overlapped workspaces", ON_BOTH)
 {
     for (const struct call *call = calls; call < calls + CALL_COUNT; call++) {
         struct request request = *call->request;
@@ -247,7 +244,7 @@ static void test_workspaces(const struct backend *backend)
     }
 }
 
-static void test_positions(const struct backend *backend)
+TEST("positions for values", ON_BOTH)
 {
     for (const struct call *call = calls; call <= &calls[CALL_MERGE]; call++) {
         struct request request = *call->request;
@@ -268,7 +265,7 @@ static void test_positions(const struct backend *backend)
 }
 
 /* A key of 16 bytes needs the alignment of 8, and a plan for keys alone ignores the values. */
-static void test_wide_keys_alone(const struct backend *backend)
+TEST("U128 keys alone", ON_BOTH)
 {
     for (const struct call *call = calls; call <= &calls[CALL_SEARCH]; call++) {
         struct request request = *call->request;
@@ -285,7 +282,7 @@ static void test_wide_keys_alone(const struct backend *backend)
     }
 }
 
-static void test_pitch(const struct backend *backend)
+TEST("a pitch too small or too large", ON_BOTH)
 {
     for (const struct call *call = &calls[CALL_SORT_ROWS]; call <= &calls[CALL_TOP_K]; call++) {
         const size_t length = call->request->max_count, rows = call->request->max_runs;
@@ -298,7 +295,7 @@ static void test_pitch(const struct backend *backend)
 }
 
 /* The counts are within their limits, but times the width they wrap to a few bytes. */
-static void test_wrapping_bytes(const struct backend *backend)
+TEST("arrays whose bytes overflow", ON_BOTH)
 {
     const size_t width = (size_t)1 << 20, count = SIZE_MAX / width + 1;
     const struct request wide = {PARPRIM_U64, width, 1, 2, .max_k = 1};
@@ -315,7 +312,7 @@ static void test_wrapping_bytes(const struct backend *backend)
     end(trial);
 }
 
-static void test_related_sizes(const struct backend *backend)
+TEST("k above length, and no buckets", ON_BOTH)
 {
     const size_t k = calls[CALL_TOP_K].request->max_k;
     struct trial trial = begin(backend, &calls[CALL_TOP_K], *calls[CALL_TOP_K].request);
@@ -331,7 +328,7 @@ static void test_related_sizes(const struct backend *backend)
     end(trial);
 }
 
-static void test_narrow_indices(const struct backend *backend)
+TEST("32-bit indices", ON_BOTH)
 {
     static const struct {
         enum call_id call;
@@ -354,23 +351,4 @@ static void test_narrow_indices(const struct backend *backend)
             REFUSES(with_size(trial, "sorted_count", (size_t)UINT32_MAX + 1), "sorted_count");
         end(trial);
     }
-}
-
-int main(int argc, char **argv)
-{
-    static const struct test_case cases[] = {
-        {"no plan, or one of another kind", test_other_plans, ON_BOTH},
-        {"NULL and misaligned arrays", test_pointers, ON_BOTH},
-        {"every two arrays overlap", test_overlaps, ON_BOTH},
-        {"sizes above their limits, and all 0", test_sizes, ON_BOTH},
-        {"count sources", test_count_sources, ON_BOTH},
-        {"missing and overlapped workspaces", test_workspaces, ON_BOTH},
-        {"positions for values", test_positions, ON_BOTH},
-        {"U128 keys alone", test_wide_keys_alone, ON_BOTH},
-        {"a pitch too small or too large", test_pitch, ON_BOTH},
-        {"arrays whose bytes overflow", test_wrapping_bytes, ON_BOTH},
-        {"k above length, and no buckets", test_related_sizes, ON_BOTH},
-        {"32-bit indices", test_narrow_indices, ON_BOTH},
-    };
-    return run_suite(argc, argv, cases, LENGTH(cases));
 }

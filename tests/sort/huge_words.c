@@ -1,6 +1,5 @@
 /* Sorts of 2^21 to 2^28 wide keys, checked by their order and a checksum. */
-#include "tests/large/cases.h"
-#include "tests/support/random.h"
+#include "tests/support/rig.h"
 
 #include <inttypes.h>
 
@@ -19,31 +18,31 @@ static uint64_t crowded_key(size_t index)
 }
 
 /* Returns a checksum that ignores order. */
-static uint64_t send_keys(const struct rig *rig, size_t width, key_fn *key_at)
+static uint64_t send_keys(const struct huge_array *array, size_t width, key_fn *key_at)
 {
     uint64_t checksum = 0;
-    for (size_t offset = 0; offset < rig->bytes; offset += CHUNK) {
-        const size_t bytes = lesser(CHUNK, rig->bytes - offset);
+    for (size_t offset = 0; offset < array->bytes; offset += CHUNK) {
+        const size_t bytes = lesser(CHUNK, array->bytes - offset);
         for (size_t i = 0, first = offset / width; i < bytes / width; i++) {
             const uint64_t key = key_at(first + i) >> (64 - 8 * width);
-            set_item(rig->chunk, width, i, key);
+            set_item(array->chunk, width, i, key);
             checksum += scramble(key);
         }
-        device_copy(rig->backend, rig->items + offset, rig->chunk, bytes);
+        device_copy(case_backend(), array->items + offset, array->chunk, bytes);
     }
-    place_guard(rig);
+    huge_place_guard(array);
     return checksum;
 }
 
 /* The keys must have the checksum, and ascend once their `flipped` bits are inverted. */
-static void expect_ascending(const struct rig *rig, size_t width, uint64_t flipped,
+static void expect_ascending(const struct huge_array *array, size_t width, uint64_t flipped,
                              uint64_t checksum)
 {
     uint64_t previous = 0;
     uint64_t sum = 0;
-    for (size_t offset = 0; offset < rig->bytes; offset += CHUNK) {
-        for (size_t i = 0, items = fetch(rig, offset, CHUNK) / width; i < items; i++) {
-            const uint64_t key = get_item(rig->chunk, width, i);
+    for (size_t offset = 0; offset < array->bytes; offset += CHUNK) {
+        for (size_t i = 0, items = huge_fetch(array, offset, CHUNK) / width; i < items; i++) {
+            const uint64_t key = get_item(array->chunk, width, i);
             if ((key ^ flipped) < previous)
                 tap_fail("keys_out[%zu] is out of order", offset / width + i);
             previous = key ^ flipped;
@@ -51,44 +50,45 @@ static void expect_ascending(const struct rig *rig, size_t width, uint64_t flipp
         }
     }
     CHECK_EQUAL(sum, checksum);
-    check_guard(rig);
+    huge_expect_guard(array);
 }
 
-static void check_sort(struct rig *rig, const struct type *type, size_t count, bool skewed)
+static void check_sort(struct huge_array *array, const struct type *type, size_t count, bool skewed)
 {
+    parprim_plan *plan = NULL;
     const size_t width = type->bytes;
     tap_label("%s, count %zu%s", type->name, count, skewed ? ", skewed" : "");
-    rig->bytes = count * width;
-    if (!fits(parprim_plan_sort(rig->backend->context, &rig->plan, type->id, 0, count, 0)))
+    array->bytes = count * width;
+    if (!PLAN_FITS(&plan, parprim_plan_sort, type->id, 0, count, 0))
         return;
-    const uint64_t checksum = send_keys(rig, width, skewed ? crowded_key : uniform_key);
-    MUST(parprim_sort(rig->plan, rig->items, NULL, rig->items, NULL, count, rig->backend->stream));
-    expect_ascending(rig, width, 0, checksum);
-    MUST(parprim_plan_destroy(rig->plan));
+    const uint64_t checksum = send_keys(array, width, skewed ? crowded_key : uniform_key);
+    MUST(parprim_sort(plan, array->items, NULL, array->items, NULL, count, case_stream()));
+    expect_ascending(array, width, 0, checksum);
+    drop_plan(&plan);
 }
 
-void test_sort_words(const struct backend *backend)
+TEST("sort 2^28 words", HUGE_CASE)
 {
     const size_t count = (size_t)1 << 28;
-    struct rig rig;
-    if (!open_rig(&rig, backend, 8 * count))
+    struct huge_array array;
+    if (!huge_create(&array, 8 * count))
         return;
-    check_sort(&rig, &types[PARPRIM_U32], count, false);
-    check_sort(&rig, &types[PARPRIM_U64], count, false);
-    check_sort(&rig, &types[PARPRIM_U32], count / 8 + 1, true);
-    check_sort(&rig, &types[PARPRIM_U64], count / 8 + 1, true);
+    check_sort(&array, &types[PARPRIM_U32], count, false);
+    check_sort(&array, &types[PARPRIM_U64], count, false);
+    check_sort(&array, &types[PARPRIM_U32], count / 8 + 1, true);
+    check_sort(&array, &types[PARPRIM_U64], count / 8 + 1, true);
 }
 
 /* tests/sort/sort.c has the smaller powers. */
-void test_sort_powers_of_two(const struct backend *backend)
+TEST("sort round the powers of two up to 2^26", HUGE_CASE)
 {
     const size_t top = (size_t)1 << 26;
-    struct rig rig;
-    if (!open_rig(&rig, backend, 4 * (top + 1)))
+    struct huge_array array;
+    if (!huge_create(&array, 4 * (top + 1)))
         return;
     for (size_t power = (size_t)1 << 21; power <= top; power *= 2)
         for (size_t count = power - 1; count <= power + 1; count++)
-            check_sort(&rig, &types[PARPRIM_U32], count, false);
+            check_sort(&array, &types[PARPRIM_U32], count, false);
 }
 
 /* Every tuning takes its paths for large arrays at this count. */
@@ -103,17 +103,16 @@ static uint64_t range_key(size_t index)
     return (scramble(index) >> (32 + IGNORED_BITS) << IGNORED_BITS | ignored) << 32;
 }
 
-void test_sort_range(const struct backend *backend)
+TEST("sort a bit range of 2^25 keys", HUGE_CASE)
 {
-    struct rig rig;
-    if (!open_rig(&rig, backend, (size_t)4 * LARGE_COUNT) ||
-        !fits(parprim_plan_sort_bits(backend->context, &rig.plan, PARPRIM_U32, 0, IGNORED_BITS, 32,
-                                     LARGE_COUNT, 0)))
+    struct huge_array array;
+    parprim_plan *plan = NULL;
+    if (!huge_create(&array, (size_t)4 * LARGE_COUNT) ||
+        !PLAN_FITS(&plan, parprim_plan_sort_bits, PARPRIM_U32, 0, IGNORED_BITS, 32, LARGE_COUNT, 0))
         return;
-    const uint64_t checksum = send_keys(&rig, 4, range_key);
-    MUST(parprim_sort(rig.plan, rig.items, NULL, rig.items, NULL, LARGE_COUNT, backend->stream));
-    expect_ascending(&rig, 4, IGNORED_MASK, checksum);
-    MUST(parprim_plan_destroy(rig.plan));
+    const uint64_t checksum = send_keys(&array, 4, range_key);
+    MUST(parprim_sort(plan, array.items, NULL, array.items, NULL, LARGE_COUNT, backend->stream));
+    expect_ascending(&array, 4, IGNORED_MASK, checksum);
 }
 
 /* Most keys have only 24 bits, and so have ties. */
@@ -123,22 +122,22 @@ static uint64_t skewed_key(size_t index)
 }
 
 /* Pairs of the input that strictly ascend by key and then index are its stable sort. */
-void test_sort_skewed_pairs(const struct backend *backend)
+TEST("sort 2^25 skewed pairs", HUGE_CASE)
 {
-    struct rig keys, indices;
-    if (!open_rig(&keys, backend, (size_t)8 * LARGE_COUNT) ||
-        !open_output(&indices, backend, (size_t)4 * LARGE_COUNT) ||
-        !fits(parprim_plan_sort(backend->context, &keys.plan, PARPRIM_U64, 4, LARGE_COUNT,
-                                PARPRIM_INDICES)))
+    struct huge_array keys, indices;
+    parprim_plan *plan = NULL;
+    if (!huge_create(&keys, (size_t)8 * LARGE_COUNT) ||
+        !huge_create_poisoned(&indices, (size_t)4 * LARGE_COUNT) ||
+        !PLAN_FITS(&plan, parprim_plan_sort, PARPRIM_U64, 4, LARGE_COUNT, PARPRIM_INDICES))
         return;
     const uint64_t checksum = send_keys(&keys, 8, skewed_key);
-    MUST(parprim_sort(keys.plan, keys.items, indices.items, keys.items, NULL, LARGE_COUNT,
+    MUST(parprim_sort(plan, keys.items, indices.items, keys.items, NULL, LARGE_COUNT,
                       backend->stream));
     expect_ascending(&keys, 8, 0, checksum);
     uint64_t previous = 0;
     for (size_t first = 0; first < LARGE_COUNT && !tap_failures(); first += CHUNK / 8) {
-        const size_t items = fetch(&keys, 8 * first, CHUNK) / 8;
-        fetch(&indices, 4 * first, 4 * items);
+        const size_t items = huge_fetch(&keys, 8 * first, CHUNK) / 8;
+        huge_fetch(&indices, 4 * first, 4 * items);
         for (size_t i = 0; i < items; i++) {
             const uint64_t key = get_item(keys.chunk, 8, i);
             const uint64_t index = get_item(indices.chunk, 4, i);
@@ -148,6 +147,5 @@ void test_sort_skewed_pairs(const struct backend *backend)
             previous = index;
         }
     }
-    check_guard(&indices);
-    MUST(parprim_plan_destroy(keys.plan));
+    huge_expect_guard(&indices);
 }

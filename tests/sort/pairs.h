@@ -1,13 +1,12 @@
-/* The harness of the primitives that rearrange keys and values. A reference says which input item
- * each output item comes from, and the rig checks every byte of every array against that. On a GPU
- * each input goes through two plans: the one tuned for that GPU, and the portable one. */
-#ifndef TESTS_SORT_RIG_H
-#define TESTS_SORT_RIG_H
+/* Runs a primitive that rearranges keys and values. Its reference says which input item each output
+ * item comes from, and every byte of every array is checked against that. On a GPU each input goes
+ * through two plans: the one tuned for that GPU, and the portable one. */
+#ifndef TESTS_SORT_PAIRS_H
+#define TESTS_SORT_PAIRS_H
 
 #include "tests/sort/kinds.h"
-#include "tests/support/buffer.h"
-#include "tests/support/inputs.h"
-#include "tests/support/reference.h"
+#include "tests/sort/reference.h"
+#include "tests/support/rig.h"
 
 enum { NATIVE, PORTABLE, TUNINGS };
 
@@ -43,25 +42,25 @@ struct pointers {
     const void *guide;
 };
 
-struct rig;
+struct pairs;
 
 struct primitive {
     const char *name;
     bool works_in_place;
-    parprim_status (*plan)(const struct rig *rig, parprim_plan **plan);
-    parprim_status (*run)(const struct rig *rig, parprim_plan *plan, const struct pointers *at);
+    parprim_status (*plan)(const struct pairs *pairs, parprim_plan **plan);
+    parprim_status (*run)(const struct pairs *pairs, parprim_plan *plan, const struct pointers *at);
 
     /* Sets those `sources` that are not UNTOUCHED and any offsets_out; returns the output's size.
      */
-    size_t (*solve)(struct rig *rig);
+    size_t (*solve)(struct pairs *pairs);
 };
 
 struct column {
-    struct buffer in, out;
+    struct array in, out;
 };
 
-struct rig {
-    const struct backend *backend;
+/* A case sets `primitive`, and leaves the rest 0. */
+struct pairs {
     const struct primitive *primitive;
     uint64_t random;
 
@@ -69,16 +68,16 @@ struct rig {
     struct order order;
     struct shape limits;
     parprim_plan *plans[TUNINGS];
-    struct array workspaces[TUNINGS];
-    struct buffer count_source;
+    bool has_count_source;
+    uint64_t count_source;
 
     struct shape shape;
     const char *distribution;
     char remark[80];
     uint64_t seed;
     struct column keys, values;
-    struct buffer guide; /* segment offsets or bucket numbers; the caller fills it */
-    struct buffer offsets_out;
+    struct array guide; /* segment offsets or bucket numbers; the caller fills it */
+    struct array offsets_out;
     size_t *sources;
     size_t source_capacity, out_count;
 };
@@ -93,37 +92,32 @@ static inline struct shape rows_of(size_t length, size_t rows, size_t padding)
     return (struct shape){.length = length, .rows = rows, .pitch = length + padding};
 }
 
-struct rig rig_create(const struct backend *backend, const struct primitive *primitive);
-
-/* Destroys the plans. */
-void rig_finish(struct rig *rig);
-
-int rig_tunings(const struct rig *rig);
+int tuning_count(void);
 
 /* With PARPRIM_EXTERNAL_WORKSPACE, each call gets garbage between guards as its workspace. */
-void rig_plan(struct rig *rig, struct kind kind, struct shape limits);
+void pairs_plan(struct pairs *pairs, struct kind kind, struct shape limits);
 
 /* Makes new keys and values, which the caller may then change. */
-void rig_fill(struct rig *rig, enum distribution distribution, struct shape shape);
+void pairs_fill(struct pairs *pairs, enum distribution distribution, struct shape shape);
 
 /* Gives `count` keys from `first` on the value of the first. */
-void rig_make_equal(struct rig *rig, size_t first, size_t count);
+void pairs_make_equal(struct pairs *pairs, size_t first, size_t count);
 
 /* Says, for a failure's report, what else is special about this input. */
-void rig_remark(struct rig *rig, const char *format, ...) TAP_PRINTF(2);
+void pairs_remark(struct pairs *pairs, const char *format, ...) TAP_PRINTF(2);
 
 /* Holds until the next plan. NULL removes the source. */
-void rig_set_count_source(struct rig *rig, const uint64_t *count);
+void pairs_set_count_source(struct pairs *pairs, const uint64_t *count);
 
 /* The array's length, or less if the count source says so. */
-size_t rig_live_count(const struct rig *rig);
+size_t pairs_live_count(const struct pairs *pairs);
 
 /* Runs the input in each layout and checks all arrays. */
-void rig_check_layouts(struct rig *rig, const struct layout *layouts, size_t count);
-void rig_check(struct rig *rig, struct layout layout);
+void pairs_check_layouts(struct pairs *pairs, const struct layout *layouts, size_t count);
+void pairs_check(struct pairs *pairs, struct layout layout);
 
 /* Fills, and checks in a random layout. */
-void rig_check_new(struct rig *rig, enum distribution distribution, struct shape shape);
+void pairs_check_new(struct pairs *pairs, enum distribution distribution, struct shape shape);
 
 /* What the message of a data fault names. */
 struct fault {
@@ -132,17 +126,15 @@ struct fault {
 
 /* Makes the input wrong by `spoil`, and checks the fault, the guards and that the inputs are
  * unchanged. */
-void rig_check_spoiled(struct rig *rig, void (*spoil)(struct rig *rig, size_t way), size_t way,
-                       struct fault fault);
+void pairs_check_spoiled(struct pairs *pairs, void (*spoil)(struct pairs *pairs, size_t way),
+                         size_t way, struct fault fault);
 
 /* Checks calls whose count source is below and above their count, by way of `check_new`. */
-void rig_check_count_sources(struct rig *rig, void (*check_new)(struct rig *rig, size_t count));
+void pairs_check_count_sources(struct pairs *pairs,
+                               void (*check_new)(struct pairs *pairs, size_t count));
 
-/* Seeded choices. A size is from 0 to `most`, and as likely in one octave as in another. */
-size_t rig_below(struct rig *rig, size_t limit);
-size_t rig_size(struct rig *rig, size_t most);
-enum distribution rig_distribution(struct rig *rig);
-struct layout rig_layout(struct rig *rig);
+/* A seeded choice. */
+struct layout pairs_layout(struct pairs *pairs);
 
 /* parprim_sort(), planned by parprim_plan_sort_bits() where the kind has a range. */
 extern const struct primitive plain_sort;

@@ -1,6 +1,5 @@
 /* Gather and scatter, alone and after an argsort. */
 #include "tests/sort/pairs.h"
-#include "tests/support/random.h"
 
 #include <inttypes.h>
 
@@ -9,8 +8,7 @@ static const size_t widths[] = {4, 1, 16, 3, 100, 8, 2, 12, 17, 32, 5000};
 enum pattern { SHUFFLED, REPEATED, WRONG, BACKWARD, PATTERNS };
 
 struct permute {
-    const struct backend *backend;
-    struct buffer out, in, indices, count_source;
+    struct array out, in, indices;
     parprim_plan *plan;
     bool scatters;
     size_t item_bytes;
@@ -18,38 +16,27 @@ struct permute {
     uint64_t seed;
 };
 
-static struct permute permute_create(const struct backend *backend)
-{
-    return (struct permute){.backend = backend,
-                            .out = buffer_create(backend, "out"),
-                            .in = buffer_create(backend, "in"),
-                            .indices = buffer_create(backend, "indices"),
-                            .count_source = buffer_create(backend, "the count source")};
-}
-
 /* Bit 0 of `variant` chooses scatter, bit 1 wide indices, and bit 2 a scatter's distinct ones. */
 static void plan(struct permute *permute, size_t variant, size_t item_bytes, size_t max_count)
 {
-    MUST(parprim_plan_destroy(permute->plan));
-    permute->plan = NULL;
     permute->scatters = variant & 1;
     permute->flags = variant & 2 ? PARPRIM_INDEX_64 : 0;
     if (permute->scatters && variant & 4)
         permute->flags |= PARPRIM_DISTINCT_INDICES;
     permute->item_bytes = item_bytes;
-    MUST((permute->scatters ? parprim_plan_scatter : parprim_plan_gather)(
-        permute->backend->context, &permute->plan, item_bytes, max_count, permute->flags));
+    PLAN(&permute->plan, (permute->scatters ? parprim_plan_scatter : parprim_plan_gather),
+         item_bytes, max_count, permute->flags);
 }
 
 static void call(const struct permute *permute, void *out, const void *in, const void *indices,
                  size_t count, size_t range)
 {
-    MUST((permute->scatters ? parprim_scatter : parprim_gather)(
-        permute->plan, out, in, indices, count, range, permute->backend->stream));
+    MUST((permute->scatters ? parprim_scatter : parprim_gather)(permute->plan, out, in, indices,
+                                                                count, range, case_stream()));
 }
 
 /* Some would be in range if they lost their upper bits, or when multiplied by the item's size. */
-static uint64_t wrong_index(const struct buffer *indices, size_t range, uint64_t *random)
+static uint64_t wrong_index(const struct array *indices, size_t range, uint64_t *random)
 {
     const size_t bits = 8 * indices->item_bytes;
     const uint64_t wrong[] = {range, range + 1, UINT64_MAX, (uint64_t)1 << (bits - 1),
@@ -58,8 +45,7 @@ static uint64_t wrong_index(const struct buffer *indices, size_t range, uint64_t
 }
 
 /* Only REPEATED repeats an index that is in range. Without it, a count above `range` overshoots. */
-static void fill_indices(struct buffer *indices, enum pattern pattern, size_t range,
-                         uint64_t random)
+static void fill_indices(struct array *indices, enum pattern pattern, size_t range, uint64_t random)
 {
     const size_t bytes = indices->item_bytes;
     const size_t count = indices->count;
@@ -80,7 +66,7 @@ static void fill_indices(struct buffer *indices, enum pattern pattern, size_t ra
 static void predict(struct permute *permute, size_t live, size_t range)
 {
     const size_t bytes = permute->item_bytes;
-    const unsigned char *got = array_get(&permute->out.array, "out");
+    const unsigned char *got = FETCH(&permute->out);
     const size_t piece = permute->flags & PARPRIM_DISTINCT_INDICES ? 1 : bytes;
     memset(permute->out.items, POISON, permute->out.count * bytes);
     for (size_t i = 0; i < live; i++) {
@@ -110,19 +96,19 @@ static void check_first(struct permute *permute, enum pattern pattern, size_t co
               "%zu to %zu, seed %" PRIu64,
               permute->scatters ? "scatter" : "gather", bytes, permute->flags, (int)pattern, live,
               count, range, in_shift, out_shift, permute->seed);
-    buffer_resize(&permute->out, bytes, permute->scatters ? range : count);
-    buffer_resize(&permute->in, bytes, permute->scatters ? count : range);
-    buffer_resize(&permute->indices, index_bytes(permute->flags), count);
+    array_resize(&permute->out, bytes, permute->scatters ? range : count);
+    array_resize(&permute->in, bytes, permute->scatters ? count : range);
+    array_resize(&permute->indices, index_bytes(permute->flags), count);
     fill_values(bytes, permute->in.items, permute->in.count);
     fill_indices(&permute->indices, pattern, range, permute->seed);
 
-    call(permute, buffer_poison(&permute->out, out_shift), buffer_send(&permute->in, in_shift),
-         buffer_send(&permute->indices, permute->indices.item_bytes * (chance / 128 % 2)), count,
+    call(permute, array_poison(&permute->out, out_shift), array_send(&permute->in, in_shift),
+         array_send(&permute->indices, permute->indices.item_bytes * (chance / 128 % 2)), count,
          range);
     predict(permute, live, range);
-    buffer_expect(&permute->out);
-    buffer_expect(&permute->in);
-    buffer_expect(&permute->indices);
+    EXPECT_HOST_COPY(&permute->out);
+    EXPECT_HOST_COPY(&permute->in);
+    EXPECT_HOST_COPY(&permute->indices);
 }
 
 static void check_new(struct permute *permute, enum pattern pattern, size_t count, size_t range)
@@ -130,10 +116,10 @@ static void check_new(struct permute *permute, enum pattern pattern, size_t coun
     check_first(permute, pattern, count, range, count);
 }
 
-static void test_matrix(const struct backend *backend)
+TEST("every width, with repeated and wrong indices", ON_BOTH)
 {
     static const size_t variants[] = {0, 1, 2, 3, 5, 7};
-    struct permute permute = permute_create(backend);
+    struct permute permute = {0};
     for (size_t i = 0; i < LENGTH(variants) * scaled(LENGTH(widths), 5); i++) {
         const size_t bytes = widths[i / LENGTH(variants)];
         const size_t count = bytes > 100 ? 37 : scaled(5003, 1201);
@@ -143,13 +129,12 @@ static void test_matrix(const struct backend *backend)
             check_new(&permute, (enum pattern)(j % PATTERNS), count, ranges[j % LENGTH(ranges)]);
         }
     }
-    MUST(parprim_plan_destroy(permute.plan));
 }
 
-static void test_sizes(const struct backend *backend)
+TEST("empty, long and power-of-two sizes", ON_BOTH)
 {
     const size_t most = scaled(300007, 20011);
-    struct permute permute = permute_create(backend);
+    struct permute permute = {0};
     for (size_t i = 0; i < scaled(6, 2); i++) {
         plan(&permute, i % 4, widths[i / 2], most);
         check_new(&permute, SHUFFLED, 0, 0);
@@ -161,15 +146,14 @@ static void test_sizes(const struct backend *backend)
             for (size_t count = power - 1; count <= power + 1; count++)
                 check_new(&permute, SHUFFLED, count, count);
     }
-    MUST(parprim_plan_destroy(permute.plan));
 }
 
 /* Threads race for one target, for a few, and for more than a GPU has locks. Each runs twice, so
  * that most widths meet both aligned and misaligned arrays. */
-static void test_whole_items(const struct backend *backend)
+TEST("repeated indices leave items whole", ON_BOTH)
 {
     static const size_t racing_widths[] = {24, 3, 8, 1001, 2, 4, 12, 16, 32, 100, 70001};
-    struct permute permute = permute_create(backend);
+    struct permute permute = {0};
     for (size_t i = 0; i < scaled(LENGTH(racing_widths), 4); i++) {
         const size_t bytes = racing_widths[i];
         const size_t count = sized(backend, 32 * MIB, 4 * MIB, 2 * MIB) / (bytes + 16);
@@ -179,64 +163,47 @@ static void test_whole_items(const struct backend *backend)
             check_new(&permute, REPEATED, count, ranges[j % LENGTH(ranges)]);
         check_new(&permute, WRONG, count, count);
     }
-    MUST(parprim_plan_destroy(permute.plan));
 }
 
-static void test_count_source(const struct backend *backend)
+TEST("count source", ON_BOTH)
 {
     enum { COUNT = 3001 };
     static const uint64_t sources[] = {0, 1, 777, COUNT - 1, ((uint64_t)1 << 32) + 1};
-    struct permute permute = permute_create(backend);
+    struct permute permute = {0};
     for (size_t i = 0; i < scaled(4, 2) * LENGTH(sources); i++) {
         const uint64_t source = sources[i % LENGTH(sources)];
         plan(&permute, i, widths[i % 9], COUNT);
-        MUST(parprim_plan_set_count_source(permute.plan,
-                                           buffer_send_count(&permute.count_source, source)));
+        set_count_source(permute.plan, source);
         check_first(&permute, SHUFFLED, COUNT, COUNT, lesser(source, COUNT));
     }
-    MUST(parprim_plan_destroy(permute.plan));
 }
 
-static void test_after_argsort(const struct backend *backend)
+TEST("gather applies an argsort, and scatter undoes it", ON_BOTH)
 {
     const size_t count = scaled(20011, 10007);
-    struct rig rig = rig_create(backend, &plain_sort);
-    struct permute permute = permute_create(backend);
+    struct pairs pairs = {.primitive = &plain_sort};
+    struct permute permute = {0};
     for (size_t i = 0; i < scaled(KEY_TYPE_COUNT, 2); i++) {
         const size_t wide = i % 2;
         const size_t bytes = widths[i % 10];
         struct kind kind = matrix_kind(i + 4, PARPRIM_DESCENDING);
         kind.value_bytes = wide ? 8 : 4;
-        rig_plan(&rig, with_flags(kind, PARPRIM_INDICES), array_of(count));
-        rig_fill(&rig, i % 3 ? FEW_DISTINCT : SPECIALS, rig.limits);
-        rig_check(&rig, (struct layout){.no_keys_out = true});
-        const void *indices = rig.values.out.array.data;
+        pairs_plan(&pairs, with_flags(kind, PARPRIM_INDICES), array_of(count));
+        pairs_fill(&pairs, i % 3 ? FEW_DISTINCT : SPECIALS, pairs.limits);
+        pairs_check(&pairs, (struct layout){.no_keys_out = true});
+        const void *indices = pairs.values.out.data;
 
-        fill_values(bytes, buffer_resize(&permute.in, bytes, count), count);
-        reference_sort(rig.order.key, bytes, kind.flags, rig.keys.out.items,
-                       buffer_resize(&permute.out, bytes, count), rig.keys.in.items,
+        fill_values(bytes, array_resize(&permute.in, bytes, count), count);
+        reference_sort(pairs.order.key, bytes, kind.flags, pairs.keys.out.items,
+                       array_resize(&permute.out, bytes, count), pairs.keys.in.items,
                        permute.in.items, count);
-        void *sorted = buffer_poison(&permute.out, 0);
+        void *sorted = array_poison(&permute.out, 0);
         plan(&permute, 2 * wide, bytes, count);
-        call(&permute, sorted, buffer_send(&permute.in, 0), indices, count, count);
-        buffer_expect(&permute.out);
+        call(&permute, sorted, array_send(&permute.in, 0), indices, count, count);
+        EXPECT_HOST_COPY(&permute.out);
 
         plan(&permute, 2 * wide + 1, bytes, count);
-        call(&permute, buffer_poison(&permute.in, 0), sorted, indices, count, count);
-        buffer_expect(&permute.in);
+        call(&permute, array_poison(&permute.in, 0), sorted, indices, count, count);
+        EXPECT_HOST_COPY(&permute.in);
     }
-    MUST(parprim_plan_destroy(permute.plan));
-    rig_finish(&rig);
-}
-
-int main(int argc, char **argv)
-{
-    static const struct test_case cases[] = {
-        {"every width, with repeated and wrong indices", test_matrix, ON_BOTH},
-        {"empty, long and power-of-two sizes", test_sizes, ON_BOTH},
-        {"repeated indices leave items whole", test_whole_items, ON_BOTH},
-        {"count source", test_count_source, ON_BOTH},
-        {"gather applies an argsort, and scatter undoes it", test_after_argsort, ON_BOTH},
-    };
-    return run_suite(argc, argv, cases, LENGTH(cases));
 }

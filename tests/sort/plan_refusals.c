@@ -1,6 +1,5 @@
 /* What the planners of the sort family refuse, and that they take what lies just within. */
 #include "tests/sort/planners.h"
-#include "tests/support/refusal.h"
 
 #include <limits.h>
 
@@ -39,7 +38,7 @@ static struct trial trial_of(const struct backend *backend, enum planner_id id)
     return (struct trial){backend->context, id, usual};
 }
 
-static void test_null(const struct backend *backend)
+TEST("NULL handles", ON_BOTH)
 {
     for (enum planner_id id = 0; id < PLANNER_COUNT; id++) {
         REFUSES(((struct trial){NULL, id, usual}), "context");
@@ -48,7 +47,7 @@ static void test_null(const struct backend *backend)
     }
 }
 
-static void test_keys(const struct backend *backend)
+TEST("key types", ON_BOTH)
 {
     for (enum planner_id id = 0; id < PLANNER_COUNT; id++) {
         struct trial trial = trial_of(backend, id);
@@ -64,7 +63,7 @@ static void test_keys(const struct backend *backend)
     }
 }
 
-static void test_flags(const struct backend *backend)
+TEST("flags", ON_BOTH)
 {
     for (enum planner_id id = 0; id < PLANNER_COUNT; id++) {
         struct trial trial = trial_of(backend, id);
@@ -78,7 +77,7 @@ static void test_flags(const struct backend *backend)
     }
 }
 
-static void test_widths(const struct backend *backend)
+TEST("widths of values and items", ON_BOTH)
 {
     for (enum planner_id id = 0; id < PLANNER_COUNT; id++) {
         const char *name = planners[id].width;
@@ -102,7 +101,7 @@ static void test_widths(const struct backend *backend)
     }
 }
 
-static void test_counts(const struct backend *backend)
+TEST("counts", ON_BOTH)
 {
     static const size_t too_many[] = {SIZE_MAX / 8, SIZE_MAX / 8 + 1, SIZE_MAX};
     for (enum planner_id id = 0; id < PLANNER_COUNT; id++) {
@@ -119,7 +118,7 @@ static void test_counts(const struct backend *backend)
     }
 }
 
-static void test_rows(const struct backend *backend)
+TEST("rows times their length", ON_BOTH)
 {
     for (enum planner_id id = SORT_ROWS; id <= TOP_K; id++) {
         struct trial trial = trial_of(backend, id);
@@ -131,7 +130,7 @@ static void test_rows(const struct backend *backend)
     }
 }
 
-static void test_buckets(const struct backend *backend)
+TEST("numbers of buckets", ON_BOTH)
 {
     struct trial trial = trial_of(backend, MULTISPLIT);
     trial.request.max_runs = 0;
@@ -164,7 +163,7 @@ static void try_bit_ranges(struct trial trial, parprim_type key, unsigned bits)
     REFUSES(with_bits(trial, UINT_MAX, 1), "begin_bit");
 }
 
-static void test_bit_ranges(const struct backend *backend)
+TEST("ranges of bits", ON_BOTH)
 {
     static const parprim_type keys[] = {PARPRIM_I8, PARPRIM_U16, PARPRIM_I32, PARPRIM_U64,
                                         PARPRIM_U128};
@@ -179,7 +178,7 @@ static void test_bit_ranges(const struct backend *backend)
     REFUSES(with_bits(split, 7, 40), "end_bit");
 }
 
-static void test_position_widths(const struct backend *backend)
+TEST("positions that do not fit", ON_BOTH)
 {
     for (enum planner_id id = 0; id < PLANNER_COUNT; id++) {
         struct trial trial = trial_of(backend, id);
@@ -200,7 +199,7 @@ static void test_position_widths(const struct backend *backend)
 }
 
 /* The last offset is the count itself. */
-static void test_offset_widths(const struct backend *backend)
+TEST("offsets that do not fit", ON_BOTH)
 {
     for (enum planner_id id = MULTISPLIT; id <= MULTISPLIT_BITS; id++) {
         struct trial trial = trial_of(backend, id);
@@ -212,21 +211,4 @@ static void test_offset_widths(const struct backend *backend)
         trial.request.flags |= PARPRIM_INDEX_64;
         ACCEPTS(trial);
     }
-}
-
-int main(int argc, char **argv)
-{
-    static const struct test_case cases[] = {
-        {"NULL handles", test_null, ON_BOTH},
-        {"key types", test_keys, ON_BOTH},
-        {"flags", test_flags, ON_BOTH},
-        {"widths of values and items", test_widths, ON_BOTH},
-        {"counts", test_counts, ON_BOTH},
-        {"rows times their length", test_rows, ON_BOTH},
-        {"numbers of buckets", test_buckets, ON_BOTH},
-        {"ranges of bits", test_bit_ranges, ON_BOTH},
-        {"positions that do not fit", test_position_widths, ON_BOTH},
-        {"offsets that do not fit", test_offset_widths, ON_BOTH},
-    };
-    return run_suite(argc, argv, cases, LENGTH(cases));
 }

@@ -2,7 +2,7 @@
 #ifndef TESTS_PLANNERS_H
 #define TESTS_PLANNERS_H
 
-#include "tests/support/suite.h"
+#include "tests/support/rig.h"
 
 enum planner_id {
     SORT,

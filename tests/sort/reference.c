@@ -1,5 +1,5 @@
 /* A stable sort: each key gets a rank, and a textbook radix sort orders the ranks. */
-#include "tests/support/reference.h"
+#include "tests/sort/reference.h"
 
 #include "tests/support/tap.h"
 

@@ -1,30 +1,31 @@
-/* Sorts of uneven keys, and of keys built to defeat a radix sort that starts from the top. */
+/* Sorts of uneven keys, and of keys built to defeat an MSD radix sort. */
 #include "tests/sort/edges.h"
 #include "tests/sort/pairs.h"
 
 enum { SAMPLES = 4096 };
 
-static void test_distributions(const struct backend *backend)
+TEST("distributions", ON_BOTH)
 {
     static const struct kind more[] = {{.key = PARPRIM_F64},
                                        {.key = PARPRIM_BF16},
                                        {PARPRIM_U32, 0, 0, 5, 29},
                                        {PARPRIM_I64, 4, 0, 20, 64}};
     const size_t most = sized(backend, 300007, 33001, PORTABLE_SAMPLED_COUNT + 99);
-    struct rig rig = rig_create(backend, &plain_sort);
+    struct pairs pairs = {.primitive = &plain_sort};
     for (size_t i = 0; i < scaled(COMMON_KINDS + LENGTH(more), 6); i++) {
-        rig_plan(&rig, i < COMMON_KINDS ? common_kind(i) : more[i - COMMON_KINDS], array_of(most));
+        pairs_plan(&pairs, i < COMMON_KINDS ? common_kind(i) : more[i - COMMON_KINDS],
+                   array_of(most));
         for (size_t d = 0; d < DISTRIBUTION_COUNT; d++) {
             if (scaled(true, i == d % 4 || d == GIANT_BUCKET))
-                rig_check_new(&rig, (enum distribution)d, array_of(most - d));
+                pairs_check_new(&pairs, (enum distribution)d, array_of(most - d));
             if (!is_quick())
-                rig_check_new(&rig, (enum distribution)d, array_of(1000 + 700 * ((d + i) % 16)));
+                pairs_check_new(&pairs, (enum distribution)d,
+                                array_of(1000 + 700 * ((d + i) % 16)));
         }
     }
-    rig_finish(&rig);
 }
 
-static void test_millions(const struct backend *backend)
+TEST("millions of keys", ON_BOTH)
 {
     static const struct {
         struct kind kind;
@@ -47,58 +48,55 @@ static void test_millions(const struct backend *backend)
         {{PARPRIM_U32, 0, 0, 4, 27}, UNIFORM, 3000000},
     };
     const struct layout layouts[] = {apart, in_place};
-    struct rig rig = rig_create(backend, &plain_sort);
+    struct pairs pairs = {.primitive = &plain_sort};
     for (size_t i = 0; i < scaled(LENGTH(runs), backend->is_gpu ? 2 : 1); i++) {
         const size_t count = sized(backend, runs[i].count, runs[i].count / 6, 1300003);
-        rig_plan(&rig, with_flags(runs[i].kind, i / 2 % 2 ? PARPRIM_DESCENDING : 0),
-                 array_of(count));
-        rig_fill(&rig, runs[i].distribution, rig.limits);
-        rig_check_layouts(&rig, layouts, scaled(2, 1));
+        pairs_plan(&pairs, with_flags(runs[i].kind, i / 2 % 2 ? PARPRIM_DESCENDING : 0),
+                   array_of(count));
+        pairs_fill(&pairs, runs[i].distribution, pairs.limits);
+        pairs_check_layouts(&pairs, layouts, scaled(2, 1));
     }
-    rig_finish(&rig);
 }
 
 /* Each level of 8 bits peels off a few keys and leaves the rest in one bucket. */
-static void test_deepest_split(const struct backend *backend)
+TEST("one bucket at every level", ON_BOTH)
 {
     const size_t count = scaled(PORTABLE_SAMPLED_COUNT + 7, 20011);
-    struct rig rig = rig_create(backend, &plain_sort);
+    struct pairs pairs = {.primitive = &plain_sort};
     for (size_t i = 0; i < scaled(COMMON_KINDS, 4); i++) {
-        rig_plan(&rig, common_kind(i), array_of(count));
-        rig_fill(&rig, LAST_BITS, rig.limits);
-        rig_remark(&rig, "an outlier in every bit");
-        for (size_t bit = 0; bit < 8 * rig.order.key->bytes; bit++) {
-            unsigned char *key = buffer_item(&rig.keys.in, rig_below(&rig, count));
+        pairs_plan(&pairs, common_kind(i), array_of(count));
+        pairs_fill(&pairs, LAST_BITS, pairs.limits);
+        pairs_remark(&pairs, "an outlier in every bit");
+        for (size_t bit = 0; bit < 8 * pairs.order.key->bytes; bit++) {
+            unsigned char *key = array_item(&pairs.keys.in, random_below(&pairs.random, count));
             key[bit / 8] ^= (unsigned char)(1 << bit % 8);
         }
-        rig_check(&rig, rig_layout(&rig));
+        pairs_check(&pairs, pairs_layout(&pairs));
     }
-    rig_finish(&rig);
 }
 
 /* A shortcut for ordered input must see a swap between tiles, and must not reverse a tie. */
-static void test_nearly_sorted(const struct backend *backend)
+TEST("one pair out of order", ON_BOTH)
 {
     enum { COUNT = 40001 };
     static const size_t edges[] = {16384, 4096, COUNT - 1, 1,    20000, 32,    256,   1024,
                                    2048,  3072, 6144,      8192, 9216,  12288, 24576, 32768};
-    struct rig rig = rig_create(backend, &plain_sort);
+    struct pairs pairs = {.primitive = &plain_sort};
     for (size_t i = 0; i < 4; i++) {
-        rig_plan(&rig, common_kind(i), array_of(COUNT));
+        pairs_plan(&pairs, common_kind(i), array_of(COUNT));
         for (size_t j = 0; j < sized(backend, 2 * LENGTH(edges), 12, 2); j++) {
             const size_t edge = edges[j / 2];
-            const bool tie = j % 2 && rig.kind.value_bytes;
-            const size_t bytes = rig.order.key->bytes;
-            rig_fill(&rig, rig.order.descending == (j % 2) ? SORTED : REVERSED, rig.limits);
-            rig_remark(&rig, "a %s before index %zu", tie ? "tie" : "swap", edge);
-            const uint64_t before = get_item(rig.keys.in.items, bytes, edge - 1);
+            const bool tie = j % 2 && pairs.kind.value_bytes;
+            const size_t bytes = pairs.order.key->bytes;
+            pairs_fill(&pairs, pairs.order.descending == (j % 2) ? SORTED : REVERSED, pairs.limits);
+            pairs_remark(&pairs, "a %s before index %zu", tie ? "tie" : "swap", edge);
+            const uint64_t before = get_item(pairs.keys.in.items, bytes, edge - 1);
             if (!tie)
-                copy_item(rig.keys.in.items, edge - 1, rig.keys.in.items, edge, bytes);
-            set_item(rig.keys.in.items, bytes, edge, before);
-            rig_check(&rig, rig_layout(&rig));
+                copy_item(pairs.keys.in.items, edge - 1, pairs.keys.in.items, edge, bytes);
+            set_item(pairs.keys.in.items, bytes, edge, before);
+            pairs_check(&pairs, pairs_layout(&pairs));
         }
     }
-    rig_finish(&rig);
 }
 
 static const struct {
@@ -116,49 +114,35 @@ static size_t sampled_index(uint64_t number, uint64_t count)
     return ((fraction >> 32) * count + ((fraction & UINT32_MAX) * count >> 32)) >> 32;
 }
 
-static void check_deception(struct rig *rig, size_t number)
+static void check_deception(struct pairs *pairs, size_t number)
 {
-    const struct type *key = rig->order.key;
+    const struct type *key = pairs->order.key;
     void *sample = case_alloc(SAMPLES * key->bytes);
-    rig_fill(rig, deceptions[number].rest, rig->limits);
-    rig_remark(rig, "but the sample is %s", distribution_names[deceptions[number].sample]);
-    fill_keys(key, deceptions[number].sample, sample, SAMPLES, ~rig->seed);
+    pairs_fill(pairs, deceptions[number].rest, pairs->limits);
+    pairs_remark(pairs, "but the sample is %s", distribution_names[deceptions[number].sample]);
+    fill_keys(key, deceptions[number].sample, sample, SAMPLES, ~pairs->seed);
     for (size_t i = 0; i < SAMPLES; i++)
-        copy_item(rig->keys.in.items, sampled_index(i, rig->shape.length), sample, i, key->bytes);
-    rig_check(rig, rig_layout(rig));
+        copy_item(pairs->keys.in.items, sampled_index(i, pairs->shape.length), sample, i,
+                  key->bytes);
+    pairs_check(pairs, pairs_layout(pairs));
 }
 
-static void test_misleading_sample(const struct backend *backend)
+TEST("a misleading sample", ON_BOTH)
 {
-    struct rig rig = rig_create(backend, &plain_sort);
+    struct pairs pairs = {.primitive = &plain_sort};
     for (size_t i = 0; i < 4; i++) {
-        rig_plan(&rig, common_kind(i), array_of(PORTABLE_SAMPLED_COUNT + 1001 * i));
+        pairs_plan(&pairs, common_kind(i), array_of(PORTABLE_SAMPLED_COUNT + 1001 * i));
         for (size_t j = 0; j < sized(backend, LENGTH(deceptions), 3, 1); j++)
-            check_deception(&rig, (i + 4 * j) % LENGTH(deceptions));
+            check_deception(&pairs, (i + 4 * j) % LENGTH(deceptions));
     }
-    rig_finish(&rig);
 }
 
-static void test_misleading_large_sample(const struct backend *backend)
+TEST("a misleading sample of 2^25 keys", ON_GPU | NOT_QUICK)
 {
     static const size_t kinds[] = {0, 1, 2, 0};
-    struct rig rig = rig_create(backend, &plain_sort);
+    struct pairs pairs = {.primitive = &plain_sort};
     for (size_t i = 0; i < LENGTH(kinds); i++) {
-        rig_plan(&rig, common_kind(kinds[i]), array_of(NATIVE_SAMPLED_COUNT + 3));
-        check_deception(&rig, i);
+        pairs_plan(&pairs, common_kind(kinds[i]), array_of(NATIVE_SAMPLED_COUNT + 3));
+        check_deception(&pairs, i);
     }
-    rig_finish(&rig);
-}
-
-int main(int argc, char **argv)
-{
-    static const struct test_case cases[] = {
-        {"distributions", test_distributions, ON_BOTH},
-        {"millions of keys", test_millions, ON_BOTH},
-        {"one bucket at every level", test_deepest_split, ON_BOTH},
-        {"one pair out of order", test_nearly_sorted, ON_BOTH},
-        {"a misleading sample", test_misleading_sample, ON_BOTH},
-        {"a misleading sample of 2^25 keys", test_misleading_large_sample, ON_GPU | NOT_QUICK},
-    };
-    return run_suite(argc, argv, cases, LENGTH(cases));
 }

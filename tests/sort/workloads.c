@@ -1,10 +1,9 @@
 /* One typical use of each call of the sort family. Successive seeds need different strategies,
  * which a graph must not have fixed at capture. */
-#include "tests/support/recipe.h"
-
+#include "tests/sort/reference.h"
 #include "tests/support/inputs.h"
 #include "tests/support/random.h"
-#include "tests/support/reference.h"
+#include "tests/support/workload.h"
 
 enum { SEGMENTS = 600, MEDIUM_SEGMENT_PERIOD = 64, MOST_TINY_LENGTH = 32 };
 enum { ROWS = 10, MOST_K = 100, BUCKETS = 77 };
@@ -68,7 +67,7 @@ static void expect_sorted_run(struct job *job, size_t first, size_t length)
 
 static void plan_sort(struct job *job, parprim_context *context)
 {
-    MUST(parprim_plan_sort(context, &job->plan, job->workload->type, width_of(job), job->max_count,
+    STEP(parprim_plan_sort(context, &job->plan, job->workload->type, width_of(job), job->max_count,
                            flags_of(job)));
 }
 
@@ -84,11 +83,11 @@ static void prepare_sort(struct job *job)
 static void run_sort(const struct job *job, void *stream)
 {
     const void *values = flags_of(job) & PARPRIM_INDICES ? NULL : values_in(job, job->in.data);
-    MUST(parprim_sort(job->plan, device_output(job, 0), device_output(job, 1), job->in.data, values,
+    STEP(parprim_sort(job->plan, device_output(job, 0), device_output(job, 1), job->in.data, values,
                       job->count, stream));
 }
 
-const struct recipe sort_recipe = {plan_sort, prepare_sort, run_sort, true};
+static const struct recipe sort_recipe = {plan_sort, prepare_sort, run_sort, true};
 
 /* Past the count, the outputs keep what was copied there. */
 static void prepare_in_place(struct job *job)
@@ -104,13 +103,13 @@ static void run_in_place(const struct job *job, void *stream)
 {
     parprim_context *context = job->in.backend.context;
     void *keys = device_output(job, 0), *values = device_output(job, 1);
-    MUST(parprim_copy(context, keys, job->in.data, type_of(job)->bytes * job->room, stream));
-    MUST(parprim_copy(context, values, values_in(job, job->in.data), width_of(job) * job->room,
+    STEP(parprim_copy(context, keys, job->in.data, type_of(job)->bytes * job->room, stream));
+    STEP(parprim_copy(context, values, values_in(job, job->in.data), width_of(job) * job->room,
                       stream));
-    MUST(parprim_sort(job->plan, keys, values, keys, values, job->count, stream));
+    STEP(parprim_sort(job->plan, keys, values, keys, values, job->count, stream));
 }
 
-const struct recipe in_place_recipe = {plan_sort, prepare_in_place, run_in_place, true};
+static const struct recipe in_place_recipe = {plan_sort, prepare_in_place, run_in_place, true};
 
 /* Fewer only where their offsets would not fit. */
 static size_t segments_of(const struct job *job)
@@ -120,7 +119,7 @@ static size_t segments_of(const struct job *job)
 
 static void plan_segments(struct job *job, parprim_context *context)
 {
-    MUST(parprim_plan_sort_segments(context, &job->plan, job->workload->type, width_of(job),
+    STEP(parprim_plan_sort_segments(context, &job->plan, job->workload->type, width_of(job),
                                     job->max_count, SEGMENTS, flags_of(job)));
 }
 
@@ -153,13 +152,13 @@ static void prepare_segments(struct job *job)
 
 static void run_segments(const struct job *job, void *stream)
 {
-    MUST(parprim_sort_segments(job->plan, device_output(job, 0), device_output(job, 1),
+    STEP(parprim_sort_segments(job->plan, device_output(job, 0), device_output(job, 1),
                                job->in.data, values_in(job, job->in.data),
                                numbers_in(job, job->in.data), job->count, segments_of(job),
                                stream));
 }
 
-const struct recipe segments_recipe = {plan_segments, prepare_segments, run_segments, false};
+static const struct recipe segments_recipe = {plan_segments, prepare_segments, run_segments, false};
 
 /* A row has one item of padding. */
 static size_t pitch_of(size_t count)
@@ -174,7 +173,7 @@ static size_t length_of(size_t count)
 
 static void plan_rows(struct job *job, parprim_context *context)
 {
-    MUST(parprim_plan_sort_rows(context, &job->plan, job->workload->type, width_of(job),
+    STEP(parprim_plan_sort_rows(context, &job->plan, job->workload->type, width_of(job),
                                 length_of(job->max_count), ROWS, flags_of(job)));
 }
 
@@ -188,12 +187,12 @@ static void prepare_rows(struct job *job)
 
 static void run_rows(const struct job *job, void *stream)
 {
-    MUST(parprim_sort_rows(job->plan, device_output(job, 0), device_output(job, 1), job->in.data,
+    STEP(parprim_sort_rows(job->plan, device_output(job, 0), device_output(job, 1), job->in.data,
                            values_in(job, job->in.data), length_of(job->count), ROWS,
                            pitch_of(job->count), stream));
 }
 
-const struct recipe rows_recipe = {plan_rows, prepare_rows, run_rows, false};
+static const struct recipe rows_recipe = {plan_rows, prepare_rows, run_rows, false};
 
 static size_t k_of(size_t count)
 {
@@ -202,7 +201,7 @@ static size_t k_of(size_t count)
 
 static void plan_top_k(struct job *job, parprim_context *context)
 {
-    MUST(parprim_plan_top_k(context, &job->plan, job->workload->type, width_of(job),
+    STEP(parprim_plan_top_k(context, &job->plan, job->workload->type, width_of(job),
                             k_of(job->max_count), length_of(job->max_count), ROWS, flags_of(job)));
 }
 
@@ -221,16 +220,16 @@ static void prepare_top_k(struct job *job)
 
 static void run_top_k(const struct job *job, void *stream)
 {
-    MUST(parprim_top_k(job->plan, device_output(job, 0), device_output(job, 1), job->in.data,
+    STEP(parprim_top_k(job->plan, device_output(job, 0), device_output(job, 1), job->in.data,
                        values_in(job, job->in.data), k_of(job->count), length_of(job->count), ROWS,
                        pitch_of(job->count), stream));
 }
 
-const struct recipe top_k_recipe = {plan_top_k, prepare_top_k, run_top_k, false};
+static const struct recipe top_k_recipe = {plan_top_k, prepare_top_k, run_top_k, false};
 
 static void plan_multisplit(struct job *job, parprim_context *context)
 {
-    MUST(parprim_plan_multisplit(context, &job->plan, job->workload->type, 0, job->max_count,
+    STEP(parprim_plan_multisplit(context, &job->plan, job->workload->type, 0, job->max_count,
                                  BUCKETS, flags_of(job)));
 }
 
@@ -256,16 +255,17 @@ static void prepare_multisplit(struct job *job)
 
 static void run_multisplit(const struct job *job, void *stream)
 {
-    MUST(parprim_multisplit(job->plan, device_output(job, 0), NULL, device_output(job, 1),
+    STEP(parprim_multisplit(job->plan, device_output(job, 0), NULL, device_output(job, 1),
                             job->in.data, NULL, values_in(job, job->in.data), job->count, BUCKETS,
                             stream));
 }
 
-const struct recipe multisplit_recipe = {plan_multisplit, prepare_multisplit, run_multisplit, true};
+static const struct recipe multisplit_recipe = {plan_multisplit, prepare_multisplit, run_multisplit,
+                                                true};
 
 static void plan_merge(struct job *job, parprim_context *context)
 {
-    MUST(parprim_plan_merge(context, &job->plan, job->workload->type, width_of(job), job->max_count,
+    STEP(parprim_plan_merge(context, &job->plan, job->workload->type, width_of(job), job->max_count,
                             flags_of(job)));
 }
 
@@ -284,16 +284,16 @@ static void run_merge(const struct job *job, void *stream)
 {
     const size_t third = job->count / 3;
     void *keys = job->in.data, *values = values_in(job, keys);
-    MUST(parprim_merge(job->plan, device_output(job, 0), device_output(job, 1), keys, values,
+    STEP(parprim_merge(job->plan, device_output(job, 0), device_output(job, 1), keys, values,
                        item_at(keys, type_of(job)->bytes, third),
                        item_at(values, width_of(job), third), third, job->count - third, stream));
 }
 
-const struct recipe merge_recipe = {plan_merge, prepare_merge, run_merge, false};
+static const struct recipe merge_recipe = {plan_merge, prepare_merge, run_merge, false};
 
 static void plan_search(struct job *job, parprim_context *context)
 {
-    MUST(parprim_plan_search(context, &job->plan, job->workload->type, job->max_count,
+    STEP(parprim_plan_search(context, &job->plan, job->workload->type, job->max_count,
                              flags_of(job)));
 }
 
@@ -316,11 +316,11 @@ static void prepare_search(struct job *job)
 
 static void run_search(const struct job *job, void *stream)
 {
-    MUST(parprim_search(job->plan, device_output(job, 0), job->in.data,
+    STEP(parprim_search(job->plan, device_output(job, 0), job->in.data,
                         values_in(job, job->in.data), job->count, job->room, stream));
 }
 
-const struct recipe search_recipe = {plan_search, prepare_search, run_search, true};
+static const struct recipe search_recipe = {plan_search, prepare_search, run_search, true};
 
 /* The keys are the indices. A prime stride above any test's room makes them distinct. */
 static void prepare_permutation(struct job *job, bool scatters)
@@ -340,7 +340,7 @@ static void prepare_permutation(struct job *job, bool scatters)
 
 static void plan_gather(struct job *job, parprim_context *context)
 {
-    MUST(parprim_plan_gather(context, &job->plan, width_of(job), job->max_count, flags_of(job)));
+    STEP(parprim_plan_gather(context, &job->plan, width_of(job), job->max_count, flags_of(job)));
 }
 
 static void prepare_gather(struct job *job)
@@ -350,15 +350,15 @@ static void prepare_gather(struct job *job)
 
 static void run_gather(const struct job *job, void *stream)
 {
-    MUST(parprim_gather(job->plan, device_output(job, 0), values_in(job, job->in.data),
+    STEP(parprim_gather(job->plan, device_output(job, 0), values_in(job, job->in.data),
                         job->in.data, job->count, job->room, stream));
 }
 
-const struct recipe gather_recipe = {plan_gather, prepare_gather, run_gather, true};
+static const struct recipe gather_recipe = {plan_gather, prepare_gather, run_gather, true};
 
 static void plan_scatter(struct job *job, parprim_context *context)
 {
-    MUST(parprim_plan_scatter(context, &job->plan, width_of(job), job->max_count, flags_of(job)));
+    STEP(parprim_plan_scatter(context, &job->plan, width_of(job), job->max_count, flags_of(job)));
 }
 
 static void prepare_scatter(struct job *job)
@@ -368,8 +368,28 @@ static void prepare_scatter(struct job *job)
 
 static void run_scatter(const struct job *job, void *stream)
 {
-    MUST(parprim_scatter(job->plan, device_output(job, 0), values_in(job, job->in.data),
+    STEP(parprim_scatter(job->plan, device_output(job, 0), values_in(job, job->in.data),
                          job->in.data, job->count, job->room, stream));
 }
 
-const struct recipe scatter_recipe = {plan_scatter, prepare_scatter, run_scatter, true};
+static const struct recipe scatter_recipe = {plan_scatter, prepare_scatter, run_scatter, true};
+
+const struct workload sort_workloads[] = {
+    {"sort of 32-bit keys", &sort_recipe, .type = PARPRIM_U32},
+    {"sort of 64-bit keys", &sort_recipe, .type = PARPRIM_I64},
+    {"sort of 16-bit keys", &sort_recipe, .type = PARPRIM_F16},
+    {"sort of pairs", &sort_recipe, PARPRIM_F32, .value_bytes = 8, .is_first = true},
+    {"argsort", &sort_recipe, PARPRIM_F64, PARPRIM_INDICES, .value_bytes = 4},
+    {"sort of wide values in place", &in_place_recipe, PARPRIM_I32, .value_bytes = 12},
+    {"sort of 128-bit keys", &sort_recipe, .type = PARPRIM_U128},
+    {"sort of segments", &segments_recipe, PARPRIM_U32, .value_bytes = 4},
+    {"sort of rows", &rows_recipe, .type = PARPRIM_F32},
+    {"top-k", &top_k_recipe, PARPRIM_F32, PARPRIM_DESCENDING, .value_bytes = 8},
+    {"multisplit", &multisplit_recipe, .type = PARPRIM_U32},
+    {"merge", &merge_recipe, PARPRIM_I32, .value_bytes = 4},
+    {"search", &search_recipe, .type = PARPRIM_U64},
+    {"gather", &gather_recipe, PARPRIM_U32, .value_bytes = 8},
+    {"scatter", &scatter_recipe, PARPRIM_U64, PARPRIM_INDEX_64, .value_bytes = 4},
+    {"scatter of wide items", &scatter_recipe, PARPRIM_U32, .value_bytes = 12},
+    {0},
+};

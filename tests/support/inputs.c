@@ -121,6 +121,16 @@ size_t random_zipf(uint64_t *random, size_t most)
     return low + random_below(random, 2 * low <= most ? low : most - low + 1);
 }
 
+size_t random_size(uint64_t *random, size_t most)
+{
+    return random_zipf(random, most + 1) - 1;
+}
+
+enum distribution random_distribution(uint64_t *random)
+{
+    return (enum distribution)random_below(random, DISTRIBUTION_COUNT);
+}
+
 /* Moves bit i of 21 to bit 3 i. */
 static uint64_t spread_by_three(uint64_t bits)
 {

@@ -34,6 +34,11 @@ extern const char *const distribution_names[DISTRIBUTION_COUNT];
 /* From 1 to `most`, with a chance about inverse to the number. */
 size_t random_zipf(uint64_t *random, size_t most);
 
+/* From 0 to `most`, and as likely in one octave as in another. */
+size_t random_size(uint64_t *random, size_t most);
+
+enum distribution random_distribution(uint64_t *random);
+
 void fill_keys(const struct type *type, enum distribution distribution, void *keys, size_t count,
                uint64_t seed);
 

@@ -31,6 +31,22 @@ void check_failure(parprim_status got, parprim_status expected, const char *call
                  word ? word : "its cause");
 }
 
+void *stale_handle(void)
+{
+    static max_align_t object;
+    return &object;
+}
+
+struct regions make_regions(void)
+{
+    struct regions regions = {0};
+    regions.a = array_put(&regions.memory, NULL, 4 * REGION, 0);
+    regions.b = regions.a + REGION;
+    regions.c = regions.b + REGION;
+    regions.d = regions.c + REGION;
+    return regions;
+}
+
 void check_data_fault(const struct backend *backend, parprim_status got, const char *call,
                       const char *word, const char *file, int line)
 {

@@ -2,7 +2,7 @@
 #ifndef TESTS_REFUSAL_H
 #define TESTS_REFUSAL_H
 
-#include "tests/support/suite.h"
+#include "tests/support/array.h"
 
 void check_failure(parprim_status got, parprim_status expected, const char *call, const char *word,
                    const char *file, int line);
@@ -11,6 +11,20 @@ void check_failure(parprim_status got, parprim_status expected, const char *call
 #define FAILS(call, status, word) check_failure(call, status, #call, word, __FILE__, __LINE__)
 #define REFUSED(call, word) FAILS(call, PARPRIM_ERROR_ARGUMENT, word)
 #define UNSUPPORTED(call, word) FAILS(call, PARPRIM_ERROR_UNSUPPORTED, word)
+
+/* Stands in a handle before a call that must set it to NULL. */
+void *stale_handle(void);
+
+enum { REGION = 1024 };
+
+/* Poisoned regions of REGION bytes, one after the other, for the arguments of refused calls.
+ * EXPECT_UNTOUCHED(&regions.memory, NULL) shows that no call wrote to them. */
+struct regions {
+    struct array memory;
+    char *a, *b, *c, *d;
+};
+
+struct regions make_regions(void);
 
 void check_data_fault(const struct backend *backend, parprim_status got, const char *call,
                       const char *word, const char *file, int line);

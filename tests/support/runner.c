@@ -51,15 +51,43 @@ static void run_point(struct test_point point, const char *case_name, void (*run
     tap_end();
 }
 
-static void run_side(bool is_gpu, const char *filter, const struct test_case *cases, size_t count,
-                     void (*run)(void *))
+/* By file and then line, whatever the order in which the constructors ran. */
+static struct test_case *cases;
+static bool has_several_files;
+
+void register_case(struct test_case *test)
+{
+    struct test_case **place = &cases;
+    for (; *place; place = &(*place)->next) {
+        const int order = strcmp((*place)->file, test->file);
+        has_several_files |= order != 0;
+        if (order > 0 || (order == 0 && (*place)->line > test->line))
+            break;
+    }
+    test->next = *place;
+    *place = test;
+}
+
+/* As "gpu: merge: long inputs". The file is named only if the program has cases in several. */
+static void name_case(char *name, size_t bytes, const char *side, const struct test_case *test)
+{
+    const char *slash = strrchr(test->file, '/');
+    const char *file = slash ? slash + 1 : test->file;
+    if (has_several_files)
+        (void)snprintf(name, bytes, "%s: %.*s: %s", side, (int)strcspn(file, "."), file,
+                       test->name);
+    else
+        (void)snprintf(name, bytes, "%s: %s", side, test->name);
+}
+
+static void run_side(bool is_gpu, const char *filter, void (*run)(void *))
 {
     const struct backend backend = {.device = is_gpu ? 0 : PARPRIM_DEVICE_HOST, .is_gpu = is_gpu};
     const char *side = is_gpu ? "gpu" : "host";
     const double start = seconds_now();
-    for (const struct test_case *test = cases; test < cases + count; test++) {
+    for (const struct test_case *test = cases; test; test = test->next) {
         char name[200];
-        (void)snprintf(name, sizeof name, "%s: %s", side, test->name);
+        name_case(name, sizeof name, side, test);
         if (!(test->flags & (is_gpu ? ON_GPU : ON_HOST)) || !strstr(name, filter))
             continue;
         run_point((struct test_point){test, backend, NULL}, name, run);
@@ -72,8 +100,7 @@ static void run_side(bool is_gpu, const char *filter, const struct test_case *ca
         tap_note("%s cases took %.1f s", side, seconds_now() - start);
 }
 
-int run_points(int argc, char **argv, const struct test_case *cases, size_t count,
-               void (*run)(void *point))
+int run_points(int argc, char **argv, void (*run)(void *point))
 {
     const char *filter = argc > 1 ? argv[1] : "";
     const char *setting = getenv("PARPRIM_TEST_BACKEND");
@@ -85,8 +112,8 @@ int run_points(int argc, char **argv, const struct test_case *cases, size_t coun
         return EXIT_FAILURE;
     }
     if (host)
-        run_side(false, filter, cases, count, run);
+        run_side(false, filter, run);
     if (gpu)
-        run_side(true, filter, cases, count, run);
+        run_side(true, filter, run);
     return tap_finish();
 }

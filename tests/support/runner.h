@@ -24,8 +24,7 @@ struct test_point {
 };
 
 /* Passes each test point that is not skipped to `run`, and returns the program's exit status. */
-int run_points(int argc, char **argv, const struct test_case *cases, size_t count,
-               void (*run)(void *point));
+int run_points(int argc, char **argv, void (*run)(void *point));
 
 bool requires_gpu(void);
 

@@ -16,6 +16,37 @@ struct allocation {
 
 static _Atomic(struct allocation *) allocations;
 
+struct deferred {
+    struct deferred *next;
+    void (*finish)(void *);
+    void *argument;
+};
+
+static struct deferred *deferred;
+static struct backend *running;
+
+struct backend *case_backend(void)
+{
+    REQUIRE(running != NULL);
+    return running;
+}
+
+void defer(void (*finish)(void *), void *argument)
+{
+    struct deferred *call = case_alloc(sizeof *call);
+    *call = (struct deferred){deferred, finish, argument};
+    deferred = call;
+}
+
+void run_deferred(void)
+{
+    while (deferred) {
+        const struct deferred call = *deferred;
+        deferred = call.next;
+        tap_guard(call.finish, call.argument);
+    }
+}
+
 bool fits(parprim_status status)
 {
     if (status == PARPRIM_ERROR_MEMORY)
@@ -131,7 +162,9 @@ static void run_in_new_context(void *argument)
         return;
     }
     MUST(parprim_stream_create(backend->context, &backend->stream));
+    running = backend;
     point->test->run(backend);
+    run_deferred();
     MUST(parprim_synchronize(backend->context, backend->stream));
 }
 
@@ -144,13 +177,15 @@ static void run_and_clean_up(void *argument)
     if (point->backend.is_gpu && !anchor)
         (void)parprim_context_create(&anchor, point->backend.device);
     tap_guard(run_in_new_context, point);
+    run_deferred();
+    running = NULL;
     CHECK_EQUAL(parprim_context_destroy(point->backend.context), PARPRIM_OK);
     free_case_memory();
 }
 
-int run_suite(int argc, char **argv, const struct test_case *cases, size_t count)
+int run_suite(int argc, char **argv)
 {
-    const int status = run_points(argc, argv, cases, count, run_and_clean_up);
+    const int status = run_points(argc, argv, run_and_clean_up);
     (void)parprim_context_destroy(anchor);
     return status;
 }

@@ -24,17 +24,56 @@ enum {
     NOT_QUICK = 4,      /* is huge, blocks a stream, or provokes a CUDA error that tools report */
     NOT_SANITIZED = 8,  /* measures or exhausts memory */
     ALSO_PORTABLE = 16, /* runs on the host again, with that value of PARPRIM_SIMD */
-    ALSO_AVX2 = 32
+    ALSO_AVX2 = 32,
+    HUGE_CASE = ON_GPU | NOT_QUICK
 };
 
 struct test_case {
     const char *name;
     void (*run)(const struct backend *backend);
     unsigned flags;
+    const char *file;
+    int line;
+    struct test_case *next;
 };
 
-/* The whole of main(). An argument selects the cases whose names contain it. */
-int run_suite(int argc, char **argv, const struct test_case *cases, size_t count);
+void register_case(struct test_case *test);
+
+/* Defines a case. The body follows, as a function's would, and has the parameter `backend`. */
+#define TEST(name, flags) TEST_ON_LINE(name, flags, __LINE__)
+#define TEST_ON_LINE(name, flags, line) DEFINE_TEST(name, flags, line)
+#define DEFINE_TEST(name, flags, line)                                                             \
+    static void test_##line(const struct backend *backend);                                        \
+    __attribute__((constructor)) static void register_##line(void)                                 \
+    {                                                                                              \
+        static struct test_case test = {name, test_##line, flags, __FILE__, line, NULL};           \
+        register_case(&test);                                                                      \
+    }                                                                                              \
+    static void test_##line(const struct backend *backend __attribute__((unused)))
+
+/* Runs the program's cases. An argument selects those whose names contain it. A program needs a
+ * main() of its own only to do more than call this. */
+int run_suite(int argc, char **argv);
+
+/* The back end of the running case, for code that is not passed it. */
+struct backend *case_backend(void);
+
+static inline parprim_context *case_context(void)
+{
+    return case_backend()->context;
+}
+
+static inline void *case_stream(void)
+{
+    return case_backend()->stream;
+}
+
+/* Has `finish` called when the case ends, even by a failure. The latest comes first. Only for the
+ * case's own thread. */
+void defer(void (*finish)(void *), void *argument);
+
+/* Makes those calls now. */
+void run_deferred(void);
 
 /* Whether PARPRIM_TEST_QUICK is set. */
 bool is_quick(void);

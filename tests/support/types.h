@@ -17,6 +17,8 @@ struct type {
     uint64_t infinity;
 };
 
+enum { BYTE_VALUES = 256 };
+
 /* U128 is only a key. Its `ones` and `sign` are those of a half. */
 enum {
     TYPE_COUNT = PARPRIM_F64 + 1,

@@ -1,9 +1,19 @@
-/* Typical uses of the primitives, for tests of the contracts that all of them share.
- * A new primitive joins those tests by an entry in workloads[]. */
+/* Typical uses of the primitives, for tests of the contracts that all of them share: streams,
+ * graphs, threads, allocators, faults and footprint. A new primitive joins those tests by a row in
+ * its family's workloads.c. */
 #ifndef TESTS_WORKLOAD_H
 #define TESTS_WORKLOAD_H
 
 #include "tests/support/array.h"
+
+struct job;
+
+struct recipe {
+    void (*plan)(struct job *job, parprim_context *context);
+    void (*prepare)(struct job *job); /* makes the input and the expected outputs */
+    void (*run)(const struct job *job, void *stream);
+    bool takes_count_source;
+};
 
 struct workload {
     const char *name;
@@ -11,13 +21,25 @@ struct workload {
     parprim_type type;
     unsigned flags;
     size_t value_bytes;
-    bool unordered; /* the first output may come in any order */
-    bool is_first;  /* the scan, the sort or the table of the start-up budget */
+    void (*order_output)(struct job *job); /* before the check, for outputs in no fixed order */
+    bool is_first; /* the scan, the sort or the table of the start-up budget */
 };
 
-/* The first is a scan, and the last a table. */
-enum { WORKLOAD_COUNT = 38 };
-extern const struct workload workloads[WORKLOAD_COUNT];
+/* Each family defines FAMILY_workloads[], which ends with a row of zeros. */
+/* clang-format off */
+#define WORKLOAD_FAMILIES(X) \
+    X(scan) X(reduce) X(sort) X(select) X(elementwise) X(histogram) X(text) X(linear) X(coding) \
+    X(list) X(random) X(table)
+/* clang-format on */
+
+#define DECLARE_FAMILY(family) extern const struct workload family##_workloads[];
+WORKLOAD_FAMILIES(DECLARE_FAMILY)
+
+/* All families' rows as one list, which starts with the integer scan and the float scan. */
+size_t workload_count(void);
+const struct workload *workload_at(size_t index);
+size_t workload_index(const char *name);
+const struct workload *workload_named(const char *name);
 
 /* A workload with its arrays, which last until the case ends. */
 struct job {
@@ -64,5 +86,53 @@ void job_verify(struct job *job, uint64_t seed);
 
 /* Plans, verifies and destroys every workload in turn. */
 void verify_workloads(const struct backend *backend, size_t count, uint64_t seed);
+
+/* The rest is for recipes. */
+
+/* The fault sweeps set these, to make a call fail and have it repeated until `end` is true. */
+struct step_hooks {
+    void (*begin)(const char *call);
+    bool (*end)(parprim_status status);
+};
+extern const struct step_hooks *step_hooks;
+
+/* A recipe makes each call of the library through this. Without hooks it is MUST. */
+#define STEP(call)                                                                                 \
+    do                                                                                             \
+        if (step_hooks)                                                                            \
+            step_hooks->begin(#call);                                                              \
+    while (!end_step(call, __FILE__, __LINE__, #call))
+
+static inline bool end_step(parprim_status status, const char *file, int line, const char *call)
+{
+    if (step_hooks)
+        return step_hooks->end(status);
+    tap_must(status, file, line, call);
+    return true;
+}
+
+static inline const struct type *type_of(const struct job *job)
+{
+    return &types[job->workload->type];
+}
+
+/* The second half of the input, on the host or the device. */
+static inline void *values_in(const struct job *job, void *input)
+{
+    return (unsigned char *)input + job_array_bytes(job);
+}
+
+static inline void *device_output(const struct job *job, size_t which)
+{
+    return job->outputs[which].array.data;
+}
+
+/* Returns the place for the expected items. The rest of the output must stay untouched. */
+static inline void *declare_output(struct job *job, size_t which, size_t item_bytes, size_t count)
+{
+    job->outputs[which].item_bytes = item_bytes;
+    job->outputs[which].count = count;
+    return job->outputs[which].expected;
+}
 
 #endif

@@ -1,14 +1,14 @@
 /* parprim_hash(): even, changed by the seed, and the same on every back end. */
-#include "tests/table/cases.h"
+#include "tests/table/common.h"
 
 enum { COUNT = 1 << 15, BUCKETS = 63 };
 
 static const uint32_t *hash_all(const struct backend *backend, parprim_plan *plan, const void *keys,
                                 uint64_t seed, size_t buckets)
 {
-    struct array out = array_of(backend, NULL, 4, COUNT);
+    struct array out = array_from(backend, NULL, 4, COUNT);
     MUST(parprim_hash(plan, out.data, keys, seed, COUNT, buckets, backend->stream));
-    return array_get(&out, "buckets_out");
+    return FETCH(&out);
 }
 
 /* 520 items are due in each bucket, with a deviation of 23. */
@@ -25,26 +25,25 @@ static void check_even(const uint32_t *buckets, const uint32_t *with_other_seed)
     CHECK(unmoved < 640);
 }
 
-void test_buckets(const struct backend *backend)
+TEST("hashing into buckets", ON_BOTH)
 {
     uint64_t checksum = 0;
     void *keys = case_alloc((size_t)8 * COUNT);
     for (size_t bytes = 4; bytes <= 8; bytes += 4) {
         parprim_plan *plan = NULL;
-        MUST(parprim_plan_hash(backend->context, &plan, bytes == 4 ? PARPRIM_I32 : PARPRIM_U64,
-                               COUNT, 0));
+        PLAN(&plan, parprim_plan_hash, bytes == 4 ? PARPRIM_I32 : PARPRIM_U64, COUNT, 0);
         for (size_t shift = 0; shift <= 8 * bytes - 16; shift += 16) {
             tap_label("%zu-byte keys, 2^%zu apart", bytes, shift);
             for (size_t i = 0; i < COUNT; i++)
                 set_item(keys, bytes, i, (uint64_t)i << shift);
-            const void *in = array_of(backend, keys, bytes, COUNT).data;
+            const void *in = array_from(backend, keys, bytes, COUNT).data;
             check_even(hash_all(backend, plan, in, 0, BUCKETS),
                        hash_all(backend, plan, in, (uint64_t)1 << 63, BUCKETS));
             const uint32_t *whole = hash_all(backend, plan, in, shift, (size_t)1 << 32);
             checksum = add_to_checksum(checksum, &types[PARPRIM_U32], whole, COUNT);
         }
         MUST(parprim_hash(plan, NULL, NULL, 0, 0, 1, backend->stream));
-        MUST(parprim_plan_destroy(plan));
+        drop_plan(&plan);
     }
     CHECK_EQUAL(checksum, 0x63b11c8057bf451f);
 }

@@ -1,7 +1,6 @@
 /* What a table keeps when it grows: its overflow, its count source, and on failure everything. */
-#include "tests/table/cases.h"
 #include "tests/support/allocator.h"
-#include "tests/support/refusal.h"
+#include "tests/table/common.h"
 
 #include <stdlib.h>
 
@@ -10,16 +9,16 @@ static const uint32_t *distinct_keys(const struct backend *backend, uint32_t *ke
 {
     for (size_t i = 0; i < count; i++)
         keys[i] = (uint32_t)numbered_key(&types[PARPRIM_U32], i);
-    return array_of(backend, keys, 4, count).data;
+    return array_from(backend, keys, 4, count).data;
 }
 
 /* Of `count` keys, exactly the first `found` have a value written. */
 static void check_found(const struct backend *backend, parprim_table *table,
                         const uint32_t *on_device, const uint32_t *keys, size_t count, size_t found)
 {
-    struct array out = array_of(backend, NULL, 4, count);
+    struct array out = array_from(backend, NULL, 4, count);
     MUST(parprim_table_find(table, out.data, NULL, on_device, count, backend->stream));
-    array_expect(&out, "values_out", keys, 4, found, NULL);
+    EXPECT_ITEMS(&out, keys, 4, found, NULL);
 }
 
 static void cap_a_map(const struct backend *backend, const uint32_t *in, const uint32_t *keys,
@@ -47,7 +46,7 @@ static void cap_a_multimap(const struct backend *backend, const uint32_t *in, co
                            size_t count, struct array *source, uint64_t cap)
 {
     const uint64_t taken = lesser(cap, count), asked = taken / 2;
-    struct array out = array_of(backend, NULL, 4, count), total = array_of(backend, NULL, 8, 1);
+    struct array out = array_from(backend, NULL, 4, count), total = array_from(backend, NULL, 8, 1);
     parprim_table *table = NULL;
     MUST(parprim_table_create_multimap(backend->context, &table, PARPRIM_U32, PARPRIM_U32, taken,
                                        0));
@@ -57,19 +56,19 @@ static void cap_a_multimap(const struct backend *backend, const uint32_t *in, co
     array_put(source, &asked, 8, 0);
     MUST(parprim_table_matches(table, NULL, out.data, total.data, in, count, count,
                                backend->stream));
-    array_expect(&out, "values_out", keys, 4, asked, NULL);
-    array_expect(&total, "count_out", &asked, 8, 1, NULL);
+    EXPECT_ITEMS(&out, keys, 4, asked, NULL);
+    EXPECT_ITEMS(&total, &asked, 8, 1, NULL);
     MUST(parprim_table_destroy(table));
 }
 
 /* Under the portable tuning, a GPU builds the second cap in, from a batch of several chunks. */
-void test_count_sources(const struct backend *backend)
+TEST("count sources", ON_BOTH)
 {
     const size_t count = backend->is_gpu ? 200000 : scaled(200000, 20000);
     const uint64_t caps[] = {0, count / 3, 777, UINT64_MAX};
     uint32_t *keys = case_alloc(4 * count);
     const uint32_t *in = distinct_keys(backend, keys, count);
-    struct array source = array_create(backend, 8);
+    struct array source = {0};
     setenv("PARPRIM_TUNING", "portable", 1);
     for (size_t i = 0; i < LENGTH(caps); i++) {
         tap_label("cap %zu", (size_t)caps[i]);
@@ -80,12 +79,13 @@ void test_count_sources(const struct backend *backend)
 }
 
 /* The recipe for a batch that did not fit: reserve, and repeat it. */
-void test_growth_after_overflow(const struct backend *backend)
+TEST("growing after an overflow", ON_BOTH)
 {
     enum { CAPACITY = 100, COUNT = 5000 };
     uint32_t keys[COUNT];
     const uint32_t *in = distinct_keys(backend, keys, COUNT);
-    struct array ids = array_of(backend, NULL, 4, COUNT), back = array_of(backend, NULL, 4, COUNT);
+    struct array ids = array_from(backend, NULL, 4, COUNT),
+                 back = array_from(backend, NULL, 4, COUNT);
     parprim_table *table = NULL;
     size_t capacity = 0;
     MUST(parprim_table_create_ids(backend->context, &table, PARPRIM_U32, PARPRIM_U32, CAPACITY, 0));
@@ -100,13 +100,13 @@ void test_growth_after_overflow(const struct backend *backend)
     MUST(parprim_table_number(table, ids.data, in, COUNT, backend->stream));
     check_size(backend, table, COUNT, PARPRIM_ERROR_FULL);
     MUST(parprim_table_keys_of(table, back.data, ids.data, COUNT, backend->stream));
-    array_expect(&back, "keys_out", keys, 4, COUNT, NULL);
+    EXPECT_ITEMS(&back, keys, 4, COUNT, NULL);
     check_size(backend, table, COUNT, PARPRIM_OK);
     REFUSED(parprim_table_rehash(table, COUNT - 1, 0, backend->stream), "capacity");
     MUST(parprim_table_destroy(table));
 }
 
-void test_growth_without_memory(const struct backend *backend)
+TEST("growing without memory", ON_BOTH)
 {
     enum { COUNT = 3000, ALLOCATIONS = 2 };
     uint32_t keys[COUNT];

@@ -1,10 +1,9 @@
 /* Id tables: batches that overlap, with a rehash between them. */
-#include "tests/table/cases.h"
+#include "tests/table/common.h"
 
 enum { ROUNDS = 4 };
 
 struct numbering {
-    const struct backend *backend;
     const struct type *key, *id;
     parprim_table *table;
     size_t size;
@@ -30,12 +29,12 @@ static void learn_ids(struct numbering *ids, const size_t *numbers, const void *
         greatest = id > greatest ? id : greatest;
     }
     CHECK(greatest < ids->size);
-    check_size(ids->backend, ids->table, ids->size, PARPRIM_OK);
+    check_size(case_backend(), ids->table, ids->size, PARPRIM_OK);
 }
 
 static void number_batch(struct numbering *ids, size_t universe, size_t count)
 {
-    const struct backend *backend = ids->backend;
+    const struct backend *backend = case_backend();
     const size_t key_bytes = ids->key->bytes, id_bytes = ids->id->bytes;
     size_t *numbers = case_alloc(count * sizeof *numbers);
     void *keys = case_alloc(count * key_bytes);
@@ -43,31 +42,29 @@ static void number_batch(struct numbering *ids, size_t universe, size_t count)
         numbers[i] = random_below(&ids->random, i % 3 ? universe : 2);
         set_item(keys, key_bytes, i, numbered_key(ids->key, numbers[i]));
     }
-    struct array in = array_of(backend, keys, key_bytes, count);
-    struct array out = array_of(backend, NULL, id_bytes, count);
-    struct array found = array_of(backend, NULL, id_bytes, count);
-    struct array back = array_of(backend, NULL, key_bytes, count);
+    struct array in = array_from(backend, keys, key_bytes, count);
+    struct array out = array_from(backend, NULL, id_bytes, count);
+    struct array found = array_from(backend, NULL, id_bytes, count);
+    struct array back = array_from(backend, NULL, key_bytes, count);
     MUST(parprim_table_number(ids->table, NULL, in.data, count / 4, backend->stream));
     MUST(parprim_table_number(ids->table, out.data, in.data, count, backend->stream));
-    const void *given = array_get(&out, "ids_out");
+    const void *given = FETCH(&out);
     learn_ids(ids, numbers, given, count, universe);
 
     MUST(parprim_table_find(ids->table, found.data, NULL, in.data, count, backend->stream));
     MUST(parprim_table_keys_of(ids->table, back.data, out.data, count, backend->stream));
-    array_expect(&found, "values_out", given, id_bytes, count, NULL);
-    array_expect(&back, "keys_out", keys, key_bytes, count, NULL);
+    EXPECT_ITEMS(&found, given, id_bytes, count, NULL);
+    EXPECT_ITEMS(&back, keys, key_bytes, count, NULL);
 }
 
-void test_ids(const struct backend *backend)
+TEST("dense ids, and the way back", ON_BOTH)
 {
     for (size_t i = 0; i < 8 && !tap_failures(); i++) {
         const size_t step = i < 4 ? 2 : scaled(60000, 6000), most = ROUNDS * step;
-        struct numbering ids = {backend,
-                                &types[i % 2 ? PARPRIM_I64 : PARPRIM_U32],
+        struct numbering ids = {&types[i % 2 ? PARPRIM_I64 : PARPRIM_U32],
                                 &types[i / 2 % 2 ? PARPRIM_U64 : PARPRIM_U32],
                                 .number_of_id = case_alloc(most * sizeof(size_t)),
-                                case_alloc(most * sizeof(size_t)),
-                                .random = i};
+                                case_alloc(most * sizeof(size_t)), .random = i};
         tap_label("%s keys, %s ids, %zu more a round", ids.key->name, ids.id->name, step);
         MUST(parprim_table_create_ids(backend->context, &ids.table, ids.key->id, ids.id->id, step,
                                       i % 3 ? 0 : PARPRIM_TABLE_DENSE));

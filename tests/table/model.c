@@ -3,8 +3,8 @@
 
 #include "tests/support/refusal.h"
 
+#include "tests/support/operators.h"
 #include "tests/support/random.h"
-#include "tests/support/reference.h"
 
 #include <inttypes.h>
 
@@ -164,8 +164,8 @@ static void send_pairs(struct model *model, bool accumulate, parprim_op op, bool
     size_t size = 0;
     if (overflows)
         FAILS(parprim_table_size(model->table, &size, stream), PARPRIM_ERROR_FULL, "capacity");
-    array_expect_untouched(&model->keys_array, "keys", model->batch_keys);
-    array_expect_untouched(&model->values_array, "values", model->batch_values);
+    EXPECT_UNTOUCHED(&model->keys_array, model->batch_keys);
+    EXPECT_UNTOUCHED(&model->values_array, model->batch_values);
 }
 
 /* Looks up the keys that were last sent. */
@@ -189,7 +189,7 @@ void model_insert(struct model *model)
 {
     send_pairs(model, false, PARPRIM_SUM, false);
     send_find(model, true, false);
-    const void *winners = array_get(&model->values_array, "values_out");
+    const void *winners = FETCH(&model->values_array);
     for (size_t i = 0; i < model->batch; i++) {
         store(model, model->batch_indices[i], batch_value(model, i));
         model->marked[model->batch_indices[i]] = false;
@@ -219,7 +219,7 @@ void model_insert_absent(struct model *model)
     MUST(parprim_table_insert_absent(model->table, new_out, put_keys(model),
                                      put_values(model, model->batch_values), model->batch,
                                      model->backend->stream));
-    const uint8_t *is_new = array_get(&model->found_array, "new_out");
+    const uint8_t *is_new = FETCH(&model->found_array);
     for (size_t i = 0; i < model->batch; i++) {
         REQUIRE(is_new[i] <= !model->present[model->batch_indices[i]]);
         if (is_new[i])
@@ -261,8 +261,8 @@ void model_overfill(struct model *model, bool accumulate)
 {
     send_pairs(model, accumulate && !model->shape.is_set, PARPRIM_SUM, true);
     send_find(model, true, true);
-    const void *values = array_get(&model->values_array, "values_out");
-    const uint8_t *found = array_get(&model->found_array, "found_out");
+    const void *values = FETCH(&model->values_array);
+    const uint8_t *found = FETCH(&model->found_array);
     for (size_t i = 0; i < model->batch; i++) {
         /* An overflowing batch may lose what it accumulates, which leaves the identity. */
         const bool lost = accumulate && get_item(values, model->value->bytes, i) == 0;
@@ -276,7 +276,7 @@ void model_erase(struct model *model)
 {
     label(model, "erase");
     MUST(parprim_table_erase(model->table, put_keys(model), model->batch, model->backend->stream));
-    array_expect_untouched(&model->keys_array, "keys", model->batch_keys);
+    EXPECT_UNTOUCHED(&model->keys_array, model->batch_keys);
     for (size_t i = 0; i < model->batch; i++) {
         model->size -= model->present[model->batch_indices[i]];
         model->present[model->batch_indices[i]] = false;
@@ -297,10 +297,10 @@ void model_find(struct model *model, bool want_values, bool want_found)
         if (model->present[index])
             set_item(model->expected_values, bytes, i, model->values[index]);
     }
-    array_expect(&model->found_array, "found_out", model->expected_found, 1,
-                 want_found ? model->batch : 0, NULL);
-    array_expect_values(&model->values_array, "values_out", model->expected_values, model->value,
-                        want_values ? model->batch : 0, NULL);
+    EXPECT_ITEMS(&model->found_array, model->expected_found, 1, want_found ? model->batch : 0,
+                 NULL);
+    EXPECT_VALUES(&model->values_array, model->expected_values, model->value,
+                  want_values ? model->batch : 0, NULL);
     model->batch = 0;
 }
 
@@ -342,7 +342,7 @@ static size_t locate(const struct model *model, uint64_t key)
 /* Checks that the keys are distinct and present, and notes the values that belong with them. */
 static void match_entries(struct model *model, size_t count)
 {
-    const void *keys = array_get(&model->keys_array, "keys_out");
+    const void *keys = FETCH(&model->keys_array);
     memset(model->marked, 0, model->universe);
     for (size_t i = 0; i < count; i++) {
         const uint64_t key = get_item(keys, model->key->bytes, i);
@@ -355,13 +355,13 @@ static void match_entries(struct model *model, size_t count)
         set_item(model->batch_keys, model->key->bytes, i, key);
         set_item(model->expected_values, model->value->bytes, i, model->values[index]);
     }
-    array_expect(&model->keys_array, "keys_out", model->batch_keys, model->key->bytes, count, NULL);
+    EXPECT_ITEMS(&model->keys_array, model->batch_keys, model->key->bytes, count, NULL);
 }
 
 /* Without their keys, the values can only be compared as a whole. */
 static void match_values(struct model *model)
 {
-    const void *values = array_get(&model->values_array, "values_out");
+    const void *values = FETCH(&model->values_array);
     uint64_t difference = 0;
     for (size_t i = 0; i < model->size; i++)
         difference += scramble(get_item(values, model->value->bytes, i));
@@ -379,15 +379,15 @@ void model_check_entries(struct model *model, size_t out_capacity, bool want_key
     uint64_t *count = put(model, &model->found_array, NULL, 8, 1);
     MUST(parprim_table_entries(model->table, want_keys ? keys : NULL, want_values ? values : NULL,
                                count, out_capacity, model->backend->stream));
-    array_expect(&model->found_array, "count_out", &(uint64_t){model->size}, 8, 1, NULL);
+    EXPECT_ITEMS(&model->found_array, &(uint64_t){model->size}, 8, 1, NULL);
     if (want_keys) {
         match_entries(model, written);
-        array_expect_values(&model->values_array, "values_out", model->expected_values,
-                            model->value, want_values ? written : 0, NULL);
+        EXPECT_VALUES(&model->values_array, model->expected_values, model->value,
+                      want_values ? written : 0, NULL);
     } else if (want_values && written == model->size) {
         match_values(model);
     } else {
-        array_get(&model->values_array, "values_out");
+        EXPECT_GUARDS(&model->values_array);
     }
 }
 

@@ -1,8 +1,7 @@
 /* Multimaps against a model: for each key a list of its pairs, in order of insertion. */
-#include "tests/table/cases.h"
+#include "tests/table/common.h"
 
 struct join {
-    const struct backend *backend;
     const struct type *key, *value;
     parprim_table *table;
     size_t capacity, universe, size, room, index_bytes;
@@ -46,9 +45,9 @@ static void insert_pairs(struct join *join, size_t count)
     }
     MUST(parprim_table_insert(join->table, keys,
                               array_put(&join->values_array, join->values, count * bytes, bytes),
-                              count, join->backend->stream));
+                              count, case_stream()));
     if (overflows)
-        check_size(join->backend, join->table, join->size, PARPRIM_ERROR_FULL);
+        check_size(case_backend(), join->table, join->size, PARPRIM_ERROR_FULL);
 }
 
 static void count_matches(struct join *join, size_t count)
@@ -62,9 +61,9 @@ static void count_matches(struct join *join, size_t count)
     }
     MUST(parprim_table_count_matches(join->table, array_put(&join->words_array, NULL, 8 * count, 8),
                                      array_put(&join->count_array, NULL, 8, 0), keys, count,
-                                     join->backend->stream));
-    array_expect(&join->words_array, "per_key_out", join->words, 8, count, NULL);
-    array_expect(&join->count_array, "count_out", &total, 8, 1, NULL);
+                                     case_stream()));
+    EXPECT_ITEMS(&join->words_array, join->words, 8, count, NULL);
+    EXPECT_ITEMS(&join->count_array, &total, 8, 1, NULL);
 }
 
 static void retrieve_matches(struct join *join, size_t count, size_t out_capacity)
@@ -83,15 +82,13 @@ static void retrieve_matches(struct join *join, size_t count, size_t out_capacit
     void *indices =
         array_put(&join->words_array, NULL, join->index_bytes * out_capacity, join->index_bytes);
     void *values = array_put(&join->values_array, NULL, bytes * out_capacity, bytes);
-    MUST(parprim_table_matches(join->table, omitted == 0 ? NULL : indices,
-                               omitted == 1 ? NULL : values,
-                               array_put(&join->count_array, NULL, 8, 0), keys, count, out_capacity,
-                               join->backend->stream));
-    array_expect(&join->words_array, "query_indices_out", join->words, join->index_bytes,
-                 omitted == 0 ? 0 : written, NULL);
-    array_expect(&join->values_array, "values_out", join->values, bytes, omitted == 1 ? 0 : written,
+    MUST(parprim_table_matches(
+        join->table, omitted == 0 ? NULL : indices, omitted == 1 ? NULL : values,
+        array_put(&join->count_array, NULL, 8, 0), keys, count, out_capacity, case_stream()));
+    EXPECT_ITEMS(&join->words_array, join->words, join->index_bytes, omitted == 0 ? 0 : written,
                  NULL);
-    array_expect(&join->count_array, "count_out", &total, 8, 1, NULL);
+    EXPECT_ITEMS(&join->values_array, join->values, bytes, omitted == 1 ? 0 : written, NULL);
+    EXPECT_ITEMS(&join->count_array, &total, 8, 1, NULL);
 }
 
 /* The order is not fixed, so the pairs are compared as a whole. */
@@ -101,9 +98,9 @@ static void check_pairs(struct join *join)
     MUST(parprim_table_entries(
         join->table, array_put(&join->keys_array, NULL, join->size * key->bytes, 0),
         array_put(&join->values_array, NULL, join->size * value->bytes, 0),
-        array_put(&join->count_array, NULL, 8, 0), join->size, join->backend->stream));
-    const void *keys = array_get(&join->keys_array, "keys_out");
-    const void *values = array_get(&join->values_array, "values_out");
+        array_put(&join->count_array, NULL, 8, 0), join->size, case_stream()));
+    const void *keys = FETCH(&join->keys_array);
+    const void *values = FETCH(&join->values_array);
     uint64_t difference = 0;
     for (size_t i = 0; i < join->size; i++)
         difference +=
@@ -113,8 +110,8 @@ static void check_pairs(struct join *join)
             difference -=
                 scramble(scramble(numbered_key(key, number)) + (scramble(pair) & value->ones));
     CHECK_EQUAL(difference, 0);
-    array_expect(&join->count_array, "count_out", &(uint64_t){join->size}, 8, 1, NULL);
-    check_size(join->backend, join->table, join->size, PARPRIM_OK);
+    EXPECT_ITEMS(&join->count_array, &(uint64_t){join->size}, 8, 1, NULL);
+    check_size(case_backend(), join->table, join->size, PARPRIM_OK);
 }
 
 static size_t any_count(struct join *join, size_t most)
@@ -125,7 +122,7 @@ static size_t any_count(struct join *join, size_t most)
 static void random_step(struct join *join)
 {
     const uint64_t choice = random_below(&join->random, 16);
-    void *stream = join->backend->stream;
+    void *stream = case_stream();
     if (choice < 6) {
         insert_pairs(join, any_count(join, join->capacity + 1));
     } else if (choice < 8) {
@@ -143,22 +140,17 @@ static void random_step(struct join *join)
 }
 
 /* The largest room takes several chunks of queries. */
-void test_joins(const struct backend *backend)
+TEST("random sequences of calls on multimaps", ON_BOTH)
 {
     const size_t capacities[] = {0, 1, 40, 3000, scaled(50000, 8000)};
     const size_t room = scaled(200000, 70000);
-    struct join join = {backend,
-                        .first = case_alloc(room * sizeof(size_t)),
-                        case_alloc(room * sizeof(size_t)),
-                        case_alloc(room * sizeof(size_t)),
-                        case_alloc(room * sizeof(size_t)),
-                        case_alloc(8 * room),
-                        case_alloc(8 * room),
-                        case_alloc(8 * room),
-                        array_create(backend, 8 * room + 8),
-                        array_create(backend, 8 * room + 8),
-                        array_create(backend, 8 * room + 8),
-                        array_create(backend, 8)};
+    struct join join = {.first = case_alloc(room * sizeof(size_t)),
+                        .last = case_alloc(room * sizeof(size_t)),
+                        .next = case_alloc(room * sizeof(size_t)),
+                        .numbers = case_alloc(room * sizeof(size_t)),
+                        .keys = case_alloc(8 * room),
+                        .values = case_alloc(8 * room),
+                        .words = case_alloc(8 * room)};
     for (size_t i = 0; i < scaled(4, 1) * LENGTH(capacities) && !tap_failures(); i++) {
         join.key = &types[i % 2 ? PARPRIM_I64 : PARPRIM_U32];
         join.value = &types[i / 2 % 2 ? PARPRIM_F64 : PARPRIM_I32];
@@ -190,7 +182,7 @@ static parprim_table *with_one_key(const struct backend *backend, const void *ze
     parprim_table *table = NULL;
     for (size_t i = 0; i < count; i++)
         values[i] = (uint32_t)i;
-    const uint32_t *on_device = array_of(backend, values, 4, count).data;
+    const uint32_t *on_device = array_from(backend, values, 4, count).data;
     MUST(parprim_table_create_multimap(backend->context, &table, PARPRIM_U32, PARPRIM_U32, count,
                                        0));
     for (size_t i = 0; i < count; i += BATCH)
@@ -199,31 +191,31 @@ static parprim_table *with_one_key(const struct backend *backend, const void *ze
     return table;
 }
 
-void test_million_values(const struct backend *backend)
+TEST("one key with a million values", ON_BOTH)
 {
     const size_t count = scaled(1000000, 20000);
     uint32_t *values = case_alloc(4 * count);
-    const void *zeros = array_of(backend, values, 4, count).data;
+    const void *zeros = array_from(backend, values, 4, count).data;
     parprim_table *table = with_one_key(backend, zeros, values, count);
-    struct array out = array_of(backend, NULL, 4, count), total = array_of(backend, NULL, 8, 1);
+    struct array out = array_from(backend, NULL, 4, count), total = array_from(backend, NULL, 8, 1);
     MUST(parprim_table_matches(table, NULL, out.data, total.data, zeros, count, count,
                                backend->stream));
-    array_expect(&out, "values_out", values, 4, count, NULL);
-    array_expect(&total, "count_out", &(uint64_t){count * count}, 8, 1, NULL);
+    EXPECT_ITEMS(&out, values, 4, count, NULL);
+    EXPECT_ITEMS(&total, &(uint64_t){count * count}, 8, 1, NULL);
     MUST(parprim_table_destroy(table));
 }
 
 /* 65,536 copies of a key, asked for 65,537 times, overflow a count of 32 bits. */
-void test_match_count(const struct backend *backend)
+TEST("a count of matches past 2^32", ON_BOTH)
 {
     enum { COPIES = 65536 };
     uint32_t *values = case_alloc((size_t)4 * (COPIES + 1));
-    const void *zeros = array_of(backend, values, 4, COPIES + 1).data;
+    const void *zeros = array_from(backend, values, 4, COPIES + 1).data;
     parprim_table *table = with_one_key(backend, zeros, values, COPIES);
-    struct array total = array_of(backend, NULL, 8, 1);
+    struct array total = array_from(backend, NULL, 8, 1);
     MUST(parprim_table_count_matches(table, NULL, total.data, zeros, COPIES + 1, backend->stream));
-    array_expect(&total, "count_out", &(uint64_t){4295032832}, 8, 1, NULL);
+    EXPECT_ITEMS(&total, &(uint64_t){4295032832}, 8, 1, NULL);
     MUST(parprim_table_count_matches(table, NULL, total.data, NULL, 0, backend->stream));
-    array_expect(&total, "count_out", &(uint64_t){0}, 8, 1, NULL);
+    EXPECT_ITEMS(&total, &(uint64_t){0}, 8, 1, NULL);
     MUST(parprim_table_destroy(table));
 }

@@ -1,5 +1,6 @@
 /* Queries of one table from several threads and streams at once. */
-#include "tests/table/cases.h"
+#include "tests/table/common.h"
+#include "tests/table/model.h"
 
 enum { THREADS = 3, COPIES = 2, KEYS = 30000, PAIRS = COPIES * KEYS };
 
@@ -21,7 +22,7 @@ static size_t count_of(unsigned thread)
 /* The entries' order is not fixed, but each of the keys must come once. */
 static void check_entries(struct array *array)
 {
-    const uint32_t *entries = array_get(array, "keys_out");
+    const uint32_t *entries = FETCH(array);
     uint64_t difference = 0;
     for (uint32_t i = 0; i < KEYS; i++)
         difference += scramble(entries[i]) - scramble(i);
@@ -39,24 +40,24 @@ static void ask(const struct backend *unused, unsigned thread)
         MUST(parprim_table_matches(multimap, NULL, asker->values.data, asker->matches.data,
                                    keys + thread, count_of(thread), PAIRS, stream));
         MUST(parprim_table_entries(map, asker->entries.data, NULL, NULL, KEYS, stream));
-        array_expect(&asker->matches, "count_out", &matches, 8, 1, NULL);
-        array_expect(&asker->values, "values_out", asker->expected, 4, matches, NULL);
+        EXPECT_ITEMS(&asker->matches, &matches, 8, 1, NULL);
+        EXPECT_ITEMS(&asker->values, asker->expected, 4, matches, NULL);
         check_entries(&asker->entries);
     }
 }
 
-void test_overlapping_queries(const struct backend *backend)
+TEST("queries from several threads at once", ON_BOTH)
 {
     uint32_t *items = case_alloc(PAIRS * sizeof *items);
     for (uint32_t i = 0; i < PAIRS; i++)
         items[i] = i % KEYS;
-    keys = array_of(backend, items, 4, PAIRS).data;
+    keys = array_from(backend, items, 4, PAIRS).data;
     for (unsigned thread = 0; thread < THREADS; thread++) {
         struct asker *asker = &askers[thread];
         asker->backend = with_new_stream(backend);
-        asker->values = array_of(&asker->backend, NULL, 4, PAIRS);
-        asker->matches = array_of(&asker->backend, NULL, 8, 1);
-        asker->entries = array_of(&asker->backend, NULL, 4, KEYS);
+        asker->values = array_from(&asker->backend, NULL, 4, PAIRS);
+        asker->matches = array_from(&asker->backend, NULL, 8, 1);
+        asker->entries = array_from(&asker->backend, NULL, 4, KEYS);
         asker->expected = case_alloc(PAIRS * sizeof(uint32_t));
         for (uint32_t i = 0; i < PAIRS; i++)
             asker->expected[i] = thread + i / COPIES;
@@ -70,4 +71,33 @@ void test_overlapping_queries(const struct backend *backend)
     run_threads(backend, THREADS, ask);
     MUST(parprim_table_destroy(multimap));
     MUST(parprim_table_destroy(map));
+}
+
+static const struct model *shared_model;
+
+static void find_often(const struct backend *backend, unsigned index)
+{
+    const struct backend own = with_new_stream(backend);
+    struct model view = model_view(shared_model, &own);
+    for (size_t i = 0; i < scaled(20, 2); i++) {
+        model_add_range(&view, 1000 * (index + i), view.universe);
+        model_find(&view, true, true);
+    }
+}
+
+TEST("concurrent finds", ON_BOTH)
+{
+    enum { SIZE = 40000 };
+    struct model model = model_create(backend, 2 * SIZE);
+    model_open(&model,
+               (struct table_shape){PARPRIM_U64, PARPRIM_U32, SIZE, .pattern = SCATTERED_KEYS},
+               2 * SIZE);
+    model_add_range(&model, 0, SIZE);
+    model_insert(&model);
+    model_add_range(&model, SIZE / 2, SIZE / 4);
+    model_erase(&model);
+    shared_model = &model;
+    run_threads(backend, 4, find_often);
+    shared_model = NULL;
+    model_close(&model);
 }

@@ -1,6 +1,5 @@
-/* Calls on the wrong kind of table, and bad arguments of the calls that maps lack. */
-#include "tests/table/cases.h"
-#include "tests/support/refusal.h"
+/* What tables refuse: bad arguments, and calls on the wrong kind of table. */
+#include "tests/table/common.h"
 
 enum { COUNT = 8, MAP = 0, SET, IDS, MULTIMAP, KINDS };
 
@@ -80,19 +79,20 @@ static void refuse_planners(parprim_context *context, const struct arrays *a, vo
     REFUSED(parprim_table_create_set(context, &table, PARPRIM_U32, 1, PARPRIM_INDEX_64), "flags");
     UNSUPPORTED(parprim_table_create_ids(context, &table, PARPRIM_U32, PARPRIM_I32, 1, 0), "id");
     UNSUPPORTED(parprim_plan_hash(context, &plan, PARPRIM_F32, 1, 0), "key");
-    MUST(parprim_plan_hash(context, &plan, PARPRIM_U32, COUNT, 0));
+    PLAN(&plan, parprim_plan_hash, PARPRIM_U32, COUNT, 0);
     REFUSED(parprim_hash(plan, out, a->in, 0, COUNT, 0, stream), "buckets");
     REFUSED(parprim_hash(plan, out, a->in, 0, COUNT, ((size_t)1 << 32) + 1, stream), "buckets");
     REFUSED(parprim_hash(plan, out, a->in, 0, COUNT + 1, 2, stream), "count");
     REFUSED(parprim_hash(plan, out, out, 0, COUNT, 2, stream), "overlaps");
-    MUST(parprim_plan_destroy(plan));
+    drop_plan(&plan);
 }
 
-void test_refusals(const struct backend *backend)
+TEST("each kind of table", ON_BOTH)
 {
     parprim_context *context = backend->context;
-    struct array out = array_of(backend, NULL, 8, COUNT), words = array_of(backend, NULL, 8, COUNT);
-    const struct arrays arrays = {array_of(backend, NULL, 8, COUNT).data, out.data, words.data};
+    struct array out = array_from(backend, NULL, 8, COUNT),
+                 words = array_from(backend, NULL, 8, COUNT);
+    const struct arrays arrays = {array_from(backend, NULL, 8, COUNT).data, out.data, words.data};
     parprim_table *tables[KINDS] = {0};
     MUST(parprim_table_create(context, &tables[MAP], PARPRIM_U32, PARPRIM_F32, COUNT, 0));
     MUST(parprim_table_create_set(context, &tables[SET], PARPRIM_U32, COUNT, 0));
@@ -106,6 +106,84 @@ void test_refusals(const struct backend *backend)
         check_size(backend, tables[kind], 0, PARPRIM_OK);
         MUST(parprim_table_destroy(tables[kind]));
     }
-    array_expect_untouched(&out, "the output", NULL);
-    array_expect_untouched(&words, "the counts", NULL);
+    EXPECT_UNTOUCHED(&out, NULL);
+    EXPECT_UNTOUCHED(&words, NULL);
+}
+
+enum { BATCH = 100 };
+
+TEST("creating a table", ON_BOTH)
+{
+    const parprim_type u32 = PARPRIM_U32;
+    parprim_context *context = backend->context;
+    parprim_table *table = stale_handle();
+    REFUSED(parprim_table_create(NULL, &table, u32, u32, 1, 0), "context");
+    CHECK(table == NULL);
+    REFUSED(parprim_table_create(context, NULL, u32, u32, 1, 0), "table");
+    REFUSED(parprim_table_create(context, &table, (parprim_type)13, u32, 1, 0), "key");
+    REFUSED(parprim_table_create(context, &table, u32, (parprim_type)-1, 1, 0), "value");
+    REFUSED(parprim_table_create(context, &table, u32, u32, SIZE_MAX / 2 + 1, 0), "capacity");
+    for (unsigned flag = 1; flag; flag *= 2)
+        if (!(flag & (PARPRIM_TABLE_DENSE | PARPRIM_TABLE_LEAN)))
+            REFUSED(parprim_table_create(context, &table, u32, u32, 1, flag), "flags");
+    for (int type = 0; type <= PARPRIM_U128; type++) {
+        if (type >= PARPRIM_I32 && type <= PARPRIM_U64)
+            continue;
+        table = stale_handle();
+        UNSUPPORTED(parprim_table_create(context, &table, type, u32, 1, 0), "key");
+        if (type != PARPRIM_F32 && type != PARPRIM_F64)
+            UNSUPPORTED(parprim_table_create(context, &table, u32, type, 1, 0), "value");
+        CHECK(table == NULL);
+    }
+}
+
+static void refuse_updates(parprim_table *table, const struct regions *r, void *stream)
+{
+    REFUSED(parprim_table_insert(table, NULL, r->b, BATCH, stream), "keys");
+    REFUSED(parprim_table_insert(table, r->a, NULL, BATCH, stream), "values");
+    REFUSED(parprim_table_insert(table, r->a + 4, r->b, BATCH, stream), "keys");
+    REFUSED(parprim_table_insert(table, r->a, r->b + 2, BATCH, stream), "values");
+    REFUSED(parprim_table_insert(table, r->a, r->b, SIZE_MAX, stream), "count");
+    REFUSED(parprim_table_accumulate(table, PARPRIM_SUM, NULL, r->b, BATCH, stream), "keys");
+    REFUSED(parprim_table_accumulate(table, PARPRIM_SUM, r->a, r->b + 1, BATCH, stream), "values");
+    REFUSED(parprim_table_accumulate(table, (parprim_op)7, r->a, r->b, BATCH, stream), "op");
+    for (int op = PARPRIM_PRODUCT; op <= PARPRIM_XOR; op++)
+        if (op != PARPRIM_MIN && op != PARPRIM_MAX)
+            UNSUPPORTED(parprim_table_accumulate(table, op, r->a, r->b, BATCH, stream), "op");
+    REFUSED(parprim_table_erase(table, NULL, BATCH, stream), "keys");
+    REFUSED(parprim_table_erase(table, r->a + 4, BATCH, stream), "keys");
+}
+
+static void refuse_queries(parprim_table *table, const struct regions *r, void *stream)
+{
+    uint8_t *found = (uint8_t *)r->b;
+    uint64_t *count = (void *)r->c;
+    REFUSED(parprim_table_find(table, r->a, found, NULL, BATCH, stream), "keys");
+    REFUSED(parprim_table_find(table, r->a, found, r->c + 4, BATCH, stream), "keys");
+    REFUSED(parprim_table_find(table, r->a + 2, found, r->c, BATCH, stream), "values_out");
+    REFUSED(parprim_table_find(table, r->c, found, r->c, BATCH, stream), "values_out");
+    REFUSED(parprim_table_find(table, r->b, found, r->c, BATCH, stream), "found_out");
+    REFUSED(parprim_table_find(table, NULL, found + 7, r->b, BATCH, stream), "found_out");
+    REFUSED(parprim_table_entries(table, r->a + 4, r->b, count, BATCH, stream), "keys_out");
+    REFUSED(parprim_table_entries(table, r->a, r->b + 2, count, BATCH, stream), "values_out");
+    REFUSED(parprim_table_entries(table, r->a, r->b, (void *)(r->c + 4), 0, stream), "count_out");
+    REFUSED(parprim_table_entries(table, r->a, r->a + 8, count, BATCH, stream), "values_out");
+    REFUSED(parprim_table_entries(table, r->c, NULL, count + 1, BATCH, stream), "count_out");
+    REFUSED(parprim_table_entries(table, r->a, NULL, NULL, SIZE_MAX, stream), "out_capacity");
+    REFUSED(parprim_table_size(table, NULL, stream), "size");
+}
+
+TEST("a table's arrays", ON_BOTH)
+{
+    struct regions r = make_regions();
+    parprim_table *table = NULL;
+    size_t size = 1;
+    MUST(parprim_table_create(backend->context, &table, PARPRIM_U64, PARPRIM_U32, BATCH, 0));
+    refuse_updates(table, &r, backend->stream);
+    MUST(parprim_table_size(table, &size, backend->stream));
+    CHECK_EQUAL(size, 0);
+    MUST(parprim_table_insert(table, r.a, r.b, BATCH, backend->stream));
+    refuse_queries(table, &r, backend->stream);
+    EXPECT_UNTOUCHED(&r.memory, NULL);
+    MUST(parprim_table_destroy(table));
 }

@@ -1,6 +1,5 @@
 /* Which calls report a table's overflow, and for how long; and a table's one data fault. */
-#include "tests/table/cases.h"
-#include "tests/support/refusal.h"
+#include "tests/table/common.h"
 
 enum { CAPACITY = 1000, COUNT = 1500 };
 enum kind { MAP, SET, IDS, MULTIMAP, KINDS };
@@ -13,7 +12,7 @@ static const uint32_t *numbers(const struct backend *backend)
     uint32_t items[COUNT];
     for (uint32_t i = 0; i < COUNT; i++)
         items[i] = i;
-    return array_of(backend, items, sizeof *items, COUNT).data;
+    return array_from(backend, items, sizeof *items, COUNT).data;
 }
 
 static parprim_table *make_table(const struct backend *backend, enum kind kind)
@@ -48,7 +47,7 @@ static void expect_full_queries(const struct backend *backend, parprim_table *ta
                                 const uint32_t *keys)
 {
     void *stream = backend->stream;
-    struct array out = array_of(backend, NULL, 8, 1), size_out = array_of(backend, NULL, 8, 1);
+    struct array out = array_from(backend, NULL, 8, 1), size_out = array_from(backend, NULL, 8, 1);
     const uint64_t one = 1;
     size_t size = 0;
     add(table, kind, keys + 1, 1, stream);
@@ -66,16 +65,12 @@ static void expect_full_queries(const struct backend *backend, parprim_table *ta
     FULL(parprim_synchronize(backend->context, stream));
 
     expect_full_size(backend, table, &size);
-    array_expect(&size_out, "count_out", &(uint64_t){size}, 8, 1, NULL);
-    array_expect(&out, "the query's output", &one,
-                 kind == MULTIMAP ? 8
-                 : kind == IDS    ? 4
-                                  : 1,
-                 1, NULL);
+    EXPECT_ITEMS(&size_out, &(uint64_t){size}, 8, 1, NULL);
+    EXPECT_ITEMS(&out, &one, kind == MULTIMAP ? 8 : kind == IDS ? 4 : 1, 1, NULL);
     MUST(parprim_table_entries(table, NULL, NULL, size_out.data, 0, stream));
 }
 
-void test_overflow_reports(const struct backend *backend)
+TEST("an overflow is reported until the size is asked for", ON_BOTH)
 {
     const uint32_t *keys = numbers(backend);
     for (enum kind kind = 0; kind < KINDS; kind++) {
@@ -94,7 +89,7 @@ void test_overflow_reports(const struct backend *backend)
     }
 }
 
-void test_overflow_recovery(const struct backend *backend)
+TEST("changing a table reports no overflow", ON_BOTH)
 {
     const uint32_t *keys = numbers(backend);
     void *stream = backend->stream;
@@ -120,7 +115,7 @@ void test_overflow_recovery(const struct backend *backend)
 }
 
 /* Or a thread's recovery would fail the waits of others in its context. */
-void test_overflow_streams(const struct backend *backend)
+TEST("an overflow concerns the table's own streams", ON_BOTH)
 {
     void *other = with_new_stream(backend).stream;
     parprim_table *table = make_table(backend, SET);
@@ -137,10 +132,10 @@ void test_overflow_streams(const struct backend *backend)
 }
 
 /* Only the first chunk overflows, and on a GPU no call waits for it. */
-void test_overflow_before_clear(const struct backend *backend)
+TEST("a clear hides no overflow that a query saw", ON_BOTH)
 {
     const uint32_t *keys = numbers(backend);
-    void *out = array_of(backend, NULL, 4, COUNT).data, *stream = backend->stream;
+    void *out = array_from(backend, NULL, 4, COUNT).data, *stream = backend->stream;
     parprim_table *table = make_table(backend, MAP);
     bool noticed = false;
     for (size_t chunk = 0; chunk < 3; chunk++) {
@@ -153,11 +148,11 @@ void test_overflow_before_clear(const struct backend *backend)
     CHECK(noticed);
 }
 
-void test_wrong_ids(const struct backend *backend)
+TEST("ids that no key has", ON_BOTH)
 {
     enum { SIZE = 10 };
     const uint32_t *ids = numbers(backend);
-    void *out = array_of(backend, NULL, 4, COUNT).data, *stream = backend->stream;
+    void *out = array_from(backend, NULL, 4, COUNT).data, *stream = backend->stream;
     parprim_table *table = make_table(backend, IDS);
     add(table, IDS, ids, SIZE, stream);
     DATA_FAULT(backend, parprim_table_keys_of(table, out, ids, SIZE + 1, stream), "ids[10]");

@@ -1,7 +1,7 @@
 /* Maps and sets against a model. */
 #include "tests/support/allocator.h"
+#include "tests/support/rig.h"
 #include "tests/table/model.h"
-#include "tests/support/random.h"
 
 #include <stdlib.h>
 
@@ -97,7 +97,7 @@ static void run_sequences(const struct backend *backend, size_t capacity, size_t
     model_close(&model);
 }
 
-static void test_sequences(const struct backend *backend)
+TEST("random sequences of calls", ON_BOTH)
 {
     run_sequences(backend, 1, VARIANTS, scaled(40, 5));
     run_sequences(backend, 29, VARIANTS, scaled(100, 10));
@@ -106,7 +106,7 @@ static void test_sequences(const struct backend *backend)
 }
 
 /* Batches of millions, beyond any fixed workspace or cache. */
-static void test_large(const struct backend *backend)
+TEST("large batches", ON_BOTH)
 {
     static const size_t chosen[] = {0, MAP_VARIANTS - 1, MAP_VARIANTS};
     const size_t capacity = scaled(1500000, 100000);
@@ -130,7 +130,7 @@ static void test_large(const struct backend *backend)
 }
 
 /* A universe of six holds just 0, 1 and the ends of the signed and unsigned ranges. */
-static void test_nothing_reserved(const struct backend *backend)
+TEST("no key or value is reserved", ON_BOTH)
 {
     struct model model = model_create(backend, 16);
     for (size_t i = 0; i < VARIANTS; i++) {
@@ -179,7 +179,7 @@ static void draw_runs(struct model *model, size_t count)
     }
 }
 
-static void test_accumulate(const struct backend *backend)
+TEST("accumulate every type and operator, with hot keys and runs", ON_BOTH)
 {
     const size_t count = scaled(100000, 3000);
     struct model model = model_create(backend, count);
@@ -201,7 +201,7 @@ static void test_accumulate(const struct backend *backend)
     model_close(&model);
 }
 
-static void test_special_values(const struct backend *backend)
+TEST("MIN and MAX of special values", ON_BOTH)
 {
     enum { KEYS = 2000 };
     struct model model = model_create(backend, (size_t)2 * KEYS);
@@ -222,7 +222,7 @@ static void test_special_values(const struct backend *backend)
 }
 
 /* Many threads bring the same new key at once, and it takes one of the last vacancies. */
-static void test_duplicates(const struct backend *backend)
+TEST("duplicates in a batch", ON_BOTH)
 {
     const size_t count = scaled(200000, 5000);
     struct model model = model_create(backend, count);
@@ -262,7 +262,7 @@ static void churn(struct model *model, size_t stride, size_t rounds)
     model_check(model);
 }
 
-static void test_churn(const struct backend *backend)
+TEST("churn at full capacity", ON_BOTH)
 {
     struct model model = model_create(backend, 200000);
     for (size_t i = 0; i < VARIANTS; i++) {
@@ -303,7 +303,7 @@ static void overfill(struct model *model, size_t excess, bool accumulate)
     model_check(model);
 }
 
-static void test_overfill(const struct backend *backend)
+TEST("overfill", ON_BOTH)
 {
     const size_t capacities[] = {1, scaled(40000, 3000), 0, 100};
     struct model model = model_create(backend, 5 * capacities[1] + 300);
@@ -321,7 +321,7 @@ static void test_overfill(const struct backend *backend)
 /* Under the portable tuning a GPU builds batches of 65,536 items and more into the table by
  * regions. Each step here is that large: into no keys, present ones and tombstones, in several
  * chunks, with hot keys and the keys 0 and MAX, and past the capacity. */
-static void test_build(const struct backend *backend)
+TEST("building by regions", ON_GPU)
 {
     enum { CAPACITY = 140000, UNIVERSE = 3 * CAPACITY };
     struct model model = model_create(backend, UNIVERSE);
@@ -357,7 +357,7 @@ static void test_build(const struct backend *backend)
 }
 
 /* Enough items for each of a GPU's threads that its blocks keep sums on chip. */
-static void test_hot_sums(const struct backend *backend)
+TEST("sums of hot keys on chip", ON_GPU)
 {
     enum { COUNT = 1500000, KEYS = 3000 };
     struct model model = model_create(backend, COUNT);
@@ -372,7 +372,7 @@ static void test_hot_sums(const struct backend *backend)
     model_close(&model);
 }
 
-static void test_entries(const struct backend *backend)
+TEST("entries", ON_BOTH)
 {
     enum { SIZE = 5000 };
     static const size_t out_capacities[] = {0, 33, SIZE, 1, SIZE - 1, SIZE + 1};
@@ -395,7 +395,7 @@ static void test_entries(const struct backend *backend)
     model_close(&model);
 }
 
-static void test_empty_batches(const struct backend *backend)
+TEST("empty batches", ON_BOTH)
 {
     struct model model = model_create(backend, 20);
     model_open(&model, variant(0, 10), 20);
@@ -438,7 +438,7 @@ static void check_storage(parprim_context *context, const struct ledger *ledger,
     MUST(parprim_table_destroy(table));
 }
 
-static void test_storage_bound(const struct backend *backend)
+TEST("storage bound", ON_BOTH)
 {
     const size_t capacities[] = {1, 1000, 65537, scaled(5000000, 300000)};
     struct ledger ledger;
@@ -455,24 +455,4 @@ static void test_storage_bound(const struct backend *backend)
         }
     }
     MUST(parprim_context_destroy(context));
-}
-
-int main(int argc, char **argv)
-{
-    static const struct test_case cases[] = {
-        {"no key or value is reserved", test_nothing_reserved, ON_BOTH},
-        {"empty batches", test_empty_batches, ON_BOTH},
-        {"random sequences of calls", test_sequences, ON_BOTH},
-        {"accumulate every type and operator, with hot keys and runs", test_accumulate, ON_BOTH},
-        {"MIN and MAX of special values", test_special_values, ON_BOTH},
-        {"duplicates in a batch", test_duplicates, ON_BOTH},
-        {"churn at full capacity", test_churn, ON_BOTH},
-        {"overfill", test_overfill, ON_BOTH},
-        {"entries", test_entries, ON_BOTH},
-        {"large batches", test_large, ON_BOTH},
-        {"building by regions", test_build, ON_GPU},
-        {"sums of hot keys on chip", test_hot_sums, ON_GPU},
-        {"storage bound", test_storage_bound, ON_BOTH},
-    };
-    return run_suite(argc, argv, cases, LENGTH(cases));
 }

@@ -1,13 +1,13 @@
 /* The workloads of tables. */
+#include "tests/sort/reference.h"
 #include "tests/support/inputs.h"
 #include "tests/support/random.h"
-#include "tests/support/recipe.h"
-#include "tests/support/reference.h"
+#include "tests/support/workload.h"
 
 static void plan_table(struct job *job, parprim_context *context)
 {
     const parprim_type value = job->workload->value_bytes == 8 ? PARPRIM_U64 : PARPRIM_U32;
-    MUST(parprim_table_create(context, &job->table, type_of(job)->id, value, job->max_count,
+    STEP(parprim_table_create(context, &job->table, type_of(job)->id, value, job->max_count,
                               PARPRIM_TABLE_DENSE));
 }
 
@@ -40,15 +40,15 @@ static void run_churn(const struct job *job, void *stream)
 {
     const void *keys = job->in.data;
     const void *values = values_in(job, job->in.data);
-    MUST(parprim_table_insert(job->table, keys, values, job->count / 2, stream));
-    MUST(parprim_table_accumulate(job->table, PARPRIM_SUM, keys, values, job->count, stream));
-    MUST(parprim_table_erase(job->table, keys, job->count / 4, stream));
-    MUST(parprim_table_find(job->table, device_output(job, 0), device_output(job, 1), keys,
+    STEP(parprim_table_insert(job->table, keys, values, job->count / 2, stream));
+    STEP(parprim_table_accumulate(job->table, PARPRIM_SUM, keys, values, job->count, stream));
+    STEP(parprim_table_erase(job->table, keys, job->count / 4, stream));
+    STEP(parprim_table_find(job->table, device_output(job, 0), device_output(job, 1), keys,
                             job->count, stream));
-    MUST(parprim_table_erase(job->table, keys, job->count, stream));
+    STEP(parprim_table_erase(job->table, keys, job->count, stream));
 }
 
-const struct recipe churn_recipe = {plan_table, prepare_churn, run_churn, false};
+static const struct recipe churn_recipe = {plan_table, prepare_churn, run_churn, false};
 
 static void prepare_entries(struct job *job)
 {
@@ -61,18 +61,25 @@ static void prepare_entries(struct job *job)
 
 static void run_entries(const struct job *job, void *stream)
 {
-    MUST(parprim_table_clear(job->table, stream));
-    MUST(parprim_table_insert(job->table, job->in.data, values_in(job, job->in.data), job->count,
+    STEP(parprim_table_clear(job->table, stream));
+    STEP(parprim_table_insert(job->table, job->in.data, values_in(job, job->in.data), job->count,
                               stream));
-    MUST(parprim_table_entries(job->table, device_output(job, 0), NULL, device_output(job, 1),
+    STEP(parprim_table_entries(job->table, device_output(job, 0), NULL, device_output(job, 1),
                                job->count, stream));
 }
 
-const struct recipe entries_recipe = {plan_table, prepare_entries, run_entries, false};
+static void sort_keys(struct job *job)
+{
+    struct job_output *out = &job->outputs[0];
+    reference_sort(type_of(job), 0, 0, job->scratch, NULL, FETCH(&out->array), NULL, out->count);
+    array_put(&out->array, job->scratch, out->count * out->item_bytes, 0);
+}
+
+static const struct recipe entries_recipe = {plan_table, prepare_entries, run_entries, false};
 
 static void plan_join(struct job *job, parprim_context *context)
 {
-    MUST(parprim_table_create_multimap(context, &job->table, type_of(job)->id, PARPRIM_U32,
+    STEP(parprim_table_create_multimap(context, &job->table, type_of(job)->id, PARPRIM_U32,
                                        job->max_count, PARPRIM_INDEX_64));
 }
 
@@ -91,19 +98,19 @@ static void prepare_join(struct job *job)
 
 static void run_join(const struct job *job, void *stream)
 {
-    MUST(parprim_table_clear(job->table, stream));
+    STEP(parprim_table_clear(job->table, stream));
     for (int copy = 0; copy < 2; copy++)
-        MUST(parprim_table_insert(job->table, job->in.data, values_in(job, job->in.data),
+        STEP(parprim_table_insert(job->table, job->in.data, values_in(job, job->in.data),
                                   job->count / 2, stream));
-    MUST(parprim_table_matches(job->table, device_output(job, 0), device_output(job, 1), NULL,
+    STEP(parprim_table_matches(job->table, device_output(job, 0), device_output(job, 1), NULL,
                                job->in.data, job->count, job->count, stream));
 }
 
-const struct recipe join_recipe = {plan_join, prepare_join, run_join, false};
+static const struct recipe join_recipe = {plan_join, prepare_join, run_join, false};
 
 static void plan_ids(struct job *job, parprim_context *context)
 {
-    MUST(parprim_table_create_ids(context, &job->table, type_of(job)->id, PARPRIM_U32,
+    STEP(parprim_table_create_ids(context, &job->table, type_of(job)->id, PARPRIM_U32,
                                   job->max_count, 0));
 }
 
@@ -119,9 +126,17 @@ static void prepare_ids(struct job *job)
 static void run_ids(const struct job *job, void *stream)
 {
     void *ids = values_in(job, job->in.data);
-    MUST(parprim_table_clear(job->table, stream));
-    MUST(parprim_table_number(job->table, ids, job->in.data, job->count, stream));
-    MUST(parprim_table_keys_of(job->table, device_output(job, 0), ids, job->count, stream));
+    STEP(parprim_table_clear(job->table, stream));
+    STEP(parprim_table_number(job->table, ids, job->in.data, job->count, stream));
+    STEP(parprim_table_keys_of(job->table, device_output(job, 0), ids, job->count, stream));
 }
 
-const struct recipe ids_recipe = {plan_ids, prepare_ids, run_ids, false};
+static const struct recipe ids_recipe = {plan_ids, prepare_ids, run_ids, false};
+
+const struct workload table_workloads[] = {
+    {"multimap", &join_recipe, PARPRIM_U32, .value_bytes = 4},
+    {"id table", &ids_recipe, .type = PARPRIM_U64},
+    {"table churn", &churn_recipe, PARPRIM_U32, .value_bytes = 4, .is_first = true},
+    {"table entries", &entries_recipe, PARPRIM_U64, .value_bytes = 8, .order_output = sort_keys},
+    {0},
+};

@@ -1,8 +1,7 @@
 /* What the text family refuses: the status, the message, and untouched outputs. */
-#include "tests/text/cases.h"
-#include "tests/support/refusal.h"
+#include "tests/text/trial.h"
 
-void test_refused_plans(const struct backend *backend)
+TEST("refused plans", ON_BOTH)
 {
     const size_t limit = INT32_MAX;
     parprim_context *context = backend->context;
@@ -18,29 +17,28 @@ void test_refused_plans(const struct backend *backend)
     UNSUPPORTED(parprim_plan_sort_strings(context, &plan, PARPRIM_I8, 1, 0), "unit");
     CHECK(plan == NULL);
 
-    struct array index = array_create(backend, sizeof(uint32_t));
-    MUST(parprim_plan_bwt(context, &plan, limit, PARPRIM_EXTERNAL_WORKSPACE));
+    struct array index = {0};
+    PLAN(&plan, parprim_plan_bwt, limit, PARPRIM_EXTERNAL_WORKSPACE);
     MUST(parprim_bwt(plan, NULL, array_put(&index, NULL, 4, 0), NULL, 0, backend->stream));
-    array_expect(&index, "index_out", LIST(0), sizeof(uint32_t), 1, NULL);
-    MUST(parprim_plan_destroy(plan));
+    EXPECT_ITEMS(&index, LIST(0), sizeof(uint32_t), 1, NULL);
 }
 
-void test_refused_calls(const struct backend *backend)
+TEST("refused calls", ON_BOTH)
 {
     enum { COUNT = 100 };
-    struct fixture suffixes = suffix_fixture(backend, COUNT);
-    struct fixture strings = string_fixture(backend, COUNT, COUNT, 0);
+    struct text_trial suffixes = suffix_trial(COUNT);
+    struct text_trial strings = string_trial(COUNT, 0);
     parprim_plan *array = suffixes.plans[0];
     parprim_plan *bwt = suffixes.plans[1];
     parprim_plan *words = strings.plans[1];
     void *stream = backend->stream;
-    struct array memory = array_create(backend, 3 * KIB);
+    struct array memory = {0};
     uint8_t *out = array_put(&memory, NULL, 3 * KIB, 0);
     uint8_t *in = out + KIB;
     uint8_t *other = out + 2 * KIB;
     const uint32_t *index = (const void *)other;
     parprim_plan *inverse = NULL;
-    MUST(parprim_plan_inverse_bwt(backend->context, &inverse, COUNT, 0));
+    PLAN(&inverse, parprim_plan_inverse_bwt, COUNT, 0);
 
     REFUSED(parprim_suffix_array(bwt, out, in, COUNT, stream), "plan");
     REFUSED(parprim_suffix_array(array, out, in, COUNT + 1, stream), "count");
@@ -64,8 +62,5 @@ void test_refused_calls(const struct backend *backend)
     REFUSED(parprim_sort_strings(words, out, in, out, 0, COUNT, 1, stream), "overlaps");
     MUST(parprim_suffix_array(array, NULL, NULL, 0, stream));
     MUST(parprim_sort_strings(words, NULL, NULL, NULL, 0, 0, COUNT, stream));
-    array_expect_untouched(&memory, "the arrays", NULL);
-    MUST(parprim_plan_destroy(inverse));
-    close_fixture(&suffixes);
-    close_fixture(&strings);
+    EXPECT_UNTOUCHED(&memory, NULL);
 }

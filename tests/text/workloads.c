@@ -1,6 +1,6 @@
 /* The workloads of the text family. */
 #include "tests/support/random.h"
-#include "tests/support/recipe.h"
+#include "tests/support/workload.h"
 #include "tests/text/reference.h"
 
 /* Random bytes, of which a few in every hundred are repeats that outlast the first keys. */
@@ -15,7 +15,7 @@ static void fill_job_text(struct job *job)
 
 static void plan_bwt(struct job *job, parprim_context *context)
 {
-    MUST(parprim_plan_bwt(context, &job->plan, job->max_count, 0));
+    STEP(parprim_plan_bwt(context, &job->plan, job->max_count, 0));
 }
 
 static void prepare_bwt(struct job *job)
@@ -29,15 +29,15 @@ static void prepare_bwt(struct job *job)
 
 static void run_bwt(const struct job *job, void *stream)
 {
-    MUST(parprim_bwt(job->plan, device_output(job, 0), device_output(job, 1), job->in.data,
+    STEP(parprim_bwt(job->plan, device_output(job, 0), device_output(job, 1), job->in.data,
                      job->count, stream));
 }
 
-const struct recipe bwt_recipe = {plan_bwt, prepare_bwt, run_bwt, true};
+static const struct recipe bwt_recipe = {plan_bwt, prepare_bwt, run_bwt, true};
 
 static void plan_inverse_bwt(struct job *job, parprim_context *context)
 {
-    MUST(parprim_plan_inverse_bwt(context, &job->plan, job->max_count, 0));
+    STEP(parprim_plan_inverse_bwt(context, &job->plan, job->max_count, 0));
 }
 
 static void prepare_inverse_bwt(struct job *job)
@@ -52,16 +52,16 @@ static void prepare_inverse_bwt(struct job *job)
 
 static void run_inverse_bwt(const struct job *job, void *stream)
 {
-    MUST(parprim_inverse_bwt(job->plan, device_output(job, 0), job->in.data,
+    STEP(parprim_inverse_bwt(job->plan, device_output(job, 0), job->in.data,
                              values_in(job, job->in.data), job->count, stream));
 }
 
-const struct recipe inverse_bwt_recipe = {plan_inverse_bwt, prepare_inverse_bwt, run_inverse_bwt,
-                                          true};
+static const struct recipe inverse_bwt_recipe = {plan_inverse_bwt, prepare_inverse_bwt,
+                                                 run_inverse_bwt, true};
 
 static void plan_strings(struct job *job, parprim_context *context)
 {
-    MUST(parprim_plan_sort_strings(context, &job->plan, PARPRIM_U8, job->max_count, 0));
+    STEP(parprim_plan_sort_strings(context, &job->plan, PARPRIM_U8, job->max_count, 0));
 }
 
 /* A string starts at every byte. */
@@ -78,8 +78,15 @@ static void prepare_strings(struct job *job)
 
 static void run_strings(const struct job *job, void *stream)
 {
-    MUST(parprim_sort_strings(job->plan, device_output(job, 0), values_in(job, job->in.data),
+    STEP(parprim_sort_strings(job->plan, device_output(job, 0), values_in(job, job->in.data),
                               job->in.data, 0, job->count, job->room, stream));
 }
 
-const struct recipe strings_recipe = {plan_strings, prepare_strings, run_strings, true};
+static const struct recipe strings_recipe = {plan_strings, prepare_strings, run_strings, true};
+
+const struct workload text_workloads[] = {
+    {"BWT", &bwt_recipe, PARPRIM_U64, .value_bytes = 4},                /* as its inner sort */
+    {"inverse BWT", &inverse_bwt_recipe, PARPRIM_U8, .value_bytes = 4}, /* as its inner sort */
+    {"string sort", &strings_recipe, PARPRIM_U64, .value_bytes = 4},    /* as its inner sort */
+    {0},
+};

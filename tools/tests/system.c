@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-static void test_targets(const struct backend *backend)
+TEST("which GPUs a build's targets serve", ON_HOST)
 {
     static const struct {
         struct pp_targets targets;
@@ -24,16 +24,14 @@ static void test_targets(const struct backend *backend)
         {{"", "90", 13000}, 90, 13000, PARPRIM_CODE_JIT},
         {{"", "90", 13020}, 90, 13000, PARPRIM_CODE_NONE},
     };
-    (void)backend;
     for (size_t i = 0; i < sizeof rows / sizeof *rows; i++) {
         tap_label("targets \"%s\" on sm_%d", rows[i].targets.machine_code, rows[i].gpu);
         CHECK_EQUAL(pp_code_for(rows[i].targets, rows[i].gpu, rows[i].driver), rows[i].expected);
     }
 }
 
-static void test_refusals(const struct backend *backend)
+TEST("wrong arguments", ON_HOST)
 {
-    (void)backend;
     parprim_code code = PARPRIM_CODE_NONE;
     CHECK_EQUAL(parprim_driver_version(NULL), PARPRIM_ERROR_ARGUMENT);
     CHECK_EQUAL(parprim_gpu_count(NULL), PARPRIM_ERROR_ARGUMENT);
@@ -43,7 +41,7 @@ static void test_refusals(const struct backend *backend)
 }
 
 /* The verdict on the code must agree with what the driver then does. */
-static void test_gpu(const struct backend *backend)
+TEST("the driver, the GPUs and their code", ON_GPU)
 {
     int version = 0, count = 0;
     parprim_code code = PARPRIM_CODE_NONE;
@@ -57,14 +55,4 @@ static void test_gpu(const struct backend *backend)
     CHECK_EQUAL(parprim_plan_scan(backend->context, &plan, PARPRIM_U32, PARPRIM_SUM, 1, 0),
                 code == PARPRIM_CODE_NONE ? PARPRIM_ERROR_DEVICE : PARPRIM_OK);
     MUST(parprim_plan_destroy(plan));
-}
-
-int main(int argc, char **argv)
-{
-    static const struct test_case cases[] = {
-        {"which GPUs a build's targets serve", test_targets, ON_HOST},
-        {"wrong arguments", test_refusals, ON_HOST},
-        {"the driver, the GPUs and their code", test_gpu, ON_GPU},
-    };
-    return run_suite(argc, argv, cases, sizeof cases / sizeof *cases);
 }

@@ -28,7 +28,7 @@ static void attempt_all(void *argument)
     struct ledger ledger;
     parprim_context *context = ledger_open(&ledger, backend);
     MUST(parprim_context_set_allocator(context, allocate, release, &ledger));
-    for (struct job *job = jobs; job < jobs + WORKLOAD_COUNT; job++) {
+    for (struct job *job = jobs; job < jobs + workload_count(); job++) {
         job_plan(job, context);
         job_verify(job, job->seed + 1);
         job_unplan(job);
@@ -38,19 +38,12 @@ static void attempt_all(void *argument)
 }
 
 /* The plans are large, so that they need workspace; the arrays are small, to save time. */
-static void test_sweep(const struct backend *backend)
+TEST("each allocation fails in turn", ON_BOTH)
 {
-    struct job jobs[WORKLOAD_COUNT];
-    for (size_t i = 0; i < WORKLOAD_COUNT; i++) {
-        jobs[i] = job_create(backend, &workloads[i], 1000);
+    struct job *jobs = case_alloc(workload_count() * sizeof *jobs);
+    for (size_t i = 0; i < workload_count(); i++) {
+        jobs[i] = job_create(backend, workload_at(i), 1000);
         jobs[i].max_count = 100000;
     }
     sweep(attempt_all, jobs);
-}
-
-int main(int argc, char **argv)
-{
-    static const struct test_case cases[] = {
-        {"each allocation fails in turn", test_sweep, ON_BOTH}};
-    return run_suite(argc, argv, cases, LENGTH(cases));
 }

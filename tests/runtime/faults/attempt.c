@@ -2,6 +2,7 @@
 #include "tests/runtime/faults/attempt.h"
 
 #include "tests/runtime/lifecycle/isolate.h"
+#include "tests/support/workload.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -163,4 +164,11 @@ void sweep(void (*script)(void *), void *argument)
 void sweep_in_children(void (*script)(void *), void *argument)
 {
     play_all(script, argument, true);
+}
+
+/* In a program that sweeps, every call of a workload is an attempt. */
+__attribute__((constructor)) static void hook_workloads(void)
+{
+    static const struct step_hooks hooks = {attempt_begin, attempt_end};
+    step_hooks = &hooks;
 }

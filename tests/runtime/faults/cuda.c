@@ -18,18 +18,16 @@ static void attempt_start(void *unused)
     ATTEMPT(parprim_context_destroy(context));
 }
 
-static void test_start(const struct backend *backend)
+TEST("stand-in: faults in starting CUDA", ON_HOST)
 {
-    (void)backend;
     stand_in_select(NULL);
     sweep_in_children(attempt_start, NULL);
 }
 
 /* The application retains the device, or the end of its primary context would hide leaks. */
-static void test_context(const struct backend *backend)
+TEST("stand-in: faults in contexts, memory, streams and events", ON_HOST)
 {
     int device = second_gpu.device;
-    (void)backend;
     stand_in_select(stand_in_retain(device));
     MUST(parprim_context_destroy(with_new_context(&second_gpu).context));
     sweep(attempt_context, &device);
@@ -73,23 +71,17 @@ static void sweep_job(const struct workload *workload, size_t count)
     MUST(parprim_context_destroy(gpu.context));
 }
 
-static void test_workloads(const struct backend *backend)
+TEST("stand-in: faults in every workload", ON_HOST)
 {
     static const size_t counts[] = {100, 300007, 256 * MIB};
-    (void)backend;
     stand_in_select(NULL);
-    for (size_t i = 0; i < WORKLOAD_COUNT; i++)
+    for (size_t i = 0; i < workload_count(); i++)
         for (size_t j = 0; j < LENGTH(counts); j++)
-            sweep_job(&workloads[i], counts[j]);
+            sweep_job(workload_at(i), counts[j]);
     CHECK_EQUAL(stand_in.devices[0].activations, 0);
 }
 
 int main(int argc, char **argv)
 {
-    static const struct test_case cases[] = {
-        {"stand-in: faults in starting CUDA", test_start, ON_HOST},
-        {"stand-in: faults in contexts, memory, streams and events", test_context, ON_HOST},
-        {"stand-in: faults in every workload", test_workloads, ON_HOST},
-    };
-    return run_isolated(argc, argv, cases, LENGTH(cases));
+    return run_isolated(argc, argv);
 }

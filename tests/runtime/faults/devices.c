@@ -31,7 +31,7 @@ static struct handles start_work(const struct backend *gpu)
     return handles;
 }
 
-static void test_host(const struct backend *backend)
+TEST("stand-in: loading and host contexts make no CUDA call", ON_HOST)
 {
     const struct backend host = with_new_context(backend);
     verify_workloads(&host, 1000, 1);
@@ -51,10 +51,9 @@ static void work_beside(CUcontext current)
     CHECK_EQUAL(held[DEVICE_OBJECTS], 0);
 }
 
-static void test_current_context(const struct backend *backend)
+TEST("stand-in: any current context is kept", ON_HOST)
 {
     static struct CUctx_st foreign = {.ordinal = 1, .id = 1000};
-    (void)backend;
     work_beside(NULL);
     work_beside(&foreign);
     work_beside(stand_in_retain(1));
@@ -64,10 +63,9 @@ static void test_current_context(const struct backend *backend)
     expect_auto(0, "stand-in 0");
 }
 
-static void test_two_devices(const struct backend *backend)
+TEST("stand-in: two devices stay apart", ON_HOST)
 {
     parprim_context *context = NULL;
-    (void)backend;
     stand_in_select(NULL);
     struct handles first = start_work(&gpus[0]);
     struct handles second = start_work(&gpus[1]);
@@ -84,9 +82,8 @@ static void test_two_devices(const struct backend *backend)
 }
 
 /* The new objects get the lost ones' addresses, so a late release would take one of them. */
-static void test_reset(const struct backend *backend)
+TEST("stand-in: a device reset", ON_HOST)
 {
-    (void)backend;
     stand_in_select(stand_in_retain(0));
     struct handles lost = start_work(&gpus[0]);
     stand_in_reset(0);
@@ -103,9 +100,8 @@ static void test_reset(const struct backend *backend)
     CHECK_EQUAL(held[HOST_BLOCKS] + held[PRIMARY_CONTEXTS] + held[DEVICE_OBJECTS], 0);
 }
 
-static void test_reset_without_ids(const struct backend *backend)
+TEST("stand-in: a device reset under an old driver", ON_HOST)
 {
-    (void)backend;
     stand_in.missing_symbol = "cuCtxGetId";
     stand_in_select(NULL);
     struct handles lost = start_work(&gpus[0]);
@@ -115,9 +111,8 @@ static void test_reset_without_ids(const struct backend *backend)
     work_beside(NULL);
 }
 
-static void test_unloading(const struct backend *backend)
+TEST("stand-in: CUDA unloads first", ON_HOST)
 {
-    (void)backend;
     stand_in_select(NULL);
     struct handles first = start_work(&gpus[0]);
     struct handles second = start_work(&gpus[0]);
@@ -154,9 +149,8 @@ static void fork_now(void)
     in_child(lose_gpu, NULL);
 }
 
-static void test_fork(const struct backend *backend)
+TEST("stand-in: forks during and after CUDA's start", ON_HOST)
 {
-    (void)backend;
     stand_in_select(NULL);
     stand_in.while_starting = fork_now;
     struct handles handles = start_work(&gpus[0]);
@@ -172,9 +166,8 @@ static void expect_no_gpu(void *reason)
     expect_auto(PARPRIM_DEVICE_HOST, reason);
 }
 
-static void test_no_gpu(const struct backend *backend)
+TEST("stand-in: no driver, or no device", ON_HOST)
 {
-    (void)backend;
     stand_in.device_count = 0;
     expect_no_gpu("no CUDA device");
     stand_in.start_error = cudaErrorStubLibrary;
@@ -184,9 +177,8 @@ static void test_no_gpu(const struct backend *backend)
     in_child(expect_no_gpu, "no NVIDIA driver");
 }
 
-static void test_unusable_gpu(const struct backend *backend)
+TEST("stand-in: an unusable GPU names the cure", ON_HOST)
 {
-    (void)backend;
     stand_in.driver_version = 10020;
     expect_unusable("update the NVIDIA driver");
     stand_in.driver_version = CUDA_VERSION;
@@ -201,7 +193,7 @@ static void test_unusable_gpu(const struct backend *backend)
     CHECK_EQUAL(held[PRIMARY_CONTEXTS], 0);
 }
 
-static void test_no_machine_code(const struct backend *backend)
+TEST("stand-in: missing machine code names the cure", ON_HOST)
 {
     static const cudaError_t errors[] = {cudaErrorNoKernelImageForDevice,
                                          cudaErrorUnsupportedPtxVersion,
@@ -210,7 +202,6 @@ static void test_no_machine_code(const struct backend *backend)
     parprim_context *context = with_new_context(&gpus[0]).context;
     parprim_plan *plan = NULL;
     parprim_table *table = NULL;
-    (void)backend;
     for (size_t i = 0; i < LENGTH(errors); i++) {
         stand_in.load_error = errors[i];
         FAILS(parprim_plan_scan(context, &plan, PARPRIM_U32, PARPRIM_SUM, MIB, 0),
@@ -226,17 +217,5 @@ static void test_no_machine_code(const struct backend *backend)
 
 int main(int argc, char **argv)
 {
-    static const struct test_case cases[] = {
-        {"stand-in: loading and host contexts make no CUDA call", test_host, ON_HOST},
-        {"stand-in: any current context is kept", test_current_context, ON_HOST},
-        {"stand-in: two devices stay apart", test_two_devices, ON_HOST},
-        {"stand-in: a device reset", test_reset, ON_HOST},
-        {"stand-in: a device reset under an old driver", test_reset_without_ids, ON_HOST},
-        {"stand-in: CUDA unloads first", test_unloading, ON_HOST},
-        {"stand-in: forks during and after CUDA's start", test_fork, ON_HOST},
-        {"stand-in: no driver, or no device", test_no_gpu, ON_HOST},
-        {"stand-in: an unusable GPU names the cure", test_unusable_gpu, ON_HOST},
-        {"stand-in: missing machine code names the cure", test_no_machine_code, ON_HOST},
-    };
-    return run_isolated(argc, argv, cases, LENGTH(cases));
+    return run_isolated(argc, argv);
 }

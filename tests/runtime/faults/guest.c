@@ -1,5 +1,6 @@
-/* The library as a guest in a program that uses CUDA itself, against the stand-in. tests/runtime/guest.c
- * has the same cases for a real GPU, except those that need another kind of GPU or exact timing. */
+/* The library as a guest in a program that uses CUDA itself, against the stand-in.
+ * tests/runtime/guest.c has the same cases for a real GPU, except those that need another kind of
+ * GPU or exact timing. */
 #include "kernels/table/hash/steps.h"
 #include "tests/runtime/faults/attempt.h"
 #include "tests/runtime/faults/script.h"
@@ -38,9 +39,8 @@ static void destroy_scan(const struct scan *scan)
     CHECK_EQUAL(held[DEVICE_OBJECTS], 0);
 }
 
-static void test_beside_capture(const struct backend *backend)
+TEST("stand-in: every call beside another thread's capture", ON_HOST)
 {
-    (void)backend;
     stand_in_select(stand_in_retain(0));
     for (enum stand_in_capture capture = ON_NON_BLOCKING_STREAM; capture <= ON_BLOCKING_STREAM;
          capture++) {
@@ -54,13 +54,12 @@ static void test_beside_capture(const struct backend *backend)
     }
 }
 
-static void test_forbidden_streams(const struct backend *backend)
+TEST("stand-in: streams that a capture forbids", ON_HOST)
 {
     const struct scan scan = make_scan();
     parprim_context *context = scan.gpu.context;
     parprim_table *table = NULL;
     size_t size = 0;
-    (void)backend;
     MUST(parprim_table_create_set(context, &table, PARPRIM_U32, 10, 0));
 
     stand_in.other_capture = ON_BLOCKING_STREAM;
@@ -91,13 +90,12 @@ static void release_when_idle(void *ledger, void *pointer, size_t bytes, size_t 
 }
 
 /* If no wait leaves the capture alone, the pool's block is kept rather than reused too early. */
-static void test_pool_beside_capture(const struct backend *backend)
+TEST("stand-in: a pool's memory beside a capture", ON_HOST)
 {
     const struct scan scan = make_scan();
     struct ledger ledger;
     parprim_context *context = ledger_open(&ledger, &scan.gpu);
     void *block = NULL;
-    (void)backend;
     MUST(parprim_context_set_allocator(context, ledger_allocate, release_when_idle, &ledger));
     stand_in.other_capture = ON_BLOCKING_STREAM;
     for (size_t kept = 0; kept <= 1; kept++) {
@@ -111,12 +109,11 @@ static void test_pool_beside_capture(const struct backend *backend)
     destroy_scan(&scan);
 }
 
-static void test_graph_memory(const struct backend *backend)
+TEST("stand-in: memory that a graph allocates", ON_HOST | NOT_QUICK)
 {
     const struct scan scan = make_scan();
     void *memory = stand_in_graph_memory();
     uint32_t pageable = 0;
-    (void)backend;
     REFUSED(parprim_scan(scan.plan, memory, memory, COUNT, scan.gpu.stream), "freed");
     stand_in.capturing_stream = scan.gpu.stream;
     REFUSED(parprim_scan(scan.plan, &pageable, memory, 1, scan.gpu.stream), "pageable");
@@ -134,10 +131,9 @@ static void scan_on_default_stream(void *argument)
     ATTEMPT(parprim_scan(scan->plan, scan->data, scan->data, COUNT, NULL));
 }
 
-static void test_own_context(const struct backend *backend)
+TEST("stand-in: a context of the application's own", ON_HOST)
 {
     struct scan scan = make_scan();
-    (void)backend;
     stand_in.stream = NULL;
     stand_in.own_stream = &own_context;
     stand_in_select(&own_context);
@@ -149,11 +145,10 @@ static void test_own_context(const struct backend *backend)
     destroy_scan(&scan);
 }
 
-static void test_aliased_memory(const struct backend *backend)
+TEST("stand-in: host memory with another address", ON_HOST)
 {
     const struct scan scan = make_scan();
     void *pinned = NULL;
-    (void)backend;
     stand_in.pinned_address_shift = 4096;
     MUST(parprim_alloc(scan.gpu.context, &pinned, 4, PARPRIM_MEMORY_PINNED));
     REFUSED(parprim_scan(scan.plan, scan.data, pinned, 1, scan.gpu.stream),
@@ -161,7 +156,7 @@ static void test_aliased_memory(const struct backend *backend)
     destroy_scan(&scan);
 }
 
-static void test_gpu_memory_on_host(const struct backend *backend)
+TEST("stand-in: a GPU's memory on the CPU", ON_HOST)
 {
     const struct backend host = with_new_context(backend);
     parprim_plan *plan = NULL;
@@ -195,14 +190,13 @@ static struct pp_fault_sink queue_keys_of(parprim_table *table, uint32_t *data, 
     return last_sink;
 }
 
-static void test_late_notes(const struct backend *backend)
+TEST("stand-in: faults that are noted late", ON_HOST)
 {
     const struct scan scan = make_scan();
     parprim_context *context = scan.gpu.context;
     void *first = scan.gpu.stream, *second = with_new_stream(&scan.gpu).stream;
     uint32_t *data = scan.data;
     parprim_table *table = NULL;
-    (void)backend;
     MUST(parprim_table_create_ids(context, &table, PARPRIM_U32, PARPRIM_U32, 10, 0));
 
     /* Each stream has its own report, and a kernel that goes on noting its fault has only one. */
@@ -236,11 +230,10 @@ static void test_late_notes(const struct backend *backend)
     destroy_scan(&scan);
 }
 
-static void test_late_overflow(const struct backend *backend)
+TEST("stand-in: an overflow that is noted after a clear", ON_HOST)
 {
     const struct scan scan = make_scan();
     parprim_table *table = NULL;
-    (void)backend;
     MUST(parprim_table_create_multimap(scan.gpu.context, &table, PARPRIM_U32, PARPRIM_U32, 1, 0));
     stand_in.on_launch = keep_step_sink;
     MUST(parprim_table_insert(table, scan.data, scan.data, 2, scan.gpu.stream));
@@ -263,16 +256,5 @@ static void test_late_overflow(const struct backend *backend)
 
 int main(int argc, char **argv)
 {
-    static const struct test_case cases[] = {
-        {"stand-in: every call beside another thread's capture", test_beside_capture, ON_HOST},
-        {"stand-in: streams that a capture forbids", test_forbidden_streams, ON_HOST},
-        {"stand-in: a pool's memory beside a capture", test_pool_beside_capture, ON_HOST},
-        {"stand-in: memory that a graph allocates", test_graph_memory, ON_HOST | NOT_QUICK},
-        {"stand-in: a context of the application's own", test_own_context, ON_HOST},
-        {"stand-in: host memory with another address", test_aliased_memory, ON_HOST},
-        {"stand-in: a GPU's memory on the CPU", test_gpu_memory_on_host, ON_HOST},
-        {"stand-in: faults that are noted late", test_late_notes, ON_HOST},
-        {"stand-in: an overflow that is noted after a clear", test_late_overflow, ON_HOST},
-    };
-    return run_isolated(argc, argv, cases, LENGTH(cases));
+    return run_isolated(argc, argv);
 }

@@ -4,7 +4,7 @@
 #include "tests/runtime/lifecycle/isolate.h"
 #include "tests/support/workload.h"
 
-static void test_context(const struct backend *backend)
+TEST("faults in the first context, memory, streams and events", ON_HOST)
 {
     int device = backend->device;
     sweep_in_children(attempt_context, &device);
@@ -22,13 +22,13 @@ static void attempt_job(void *argument)
     ATTEMPT(parprim_context_destroy(context));
 }
 
-static void test_workloads(const struct backend *backend)
+TEST("faults in every workload", ON_HOST)
 {
-    for (size_t i = 0; i < WORKLOAD_COUNT; i++) {
+    for (size_t i = 0; i < workload_count(); i++) {
         const struct backend opened = with_new_context(backend);
-        const size_t item_bytes = types[workloads[i].type].bytes + workloads[i].value_bytes;
+        const size_t item_bytes = types[workload_at(i)->type].bytes + workload_at(i)->value_bytes;
         const size_t enough_for_threads = 1600 * KIB / item_bytes;
-        struct job job = job_create(&opened, &workloads[i], scaled(enough_for_threads, 20000));
+        struct job job = job_create(&opened, workload_at(i), scaled(enough_for_threads, 20000));
         job_load(&job, i);
         sweep_in_children(attempt_job, &job);
         MUST(parprim_context_destroy(opened.context));
@@ -37,9 +37,5 @@ static void test_workloads(const struct backend *backend)
 
 int main(int argc, char **argv)
 {
-    static const struct test_case cases[] = {
-        {"faults in the first context, memory, streams and events", test_context, ON_HOST},
-        {"faults in every workload", test_workloads, ON_HOST},
-    };
-    return run_isolated(argc, argv, cases, LENGTH(cases));
+    return run_isolated(argc, argv);
 }

@@ -1,10 +1,8 @@
 ## Planted faults, and the stand-in for CUDA. doc/testing.md describes these.
 
-## Every program lists these itself, so that their workloads take the place of libsupport's.
 attempt_sources = \
 	tests/runtime/faults/attempt.c tests/runtime/faults/attempt.h \
-	tests/runtime/faults/script.c tests/runtime/faults/script.h \
-	tests/runtime/faults/workload.c
+	tests/runtime/faults/script.c tests/runtime/faults/script.h
 
 fault_programs = tests/runtime/faults/allocator tests/runtime/faults/host
 check_PROGRAMS += $(fault_programs)

@@ -14,13 +14,15 @@
 #define CUDA_VERSION 0
 #endif
 
+enum { MEASURES = NOT_QUICK | NOT_SANITIZED };
+
 static void check_stage(const struct backend *backend, const struct stage *stage)
 {
     const struct report report = measure(backend, stage);
     judge(stage, &report.growth);
 }
 
-static void test_load(const struct backend *backend)
+TEST("loading the library", ON_HOST | MEASURES)
 {
     Dl_info library = {0};
     void *function = dlsym(RTLD_DEFAULT, "parprim_context_create");
@@ -43,34 +45,34 @@ static void note_machine(const struct backend *backend)
              PP_CUDA_MACHINE_CODE[0] ? PP_CUDA_MACHINE_CODE : "nothing");
 }
 
-static void test_context(const struct backend *backend)
+TEST("a context", ON_BOTH | MEASURES)
 {
     if (backend->is_gpu)
         note_machine(backend);
     check_stage(backend, backend->is_gpu ? &gpu_context : &host_context);
 }
 
-static void test_first_calls(const struct backend *backend)
+TEST("first calls", ON_BOTH | MEASURES)
 {
     check_stage(backend, backend->is_gpu ? &gpu_lazy : &host_first_calls);
 }
 
-static void test_all_calls(const struct backend *backend)
+TEST("first calls of every workload", ON_GPU | MEASURES)
 {
     check_stage(backend, &gpu_all);
 }
 
-static void test_eager(const struct backend *backend)
+TEST("first calls, loading eagerly", ON_GPU | MEASURES)
 {
     check_stage(backend, &gpu_eager);
 }
 
-static void test_no_jit(const struct backend *backend)
+TEST("first calls, with JIT forbidden", ON_GPU | MEASURES)
 {
     check_stage(backend, &gpu_no_jit);
 }
 
-static void test_cycles(const struct backend *backend)
+TEST("10,000 cycles leave nothing", ON_BOTH | MEASURES)
 {
     const struct stage *stage = backend->is_gpu ? &gpu_cycles : &host_cycles;
     const struct report report = measure(backend, stage);
@@ -81,7 +83,7 @@ static void test_cycles(const struct backend *backend)
     }
 }
 
-static void test_cudpp(const struct backend *backend)
+TEST("CUDPP's instances, plans and cache", ON_BOTH | MEASURES)
 {
     if (!HAVE_CUDPP) {
         tap_skip("this build has no CUDPP layer");
@@ -125,7 +127,7 @@ static void check_refusal(const struct report *report)
     CHECK_EQUAL(breaches(&gpu_ptx.budget, &report->growth), 0);
 }
 
-static void test_ptx(const struct backend *backend)
+TEST("PTX alone compiles within bounds, or names the cure", ON_GPU | MEASURES)
 {
     if (skips_ptx())
         return;
@@ -139,7 +141,7 @@ static void test_ptx(const struct backend *backend)
 }
 
 /* It also shows that the build has no machine code, and that the driver obeys the setting. */
-static void test_ptx_without_jit(const struct backend *backend)
+TEST("PTX alone with JIT forbidden names the cure", ON_GPU | MEASURES)
 {
     if (skips_ptx())
         return;
@@ -160,7 +162,7 @@ static unsigned run_with_fault(const struct backend *backend, struct stage stage
     return breaches(&stage.budget, &report.growth);
 }
 
-static void test_planted_leak(const struct backend *backend)
+TEST("a planted leak of 64 bytes a cycle is caught", ON_BOTH | MEASURES)
 {
     struct stage stage = backend->is_gpu ? gpu_cycles : host_cycles;
     if (backend->is_gpu)
@@ -173,7 +175,7 @@ static void test_planted_leak(const struct backend *backend)
     }
 }
 
-static void test_planted_hoard(const struct backend *backend)
+TEST("a planted 16 MiB at start-up is caught", ON_BOTH | MEASURES)
 {
     const struct stage *stage = backend->is_gpu ? &gpu_context : &host_context;
     CHECK(run_with_fault(backend, *stage, "hoard") & 1U << ANONYMOUS);
@@ -181,17 +183,16 @@ static void test_planted_hoard(const struct backend *backend)
         CHECK(run_with_fault(backend, *stage, "reserve") & 1U << HEAP);
 }
 
-static void test_planted_thread(const struct backend *backend)
+TEST("a planted thread is caught", ON_BOTH | MEASURES)
 {
     const struct stage *stage = backend->is_gpu ? &gpu_context : &host_context;
     CHECK(run_with_fault(backend, *stage, "thread") & 1U << THREADS);
 }
 
-static void test_watchdog(const struct backend *backend)
+TEST("the watchdog kills a runaway and a hung process", ON_HOST | MEASURES)
 {
     struct command command = host_context.command;
     struct report report;
-    (void)backend;
     command.arguments[2] = "runaway";
     CHECK_EQUAL(launch(&command, (struct leash){60, 32 * 1024}, &report), TOO_LARGE);
     command.arguments[2] = "hang";
@@ -199,7 +200,7 @@ static void test_watchdog(const struct backend *backend)
 }
 
 /* The stray thread would take an arena of its own, if it could. */
-static void test_arenas(const struct backend *backend)
+TEST("glibc's arena count changes nothing", ON_HOST | MEASURES)
 {
     struct stage stage = host_context;
     stage.command.arguments[2] = "thread";
@@ -224,9 +225,8 @@ static unsigned breaches_of_reference(const char *toolkit, long resident_kib)
                     &(struct figures){.of[RESIDENT] = resident_kib, .of[ANONYMOUS] = 1000});
 }
 
-static void test_references(const struct backend *backend)
+TEST("a reference binds its own toolkit and stage", ON_HOST)
 {
-    (void)backend;
     CHECK_EQUAL(breaches_of_reference("12.4", 4024), 0);
     CHECK_EQUAL(breaches_of_reference("12.4", 4025), 1U << RESIDENT);
     CHECK_EQUAL(breaches_of_reference("12", 4025), 0);
@@ -243,28 +243,9 @@ static const char *obstacle(void)
 
 int main(int argc, char **argv)
 {
-    enum { MEASURES = NOT_QUICK | NOT_SANITIZED };
-    static const struct test_case cases[] = {
-        {"loading the library", test_load, ON_HOST | MEASURES},
-        {"a context", test_context, ON_BOTH | MEASURES},
-        {"first calls", test_first_calls, ON_BOTH | MEASURES},
-        {"first calls of every workload", test_all_calls, ON_GPU | MEASURES},
-        {"first calls, loading eagerly", test_eager, ON_GPU | MEASURES},
-        {"first calls, with JIT forbidden", test_no_jit, ON_GPU | MEASURES},
-        {"PTX alone compiles within bounds, or names the cure", test_ptx, ON_GPU | MEASURES},
-        {"PTX alone with JIT forbidden names the cure", test_ptx_without_jit, ON_GPU | MEASURES},
-        {"10,000 cycles leave nothing", test_cycles, ON_BOTH | MEASURES},
-        {"CUDPP's instances, plans and cache", test_cudpp, ON_BOTH | MEASURES},
-        {"a planted leak of 64 bytes a cycle is caught", test_planted_leak, ON_BOTH | MEASURES},
-        {"a planted 16 MiB at start-up is caught", test_planted_hoard, ON_BOTH | MEASURES},
-        {"a planted thread is caught", test_planted_thread, ON_BOTH | MEASURES},
-        {"the watchdog kills a runaway and a hung process", test_watchdog, ON_HOST | MEASURES},
-        {"glibc's arena count changes nothing", test_arenas, ON_HOST | MEASURES},
-        {"a reference binds its own toolkit and stage", test_references, ON_HOST},
-    };
     const char *reason = obstacle();
     if (!reason)
-        return run_suite(argc, argv, cases, LENGTH(cases));
+        return run_suite(argc, argv);
     printf("1..0 # SKIP %s\n", reason);
     return EXIT_SUCCESS;
 }

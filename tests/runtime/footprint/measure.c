@@ -2,6 +2,7 @@
 #include "tests/runtime/footprint/measure.h"
 
 #include "tests/runtime/footprint/references.h"
+#include "tests/support/workload.h"
 
 /* A stage and its control together stay within the time limit of a case. */
 enum { HOST_SECONDS = 120, GPU_SECONDS = 28, MOST_RESIDENT_KIB = 2 * 1024 * 1024 };
@@ -75,7 +76,9 @@ static void hold_to(const struct budget *limits, const char *source, const struc
 void judge(const struct stage *stage, const struct figures *growth)
 {
     record(stage, growth);
-    hold_to(&stage->budget, "budget", growth);
+    struct budget budget = stage->budget;
+    budget.on[RESIDENT].most += stage->kib_per_workload * ((long)workload_count() - 3);
+    hold_to(&budget, "budget", growth);
 
     FILE *references = references_open();
     const struct budget limits = reference_limits(references, toolkit_name(), stage->name);

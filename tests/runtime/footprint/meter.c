@@ -23,7 +23,8 @@ void meter_fail(const char *what, const char *why)
 void meter_report(const struct report *report)
 {
     if (write(REPORT_DESCRIPTOR, report, sizeof *report) != (ssize_t)sizeof *report)
-        meter_fail("cannot report", "only tests/runtime/footprint/footprint can start this program");
+        meter_fail("cannot report",
+                   "only tests/runtime/footprint/footprint can start this program");
     _exit(EXIT_SUCCESS);
 }
 

@@ -62,10 +62,10 @@ static void make_first_calls(bool of_all)
 {
     const struct figures before = begin_start_up();
     long planning = 0;
-    for (size_t i = 0; i < WORKLOAD_COUNT; i++) {
-        if (!of_all && !workloads[i].is_first)
+    for (size_t i = 0; i < workload_count(); i++) {
+        if (!of_all && !workload_at(i)->is_first)
             continue;
-        struct job job = job_create(&backend, &workloads[i], ITEMS);
+        struct job job = job_create(&backend, workload_at(i), ITEMS);
         job.max_count = backend.is_gpu ? 16 * MIB : ITEMS;
         const long start = meter_milliseconds();
         job_plan(&job, backend.context);
@@ -90,7 +90,7 @@ static void make_first_plan(void)
         MUST(parprim_context_destroy(backend.context));
         return;
     }
-    struct job job = job_create(&backend, &workloads[0], ITEMS);
+    struct job job = job_create(&backend, workload_named("integer scan"), ITEMS);
     job_plan(&job, backend.context);
     job_verify(&job, 0);
 }
@@ -99,11 +99,12 @@ static void make_first_plan(void)
  * bytes that the books show were not given back. */
 static long run_cycle(struct job *jobs, long cycle)
 {
-    struct job *job = &jobs[cycle % WORKLOAD_COUNT];
+    const long workloads = (long)workload_count();
+    struct job *job = &jobs[cycle % workloads];
     struct ledger ledger = {0};
     parprim_context *context = NULL;
     void *stream = NULL;
-    if (cycle / WORKLOAD_COUNT % 2)
+    if (cycle / workloads % 2)
         context = ledger_open(&ledger, &backend);
     else
         MUST(parprim_context_create(&context, backend.device));
@@ -122,10 +123,10 @@ static long run_cycle(struct job *jobs, long cycle)
  * They can also slow each wait to a time slice, hence the deadline. */
 static void run_cycles(long cycles)
 {
-    struct job jobs[WORKLOAD_COUNT];
+    struct job *jobs = case_alloc(workload_count() * sizeof *jobs);
     MUST(parprim_context_create(&backend.context, backend.device));
-    for (size_t i = 0; i < WORKLOAD_COUNT; i++) {
-        jobs[i] = job_create(&backend, &workloads[i], ITEMS);
+    for (size_t i = 0; i < workload_count(); i++) {
+        jobs[i] = job_create(&backend, workload_at(i), ITEMS);
         jobs[i].max_count = backend.is_gpu ? 64 * KIB : KIB; /* enough to need a workspace */
         job_load(&jobs[i], i);
     }
@@ -133,7 +134,7 @@ static void run_cycles(long cycles)
     const long deadline = backend.is_gpu ? meter_milliseconds() + GPU_CYCLE_MILLISECONDS : LONG_MAX;
     long cycle = 0;
     /* The driver takes thousands of cycles to touch all the memory that it reuses. */
-    const long warm_up = backend.is_gpu ? cycles : round_cycles + 2 * WORKLOAD_COUNT;
+    const long warm_up = backend.is_gpu ? cycles : round_cycles + 2 * (long)workload_count();
     while (cycle < warm_up && meter_milliseconds() < deadline)
         run_cycle(jobs, cycle++);
 
@@ -153,7 +154,7 @@ static void run_cycles(long cycles)
     report.growth.of[DEVICE_CREEP] = round == ROUNDS && creep > 0 ? creep : 0;
     report.growth.of[UNRELEASED] = unreleased;
     report.cycles_missed = cycles - round * round_cycles;
-    for (size_t i = 0; i < WORKLOAD_COUNT; i++)
+    for (size_t i = 0; i < workload_count(); i++)
         job_check(&jobs[i]);
 }
 

@@ -2,8 +2,6 @@
  * which catches memory that is allocated but not yet touched. */
 #include "tests/runtime/footprint/stages.h"
 
-#include "tests/support/workload.h"
-
 #include <stddef.h>
 
 static const char eager[] = "CUDA_MODULE_LOADING=EAGER";
@@ -68,14 +66,12 @@ const struct stage gpu_lazy = {
     .budget.on[RESIDENT] = AT_MOST(8 * 1024),
 };
 
-/* Each workload after the first three may load one more module. */
-enum { ALL_CALLS_KIB = (8 + WORKLOAD_COUNT - 3) * 1024 };
-
 const struct stage gpu_all = {
     .name = "gpu-all",
     .command = {"probe", {"all-calls", "gpu"}, NULL},
     .control = LAZY_CONTROL,
-    .budget.on[RESIDENT] = AT_MOST(ALL_CALLS_KIB),
+    .budget.on[RESIDENT] = AT_MOST(8 * 1024),
+    .kib_per_workload = 1024,
 };
 
 const struct stage gpu_eager = {
@@ -89,7 +85,8 @@ const struct stage gpu_no_jit = {
     .name = "gpu-no-jit",
     .command = {"probe", {"all-calls", "gpu"}, "CUDA_DISABLE_PTX_JIT=1"},
     .control = LAZY_CONTROL,
-    .budget.on[RESIDENT] = AT_MOST(ALL_CALLS_KIB),
+    .budget.on[RESIDENT] = AT_MOST(8 * 1024),
+    .kib_per_workload = 1024,
 };
 
 /* The compiler frees much of what it takes, so the peak counts too. */

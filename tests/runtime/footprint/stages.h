@@ -23,6 +23,7 @@ struct stage {
     struct command command;
     enum control control;
     struct budget budget;
+    long kib_per_workload; /* more resident memory: each after the first three may load a module */
 };
 
 /* `loading` still needs the library's path as its second argument. */

@@ -9,6 +9,9 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+/* ThreadSanitizer adds a thread to those counted, and libgomp keeps memory until the end. */
+enum { PLAIN = ON_HOST | NOT_SANITIZED | NOT_QUICK };
+
 enum { ITEMS = 4 << 20 }; /* enough for a scan to use every worker */
 
 static cpu_set_t mask_of(pid_t thread)
@@ -86,7 +89,7 @@ static void pin_and_plan(const struct backend *backend, unsigned index)
     expect_free_workers();
 }
 
-static void test_pinned_thread(const struct backend *backend)
+TEST("a first plan from a pinned thread", ON_HOST)
 {
     if (can_pin())
         run_threads(backend, 1, pin_and_plan);
@@ -98,7 +101,7 @@ static void *wait_for(void *barrier)
     return NULL;
 }
 
-static void test_pinned_first_thread(const struct backend *backend)
+TEST("a first plan from a pinned main thread", ON_HOST)
 {
     if (!can_pin())
         return;
@@ -112,9 +115,8 @@ static void test_pinned_first_thread(const struct backend *backend)
     pthread_barrier_destroy(&end);
 }
 
-static void test_bound_process(const struct backend *backend)
+TEST("a binding of the whole process holds until it is lifted", PLAIN)
 {
-    (void)backend;
     if (!can_pin())
         return;
     const cpu_set_t one = pin_to_last(all_processors);
@@ -138,9 +140,8 @@ static void *load_libgomp(const char *variable, const char *value)
     return library;
 }
 
-static void test_openmp_places(const struct backend *backend)
+TEST("OMP_PROC_BIND, before any parallel region", PLAIN)
 {
-    (void)backend;
     if (!can_pin() || !load_libgomp("OMP_PROC_BIND", "true"))
         return;
     CHECK_EQUAL(threads_with_mask(all_processors), 0);
@@ -153,9 +154,8 @@ static void plan_in_region(void *first_thread)
         expect_free_workers();
 }
 
-static void test_openmp_region(const struct backend *backend)
+TEST("OMP_PLACES, within a parallel region", PLAIN)
 {
-    (void)backend;
     void *library = can_pin() ? load_libgomp("OMP_PLACES", "threads") : NULL;
     if (!library)
         return;
@@ -166,9 +166,8 @@ static void test_openmp_region(const struct backend *backend)
     parallel(plan_in_region, &(pthread_t){pthread_self()}, 2, 0);
 }
 
-static void test_bound_openmp(const struct backend *backend)
+TEST("OpenMP's places stay within the process's binding", PLAIN)
 {
-    (void)backend;
     if (!can_pin())
         return;
     const cpu_set_t one = pin_to_last(all_processors);
@@ -182,15 +181,5 @@ static void test_bound_openmp(const struct backend *backend)
 
 int main(int argc, char **argv)
 {
-    /* ThreadSanitizer adds a thread to those counted, and libgomp keeps memory until the end. */
-    enum { PLAIN = ON_HOST | NOT_SANITIZED | NOT_QUICK };
-    static const struct test_case cases[] = {
-        {"a first plan from a pinned thread", test_pinned_thread, ON_HOST},
-        {"a first plan from a pinned main thread", test_pinned_first_thread, ON_HOST},
-        {"a binding of the whole process holds until it is lifted", test_bound_process, PLAIN},
-        {"OMP_PROC_BIND, before any parallel region", test_openmp_places, PLAIN},
-        {"OMP_PLACES, within a parallel region", test_openmp_region, PLAIN},
-        {"OpenMP's places stay within the process's binding", test_bound_openmp, PLAIN},
-    };
-    return run_isolated(argc, argv, cases, LENGTH(cases));
+    return run_isolated(argc, argv);
 }

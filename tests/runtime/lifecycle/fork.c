@@ -46,7 +46,7 @@ static void use_inheritance(void *argument)
     use(inheritance->backend, CHILD_COUNT);
 }
 
-static void test_after_host(const struct backend *backend)
+TEST("after use of the host, a child uses old and new contexts", ON_BOTH)
 {
     struct inheritance inheritance = {handles_create(&host, CHILD_COUNT), backend};
     use(&host, THREADED_COUNT);
@@ -76,7 +76,7 @@ static void lose_gpu(void *handles)
 }
 
 /* At the first fork only the application's runtime has started CUDA. */
-static void test_after_cuda(const struct backend *backend)
+TEST("after CUDA started, a child has only the host", ON_GPU | NOT_QUICK)
 {
 #if HAVE_CUDA
     REQUIRE(cudaFree(NULL) == cudaSuccess);
@@ -98,7 +98,7 @@ static atomic_uint callers_ready;
 static void use_host_and_exec(void *unused)
 {
     const struct backend opened = with_new_context(&host);
-    struct job job = job_create(&opened, &workloads[WORKLOAD_COUNT - 1], CHILD_COUNT);
+    struct job job = job_create(&opened, workload_named("table entries"), CHILD_COUNT);
     (void)unused;
     job_plan(&job, opened.context);
     job_verify(&job, 1);
@@ -111,7 +111,7 @@ static void use_host_and_exec(void *unused)
 /* Between them, the callers keep taking each of the library's locks. */
 static void keep_calling(const struct backend *backend, bool uses_pool)
 {
-    struct job job = job_create(backend, &workloads[WORKLOAD_COUNT - 1], THREADED_COUNT);
+    struct job job = job_create(backend, workload_named("table entries"), THREADED_COUNT);
     job_plan(&job, backend->context);
     job_load(&job, 1);
     callers_ready++;
@@ -143,7 +143,7 @@ static void call_or_fork(const struct backend *backend, unsigned index)
     forks_done = true;
 }
 
-static void test_during_calls(const struct backend *backend)
+TEST("forks while other threads are in calls", ON_HOST | NOT_SANITIZED)
 {
     const struct backend opened = with_new_context(backend);
     run_threads(&opened, CALLERS + 1, call_or_fork);
@@ -174,7 +174,7 @@ static void list_or_fork(const struct backend *backend, unsigned index)
         MUST(parprim_table_entries(listed, listing, NULL, NULL, 1, NULL));
 }
 
-static void test_during_query(const struct backend *backend)
+TEST("a child uses a table that a thread was listing", ON_HOST | NOT_SANITIZED)
 {
     const struct backend opened = with_new_context(backend);
     MUST(parprim_alloc(opened.context, &listing, 4, PARPRIM_MEMORY_DEVICE));
@@ -186,12 +186,5 @@ static void test_during_query(const struct backend *backend)
 
 int main(int argc, char **argv)
 {
-    static const struct test_case cases[] = {
-        {"after use of the host, a child uses old and new contexts", test_after_host, ON_BOTH},
-        {"after CUDA started, a child has only the host", test_after_cuda, ON_GPU | NOT_QUICK},
-        {"forks while other threads are in calls", test_during_calls, ON_HOST | NOT_SANITIZED},
-        {"a child uses a table that a thread was listing", test_during_query,
-         ON_HOST | NOT_SANITIZED},
-    };
-    return run_isolated(argc, argv, cases, LENGTH(cases));
+    return run_isolated(argc, argv);
 }

@@ -6,10 +6,11 @@
 
 struct handles handles_create(const struct backend *backend, size_t count)
 {
-    struct handles handles = {.backend = with_new_context(backend)};
+    struct handles handles = {.backend = with_new_context(backend),
+                              .jobs = case_alloc(workload_count() * sizeof *handles.jobs)};
     MUST(parprim_event_create(handles.backend.context, &handles.event));
-    for (size_t i = 0; i < WORKLOAD_COUNT; i++) {
-        handles.jobs[i] = job_create(&handles.backend, &workloads[i], count);
+    for (size_t i = 0; i < workload_count(); i++) {
+        handles.jobs[i] = job_create(&handles.backend, workload_at(i), count);
         job_plan(&handles.jobs[i], handles.backend.context);
         job_load(&handles.jobs[i], i);
     }
@@ -18,14 +19,14 @@ struct handles handles_create(const struct backend *backend, size_t count)
 
 void handles_run(const struct handles *handles)
 {
-    for (size_t i = 0; i < WORKLOAD_COUNT; i++)
+    for (size_t i = 0; i < workload_count(); i++)
         job_run(&handles->jobs[i], handles->backend.stream);
     MUST(parprim_event_record(handles->event, handles->backend.stream));
 }
 
 void handles_verify(struct handles *handles, uint64_t seed)
 {
-    for (size_t i = 0; i < WORKLOAD_COUNT; i++)
+    for (size_t i = 0; i < workload_count(); i++)
         job_verify(&handles->jobs[i], seed + i);
 }
 
@@ -33,7 +34,7 @@ void handles_expect_lost(const struct handles *handles, const char *word)
 {
     const parprim_status lost = PARPRIM_ERROR_DEVICE;
     const struct job *scan = &handles->jobs[0];
-    parprim_table *table = handles->jobs[WORKLOAD_COUNT - 1].table;
+    parprim_table *table = handles->jobs[workload_index("table entries")].table;
     parprim_context *context = handles->backend.context;
     void *stream = handles->backend.stream;
     void *data = scan->in.data;
@@ -62,7 +63,7 @@ void handles_destroy(struct handles *handles)
     MUST(parprim_stream_destroy(context, handles->backend.stream));
     MUST(parprim_free(context, handles->jobs[0].in.block));
     MUST(parprim_context_destroy(context));
-    for (size_t i = 0; i < WORKLOAD_COUNT; i++)
+    for (size_t i = 0; i < workload_count(); i++)
         job_unplan(&handles->jobs[i]);
     MUST(parprim_event_destroy(handles->event));
 }

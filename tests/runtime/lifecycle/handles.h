@@ -7,7 +7,7 @@
 struct handles {
     struct backend backend;
     parprim_event *event;
-    struct job jobs[WORKLOAD_COUNT];
+    struct job *jobs; /* one for each workload */
 };
 
 /* Makes a context, and plans and loads every workload with `count` items. */

@@ -105,11 +105,11 @@ static void run_in_child(void *argument)
         tap_skip(*skip_reason);
 }
 
-int run_isolated(int argc, char **argv, const struct test_case *cases, size_t count)
+int run_isolated(int argc, char **argv)
 {
     /* The cases count on AUTO's own choice, and on a pool with workers on any machine. */
     unsetenv("PARPRIM_DEVICE");
     setenv("PARPRIM_THREADS", (char[]){'1' + POOL_WORKERS, '\0'}, 1);
     skip_reason = shared_alloc(sizeof *skip_reason);
-    return run_points(argc, argv, cases, count, run_in_child);
+    return run_points(argc, argv, run_in_child);
 }

@@ -11,7 +11,7 @@ enum { POOL_WORKERS = 2 }; /* in every isolated case */
 bool in_child(void (*body)(void *), void *argument);
 
 /* Like run_suite(), but a case's back end has no context or stream yet, and it ends by exit(). */
-int run_isolated(int argc, char **argv, const struct test_case *cases, size_t count);
+int run_isolated(int argc, char **argv);
 
 /* tap_skip() for the child of an isolated case. `reason` is a literal. */
 void skip_isolated(const char *reason);

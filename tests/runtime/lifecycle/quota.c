@@ -114,9 +114,8 @@ int sched_getaffinity(pid_t thread, size_t bytes, cpu_set_t *mask)
 
 /* NOLINTEND(readability-inconsistent-declaration-parameter-name) */
 
-static void test_default_threads(const struct backend *backend)
+TEST("the default thread count follows the quota", ON_HOST)
 {
-    (void)backend;
     for (size_t i = 0; i < LENGTH(containers); i++) {
         container = &containers[i];
         tap_label("%s", container->name);
@@ -125,7 +124,7 @@ static void test_default_threads(const struct backend *backend)
 }
 
 /* One pool lives on while the quota rises and falls. */
-static void test_surplus_threads(const struct backend *backend)
+TEST("no more threads work than can run at once", ON_HOST | NOT_QUICK)
 {
     setenv("PARPRIM_THREADS", "64", 1);
     container = &containers[0];
@@ -142,7 +141,7 @@ static void test_surplus_threads(const struct backend *backend)
 }
 
 /* On a small machine, no other test has more than two threads in one call. */
-static void test_all_at_once(const struct backend *backend)
+TEST("every workload, on 8 threads at once", ON_HOST)
 {
     unsetenv("PARPRIM_THREADS");
     container = &containers[0];
@@ -153,10 +152,5 @@ static void test_all_at_once(const struct backend *backend)
 
 int main(int argc, char **argv)
 {
-    static const struct test_case cases[] = {
-        {"the default thread count follows the quota", test_default_threads, ON_HOST},
-        {"no more threads work than can run at once", test_surplus_threads, ON_HOST | NOT_QUICK},
-        {"every workload, on 8 threads at once", test_all_at_once, ON_HOST},
-    };
-    return run_isolated(argc, argv, cases, LENGTH(cases));
+    return run_isolated(argc, argv);
 }

@@ -28,7 +28,7 @@ __attribute__((destructor)) static void destroy_last(void)
 }
 
 /* Exit handlers run in reverse, and CUDA adds its own when it starts. */
-static void test_exit(const struct backend *backend)
+TEST("exit, with handles destroyed by handlers or never", ON_BOTH)
 {
     REQUIRE(atexit(destroy_after) == 0);
     for (size_t i = 0; i < FATES; i++)
@@ -43,7 +43,7 @@ static void test_exit(const struct backend *backend)
 
 static void free_inputs_in_flight(struct handles *handles)
 {
-    for (struct job *job = handles->jobs + 1; job < handles->jobs + WORKLOAD_COUNT; job++) {
+    for (struct job *job = handles->jobs + 1; job < handles->jobs + workload_count(); job++) {
         for (int run = 0; run < 10; run++)
             job_run(job, handles->backend.stream);
         MUST(parprim_free(handles->backend.context, job->in.block));
@@ -53,7 +53,7 @@ static void free_inputs_in_flight(struct handles *handles)
 }
 
 /* The application's runtime never starts, so nothing else holds the primary context. */
-static void test_only_user(const struct backend *backend)
+TEST("the GPU's only user frees and leaves with work in flight", ON_GPU)
 {
     struct handles first = handles_create(backend, COUNT);
     struct handles last = handles_create(backend, COUNT);
@@ -73,7 +73,7 @@ static void test_only_user(const struct backend *backend)
     handles_destroy(&again);
 }
 
-static void test_reset(const struct backend *backend)
+TEST("the application resets the device", ON_GPU | NOT_QUICK)
 {
     void *blocks[64];
     MUST_CUDA(cudaFree(NULL));
@@ -104,12 +104,5 @@ static void test_reset(const struct backend *backend)
 
 int main(int argc, char **argv)
 {
-    static const struct test_case cases[] = {
-        {"exit, with handles destroyed by handlers or never", test_exit, ON_BOTH},
-#if HAVE_CUDA
-        {"the GPU's only user frees and leaves with work in flight", test_only_user, ON_GPU},
-        {"the application resets the device", test_reset, ON_GPU | NOT_QUICK},
-#endif
-    };
-    return run_isolated(argc, argv, cases, LENGTH(cases));
+    return run_isolated(argc, argv);
 }

@@ -53,7 +53,7 @@ static void cycle_tables(const struct backend *backend, unsigned index)
 }
 
 /* Among 16 threads some context is nearly always alive; between 2, the pool often ends. */
-static void test_pool_races(const struct backend *backend)
+TEST("threads race to start and end the pool", ON_HOST)
 {
     prepare(backend);
     run_threads(backend, 16, cycle_tables);
@@ -80,14 +80,14 @@ static void call_and_linger(const struct backend *backend, unsigned index)
     MUST(parprim_table_destroy(table));
 }
 
-static void test_many_contexts(const struct backend *backend)
+TEST("64 callers with a context each share one pool", ON_HOST)
 {
     prepare(backend);
     run_threads(backend, CALLERS, call_and_linger);
     expect_thread_count(base_threads);
 }
 
-static void test_pool_life(const struct backend *backend)
+TEST("the pool starts on first need and goes with the last handle", ON_HOST)
 {
     prepare(backend);
     for (int life = 0; life < 2; life++) {
@@ -102,7 +102,7 @@ static void test_pool_life(const struct backend *backend)
 }
 
 /* If a worker took the signal, its default action would end the process. */
-static void test_signals(const struct backend *backend)
+TEST("workers leave signals to the application", ON_HOST)
 {
     sigset_t wanted;
     sigset_t mask;
@@ -119,7 +119,7 @@ static void test_signals(const struct backend *backend)
     MUST(parprim_table_destroy(table));
 }
 
-static void test_fault_handler(const struct backend *backend)
+TEST("workers run the application's fault handler", ON_HOST | NOT_QUICK)
 {
     static const int synchronous[] = {SIGBUS, SIGFPE, SIGILL, SIGSEGV, SIGSYS, SIGTRAP};
     const struct backend own = with_new_context(backend);
@@ -140,7 +140,7 @@ static void test_fault_handler(const struct backend *backend)
 static void cycle_scans(const struct backend *backend, unsigned index)
 {
     const struct backend own = with_new_stream(backend);
-    struct job job = job_create(&own, &workloads[0], 300);
+    struct job job = job_create(&own, workload_named("integer scan"), 300);
     job_load(&job, index);
     for (size_t i = 0; i < scaled(1000, 3); i++) {
         const bool thorough = i % 100 == 0;
@@ -175,7 +175,7 @@ static void destroy_travellers(const struct backend *backend, unsigned index)
 }
 
 /* The cycles come along because a process for them alone would have to start CUDA again. */
-static void test_handover(const struct backend *backend)
+TEST("handles outlive their thread, and 16 threads cycle plans", ON_BOTH)
 {
     run_threads(backend, 1, create_travellers);
     handles_verify(&travellers, 1);
@@ -186,13 +186,5 @@ static void test_handover(const struct backend *backend)
 
 int main(int argc, char **argv)
 {
-    static const struct test_case cases[] = {
-        {"the pool starts on first need and goes with the last handle", test_pool_life, ON_HOST},
-        {"threads race to start and end the pool", test_pool_races, ON_HOST},
-        {"64 callers with a context each share one pool", test_many_contexts, ON_HOST},
-        {"workers leave signals to the application", test_signals, ON_HOST},
-        {"workers run the application's fault handler", test_fault_handler, ON_HOST | NOT_QUICK},
-        {"handles outlive their thread, and 16 threads cycle plans", test_handover, ON_BOTH},
-    };
-    return run_isolated(argc, argv, cases, LENGTH(cases));
+    return run_isolated(argc, argv);
 }

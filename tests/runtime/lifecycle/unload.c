@@ -105,7 +105,7 @@ static void do_nothing(void *unused)
     (void)unused;
 }
 
-static void test_cycles(const struct backend *backend)
+TEST("loading starts nothing, and unloading leaves nothing", ON_BOTH)
 {
     const long threads = thread_count();
     copy_library();
@@ -122,11 +122,8 @@ static void test_cycles(const struct backend *backend)
 
 int main(int argc, char **argv)
 {
-    static const struct test_case cases[] = {
-        {"loading starts nothing, and unloading leaves nothing", test_cycles, ON_BOTH},
-    };
     if (library_path())
-        return run_isolated(argc, argv, cases, LENGTH(cases));
+        return run_isolated(argc, argv);
     printf("1..0 # SKIP the library is static\n");
     return 0;
 }

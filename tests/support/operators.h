@@ -1,0 +1,28 @@
+/* The operators of scans, reductions and tables, for their serial references. */
+#ifndef TESTS_OPERATORS_H
+#define TESTS_OPERATORS_H
+
+#include "tests/support/types.h"
+
+uint64_t reference_identity(const struct type *type, parprim_op op);
+
+/* One step of an operator, rounded to the type. */
+uint64_t reference_combine(const struct type *type, parprim_op op, uint64_t a, uint64_t b);
+
+struct reduction {
+    const struct type *out, *in;
+    parprim_op op;
+};
+
+static inline struct reduction reduction_of(size_t type, size_t op)
+{
+    return (struct reduction){&types[type], &types[type], (parprim_op)op};
+}
+
+/* The type of an initial value. */
+const struct type *reference_accumulator(const struct type *out);
+
+/* Between integers, or between floats. */
+uint64_t reference_convert(const struct type *to, const struct type *from, uint64_t bits);
+
+#endif
