@@ -58,6 +58,8 @@ for sample in "$scratch"/*.c; do
         skip "$name compiles" "this build has no MPI"
     elif grep -q '^int main' "$sample"; then
         check "$name runs" runs "$sample"
+    elif grep -q '^TEST(' "$sample"; then
+        check "$name compiles" $CC $flags -I. -fsyntax-only "$sample"
     else
         check "$name compiles" compiles "$sample"
     fi
