@@ -4,14 +4,14 @@
 #include <inttypes.h>
 
 #define LIST_FAMILY(family) family##_workloads,
-static const struct workload *const families[] = {WORKLOAD_FAMILIES(LIST_FAMILY)};
+static const struct workload *const families[] = {WORKLOAD_FAMILIES(LIST_FAMILY) NULL};
 
 const struct step_hooks *step_hooks;
 
 size_t workload_count(void)
 {
     size_t count = 0;
-    for (size_t i = 0; i < LENGTH(families); i++)
+    for (size_t i = 0; families[i]; i++)
         for (const struct workload *workload = families[i]; workload->name; workload++)
             count++;
     return count;
@@ -19,7 +19,7 @@ size_t workload_count(void)
 
 const struct workload *workload_at(size_t index)
 {
-    for (size_t i = 0; i < LENGTH(families); i++)
+    for (size_t i = 0; families[i]; i++)
         for (const struct workload *workload = families[i]; workload->name; workload++)
             if (index-- == 0)
                 return workload;
