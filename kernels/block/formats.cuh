@@ -2,7 +2,6 @@
 // operator on 32 or 64 bits, and learns its items' type at run time, which saves many instances.
 #pragma once
 
-#include "kernels/block/dispatch.cuh"
 #include "kernels/block/formats.h"
 #include "kernels/block/operators.cuh"
 #include "kernels/block/vector.cuh"
@@ -140,24 +139,24 @@ PP_DEVICE typename Op::Sum total_of_nothing(const pp_item_format &format)
 }
 
 template <class Bits, parprim_type Type, class Pick>
-const void *for_operator_of_width(pp_operator_instance instance, Pick pick)
+const void *for_operator_of_width(pp_monoid monoid, Pick pick)
 {
-    if (instance.rounds)
-        return instance.op == PP_OP_SUM ? pick(FloatOperator<Type, PP_OP_SUM>())
-                                        : pick(FloatOperator<Type, PP_OP_PRODUCT>());
+    if (monoid.rounds)
+        return monoid.op == PP_OP_SUM ? pick(FloatOperator<Type, PP_OP_SUM>())
+                                      : pick(FloatOperator<Type, PP_OP_PRODUCT>());
     const void *const kernels[] = {
         pick(IntegerOperator<Bits, PP_OP_SUM>()), pick(IntegerOperator<Bits, PP_OP_PRODUCT>()),
         pick(IntegerOperator<Bits, PP_OP_GREATEST>()), pick(IntegerOperator<Bits, PP_OP_OR>()),
         pick(IntegerOperator<Bits, PP_OP_XOR>())};
-    return kernels[instance.op];
+    return kernels[monoid.op];
 }
 
-// Returns pick(the instance's operator).
+// Returns pick(the monoid's operator).
 template <class Pick>
-const void *for_operator(pp_operator_instance instance, Pick pick)
+const void *for_operator(pp_monoid monoid, Pick pick)
 {
-    return instance.total_bytes == 8 ? for_operator_of_width<u64, PARPRIM_F64>(instance, pick)
-                                     : for_operator_of_width<u32, PARPRIM_F32>(instance, pick);
+    return monoid.bytes == 8 ? for_operator_of_width<u64, PARPRIM_F64>(monoid, pick)
+                             : for_operator_of_width<u32, PARPRIM_F32>(monoid, pick);
 }
 
 } // namespace pp

@@ -27,11 +27,4 @@ struct pp_typed_output {
     struct pp_item_format format;
 };
 
-/* What a kernel is compiled for. MIN and MAX of floats combine integer codes. */
-struct pp_operator_instance {
-    enum pp_operator op;
-    unsigned total_bytes;
-    bool rounds;
-};
-
 #endif

@@ -79,4 +79,11 @@ PP_DEVICE void unrolled(Body body)
         body(i);
 }
 
+// On the host: what a module hands to C, for cudaLaunchKernel().
+template <class Arguments>
+const void *address_of(void (*kernel)(Arguments))
+{
+    return reinterpret_cast<const void *>(kernel);
+}
+
 } // namespace pp

@@ -1,5 +1,4 @@
 // The module of move-to-front and Huffman coding.
-#include "kernels/block/dispatch.cuh"
 #include "kernels/coding/huffman.cuh"
 #include "kernels/coding/move_to_front.cuh"
 

@@ -1,6 +1,5 @@
 // The module of the element-wise kernels: one for each width, or pair of widths. They are plain
 // streaming loops. Unlike a transform in Thrust, each takes its type and operator at run time.
-#include "kernels/block/dispatch.cuh"
 #include "kernels/elementwise/compute.cuh"
 #include "kernels/elementwise/move.cuh"
 

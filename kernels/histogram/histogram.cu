@@ -2,7 +2,6 @@
 // reads each item once. Blocks take tiles in turn, count in shared memory, and add their counts to
 // the output. Few bins get several copies of each counter, and more bins than fit get a cache of
 // the frequent ones.
-#include "kernels/block/dispatch.cuh"
 #include "kernels/block/numbers.cuh"
 #include "kernels/block/search.cuh"
 #include "kernels/block/vector_tile.cuh"

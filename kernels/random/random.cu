@@ -1,5 +1,4 @@
 // The random stream. It reads nothing, and its arithmetic takes longer than its stores.
-#include "kernels/block/dispatch.cuh"
 #include "kernels/block/vector_tile.cuh"
 #include "kernels/random/random.h"
 

@@ -52,9 +52,9 @@ struct pp_reduce_segments_arguments {
     struct pp_fault_sink faults;
 };
 
-PP_EXTERN_C const void *pp_reduce_tiles_kernel(struct pp_operator_instance instance);
-PP_EXTERN_C const void *pp_reduce_locate_kernel(struct pp_operator_instance instance);
-PP_EXTERN_C const void *pp_reduce_tree_kernel(struct pp_operator_instance instance);
-PP_EXTERN_C const void *pp_reduce_segments_kernel(struct pp_operator_instance instance);
+PP_EXTERN_C const void *pp_reduce_tiles_kernel(struct pp_monoid monoid);
+PP_EXTERN_C const void *pp_reduce_locate_kernel(struct pp_monoid monoid);
+PP_EXTERN_C const void *pp_reduce_tree_kernel(struct pp_monoid monoid);
+PP_EXTERN_C const void *pp_reduce_segments_kernel(struct pp_monoid monoid);
 
 #endif

@@ -26,16 +26,16 @@ __global__ void __launch_bounds__(PP_REDUCE_THREADS)
 
 } // namespace pp::reduce
 
-const void *pp_reduce_tree_kernel(pp_operator_instance instance)
+const void *pp_reduce_tree_kernel(pp_monoid monoid)
 {
     using namespace pp::reduce;
-    return pp::for_operator(instance,
+    return pp::for_operator(monoid,
                             [](auto op) { return pp::address_of(build_tree<decltype(op)>); });
 }
 
-const void *pp_reduce_segments_kernel(pp_operator_instance instance)
+const void *pp_reduce_segments_kernel(pp_monoid monoid)
 {
     using namespace pp::reduce;
-    return pp::for_operator(instance,
+    return pp::for_operator(monoid,
                             [](auto op) { return pp::address_of(reduce_segments<decltype(op)>); });
 }

@@ -181,16 +181,16 @@ __global__ void __launch_bounds__(PP_REDUCE_LOCATE_THREADS)
 
 } // namespace pp::reduce
 
-const void *pp_reduce_tiles_kernel(pp_operator_instance instance)
+const void *pp_reduce_tiles_kernel(pp_monoid monoid)
 {
     using namespace pp::reduce;
-    return pp::for_operator(instance,
+    return pp::for_operator(monoid,
                             [](auto op) { return pp::address_of(reduce_tiles<decltype(op)>); });
 }
 
-const void *pp_reduce_locate_kernel(pp_operator_instance instance)
+const void *pp_reduce_locate_kernel(pp_monoid monoid)
 {
     using namespace pp;
-    return instance.total_bytes == 8 ? address_of(reduce::locate_extreme<u64>)
-                                     : address_of(reduce::locate_extreme<u32>);
+    return monoid.bytes == 8 ? address_of(reduce::locate_extreme<u64>)
+                             : address_of(reduce::locate_extreme<u32>);
 }

@@ -6,7 +6,6 @@
 // through shared memory. And the tile states need no clearing, so a scan is one launch.
 #pragma once
 
-#include "kernels/block/dispatch.cuh"
 #include "kernels/block/look_back.cuh"
 #include "kernels/block/operators.cuh"
 #include "kernels/scan/carry.cuh"

@@ -6,7 +6,6 @@
 // sectors that hold kept ones are read. Items that were tested by value are read again while still
 // in the caches.
 #include "kernels/block/cub.cuh"
-#include "kernels/block/dispatch.cuh"
 #include "kernels/block/look_back.cuh"
 #include "kernels/block/operators.cuh"
 #include "kernels/select/predicates.cuh"

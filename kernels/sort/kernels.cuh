@@ -1,7 +1,6 @@
 // The kernels of one kind of sort. Each kind is a module of its own, so a plan loads no other.
 #pragma once
 
-#include "kernels/block/dispatch.cuh"
 #include "kernels/sort/bin_by_size.cuh"
 #include "kernels/sort/local_sort.cuh"
 #include "kernels/sort/split.cuh"

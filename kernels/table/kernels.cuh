@@ -3,7 +3,6 @@
 #pragma once
 
 #include "kernels/block/collectives.cuh"
-#include "kernels/block/dispatch.cuh"
 #include "kernels/table/build.cuh"
 #include "kernels/table/purge.cuh"
 

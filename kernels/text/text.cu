@@ -1,5 +1,4 @@
 // The module of the text family.
-#include "kernels/block/dispatch.cuh"
 #include "kernels/text/inverse_bwt.cuh"
 #include "kernels/text/strings.cuh"
 #include "kernels/text/suffixes.cuh"

@@ -3,7 +3,6 @@
 #define PP_CODING_CODING_H
 
 #include "lib/core/plan.h"
-#include "lib/core/sizes.h"
 
 enum { PP_CODING_THREAD_BYTES = 64 << 10 }; /* the fewest that pay for a CPU thread */
 

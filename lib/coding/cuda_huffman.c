@@ -2,10 +2,7 @@
 #include "kernels/coding/coding.h"
 #include "lib/coding/coding.h"
 #include "lib/cuda/kernel.h"
-#include "lib/cuda/limits.h"
 #include "lib/histogram/inner.h"
-
-#include <stdio.h>
 
 struct strategy {
     struct pp_histogram_plan *histogram;
@@ -56,8 +53,8 @@ parprim_status pp_cuda_plan_huffman(struct pp_huffman_plan *plan)
     struct strategy *strategy = base->strategy;
     PP_TRY(pp_plan_inner_byte_histogram(base, &strategy->histogram));
     for (enum pp_huffman_step step = 0; step < PP_HUFFMAN_STEPS; step++)
-        PP_TRY(pp_kernel_load(&strategy->kernels[step], pp_gpu_of(base->context),
-                              pp_huffman_kernel(step), PP_CODING_THREADS, 0));
+        PP_TRY(pp_kernel_load(&strategy->kernels[step], base, pp_huffman_kernel(step),
+                              PP_CODING_THREADS, 0));
 
     size_t *bytes = &base->workspace_bytes;
     strategy->histogram_workspace = pp_add_part(bytes, strategy->histogram->base.workspace_bytes);
@@ -65,7 +62,6 @@ parprim_status pp_cuda_plan_huffman(struct pp_huffman_plan *plan)
     strategy->range_words =
         pp_add_part(bytes, ranges_for(strategy, base->max_count) * sizeof(pp_u64));
     plan->run = run;
-    (void)snprintf(base->description, sizeof base->description,
-                   "Huffman coding on the GPU: three passes, which count, measure and pack");
+    pp_describe(base, "Huffman coding on the GPU: three passes, which count, measure and pack");
     return PARPRIM_OK;
 }

@@ -2,9 +2,6 @@
 #include "kernels/coding/coding.h"
 #include "lib/coding/coding.h"
 #include "lib/cuda/kernel.h"
-#include "lib/cuda/limits.h"
-
-#include <stdio.h>
 
 enum { CHUNK_ALIGNMENT = 128 };
 
@@ -59,11 +56,10 @@ parprim_status pp_cuda_plan_move_to_front(struct pp_move_to_front_plan *plan)
     strategy->block_times =
         pp_add_part(&base->workspace_bytes, blocks * PP_SYMBOLS * sizeof(pp_u64));
     plan->run = run;
-    (void)snprintf(base->description, sizeof base->description,
-                   "move-to-front on the GPU: two passes, in up to %zu chunks",
-                   blocks * PP_CODING_WARPS);
+    pp_describe(base, "move-to-front on the GPU: two passes, in up to %zu chunks",
+                blocks * PP_CODING_WARPS);
     for (enum pp_mtf_step step = 0; step < PP_MTF_STEPS; step++)
-        PP_TRY(pp_kernel_load(&strategy->kernels[step], pp_gpu_of(base->context),
-                              pp_mtf_kernel(step), PP_CODING_THREADS, 0));
+        PP_TRY(pp_kernel_load(&strategy->kernels[step], base, pp_mtf_kernel(step),
+                              PP_CODING_THREADS, 0));
     return PARPRIM_OK;
 }

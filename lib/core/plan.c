@@ -1,8 +1,8 @@
 /* The life cycle, workspace and setters that all plans share. */
 #include "lib/core/plan.h"
 
-#include "lib/core/workspace.h"
-
+#include <stdarg.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 enum { WORKSPACE_ALIGNMENT = 16 };
@@ -82,14 +82,21 @@ parprim_status pp_plan_start_inner(parprim_plan *outer, parprim_plan **inner,
     return PARPRIM_OK;
 }
 
+void pp_describe(parprim_plan *plan, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(plan->description, sizeof plan->description, format, arguments);
+    va_end(arguments);
+}
+
 void pp_plan_lend(const parprim_plan *outer, parprim_plan *inner, size_t offset)
 {
     inner->count_source = outer->count_source;
     inner->workspace = inner->workspace_bytes ? pp_part(outer->workspace, offset) : NULL;
 }
 
-/* On a stream of its own, as any use of the default stream would end a blocking stream's capture.
- */
+/* On a stream of its own: any use of the default stream would end a blocking stream's capture. */
 static parprim_status prepare_workspace(parprim_plan *plan)
 {
     const struct pp_backend *backend = plan->context->backend;

@@ -1,4 +1,5 @@
-/* The part that every family's plan begins with. */
+/* The part that every family's plan begins with. This is the one header that a family needs of the
+ * core. */
 #ifndef PP_CORE_PLAN_H
 #define PP_CORE_PLAN_H
 
@@ -6,6 +7,8 @@
 #include "lib/core/carry.h"
 #include "lib/core/check.h"
 #include "lib/core/memory.h"
+#include "lib/core/types.h"
+#include "lib/core/workspace.h"
 
 /* One per primitive; its address identifies the plans of that primitive. */
 struct pp_plan_kind {
@@ -50,6 +53,9 @@ parprim_status pp_plan_destroy(parprim_plan *plan);
 /* Checks what all planners share, enters the context and allocates the zeroed family struct. */
 parprim_status pp_plan_start(struct pp_call *call, parprim_context *context, parprim_plan **plan,
                              const struct pp_plan_kind *kind, size_t max_count, unsigned flags);
+
+/* Sets the text of parprim_plan_describe(). */
+void pp_describe(parprim_plan *plan, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
 /* Ends a planner whose work gave `status`: adds the workspace, or frees the plan on failure. */
 parprim_status pp_plan_finish(parprim_plan **plan, parprim_status status);

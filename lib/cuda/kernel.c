@@ -1,7 +1,6 @@
 /* Loading and launching kernels. */
 #include "lib/cuda/kernel.h"
 
-#include "lib/core/sizes.h"
 #include "lib/cuda/device_code.h"
 #include "lib/cuda/status.h"
 #include "lib/items/interface.h"
@@ -23,9 +22,19 @@ static void unmap_device_code(void)
         (void)madvise((void *)begin, end - begin, MADV_DONTNEED);
 }
 
-parprim_status pp_kernel_load(struct pp_kernel *kernel, const struct pp_gpu *gpu,
+parprim_status pp_check_gpu_count(const char *name, size_t count)
+{
+    const size_t limit = (size_t)1 << 38;
+    if (count > limit)
+        return pp_fail(PARPRIM_ERROR_MEMORY, "%s %zu is more than the %zu that a GPU holds", name,
+                       count, limit);
+    return PARPRIM_OK;
+}
+
+parprim_status pp_kernel_load(struct pp_kernel *kernel, const parprim_plan *plan,
                               const void *address, unsigned threads, size_t shared_bytes)
 {
+    const struct pp_gpu *gpu = pp_gpu_of(plan->context);
     const char *const action = "load a kernel";
     struct cudaFuncAttributes attributes;
     PP_TRY(pp_cuda_status(cudaFuncGetAttributes(&attributes, address), action));

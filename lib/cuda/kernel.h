@@ -2,6 +2,7 @@
 #ifndef PP_CUDA_KERNEL_H
 #define PP_CUDA_KERNEL_H
 
+#include "lib/core/plan.h"
 #include "lib/cuda/device.h"
 
 struct pp_kernel {
@@ -12,8 +13,11 @@ struct pp_kernel {
     bool can_await;           /* its code is for a GPU on which await_stream() works */
 };
 
+/* Refuses a size at which the kernels' 32-bit numbers of tiles would overflow. */
+parprim_status pp_check_gpu_count(const char *name, size_t count);
+
 /* Loads the kernel now, since a lazy load at its first launch would wait for the device. */
-parprim_status pp_kernel_load(struct pp_kernel *kernel, const struct pp_gpu *gpu,
+parprim_status pp_kernel_load(struct pp_kernel *kernel, const parprim_plan *plan,
                               const void *address, unsigned threads, size_t shared_bytes);
 
 /* `arguments` is the kernel's one struct, and is copied. */

@@ -1,7 +1,6 @@
 /* The workspace of a plan whose tiles look back. */
 #include "lib/cuda/look_back.h"
 
-#include "lib/core/workspace.h"
 #include "lib/cuda/kernel.h"
 
 /* The workspace holds the tile counter, the tiles' slots and the spans', in that order. */

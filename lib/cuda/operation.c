@@ -21,7 +21,7 @@ struct pp_totals_formats pp_totals_formats_of(parprim_type out, parprim_type in,
     const uint32_t empty_code = pp_identity_inset(out, op, flags);
     const bool rounds = pp_rounds(in, op);
     return (struct pp_totals_formats){
-        .instance = {operation.op, pp_types[word].bytes, rounds},
+        .monoid = {operation.op, pp_types[word].bytes, rounds},
         .in = format_of(in, operation.order, empty_code),
         .out = format_of(out, operation.order, empty_code),
         .accumulator = format_of(accumulator, operation.order, empty_code),

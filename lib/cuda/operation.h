@@ -6,7 +6,7 @@
 
 /* For the kernels that combine totals of 4 or 8 bytes. */
 struct pp_totals_formats {
-    struct pp_operator_instance instance;
+    struct pp_monoid monoid;
     struct pp_item_format in, out, accumulator;
     struct pp_item_format total; /* in the workspace */
 };

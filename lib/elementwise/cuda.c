@@ -1,25 +1,21 @@
 /* The element-wise calls on the GPU: one launch, but two for a difference in place and one for each
  * piece of a very wide fill. */
 #include "kernels/elementwise/elementwise.h"
-#include "lib/core/types.h"
 #include "lib/cuda/kernel.h"
-#include "lib/cuda/limits.h"
 #include "lib/elementwise/elementwise.h"
 
-#include <stdio.h>
-
 struct strategy {
-    struct pp_kernel groups, units, save_borders;
+    struct pp_kernel vectors, units, save_borders;
 };
 
-static size_t group_items(const struct pp_elementwise_plan *plan)
+static size_t vector_items(const struct pp_elementwise_plan *plan)
 {
     return PP_VECTOR_BYTES / pp_max(plan->out_bytes, plan->in_bytes);
 }
 
 static size_t tiles_for(const struct pp_elementwise_plan *plan, size_t count)
 {
-    return pp_divide_up(count, PP_ELEMENTWISE_TILE_VECTORS * group_items(plan));
+    return pp_divide_up(count, PP_ELEMENTWISE_TILE_VECTORS * vector_items(plan));
 }
 
 static bool is_word(size_t bytes)
@@ -67,8 +63,8 @@ static parprim_status reverse_units(const struct pp_elementwise_plan *plan,
 }
 
 /* A fill is a sequence of integers with step 0. */
-static parprim_status run_groups(const struct pp_elementwise_plan *plan,
-                                 const struct pp_elementwise_data *data, void *stream)
+static parprim_status run_vectors(const struct pp_elementwise_plan *plan,
+                                  const struct pp_elementwise_data *data, void *stream)
 {
     const struct strategy *strategy = plan->base.strategy;
     struct pp_elementwise_arguments arguments = {
@@ -79,19 +75,20 @@ static parprim_status run_groups(const struct pp_elementwise_plan *plan,
         .step = pp_read_scalar(data->host_step, plan->out_bytes),
         .out_type = pp_number_of(plan->job == PP_FILL ? PARPRIM_U64 : plan->out_type),
         .in_type = pp_number_of(plan->in_type),
-        .skew = (uint32_t)((uintptr_t)data->out / plan->out_bytes % group_items(plan)),
+        .skew = (uint32_t)((uintptr_t)data->out / plan->out_bytes % vector_items(plan)),
         .op = plan->op,
         .scalar_first = plan->base.flags & PARPRIM_SCALAR_FIRST,
     };
     const bool in_place = data->out == data->in;
-    const size_t walked = plan->job == PP_REVERSE && in_place ? (data->count + 1) / 2 : data->count;
-    const size_t tiles = tiles_for(plan, walked + arguments.skew);
+    const size_t covered =
+        plan->job == PP_REVERSE && in_place ? (data->count + 1) / 2 : data->count;
+    const size_t tiles = tiles_for(plan, covered + arguments.skew);
     if (plan->job == PP_DIFFERENCE && in_place) {
         arguments.borders = plan->base.workspace;
         PP_TRY(pp_kernel_launch(&strategy->save_borders,
                                 pp_divide_up(tiles, PP_ELEMENTWISE_THREADS), &arguments, stream));
     }
-    return pp_kernel_launch(&strategy->groups, tiles, &arguments, stream);
+    return pp_kernel_launch(&strategy->vectors, tiles, &arguments, stream);
 }
 
 static parprim_status run(const struct pp_elementwise_plan *plan,
@@ -103,12 +100,12 @@ static parprim_status run(const struct pp_elementwise_plan *plan,
         return fill_units(plan, data, stream);
     if (plan->job == PP_REVERSE && !are_words)
         return reverse_units(plan, data, stream);
-    return run_groups(plan, data, stream);
+    return run_vectors(plan, data, stream);
 }
 
 static parprim_status load(const parprim_plan *plan, struct pp_kernel *kernel, const void *address)
 {
-    return pp_kernel_load(kernel, pp_gpu_of(plan->context), address, PP_ELEMENTWISE_THREADS, 0);
+    return pp_kernel_load(kernel, plan, address, PP_ELEMENTWISE_THREADS, 0);
 }
 
 parprim_status pp_cuda_plan_elementwise(struct pp_elementwise_plan *plan)
@@ -118,9 +115,8 @@ parprim_status pp_cuda_plan_elementwise(struct pp_elementwise_plan *plan)
     PP_TRY(pp_new_strategy(&base->strategy, sizeof(struct strategy)));
     struct strategy *strategy = base->strategy;
     plan->run = run;
-    (void)snprintf(base->description, sizeof base->description,
-                   "%s on the GPU: one pass, in words of up to %d bytes", base->kind->name,
-                   PP_VECTOR_BYTES);
+    pp_describe(base, "%s on the GPU: one pass, in words of up to %d bytes", base->kind->name,
+                PP_VECTOR_BYTES);
 
     const struct pp_elementwise_kernels kernels =
         pp_elementwise_kernels_for((unsigned)plan->out_bytes, (unsigned)plan->in_bytes);
@@ -137,5 +133,6 @@ parprim_status pp_cuda_plan_elementwise(struct pp_elementwise_plan *plan)
         [PP_SEQUENCE] = kernels.sequence, [PP_CONVERT] = kernels.convert,
         [PP_APPLY] = kernels.apply,       [PP_DIFFERENCE] = kernels.difference,
     };
-    return is_word(plan->out_bytes) ? load(base, &strategy->groups, by_job[plan->job]) : PARPRIM_OK;
+    return is_word(plan->out_bytes) ? load(base, &strategy->vectors, by_job[plan->job])
+                                    : PARPRIM_OK;
 }

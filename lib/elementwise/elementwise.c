@@ -1,8 +1,6 @@
 /* Entry points of the element-wise calls. */
 #include "lib/elementwise/elementwise.h"
 
-#include "lib/core/types.h"
-
 static const struct pp_plan_kind kinds[] = {
     [PP_FILL] = {"fill", sizeof(struct pp_elementwise_plan), .flags = 0},
     [PP_REVERSE] = {"reverse", sizeof(struct pp_elementwise_plan), .flags = 0},

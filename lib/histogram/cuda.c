@@ -1,12 +1,8 @@
 /* Histograms on the GPU: the counts are cleared, and one launch adds to them. */
 #include "kernels/block/units.h"
 #include "kernels/histogram/histogram.h"
-#include "lib/core/types.h"
 #include "lib/cuda/kernel.h"
-#include "lib/cuda/limits.h"
 #include "lib/histogram/histogram.h"
-
-#include <stdio.h>
 
 enum {
     TILE_BYTES = PP_HISTOGRAM_THREADS * PP_HISTOGRAM_THREAD_VECTORS * PP_VECTOR_BYTES,
@@ -75,10 +71,8 @@ parprim_status pp_cuda_plan_histogram(struct pp_histogram_plan *plan)
     PP_TRY(pp_check_gpu_count("max_count", base->max_count));
     PP_TRY(pp_new_strategy(&base->strategy, sizeof(struct pp_kernel)));
     plan->run = run;
-    (void)snprintf(base->description, sizeof base->description,
-                   "histogram of %s on the GPU: one pass, with up to %d KiB of counters on chip",
-                   pp_types[plan->type].name, PP_HISTOGRAM_SHARED_BYTES / 1024);
-    return pp_kernel_load(base->strategy, pp_gpu_of(base->context),
-                          pp_histogram_kernel(pp_types[plan->type].bytes), PP_HISTOGRAM_THREADS,
-                          PP_HISTOGRAM_SHARED_BYTES);
+    pp_describe(base, "histogram of %s on the GPU: one pass, with up to %d KiB of counters on chip",
+                pp_types[plan->type].name, PP_HISTOGRAM_SHARED_BYTES / 1024);
+    return pp_kernel_load(base->strategy, base, pp_histogram_kernel(pp_types[plan->type].bytes),
+                          PP_HISTOGRAM_THREADS, PP_HISTOGRAM_SHARED_BYTES);
 }

@@ -1,8 +1,6 @@
 /* Entry points of the histograms. */
 #include "lib/histogram/inner.h"
 
-#include "lib/core/types.h"
-
 #define MAX_BINS ((size_t)1 << 31)
 
 static const struct pp_plan_kind edges_kind = {"histogram", sizeof(struct pp_histogram_plan),

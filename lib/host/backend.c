@@ -71,8 +71,8 @@ void pp_host_prepare_path(parprim_plan *plan, const char *strategy, size_t threa
                           enum pp_simd simd)
 {
     pp_pool_prepare(threads);
-    (void)snprintf(plan->description, sizeof plan->description, "CPU %s, %zu thread%s, %s",
-                   strategy, threads, threads == 1 ? "" : "s", pp_simd_name(simd));
+    pp_describe(plan, "CPU %s, %zu thread%s, %s", strategy, threads, threads == 1 ? "" : "s",
+                pp_simd_name(simd));
 }
 
 void pp_host_prepare(parprim_plan *plan, const char *strategy, size_t threads)

@@ -5,6 +5,11 @@
 
 #include "lib/items/generic.h"
 
+PP_GENERIC uint64_t pp_lesser(uint64_t a, uint64_t b)
+{
+    return a < b ? a : b;
+}
+
 PP_GENERIC uint64_t pp_index_at(const void *indices, unsigned bytes, uint64_t at)
 {
     return bytes == 8 ? ((const uint64_t *)indices)[at] : ((const uint32_t *)indices)[at];

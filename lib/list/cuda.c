@@ -1,10 +1,7 @@
 /* List ranking on the GPU: Helman-JaJa sublists unless the list is short, then pointer jumping. */
 #include "kernels/list/list.h"
 #include "lib/cuda/kernel.h"
-#include "lib/cuda/limits.h"
 #include "lib/list/list.h"
-
-#include <stdio.h>
 
 struct strategy {
     struct pp_kernel kernels[PP_LIST_STEPS];
@@ -60,12 +57,10 @@ parprim_status pp_cuda_plan_list(struct pp_list_plan *plan)
     strategy->sublists = pp_add_part(&base->workspace_bytes, windows * sizeof(pp_u64));
     strategy->gave_up = pp_add_part(&base->workspace_bytes, sizeof(uint32_t));
     plan->run = run;
-    (void)snprintf(base->description, sizeof base->description,
-                   "list ranking on the GPU: %spointer jumping",
-                   base->max_count > PP_LIST_SHORT_NODES ? "Helman-JaJa sublists, then " : "");
+    pp_describe(base, "list ranking on the GPU: %spointer jumping",
+                base->max_count > PP_LIST_SHORT_NODES ? "Helman-JaJa sublists, then " : "");
     for (enum pp_list_step step = 0; step < PP_LIST_STEPS; step++)
-        PP_TRY(pp_kernel_load(&strategy->kernels[step], pp_gpu_of(base->context),
-                              pp_list_kernel(step),
+        PP_TRY(pp_kernel_load(&strategy->kernels[step], base, pp_list_kernel(step),
                               step == PP_LIST_WALK ? PP_LIST_WALK_THREADS : PP_LIST_THREADS, 0));
     return PARPRIM_OK;
 }

@@ -4,4 +4,7 @@
 
 #include "lib/list/list.h"
 
+/* For U32 links. */
+parprim_status pp_plan_inner_list(parprim_plan *outer, struct pp_list_plan **inner);
+
 #endif

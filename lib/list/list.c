@@ -1,11 +1,18 @@
 /* Entry points of list ranking. */
-#include "lib/list/list.h"
-
 #include "kernels/list/cells.h"
+#include "lib/list/inner.h"
 
 static const struct pp_plan_kind list_kind = {"list_rank", sizeof(struct pp_list_plan),
                                               .flags = PARPRIM_INDEX_64,
                                               .refuses_count_source = true, .notes_faults = true};
+
+parprim_status pp_plan_inner_list(parprim_plan *outer, struct pp_list_plan **inner)
+{
+    parprim_plan *plan = NULL;
+    PP_TRY(pp_plan_start_inner(outer, &plan, &list_kind, outer->max_count, 0));
+    *inner = (struct pp_list_plan *)plan;
+    return outer->context->backend->plan_list(*inner);
+}
 
 static parprim_status plan_list_rank(struct pp_call *call, parprim_context *context,
                                      parprim_plan **plan, size_t max_count, unsigned flags)

@@ -1,10 +1,7 @@
 /* The random stream on the GPU: one launch. */
 #include "kernels/random/random.h"
 #include "lib/cuda/kernel.h"
-#include "lib/cuda/limits.h"
 #include "lib/random/random.h"
-
-#include <stdio.h>
 
 static parprim_status run(const struct pp_random_plan *plan, uint32_t *out, uint32_t seed,
                           size_t count, void *stream)
@@ -20,8 +17,6 @@ parprim_status pp_cuda_plan_random(struct pp_random_plan *plan)
     PP_TRY(pp_check_gpu_count("max_count", base->max_count));
     PP_TRY(pp_new_strategy(&base->strategy, sizeof(struct pp_kernel)));
     plan->run = run;
-    (void)snprintf(base->description, sizeof base->description,
-                   "random words on the GPU: one pass, in tiles of %d", PP_RANDOM_TILE_WORDS);
-    return pp_kernel_load(base->strategy, pp_gpu_of(base->context), pp_random_kernel(),
-                          PP_RANDOM_THREADS, 0);
+    pp_describe(base, "random words on the GPU: one pass, in tiles of %d", PP_RANDOM_TILE_WORDS);
+    return pp_kernel_load(base->strategy, base, pp_random_kernel(), PP_RANDOM_THREADS, 0);
 }

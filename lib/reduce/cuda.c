@@ -1,11 +1,8 @@
 /* Reductions on the GPU: launches that leave totals in the workspace, then one for the results. */
 #include "kernels/reduce/reduce.h"
 #include "lib/cuda/kernel.h"
-#include "lib/cuda/limits.h"
 #include "lib/cuda/operation.h"
 #include "lib/reduce/reduce.h"
-
-#include <stdio.h>
 
 struct strategy {
     struct pp_kernel totals, results;
@@ -116,25 +113,23 @@ parprim_status pp_cuda_plan_reduce(struct pp_reduce_plan *plan)
     PP_TRY(pp_new_strategy(&base->strategy, sizeof(struct strategy)));
     struct strategy *strategy = base->strategy;
     strategy->formats = pp_totals_formats_of(plan->out, plan->in, plan->op, base->flags);
-    const struct pp_operator_instance instance = strategy->formats.instance;
-    (void)snprintf(base->description, sizeof base->description, "%s %s of %s on the GPU: %s",
-                   pp_op_names[plan->op], base->kind->name, pp_types[plan->in].name,
-                   descriptions[plan->reduction]);
+    const struct pp_monoid monoid = strategy->formats.monoid;
+    pp_describe(base, "%s %s of %s on the GPU: %s", pp_op_names[plan->op], base->kind->name,
+                pp_types[plan->in].name, descriptions[plan->reduction]);
 
-    const struct pp_gpu *gpu = pp_gpu_of(base->context);
     if (plan->reduction == PP_REDUCE_SEGMENTS) {
         plan->run = reduce_segments;
-        PP_TRY(pp_kernel_load(&strategy->totals, gpu, pp_reduce_tree_kernel(instance),
+        PP_TRY(pp_kernel_load(&strategy->totals, base, pp_reduce_tree_kernel(monoid),
                               PP_REDUCE_THREADS, 0));
-        return pp_kernel_load(&strategy->results, gpu, pp_reduce_segments_kernel(instance),
+        return pp_kernel_load(&strategy->results, base, pp_reduce_segments_kernel(monoid),
                               PP_REDUCE_THREADS, 0);
     }
     plan->run = reduce_array;
     if (plan->reduction == PP_REDUCE_TO_INDEX) {
         plan->run = reduce_to_index;
-        PP_TRY(pp_kernel_load(&strategy->results, gpu, pp_reduce_locate_kernel(instance),
+        PP_TRY(pp_kernel_load(&strategy->results, base, pp_reduce_locate_kernel(monoid),
                               PP_REDUCE_LOCATE_THREADS, 0));
     }
-    return pp_kernel_load(&strategy->totals, gpu, pp_reduce_tiles_kernel(instance),
+    return pp_kernel_load(&strategy->totals, base, pp_reduce_tiles_kernel(monoid),
                           PP_REDUCE_THREADS, 0);
 }

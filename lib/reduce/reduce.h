@@ -5,8 +5,6 @@
 #include "kernels/reduce/bracketing.h"
 #include "lib/core/operands.h"
 #include "lib/core/plan.h"
-#include "lib/core/sizes.h"
-#include "lib/core/types.h"
 
 enum pp_reduction { PP_REDUCE_ARRAY, PP_REDUCE_TO_INDEX, PP_REDUCE_SEGMENTS };
 
@@ -19,7 +17,7 @@ struct pp_reduce_arrays {
     size_t count, segments;
 };
 
-/* The workspace is sized for the back end: a total for each tile, or the pyramid. */
+/* The workspace is sized for the back end: a total for each tile, or the reduction tree. */
 struct pp_reduce_plan {
     parprim_plan base;
     enum pp_reduction reduction;
@@ -38,7 +36,7 @@ static inline size_t pp_reduce_tile_items(const struct pp_reduce_plan *plan)
     return PP_REDUCE_TILE_BYTES / pp_types[plan->in].bytes;
 }
 
-/* The room that a level of the pyramid takes. Padding keeps the next one aligned. */
+/* The room that a level of the tree takes. Padding keeps the next one aligned. */
 static inline size_t pp_level_bytes(const struct pp_reduce_plan *plan, size_t totals)
 {
     return pp_round_up(totals, PP_REDUCE_FAN) * plan->total_bytes;

@@ -2,12 +2,9 @@
 #include "kernels/scan/scan.h"
 #include "lib/core/operands.h"
 #include "lib/cuda/kernel.h"
-#include "lib/cuda/limits.h"
 #include "lib/cuda/look_back.h"
 #include "lib/cuda/operation.h"
 #include "lib/scan/scan.h"
-
-#include <stdio.h>
 
 struct strategy {
     struct pp_kernel kernel;
@@ -66,11 +63,10 @@ parprim_status pp_cuda_plan_scan(struct pp_scan_plan *plan)
     strategy->tile_slots = tiles_for(base->max_count, plan->type);
     pp_plan_tile_states(base, strategy->tile_slots);
     plan->run = run;
-    (void)snprintf(base->description, sizeof base->description,
-                   "%s scan of %s on the GPU: one pass, in tiles of %d KiB", pp_op_names[plan->op],
-                   pp_types[plan->type].name, PP_SCAN_TILE_BYTES / 1024);
+    pp_describe(base, "%s scan of %s on the GPU: one pass, in tiles of %d KiB",
+                pp_op_names[plan->op], pp_types[plan->type].name, PP_SCAN_TILE_BYTES / 1024);
 
     strategy->operation = pp_operation_of(pp_number_of(plan->type), plan->op);
-    return pp_kernel_load(&strategy->kernel, pp_gpu_of(base->context),
-                          kernel_for(plan->type, strategy->operation.op), PP_SCAN_THREADS, 0);
+    return pp_kernel_load(&strategy->kernel, base, kernel_for(plan->type, strategy->operation.op),
+                          PP_SCAN_THREADS, 0);
 }

@@ -1,12 +1,8 @@
 /* Select on the GPU: one launch, after one that counts if the rejected items are kept too. */
 #include "kernels/select/select.h"
-#include "lib/core/types.h"
 #include "lib/cuda/kernel.h"
-#include "lib/cuda/limits.h"
 #include "lib/cuda/look_back.h"
 #include "lib/select/select.h"
-
-#include <stdio.h>
 
 /* A power of two, so that the flags of all tiles are aligned alike. */
 static uint32_t tile_items(const struct pp_select_plan *plan)
@@ -72,12 +68,11 @@ parprim_status pp_cuda_plan_select(struct pp_select_plan *plan)
     PP_TRY(pp_new_strategy(&base->strategy, sizeof(struct pp_kernel)));
     pp_plan_tile_states(base, tiles_for(plan, base->max_count));
     plan->run = run;
-    (void)snprintf(base->description, sizeof base->description,
-                   "%s on the GPU: %sone pass, in tiles of %u items", base->kind->name,
-                   base->flags & PARPRIM_KEEP_REJECTED ? "a count, then " : "", tile_items(plan));
+    pp_describe(base, "%s on the GPU: %sone pass, in tiles of %u items", base->kind->name,
+                base->flags & PARPRIM_KEEP_REJECTED ? "a count, then " : "", tile_items(plan));
 
     const void *kernel = plan->rule == PP_SELECT_FLAGGED
                              ? pp_select_flagged_kernel()
                              : pp_select_typed_kernel(pp_types[plan->tested_type].bytes);
-    return pp_kernel_load(base->strategy, pp_gpu_of(base->context), kernel, PP_SELECT_THREADS, 0);
+    return pp_kernel_load(base->strategy, base, kernel, PP_SELECT_THREADS, 0);
 }

@@ -1,9 +1,6 @@
 /* Entry points of select, select-if and unique. */
 #include "lib/select/select.h"
 
-#include "lib/core/sizes.h"
-#include "lib/core/types.h"
-
 #include <string.h>
 
 enum {

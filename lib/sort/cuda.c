@@ -1,11 +1,6 @@
 /* Plans a sort on the GPU: the kernels and workspace of kernels/sort/sort.h. */
 #include "lib/sort/cuda.h"
 
-#include "lib/core/types.h"
-#include "lib/cuda/limits.h"
-
-#include <stdio.h>
-
 enum { WARP_THREADS = 32, STATIC_SHARED_BYTES = 12 * 1024 };
 
 bool pp_cuda_sort_carries(size_t value_bytes)
@@ -78,7 +73,7 @@ static struct pp_sort_kernels kernels_for(unsigned key_bytes, bool stable)
 }
 
 /* Values are staged after the keys are written, in the same shared memory. */
-static parprim_status load_splitting(struct pp_sort_strategy *strategy, const struct pp_gpu *gpu,
+static parprim_status load_splitting(struct pp_sort_strategy *strategy, const parprim_plan *base,
                                      const struct pp_sort_kernels *kernels, size_t value_bytes)
 {
     const struct pp_sort_tuning *tuning = strategy->tuning;
@@ -87,22 +82,23 @@ static parprim_status load_splitting(struct pp_sort_strategy *strategy, const st
     const size_t slot_bytes = pp_max(strategy->key_bytes, unit_bytes);
     const size_t histogram_bytes =
         strategy->stable ? (size_t)threads * PP_SORT_COUNTER_BYTES_PER_THREAD : 0;
-    const size_t room = pp_min(tuning->staged_kib * (size_t)1024,
-                               gpu->shared_bytes - histogram_bytes - STATIC_SHARED_BYTES);
+    const size_t room =
+        pp_min(tuning->staged_kib * (size_t)1024,
+               pp_gpu_of(base->context)->shared_bytes - histogram_bytes - STATIC_SHARED_BYTES);
     strategy->tile_keys =
         threads * pp_min(PP_SORT_TILE_KEYS(strategy->key_bytes),
                          room / slot_bytes / threads / PP_SORT_PADDED_KEYS * PP_SORT_PADDED_KEYS);
     const size_t bytes = histogram_bytes + strategy->tile_keys * slot_bytes;
 
-    PP_TRY(pp_kernel_load(&strategy->light, gpu, kernels->split, PP_SORT_DIGITS, 0));
-    PP_TRY(pp_kernel_load(&strategy->first_count, gpu, kernels->split, tuning->first_count_threads,
+    PP_TRY(pp_kernel_load(&strategy->light, base, kernels->split, PP_SORT_DIGITS, 0));
+    PP_TRY(pp_kernel_load(&strategy->first_count, base, kernels->split, tuning->first_count_threads,
                           sizeof(uint32_t) << tuning->first_count_bits));
-    PP_TRY(pp_kernel_load(&strategy->split, gpu, kernels->split, threads, bytes));
-    return pp_kernel_load(&strategy->move, gpu, kernels->move, threads, bytes);
+    PP_TRY(pp_kernel_load(&strategy->split, base, kernels->split, threads, bytes));
+    return pp_kernel_load(&strategy->move, base, kernels->move, threads, bytes);
 }
 
 /* In a stable local sort an item has a slot of at least 4 bytes, and two 16-bit sources. */
-static parprim_status load_local_sort(struct pp_sort_strategy *strategy, const struct pp_gpu *gpu,
+static parprim_status load_local_sort(struct pp_sort_strategy *strategy, const parprim_plan *base,
                                       const struct pp_sort_kernels *kernels)
 {
     const size_t slot_bytes =
@@ -112,12 +108,12 @@ static parprim_status load_local_sort(struct pp_sort_strategy *strategy, const s
     const unsigned fewest = strategy->form == PP_ARRAY ? most : WARP_THREADS;
     strategy->bucket_keys = (size_t)most * PP_SORT_BUCKET_KEYS;
     for (unsigned threads = most; threads >= fewest; threads /= 2)
-        PP_TRY(pp_kernel_load(&strategy->local_sort[strategy->bucket_classes++], gpu,
+        PP_TRY(pp_kernel_load(&strategy->local_sort[strategy->bucket_classes++], base,
                               kernels->local_sort, threads,
                               PP_SORT_LOCAL_MARGIN_BYTES + threads * thread_bytes));
     return strategy->form == PP_ARRAY
                ? PARPRIM_OK
-               : pp_kernel_load(&strategy->bin, gpu, kernels->bin, PP_SORT_BIN_THREADS, 0);
+               : pp_kernel_load(&strategy->bin, base, kernels->bin, PP_SORT_BIN_THREADS, 0);
 }
 
 static void choose_method(struct pp_sort_strategy *strategy, const struct pp_sort_spec *spec,
@@ -142,28 +138,27 @@ static void describe(struct pp_sort_plan *plan, const char *tuning_name)
     const struct pp_sort_strategy *strategy = plan->base.strategy;
     const struct pp_sort_spec *spec = &plan->spec;
     const bool lsd = strategy->prefers_lsd && pp_may_sample(strategy, spec->max_length);
-    (void)snprintf(plan->base.description, sizeof plan->base.description,
-                   "sort of %s keys %s on the GPU: %sMSD radix sort into buckets of up to %zu, "
-                   "sorted on chip (%s tuning)",
-                   pp_types[spec->key].name, spec->value_bytes ? "with values" : "alone",
-                   lsd ? "LSD radix sort; if small, " : "", strategy->bucket_keys, tuning_name);
+    pp_describe(&plan->base,
+                "sort of %s keys %s on the GPU: %sMSD radix sort into buckets of up to %zu, "
+                "sorted on chip (%s tuning)",
+                pp_types[spec->key].name, spec->value_bytes ? "with values" : "alone",
+                lsd ? "LSD radix sort; if small, " : "", strategy->bucket_keys, tuning_name);
 }
 
 parprim_status pp_cuda_plan_sort(struct pp_sort_plan *plan)
 {
     parprim_plan *base = &plan->base;
     const struct pp_sort_spec *spec = &plan->spec;
-    const struct pp_gpu *gpu = pp_gpu_of(base->context);
     enum pp_tuning tuning = PP_TUNING_PORTABLE;
     PP_TRY(pp_check_gpu_count("max_count", base->max_count));
-    PP_TRY(pp_tuning_for(gpu, &tuning));
+    PP_TRY(pp_tuning_for(pp_gpu_of(base->context), &tuning));
     PP_TRY(pp_new_strategy(&base->strategy, sizeof(struct pp_sort_strategy)));
 
     struct pp_sort_strategy *strategy = base->strategy;
     choose_method(strategy, spec, tuning);
     const struct pp_sort_kernels kernels = kernels_for(strategy->key_bytes, strategy->stable);
-    PP_TRY(load_splitting(strategy, gpu, &kernels, spec->value_bytes));
-    PP_TRY(load_local_sort(strategy, gpu, &kernels));
+    PP_TRY(load_splitting(strategy, base, &kernels, spec->value_bytes));
+    PP_TRY(load_local_sort(strategy, base, &kernels));
 
     const bool splits = spec->max_length > strategy->bucket_keys;
     if (splits || spec->form == PP_SEGMENTS)

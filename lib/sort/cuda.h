@@ -3,7 +3,6 @@
 #define PP_SORT_CUDA_H
 
 #include "kernels/sort/sort.h"
-#include "lib/core/sizes.h"
 #include "lib/cuda/kernel.h"
 #include "lib/cuda/tuning.h"
 #include "lib/sort/sort.h"

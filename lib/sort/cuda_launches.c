@@ -1,5 +1,4 @@
 /* Runs a sort on the GPU. The launches depend on the sizes alone, never on the data. */
-#include "lib/cuda/limits.h"
 #include "lib/sort/cuda.h"
 
 struct job {

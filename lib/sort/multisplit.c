@@ -1,13 +1,9 @@
 /* Entry points of multisplit: a stable sort by the bucket numbers, then a search for where each
  * bucket begins. Numbers that the caller gives are sorted twice, carrying the keys and then the
  * values, as that streams where a gather would not. */
-#include "lib/core/types.h"
-#include "lib/core/workspace.h"
 #include "lib/sort/pairs.h"
 #include "lib/sort/search/search.h"
 #include "lib/sort/sorter.h"
-
-#include <stdio.h>
 
 enum { MAX_BUCKET_BITS = 32, MULTISPLIT_FLAGS = PARPRIM_INDICES | PARPRIM_INDEX_64 };
 
@@ -50,8 +46,7 @@ static parprim_status complete_plan(struct multisplit *split, const struct pp_so
     const size_t value_sorter_bytes =
         split->value_sorter ? split->value_sorter->base.workspace_bytes : 0;
     base->workspace_bytes = split->sorters_at + pp_max(sorter->workspace_bytes, value_sorter_bytes);
-    (void)snprintf(base->description, sizeof base->description, "multisplit by a %.230s",
-                   sorter->description);
+    pp_describe(base, "multisplit by a %.230s", sorter->description);
     return pp_plan_inner_bucket_search(base, &split->search, spec->key, spec->begin_bit,
                                        spec->end_bit - spec->begin_bit);
 }

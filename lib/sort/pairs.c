@@ -1,8 +1,6 @@
 /* Checks on keys and their values, for the entry points of the sort family. */
 #include "lib/sort/pairs.h"
 
-#include "lib/core/types.h"
-
 parprim_status pp_check_pair_types(const parprim_plan *plan, parprim_type key, size_t value_bytes,
                                    size_t max_length)
 {

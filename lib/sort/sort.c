@@ -1,5 +1,4 @@
 /* Entry points of the sorts: of an array, of its segments, and of rows. */
-#include "lib/core/types.h"
 #include "lib/sort/pairs.h"
 #include "lib/sort/sorter.h"
 

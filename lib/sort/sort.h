@@ -3,7 +3,6 @@
 #define PP_SORT_SORT_H
 
 #include "lib/core/plan.h"
-#include "lib/core/types.h"
 #include "lib/sort/shape.h"
 
 /* What a sort is planned for. */

@@ -3,11 +3,7 @@
  * ones, and gathered likewise. */
 #include "lib/sort/sorter.h"
 
-#include "lib/core/types.h"
-#include "lib/core/workspace.h"
 #include "lib/sort/pairs.h"
-
-#include <stdio.h>
 
 enum { HALF_BYTES = 8, HALF_BITS = 64 };
 
@@ -206,8 +202,7 @@ parprim_status pp_sorter_plan(struct pp_sorter *sorter, const struct pp_sort_spe
     base->workspace_bytes = lay_out_workspace(sorter, keys_optional);
     const char *route =
         halves ? "a gather after, for each half of the keys, a " : "a gather after a ";
-    (void)snprintf(base->description, sizeof base->description, "%s%.200s",
-                   sorter->permute ? route : "", sorter->sorts[0]->base.description);
+    pp_describe(base, "%s%.200s", sorter->permute ? route : "", sorter->sorts[0]->base.description);
     return PARPRIM_OK;
 }
 

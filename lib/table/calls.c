@@ -1,5 +1,4 @@
 /* Entry points of the batches that tables work on. */
-#include "lib/core/types.h"
 #include "lib/table/multimap.h"
 #include "lib/table/table.h"
 

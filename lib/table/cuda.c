@@ -1,8 +1,6 @@
 /* Tables on the GPU: the storage and launches of kernels/table/table.h. */
 #include "lib/table/cuda.h"
 
-#include "lib/core/types.h"
-#include "lib/cuda/limits.h"
 #include "lib/items/hashes.h"
 
 /* The slots that a table may have, in percent of those that its load needs. */
@@ -168,34 +166,33 @@ static struct pp_table_kernels kernels_for(const parprim_table *table)
     return table->value_bytes <= 4 ? pp_table_pairs_64_32() : pp_table_pairs_64_64();
 }
 
-static parprim_status load_kernels(struct pp_table_strategy *strategy, const struct pp_gpu *gpu,
+static parprim_status load_kernels(struct pp_table_strategy *strategy, const parprim_plan *base,
                                    const struct pp_table_kernels *kernels)
 {
-    PP_TRY(pp_kernel_load(&strategy->update, gpu, kernels->update, PP_TABLE_THREADS, 0));
-    PP_TRY(pp_kernel_load(&strategy->find, gpu, kernels->find, PP_TABLE_THREADS, 0));
+    PP_TRY(pp_kernel_load(&strategy->update, base, kernels->update, PP_TABLE_THREADS, 0));
+    PP_TRY(pp_kernel_load(&strategy->find, base, kernels->find, PP_TABLE_THREADS, 0));
     const size_t find_blocks = strategy->view.bucket_bytes <= SECTOR_BYTES
                                    ? PP_TABLE_NARROW_FIND_BLOCKS
                                    : PP_TABLE_WIDE_FIND_BLOCKS;
-    strategy->find.resident_blocks =
-        (unsigned)pp_min(strategy->find.resident_blocks, find_blocks * gpu->multiprocessors);
-    PP_TRY(pp_kernel_load(&strategy->erase, gpu, kernels->erase, PP_TABLE_THREADS, 0));
-    PP_TRY(pp_kernel_load(&strategy->entries, gpu, kernels->entries, PP_TABLE_THREADS, 0));
-    return pp_kernel_load(&strategy->purge, gpu, kernels->purge, PP_TABLE_REGION_THREADS,
+    strategy->find.resident_blocks = (unsigned)pp_min(
+        strategy->find.resident_blocks, find_blocks * pp_gpu_of(base->context)->multiprocessors);
+    PP_TRY(pp_kernel_load(&strategy->erase, base, kernels->erase, PP_TABLE_THREADS, 0));
+    PP_TRY(pp_kernel_load(&strategy->entries, base, kernels->entries, PP_TABLE_THREADS, 0));
+    return pp_kernel_load(&strategy->purge, base, kernels->purge, PP_TABLE_REGION_THREADS,
                           strategy->region_bytes);
 }
 
 parprim_status pp_cuda_plan_table(parprim_table *table)
 {
-    const struct pp_gpu *gpu = pp_gpu_of(table->base.context);
     enum pp_tuning tuning = PP_TUNING_PORTABLE;
     PP_TRY(pp_check_gpu_count("capacity", table->spec.capacity));
-    PP_TRY(pp_tuning_for(gpu, &tuning));
+    PP_TRY(pp_tuning_for(pp_gpu_of(table->base.context), &tuning));
     PP_TRY(pp_new_strategy(&table->base.strategy, sizeof(struct pp_table_strategy)));
     lay_out_storage(table, pp_table_tunings[tuning].region_bytes);
     table->ops = &ops;
 
     const struct pp_table_kernels kernels = kernels_for(table);
-    PP_TRY(load_kernels(table->base.strategy, gpu, &kernels));
+    PP_TRY(load_kernels(table->base.strategy, &table->base, &kernels));
     return table->spec.flags & PARPRIM_TABLE_LEAN
                ? PARPRIM_OK
                : pp_table_plan_build(table, &kernels, pp_table_tunings[tuning].least_build_count);

@@ -1,5 +1,4 @@
 /* The bulk build on the GPU: a batch is hashed, sorted by region, and added region by region. */
-#include "lib/core/workspace.h"
 #include "lib/table/cuda.h"
 
 static parprim_status plan_sort(parprim_table *table, struct pp_table_build *build,
@@ -34,9 +33,8 @@ parprim_status pp_table_plan_build(parprim_table *table, const struct pp_table_k
     build->deferred_at = pp_add_part(bytes, regions);
     build->sort_at = pp_add_part(bytes, build->sorter->base.workspace_bytes);
 
-    const struct pp_gpu *gpu = pp_gpu_of(table->base.context);
-    PP_TRY(pp_kernel_load(&build->hash, gpu, kernels->hash, PP_TABLE_THREADS, 0));
-    return pp_kernel_load(&build->build, gpu, kernels->build, PP_TABLE_REGION_THREADS,
+    PP_TRY(pp_kernel_load(&build->hash, &table->base, kernels->hash, PP_TABLE_THREADS, 0));
+    return pp_kernel_load(&build->build, &table->base, kernels->build, PP_TABLE_REGION_THREADS,
                           strategy->region_bytes);
 }
 

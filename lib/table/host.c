@@ -1,7 +1,6 @@
 /* The CPU's hash table: its storage, and the calls that only read it or clear it. */
 #include "lib/table/host.h"
 
-#include "lib/core/workspace.h"
 #include "lib/items/hashes.h"
 
 /* One call. For a find, `batch` has the queries and receives the values. For a listing it receives

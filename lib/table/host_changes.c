@@ -3,7 +3,6 @@
  * buckets that each key hashes to, then each takes a region and a share of the room that is left.
  * The few keys that would cross a region's end or exceed its share are done afterwards by one
  * thread. So the size is always exact, and never passes the capacity. */
-#include "lib/core/workspace.h"
 #include "lib/table/host.h"
 
 /* One call. Its batch is that of the present round. */

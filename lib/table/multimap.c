@@ -2,7 +2,6 @@
  * describes. */
 #include "lib/table/multimap.h"
 
-#include "lib/core/workspace.h"
 #include "lib/scan/inner.h"
 #include "lib/sort/inner.h"
 #include "lib/table/hash/hash.h"

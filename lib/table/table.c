@@ -1,8 +1,6 @@
 /* The life cycle of tables: making, growing and destroying them. */
 #include "lib/table/table.h"
 
-#include "lib/core/types.h"
-#include "lib/core/workspace.h"
 #include "lib/table/multimap.h"
 
 enum { SLOT_FLAGS = PARPRIM_TABLE_DENSE | PARPRIM_TABLE_LEAN };

@@ -1,16 +1,13 @@
 /* The text family on the GPU: the launches between its sorts. */
-#include "lib/core/sizes.h"
 #include "lib/cuda/kernel.h"
 #include "lib/text/text.h"
-
-#include <stdio.h>
 
 enum { BLOCK_WARPS = PP_TEXT_THREADS / 32 };
 
 static parprim_status load(parprim_plan *plan, unsigned step, const void *address)
 {
     struct pp_kernel *kernels = plan->strategy;
-    return pp_kernel_load(&kernels[step], pp_gpu_of(plan->context), address, PP_TEXT_THREADS, 0);
+    return pp_kernel_load(&kernels[step], plan, address, PP_TEXT_THREADS, 0);
 }
 
 static size_t blocks_for(size_t count, size_t most)
@@ -52,8 +49,7 @@ parprim_status pp_cuda_plan_suffixes(struct pp_suffix_plan *plan)
         PP_TRY(load(base, step, pp_suffix_kernel(step)));
     plan->aggregates = regrouping_blocks(base->strategy, base->max_count) * (1 + BLOCK_WARPS);
     plan->run = run_suffix_step;
-    (void)snprintf(base->description, sizeof base->description, "%s on the GPU: prefix doubling",
-                   base->kind->name);
+    pp_describe(base, "%s on the GPU: prefix doubling", base->kind->name);
     return PARPRIM_OK;
 }
 
@@ -70,8 +66,7 @@ parprim_status pp_cuda_plan_inverse_bwt(struct pp_inverse_bwt_plan *plan)
     for (enum pp_inverse_step step = 0; step < PP_INVERSE_STEPS; step++)
         PP_TRY(load(base, step, pp_inverse_kernel(step)));
     plan->run = run_inverse_step;
-    (void)snprintf(base->description, sizeof base->description,
-                   "inverse BWT on the GPU: a sort of the bytes, then a list ranking");
+    pp_describe(base, "inverse BWT on the GPU: a sort of the bytes, then a list ranking");
     return PARPRIM_OK;
 }
 
@@ -100,8 +95,7 @@ parprim_status pp_cuda_plan_strings(struct pp_string_plan *plan)
     plan->stores_tie_lengths = true;
     plan->make_keys = make_keys;
     plan->sort_ties = sort_ties;
-    (void)snprintf(base->description, sizeof base->description,
-                   "string sort on the GPU: by the first %d bytes, then merges within each tie",
-                   PP_WINDOW_BYTES);
+    pp_describe(base, "string sort on the GPU: by the first %d bytes, then merges within each tie",
+                PP_WINDOW_BYTES);
     return PARPRIM_OK;
 }

@@ -1,22 +1,11 @@
 /* Entry points of the inverse Burrows-Wheeler transform: a stable sort by byte links each suffix to
  * the next, and a list ranking finds their starts. kernels/text/inverse_bwt.h has the other steps.
  */
-#include "lib/core/workspace.h"
 #include "lib/list/inner.h"
 #include "lib/text/text.h"
 
 static const struct pp_plan_kind inverse_kind = {"inverse_bwt", sizeof(struct pp_inverse_bwt_plan),
                                                  .notes_faults = true};
-static const struct pp_plan_kind list_kind = {"list_rank", sizeof(struct pp_list_plan), .flags = 0};
-
-static parprim_status add_list(struct pp_inverse_bwt_plan *plan)
-{
-    parprim_plan *outer = &plan->text.base;
-    parprim_plan *inner = NULL;
-    PP_TRY(pp_plan_start_inner(outer, &inner, &list_kind, outer->max_count, 0));
-    plan->list = (struct pp_list_plan *)inner;
-    return outer->context->backend->plan_list(plan->list);
-}
 
 /* The links take the place of the keys, and the ranks that of the successors. */
 static size_t lay_out_workspace(struct pp_inverse_bwt_plan *plan)
@@ -37,7 +26,7 @@ static parprim_status plan_inverse(struct pp_call *call, parprim_context *contex
     PP_TRY(pp_plan_start(call, context, plan, &inverse_kind, max_count, flags));
     struct pp_inverse_bwt_plan *inverse = (struct pp_inverse_bwt_plan *)*plan;
     PP_TRY(pp_text_plan_sort(&inverse->text, PARPRIM_U8));
-    PP_TRY(add_list(inverse));
+    PP_TRY(pp_plan_inner_list(&inverse->text.base, &inverse->list));
     PP_TRY(context->backend->plan_inverse_bwt(inverse));
     (*plan)->workspace_bytes = lay_out_workspace(inverse);
     return PARPRIM_OK;

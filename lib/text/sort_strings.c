@@ -1,6 +1,4 @@
 /* Entry points of the string sort: a sort by the strings' first keys, then one within each tie. */
-#include "lib/core/types.h"
-#include "lib/core/workspace.h"
 #include "lib/text/text.h"
 
 static const struct pp_plan_kind strings_kind = {"sort_strings", sizeof(struct pp_string_plan),

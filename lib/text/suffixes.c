@@ -1,6 +1,5 @@
 /* Entry points of the suffix array and the Burrows-Wheeler transform, and the rounds of prefix
  * doubling that both are made of. kernels/text/suffixes.h has the steps of a round. */
-#include "lib/core/workspace.h"
 #include "lib/text/text.h"
 
 static const struct pp_plan_kind array_kind = {"suffix_array", sizeof(struct pp_suffix_plan),

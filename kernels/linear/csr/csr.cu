@@ -2,7 +2,6 @@
 // Multiplication", 2016). Ours uses the merge path only to cut tiles. Within one, a thread or a
 // warp sums each row, in a fixed order that the CPU repeats. Moves each entry, column, offset and
 // result once, and gathers an item of x for each entry.
-#include "kernels/block/dispatch.cuh"
 #include "kernels/block/prefetch.cuh"
 #include "kernels/block/registers.cuh"
 #include "kernels/linear/csr/faults.h"

@@ -34,19 +34,14 @@ struct pp_csr_tile {
     uint32_t ended_rows, entries;
 };
 
-PP_GENERIC uint64_t pp_csr_least(uint64_t a, uint64_t b)
-{
-    return a < b ? a : b;
-}
-
 PP_GENERIC uint64_t pp_csr_offset(const struct pp_csr_product *product, uint64_t row)
 {
-    return pp_csr_least(pp_index_at(product->offsets, product->index_bytes, row), product->count);
+    return pp_lesser(pp_index_at(product->offsets, product->index_bytes, row), product->count);
 }
 
 PP_GENERIC uint64_t pp_csr_first_step(const struct pp_csr_product *product, uint64_t tile)
 {
-    return pp_csr_least(tile * PP_CSR_TILE_STEPS, product->count + product->rows);
+    return pp_lesser(tile * PP_CSR_TILE_STEPS, product->count + product->rows);
 }
 
 /* The merge path search: how many rows end before the tile. Every search starts from the same
@@ -70,7 +65,7 @@ PP_GENERIC struct pp_csr_tile pp_csr_tile_at(const struct pp_csr_product *produc
     const uint64_t step = pp_csr_first_step(product, index);
     const uint64_t steps = pp_csr_first_step(product, index + 1) - step;
     const uint64_t row = product->first_rows[index];
-    const uint64_t ended = pp_csr_least(product->first_rows[index + 1] - row, steps);
+    const uint64_t ended = pp_lesser(product->first_rows[index + 1] - row, steps);
     const struct pp_csr_tile tile = {row, step - row, (uint32_t)ended, (uint32_t)(steps - ended)};
     return tile;
 }
@@ -80,7 +75,7 @@ PP_GENERIC uint32_t pp_csr_place(const struct pp_csr_tile *tile, uint64_t offset
 {
     return offset < tile->first_entry
                ? 0
-               : (uint32_t)pp_csr_least(offset - tile->first_entry, tile->entries);
+               : (uint32_t)pp_lesser(offset - tile->first_entry, tile->entries);
 }
 
 /* The first tile whose carry-out belongs to the first row that ends in `tile`; else `tile`. */
@@ -89,7 +84,7 @@ PP_GENERIC uint64_t pp_csr_first_carry(const struct pp_csr_product *product, uin
     const uint64_t row = product->first_rows[tile];
     if (row == product->first_rows[tile + 1])
         return tile;
-    return pp_csr_least((pp_csr_offset(product, row) + row) / PP_CSR_TILE_STEPS, tile);
+    return pp_lesser((pp_csr_offset(product, row) + row) / PP_CSR_TILE_STEPS, tile);
 }
 
 #endif

@@ -3,7 +3,6 @@
 // thread eliminates a *run*, a partition of 8 equations, in registers, which leaves one interface
 // equation. Ours recurses on long systems and checks its own stability. Moves 5 items an equation
 // for a short system, and about 11 in all passes for a long one.
-#include "kernels/block/dispatch.cuh"
 #include "kernels/linear/tridiagonal/staging.cuh"
 
 namespace pp::tridiagonal

@@ -20,7 +20,7 @@ struct Operator {
     using Sum = Word;
     static constexpr parprim_type FLOAT = sizeof(Word) == 8 ? PARPRIM_F64 : PARPRIM_F32;
     static constexpr bool IS_SUM = Which != Kind::OTHERS;
-    pp_operator_instance operation;
+    pp_monoid operation;
 
     // Calls body(the operator as a constant). Put a whole loop inside.
     template <class Body>
@@ -60,11 +60,9 @@ struct Operator {
 
     PP_DEVICE Word neutral() const
     {
-        using Float = FloatOperator<FLOAT, PP_OP_PRODUCT>;
-        if constexpr (IS_SUM)
-            return Which == Kind::FLOAT_SUM ? Float::narrow(-0.0) : 0;
-        else
-            return operation.rounds ? Float::narrow(1) : operation.op == PP_OP_PRODUCT;
+        Word word = 0;
+        with_constant([&](auto op) { word = op.narrow(op.neutral()); });
+        return word;
     }
 
     PP_DEVICE Word total_of_nothing(const pp_item_format &format) const

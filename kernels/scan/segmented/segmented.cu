@@ -184,7 +184,7 @@ __global__ void __launch_bounds__(PP_SEGMENTED_THREADS, Which == Kind::OTHERS
 }
 
 template <class Word>
-const void *kernel_of_width(pp_operator_instance operation)
+const void *kernel_of_width(pp_monoid operation)
 {
     return operation.op != PP_OP_SUM ? address_of(scan_segments<Word, Kind::OTHERS>)
            : operation.rounds        ? address_of(scan_segments<Word, Kind::FLOAT_SUM>)
@@ -193,11 +193,11 @@ const void *kernel_of_width(pp_operator_instance operation)
 
 } // namespace pp::segmented
 
-const void *pp_segmented_scan_kernel(pp_operator_instance operation)
+const void *pp_segmented_scan_kernel(pp_monoid operation)
 {
     using namespace pp;
-    return operation.total_bytes == 8 ? segmented::kernel_of_width<u64>(operation)
-                                      : segmented::kernel_of_width<u32>(operation);
+    return operation.bytes == 8 ? segmented::kernel_of_width<u64>(operation)
+                                : segmented::kernel_of_width<u32>(operation);
 }
 
 const void *pp_mark_kernel(pp_head_source source, unsigned bytes)

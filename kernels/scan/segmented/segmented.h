@@ -23,7 +23,7 @@ struct pp_segmented_scan_arguments {
     const uint32_t *bitmap; /* of the heads; NULL for flags of one byte and for rows */
     struct pp_count count;
     struct pp_tile_states states;
-    struct pp_operator_instance operation;
+    struct pp_monoid operation;
     uint32_t prefetch_tiles; /* how far ahead of the running tiles to fetch into L2 */
     bool exclusive, backward;
 };
@@ -38,7 +38,7 @@ struct pp_mark_arguments {
     struct pp_fault_sink faults;
 };
 
-PP_EXTERN_C const void *pp_segmented_scan_kernel(struct pp_operator_instance operation);
+PP_EXTERN_C const void *pp_segmented_scan_kernel(struct pp_monoid operation);
 PP_EXTERN_C const void *pp_mark_kernel(enum pp_head_source source, unsigned bytes);
 
 #endif

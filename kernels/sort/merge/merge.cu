@@ -4,7 +4,6 @@
 //
 // Ours also detects unsorted input. Whoever takes a key compares it with the next of its input.
 // That covers all neighbours if each part of the path ends where the next begins, which is checked.
-#include "kernels/block/dispatch.cuh"
 #include "kernels/block/keys.cuh"
 #include "kernels/block/striped_tile.cuh"
 #include "kernels/block/units.cuh"

@@ -4,7 +4,6 @@
 // and two atomics on a table that stays in the L2 cache.
 #include "kernels/sort/permute/locked_scatter.h"
 
-#include "kernels/block/dispatch.cuh"
 #include "kernels/block/units.cuh"
 #include "lib/items/hashes.h"
 #include "lib/items/indices.h"

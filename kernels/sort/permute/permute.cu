@@ -1,7 +1,6 @@
 // Gather, scatter and copy; there is no paper. Reads each item and its index once, and writes the
 // item once. Items move in *units*, the widest words that their size and addresses allow, with
 // neighbouring threads on neighbouring units, so that wide items coalesce.
-#include "kernels/block/dispatch.cuh"
 #include "kernels/block/units.cuh"
 #include "kernels/sort/permute/permute.h"
 #include "lib/items/indices.h"

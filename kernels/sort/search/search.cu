@@ -1,7 +1,6 @@
 // Branchless binary search, a thread per query, whose first steps use a tree in shared memory in
 // Eytzinger order (see Khuong and Morin, "Array Layouts for Comparison-Based Searching", 2017); the
 // array itself stays sorted. Reads the query and a key per remaining step, and writes an index.
-#include "kernels/block/dispatch.cuh"
 #include "kernels/block/search.cuh"
 #include "kernels/sort/search/search.h"
 #include "lib/items/indices.h"

@@ -2,7 +2,6 @@
 // Jegou, "Billion-scale similarity search with GPUs", 2017). Ours keeps the buffer in shared memory
 // and prunes it by radix select, not by merging. Reads each key once. A block reduces a chunk of a
 // row to a sorted list of its k best; if a row has several chunks, one more block merges the lists.
-#include "kernels/block/dispatch.cuh"
 #include "kernels/block/keys.cuh"
 #include "kernels/block/prefetch.cuh"
 #include "kernels/sort/top_k/candidates.cuh"

@@ -1,7 +1,6 @@
 // The one kernel that runs the steps of multimaps and hashing, on any grid. A step reads and writes
 // each of its items once; locating a query also reads two bucket starts and a few hashes.
 #include "kernels/block/collectives.cuh"
-#include "kernels/block/dispatch.cuh"
 #include "kernels/table/hash/steps.h"
 
 namespace pp::hash

@@ -78,11 +78,6 @@ struct pp_hash_arguments {
 
 PP_EXTERN_C const void *pp_hash_kernel(void);
 
-PP_GENERIC uint64_t pp_lesser(uint64_t a, uint64_t b)
-{
-    return a < b ? a : b;
-}
-
 /* Binary search: the lower bound of `word` in [begin, end), or with `past` its upper bound. */
 PP_GENERIC uint64_t pp_word_bound(const void *array, unsigned bytes, uint64_t begin, uint64_t end,
                                   uint64_t word, bool past)

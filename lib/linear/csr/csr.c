@@ -1,9 +1,6 @@
 /* Entry points of the CSR product. */
 #include "lib/linear/csr/csr.h"
 
-#include "lib/core/types.h"
-#include "lib/core/workspace.h"
-
 static const struct pp_plan_kind csr_kind = {"csr_multiply", sizeof(struct pp_csr_plan),
                                              .flags = PARPRIM_ACCUMULATE | PARPRIM_INDEX_64,
                                              .refuses_count_source = true, .notes_faults = true};

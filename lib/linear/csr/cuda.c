@@ -1,11 +1,7 @@
 /* The CSR product on the GPU: launches that cut the tiles, multiply them, and fix up their rows. */
 #include "kernels/linear/csr/csr.h"
-#include "lib/core/types.h"
 #include "lib/cuda/kernel.h"
-#include "lib/cuda/limits.h"
 #include "lib/linear/csr/csr.h"
-
-#include <stdio.h>
 
 struct strategy {
     struct pp_kernel split, multiply, fix_up;
@@ -35,14 +31,12 @@ parprim_status pp_cuda_plan_csr(struct pp_csr_plan *plan)
 
     const struct pp_type_info *type = &pp_types[plan->type];
     plan->run = run;
-    (void)snprintf(base->description, sizeof base->description,
-                   "CSR product of %s on the GPU: merge path, in tiles of %d entries and rows",
-                   type->name, PP_CSR_TILE_STEPS);
+    pp_describe(base, "CSR product of %s on the GPU: merge path, in tiles of %d entries and rows",
+                type->name, PP_CSR_TILE_STEPS);
 
     const struct pp_csr_kernels kernels =
         pp_csr_kernels_for(type->bytes, type->is_float, (unsigned)pp_index_bytes(base));
-    const struct pp_gpu *gpu = pp_gpu_of(base->context);
-    PP_TRY(pp_kernel_load(&strategy->split, gpu, kernels.split, PP_CSR_SPLIT_THREADS, 0));
-    PP_TRY(pp_kernel_load(&strategy->multiply, gpu, kernels.multiply, PP_CSR_THREADS, 0));
-    return pp_kernel_load(&strategy->fix_up, gpu, kernels.fix_up, PP_CSR_THREADS, 0);
+    PP_TRY(pp_kernel_load(&strategy->split, base, kernels.split, PP_CSR_SPLIT_THREADS, 0));
+    PP_TRY(pp_kernel_load(&strategy->multiply, base, kernels.multiply, PP_CSR_THREADS, 0));
+    return pp_kernel_load(&strategy->fix_up, base, kernels.fix_up, PP_CSR_THREADS, 0);
 }

@@ -1,11 +1,7 @@
 /* The tridiagonal solver on the GPU: a launch for each pass. */
 #include "kernels/linear/tridiagonal/tridiagonal.h"
-#include "lib/core/types.h"
 #include "lib/cuda/kernel.h"
-#include "lib/cuda/limits.h"
 #include "lib/linear/tridiagonal/tridiagonal.h"
-
-#include <stdio.h>
 
 enum { WARP = 32 };
 
@@ -39,10 +35,9 @@ parprim_status pp_cuda_plan_tridiagonal(struct pp_tridiagonal_plan *plan)
     PP_TRY(pp_check_gpu_count("max_length times max_systems", base->max_count));
     PP_TRY(pp_new_strategy(&base->strategy, sizeof(struct pp_kernel)));
     plan->run = run;
-    (void)snprintf(base->description, sizeof base->description,
-                   "tridiagonal systems of %s on the GPU: partitions of %d, then cyclic reduction",
-                   pp_types[plan->type].name, PP_RUN_EQUATIONS);
-    return pp_kernel_load(base->strategy, pp_gpu_of(base->context),
-                          pp_tridiagonal_kernel(pp_types[plan->type].bytes), PP_SHORT_SYSTEM_RUNS,
-                          shared_bytes(plan, PP_SHORT_SYSTEM_RUNS));
+    pp_describe(base,
+                "tridiagonal systems of %s on the GPU: partitions of %d, then cyclic reduction",
+                pp_types[plan->type].name, PP_RUN_EQUATIONS);
+    return pp_kernel_load(base->strategy, base, pp_tridiagonal_kernel(pp_types[plan->type].bytes),
+                          PP_SHORT_SYSTEM_RUNS, shared_bytes(plan, PP_SHORT_SYSTEM_RUNS));
 }

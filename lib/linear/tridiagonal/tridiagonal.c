@@ -1,9 +1,6 @@
 /* Entry points of the tridiagonal solver, and its recursion over long systems. */
 #include "lib/linear/tridiagonal/tridiagonal.h"
 
-#include "lib/core/types.h"
-#include "lib/core/workspace.h"
-
 static const struct pp_plan_kind tridiagonal_kind = {
     "tridiagonal", sizeof(struct pp_tridiagonal_plan), .refuses_count_source = true,
     .notes_faults = true};

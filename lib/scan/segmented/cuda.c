@@ -2,12 +2,9 @@
  * are flags of one byte or the starts of rows. */
 #include "kernels/scan/segmented/segmented.h"
 #include "lib/cuda/kernel.h"
-#include "lib/cuda/limits.h"
 #include "lib/cuda/look_back.h"
 #include "lib/cuda/operation.h"
 #include "lib/scan/segmented/segmented.h"
-
-#include <stdio.h>
 
 struct strategy {
     struct pp_kernel scan, mark;
@@ -28,7 +25,7 @@ static size_t bitmap_bytes(size_t count)
 
 static size_t tiles_for(const struct strategy *strategy, size_t count)
 {
-    const size_t bytes = count * strategy->formats.instance.total_bytes;
+    const size_t bytes = count * strategy->formats.monoid.bytes;
     return pp_max(pp_divide_up(bytes, PP_SEGMENTED_TILE_BYTES), 1);
 }
 
@@ -65,7 +62,7 @@ static parprim_status run(const struct pp_segmented_scan_plan *plan,
         .count_out = arrays->count_out,
         .heads = arrays->heads,
         .count = {arrays->count, base->count_source},
-        .operation = formats->instance,
+        .operation = formats->monoid,
         .prefetch_tiles = pp_gpu_of(base->context)->multiprocessors,
         .exclusive = base->flags & PARPRIM_EXCLUSIVE,
         .backward = base->flags & PARPRIM_BACKWARD,
@@ -91,20 +88,17 @@ parprim_status pp_cuda_plan_segmented_scan(struct pp_segmented_scan_plan *plan)
     strategy->formats = pp_totals_formats_of(plan->out, plan->in, plan->op, base->flags);
     pp_plan_tile_states(base, tiles_for(strategy, base->max_count));
     plan->run = run;
-    (void)snprintf(base->description, sizeof base->description,
-                   "%s %s of %s on the GPU: %sone pass, in tiles of %d KiB", pp_op_names[plan->op],
-                   base->kind->name, pp_types[plan->in].name,
-                   needs_bitmap(plan) ? "a bitmap of heads, then " : "",
-                   PP_SEGMENTED_TILE_BYTES / 1024);
+    pp_describe(base, "%s %s of %s on the GPU: %sone pass, in tiles of %d KiB",
+                pp_op_names[plan->op], base->kind->name, pp_types[plan->in].name,
+                needs_bitmap(plan) ? "a bitmap of heads, then " : "",
+                PP_SEGMENTED_TILE_BYTES / 1024);
 
-    const struct pp_gpu *gpu = pp_gpu_of(base->context);
     if (needs_bitmap(plan)) {
         strategy->bitmap_at = pp_add_part(&base->workspace_bytes, bitmap_bytes(base->max_count));
-        PP_TRY(pp_kernel_load(&strategy->mark, gpu,
+        PP_TRY(pp_kernel_load(&strategy->mark, base,
                               pp_mark_kernel(plan->source, pp_types[plan->head_type].bytes),
                               PP_MARK_THREADS, 0));
     }
-    return pp_kernel_load(&strategy->scan, gpu,
-                          pp_segmented_scan_kernel(strategy->formats.instance),
+    return pp_kernel_load(&strategy->scan, base, pp_segmented_scan_kernel(strategy->formats.monoid),
                           PP_SEGMENTED_THREADS, 0);
 }

@@ -1,7 +1,6 @@
 /* Entry points of the segmented scans. */
 #include "lib/scan/segmented/segmented.h"
 
-#include "lib/core/sizes.h"
 #include "lib/scan/inner.h"
 #include "lib/scan/scan.h"
 

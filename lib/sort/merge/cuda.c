@@ -1,11 +1,7 @@
 /* Merge on the GPU: one launch splits the inputs into tiles, and one merges those. */
 #include "kernels/sort/merge/merge.h"
-#include "lib/core/types.h"
 #include "lib/cuda/kernel.h"
-#include "lib/cuda/limits.h"
 #include "lib/sort/merge/merge.h"
-
-#include <stdio.h>
 
 struct strategy {
     struct pp_kernel split, merge;
@@ -64,11 +60,9 @@ parprim_status pp_cuda_plan_merge(struct pp_merge_plan *plan)
     if (tiles > 1)
         base->workspace_bytes = (tiles - 1) * sizeof(pp_u64);
     plan->run = run;
-    (void)snprintf(base->description, sizeof base->description,
-                   "merge of %s on the GPU: merge path, in tiles of %zu keys",
-                   pp_types[plan->key].name, strategy->tile_items);
+    pp_describe(base, "merge of %s on the GPU: merge path, in tiles of %zu keys",
+                pp_types[plan->key].name, strategy->tile_items);
 
-    const struct pp_gpu *gpu = pp_gpu_of(base->context);
-    PP_TRY(pp_kernel_load(&strategy->split, gpu, kernels.split, PP_MERGE_SPLIT_THREADS, 0));
-    return pp_kernel_load(&strategy->merge, gpu, kernels.merge, PP_MERGE_THREADS, 0);
+    PP_TRY(pp_kernel_load(&strategy->split, base, kernels.split, PP_MERGE_SPLIT_THREADS, 0));
+    return pp_kernel_load(&strategy->merge, base, kernels.merge, PP_MERGE_THREADS, 0);
 }

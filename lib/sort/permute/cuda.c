@@ -2,10 +2,7 @@
 #include "kernels/sort/permute/locked_scatter.h"
 #include "kernels/sort/permute/permute.h"
 #include "lib/cuda/kernel.h"
-#include "lib/cuda/limits.h"
 #include "lib/sort/permute/permute.h"
-
-#include <stdio.h>
 
 struct strategy {
     struct pp_kernel single_units, one_row, rows, copy;
@@ -99,19 +96,17 @@ parprim_status pp_cuda_plan_permute(struct pp_permute_plan *plan)
     struct strategy *strategy = base->strategy;
 
     plan->run = run;
-    (void)snprintf(base->description, sizeof base->description,
-                   "permutation on the GPU: one pass, in words of up to %d bytes%s",
-                   PP_VECTOR_BYTES, plan->may_mix_items ? ", locking items of several words" : "");
+    pp_describe(base, "permutation on the GPU: one pass, in words of up to %d bytes%s",
+                PP_VECTOR_BYTES, plan->may_mix_items ? ", locking items of several words" : "");
 
-    const struct pp_gpu *gpu = pp_gpu_of(base->context);
     const struct pp_permute_kernels kernels = pp_all_permute_kernels();
     PP_TRY(
-        pp_kernel_load(&strategy->single_units, gpu, kernels.single_units, PP_PERMUTE_THREADS, 0));
-    PP_TRY(pp_kernel_load(&strategy->one_row, gpu, kernels.one_row, PP_PERMUTE_THREADS, 0));
-    PP_TRY(pp_kernel_load(&strategy->rows, gpu, kernels.rows, PP_PERMUTE_THREADS, 0));
+        pp_kernel_load(&strategy->single_units, base, kernels.single_units, PP_PERMUTE_THREADS, 0));
+    PP_TRY(pp_kernel_load(&strategy->one_row, base, kernels.one_row, PP_PERMUTE_THREADS, 0));
+    PP_TRY(pp_kernel_load(&strategy->rows, base, kernels.rows, PP_PERMUTE_THREADS, 0));
     /* Only a run knows the arrays' alignment, and so whether an item is one word. */
     if (plan->may_mix_items)
-        PP_TRY(pp_kernel_load(&strategy->locked_scatter, gpu, pp_locked_scatter_kernel(),
+        PP_TRY(pp_kernel_load(&strategy->locked_scatter, base, pp_locked_scatter_kernel(),
                               PP_PERMUTE_THREADS, 0));
-    return pp_kernel_load(&strategy->copy, gpu, kernels.copy, PP_PERMUTE_THREADS, 0);
+    return pp_kernel_load(&strategy->copy, base, kernels.copy, PP_PERMUTE_THREADS, 0);
 }

@@ -1,11 +1,7 @@
 /* Search on the GPU: one launch. */
 #include "kernels/sort/search/search.h"
-#include "lib/core/types.h"
 #include "lib/cuda/kernel.h"
-#include "lib/cuda/limits.h"
 #include "lib/sort/search/search.h"
-
-#include <stdio.h>
 
 /* A tree pays while it has no more nodes than its block has queries. */
 static unsigned tree_levels(size_t block_queries, size_t sorted_count, parprim_type key)
@@ -50,10 +46,8 @@ parprim_status pp_cuda_plan_search(struct pp_search_plan *plan)
     parprim_plan *base = &plan->base;
     PP_TRY(pp_new_strategy(&base->strategy, sizeof(struct pp_kernel)));
     plan->run = run;
-    (void)snprintf(base->description, sizeof base->description,
-                   "search of %s on the GPU: binary, from a tree of up to %d KiB on chip",
-                   pp_types[plan->key].name, PP_SEARCH_TREE_BYTES / 1024);
-    return pp_kernel_load(base->strategy, pp_gpu_of(base->context),
-                          pp_search_kernel(pp_types[plan->key].bytes), PP_SEARCH_MAX_THREADS,
-                          PP_SEARCH_TREE_BYTES);
+    pp_describe(base, "search of %s on the GPU: binary, from a tree of up to %d KiB on chip",
+                pp_types[plan->key].name, PP_SEARCH_TREE_BYTES / 1024);
+    return pp_kernel_load(base->strategy, base, pp_search_kernel(pp_types[plan->key].bytes),
+                          PP_SEARCH_MAX_THREADS, PP_SEARCH_TREE_BYTES);
 }

@@ -1,8 +1,6 @@
 /* Entry points of search. */
 #include "lib/sort/search/search.h"
 
-#include "lib/core/types.h"
-
 static const struct pp_plan_kind search_kind = {"search", sizeof(struct pp_search_plan),
                                                 .flags = PARPRIM_DESCENDING | PARPRIM_UPPER_BOUND |
                                                          PARPRIM_INDEX_64};

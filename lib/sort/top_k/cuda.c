@@ -1,11 +1,7 @@
 /* Top-k on the GPU: one launch, and a second where rows are cut into chunks to fill the GPU. */
 #include "kernels/sort/top_k/top_k.h"
-#include "lib/core/types.h"
 #include "lib/cuda/kernel.h"
-#include "lib/cuda/limits.h"
 #include "lib/sort/top_k/top_k.h"
-
-#include <stdio.h>
 
 _Static_assert(PP_TOP_K_BUFFER_BYTES >= 2 * PP_TOP_K_MAX_K * (sizeof(pp_u64) + sizeof(uint32_t)),
                "a selection must leave room in the buffer");
@@ -151,13 +147,11 @@ parprim_status pp_cuda_plan_top_k(struct pp_top_k_plan *plan)
     strategy->positions_at =
         pp_add_part(&base->workspace_bytes, strategy->list_places * sizeof(uint32_t));
     plan->run = run;
-    (void)snprintf(base->description, sizeof base->description,
-                   "top-k of %s on the GPU: one pass, with up to %zu candidates a block",
-                   pp_types[plan->key].name, blocking.capacity);
+    pp_describe(base, "top-k of %s on the GPU: one pass, with up to %zu candidates a block",
+                pp_types[plan->key].name, blocking.capacity);
 
-    const struct pp_gpu *gpu = pp_gpu_of(base->context);
     const struct pp_top_k_kernels kernels = pp_top_k_kernels_for(pp_types[plan->key].bytes);
     const unsigned threads = (unsigned)blocking.threads;
-    PP_TRY(pp_kernel_load(&strategy->chunks, gpu, kernels.chunks, threads, blocking.shared_bytes));
-    return pp_kernel_load(&strategy->lists, gpu, kernels.lists, threads, blocking.shared_bytes);
+    PP_TRY(pp_kernel_load(&strategy->chunks, base, kernels.chunks, threads, blocking.shared_bytes));
+    return pp_kernel_load(&strategy->lists, base, kernels.lists, threads, blocking.shared_bytes);
 }

@@ -2,12 +2,8 @@
  * pay, the rows are sorted. The outputs are then gathered. */
 #include "lib/sort/top_k/top_k.h"
 
-#include "lib/core/types.h"
-#include "lib/core/workspace.h"
 #include "lib/sort/pairs.h"
 #include "lib/sort/sorter.h"
-
-#include <stdio.h>
 
 struct top_k {
     parprim_plan base;
@@ -81,7 +77,7 @@ static parprim_status plan_top_k(struct pp_call *call, parprim_context *context,
     top->max_length = most.length;
     top->max_rows = most.rows;
     if (most.k == 0) { /* no call has anything to do */
-        (void)snprintf(top->base.description, sizeof top->base.description, "top-k of no keys");
+        pp_describe(&top->base, "top-k of no keys");
         return PARPRIM_OK;
     }
 
@@ -90,8 +86,7 @@ static parprim_status plan_top_k(struct pp_call *call, parprim_context *context,
     PP_TRY(selects ? plan_selector(top, &top->inner_at) : plan_sorter(top, &top->inner_at));
     const parprim_plan *inner = selects ? &top->selector->base : &top->sorter->base;
     top->base.workspace_bytes = top->inner_at + inner->workspace_bytes;
-    (void)snprintf(top->base.description, sizeof top->base.description, "%s%.240s",
-                   selects ? "" : "top-k from a ", inner->description);
+    pp_describe(&top->base, "%s%.240s", selects ? "" : "top-k from a ", inner->description);
     return pp_plan_inner_permute(&top->base, &top->permute,
                                  pp_max(pp_types[key].bytes, value_bytes));
 }

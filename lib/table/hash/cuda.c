@@ -1,10 +1,7 @@
 /* The steps of multimaps and hashing on the GPU: a launch each. */
 #include "lib/table/hash/hash.h"
 
-#include "lib/core/sizes.h"
 #include "lib/cuda/kernel.h"
-
-#include <stdio.h>
 
 static parprim_status run(const struct pp_hash_plan *plan, struct pp_hash_arguments *call,
                           size_t most_items, void *stream)
@@ -19,8 +16,6 @@ parprim_status pp_cuda_plan_hash(struct pp_hash_plan *plan)
     parprim_plan *base = &plan->base;
     PP_TRY(pp_new_strategy(&base->strategy, sizeof(struct pp_kernel)));
     plan->run = run;
-    (void)snprintf(base->description, sizeof base->description,
-                   "hash on the GPU: a thread to a key");
-    return pp_kernel_load(base->strategy, pp_gpu_of(base->context), pp_hash_kernel(),
-                          PP_HASH_THREADS, 0);
+    pp_describe(base, "hash on the GPU: a thread to a key");
+    return pp_kernel_load(base->strategy, base, pp_hash_kernel(), PP_HASH_THREADS, 0);
 }

@@ -1,8 +1,6 @@
 /* Entry points of hashing keys into buckets. */
 #include "lib/table/hash/hash.h"
 
-#include "lib/core/types.h"
-
 static const struct pp_plan_kind hash_kind = {"hash", sizeof(struct pp_hash_plan), .flags = 0};
 
 parprim_status pp_check_hashed_type(parprim_type key)
