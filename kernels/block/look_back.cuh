@@ -81,7 +81,7 @@ struct LookBack {
     const pp_tile_states &states;
     ClaimedTile tile;
     Op op = {};
-    u32 channel = 0;
+    u32 channel = 0; // 1 for a kernel's second look-back
 
     PP_DEVICE void publish(Sum aggregate, bool is_closed = false) const
     {
@@ -158,7 +158,8 @@ struct LookBack {
         for (;;) {
             if (tiles.status == EMPTY)
                 tiles.load(tile_slot(tile.index - place() + lane()), tile.epoch);
-            // The two sets are disjoint, so this compares their highest lanes.
+            // Done once no tile after the nearest closed one is empty. The two masks are disjoint,
+            // so comparing them compares their highest lanes.
             if (__ballot_sync(ALL_LANES, tiles.status == EMPTY) <= closed_lanes(tiles))
                 return tiles;
         }

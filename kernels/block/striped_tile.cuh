@@ -11,7 +11,7 @@ namespace pp
 
 template <int Items>
 struct WarpStriped {
-    u32 first; // this thread's first position
+    u32 first; // this thread's first position in the tile
     int left;  // positions from there to the end; may be negative
 
     // The tile has `count` items, and this warp's rows start at `begin`.
@@ -50,7 +50,7 @@ struct WarpStriped {
             });
     }
 
-    // Calls body(item, whether it exists) in all lanes or in none.
+    // Calls body(item, whether it exists) in all lanes together, so that it may shuffle and vote.
     template <class Body>
     PP_DEVICE void each_in_all_lanes(Body body) const
     {

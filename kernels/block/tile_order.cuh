@@ -17,13 +17,16 @@ struct Tiling {
     u32 tile_items, tiles;
     bool backward;
 
-    // `tile_items` is a power of two.
     PP_DEVICE Tiling(u64 count, u32 tile_items, bool backward)
         : count(count), tile_items(tile_items), backward(backward)
     {
-        tiles = max(u32((count + tile_items - 1) >> (31 - __clz(tile_items))), 1u);
+        // A power of two that is known only at run time would otherwise cost a 64-bit division.
+        const u64 padded = count + tile_items - 1;
+        const bool shifts = __popc(tile_items) == 1;
+        tiles = max(u32(shifts ? padded >> (31 - __clz(tile_items)) : padded / tile_items), 1u);
     }
 
+    // In the array.
     PP_DEVICE u64 first(u32 tile) const
     {
         return u64(backward ? tiles - 1 - tile : tile) * tile_items;
@@ -75,7 +78,8 @@ PP_DEVICE void clear_idle_slot(const pp_tile_states &states, u32 epoch, u32 tile
 }
 
 // From the whole block, which runs meanwhile() to hide the atomic's latency. Contains one barrier.
-// The kernel looks back on its first `channels`. A grid of one block has no tile states.
+// `channels` is how many look-backs the kernel does for a tile: 1 or 2. A grid of one block has no
+// tile states.
 template <class Meanwhile>
 PP_DEVICE const ClaimedTile &claim_tile(const pp_tile_states &states, const Tiling &tiling,
                                         u32 channels, Meanwhile meanwhile)

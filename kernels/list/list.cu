@@ -2,6 +2,7 @@
 // Multiprocessors", 1999): a thread walks each sublist. Ours ranks the sublists by Wyllie's pointer
 // jumping, not serially, and falls back to jumping on all nodes if a walk is too long. A node costs
 // one scattered update of its cell, and 16 bytes of streaming besides its link and its rank.
+#include "kernels/block/thread.cuh"
 #include "kernels/list/cells.h"
 #include "kernels/list/list.h"
 #include "lib/items/indices.h"

@@ -3,7 +3,10 @@
 //
 // It differs from CUB's DeviceScan in three ways. The bracketing is fixed (doc/scan.md), so float
 // results repeat. Items are scanned in the arrangement that they are loaded in, with no transpose
-// through shared memory. And the tile states need no clearing, so a scan is one launch.
+// through shared memory. And tile states in the plan's own workspace need no clearing, so a scan is
+// one launch.
+//
+// Step numbers are those of "A plain scan" in doc/scan.md.
 #pragma once
 
 #include "kernels/block/look_back.cuh"
@@ -37,6 +40,7 @@ struct Array {
                 (backward ? -(out + count * sizeof(Bits)) : out) % PP_VECTOR_BYTES / sizeof(Bits);
     }
 
+    // Only for the number of tiles and for prefetches: layout() cuts a backward scan from the end.
     PP_DEVICE Tiling tiling() const
     {
         return {skew + count, WARPS * Layout::ITEMS, backward};
@@ -55,8 +59,9 @@ struct WarpPrefixes {
     using Sum = typename Op::Sum;
     Sum totals[WARPS], prefixes[WARPS + 1];
 
-    // Steps 3 and 7. Only the first tile reads the initial value. It does so before it publishes,
-    // and the last tile waits for that, so the scan's total may overwrite the initial value.
+    // Steps 3 and 7. Only the first tile reads the initial value. The aggregate that it publishes
+    // depends on that load, and the last tile waits for it, so the scan's total may overwrite the
+    // initial value.
     PP_DEVICE void publish(const pp_scan_arguments &arguments, const LookBack<Op> &look_back)
     {
         Sum prefix = Op::neutral();

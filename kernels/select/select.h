@@ -27,7 +27,7 @@ struct pp_select_arguments {
     struct pp_units units; /* of an item of `out` */
     struct pp_order order;
     pp_u64 value[2];
-    uint32_t tile_items;     /* a power of two, at most PP_SELECT_THREADS times the rows */
+    uint32_t tile_items;     /* at most PP_SELECT_THREADS times the rows */
     uint32_t prefetch_tiles; /* how far ahead of the running tiles to fetch into L2 */
     uint32_t tested_bytes, index_bytes;
     enum pp_select_pass pass;
