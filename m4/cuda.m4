@@ -54,6 +54,7 @@ for pp_nvcc in $pp_candidates; do
     _PP_CUDA_VERSION
     AS_IF([test -z "$pp_fault"], [_PP_CUDA_HOST_COMPILER])
     AS_IF([test -z "$pp_fault"], [_PP_CUDA_PATHS])
+    AS_IF([test -z "$pp_fault"], [_PP_CUDA_CUB])
     AS_IF([test -z "$pp_fault"], [pp_cuda=yes; break])
     AC_MSG_RESULT([no])
     pp_faults="$pp_faults$as_nl  $pp_nvcc $pp_fault"
@@ -190,6 +191,17 @@ AC_LINK_IFELSE([AC_LANG_PROGRAM()], [
 ])
 
 m4_define([_PP_PROCESSOR_OF], [`readelf -h $1 2>/dev/null | sed -n '/Machine:/{s/.*: *//p;q;}'`])
+
+dnl nvcc knows where its own CUB lies. Preprocessing finds all that CUB includes, in a tenth of the
+dnl time that compiling takes.
+AC_DEFUN([_PP_CUDA_CUB], [
+echo '#include <cub/block/block_scan.cuh>' >conftest.cu
+AS_IF(["$pp_nvcc" -ccbin "$pp_host" -std=c++17 $NVCCFLAGS -E conftest.cu >/dev/null 2>&AS_MESSAGE_LOG_FD], [],
+      [pp_fault="lacks CUB, or a header that CUB includes; config.log says which.
+  Install the CCCL of CUDA $CUDA_VERSION: NVIDIA's or conda-forge's cuda-cccl, the wheel nvidia-cuda-cccl,
+  or Debian's libcub-dev, libthrust-dev and libcu++-dev."])
+rm -f conftest.cu
+])
 
 dnl Sets CUDA_MACHINE_CODE and CUDA_PTX from --with-cuda-arch.
 AC_DEFUN([_PP_CUDA_TARGETS], [
