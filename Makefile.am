@@ -23,7 +23,8 @@ AM_TESTS_ENVIRONMENT = export \
 	HAVE_CUDA='$(HAVE_CUDA)';
 
 ## $(call run_tests,SCRIPTS) runs shell tests that are no part of `make check`. List them in other_tests.
-run_tests = $(MAKE) $(AM_MAKEFLAGS) check-TESTS check_PROGRAMS= check_LTLIBRARIES= TESTS='$(1)'
+run_tests = $(MAKE) $(AM_MAKEFLAGS) check-TESTS check_PROGRAMS= check_LTLIBRARIES= gpu_tested=: \
+	TESTS='$(1)'
 other_tests =
 MOSTLYCLEANFILES = $(other_tests:.sh=.log) $(other_tests:.sh=.trs)
 
@@ -105,3 +106,4 @@ include tools/local.mk
 include man/local.mk
 include bench/local.mk
 include build-aux/bundle.mk
+include build-aux/check.mk

@@ -7,8 +7,9 @@ AC_CONFIG_HEADERS([config.h])
 AC_REQUIRE_AUX_FILE([tap-driver.sh])
 AC_CANONICAL_HOST
 
-dnl The makefiles use GNU make's functions, hence no portability warnings.
-AM_INIT_AUTOMAKE([1.14 foreign subdir-objects no-define nostdinc tar-ustar -Wall -Wno-portability])
+dnl The makefiles use GNU make's functions, and build-aux/check.mk overrides a rule.
+AM_INIT_AUTOMAKE([1.14 foreign subdir-objects no-define nostdinc tar-ustar
+                  -Wall -Wno-portability -Wno-override])
 AM_SILENT_RULES([yes])
 
 AC_PROG_CC
