@@ -10,3 +10,6 @@ check-TESTS: $(check_PROGRAMS) $(check_LTLIBRARIES)
 
 TESTS += build-aux/gpu-tested-test.sh
 EXTRA_DIST += build-aux/gpu-tested build-aux/gpu-tested-test.sh
+
+TESTS += build-aux/check-layers-test.sh
+EXTRA_DIST += build-aux/check-layers build-aux/check-layers-test.sh
