@@ -57,5 +57,6 @@ AS_IF([test "$pp_cuda" = yes], [AS_ECHO(["\
   CUDA toolkit:   $CUDA_VERSION, $NVCC$pp_cuda_remark
   Host compiler:  $CUDAHOSTCXX
   Machine code:   ${CUDA_MACHINE_CODE:-none}
-  PTX:            $CUDA_PTX"])], [AS_ECHO(["\
+  PTX:            $CUDA_PTX
+  Draft kernels:  $enable_draft_kernels"])], [AS_ECHO(["\
   Back ends:      CPU only ($pp_cuda_remark)"])])

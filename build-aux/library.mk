@@ -26,8 +26,14 @@ noinst_LIBRARIES += libppcuda.a libppkernels.a
 libppcuda_a_SOURCES = $(cuda_sources)
 libppcuda_a_CPPFLAGS = $(part_cppflags)
 libppcuda_a_CFLAGS = $(part_cflags)
-libppkernels_a_SOURCES = $(kernel_begin) $(kernel_sources) $(kernel_end)
 library_parts += libppcuda.a libppkernels.a
+if DRAFT_KERNELS
+libppkernels_a_SOURCES = $(kernel_begin) build-aux/draft-kernels.cu $(kernel_end)
+build-aux/draft-kernels.o: AM_NVCCFLAGS += $(addprefix -include ,$(filter %.cu,$(kernel_sources)))
+build-aux/draft-kernels.o: $(kernel_sources)
+else
+libppkernels_a_SOURCES = $(kernel_begin) $(kernel_sources) $(kernel_end)
+endif
 endif
 
 export_map = $(srcdir)/lib/libparprim.map

@@ -15,9 +15,14 @@ nvcc_host_flags = -fPIC -fvisibility=hidden -ffp-contract=off -Wall -Wextra $(we
 	$(CUDA_HOST_FLAGS) \
 	$(filter-out -flto% -ffat-lto-objects -Wpedantic -pedantic% -std=%,$(CPPFLAGS) $(CXXFLAGS))
 
+if DRAFT_KERNELS
+AM_NVCCFLAGS += $(NVCC_DRAFT_FLAG)
+nvcc_host_flags += -O0 -g0
+endif
+
 ## Each host flag is wrapped singly, as libtool reorders -Xcompiler's argument and nvcc misreads bare
 ## ones. Its commas are escaped, as nvcc splits at them.
-nvcc_command = $(NVCC) -ccbin $(CUDAHOSTCXX) -forward-unknown-to-host-compiler \
+nvcc_command = $(NVCC_LAUNCHER) $(NVCC) -ccbin $(CUDAHOSTCXX) -forward-unknown-to-host-compiler \
 	$(AM_CPPFLAGS) $(gpu_targets) $(AM_NVCCFLAGS) \
 	$(addprefix --compiler-options=,$(subst $(comma),\\$(comma),$(nvcc_host_flags))) \
 	$(NVCCFLAGS) -MD -MP -MT $@ -MF $(nvcc_depdir)/$(subst /,-,$@).d
@@ -28,9 +33,9 @@ nvcc_begin = $(if $(filter 0,$(or $(V),$(AM_DEFAULT_VERBOSITY))),@echo "  NVCC  
 
 SUFFIXES = .cu
 
-## A target may set nvcc_launcher to a command that runs nvcc for it.
+## A target may set nvcc_wrapper to a program that runs the whole command for it.
 .cu.o:
-	$(nvcc_begin) $(nvcc_launcher) $(nvcc_command) -c -o $@ $<
+	$(nvcc_begin) $(nvcc_wrapper) $(nvcc_command) -c -o $@ $<
 
 ## Without the second tag, libtool compiles the file again for the static library.
 .cu.lo:

@@ -16,7 +16,15 @@ AC_ARG_WITH([cuda-arch],
         [GPU targets, such as 80,90 or sm_90; native for this machine's GPUs; compute_90 for
          PTX alone @<:@default: all, every family that the toolkit knows@:>@])],
     [], [with_cuda_arch=all])
+AC_ARG_ENABLE([draft-kernels],
+    [AS_HELP_STRING([--enable-draft-kernels],
+        [compile the kernels quickly, to one module of unoptimised PTX, whatever --with-cuda-arch
+         says; for builds that no GPU will run])],
+    [], [enable_draft_kernels=no])
+AS_IF([test "$enable_draft_kernels" = yes], [with_cuda_arch=compute_90])
+AM_CONDITIONAL([DRAFT_KERNELS], [test "$enable_draft_kernels" = yes])
 AC_ARG_VAR([NVCC], [CUDA compiler])
+AC_ARG_VAR([NVCC_LAUNCHER], [command that runs nvcc for make, such as a compiler cache])
 AC_ARG_VAR([NVCCFLAGS], [further flags for nvcc])
 AC_ARG_VAR([CUDAHOSTCXX], [C++ compiler for nvcc to use @<:@default: the first that it accepts@:>@])
 AC_ARG_VAR([CUDA_PREFIXES], [where to look for a toolkit after CUDA_HOME and PATH])
@@ -25,6 +33,8 @@ pp_cuda=no
 AS_IF([test "$with_cuda" = no], [pp_cuda_remark="--without-cuda was given"], [_PP_CUDA_SEARCH])
 AS_IF([test $pp_cuda = yes], [
     _PP_CUDA_TARGETS
+    AS_CASE([`"$NVCC" --help 2>&1`], [*--Ofast-compile*], [NVCC_DRAFT_FLAG=--Ofast-compile=max],
+            [NVCC_DRAFT_FLAG=-Xcicc=-O0])
     CUDA_SYSTEM_LIBS="-lstdc++ -lrt -ldl -lpthread"
     CUDART_LIBS="$CUDART_ARCHIVE $CUDA_SYSTEM_LIBS"
     HAVE_CUDA=1
@@ -32,7 +42,7 @@ AS_IF([test $pp_cuda = yes], [
 
 AM_CONDITIONAL([HAVE_CUDA], [test $pp_cuda = yes])
 m4_foreach_w([pp_name], [HAVE_CUDA CUDA_VERSION CUDA_CPPFLAGS CUDA_HOST_FLAGS CUDART_ARCHIVE CUDART_LIBS
-                         CUDA_SYSTEM_LIBS CUDA_MACHINE_CODE CUDA_PTX], [AC_SUBST(pp_name)])
+                         CUDA_SYSTEM_LIBS CUDA_MACHINE_CODE CUDA_PTX NVCC_DRAFT_FLAG], [AC_SUBST(pp_name)])
 AC_DEFINE_UNQUOTED([HAVE_CUDA], [$HAVE_CUDA], [1 if the CUDA back end is built, else 0.])
 AC_DEFINE_UNQUOTED([PP_CUDA_TOOLKIT], ["$CUDA_VERSION"], [The toolkit's version, such as "12.4".])
 AC_DEFINE_UNQUOTED([PP_CUDA_MACHINE_CODE], ["$CUDA_MACHINE_CODE"],

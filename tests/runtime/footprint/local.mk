@@ -51,7 +51,11 @@ tests_runtime_footprint_probe_LDADD = $(cudpp_library) $(test_libraries)
 ## that PTX anyway; any other has the probe only with PTX_PROBE=yes, and compiles its kernels twice.
 if HAVE_CUDA
 makes_ptx = $(filter 90,$(CUDA_MACHINE_CODE) $(CUDA_PTX))
+if DRAFT_KERNELS
+PTX_PROBE = no
+else
 PTX_PROBE = $(if $(makes_ptx),yes,no)
+endif
 ptx_probe = $(if $(filter yes,$(PTX_PROBE)),tests/runtime/footprint/probe-ptx)
 ptx_modules = $(basename $(filter %.cu,$(kernel_sources)))
 kernel_objects = $(ptx_modules:=.o)
@@ -63,14 +67,14 @@ CLEANFILES += tests/runtime/footprint/probe-ptx $(ptx_objects) $(ptx_modules:=.p
 ptx_nvcc = $(NVCC) -ccbin $(CUDAHOSTCXX) -gencode=arch=compute_90,code=compute_90 \
 	$(AM_NVCCFLAGS) $(NVCCFLAGS)
 keep_ptx = $(srcdir)/tests/runtime/footprint/keep-ptx
-kernels/%.o: nvcc_launcher = $(if $(makes_ptx),$(keep_ptx) $(@:.o=.ptx))
+kernels/%.o: nvcc_wrapper = $(keep_ptx) $(@:.o=.ptx)
 $(kernel_objects): $(keep_ptx)
 
 ## The library's own object, with its device code replaced.
 $(ptx_objects): tests/runtime/footprint/ptx/%.o: kernels/%.o
 	$(AM_V_GEN)$(MKDIR_P) $(@D)
-	$(AM_V_at)$(if $(makes_ptx),:,$(ptx_nvcc) $(AM_CPPFLAGS) \
-	    -ptx -o $(<:.o=.ptx) $(srcdir)/$(<:.o=.cu))
+	$(AM_V_at)test -f $(<:.o=.ptx) || \
+	    $(ptx_nvcc) $(AM_CPPFLAGS) -ptx -o $(<:.o=.ptx) $(srcdir)/$(<:.o=.cu)
 	$(AM_V_at)$(ptx_nvcc) -fatbin -o $@.fatbin $(<:.o=.ptx)
 	$(AM_V_at)$(OBJCOPY) --update-section .nv_fatbin=$@.fatbin $< $@ && rm $@.fatbin
 
