@@ -6,6 +6,11 @@
 // Otherwise CUB 3.5 brings a second copy of NVTX, and its loader, into each module.
 #define CCCL_DISABLE_NVTX
 
+// Up to CUDA 12.4, CUB includes <iostream> and uses none of its streams. That header's static
+// initialiser would cost 0.7 MiB of host memory when the library loads, so its guard is set here.
+#include <ostream>
+#define _GLIBCXX_IOSTREAM 1
+
 #include "kernels/block/thread.cuh"
 
 #include <cub/block/block_reduce.cuh>

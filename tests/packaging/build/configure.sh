@@ -17,6 +17,7 @@ toolkit() {
     echo "$2" >"$top/version"
     echo "${3-g++}" >"$top/host"
     : >"$top/include/cuda.h"
+    mkdir -p "$top/include/cub/block" && : >"$top/include/cub/block/block_scan.cuh"
     printf '#define CUDART_VERSION %d\nint cudaGetDeviceCount(int *);\n' \
         $((${2%.*} * 1000 + ${2#*.} * 10)) >"$top/include/cuda_runtime_api.h"
     echo 'int cudaGetDeviceCount(int *count) { return *count = 0; }' | $CC -xc -c - -o "$top/cudart.o"
@@ -146,6 +147,8 @@ toolkit fussy 11.8 g++-9
 toolkit hostless 12.4 none
 toolkit partial 12.4
 ar d "$scratch/partial/lib/libcudart_static.a" cudart.o
+toolkit cubless 12.4
+echo '#include <a/missing/part/of/CUB>' >"$scratch/cubless/include/cub/block/block_scan.cuh"
 toolkit mixed 12.4
 echo 12.6 >"$scratch/mixed/version"
 toolkit foreign 12.4
@@ -176,6 +179,7 @@ check "no host compiler" refuses 'CUDAHOSTCXX=' --with-cuda="$scratch/hostless"
 check "nvcc's own words are given" refuses 'error: unsupported GNU' --with-cuda="$scratch/hostless"
 check "CUDAHOSTCXX is obeyed" refuses 'Tried: g++\.' --with-cuda="$scratch/fussy" CUDAHOSTCXX=g++
 check "no static runtime" refuses libcudart_static.a --with-cuda="$scratch/partial"
+check "no CUB" refuses 'lacks CUB' --with-cuda="$scratch/cubless"
 check "another version's headers" blames_only "another toolkit's headers" --with-cuda="$scratch/mixed"
 check "another processor's runtime" blames_only 'runtime for Sparc' --with-cuda="$scratch/foreign"
 check "an unknown GPU target" refuses_target

@@ -1,7 +1,6 @@
 /* The library as a guest in a program that uses CUDA itself, against the stand-in.
  * tests/runtime/guest.c has the same cases for a real GPU, except those that need another kind of
  * GPU or exact timing. */
-#include "kernels/table/hash/steps.h"
 #include "tests/runtime/faults/attempt.h"
 #include "tests/runtime/faults/script.h"
 #include "tests/runtime/faults/stand_in.h"
@@ -171,86 +170,6 @@ TEST("stand-in: a GPU's memory on the CPU", ON_HOST)
     MUST(parprim_scan(plan, &item, &item, 1, NULL));
     MUST(parprim_plan_destroy(plan));
     MUST(parprim_context_destroy(host.context));
-    destroy_scan(&scan);
-}
-
-static struct pp_fault_sink last_sink;
-
-static void keep_step_sink(const void *arguments)
-{
-    last_sink = ((const struct pp_hash_arguments *)arguments)->faults;
-}
-
-/* Queues a call whose kernel the case can then make meet a fault, at any moment. */
-static struct pp_fault_sink queue_keys_of(parprim_table *table, uint32_t *data, void *stream)
-{
-    stand_in.on_launch = keep_step_sink;
-    MUST(parprim_table_keys_of(table, data, data + 1, 1, stream));
-    stand_in.on_launch = NULL;
-    return last_sink;
-}
-
-TEST("stand-in: faults that are noted late", ON_HOST)
-{
-    const struct scan scan = make_scan();
-    parprim_context *context = scan.gpu.context;
-    void *first = scan.gpu.stream, *second = with_new_stream(&scan.gpu).stream;
-    uint32_t *data = scan.data;
-    parprim_table *table = NULL;
-    MUST(parprim_table_create_ids(context, &table, PARPRIM_U32, PARPRIM_U32, 10, 0));
-
-    /* Each stream has its own report, and a kernel that goes on noting its fault has only one. */
-    const struct pp_fault_sink on_first = queue_keys_of(table, data, first);
-    pp_note_fault(queue_keys_of(table, data, second), PP_FAULT_ID, 22);
-    MUST(parprim_synchronize(context, first));
-    pp_note_fault(on_first, PP_FAULT_ID, 11);
-    FAILS(parprim_table_keys_of(table, data, data + 1, 1, first), PARPRIM_ERROR_DATA, "11");
-    pp_note_fault(on_first, PP_FAULT_ID, 11);
-    MUST(parprim_synchronize(context, first));
-    MUST(parprim_table_number(table, NULL, data, 1, second));
-    FAILS(parprim_synchronize(context, second), PARPRIM_ERROR_DATA,
-          "parprim_table_keys_of, ids[22]");
-
-    /* A graph may run on any stream, and meet its fault at each replay. */
-    stand_in.capturing_stream = first;
-    const struct pp_fault_sink in_graph = queue_keys_of(table, data, first);
-    stand_in.capturing_stream = NULL;
-    for (int replay = 0; replay < 2; replay++) {
-        pp_note_fault(in_graph, PP_FAULT_ID, 33);
-        FAILS(parprim_synchronize(context, second), PARPRIM_ERROR_DATA, "parprim_table_keys_of");
-    }
-
-    /* A serial number that was reported comes round again. */
-    struct pp_fault_sink later;
-    do
-        later = queue_keys_of(table, data, first);
-    while (later.serial != on_first.serial);
-    pp_note_fault(later, PP_FAULT_ID, 44);
-    FAILS(parprim_table_destroy(table), PARPRIM_ERROR_DATA, "44");
-    destroy_scan(&scan);
-}
-
-TEST("stand-in: an overflow that is noted after a clear", ON_HOST)
-{
-    const struct scan scan = make_scan();
-    parprim_table *table = NULL;
-    MUST(parprim_table_create_multimap(scan.gpu.context, &table, PARPRIM_U32, PARPRIM_U32, 1, 0));
-    stand_in.on_launch = keep_step_sink;
-    MUST(parprim_table_insert(table, scan.data, scan.data, 2, scan.gpu.stream));
-    const struct pp_fault_sink before_clear = last_sink;
-    MUST(parprim_table_clear(table, scan.gpu.stream));
-    MUST(parprim_table_insert(table, scan.data, scan.data, 2, scan.gpu.stream));
-
-    pp_note_fault(before_clear, PP_FAULT_OVERFLOW, 1);
-    MUST(parprim_synchronize(scan.gpu.context, scan.gpu.stream));
-
-    /* This time a query comes between the batch and the clear. */
-    const struct pp_fault_sink before_query = last_sink;
-    stand_in.on_launch = NULL;
-    MUST(parprim_table_entries(table, scan.data, NULL, NULL, 1, scan.gpu.stream));
-    MUST(parprim_table_clear(table, scan.gpu.stream));
-    pp_note_fault(before_query, PP_FAULT_OVERFLOW, 1);
-    FAILS(parprim_table_destroy(table), PARPRIM_ERROR_FULL, "capacity");
     destroy_scan(&scan);
 }
 

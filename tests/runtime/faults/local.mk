@@ -40,7 +40,8 @@ tests_runtime_faults_devices_SOURCES = tests/runtime/faults/devices.c $(wrapped_
 tests_runtime_faults_devices_CPPFLAGS = $(AM_CPPFLAGS) $(CUDA_CPPFLAGS)
 tests_runtime_faults_devices_LDFLAGS = $(wrapped_ldflags)
 tests_runtime_faults_devices_LDADD = $(wrapped_libraries)
-tests_runtime_faults_guest_SOURCES = tests/runtime/faults/guest.c $(wrapped_sources)
+tests_runtime_faults_guest_SOURCES = tests/runtime/faults/guest.c tests/table/late_faults.c \
+	$(wrapped_sources)
 tests_runtime_faults_guest_CPPFLAGS = $(AM_CPPFLAGS) $(CUDA_CPPFLAGS)
 tests_runtime_faults_guest_LDFLAGS = $(wrapped_ldflags)
 tests_runtime_faults_guest_LDADD = $(wrapped_libraries)
