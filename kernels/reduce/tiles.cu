@@ -70,14 +70,15 @@ PP_DEVICE typename Op::Sum reduce_tile(const pp_typed_input &in, u64 first, int 
                 unrolled<OWN>([&](int i) { columns[threadIdx.x * OWN + i] = own[i]; });
             });
         });
+        __syncthreads();
 #pragma unroll 1
         for (u32 half = width / 2; half > 0; half /= 2) {
-            __syncthreads();
 #pragma unroll 1
             for (u32 i = threadIdx.x; i < half; i += PP_REDUCE_THREADS)
                 columns[i] = Op()(columns[i], columns[i + half]);
+            __syncthreads();
         }
-        return threadIdx.x == 0 ? columns[0] : Op::neutral();
+        return columns[0];
     }
 }
 
