@@ -3,8 +3,13 @@
 
 comma = ,
 
+## The kernels are the same from sm_100 on, so one PTX is assembled for all those targets. Making PTX
+## takes three times as long as assembling it.
+sharing_ptx = $(filter-out 7% 8% 9%,$(CUDA_MACHINE_CODE))
+ptx_for = $(if $(filter $(1),$(sharing_ptx)),$(firstword $(sharing_ptx)),$(1))
+
 gpu_targets = \
-	$(foreach sm,$(CUDA_MACHINE_CODE),-gencode=arch=compute_$(sm)$(comma)code=sm_$(sm)) \
+	$(foreach sm,$(CUDA_MACHINE_CODE),-gencode=arch=compute_$(call ptx_for,$(sm))$(comma)code=sm_$(sm)) \
 	-gencode=arch=compute_$(CUDA_PTX),code=compute_$(CUDA_PTX)
 
 AM_NVCCFLAGS = -std=c++17 --fmad=false --ftz=false -Xfatbin=-compress-all \

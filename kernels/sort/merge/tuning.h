@@ -17,9 +17,9 @@ enum {
     PP_MERGE_SPLIT_THREADS = 64
 };
 
-/* The register budget: as many blocks as shared memory holds, where that is six. 8-byte keys
+/* The register budget: on sm_90, the six blocks that shared memory holds. 8-byte keys
  * would spill, and 0 leaves the choice to ptxas. */
-#if defined(__CUDA_ARCH__) && (__CUDA_ARCH__ == 900 || __CUDA_ARCH__ / 100 == 10)
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ == 900
 #define PP_MERGE_MIN_BLOCKS(key_bytes) ((key_bytes) == 8 ? 0 : 6)
 #else
 #define PP_MERGE_MIN_BLOCKS(key_bytes) 0

@@ -27,7 +27,7 @@ refuses() {
 }
 
 check "every family of CUDA 11.8" gives '70 80 90/90' all "$cuda11"
-check "every family of CUDA 13" gives '75 80 90 100 110 120/120' all "$cuda13"
+check "every family of CUDA 13" gives '75 80 90 100 110 120/100' all "$cuda13"
 check "a family from the future" gives '90 130/130' all 'sm_90 sm_130 sm_131'
 check "Tegra on Arm" gives '70 72 80 87 90/90' all "$cuda11" '' aarch64
 check "a list is sorted and made unique" gives '80 90 100/100' 100,sm_90,80,90 "$cuda13"
