@@ -24,7 +24,7 @@ $(patsubst %.cc,%.o,$(filter %.cc,$(bench_parprim_bench_SOURCES))): \
 	AM_CPPFLAGS += $(cpu_peer_cppflags)
 
 if HAVE_CUDA
-bench_parprim_bench_SOURCES += \
+bench_gpu_sources = \
 	bench/coding/coding.cu \
 	bench/elementwise/elementwise.cu \
 	bench/harness/device.cu \
@@ -56,7 +56,14 @@ bench_parprim_bench_SOURCES += \
 	bench/table/table.cu \
 	bench/text/text.cu
 if HAVE_CUDPP
-bench_parprim_bench_SOURCES += bench/cudpp/cudpp.cu
+bench_gpu_sources += bench/cudpp/cudpp.cu
+endif
+if DRAFT_KERNELS
+bench_parprim_bench_SOURCES += bench/harness/draft.cu
+bench/harness/draft.o: AM_NVCCFLAGS += $(addprefix -include ,$(bench_gpu_sources))
+bench/harness/draft.o: $(bench_gpu_sources)
+else
+bench_parprim_bench_SOURCES += $(bench_gpu_sources)
 endif
 bench_parprim_bench_LDFLAGS += $(cusparse_libs)
 bench_parprim_bench_LDADD += $(cudpp_library) $(CUDART_LIBS)
@@ -64,7 +71,7 @@ bench_parprim_bench_LDADD += $(cudpp_library) $(CUDART_LIBS)
 ## cuSPARSE is a peer if it lies beside the toolkit's runtime. `make bench cusparse=` leaves it out.
 cusparse = $(wildcard $(dir $(CUDART_ARCHIVE))libcusparse.so)
 cusparse_libs = $(if $(cusparse),-L$(dir $(cusparse)) -R$(realpath $(dir $(cusparse))) -lcusparse)
-bench/linear/linear.o: AM_NVCCFLAGS += -DHAVE_CUSPARSE=$(if $(cusparse),1,0)
+bench/linear/linear.o bench/harness/draft.o: AM_NVCCFLAGS += -DHAVE_CUSPARSE=$(if $(cusparse),1,0)
 endif
 
 ## Redraws the README's chart, in the source tree. A bad CSV leaves the old one.

@@ -2,7 +2,7 @@
 #include "bench/harness/race_host.cuh"
 #include "bench/harness/random.cuh"
 
-namespace bench
+namespace bench::coding_rows
 {
 namespace
 {
@@ -56,7 +56,7 @@ Result run_huffman(const Device &device, size_t count)
 
 } // namespace
 
-void add_coding_rows(Rows &rows)
+void add_to(Rows &rows)
 {
     add_row(rows, "move-to-front/letters", 20, run_move_to_front<Text::letters>);
     add_row(rows, "move-to-front/letters", 28, run_move_to_front<Text::letters>);
@@ -67,4 +67,4 @@ void add_coding_rows(Rows &rows)
     add_row(rows, "huffman/uniform", 28, run_huffman<Text::uniform>);
 }
 
-} // namespace bench
+} // namespace bench::coding_rows

@@ -7,7 +7,7 @@
 
 #include <stdexcept>
 
-namespace bench
+namespace bench::cudpp_rows
 {
 namespace
 {
@@ -52,9 +52,9 @@ Result time_plan_cycle(const Device &, size_t count)
 
 } // namespace
 
-void add_cudpp_rows(Rows &rows)
+void add_to(Rows &rows)
 {
     add_row(rows, "cudpp/plan-cycle", 20, time_plan_cycle);
 }
 
-} // namespace bench
+} // namespace bench::cudpp_rows

@@ -8,7 +8,7 @@
 #include <thrust/sequence.h>
 #include <thrust/transform.h>
 
-namespace bench
+namespace bench::elementwise_rows
 {
 namespace
 {
@@ -140,7 +140,7 @@ Result run_difference(const Device &device, size_t count)
 
 } // namespace
 
-void add_elementwise_rows(Rows &rows)
+void add_to(Rows &rows)
 {
     add_row(rows, "elementwise/fill/u32", 28, run_fill);
     add_row(rows, "elementwise/sequence/u32", 28, run_sequence);
@@ -152,4 +152,4 @@ void add_elementwise_rows(Rows &rows)
     add_row(rows, "elementwise/difference/u32", 28, run_difference);
 }
 
-} // namespace bench
+} // namespace bench::elementwise_rows

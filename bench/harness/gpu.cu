@@ -12,29 +12,11 @@ namespace
 Rows all_rows()
 {
     Rows all;
-    add_scan_rows(all);
-    add_segmented_scan_rows(all);
-    add_reduce_by_key_rows(all);
-    add_select_rows(all);
-    add_elementwise_rows(all);
-    add_histogram_rows(all);
-    add_reduce_rows(all);
-    add_sort_rows(all);
-    add_sort_option_rows(all);
-    add_segment_rows(all);
-    add_top_k_rows(all);
-    add_multisplit_rows(all);
-    add_merge_rows(all);
-    add_lookup_rows(all);
-    add_linear_rows(all);
-    add_coding_rows(all);
-    add_list_rows(all);
-    add_random_rows(all);
-    add_table_rows(all);
-    add_table_kind_rows(all);
-    add_text_rows(all);
+#define ADD(file) file::add_to(all);
+    BENCH_ROW_FILES(ADD)
+#undef ADD
 #if HAVE_CUDPP
-    add_cudpp_rows(all);
+    cudpp_rows::add_to(all);
 #endif
     return all;
 }

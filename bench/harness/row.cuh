@@ -26,28 +26,17 @@ inline void add_row(Rows &rows, const std::string &stem, int log2_count,
                     [=](const Device &device) { return run(device, size_t{1} << log2_count); }});
 }
 
-void add_scan_rows(Rows &rows);
-void add_segmented_scan_rows(Rows &rows);
-void add_reduce_by_key_rows(Rows &rows);
-void add_select_rows(Rows &rows);
-void add_elementwise_rows(Rows &rows);
-void add_histogram_rows(Rows &rows);
-void add_reduce_rows(Rows &rows);
-void add_sort_rows(Rows &rows);
-void add_sort_option_rows(Rows &rows);
-void add_segment_rows(Rows &rows);
-void add_top_k_rows(Rows &rows);
-void add_multisplit_rows(Rows &rows);
-void add_merge_rows(Rows &rows);
-void add_lookup_rows(Rows &rows);
-void add_linear_rows(Rows &rows);
-void add_coding_rows(Rows &rows);
-void add_list_rows(Rows &rows);
-void add_random_rows(Rows &rows);
-void add_table_rows(Rows &rows);
-void add_table_kind_rows(Rows &rows);
-void add_text_rows(Rows &rows);
-void add_cudpp_rows(Rows &rows);
+// Each file of rows has a namespace, as a draft build compiles them all together.
+// clang-format off
+#define BENCH_ROW_FILES(X) \
+    X(scan_rows) X(segmented_scan_rows) X(reduce_by_key_rows) X(select_rows) X(elementwise_rows) \
+    X(histogram_rows) X(reduce_rows) X(sort_rows) X(sort_option_rows) X(segment_rows) \
+    X(top_k_rows) X(multisplit_rows) X(merge_rows) X(lookup_rows) X(linear_rows) X(coding_rows) \
+    X(list_rows) X(random_rows) X(table_rows) X(table_kind_rows) X(text_rows)
+#define BENCH_DECLARE(file) namespace file { void add_to(Rows &rows); }
+// clang-format on
+BENCH_ROW_FILES(BENCH_DECLARE)
+BENCH_DECLARE(cudpp_rows)
 
 } // namespace bench
 

@@ -6,7 +6,7 @@
 
 #include <cub/device/device_histogram.cuh>
 
-namespace bench
+namespace bench::histogram_rows
 {
 namespace
 {
@@ -86,7 +86,7 @@ Result run_histogram(const Device &device, size_t count)
 
 } // namespace
 
-void add_histogram_rows(Rows &rows)
+void add_to(Rows &rows)
 {
     add_row(rows, "histogram/u8/256", 28, run_histogram<uint8_t, 256, Bins::even>);
     add_row(rows, "histogram/i32/256", 28, run_histogram<int, 256, Bins::even>);
@@ -98,4 +98,4 @@ void add_histogram_rows(Rows &rows)
     add_row(rows, "histogram/i32/65536/equal", 28, run_histogram<int, 65536, Bins::one_used>);
 }
 
-} // namespace bench
+} // namespace bench::histogram_rows

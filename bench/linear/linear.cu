@@ -7,7 +7,7 @@
 
 #include <limits>
 
-namespace bench
+namespace bench::linear_rows
 {
 namespace
 {
@@ -204,10 +204,10 @@ void add_rows_of(Rows &rows, const std::string &type)
 
 } // namespace
 
-void add_linear_rows(Rows &rows)
+void add_to(Rows &rows)
 {
     add_rows_of<float>(rows, "f32");
     add_rows_of<double>(rows, "f64");
 }
 
-} // namespace bench
+} // namespace bench::linear_rows

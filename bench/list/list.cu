@@ -2,7 +2,7 @@
 #include "bench/harness/race_host.cuh"
 #include "bench/harness/random.cuh"
 
-namespace bench
+namespace bench::list_rows
 {
 namespace
 {
@@ -41,7 +41,7 @@ Result run_list_rank(const Device &device, size_t count)
 
 } // namespace
 
-void add_list_rows(Rows &rows)
+void add_to(Rows &rows)
 {
     add_row(rows, "list-rank/shuffled", 20, run_list_rank<Order::shuffled>);
     add_row(rows, "list-rank/shuffled", 26, run_list_rank<Order::shuffled>);
@@ -49,4 +49,4 @@ void add_list_rows(Rows &rows)
     add_row(rows, "list-rank/backward", 26, run_list_rank<Order::backward>);
 }
 
-} // namespace bench
+} // namespace bench::list_rows

@@ -1,7 +1,7 @@
 // The random stream's row, beside parprim's CPU back end.
 #include "bench/harness/race_host.cuh"
 
-namespace bench
+namespace bench::random_rows
 {
 namespace
 {
@@ -18,9 +18,9 @@ Result run_random(const Device &device, size_t count)
 
 } // namespace
 
-void add_random_rows(Rows &rows)
+void add_to(Rows &rows)
 {
     add_row(rows, "random-words", 28, run_random);
 }
 
-} // namespace bench
+} // namespace bench::random_rows

@@ -4,7 +4,7 @@
 
 #include <cub/device/device_reduce.cuh>
 
-namespace bench
+namespace bench::reduce_by_key_rows
 {
 namespace
 {
@@ -43,11 +43,11 @@ Result run_reduce_by_key(const Device &device, size_t count)
 
 } // namespace
 
-void add_reduce_by_key_rows(Rows &rows)
+void add_to(Rows &rows)
 {
     add_row(rows, "reduce/keys/i32/length-4", 28, run_reduce_by_key<4>);
     add_row(rows, "reduce/keys/i32/length-64", 28, run_reduce_by_key<64>);
     add_row(rows, "reduce/keys/i32/length-2^24", 28, run_reduce_by_key<1 << 24>);
 }
 
-} // namespace bench
+} // namespace bench::reduce_by_key_rows

@@ -9,7 +9,7 @@
 #include <cub/device/device_reduce.cuh>
 #include <cub/device/device_segmented_reduce.cuh>
 
-namespace bench
+namespace bench::reduce_rows
 {
 namespace
 {
@@ -77,7 +77,7 @@ Result run_zipf(const Device &device, size_t count)
 } // namespace
 
 // CUB sums signed items as unsigned ones: the bits are the same, and overflow is defined.
-void add_reduce_rows(Rows &rows)
+void add_to(Rows &rows)
 {
     add_row(rows, "reduce/i32", 28, run_reduce<uint32_t, PARPRIM_I32>);
     add_row(rows, "reduce/f32", 28, run_reduce<float, PARPRIM_F32>);
@@ -87,4 +87,4 @@ void add_reduce_rows(Rows &rows)
     add_row(rows, "reduce/segments/i32/zipf", 28, run_zipf);
 }
 
-} // namespace bench
+} // namespace bench::reduce_rows

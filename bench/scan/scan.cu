@@ -11,7 +11,7 @@
 
 #include <type_traits>
 
-namespace bench
+namespace bench::scan_rows
 {
 namespace
 {
@@ -176,7 +176,7 @@ void add(Rows &rows, const std::string &name, parprim_type type, Shape shape = {
 } // namespace
 
 // CUB sums signed items as unsigned ones: the bits are the same, and overflow is defined.
-void add_scan_rows(Rows &rows)
+void add_to(Rows &rows)
 {
     add<uint32_t>(rows, "i32", PARPRIM_I32);
     add<float>(rows, "f32", PARPRIM_F32);
@@ -193,4 +193,4 @@ void add_scan_rows(Rows &rows)
     add<uint32_t>(rows, "i32/misaligned-apart", PARPRIM_I32, {28, 1, 1, 2});
 }
 
-} // namespace bench
+} // namespace bench::scan_rows

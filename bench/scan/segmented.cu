@@ -5,7 +5,7 @@
 
 #include <cub/device/device_scan.cuh>
 
-namespace bench
+namespace bench::segmented_scan_rows
 {
 namespace
 {
@@ -150,7 +150,7 @@ Result run_widening(const Device &device, size_t count)
 } // namespace
 
 // CUB sums signed items as unsigned ones: the bits are the same, and overflow is defined.
-void add_segmented_scan_rows(Rows &rows)
+void add_to(Rows &rows)
 {
     constexpr parprim_op sum = PARPRIM_SUM;
     add_row(rows, "segscan/flags/i32/length-4", 28, run_flagged<uint32_t, 4>);
@@ -177,4 +177,4 @@ void add_segmented_scan_rows(Rows &rows)
             run_widening<uint64_t, PARPRIM_U64, uint32_t, PARPRIM_U32>);
 }
 
-} // namespace bench
+} // namespace bench::segmented_scan_rows

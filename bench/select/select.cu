@@ -8,7 +8,7 @@
 #include <cub/device/device_run_length_encode.cuh>
 #include <cub/device/device_select.cuh>
 
-namespace bench
+namespace bench::select_rows
 {
 namespace
 {
@@ -150,7 +150,7 @@ Result run_encoded(const Device &device, size_t count)
 
 } // namespace
 
-void add_select_rows(Rows &rows)
+void add_to(Rows &rows)
 {
     add_row(rows, "select/i32/flags", log2_count, run_flagged<false>);
     add_row(rows, "select/i32/partition", log2_count, run_flagged<true>);
@@ -158,4 +158,4 @@ void add_select_rows(Rows &rows)
     add_row(rows, "select/i32/run-lengths", log2_count, run_encoded);
 }
 
-} // namespace bench
+} // namespace bench::select_rows

@@ -8,7 +8,7 @@
 #include <thrust/gather.h>
 #include <thrust/scatter.h>
 
-namespace bench
+namespace bench::lookup_rows
 {
 namespace
 {
@@ -103,7 +103,7 @@ Result run_record_scatter(const Device &device, size_t count)
 
 } // namespace
 
-void add_lookup_rows(Rows &rows)
+void add_to(Rows &rows)
 {
     add_row(rows, "search/u32", log2_count, run_search);
     add_row(rows, "gather/u32", log2_count, run_move<Move::gather>);
@@ -113,4 +113,4 @@ void add_lookup_rows(Rows &rows)
             run_record_scatter<PARPRIM_DISTINCT_INDICES>);
 }
 
-} // namespace bench
+} // namespace bench::lookup_rows

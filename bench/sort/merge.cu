@@ -10,7 +10,7 @@
 #define BENCH_CUB_HAS_MERGE 0
 #endif
 
-namespace bench
+namespace bench::merge_rows
 {
 namespace
 {
@@ -85,10 +85,10 @@ Result run(const Device &device, size_t count)
 
 } // namespace
 
-void add_merge_rows(Rows &rows)
+void add_to(Rows &rows)
 {
     add_row(rows, "merge/u32", 28, run<false>);
     add_row(rows, "merge/u32+u32", 28, run<true>);
 }
 
-} // namespace bench
+} // namespace bench::merge_rows

@@ -4,7 +4,7 @@
 #include "bench/harness/random.cuh"
 #include "bench/sort/cub_radix.cuh"
 
-namespace bench
+namespace bench::multisplit_rows
 {
 namespace
 {
@@ -87,7 +87,7 @@ Result run_numbers(const Device &device)
 
 } // namespace
 
-void add_multisplit_rows(Rows &rows)
+void add_to(Rows &rows)
 {
     rows.push_back({row_name("multisplit/bits8/u32", log2_count),
                     [](const Device &device) { return run_bits(device, false); }});
@@ -96,4 +96,4 @@ void add_multisplit_rows(Rows &rows)
     rows.push_back({row_name("multisplit/numbers/u32", log2_count), run_numbers});
 }
 
-} // namespace bench
+} // namespace bench::multisplit_rows

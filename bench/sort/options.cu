@@ -4,7 +4,7 @@
 #include "bench/harness/race.cuh"
 #include "bench/sort/cub_radix.cuh"
 
-namespace bench
+namespace bench::sort_option_rows
 {
 namespace
 {
@@ -91,7 +91,7 @@ Result run_wide_keys(const Device &device, size_t count)
 
 } // namespace
 
-void add_sort_option_rows(Rows &rows)
+void add_to(Rows &rows)
 {
     add_row(rows, "argsort/u32/uniform", 28, run_argsort<uint32_t, Keys::uniform>);
     add_row(rows, "argsort/f32/normal", 28, run_argsort<float, Keys::float_normal>);
@@ -102,4 +102,4 @@ void add_sort_option_rows(Rows &rows)
 #endif
 }
 
-} // namespace bench
+} // namespace bench::sort_option_rows

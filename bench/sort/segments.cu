@@ -4,7 +4,7 @@
 
 #include <cmath>
 
-namespace bench
+namespace bench::segment_rows
 {
 namespace
 {
@@ -89,7 +89,7 @@ std::string name(const std::string &stem, size_t length)
 
 } // namespace
 
-void add_segment_rows(Rows &rows)
+void add_to(Rows &rows)
 {
     for (const size_t length : {4, 32, 100, 256, 1024, 8192, 1 << 20})
         rows.push_back({name("segments/u32", length), [=](const Device &device) {
@@ -107,4 +107,4 @@ void add_segment_rows(Rows &rows)
                         }});
 }
 
-} // namespace bench
+} // namespace bench::segment_rows

@@ -4,7 +4,7 @@
 
 #include <type_traits>
 
-namespace bench
+namespace bench::sort_rows
 {
 namespace
 {
@@ -86,7 +86,7 @@ void add_set(Rows &rows, bool with_values)
 
 } // namespace
 
-void add_sort_rows(Rows &rows)
+void add_to(Rows &rows)
 {
     for (const bool with_values : {false, true}) {
         add_set<uint32_t>(rows, with_values);
@@ -98,4 +98,4 @@ void add_sort_rows(Rows &rows)
         add<uint32_t>(rows, "uniform", {Keys::uniform, false, log2_count});
 }
 
-} // namespace bench
+} // namespace bench::sort_rows

@@ -13,7 +13,7 @@
 #define BENCH_CUB_HAS_TOP_K 0
 #endif
 
-namespace bench
+namespace bench::top_k_rows
 {
 namespace
 {
@@ -120,7 +120,7 @@ void add(Rows &rows, const std::string &name, Shape shape)
 
 } // namespace
 
-void add_top_k_rows(Rows &rows)
+void add_to(Rows &rows)
 {
     add<uint32_t>(rows, "u32", {Keys::uniform, false});
     add<uint32_t>(rows, "u32+index/uniform", {Keys::uniform, true});
@@ -132,4 +132,4 @@ void add_top_k_rows(Rows &rows)
     add<float>(rows, "f32+index/65536-rows", {Keys::float_normal, true, 8, 65536});
 }
 
-} // namespace bench
+} // namespace bench::top_k_rows

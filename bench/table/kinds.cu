@@ -5,7 +5,7 @@
 #include "bench/harness/random.cuh"
 #include "bench/harness/timer.cuh"
 
-namespace bench
+namespace bench::table_kind_rows
 {
 namespace
 {
@@ -127,7 +127,7 @@ Result run_multimap(const Device &device, size_t count)
 
 } // namespace
 
-void add_table_kind_rows(Rows &rows)
+void add_to(Rows &rows)
 {
     add_row(rows, "table/set/u32/insert", log2_count, run_set);
     add_row(rows, "table/ids/u32/number", log2_count, run_ids);
@@ -135,4 +135,4 @@ void add_table_kind_rows(Rows &rows)
     add_row(rows, "table/multimap/u32+u32/join", log2_count, run_multimap<true>);
 }
 
-} // namespace bench
+} // namespace bench::table_kind_rows

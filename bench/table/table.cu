@@ -9,7 +9,7 @@
 
 #include <utility>
 
-namespace bench
+namespace bench::table_rows
 {
 namespace
 {
@@ -277,7 +277,7 @@ void add_churn(Rows &rows, const std::string &name, unsigned flags)
 
 } // namespace
 
-void add_table_rows(Rows &rows)
+void add_to(Rows &rows)
 {
     add_map<uint32_t>(rows, "u32+u32/load50", 0);
     add_map<uint32_t>(rows, "u32+u32/load90", PARPRIM_TABLE_DENSE);
@@ -294,4 +294,4 @@ void add_table_rows(Rows &rows)
     add_patterns<uint64_t>(rows, "u64+u64");
 }
 
-} // namespace bench
+} // namespace bench::table_rows

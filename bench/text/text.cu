@@ -20,7 +20,7 @@ using Divsufsort = int32_t(const uint8_t *text, int32_t *starts, int32_t count);
 static_assert(std::is_same_v<Divsufsort, decltype(divsufsort)>);
 #endif
 
-namespace bench
+namespace bench::text_rows
 {
 namespace
 {
@@ -204,7 +204,7 @@ void add_file_rows(Rows &rows)
 
 } // namespace
 
-void add_text_rows(Rows &rows)
+void add_to(Rows &rows)
 {
     add_row(rows, "text/strings/phrases", 24, run_phrases);
     add_row(rows, "text/bwt/phrases", 20, run_on_phrases<run_bwt>);
@@ -216,4 +216,4 @@ void add_text_rows(Rows &rows)
         std::fprintf(stderr, "SKIP text/*/file: set %s to a text file\n", file_variable);
 }
 
-} // namespace bench
+} // namespace bench::text_rows
