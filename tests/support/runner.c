@@ -46,6 +46,8 @@ static void run_point(struct test_point point, const char *case_name, void (*run
         tap_skip("PARPRIM_TEST_QUICK is set");
     else if (point.test->flags & NOT_SANITIZED && SANITIZED)
         tap_skip("built with a sanitizer");
+    else if (point.simd && THREAD_SANITIZED && is_quick())
+        tap_skip("the threads do the same with every instruction set");
     else
         tap_guard(run, &point);
     tap_end();

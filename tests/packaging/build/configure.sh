@@ -38,8 +38,8 @@ make_path() {
 # configure ARGUMENT...: with nothing of the machine's CUDA in sight. Its output goes to `said`.
 configure() {
     cd "$(mktemp -d "$scratch/build.XXXXXX")" || return
-    env -i PATH="${more_path:+$more_path:}$scratch/path" CUDA_PREFIXES= \
-        "$abs_top_srcdir/configure" --without-mpi "$@" >said 2>&1
+    env -i PATH="${more_path:+$more_path:}$scratch/path" CUDA_PREFIXES= CONFIG_SHELL=/bin/sh \
+        "$abs_top_srcdir/configure" --without-mpi --disable-dependency-tracking "$@" >said 2>&1
     status=$?
     tail -n 15 said
     return $status

@@ -16,7 +16,8 @@ fi
 relink() {
     cd "$(mktemp -d "$scratch/build.XXXXXX")" || return
     eval "set -- $("$built/config.status" --config) \"\$@\""
-    "$abs_top_srcdir/configure" --quiet "$@" --without-mpi --enable-shared --enable-static || return
+    CONFIG_SHELL=/bin/sh "$abs_top_srcdir/configure" --quiet "$@" --without-mpi --enable-shared \
+        --enable-static --disable-dependency-tracking || return
     cp "$built"/libpp*.a . || return
     # shellcheck disable=SC2046
     make $(printf -- '-o %s ' libpp*.a) examples/scan \
