@@ -76,6 +76,15 @@ PP_DEVICE T warp_reduce(T value, Op op)
     return value;
 }
 
+PP_DEVICE u32 warp_sum(u32 value)
+{
+#if __CUDA_ARCH__ >= 800
+    return __reduce_add_sync(ALL_LANES, value);
+#else
+    return warp_reduce(value, [](u32 a, u32 b) { return a + b; });
+#endif
+}
+
 template <class T>
 PP_DEVICE T warp_or(T value)
 {
@@ -109,6 +118,22 @@ PP_DEVICE T block_exclusive_sum(T value, T (&totals)[WARP])
 {
     const T inclusive = warp_inclusive_sum(value);
     return sum_of_earlier_warps(inclusive, totals) + inclusive - value;
+}
+
+struct BlockSums {
+    u32 earlier, total;
+};
+
+// The sum over earlier threads, and over all. Contains one barrier; `totals` is free again after
+// the next.
+PP_DEVICE BlockSums block_sums(u32 value, u32 (&totals)[WARP])
+{
+    const u32 inclusive = warp_inclusive_sum(value);
+    if (lane() == WARP - 1)
+        totals[warp()] = inclusive;
+    __syncthreads();
+    const u32 of_warp = lane() < blockDim.x / WARP ? totals[lane()] : 0;
+    return {warp_sum(lane() < warp() ? of_warp : 0) + inclusive - value, warp_sum(of_warp)};
 }
 
 } // namespace pp

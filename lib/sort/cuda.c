@@ -1,6 +1,9 @@
 /* Plans a sort on the GPU: the kernels and workspace of kernels/sort/sort.h. */
 #include "lib/sort/cuda.h"
 
+#include <stdlib.h>
+#include <string.h>
+
 enum { WARP_THREADS = 32, STATIC_SHARED_BYTES = 12 * 1024 };
 
 bool pp_cuda_sort_carries(size_t value_bytes)
@@ -106,7 +109,6 @@ static parprim_status load_local_sort(struct pp_sort_strategy *strategy, const p
     const size_t thread_bytes = PP_SORT_COUNTER_BYTES_PER_THREAD + PP_SORT_BUCKET_KEYS * slot_bytes;
     const unsigned most = strategy->tuning->local_threads;
     const unsigned fewest = strategy->form == PP_ARRAY ? most : WARP_THREADS;
-    strategy->bucket_keys = (size_t)most * PP_SORT_BUCKET_KEYS;
     for (unsigned threads = most; threads >= fewest; threads /= 2)
         PP_TRY(pp_kernel_load(&strategy->local_sort[strategy->bucket_classes++], base,
                               kernels->local_sort, threads,
@@ -131,20 +133,57 @@ static void choose_method(struct pp_sort_strategy *strategy, const struct pp_sor
     const enum pp_sort_kind stable = spec->value_bytes ? PP_SORT_PAIRS : PP_SORT_BITS;
     const enum pp_sort_kind unstable = strategy->key_bytes == 8 ? PP_SORT_KEYS_64 : PP_SORT_KEYS;
     strategy->tuning = &pp_sort_tunings[tuning][strategy->stable ? stable : unstable];
+    strategy->bucket_keys = (size_t)strategy->tuning->local_threads * PP_SORT_BUCKET_KEYS;
 }
 
-static void describe(struct pp_sort_plan *plan, const char *tuning_name)
+static parprim_status plan_radix_sort(struct pp_sort_plan *plan)
 {
-    const struct pp_sort_strategy *strategy = plan->base.strategy;
+    parprim_plan *base = &plan->base;
     const struct pp_sort_spec *spec = &plan->spec;
-    const bool lsd = strategy->prefers_lsd && pp_may_sample(strategy, spec->max_length);
-    pp_describe(&plan->base,
-                "sort of %s keys %s on the GPU: %sMSD radix sort into buckets of up to %zu, "
-                "sorted on chip (%s tuning)",
-                pp_types[spec->key].name, spec->value_bytes ? "with values" : "alone",
-                lsd ? "LSD radix sort; if small, " : "", strategy->bucket_keys, tuning_name);
+    struct pp_sort_strategy *strategy = base->strategy;
+    const struct pp_sort_kernels kernels = kernels_for(strategy->key_bytes, strategy->stable);
+    PP_TRY(load_splitting(strategy, base, &kernels, spec->value_bytes));
+    PP_TRY(load_local_sort(strategy, base, &kernels));
+
+    const bool splits = spec->max_length > strategy->bucket_keys;
+    if (splits || spec->form == PP_SEGMENTS)
+        base->workspace_bytes = lay_out_workspace(strategy, spec, splits ? base->max_count : 0);
+    return PARPRIM_OK;
 }
 
+static bool is_all_sample_sort(const struct pp_sort_strategy *strategy,
+                               const struct pp_sort_spec *spec)
+{
+    return strategy->sample_sort.max_length && spec->max_length <= strategy->sample_sort.max_length;
+}
+
+static const char *name_of_method(const struct pp_sort_strategy *strategy,
+                                  const struct pp_sort_spec *spec)
+{
+    if (is_all_sample_sort(strategy, spec))
+        return "sample sort, or ranking if small";
+    if (strategy->prefers_lsd && pp_may_sample(strategy, spec->max_length))
+        return "LSD radix sort";
+    return "MSD radix sort into buckets that are sorted on chip";
+}
+
+static parprim_status run(const struct pp_sort_plan *plan, const struct pp_sort_arrays *arrays,
+                          const struct pp_shape *shape, void *stream)
+{
+    struct pp_sort_strategy *strategy = plan->base.strategy;
+    if (pp_sample_sort_takes(&strategy->sample_sort, shape))
+        return pp_run_sample_sort(&strategy->sample_sort, plan, arrays, shape, stream);
+    return pp_run_radix_sort(plan, arrays, shape, stream);
+}
+
+/* The tests reach with short arrays what otherwise takes long ones, or very bad luck. */
+static bool is_under_test(const char *setting)
+{
+    const char *wanted = getenv("PARPRIM_TEST_SORT");
+    return wanted && strcmp(wanted, setting) == 0;
+}
+
+/* A call uses one of the two sorts, so they share the workspace. */
 parprim_status pp_cuda_plan_sort(struct pp_sort_plan *plan)
 {
     parprim_plan *base = &plan->base;
@@ -155,15 +194,19 @@ parprim_status pp_cuda_plan_sort(struct pp_sort_plan *plan)
     PP_TRY(pp_new_strategy(&base->strategy, sizeof(struct pp_sort_strategy)));
 
     struct pp_sort_strategy *strategy = base->strategy;
+    struct pp_sample_sort *sample_sort = &strategy->sample_sort;
     choose_method(strategy, spec, tuning);
-    const struct pp_sort_kernels kernels = kernels_for(strategy->key_bytes, strategy->stable);
-    PP_TRY(load_splitting(strategy, base, &kernels, spec->value_bytes));
-    PP_TRY(load_local_sort(strategy, base, &kernels));
-
-    const bool splits = spec->max_length > strategy->bucket_keys;
-    if (splits || spec->form == PP_SEGMENTS)
-        base->workspace_bytes = lay_out_workspace(strategy, spec, splits ? base->max_count : 0);
-    plan->run = pp_cuda_run_sort;
-    describe(plan, pp_tuning_names[tuning]);
+    if (!is_under_test("radix"))
+        pp_size_sample_sort(sample_sort, plan, tuning, strategy->bucket_keys + 1);
+    sample_sort->is_misled = is_under_test("misled");
+    if (sample_sort->max_length)
+        PP_TRY(pp_load_sample_sort(sample_sort, base));
+    if (spec->form != PP_ARRAY || !is_all_sample_sort(strategy, spec))
+        PP_TRY(plan_radix_sort(plan));
+    base->workspace_bytes = pp_max(base->workspace_bytes, sample_sort->workspace_bytes);
+    plan->run = run;
+    pp_describe(base, "sort of %s keys %s on the GPU: %s (%s tuning)", pp_types[spec->key].name,
+                spec->value_bytes ? "with values" : "alone", name_of_method(strategy, spec),
+                pp_tuning_names[tuning]);
     return PARPRIM_OK;
 }

@@ -1,11 +1,11 @@
-/* A sort's strategy on the GPU: cuda.c plans it, and cuda_launches.c runs it. */
+/* A sort's strategy on the GPU: cuda.c plans it, and cuda_launches.c runs its radix sort. */
 #ifndef PP_SORT_CUDA_H
 #define PP_SORT_CUDA_H
 
 #include "kernels/sort/sort.h"
 #include "lib/cuda/kernel.h"
 #include "lib/cuda/tuning.h"
-#include "lib/sort/sort.h"
+#include "lib/sort/cuda_sample_sort.h"
 
 struct pp_sort_tuning {
     unsigned first_count_bits; /* the most that the first histogram counts at once */
@@ -21,6 +21,9 @@ enum pp_sort_kind { PP_SORT_KEYS, PP_SORT_KEYS_64, PP_SORT_PAIRS, PP_SORT_BITS, 
 extern const struct pp_sort_tuning pp_sort_tunings[PP_TUNINGS][PP_SORT_KINDS];
 
 struct pp_sort_strategy {
+    struct pp_sample_sort
+        sample_sort; /* for the calls that it takes; the rest is the radix sort's */
+
     /* One kernel, with the threads and shared memory of different phases. */
     struct pp_kernel light, first_count, split;
     struct pp_kernel move, bin;
@@ -75,8 +78,8 @@ static inline size_t pp_tile_states_bytes(const struct pp_sort_strategy *strateg
     return strategy->stable ? pp_min(tiles, PP_SORT_RING_TILES) * PP_SORT_ROW_BYTES : 0;
 }
 
-parprim_status pp_cuda_run_sort(const struct pp_sort_plan *plan,
-                                const struct pp_sort_arrays *arrays, const struct pp_shape *shape,
-                                void *stream);
+parprim_status pp_run_radix_sort(const struct pp_sort_plan *plan,
+                                 const struct pp_sort_arrays *arrays, const struct pp_shape *shape,
+                                 void *stream);
 
 #endif

@@ -1,4 +1,4 @@
-/* Runs a sort on the GPU. The launches depend on the sizes alone, never on the data. */
+/* Runs the radix sort. The launches depend on the sizes alone, never on the data. */
 #include "lib/sort/cuda.h"
 
 struct job {
@@ -202,7 +202,7 @@ static struct job job_for(const struct pp_sort_plan *plan, const struct pp_sort_
         .runs = shape->offsets ? shape->segments : shape->rows,
         .offsets = shape->offsets,
         .order = pp_sort_order(spec->key, plan->base.flags & PARPRIM_DESCENDING),
-        .mask = UINT64_MAX >> (64 - spec->end_bit) >> spec->begin_bit << spec->begin_bit,
+        .mask = pp_sorted_bits(spec),
         .bucket_classes = strategy->bucket_classes,
         .tile_keys = (uint32_t)tile_keys_for(strategy, count),
         .bucket_keys = (uint32_t)strategy->bucket_keys,
@@ -226,9 +226,9 @@ static struct job job_for(const struct pp_sort_plan *plan, const struct pp_sort_
     return (struct job){strategy, arguments, count, stream};
 }
 
-parprim_status pp_cuda_run_sort(const struct pp_sort_plan *plan,
-                                const struct pp_sort_arrays *arrays, const struct pp_shape *shape,
-                                void *stream)
+parprim_status pp_run_radix_sort(const struct pp_sort_plan *plan,
+                                 const struct pp_sort_arrays *arrays, const struct pp_shape *shape,
+                                 void *stream)
 {
     struct job job = job_for(plan, arrays, shape, stream);
     const struct pp_sort_strategy *strategy = job.strategy;

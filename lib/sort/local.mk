@@ -19,6 +19,8 @@ core_sources += \
 cuda_sources += \
 	lib/sort/cuda.c \
 	lib/sort/cuda_launches.c \
+	lib/sort/cuda_sample_layout.c \
+	lib/sort/cuda_sample_sort.c \
 	lib/sort/cuda_tuning.c \
 	lib/sort/merge/cuda.c \
 	lib/sort/permute/cuda.c \
@@ -34,5 +36,8 @@ kernel_sources += \
 	kernels/sort/pairs_narrow.cu \
 	kernels/sort/permute/locked_scatter.cu \
 	kernels/sort/permute/permute.cu \
+	kernels/sort/sample_sort/keys_16.cu \
+	kernels/sort/sample_sort/keys_32.cu \
+	kernels/sort/sample_sort/keys_64.cu \
 	kernels/sort/search/search.cu \
 	kernels/sort/top_k/top_k.cu

@@ -23,6 +23,12 @@ static inline struct pp_sort_spec pp_whole_key_spec(parprim_type key, size_t val
     return (struct pp_sort_spec){key, 0, key_bits, value_bytes, PP_ARRAY, max_count, 1};
 }
 
+/* Of a key of up to 64 bits. */
+static inline uint64_t pp_sorted_bits(const struct pp_sort_spec *spec)
+{
+    return UINT64_MAX >> (64 - spec->end_bit) >> spec->begin_bit << spec->begin_bit;
+}
+
 /* Each output equals its input, with the same pitch, or is apart from it. Values have no alignment.
  * A pitch is in items, and at least the length. */
 struct pp_sort_arrays {

@@ -6,7 +6,8 @@
 
 enum { EDGE_LENGTHS = 21 };
 
-/* The fewest keys that a GPU samples, by tuning. The paths for large arrays begin there. */
+/* The fewest keys that the radix sort samples, by tuning. The paths for large arrays begin there.
+ */
 enum { PORTABLE_SAMPLED_COUNT = 1 << 17, NATIVE_SAMPLED_COUNT = 1 << 25 };
 
 /* One below, at and one above each edge in turn. */

@@ -14,6 +14,7 @@ tests_sort_skew_SOURCES = \
 	tests/sort/kinds.c \
 	tests/sort/pairs.c \
 	tests/sort/plain_sort.c \
+	tests/sort/sample_sort.c \
 	tests/sort/skew.c
 tests_sort_skew_LDADD = $(test_libraries)
 tests_sort_segments_SOURCES = \

@@ -9,9 +9,20 @@
 const struct layout apart = {0};
 const struct layout in_place = {.keys.in_place = true, .values.in_place = true};
 
-int tuning_count(void)
+static const struct {
+    const char *label, *tuning, *test_sort;
+} settings[TUNINGS] = {
+    [NATIVE] = {"", "", ""},
+    [PORTABLE] = {", portable", "portable", ""},
+    [MISLED] = {", misled", "", "misled"},
+    [RADIX] = {", portable radix sort", "portable", "radix"},
+};
+
+/* The last two differ from the first two only for rows that the sample sort takes. */
+int tuning_count(const struct pairs *pairs)
 {
-    return case_backend()->is_gpu ? TUNINGS : 1;
+    const bool samples = pairs->limits.length <= 4 * MIB + 1;
+    return !case_backend()->is_gpu ? 1 : samples ? TUNINGS : MISLED;
 }
 
 static bool gives_indices(const struct pairs *pairs)
@@ -62,7 +73,7 @@ static struct text describe_plan(const struct pairs *pairs, int tuning)
 {
     struct text text = {0};
     append(&text, "%s %s+%zu, flags 0x%x%s", pairs->primitive->name, pairs->order.key->name,
-           pairs->kind.value_bytes, pairs->kind.flags, tuning == PORTABLE ? ", portable" : "");
+           pairs->kind.value_bytes, pairs->kind.flags, settings[tuning].label);
     if (pairs->kind.end_bit)
         append(&text, ", bits %u to %u", pairs->kind.begin_bit, pairs->kind.end_bit);
     append_shape(&text, "planned for", &pairs->limits);
@@ -96,19 +107,20 @@ void pairs_remark(struct pairs *pairs, const char *format, ...)
 
 void pairs_plan(struct pairs *pairs, struct kind kind, struct shape limits)
 {
-    for (int tuning = 0; tuning < tuning_count(); tuning++)
+    for (int tuning = 0; tuning < TUNINGS; tuning++)
         drop_plan(&pairs->plans[tuning]);
     pairs->kind = kind;
     pairs->limits = limits;
     pairs->order = (struct order){&types[kind.key], kind.flags & PARPRIM_DESCENDING,
                                   kind.value_bytes == 0, kind.begin_bit, kind.end_bit};
     pairs->has_count_source = false;
-    for (int tuning = 0; tuning < tuning_count(); tuning++) {
+    for (int tuning = 0; tuning < tuning_count(pairs); tuning++) {
         tap_label("%s", describe_plan(pairs, tuning).characters);
-        if (tuning == PORTABLE)
-            setenv("PARPRIM_TUNING", "portable", 1);
+        setenv("PARPRIM_TUNING", settings[tuning].tuning, 1);
+        setenv("PARPRIM_TEST_SORT", settings[tuning].test_sort, 1);
         const parprim_status status = pairs->primitive->plan(pairs, &pairs->plans[tuning]);
         unsetenv("PARPRIM_TUNING");
+        unsetenv("PARPRIM_TEST_SORT");
         MUST(status);
         own_plan(pairs->plans[tuning]);
     }
@@ -158,7 +170,7 @@ void pairs_set_count_source(struct pairs *pairs, const uint64_t *count)
 {
     pairs->has_count_source = count != NULL;
     pairs->count_source = count ? *count : 0;
-    for (int tuning = 0; tuning < tuning_count(); tuning++)
+    for (int tuning = 0; tuning < tuning_count(pairs); tuning++)
         if (count)
             set_count_source(pairs->plans[tuning], *count);
         else
@@ -275,7 +287,7 @@ static void call(struct pairs *pairs, struct layout wanted, const struct fault *
     const bool lends = pairs->kind.flags & PARPRIM_EXTERNAL_WORKSPACE;
     predict(pairs, &pairs->keys, layout.keys.in_place);
     predict(pairs, &pairs->values, layout.values.in_place);
-    for (int tuning = 0; tuning < tuning_count(); tuning++) {
+    for (int tuning = 0; tuning < tuning_count(pairs); tuning++) {
         label_call(pairs, tuning, &layout);
         const struct pointers at = place_arrays(pairs, &layout);
         if (lends)

@@ -1,6 +1,7 @@
 /* Runs a primitive that rearranges keys and values. Its reference says which input item each output
  * item comes from, and every byte of every array is checked against that. On a GPU each input goes
- * through two plans: the one tuned for that GPU, and the portable one. */
+ * through four plans: the one tuned for that GPU, the portable one, one whose sample sort is
+ * misled, and a portable one that has only the radix sort. */
 #ifndef TESTS_SORT_PAIRS_H
 #define TESTS_SORT_PAIRS_H
 
@@ -8,7 +9,7 @@
 #include "tests/sort/reference.h"
 #include "tests/support/rig.h"
 
-enum { NATIVE, PORTABLE, TUNINGS };
+enum { NATIVE, PORTABLE, MISLED, RADIX, TUNINGS };
 
 /* The source of an output item that the call must leave alone. */
 #define UNTOUCHED SIZE_MAX
@@ -92,7 +93,7 @@ static inline struct shape rows_of(size_t length, size_t rows, size_t padding)
     return (struct shape){.length = length, .rows = rows, .pitch = length + padding};
 }
 
-int tuning_count(void);
+int tuning_count(const struct pairs *pairs);
 
 /* With PARPRIM_EXTERNAL_WORKSPACE, each call gets garbage between guards as its workspace. */
 void pairs_plan(struct pairs *pairs, struct kind kind, struct shape limits);

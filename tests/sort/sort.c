@@ -269,7 +269,7 @@ static void check_workspace_bound(struct pairs *pairs, struct kind kind, size_t 
     const size_t copy = count * (pairs->order.key->bytes + kind.value_bytes);
     const size_t indices = kind.value_bytes || kind.key == PARPRIM_U128 ? 2 * count * index : 0;
     const size_t bound = copy + copy / 10 + 4 * MIB + indices;
-    for (int tuning = 0; tuning < tuning_count(); tuning++) {
+    for (int tuning = 0; tuning < tuning_count(pairs); tuning++) {
         size_t bytes = 0;
         MUST(parprim_plan_workspace_bytes(pairs->plans[tuning], &bytes));
         if (bytes > bound)

@@ -1,0 +1,7 @@
+// The sample sort of 64-bit keys.
+#include "kernels/sort/sample_sort/kernels.cuh"
+
+pp_sample_sort_kernels pp_sample_sort_64(void)
+{
+    return pp::sample_sort::kernels<pp::u64>();
+}
