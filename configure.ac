@@ -23,6 +23,7 @@ PP_CUDA
 LT_INIT
 PP_SEALING
 PP_MPI
+PP_PEERS
 
 dnl These reach pkg-config's static flags, where nvcc would refuse -pthread.
 AC_SEARCH_LIBS([pthread_create], [pthread])
@@ -55,6 +56,7 @@ $PACKAGE_STRING
 AS_IF([test "$pp_cuda" = yes], [AS_ECHO(["\
   Back ends:      CUDA and CPU
   CUDA toolkit:   $CUDA_VERSION, $NVCC$pp_cuda_remark
+  Peers to time:  $pp_peers
   Host compiler:  $CUDAHOSTCXX
   Machine code:   ${CUDA_MACHINE_CODE:-none}
   PTX:            $CUDA_PTX

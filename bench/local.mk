@@ -3,8 +3,8 @@
 
 EXTRA_PROGRAMS += bench/parprim-bench
 CLEANFILES += bench/parprim-bench$(EXEEXT)
-EXTRA_DIST += bench/.clang-tidy
-bench: bench/parprim-bench$(EXEEXT)
+EXTRA_DIST += bench/.clang-tidy build-aux/install-peers
+bench: bench/parprim-bench$(EXEEXT) $(grids_program)
 
 bench_parprim_bench_SOURCES = \
 	bench/harness/machine.cc \
@@ -24,16 +24,21 @@ $(patsubst %.cc,%.o,$(filter %.cc,$(bench_parprim_bench_SOURCES))): \
 	AM_CPPFLAGS += $(cpu_peer_cppflags)
 
 if HAVE_CUDA
+bench_shared_sources = \
+	bench/harness/device.cu \
+	bench/harness/keys.cu \
+	bench/harness/offsets.cu \
+	bench/harness/timer.cu \
+	bench/sort/cub_radix.cu \
+	bench/sort/cub_segmented.cu
+
+bench_parprim_bench_SOURCES += $(bench_shared_sources)
 bench_gpu_sources = \
 	bench/coding/coding.cu \
 	bench/elementwise/elementwise.cu \
-	bench/harness/device.cu \
 	bench/harness/gpu.cu \
 	bench/harness/items.cu \
-	bench/harness/keys.cu \
 	bench/harness/limits.cu \
-	bench/harness/offsets.cu \
-	bench/harness/timer.cu \
 	bench/histogram/histogram.cu \
 	bench/linear/linear.cu \
 	bench/list/list.cu \
@@ -43,8 +48,6 @@ bench_gpu_sources = \
 	bench/scan/scan.cu \
 	bench/scan/segmented.cu \
 	bench/select/select.cu \
-	bench/sort/cub_radix.cu \
-	bench/sort/cub_segmented.cu \
 	bench/sort/lookup.cu \
 	bench/sort/merge.cu \
 	bench/sort/multisplit.cu \
@@ -72,6 +75,39 @@ bench_parprim_bench_LDADD += $(cudpp_library) $(CUDART_LIBS)
 cusparse = $(wildcard $(dir $(CUDART_ARCHIVE))libcusparse.so)
 cusparse_libs = $(if $(cusparse),-L$(dir $(cusparse)) -R$(realpath $(dir $(cusparse))) -lcusparse)
 bench/linear/linear.o bench/harness/draft.o: AM_NVCCFLAGS += -DHAVE_CUSPARSE=$(if $(cusparse),1,0)
+
+EXTRA_PROGRAMS += bench/parprim-grids
+grids_program = bench/parprim-grids$(EXEEXT)
+CLEANFILES += $(grids_program) bench/peers.stamp
+
+bench_parprim_grids_SOURCES = \
+	$(bench_shared_sources) \
+	bench/harness/grid/cell.cc \
+	bench/harness/grid/main.cc \
+	bench/harness/grid/report.cc \
+	bench/harness/grid/rig.cu \
+	bench/sort/grid/cub_top_k.cu \
+	bench/sort/grid/sort.cu \
+	bench/sort/grid/top_k.cu
+if HAVE_FLASHINFER
+bench_parprim_grids_SOURCES += bench/sort/grid/flashinfer.cu
+endif
+bench_parprim_grids_LDFLAGS = $(AM_LDFLAGS) -no-install
+bench_parprim_grids_LDADD = libparprim.la $(CUDART_LIBS)
+
+## The peers that configure was given. All the benchmark's files must see one CUB, and the library's
+## never see it. The stamp rebuilds them when the peers change.
+bench_cuda_objects = $(sort $(patsubst %.cu,%.o,$(filter %.cu, \
+	$(bench_parprim_bench_SOURCES) $(bench_parprim_grids_SOURCES))))
+$(bench_cuda_objects): AM_NVCCFLAGS += $(addprefix -I,$(PEER_CUB))
+$(bench_cuda_objects): bench/peers.stamp
+bench/peers.stamp: Makefile
+	@$(MKDIR_P) $(@D) && peers='$(PEER_CUB) $(PEER_FLASHINFER) $(PEER_CUCO)' && \
+	    { echo "$$peers" | cmp -s - $@ || echo "$$peers" >$@; }
+
+bench/sort/grid/top_k.o: AM_NVCCFLAGS += -DHAVE_FLASHINFER=$(if $(PEER_FLASHINFER),1,0)
+bench/sort/grid/flashinfer.o: AM_NVCCFLAGS += -isystem $(PEER_FLASHINFER) -DNDEBUG \
+	-DFLASHINFER_VERSION=\"$(FLASHINFER_VERSION)\" --extended-lambda --expt-relaxed-constexpr
 endif
 
 ## Redraws the README's chart, in the source tree. A bad CSV leaves the old one.

@@ -104,4 +104,10 @@ void Device::settle() const
     std::this_thread::sleep_for(std::chrono::milliseconds(50));
 }
 
+bool Device::recover() const
+{
+    cudaGetLastError();
+    return cudaDeviceSynchronize() == cudaSuccess;
+}
+
 } // namespace bench

@@ -54,6 +54,10 @@ class Device
     // from whatever is timed next.
     void settle() const;
 
+    // After an exception: whether more work can run, as after a lack of memory but not a kernel's
+    // fault.
+    bool recover() const;
+
   private:
     Owner<parprim_context> context_;
     Owner<CUstream_st> stream_;

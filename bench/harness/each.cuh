@@ -67,10 +67,10 @@ struct NoteFault {
 
 // Empty if is_right(i) holds throughout, or else a message about the `what` that are wrong.
 template <class IsRight>
-std::string verify(const Device &device, const char *what, size_t count, IsRight is_right)
+std::string verify(const Device &device, const char *what, size_t count, IsRight is_right,
+                   const Buffer<Faults> &on_device = Buffer<Faults>(1))
 {
     Faults faults;
-    const Buffer<Faults> on_device(1);
     device.copy(on_device.data(), &faults, sizeof faults);
     for_each(device, count, NoteFault<IsRight>{on_device.data(), is_right});
     device.copy(&faults, on_device.data(), sizeof faults);

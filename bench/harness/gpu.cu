@@ -28,11 +28,7 @@ Suite gpu_suite()
     const auto device = std::make_shared<std::optional<Device>>();
     Suite suite;
     suite.open = [device] { return device->emplace().describe(); };
-    // Later rows can run after a lack of memory, but not after a kernel's fault.
-    suite.recover = [] {
-        cudaGetLastError();
-        return cudaDeviceSynchronize() == cudaSuccess;
-    };
+    suite.recover = [device] { return device->value().recover(); };
     for (const Row &row : all_rows()) {
         const auto run = [device, row] {
             device->value().settle();

@@ -1,4 +1,5 @@
 // parprim-bench: reads the command line, picks rows and runs them.
+#include "bench/harness/program.h"
 #include "bench/harness/report.h"
 
 #include <fnmatch.h>
@@ -35,10 +36,6 @@ all do. For example: parprim-bench scan/i32/2^28 'sort/*/zipf'
 
 Exit status: 0 if every output was right, 1 if not, 2 for a wrong command line.
 )";
-
-struct UsageError : std::runtime_error {
-    using std::runtime_error::runtime_error;
-};
 
 struct Options {
     bool help = false;
@@ -143,16 +140,6 @@ bool run(const Options &options)
 
 int main(int argc, char **argv)
 {
-    try {
-        const bool all_right = bench::run(bench::parse(argc, argv));
-        if (std::fflush(stdout) != 0 || std::ferror(stdout))
-            throw std::runtime_error("cannot write to standard output");
-        return all_right ? 0 : 1;
-    } catch (const bench::UsageError &error) {
-        std::fprintf(stderr, "parprim-bench: %s\n", error.what());
-        return 2;
-    } catch (const std::exception &error) {
-        std::fprintf(stderr, "parprim-bench: %s\n", error.what());
-        return 1;
-    }
+    return bench::run_program("parprim-bench",
+                              [&] { return bench::run(bench::parse(argc, argv)); });
 }

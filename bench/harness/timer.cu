@@ -13,13 +13,6 @@ constexpr size_t most_samples = 9;
 constexpr double enough_seconds = 0.04;  // for three samples or more
 constexpr double too_many_seconds = 0.2; // for one
 
-Owner<CUevent_st> make_event()
-{
-    cudaEvent_t event = nullptr;
-    check(cudaEventCreate(&event));
-    return Owner<CUevent_st>(event);
-}
-
 // Stops only at odd counts, so that the median is a sample.
 bool enough(size_t samples, double seconds)
 {
@@ -28,6 +21,21 @@ bool enough(size_t samples, double seconds)
 }
 
 } // namespace
+
+Owner<CUevent_st> make_event()
+{
+    cudaEvent_t event = nullptr;
+    check(cudaEventCreate(&event));
+    return Owner<CUevent_st>(event);
+}
+
+double seconds_between(const Owner<CUevent_st> &start, const Owner<CUevent_st> &end)
+{
+    float milliseconds = 0;
+    check(cudaEventSynchronize(end.get()));
+    check(cudaEventElapsedTime(&milliseconds, start.get(), end.get()));
+    return milliseconds / 1e3;
+}
 
 double measure(const Device &device, const Work &prepare, const Work &work, int calls)
 {
@@ -46,11 +54,7 @@ double measure(const Device &device, const Work &prepare, const Work &work, int 
         for (int call = 0; call < calls; call++)
             work();
         check(cudaEventRecord(end.get(), device.stream()));
-        check(cudaEventSynchronize(end.get()));
-
-        float milliseconds = 0;
-        check(cudaEventElapsedTime(&milliseconds, start.get(), end.get()));
-        samples.push_back(milliseconds / 1e3);
+        samples.push_back(seconds_between(start, end));
         seconds += samples.back();
     }
     std::sort(samples.begin(), samples.end());

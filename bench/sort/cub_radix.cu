@@ -2,9 +2,51 @@
 #include "bench/sort/cub_radix.cuh"
 
 #include <cub/device/device_radix_sort.cuh>
+#include <cuda_bf16.h>
 
 namespace bench
 {
+namespace
+{
+
+template <class Key>
+Work sort_each_row(const Device &device, const Job &job)
+{
+    return CubCall([job, stream = device.stream()](void *workspace, size_t &bytes) {
+        const int length = static_cast<int>(job.length), end = all_bits<Key>.end;
+        cudaError_t error = cudaSuccess;
+        for (size_t at = 0; at < job.count() && error == cudaSuccess; at += job.length) {
+            const Key *in = static_cast<const Key *>(job.keys_in) + at;
+            Key *out = static_cast<Key *>(job.keys_out) + at;
+            if (job.values_out == nullptr)
+                error = cub::DeviceRadixSort::SortKeys(workspace, bytes, in, out, length, 0, end,
+                                                       stream);
+            else
+                error =
+                    cub::DeviceRadixSort::SortPairs(workspace, bytes, in, out, job.values_in + at,
+                                                    job.values_out + at, length, 0, end, stream);
+        }
+        return error;
+    });
+}
+
+} // namespace
+
+Work cub_sort_each_row(const Device &device, const Job &job)
+{
+    switch (job.type) {
+    case PARPRIM_BF16:
+        return sort_each_row<__nv_bfloat16>(device, job);
+    case PARPRIM_F32:
+        return sort_each_row<float>(device, job);
+    case PARPRIM_F64:
+        return sort_each_row<double>(device, job);
+    case PARPRIM_U32:
+        return sort_each_row<uint32_t>(device, job);
+    default:
+        return sort_each_row<uint64_t>(device, job);
+    }
+}
 
 template <class Key>
 Work cub_sort_keys(const Device &device, Key *out, const Key *in, size_t count, BitRange bits)

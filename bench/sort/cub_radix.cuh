@@ -4,6 +4,7 @@
 #define BENCH_CUB_RADIX_CUH
 
 #include "bench/harness/items.cuh"
+#include "bench/sort/job.cuh"
 
 #include <cub/version.cuh>
 
@@ -28,6 +29,9 @@ Work cub_sort_keys(const Device &device, Key *out, const Key *in, size_t count,
 template <class Key, class Value>
 Work cub_sort_pairs(const Device &device, Key *keys_out, Value *values_out, const Key *keys_in,
                     const Value *values_in, size_t count, BitRange bits = all_bits<Key>);
+
+// One sort for each row, all with one workspace.
+Work cub_sort_each_row(const Device &device, const Job &job);
 
 template <class Key>
 Work cub_sort(const Device &device, const Items<Key> &out, const Items<Key> &in,

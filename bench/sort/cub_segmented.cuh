@@ -1,9 +1,10 @@
-// CUB's two segmented sorts, ascending and stable, for u32 keys alone and float keys with values.
+// CUB's two segmented sorts, ascending and stable, for u32 keys alone and floats with values.
 #ifndef BENCH_CUB_SEGMENTED_CUH
 #define BENCH_CUB_SEGMENTED_CUH
 
 #include "bench/harness/items.cuh"
 #include "bench/harness/offsets.cuh"
+#include "bench/sort/job.cuh"
 
 namespace bench
 {
@@ -19,6 +20,10 @@ Work cub_sort_segments(const Device &device, Segmented method, const Items<uint3
 
 Work cub_sort_segments(const Device &device, Segmented method, const Items<float> &out,
                        const float *keys, const uint32_t *values, const Segments &segments);
+
+// BF16 or F32 keys, with values.
+Work cub_sort_segments(const Device &device, Segmented method, const Job &job,
+                       const Segments &segments);
 
 } // namespace bench
 

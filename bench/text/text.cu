@@ -1,6 +1,7 @@
 // Rows of the text family: the suffix array beside libdivsufsort, the rest beside a host context.
 #include "bench/harness/on_host.cuh"
 #include "bench/harness/row.cuh"
+#include "bench/harness/text_file.h"
 #include "bench/harness/timer.cuh"
 
 #include <dlfcn.h>
@@ -8,7 +9,6 @@
 #include <cmath>
 #include <cstdio>
 #include <cstdlib>
-#include <fstream>
 #include <iterator>
 #include <random>
 #include <stdexcept>
@@ -27,18 +27,6 @@ namespace
 
 using Text = std::vector<uint8_t>;
 using Starts = std::vector<uint32_t>;
-
-constexpr char file_variable[] = "PARPRIM_BENCH_TEXT";
-
-Text read_file()
-{
-    const std::string path = std::getenv(file_variable);
-    std::ifstream file(path, std::ios::binary);
-    Text text(std::istreambuf_iterator<char>(file), {});
-    if (text.empty())
-        throw std::runtime_error(path + " is empty or cannot be read");
-    return text;
-}
 
 // Lines of a few words of 2 to 9 letters, drawn from 2^16 by Zipf's law.
 Text make_phrases(size_t lines)
@@ -190,14 +178,16 @@ Result run_phrases(const Device &device, size_t count)
 void add_file_rows(Rows &rows)
 {
     rows.push_back(
-        {"text/strings/file", [](auto &device) { return run_lines(device, read_file()); }});
-    rows.push_back({"text/bwt/file", [](auto &device) { return run_bwt(device, read_file()); }});
+        {"text/strings/file", [](auto &device) { return run_lines(device, read_text_file()); }});
+    rows.push_back(
+        {"text/bwt/file", [](auto &device) { return run_bwt(device, read_text_file()); }});
     void *library = dlopen("libdivsufsort.so.3", RTLD_NOW);
     const auto peer =
         reinterpret_cast<Divsufsort *>(library ? dlsym(library, "divsufsort") : nullptr);
     if (peer)
-        rows.push_back({"text/suffix-array/file",
-                        [=](auto &device) { return run_suffix_array(device, read_file(), peer); }});
+        rows.push_back({"text/suffix-array/file", [=](auto &device) {
+                            return run_suffix_array(device, read_text_file(), peer);
+                        }});
     else
         std::fprintf(stderr, "SKIP text/suffix-array/file: %s\n", dlerror());
 }
@@ -210,10 +200,10 @@ void add_to(Rows &rows)
     add_row(rows, "text/bwt/phrases", 20, run_on_phrases<run_bwt>);
     add_row(rows, "text/bwt/phrases", 24, run_on_phrases<run_bwt>);
     add_row(rows, "text/inverse-bwt/phrases", 24, run_on_phrases<run_inverse_bwt>);
-    if (std::getenv(file_variable))
+    if (std::getenv(text_file_variable))
         add_file_rows(rows);
     else
-        std::fprintf(stderr, "SKIP text/*/file: set %s to a text file\n", file_variable);
+        std::fprintf(stderr, "SKIP text/*/file: set %s to a text file\n", text_file_variable);
 }
 
 } // namespace bench::text_rows

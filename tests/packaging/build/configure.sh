@@ -139,6 +139,35 @@ refuses_mpi() {
     ! configure --with-mpi="$scratch/absent" && says 'no usable MPI.*--without-mpi'
 }
 
+# In place of Python: whatever the wheel, it unpacks one header of each peer.
+fake_pip() {
+    cat >"$scratch/python" <<'END'
+#!/bin/sh
+while [ "$1" != --target ]; do shift; done
+for header in cuda/cccl/headers/include/cub/version.cuh libraft/include/cuco/static_map.cuh \
+    flashinfer/data/include/flashinfer/topk.cuh; do
+    mkdir -p "$2/${header%/*}" && : >"$2/$header"
+done
+END
+    chmod +x "$scratch/python"
+}
+
+# The second installation must need no Python.
+# shellcheck disable=SC2086 # a list of options
+with_peers() {
+    install_peers=$abs_top_srcdir/build-aux/install-peers
+    fake_pip && options=$(PYTHON=$scratch/python "$install_peers" "$scratch/peers") &&
+        [ "$options" = "$(PYTHON=false "$install_peers" "$scratch/peers")" ] &&
+        configure --with-cuda="$scratch/good" $options && says 'FlashInfer [0-9].*cuCollections' &&
+        make -n V=1 bench >commands && grep -e '-o bench/.*\.cu$' commands >benchmark &&
+        ! grep -v -e "-I$scratch/peers/" benchmark && grep -e '-o kernels/.*\.cu$' commands >library &&
+        ! grep -F "$scratch/peers/" library
+}
+
+refuses_peer() {
+    ! configure --with-cuda="$scratch/good" --with-cub="$scratch" && says 'has cub/version.cuh'
+}
+
 make_path
 toolkit good 12.4
 toolkit old 11.7
@@ -184,6 +213,8 @@ check "another version's headers" blames_only "another toolkit's headers" --with
 check "another processor's runtime" blames_only 'runtime for Sparc' --with-cuda="$scratch/foreign"
 check "an unknown GPU target" refuses_target
 check "--with-mpi needs an MPI" refuses_mpi
+check "installed peers reach all of the benchmark, and none of the library" with_peers
+check "--with-cub needs its headers" refuses_peer
 check "-Ofast is refused" refuses_flag CFLAGS -Ofast
 check "so is fast math for the linker" refuses_flag LDFLAGS -ffast-math
 check "and for nvcc" refuses_flag NVCCFLAGS --use_fast_math
