@@ -9,6 +9,7 @@
 #define PP_KERNELS_TEXT_STRING_ORDER_H
 
 #include "kernels/text/window.h"
+#include "lib/items/bits.h"
 
 #include <stdbool.h>
 
@@ -23,15 +24,9 @@ struct pp_string_text {
     uint64_t lowered;     /* a window of bytes that are the terminator, or 0 to compare by value */
 };
 
-/* A member of a *tie*: a group of strings that have equal first keys and do not end within them. */
-struct __attribute__((aligned(16))) pp_tied_string {
-    uint64_t second_key;
-    uint32_t start;
-    uint32_t tie_first;
-};
-
-struct pp_tie {
-    uint32_t first, length;
+struct pp_comparison {
+    int sign;        /* as of strcmp() */
+    uint64_t offset; /* in bytes: of the first unit that differs, or else of one of the last */
 };
 
 /* The SWAR test for a zero byte: 0 if no unit of the window ends a string. Otherwise its lowest set
@@ -58,17 +53,6 @@ PP_GENERIC uint32_t pp_word_rank(uint32_t word, uint64_t lowered)
     return (word & ~dropped) + ((uint32_t)pp_bytes_below(word, lowered) * each_byte >> 24);
 }
 
-/* Whether the word of this rank ends a string. Then the rank's low bytes were terminators, and are
- * now zeros but for a count of at most 3. */
-PP_SELDOM bool pp_rank_ends(uint32_t rank, uint64_t lowered)
-{
-    for (uint32_t dropped = 0xff; dropped != UINT32_MAX && (rank & dropped) <= 3;
-         dropped = dropped << 8 | 0xff)
-        if (pp_word_rank((rank & ~dropped) | ((uint32_t)lowered & dropped), lowered) == rank)
-            return true;
-    return rank == 0;
-}
-
 PP_GENERIC uint64_t pp_string_window(const struct pp_string_text *text, uint32_t start,
                                      uint64_t depth)
 {
@@ -92,21 +76,8 @@ PP_GENERIC uint64_t pp_window_key(const struct pp_string_text *text, uint64_t wi
     return window << 32 | window >> 32;
 }
 
-PP_GENERIC uint64_t pp_string_key(const struct pp_string_text *text, uint32_t start, uint64_t depth)
-{
-    return pp_window_key(text, pp_string_window(text, start, depth));
-}
-
-/* Whether a string ends within its key. Zeros follow a string's end, so of ranks the last tells. */
-PP_GENERIC bool pp_key_ends(const struct pp_string_text *text, uint64_t key)
-{
-    if (!text->lowered)
-        return pp_string_ends(text, key);
-    return text->unit_bytes == 1 ? (uint8_t)key == 0 : pp_rank_ends((uint32_t)key, text->lowered);
-}
-
-/* Skips, from `depth` on, the strides in which two strings are equal and do not end. A merge level
- * lasts as long as its longest comparison, so that one needs several loads in flight. */
+/* Skips, from `depth` on, the strides in which two strings are equal and do not end. A kernel lasts
+ * as long as its longest comparison, so that one needs several loads in flight. */
 PP_GENERIC uint64_t pp_skip_common(const struct pp_string_text *text, uint32_t a, uint32_t b,
                                    uint64_t depth)
 {
@@ -125,45 +96,28 @@ PP_GENERIC uint64_t pp_skip_common(const struct pp_string_text *text, uint32_t a
     return depth;
 }
 
-/* Whether `a` is less than `b`, of the same tie. */
-PP_GENERIC bool pp_string_precedes(const struct pp_string_text *text, struct pp_tied_string a,
-                                   struct pp_tied_string b)
+/* The strings are known to share their first `depth` bytes, and not to end within them. */
+PP_GENERIC struct pp_comparison pp_compare_strings(const struct pp_string_text *text, uint32_t a,
+                                                   uint32_t b, uint64_t depth)
 {
-    if (a.second_key != b.second_key || pp_key_ends(text, a.second_key) || a.start == b.start)
-        return a.second_key < b.second_key;
-    for (uint64_t depth = 2 * (uint64_t)PP_WINDOW_BYTES;; depth += PP_WINDOW_BYTES) {
-        if (depth == PP_STRIDE_DEPTH)
-            depth = pp_skip_common(text, a.start, b.start, depth);
-        const uint64_t of_a = pp_string_window(text, a.start, depth);
-        const uint64_t of_b = pp_string_window(text, b.start, depth);
-        if (of_a != of_b || pp_string_ends(text, of_a))
-            return pp_window_key(text, of_a) < pp_window_key(text, of_b);
+    struct pp_comparison result = {0, depth};
+    if (a == b)
+        return result;
+    for (;; result.offset += PP_WINDOW_BYTES) {
+        if (result.offset == depth + PP_STRIDE_DEPTH)
+            result.offset = pp_skip_common(text, a, b, result.offset);
+        const uint64_t of_a = pp_string_window(text, a, result.offset);
+        const uint64_t of_b = pp_string_window(text, b, result.offset);
+        if (of_a == of_b && !pp_string_ends(text, of_a))
+            continue;
+        const uint64_t key_a = pp_window_key(text, of_a);
+        const uint64_t key_b = pp_window_key(text, of_b);
+        if (key_a != key_b) {
+            result.sign = key_a < key_b ? -1 : 1;
+            result.offset += (64 - pp_bit_length(key_a ^ key_b)) / 8 & -text->unit_bytes;
+        }
+        return result;
     }
-}
-
-/* Galloping search: how many of the `room` sorted keys next to `key`, in `direction`, equal it. */
-PP_GENERIC uint32_t pp_equal_neighbours(const uint64_t *key, int64_t direction, uint32_t room)
-{
-    uint32_t equal = 0;
-    uint32_t step = 1;
-    for (; step <= room - equal && key[direction * (equal + step)] == *key; step *= 2)
-        equal += step;
-    for (step /= 2; step > 0; step /= 2)
-        if (step <= room - equal && key[direction * (equal + step)] == *key)
-            equal += step;
-    return equal;
-}
-
-/* The tie that contains the sorted key `at`. A string already in its place is a tie of one. */
-PP_GENERIC struct pp_tie pp_tie_at(const struct pp_string_text *text, const uint64_t *keys,
-                                   uint32_t count, uint32_t at)
-{
-    struct pp_tie tie = {at, 1};
-    if (!pp_key_ends(text, keys[at])) {
-        tie.first -= pp_equal_neighbours(keys + at, -1, at);
-        tie.length += at - tie.first + pp_equal_neighbours(keys + at, 1, count - 1 - at);
-    }
-    return tie;
 }
 
 #endif

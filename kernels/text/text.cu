@@ -1,12 +1,14 @@
 // The module of the text family.
 #include "kernels/text/inverse_bwt.cuh"
-#include "kernels/text/strings.cuh"
+#include "kernels/text/string_keys.cuh"
+#include "kernels/text/string_ties.cuh"
 #include "kernels/text/suffixes.cuh"
 
 const void *pp_string_kernel(pp_string_step step)
 {
     using namespace pp::strings;
-    void (*const kernels[PP_STRING_STEPS])(pp_string_arguments) = {make_keys, find_ties, merge};
+    void (*const kernels[PP_STRING_STEPS])(pp_string_arguments) = {sort_sample, make_keys,
+                                                                   find_ties, sort_chunks, merge};
     return pp::address_of(kernels[step]);
 }
 

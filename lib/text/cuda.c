@@ -1,4 +1,4 @@
-/* The text family on the GPU: the launches between its sorts. */
+/* The suffix array and the two transforms on the GPU: the launches between their sorts. */
 #include "lib/cuda/kernel.h"
 #include "lib/text/text.h"
 
@@ -67,35 +67,5 @@ parprim_status pp_cuda_plan_inverse_bwt(struct pp_inverse_bwt_plan *plan)
         PP_TRY(load(base, step, pp_inverse_kernel(step)));
     plan->run = run_inverse_step;
     pp_describe(base, "inverse BWT on the GPU: a sort of the bytes, then a list ranking");
-    return PARPRIM_OK;
-}
-
-static parprim_status make_keys(const parprim_plan *plan, struct pp_string_arguments *state,
-                                void *stream)
-{
-    return launch(plan, PP_STRING_MAKE_KEYS, state->count.limit, state, stream);
-}
-
-static parprim_status sort_ties(const parprim_plan *plan, struct pp_string_arguments *state,
-                                void *stream)
-{
-    const size_t count = state->count.limit;
-    PP_TRY(launch(plan, PP_STRING_FIND_TIES, count, state, stream));
-    for (state->level = 0; (size_t)1 << state->level < count; state->level++)
-        PP_TRY(launch(plan, PP_STRING_MERGE, count, state, stream));
-    return PARPRIM_OK;
-}
-
-parprim_status pp_cuda_plan_strings(struct pp_string_plan *plan)
-{
-    parprim_plan *base = &plan->text.base;
-    PP_TRY(pp_new_strategy(&base->strategy, PP_STRING_STEPS * sizeof(struct pp_kernel)));
-    for (enum pp_string_step step = 0; step < PP_STRING_STEPS; step++)
-        PP_TRY(load(base, step, pp_string_kernel(step)));
-    plan->stores_tie_lengths = true;
-    plan->make_keys = make_keys;
-    plan->sort_ties = sort_ties;
-    pp_describe(base, "string sort on the GPU: by the first %d bytes, then merges within each tie",
-                PP_WINDOW_BYTES);
     return PARPRIM_OK;
 }

@@ -25,7 +25,7 @@ static parprim_status plan_inverse(struct pp_call *call, parprim_context *contex
 {
     PP_TRY(pp_plan_start(call, context, plan, &inverse_kind, max_count, flags));
     struct pp_inverse_bwt_plan *inverse = (struct pp_inverse_bwt_plan *)*plan;
-    PP_TRY(pp_text_plan_sort(&inverse->text, PARPRIM_U8));
+    PP_TRY(pp_text_plan_sort(&inverse->text, PARPRIM_U8, PP_ARRAY));
     PP_TRY(pp_plan_inner_list(&inverse->text.base, &inverse->list));
     PP_TRY(context->backend->plan_inverse_bwt(inverse));
     (*plan)->workspace_bytes = lay_out_workspace(inverse);

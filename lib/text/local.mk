@@ -6,5 +6,5 @@ core_sources += \
 	lib/text/sort_strings.c \
 	lib/text/suffixes.c \
 	lib/text/text.c
-cuda_sources += lib/text/cuda.c
+cuda_sources += lib/text/cuda.c lib/text/cuda_strings.c
 kernel_sources += kernels/text/text.cu

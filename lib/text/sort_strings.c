@@ -1,4 +1,4 @@
-/* Entry points of the string sort: a sort by the strings' first keys, then one within each tie. */
+/* Entry points of the string sort. */
 #include "lib/text/text.h"
 
 static const struct pp_plan_kind strings_kind = {"sort_strings", sizeof(struct pp_string_plan),
@@ -11,19 +11,6 @@ struct arrays {
     size_t count, text_count;
 };
 
-static size_t lay_out_workspace(struct pp_string_plan *plan)
-{
-    const size_t count = plan->text.base.max_count;
-    size_t bytes = 0;
-    pp_add_part(&bytes, count * sizeof(uint64_t));
-    plan->text.scratch_at = bytes;
-    for (size_t i = 0; i < PP_LENGTH(plan->tied_at); i++)
-        plan->tied_at[i] = pp_add_part(&bytes, count * sizeof(struct pp_tied_string));
-    if (plan->stores_tie_lengths)
-        plan->tie_lengths_at = pp_add_part(&bytes, count * sizeof(uint32_t));
-    return pp_max(bytes, plan->text.scratch_at + plan->text.sorter->base.workspace_bytes);
-}
-
 static parprim_status plan_strings(struct pp_call *call, parprim_context *context,
                                    parprim_plan **plan, parprim_type unit, size_t max_count,
                                    unsigned flags)
@@ -35,10 +22,7 @@ static parprim_status plan_strings(struct pp_call *call, parprim_context *contex
                        pp_types[unit].name);
     struct pp_string_plan *strings = (struct pp_string_plan *)*plan;
     strings->unit_bytes = pp_types[unit].bytes;
-    PP_TRY(pp_text_plan_sort(&strings->text, PARPRIM_U64));
-    PP_TRY(context->backend->plan_strings(strings));
-    (*plan)->workspace_bytes = lay_out_workspace(strings);
-    return PARPRIM_OK;
+    return context->backend->plan_strings(strings);
 }
 
 parprim_status parprim_plan_sort_strings(parprim_context *context, parprim_plan **plan,
@@ -55,7 +39,7 @@ static parprim_status sort_strings(const struct pp_string_plan *plan, const stru
     const parprim_plan *base = &plan->text.base;
     const uint64_t each_unit = UINT64_MAX / (UINT64_MAX >> (64 - 8 * plan->unit_bytes));
     const bool by_value = base->flags & PARPRIM_TERMINATOR_BY_VALUE;
-    struct pp_string_arguments state = {
+    const struct pp_strings strings = {
         .starts_out = data->starts_out,
         .starts_in = data->starts_in,
         .text = {.first = data->text,
@@ -65,16 +49,8 @@ static parprim_status sort_strings(const struct pp_string_plan *plan, const stru
                  .terminators = each_unit * terminator,
                  .lowered = by_value ? 0 : PP_EACH_BYTE * terminator},
         .count = {data->count, base->count_source},
-        .keys = base->workspace,
-        .tied = {pp_part(base->workspace, plan->tied_at[0]),
-                 pp_part(base->workspace, plan->tied_at[1])},
     };
-    if (plan->stores_tie_lengths)
-        state.tie_lengths = pp_part(base->workspace, plan->tie_lengths_at);
-    PP_TRY(plan->make_keys(base, &state, stream));
-    PP_TRY(pp_text_sort(&plan->text, state.keys, state.starts_out, state.starts_in, state.count,
-                        stream));
-    return plan->sort_ties(base, &state, stream);
+    return plan->run(plan, &strings, stream);
 }
 
 static parprim_status run_strings(struct pp_call *call, parprim_plan *plan,

@@ -30,7 +30,7 @@ static parprim_status plan_suffixes(struct pp_call *call, parprim_context *conte
 {
     PP_TRY(pp_plan_start(call, context, plan, kind, max_count, flags));
     struct pp_suffix_plan *suffixes = (struct pp_suffix_plan *)*plan;
-    PP_TRY(pp_text_plan_sort(&suffixes->text, PARPRIM_U64));
+    PP_TRY(pp_text_plan_sort(&suffixes->text, PARPRIM_U64, PP_ARRAY));
     PP_TRY(context->backend->plan_suffixes(suffixes));
     (*plan)->workspace_bytes = lay_out_workspace(suffixes);
     return PARPRIM_OK;

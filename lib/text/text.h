@@ -36,23 +36,19 @@ struct pp_inverse_bwt_plan {
                           struct pp_inverse_arguments *state, void *stream);
 };
 
-typedef parprim_status pp_string_work(const parprim_plan *plan, struct pp_string_arguments *state,
-                                      void *stream);
-
 struct pp_string_plan {
     struct pp_text_plan text;
     uint32_t unit_bytes;
-    size_t tied_at[2], tie_lengths_at; /* the keys come first */
 
-    /* Set by the back end. The count's limit is never 0. */
-    bool stores_tie_lengths;
-    pp_string_work *make_keys, *sort_ties;
+    /* Set by the back end, which also plans the sort. The count's limit is never 0. */
+    parprim_status (*run)(const struct pp_string_plan *plan, const struct pp_strings *strings,
+                          void *stream);
 };
 
 /* Also checks `max_count`. */
-parprim_status pp_text_plan_sort(struct pp_text_plan *plan, parprim_type key);
+parprim_status pp_text_plan_sort(struct pp_text_plan *plan, parprim_type key, enum pp_form form);
 
-/* NULL `starts_in` stands for the keys' positions. */
+/* For a PP_ARRAY. NULL `starts_in` stands for the keys' positions. */
 parprim_status pp_text_sort(const struct pp_text_plan *plan, void *keys, uint32_t *starts_out,
                             const uint32_t *starts_in, struct pp_count count, void *stream);
 

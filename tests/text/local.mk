@@ -7,6 +7,7 @@ tests_text_text_SOURCES = \
 	tests/text/count_source.c \
 	tests/text/inverse.c \
 	tests/text/refusals.c \
+	tests/text/string_prefixes.c \
 	tests/text/strings.c \
 	tests/text/suffixes.c \
 	tests/text/trial.c

@@ -111,7 +111,7 @@ static void check_edge_units(struct text_trial *trial, struct text text, size_t 
     check_strings(trial, &text, trial->scratch, count);
 }
 
-/* The depths lie in the first keys, the second keys, the windows after them and the strides. */
+/* The depths lie at each place of a window, in the later windows and in the strides. */
 TEST("prefixes, for every kind of terminator", ON_BOTH)
 {
     static const unsigned terminators[] = {'\n', 255, 1, 0, 2, 127, 128, 254};
