@@ -1,10 +1,11 @@
 /* A stable hybrid radix sort: MSD down to the size of the cache, and LSD within it.
  *
  * A run too big for the cache is split by the leading digit of the range that its keys cover, and
- * the items move between the output and a spare copy. A run that fits, a leaf, gets one or two LSD
- * passes on just enough leading bits to leave few ties, and then the ties are sorted. All threads
- * split a big run together; smaller runs go to one thread each. */
-#include "lib/sort/host_radix.h"
+ * the items move between the output and a spare copy. Keys that would need many such splits are cut
+ * at splitters from a sample instead. A run that fits, a leaf, gets LSD passes on just enough
+ * leading bits to leave few ties, and then the ties are sorted. All threads split a big run
+ * together; smaller runs go to one thread each. */
+#include "lib/sort/host_radix_sample.h"
 
 /* A run to sort, and the threads that do it, which are numbered from `thread` on. */
 struct step {
@@ -101,10 +102,15 @@ static void find_range_of_part(void *job, size_t part, size_t unused)
     scratch->in_order = step->radix->passes->find_range(&scratch->range, 1);
 }
 
-/* How many of the bits that count can differ within the run. */
-static unsigned range_bits_of(const struct step *step)
+/* Whether `count` evenly spaced keys are out of order, and span much of the run's bounds. */
+static bool looks_spread(const struct step *step, size_t count)
 {
-    return pp_bit_length((step->run.high - step->run.low) >> step->radix->begin_bit);
+    const struct pp_run *run = &step->run;
+    const unsigned spare_bits = run->count <= step->radix->leaf_items ? PP_SORT_LEAF_SPARE_BITS : 1;
+    struct pp_run sample = *run;
+    sample.count = count;
+    return !step->radix->passes->find_range(&sample, run->count / count) &&
+           sample.high - sample.low > (run->high - run->low) >> spare_bits;
 }
 
 /* Tightens the run's bounds, unless a sample shows that this would gain little. True if the run is
@@ -112,12 +118,11 @@ static unsigned range_bits_of(const struct step *step)
 static bool tighten_range(struct step *step)
 {
     struct pp_run *run = &step->run;
-    if (range_bits_of(step) == 0)
+    if (pp_range_bits(step->radix, run->high - run->low) == 0)
         return true;
-    struct pp_run sample = *run;
-    sample.count = PP_SORT_SAMPLES;
-    if (!step->radix->passes->find_range(&sample, run->count / PP_SORT_SAMPLES) &&
-        sample.high - sample.low > (run->high - run->low) / 2)
+    if (looks_spread(step, PP_SORT_SAMPLES) ||
+        (run->count >= (size_t)PP_SORT_MORE_SAMPLES * PP_SORT_SAMPLES &&
+         looks_spread(step, PP_SORT_MORE_SAMPLES)))
         return false;
 
     for_each_part(step, find_range_of_part);
@@ -133,27 +138,19 @@ static bool tighten_range(struct step *step)
     return in_order;
 }
 
-/* The recursion is shallow: every level uses up several bits of the key. */
+/* The recursion is shallow: every level uses up several bits of the key, but for the first
+ * PP_SORT_SPLITTER_DEPTH. */
 static void sort_run(struct step *step);
 
 static void sort_leaf(const struct step *step)
 {
     const struct pp_radix *radix = step->radix;
     struct pp_run run = step->run;
-    const unsigned range_bits = range_bits_of(step);
-    const unsigned count_bits = pp_bit_length(run.count);
-    const unsigned widest = (unsigned)pp_min(count_bits - 1, PP_SORT_LEAF_BITS);
-    const unsigned wanted =
-        range_bits <= 2 * widest
-            ? range_bits
-            : (unsigned)pp_min((size_t)2 * widest, count_bits + PP_SORT_TIE_BITS);
-    const unsigned passes = wanted > widest ? 2 : 1;
-    const unsigned shift = radix->begin_bit + range_bits - wanted;
-    radix->passes->sort_digit(&run, shift, (wanted + passes - 1) / passes, passes, step->out,
-                              &scratch_of(step, 0)->leaf);
+    const struct pp_leaf_digits digits = pp_choose_leaf_digits(radix, &run);
+    radix->passes->sort_digits(&run, digits, step->out, &scratch_of(step, 0)->leaf);
     run.items = step->out;
-    for (size_t end = 0; wanted < range_bits;) {
-        struct step ties = {radix, radix->passes->sort_ties(&run, shift, &end),
+    for (size_t end = 0; digits.shift > radix->begin_bit;) {
+        struct step ties = {radix, radix->passes->sort_ties(&run, digits.shift, &end),
                             .thread = step->thread, .threads = 1};
         if (ties.run.count == 0)
             break;
@@ -203,6 +200,20 @@ size_t pp_radix_threads(const struct pp_radix *radix, size_t count, size_t avail
     return count > radix->leaf_items ? pp_clamp(bytes / PP_SORT_THREAD_BYTES, 1, available) : 1;
 }
 
+/* The bounds of a bucket that is not empty. */
+static void bound_to_bucket(struct pp_run *run, const struct step *step, size_t digit)
+{
+    if (!run->splitters) {
+        pp_bound_to_digit(run, step->shift, digit);
+        return;
+    }
+    run->low = run->splitters->lows[digit];
+    if (digit + 1 < step->digits)
+        run->high = run->splitters->lows[digit + 1] - 1;
+    run->splitters = NULL;
+    run->read_digits = step->radix->read_digits;
+}
+
 static struct step bucket_of(const struct step *step, size_t digit, size_t thread)
 {
     const size_t begin = step->bounds[digit];
@@ -220,7 +231,7 @@ static struct step bucket_of(const struct step *step, size_t digit, size_t threa
     };
     bucket.run.items = skip(step->radix, step->target, begin);
     bucket.run.count = count;
-    pp_bound_to_digit(&bucket.run, step->shift, digit);
+    bound_to_bucket(&bucket.run, step, digit);
     return bucket;
 }
 
@@ -234,14 +245,19 @@ static void sort_small_bucket(void *job, size_t digit, size_t thread)
 static void split(struct step *step)
 {
     const struct pp_radix *radix = step->radix;
-    const struct pp_run *run = &step->run;
-    const unsigned range_bits = range_bits_of(step);
-    const unsigned bits = pp_split_bits(run->count * (radix->key_bytes + radix->value_bytes));
+    struct pp_run *run = &step->run;
+    struct pp_splitters splitters;
+    if (step->depth < PP_SORT_SPLITTER_DEPTH && pp_choose_splitters(radix, run, &splitters)) {
+        run->splitters = &splitters;
+        run->read_digits = radix->passes->search_splitters;
+        step->digits = (size_t)1 << splitters.levels;
+    } else {
+        step->shift = pp_split_shift(radix, run->high - run->low, run->count);
+        step->digits = (size_t)((run->high - run->low) >> step->shift) + 1;
+    }
     const struct pp_items out = step->out;
     const bool in_output =
         run->items.keys == out.keys || (out.values && run->items.values == out.values);
-    step->shift = radix->begin_bit + (range_bits > bits ? range_bits - bits : 0);
-    step->digits = (size_t)((run->high - run->low) >> step->shift) + 1;
     step->target = in_output ? skip(radix, radix->spare, step->spare_index) : out;
     step->bounds = scratch_of(step, 0)->bounds + step->depth * (radix->digits + 1);
 
@@ -254,6 +270,7 @@ static void split(struct step *step)
         if (bucket.threads > 1)
             sort_run(&bucket);
     }
+    run->splitters = NULL;
 }
 
 /* Leaves the run sorted in the output, wherever it was. */
@@ -283,7 +300,7 @@ void pp_radix_sort(const struct pp_radix *radix, const struct pp_radix_run *run,
     }
     struct step step = {
         .radix = radix,
-        .run = {in, run->count, 0, radix->order.mask, radix->order, radix->read_digits},
+        .run = {in, run->count, 0, radix->order.mask, radix->order, radix->read_digits, NULL},
         .out = run->out,
         .spare_index = run->spare_index,
         .first_position = run->first_position,

@@ -27,7 +27,7 @@ struct pp_radix {
 
 /* The head of a thread's part of the workspace. Its tables and its buffer follow. */
 struct pp_radix_scratch {
-    _Alignas(PP_LINE_BYTES) uint32_t bins[2][PP_LEAF_BINS];
+    _Alignas(PP_LINE_BYTES) uint32_t bins[PP_SORT_LEAF_PASSES][PP_LEAF_BINS];
     struct pp_leaf_space leaf;
     struct pp_split_space split; /* its lines are the leaf's buffer */
     size_t *bounds;              /* of the buckets of each split under way */
@@ -70,6 +70,20 @@ static inline unsigned pp_split_bits(size_t bytes)
 {
     return (unsigned)pp_clamp(pp_bit_length((bytes - 1) / PP_SORT_BUCKET_BYTES),
                               PP_SORT_MIN_SPLIT_BITS, PP_SORT_MAX_SPLIT_BITS);
+}
+
+/* How many of the bits that count can differ between codes that lie within `span`. */
+static inline unsigned pp_range_bits(const struct pp_radix *radix, uint64_t span)
+{
+    return pp_bit_length(span >> radix->begin_bit);
+}
+
+/* Where the digit begins that splits `count` such codes. */
+static inline unsigned pp_split_shift(const struct pp_radix *radix, uint64_t span, size_t count)
+{
+    const unsigned range_bits = pp_range_bits(radix, span);
+    const unsigned bits = pp_split_bits(count * (radix->key_bytes + radix->value_bytes));
+    return radix->begin_bit + (range_bits > bits ? range_bits - bits : 0);
 }
 
 #endif

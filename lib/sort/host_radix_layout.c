@@ -1,7 +1,9 @@
 /* Plans the radix sort: its passes, and a workspace with scratch memory for each thread. */
 #include "lib/sort/host_radix.h"
 
-enum { MAX_DEPTH = (64 + PP_SORT_MIN_SPLIT_BITS - 1) / PP_SORT_MIN_SPLIT_BITS };
+enum {
+    MAX_DEPTH = PP_SORT_SPLITTER_DEPTH + (64 + PP_SORT_MIN_SPLIT_BITS - 1) / PP_SORT_MIN_SPLIT_BITS
+};
 
 static size_t whole_lines(size_t bytes)
 {

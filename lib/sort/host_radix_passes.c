@@ -4,6 +4,7 @@
 #include "lib/sort/host_radix_passes.h"
 
 #include "lib/host/machine.h"
+#include "lib/items/hashes.h"
 
 /* What an instance is compiled for. */
 struct form {
@@ -70,6 +71,44 @@ PP_GENERIC bool find_range(struct form form, struct pp_run *run, size_t stride)
     run->low = low;
     run->high = high;
     return descents == 0;
+}
+
+/* The places are the same for every run of one size, and follow no period. */
+PP_GENERIC void sample(struct form form, struct pp_run run, uint64_t *codes, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        codes[i] = code_at(form, &run, pp_multiply_high(pp_mix_high(i + 1), run.count)) - run.low;
+}
+
+/* Several searches go side by side, without branches. The arrays have room for whole groups. */
+static void search_codes(uint32_t *restrict buckets, const struct pp_splitters *splitters,
+                         const uint64_t *codes, size_t count)
+{
+    for (size_t first = 0; first < count; first += PP_SORT_SEARCHES) {
+        size_t nodes[PP_SORT_SEARCHES];
+#pragma GCC unroll 8
+        for (size_t i = 0; i < PP_SORT_SEARCHES; i++)
+            nodes[i] = 1;
+        for (unsigned level = splitters->levels; level > 0; level--) {
+#pragma GCC unroll 8
+            for (size_t i = 0; i < PP_SORT_SEARCHES; i++)
+                nodes[i] = 2 * nodes[i] + 1 - (codes[first + i] < splitters->tree[nodes[i]]);
+        }
+#pragma GCC unroll 8
+        for (size_t i = 0; i < PP_SORT_SEARCHES; i++)
+            buckets[first + i] = (uint32_t)nodes[i] - (1U << splitters->levels);
+    }
+}
+
+PP_GENERIC void search_splitters(struct form form, uint32_t *restrict buckets, struct pp_run run,
+                                 size_t first, size_t count)
+{
+    uint64_t codes[PP_SORT_BLOCK_ITEMS];
+    for (size_t i = 0; i < count; i++)
+        codes[i] = code_at(form, &run, first + i);
+    for (size_t i = count; i % PP_SORT_SEARCHES; i++)
+        codes[i] = 0;
+    search_codes(buckets, run.splitters, codes, count);
 }
 
 /* Returns the length of the block that begins at `first`. */
@@ -177,70 +216,146 @@ PP_GENERIC void scatter(struct form form, struct pp_run run, unsigned shift, siz
     pp_stream_fence();
 }
 
-static void counts_to_starts(uint32_t *bins, size_t length)
+/* Returns the OR of the counts, which is less than twice the greatest. Takes two at a time, of
+ * which the first is the lower half of a word. */
+static uint32_t counts_to_starts(uint32_t *bins, size_t length)
 {
-    uint32_t start = 0;
+    uint64_t starts = 0, all = 0;
 #pragma GCC unroll 4
-    for (size_t i = 0; i < length; i++) {
-        const uint32_t items = bins[i];
-        bins[i] = start;
-        start += items;
+    for (size_t i = 0; i < length / 2; i++) {
+        const uint64_t counts = pp_load(bins, i, sizeof counts);
+        pp_store(bins, i, sizeof counts, starts + (counts << 32));
+        starts += counts + (counts << 32 | counts >> 32);
+        all |= counts;
     }
+    return (uint32_t)(all | all >> 32);
 }
 
 /* The scatter of a counting sort. It prefetches its targets, since stores that miss the level-1
  * cache wait for each other and prefetches do not. */
-PP_GENERIC void distribute(struct form form, const struct pp_run *run, struct pp_digit digit,
-                           struct pp_items to, uint32_t *cursors)
+PP_GENERIC void distribute(struct form form, struct pp_items from, const uint32_t *digits,
+                           size_t count, struct pp_items to, uint32_t *cursors)
 {
+#pragma GCC unroll 4
+    for (size_t i = 0; i < count; i++) {
+        const size_t index = cursors[digits[i]]++;
+        __builtin_prefetch(to.keys + (index + 1) * form.key_bytes, 1);
+        if (form.value_bytes)
+            __builtin_prefetch(to.values + (index + 1) * form.value_bytes, 1);
+        put(form, to, index, get(form, from, i));
+    }
+}
+
+/* The same for a block of skewed keys. Their targets are fewer, and stay in the cache, but each
+ * item would wait for the store to a frequent digit's cursor. So four items read their cursors at
+ * once.
+ */
+PP_GENERIC void distribute_skewed(struct form form, struct pp_items from, const uint32_t *digits,
+                                  struct pp_items to, uint32_t *cursors)
+{
+    for (size_t i = 0; i < PP_SORT_BLOCK_ITEMS; i += 4) {
+        const uint32_t a = digits[i], b = digits[i + 1], c = digits[i + 2], d = digits[i + 3];
+        const uint32_t index_a = cursors[a];
+        const uint32_t index_b = cursors[b] + (b == a);
+        const uint32_t index_c = cursors[c] + (c == a) + (c == b);
+        const uint32_t index_d = cursors[d] + (d == a) + (d == b) + (d == c);
+        cursors[a] = index_a + 1;
+        cursors[b] = index_b + 1;
+        cursors[c] = index_c + 1;
+        cursors[d] = index_d + 1;
+        put(form, to, index_a, get(form, from, i));
+        put(form, to, index_b, get(form, from, i + 1));
+        put(form, to, index_c, get(form, from, i + 2));
+        put(form, to, index_d, get(form, from, i + 3));
+    }
+}
+
+/* An LSD pass, after its counts. */
+PP_GENERIC void move_by_digit(struct form form, const struct pp_run *run, struct pp_digit digit,
+                              struct pp_items to, uint32_t *bins)
+{
+    const bool is_skewed =
+        counts_to_starts(bins, (size_t)digit.mask + 1) > run->count / PP_SORT_FREQUENT_SHARE;
     uint32_t digits[PP_SORT_BLOCK_ITEMS];
     for (size_t first = 0; first < run->count; first += PP_SORT_BLOCK_ITEMS) {
         const struct pp_items from = skip(form, run->items, first);
         const size_t length = read_block(digits, run, first, digit);
-#pragma GCC unroll 4
-        for (size_t i = 0; i < length; i++) {
-            const size_t index = cursors[digits[i]]++;
-            __builtin_prefetch(to.keys + (index + 1) * form.key_bytes, 1);
-            if (form.value_bytes)
-                __builtin_prefetch(to.values + (index + 1) * form.value_bytes, 1);
-            put(form, to, index, get(form, from, i));
-        }
+        if (is_skewed && length == PP_SORT_BLOCK_ITEMS)
+            distribute_skewed(form, from, digits, to, bins);
+        else
+            distribute(form, from, digits, length, to, bins);
     }
 }
 
-static void count_block(const struct pp_run *run, size_t first, struct pp_digit digit,
-                        uint32_t *bins)
+/* Reads two passes' digits as one. All passes count in one loop, so that their chains of stores and
+ * loads overlap. */
+PP_GENERIC void count_passes(unsigned passes, const struct pp_run *run, size_t first,
+                             struct pp_leaf_digits digits, uint32_t (*bins)[PP_LEAF_BINS])
 {
-    uint32_t digits[PP_SORT_BLOCK_ITEMS];
-    const size_t length = read_block(digits, run, first, digit);
-#pragma GCC unroll 4
+    uint32_t pairs[PP_SORT_LEAF_PASSES / 2][PP_SORT_BLOCK_ITEMS];
+    const uint32_t mask = (1U << digits.bits) - 1;
+    size_t length = 0;
+    for (unsigned pass = 0; pass < passes; pass += 2)
+        length = read_block(
+            pairs[pass / 2], run, first,
+            (struct pp_digit){digits.shift + pass * digits.bits, mask << digits.bits | mask});
+#pragma GCC unroll 2
     for (size_t i = 0; i < length; i++)
-        bins[digits[i]]++;
+#pragma GCC unroll 3
+        for (unsigned pass = 0; pass < passes; pass += 2) {
+            const uint32_t pair = pairs[pass / 2][i];
+            bins[pass][pair & mask]++;
+            if (pass + 1 < passes)
+                bins[pass + 1][pair >> digits.bits]++;
+        }
 }
 
-/* One or two LSD passes. The counting loop prefetches the values and the output, which the scatters
- * would otherwise miss line by line. */
-PP_GENERIC void sort_digit(struct form form, struct pp_run run, unsigned shift, unsigned bits,
-                           unsigned passes, struct pp_items to, struct pp_leaf_space space)
+static void count_block(const struct pp_run *run, size_t first, struct pp_leaf_digits digits,
+                        uint32_t (*bins)[PP_LEAF_BINS])
 {
-    const uint32_t length = (uint32_t)1 << bits;
-    const struct pp_digit halves[] = {{shift, length - 1}, {shift + bits, length - 1}};
-    for (unsigned pass = 0; pass < passes; pass++)
+    _Static_assert(PP_SORT_LEAF_PASSES == 6, "there is a case for each number of passes");
+    switch (digits.passes) {
+    case 1:
+        count_passes(1, run, first, digits, bins);
+        break;
+    case 2:
+        count_passes(2, run, first, digits, bins);
+        break;
+    case 3:
+        count_passes(3, run, first, digits, bins);
+        break;
+    case 4:
+        count_passes(4, run, first, digits, bins);
+        break;
+    case 5:
+        count_passes(5, run, first, digits, bins);
+        break;
+    default:
+        count_passes(6, run, first, digits, bins);
+    }
+}
+
+/* The counting loop prefetches the values and the output, which the scatters would otherwise miss
+ * line by line. */
+PP_GENERIC void sort_digits(struct form form, struct pp_run run, struct pp_leaf_digits digits,
+                            struct pp_items to, struct pp_leaf_space space)
+{
+    const uint32_t length = (uint32_t)1 << digits.bits;
+    for (unsigned pass = 0; pass < digits.passes; pass++)
         memset(space.bins[pass], 0, length * sizeof **space.bins);
     for (size_t first = 0; first < run.count; first += PP_SORT_BLOCK_ITEMS) {
         prefetch_items(form, run.items, first, PP_PREFETCH_BYTES);
         if (to.keys != run.items.keys)
             prefetch_items(form, to, first, 0);
-        for (unsigned pass = 0; pass < passes; pass++)
-            count_block(&run, first, halves[pass], space.bins[pass]);
+        count_block(&run, first, digits, space.bins);
     }
-    for (unsigned pass = 0; pass < passes; pass++) {
-        const struct pp_items target = pass == 0 ? space.buffer : to;
-        counts_to_starts(space.bins[pass], length);
-        distribute(form, &run, halves[pass], target, space.bins[pass]);
+    for (unsigned pass = 0; pass < digits.passes; pass++) {
+        const struct pp_items target = pass % 2 ? to : space.buffer;
+        const struct pp_digit digit = {digits.shift + pass * digits.bits, length - 1};
+        move_by_digit(form, &run, digit, target, space.bins[pass]);
         run.items = target;
     }
-    if (passes == 1) {
+    if (digits.passes % 2) {
         memcpy(to.keys, run.items.keys, run.count * form.key_bytes);
         if (form.value_bytes)
             memcpy(to.values, run.items.values, run.count * form.value_bytes);
@@ -357,12 +472,11 @@ PP_GENERIC void sort_few(struct form form, struct pp_key_order order, struct pp_
     {                                                                                              \
         scatter((struct form){key_bytes, value_bytes, false}, *run, shift, digits, to, *space);    \
     }                                                                                              \
-    static void sort_digit_##key_bytes##_##value_bytes(                                            \
-        const struct pp_run *run, unsigned shift, unsigned bits, unsigned passes,                  \
-        struct pp_items to, const struct pp_leaf_space *space)                                     \
+    static void sort_digits_##key_bytes##_##value_bytes(                                           \
+        const struct pp_run *run, struct pp_leaf_digits digits, struct pp_items to,                \
+        const struct pp_leaf_space *space)                                                         \
     {                                                                                              \
-        sort_digit((struct form){key_bytes, value_bytes, false}, *run, shift, bits, passes, to,    \
-                   *space);                                                                        \
+        sort_digits((struct form){key_bytes, value_bytes, false}, *run, digits, to, *space);       \
     }
 
 #define WIDTH(key_bytes)                                                                           \
@@ -384,6 +498,17 @@ WIDTH(8)
     {                                                                                              \
         return find_range((struct form){key_bytes, value_bytes, is_float}, run, stride);           \
     }                                                                                              \
+    static void sample_##name(const struct pp_run *run, uint64_t *codes, size_t count)             \
+    {                                                                                              \
+        sample((struct form){key_bytes, value_bytes, is_float}, *run, codes, count);               \
+    }                                                                                              \
+    static void search_splitters_##name(uint32_t *restrict digits, const struct pp_run *run,       \
+                                        size_t first, size_t count, struct pp_digit unused)        \
+    {                                                                                              \
+        (void)unused;                                                                              \
+        search_splitters((struct form){key_bytes, value_bytes, is_float}, digits, *run, first,     \
+                         count);                                                                   \
+    }                                                                                              \
     static struct pp_run sort_ties_##name(const struct pp_run *run, unsigned shift,                \
                                           size_t *position)                                        \
     {                                                                                              \
@@ -395,9 +520,11 @@ WIDTH(8)
         sort_few((struct form){key_bytes, value_bytes, is_float}, *order, from, to, count);        \
     }                                                                                              \
     static const struct pp_sort_passes name = {find_range_##name,                                  \
+                                               sample_##name,                                      \
+                                               search_splitters_##name,                            \
                                                count_##key_bytes,                                  \
                                                scatter_##key_bytes##_##value_bytes,                \
-                                               sort_digit_##key_bytes##_##value_bytes,             \
+                                               sort_digits_##key_bytes##_##value_bytes,            \
                                                sort_ties_##name,                                   \
                                                sort_few_##name};
 

@@ -24,6 +24,15 @@ typedef void pp_digit_reader(uint32_t *restrict digits, const struct pp_run *run
 
 pp_digit_reader *pp_digit_reader_for(struct pp_key_form form, enum pp_simd simd);
 
+enum { PP_MAX_SPLITTERS = 1 << PP_SORT_MIN_SPLIT_BITS };
+
+/* Codes that cut a run into 2^`levels` buckets, in place of a digit's bits. */
+struct pp_splitters {
+    unsigned levels;
+    uint64_t lows[PP_MAX_SPLITTERS]; /* where each bucket begins */
+    uint64_t tree[PP_MAX_SPLITTERS]; /* all but the first, as a search tree laid out like a heap */
+};
+
 /* Items whose codes all lie from `low` to `high`. */
 struct pp_run {
     struct pp_items items;
@@ -32,6 +41,7 @@ struct pp_run {
     uint64_t high;
     struct pp_key_order order;
     pp_digit_reader *read_digits;
+    const struct pp_splitters *splitters; /* for the reader `search_splitters` */
 };
 
 enum { PP_LEAF_BINS = 1 << PP_SORT_LEAF_BITS };
@@ -39,7 +49,12 @@ enum { PP_LEAF_BINS = 1 << PP_SORT_LEAF_BITS };
 /* A thread's memory for sorting within its cache. */
 struct pp_leaf_space {
     struct pp_items buffer;
-    uint32_t (*bins)[PP_LEAF_BINS]; /* two */
+    uint32_t (*bins)[PP_LEAF_BINS]; /* for each pass */
+};
+
+/* A leaf is sorted by `passes` digits of `bits` bits each, from bit `shift` up. */
+struct pp_leaf_digits {
+    unsigned shift, bits, passes;
 };
 
 /* A thread's memory for a split, by digit. */
@@ -55,6 +70,12 @@ struct pp_sort_passes {
      * in order. */
     bool (*find_range)(struct pp_run *run, size_t stride);
 
+    /* Gives the codes of `count` keys at random places, less the run's lower bound. */
+    void (*sample)(const struct pp_run *run, uint64_t *codes, size_t count);
+
+    /* Reads, as a key's digit, its bucket among the run's splitters. */
+    pp_digit_reader *search_splitters;
+
     /* Adds to counts[digit]. */
     void (*count)(const struct pp_run *run, unsigned shift, size_t *counts);
 
@@ -62,9 +83,9 @@ struct pp_sort_passes {
     void (*scatter)(const struct pp_run *run, unsigned shift, size_t digits, struct pp_items to,
                     const struct pp_split_space *space);
 
-    /* Sorts stably into `to` by the digit, which has `passes` (1 or 2) times `bits` bits. */
-    void (*sort_digit)(const struct pp_run *run, unsigned shift, unsigned bits, unsigned passes,
-                       struct pp_items to, const struct pp_leaf_space *space);
+    /* Sorts stably into `to`, by an LSD pass for each of the digits. */
+    void (*sort_digits)(const struct pp_run *run, struct pp_leaf_digits digits, struct pp_items to,
+                        const struct pp_leaf_space *space);
 
     /* Ties are neighbours with equal digits. From *position on, sorts short groups of ties in place
      * by insertion. Returns the next long group with its bounds, or no items at the end. */

@@ -4,6 +4,7 @@ core_sources += \
 	lib/sort/host_radix_digits.c \
 	lib/sort/host_radix_layout.c \
 	lib/sort/host_radix_passes.c \
+	lib/sort/host_radix_sample.c \
 	lib/sort/merge/host.c \
 	lib/sort/merge/merge.c \
 	lib/sort/multisplit.c \

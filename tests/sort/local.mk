@@ -11,6 +11,7 @@ tests_sort_sort_SOURCES = \
 	tests/sort/sort.c
 tests_sort_sort_LDADD = $(test_libraries)
 tests_sort_skew_SOURCES = \
+	tests/sort/host_skew.c \
 	tests/sort/kinds.c \
 	tests/sort/pairs.c \
 	tests/sort/plain_sort.c \
