@@ -10,9 +10,13 @@ bench_parprim_bench_SOURCES = \
 	bench/harness/machine.cc \
 	bench/harness/main.cc \
 	bench/harness/report.cc \
+	bench/harness/texts.cc \
 	bench/scan/host.cc \
 	bench/sort/host.cc \
-	bench/table/host.cc
+	bench/sort/host_keys.cc \
+	bench/sort/host_skew.cc \
+	bench/table/host.cc \
+	bench/text/host.cc
 bench_parprim_bench_LDFLAGS = $(AM_LDFLAGS) -no-install $(tbb_libs) $(highway_libs)
 bench_parprim_bench_LDADD = libparprim.la
 

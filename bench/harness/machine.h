@@ -77,7 +77,9 @@ void add_rows(Suite &suite, const std::string &stem, Result (*run)(size_t count)
 
 void add_scan_rows(Suite &suite);
 void add_sort_rows(Suite &suite);
+void add_skew_rows(Suite &suite);
 void add_table_rows(Suite &suite);
+void add_text_rows(Suite &suite);
 
 } // namespace bench::cpu
 

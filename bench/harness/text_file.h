@@ -18,7 +18,8 @@ constexpr char text_file_variable[] = "PARPRIM_BENCH_TEXT";
 // The variable must be set.
 inline std::vector<uint8_t> read_text_file()
 {
-    const std::string path = std::getenv(text_file_variable);
+    const char *variable = std::getenv(text_file_variable);
+    const std::string path = variable ? variable : "";
     std::ifstream file(path, std::ios::binary);
     std::vector<uint8_t> text(std::istreambuf_iterator<char>(file), {});
     if (text.empty())

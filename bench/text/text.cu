@@ -2,15 +2,14 @@
 #include "bench/harness/on_host.cuh"
 #include "bench/harness/row.cuh"
 #include "bench/harness/text_file.h"
+#include "bench/harness/texts.h"
 #include "bench/harness/timer.cuh"
 
 #include <dlfcn.h>
 
-#include <cmath>
+#include <algorithm>
 #include <cstdio>
 #include <cstdlib>
-#include <iterator>
-#include <random>
 #include <stdexcept>
 
 // It is loaded at run time, so that the benchmark builds and runs without it.
@@ -24,29 +23,6 @@ namespace bench::text_rows
 {
 namespace
 {
-
-using Text = std::vector<uint8_t>;
-using Starts = std::vector<uint32_t>;
-
-// Lines of a few words of 2 to 9 letters, drawn from 2^16 by Zipf's law.
-Text make_phrases(size_t lines)
-{
-    std::mt19937_64 random(1);
-    std::vector<std::string> words(1 << 16);
-    for (std::string &word : words)
-        std::generate_n(std::back_inserter(word), 2 + random() % 8,
-                        [&] { return 'a' + random() % 26; });
-    Text text;
-    for (size_t line = 0; line < lines; line++) {
-        for (size_t left = 1 + random() % 4; left > 0; left--) {
-            const double exponent = std::ldexp(random() >> 11, -53);
-            const std::string &word = words[size_t(std::pow(words.size(), exponent)) - 1];
-            text.insert(text.end(), word.begin(), word.end());
-            text.push_back(left > 1 ? ' ' : '\n');
-        }
-    }
-    return text;
-}
 
 template <class T>
 Buffer<T> upload(const Device &device, const std::vector<T> &items)
@@ -142,10 +118,7 @@ Result run_inverse_bwt(const Device &device, const Text &text)
 
 Result run_lines(const Device &device, const Text &text)
 {
-    Starts starts;
-    for (size_t i = 0; i < text.size(); i++)
-        if (i == 0 || text[i - 1] == '\n')
-            starts.push_back(uint32_t(i));
+    const Starts starts = line_starts(text);
     const size_t count = starts.size();
     const auto plan = make_plan(device, parprim_plan_sort_strings, PARPRIM_U8, count, 0);
     const auto host_plan =
@@ -196,6 +169,11 @@ void add_file_rows(Rows &rows)
 
 void add_to(Rows &rows)
 {
+    for (const LineKind &kind : line_kinds())
+        rows.push_back(
+            {row_name(std::string("text/strings/") + kind.name, log2_lines), [kind](auto &device) {
+                 return run_lines(device, kind.make(size_t{1} << log2_lines));
+             }});
     add_row(rows, "text/strings/phrases", 24, run_phrases);
     add_row(rows, "text/bwt/phrases", 20, run_on_phrases<run_bwt>);
     add_row(rows, "text/bwt/phrases", 24, run_on_phrases<run_bwt>);
