@@ -82,22 +82,24 @@ typedef enum parprim_op {
 /* Flags, combined with |. They share one namespace, so a flag given to a call that does not take
  * it is refused rather than misread. No flag is always the usual case. */
 enum {
-    PARPRIM_EXCLUSIVE = 0x1,             /* scan: leave each item out of its own result */
-    PARPRIM_BACKWARD = 0x2,              /* scan, select: from the last item to the first */
-    PARPRIM_DESCENDING = 0x4,            /* sort family: greatest key first */
-    PARPRIM_TABLE_DENSE = 0x8,           /* table: load 0.9 instead of 0.5; smaller and slower */
-    PARPRIM_EXTERNAL_WORKSPACE = 0x10,   /* any plan: see parprim_plan_set_workspace() */
-    PARPRIM_INDEX_64 = 0x20,             /* offsets and indices are uint64_t, not uint32_t */
-    PARPRIM_BOOL_32 = 0x40,              /* `heads` and `keep` have 4 bytes an item, not 1 */
-    PARPRIM_INDICES = 0x80,              /* sort family, select: give the items' input positions */
-    PARPRIM_UPPER_BOUND = 0x100,         /* search: the place after equal keys, not before them */
-    PARPRIM_KEEP_REJECTED = 0x200,       /* select: a stable partition, the rejected items last */
-    PARPRIM_TABLE_LEAN = 0x400,          /* table: no workspace for large batches; slower builds */
-    PARPRIM_FINITE_IDENTITY = 0x800,     /* float MIN, MAX: no items give a finite result */
-    PARPRIM_ACCUMULATE = 0x1000,         /* histogram, CSR product: add to the output */
-    PARPRIM_SCALAR_FIRST = 0x2000,       /* apply: value op item, not item op value */
-    PARPRIM_DISTINCT_INDICES = 0x4000,   /* scatter: the caller vouches that no index repeats */
-    PARPRIM_TERMINATOR_BY_VALUE = 0x8000 /* string sort: the terminator compares by its value */
+    PARPRIM_EXCLUSIVE = 0x1,              /* scan: leave each item out of its own result */
+    PARPRIM_BACKWARD = 0x2,               /* scan, select: from the last item to the first */
+    PARPRIM_DESCENDING = 0x4,             /* sort family: greatest key first */
+    PARPRIM_TABLE_DENSE = 0x8,            /* table: load 0.9 instead of 0.5; smaller and slower */
+    PARPRIM_EXTERNAL_WORKSPACE = 0x10,    /* any plan: see parprim_plan_set_workspace() */
+    PARPRIM_INDEX_64 = 0x20,              /* offsets and indices are uint64_t, not uint32_t */
+    PARPRIM_BOOL_32 = 0x40,               /* `heads` and `keep` have 4 bytes an item, not 1 */
+    PARPRIM_INDICES = 0x80,               /* sort family, select: give the items' input positions */
+    PARPRIM_UPPER_BOUND = 0x100,          /* search: the place after equal keys, not before them */
+    PARPRIM_KEEP_REJECTED = 0x200,        /* select: a stable partition, the rejected items last */
+    PARPRIM_TABLE_LEAN = 0x400,           /* table: no workspace for large batches; slower builds */
+    PARPRIM_FINITE_IDENTITY = 0x800,      /* float MIN, MAX: no items give a finite result */
+    PARPRIM_ACCUMULATE = 0x1000,          /* histogram, CSR product: add to the output */
+    PARPRIM_SCALAR_FIRST = 0x2000,        /* apply: value op item, not item op value */
+    PARPRIM_DISTINCT_INDICES = 0x4000,    /* scatter: the caller vouches that no index repeats */
+    PARPRIM_TERMINATOR_BY_VALUE = 0x8000, /* string sort: the terminator compares by its value */
+    PARPRIM_UNSORTED = 0x10000,           /* top-k: the same items, in the order of the input */
+    PARPRIM_KTH_ONLY = 0x20000            /* top-k: only the last of the k items */
 };
 
 typedef struct parprim_context parprim_context;

@@ -71,17 +71,41 @@ PARPRIM_API parprim_status parprim_sort_rows(parprim_plan *plan, void *keys_out,
                                              size_t length, size_t rows, size_t pitch,
                                              void *stream);
 
-/* Flags: PARPRIM_DESCENDING, PARPRIM_INDICES. */
+/* Flags: PARPRIM_DESCENDING, PARPRIM_INDICES, PARPRIM_UNSORTED, PARPRIM_KTH_ONLY. */
 PARPRIM_API parprim_status parprim_plan_top_k(parprim_context *context, parprim_plan **plan,
                                               parprim_type key, size_t value_bytes, size_t max_k,
                                               size_t max_length, size_t max_rows, unsigned flags);
 
 /* Gives the first `k` items of each row's sort: the least, or with PARPRIM_DESCENDING the greatest,
  * in order, with ties going to the lowest position. `k` is at most `length`. Input rows begin
- * `pitch` items apart, and output rows `k`. One array is one row, whose pitch is its length. */
+ * `pitch` items apart, and output rows `k`. One array is one row, whose pitch is its length.
+ *
+ * PARPRIM_UNSORTED gives the same items in the order of the input, which is faster.
+ * PARPRIM_KTH_ONLY gives only the last of them, so each output has one item for each row: with k =
+ * (length + 1) / 2, its median.
+ *
+ * A count source shortens every row. A row with fewer than `k` items gives those that it has, or
+ * with PARPRIM_KTH_ONLY none, and the rest of its output is left untouched. */
 PARPRIM_API parprim_status parprim_top_k(parprim_plan *plan, void *keys_out, void *values_out,
                                          const void *keys_in, const void *values_in, size_t k,
                                          size_t length, size_t rows, size_t pitch, void *stream);
+
+/* Flags: those of parprim_plan_top_k(), and PARPRIM_INDEX_64. */
+PARPRIM_API parprim_status parprim_plan_top_k_segments(parprim_context *context,
+                                                       parprim_plan **plan, parprim_type key,
+                                                       size_t value_bytes, size_t max_k,
+                                                       size_t max_count, size_t max_segments,
+                                                       unsigned flags);
+
+/* As parprim_top_k(), for the segments that `offsets` gives to parprim_sort_segments(). Each has
+ * `k` places in the outputs, or one with PARPRIM_KTH_ONLY. `k` may exceed a segment's length, and
+ * `count` too. `counts_out` may be NULL; it receives the number of items that each segment gave, in
+ * the offsets' type. */
+PARPRIM_API parprim_status parprim_top_k_segments(parprim_plan *plan, void *keys_out,
+                                                  void *values_out, void *counts_out,
+                                                  const void *keys_in, const void *values_in,
+                                                  const void *offsets, size_t k, size_t count,
+                                                  size_t segments, void *stream);
 
 /* `max_buckets` is from 1 to 2^32. Flags: PARPRIM_INDICES, PARPRIM_INDEX_64. */
 PARPRIM_API parprim_status parprim_plan_multisplit(parprim_context *context, parprim_plan **plan,
@@ -176,6 +200,8 @@ PARPRIM_API parprim_status parprim_scatter(parprim_plan *plan, void *out, const 
     parprim_plan_sort_rows(context, plan, key, parprim_width_in_bytes(bytes), __VA_ARGS__)
 #define parprim_plan_top_k(context, plan, key, bytes, ...)                                         \
     parprim_plan_top_k(context, plan, key, parprim_width_in_bytes(bytes), __VA_ARGS__)
+#define parprim_plan_top_k_segments(context, plan, key, bytes, ...)                                \
+    parprim_plan_top_k_segments(context, plan, key, parprim_width_in_bytes(bytes), __VA_ARGS__)
 #define parprim_plan_multisplit(context, plan, key, bytes, ...)                                    \
     parprim_plan_multisplit(context, plan, key, parprim_width_in_bytes(bytes), __VA_ARGS__)
 #define parprim_plan_multisplit_bits(context, plan, key, bytes, ...)                               \

@@ -51,6 +51,14 @@ PP_DEVICE void await_stream()
 #endif
 }
 
+// Lets a kernel that was launched early begin now, as far as its await_stream().
+PP_DEVICE void start_next_kernel()
+{
+#if defined __CUDA_ARCH__ && __CUDA_ARCH__ >= 10 * PP_AWAIT_SM
+    asm volatile("griddepcontrol.launch_dependents;");
+#endif
+}
+
 PP_DEVICE u64 resolve(pp_count count)
 {
     return count.source ? min(count.limit, u64(*count.source)) : count.limit;

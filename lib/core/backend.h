@@ -79,8 +79,6 @@ struct pp_backend {
 
     /* Whether its sort moves values of this width itself. True for 0, 4 and 8. */
     bool (*sort_carries)(size_t value_bytes);
-    /* Whether it selects a top k with these limits, rather than leave it to a sort. */
-    bool (*selects_top_k)(size_t max_k, size_t max_length);
 };
 
 extern const struct pp_backend pp_host_backend;

@@ -36,6 +36,8 @@ static inline const char *pp_flag_name(unsigned flag)
         NAMED(PARPRIM_SCALAR_FIRST);
         NAMED(PARPRIM_DISTINCT_INDICES);
         NAMED(PARPRIM_TERMINATOR_BY_VALUE);
+        NAMED(PARPRIM_UNSORTED);
+        NAMED(PARPRIM_KTH_ONLY);
     default:
         return "no flag";
     }

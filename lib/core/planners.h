@@ -40,7 +40,5 @@ PP_PLANNERS(PP_DECLARE_PLANNERS)
 /* What the sort family asks a back end before it composes a plan. See struct pp_backend. */
 bool pp_host_sort_carries(size_t value_bytes);
 bool pp_cuda_sort_carries(size_t value_bytes);
-bool pp_host_selects_top_k(size_t max_k, size_t max_length);
-bool pp_cuda_selects_top_k(size_t max_k, size_t max_length);
 
 #endif

@@ -90,7 +90,6 @@ const struct pp_backend pp_cuda_backend = {
     .event_synchronize = event_synchronize,
     .event_elapsed = event_elapsed,
     .sort_carries = pp_cuda_sort_carries,
-    .selects_top_k = pp_cuda_selects_top_k,
     PP_PLANNERS(PLANNER)
 };
 /* clang-format on */

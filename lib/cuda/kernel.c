@@ -61,6 +61,25 @@ parprim_status pp_kernel_load(struct pp_kernel *kernel, const parprim_plan *plan
     return PARPRIM_OK;
 }
 
+static cudaLaunchConfig_t config_of(const struct pp_kernel *kernel, size_t blocks, void *stream)
+{
+    return (cudaLaunchConfig_t){.gridDim = {(unsigned)blocks, 1, 1},
+                                .blockDim = {kernel->threads, 1, 1},
+                                .dynamicSmemBytes = kernel->shared_bytes,
+                                .stream = stream};
+}
+
+parprim_status pp_kernel_most_cluster_blocks(const struct pp_kernel *kernel, size_t *blocks)
+{
+    const cudaLaunchConfig_t config = config_of(kernel, PP_MAX_CLUSTER_BLOCKS, NULL);
+    int most = 1;
+    if (kernel->can_await)
+        PP_TRY(pp_cuda_status(cudaOccupancyMaxPotentialClusterSize(&most, kernel->address, &config),
+                              "load a kernel"));
+    *blocks = pp_clamp((size_t)most, 1, PP_MAX_CLUSTER_BLOCKS);
+    return PARPRIM_OK;
+}
+
 parprim_status pp_kernel_launch(const struct pp_kernel *kernel, size_t blocks, void *arguments,
                                 void *stream)
 {
@@ -74,18 +93,21 @@ parprim_status pp_kernel_launch(const struct pp_kernel *kernel, size_t blocks, v
 parprim_status pp_kernel_launch_early(const struct pp_kernel *kernel, size_t blocks,
                                       void *arguments, void *stream)
 {
-    /* Graphs take early starts only from CUDA 12.3 on. */
-    if (!kernel->can_await || !pp_gpu_runs_now())
+    if (!kernel->can_await)
         return pp_kernel_launch(kernel, blocks, arguments, stream);
 
-    cudaLaunchAttribute early = {.id = cudaLaunchAttributeProgrammaticStreamSerialization,
-                                 .val.programmaticStreamSerializationAllowed = 1};
-    const cudaLaunchConfig_t config = {.gridDim = {(unsigned)blocks, 1, 1},
-                                       .blockDim = {kernel->threads, 1, 1},
-                                       .dynamicSmemBytes = kernel->shared_bytes,
-                                       .stream = stream,
-                                       .attrs = &early,
-                                       .numAttrs = 1};
+    cudaLaunchAttribute attributes[2];
+    cudaLaunchConfig_t config = config_of(kernel, blocks, stream);
+    config.attrs = attributes;
+    /* Graphs take early starts only from CUDA 12.3 on. */
+    if (pp_gpu_runs_now())
+        attributes[config.numAttrs++] =
+            (cudaLaunchAttribute){.id = cudaLaunchAttributeProgrammaticStreamSerialization,
+                                  .val.programmaticStreamSerializationAllowed = 1};
+    if (kernel->cluster_blocks > 1)
+        attributes[config.numAttrs++] =
+            (cudaLaunchAttribute){.id = cudaLaunchAttributeClusterDimension,
+                                  .val.clusterDim = {kernel->cluster_blocks, 1, 1}};
     return pp_cuda_status(cudaLaunchKernelExC(&config, kernel->address, &arguments),
                           "launch a kernel");
 }

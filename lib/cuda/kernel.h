@@ -11,6 +11,7 @@ struct pp_kernel {
     size_t shared_bytes;
     unsigned resident_blocks; /* how many the whole GPU runs at once */
     bool can_await;           /* its code is for a GPU on which await_stream() works */
+    unsigned cluster_blocks;  /* for pp_kernel_launch_early(); 0 or 1 for no clusters */
 };
 
 /* Refuses a size at which the kernels' 32-bit numbers of tiles would overflow. */
@@ -19,6 +20,9 @@ parprim_status pp_check_gpu_count(const char *name, size_t count);
 /* Loads the kernel now, since a lazy load at its first launch would wait for the device. */
 parprim_status pp_kernel_load(struct pp_kernel *kernel, const parprim_plan *plan,
                               const void *address, unsigned threads, size_t shared_bytes);
+
+/* How many blocks of a loaded kernel a cluster can have: 1 on a GPU without clusters. */
+parprim_status pp_kernel_most_cluster_blocks(const struct pp_kernel *kernel, size_t *blocks);
 
 /* `arguments` is the kernel's one struct, and is copied. */
 parprim_status pp_kernel_launch(const struct pp_kernel *kernel, size_t blocks, void *arguments,

@@ -213,7 +213,6 @@ const struct pp_backend pp_host_backend = {
     .event_synchronize = synchronize,
     .event_elapsed = event_elapsed,
     .sort_carries = pp_host_sort_carries,
-    .selects_top_k = pp_host_selects_top_k,
     PP_PLANNERS(PLANNER)
 };
 /* clang-format on */

@@ -17,7 +17,10 @@ struct pp_count {
     const uint64_t *source; /* may be NULL */
 };
 
-/* The first target on which a kernel can start early and wait for its stream. */
+/* The first target on which a kernel can start early and wait for its stream, and has clusters. */
 #define PP_AWAIT_SM 90
+
+/* The most that every GPU with clusters allows. */
+#define PP_MAX_CLUSTER_BLOCKS 8
 
 #endif

@@ -1,8 +1,7 @@
 /* Plans a sort on the GPU: the kernels and workspace of kernels/sort/sort.h. */
 #include "lib/sort/cuda.h"
 
-#include <stdlib.h>
-#include <string.h>
+#include "lib/sort/cuda_sampling.h"
 
 enum { WARP_THREADS = 32, STATIC_SHARED_BYTES = 12 * 1024 };
 
@@ -176,13 +175,6 @@ static parprim_status run(const struct pp_sort_plan *plan, const struct pp_sort_
     return pp_run_radix_sort(plan, arrays, shape, stream);
 }
 
-/* The tests reach with short arrays what otherwise takes long ones, or very bad luck. */
-static bool is_under_test(const char *setting)
-{
-    const char *wanted = getenv("PARPRIM_TEST_SORT");
-    return wanted && strcmp(wanted, setting) == 0;
-}
-
 /* A call uses one of the two sorts, so they share the workspace. */
 parprim_status pp_cuda_plan_sort(struct pp_sort_plan *plan)
 {
@@ -196,9 +188,9 @@ parprim_status pp_cuda_plan_sort(struct pp_sort_plan *plan)
     struct pp_sort_strategy *strategy = base->strategy;
     struct pp_sample_sort *sample_sort = &strategy->sample_sort;
     choose_method(strategy, spec, tuning);
-    if (!is_under_test("radix"))
+    if (!pp_is_under_test("radix"))
         pp_size_sample_sort(sample_sort, plan, tuning, strategy->bucket_keys + 1);
-    sample_sort->is_misled = is_under_test("misled");
+    sample_sort->is_misled = pp_is_under_test("misled");
     if (sample_sort->max_length)
         PP_TRY(pp_load_sample_sort(sample_sort, base));
     if (spec->form != PP_ARRAY || !is_all_sample_sort(strategy, spec))

@@ -2,20 +2,13 @@
 #include "lib/sort/cuda_sample_sort.h"
 
 #include "kernels/block/units.h"
-#include "lib/items/hashes.h"
-
-#include <time.h>
+#include "lib/sort/cuda_sampling.h"
 
 enum { MISLED_DIVISOR = 16 };
 
-/* The seed differs from plan to plan and call to call, so that no input can always mislead the
- * sample. Results do not depend on it. */
 parprim_status pp_load_sample_sort(struct pp_sample_sort *sort, const parprim_plan *plan)
 {
-    struct timespec now = {0};
-    (void)timespec_get(&now, TIME_UTC);
-    sort->seed = (uint32_t)pp_mix((uint64_t)now.tv_nsec ^ (uintptr_t)plan, sizeof(uint64_t));
-
+    sort->seed = pp_sampling_seed(plan);
     const size_t key_bytes = sort->key_bytes,
                  threads = sort->bucket_keys / PP_BUCKET_THREAD_KEYS(key_bytes);
     const struct pp_sample_sort_kernels kernels = key_bytes == 2   ? pp_sample_sort_16()

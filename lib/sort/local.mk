@@ -16,6 +16,8 @@ core_sources += \
 	lib/sort/sort.c \
 	lib/sort/sorter.c \
 	lib/sort/top_k/host.c \
+	lib/sort/top_k/host_filter.c \
+	lib/sort/top_k/host_radix_select.c \
 	lib/sort/top_k/top_k.c
 cuda_sources += \
 	lib/sort/cuda.c \
@@ -26,7 +28,8 @@ cuda_sources += \
 	lib/sort/merge/cuda.c \
 	lib/sort/permute/cuda.c \
 	lib/sort/search/cuda.c \
-	lib/sort/top_k/cuda.c
+	lib/sort/top_k/cuda.c \
+	lib/sort/top_k/cuda_layout.c
 kernel_sources += \
 	kernels/sort/keys_32.cu \
 	kernels/sort/keys_64.cu \
@@ -41,4 +44,7 @@ kernel_sources += \
 	kernels/sort/sample_sort/keys_32.cu \
 	kernels/sort/sample_sort/keys_64.cu \
 	kernels/sort/search/search.cu \
-	kernels/sort/top_k/top_k.cu
+	kernels/sort/top_k/keys_128.cu \
+	kernels/sort/top_k/keys_32.cu \
+	kernels/sort/top_k/keys_64.cu \
+	kernels/sort/top_k/keys_narrow.cu

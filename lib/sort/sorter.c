@@ -211,7 +211,8 @@ parprim_status pp_plan_inner_sorter(parprim_plan *outer, struct pp_sorter **inne
                                     bool keys_optional)
 {
     parprim_plan *plan = NULL;
-    PP_TRY(pp_plan_start_inner(outer, &plan, &inner_kind, outer->max_count, flags));
+    const size_t count = spec->max_length * (spec->form == PP_ROWS ? spec->max_runs : 1);
+    PP_TRY(pp_plan_start_inner(outer, &plan, &inner_kind, count, flags));
     *inner = (struct pp_sorter *)plan;
     return pp_sorter_plan(*inner, spec, keys_optional);
 }

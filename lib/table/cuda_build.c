@@ -7,7 +7,6 @@ static parprim_status plan_sort(parprim_table *table, struct pp_table_build *bui
     const parprim_type hash = table->key_bytes == 4 ? PARPRIM_U32 : PARPRIM_U64;
     struct pp_sort_spec spec = pp_whole_key_spec(hash, table->value_bytes, count);
     spec.begin_bit = spec.end_bit - region_bits;
-    table->base.max_count = count; /* the inner sorter takes its own from it */
     PP_TRY(pp_plan_inner_sorter(&table->base, &build->sorter, &spec, 0, false));
     return pp_plan_inner_bucket_search(&table->base, &build->search, hash, spec.begin_bit,
                                        region_bits);

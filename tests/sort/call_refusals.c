@@ -335,6 +335,8 @@ TEST("32-bit indices", ON_BOTH)
         const char *array;
     } uses[] = {
         {CALL_SORT_SEGMENTS, "offsets"},
+        {CALL_TOP_K_SEGMENTS, "offsets"},
+        {CALL_TOP_K_SEGMENTS, "counts_out"},
         {CALL_MULTISPLIT, "offsets_out"},
         {CALL_MULTISPLIT_BITS, "offsets_out"},
         {CALL_SEARCH, "indices_out"},

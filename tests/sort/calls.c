@@ -8,7 +8,7 @@ enum { SPAN = (ROWS - 1) * PITCH + ROW_LENGTH };
 static const struct request plain = {PARPRIM_U64, 8, .max_count = COUNT};
 static const struct request in_rows = {PARPRIM_U64, 8, ROW_LENGTH, ROWS, .max_k = K};
 static const struct request indexed = {
-    PARPRIM_U64, 8, COUNT, RUNS, .begin_bit = 2, .end_bit = 5, .flags = PARPRIM_INDEX_64};
+    PARPRIM_U64, 8, COUNT, RUNS, K, .begin_bit = 2, .end_bit = 5, .flags = PARPRIM_INDEX_64};
 
 static parprim_status sort(const struct arguments *with)
 {
@@ -35,6 +35,13 @@ static parprim_status top_k(const struct arguments *with)
     void *const *at = with->arrays;
     return parprim_top_k(with->plan, at[0], at[1], at[2], at[3], with->sizes[0], with->sizes[1],
                          with->sizes[2], with->sizes[3], with->stream);
+}
+
+static parprim_status top_k_segments(const struct arguments *with)
+{
+    void *const *at = with->arrays;
+    return parprim_top_k_segments(with->plan, at[0], at[1], at[2], at[3], at[4], at[5],
+                                  with->sizes[0], with->sizes[1], with->sizes[2], with->stream);
 }
 
 static parprim_status multisplit(const struct arguments *with)
@@ -98,9 +105,13 @@ const struct call calls[CALL_COUNT] = {
     [CALL_SORT_ROWS] = {"parprim_sort_rows", SORT_ROWS, false, sort_rows, &in_rows,
         {PAIRS_OUT(SPAN), PAIRS_IN(SPAN)},
         {{"length", ROW_LENGTH, true}, {"rows", ROWS, true}, {"pitch", PITCH, false}}},
-    [CALL_TOP_K] = {"parprim_top_k", TOP_K, false, top_k, &in_rows,
+    [CALL_TOP_K] = {"parprim_top_k", TOP_K, true, top_k, &in_rows,
         {PAIRS_APART(ROWS * K), PAIRS_IN(SPAN)},
         {{"k", K, true}, {"length", ROW_LENGTH, true}, {"rows", ROWS, true}, {"pitch", PITCH, false}}},
+    [CALL_TOP_K_SEGMENTS] = {"parprim_top_k_segments", TOP_K_SEGMENTS, false, top_k_segments, &indexed,
+        {PAIRS_APART(RUNS * K), {"counts_out", 8 * RUNS, 8, true, true, NULL}, PAIRS_IN(COUNT),
+         INPUT("offsets", RUNS + 1, 8)},
+        {{"k", K, true}, {"count", COUNT, true}, {"segments", RUNS, true}}},
     [CALL_MULTISPLIT] = {"parprim_multisplit", MULTISPLIT, true, multisplit, &indexed,
         {PAIRS_OUT(COUNT), OFFSETS_OUT, PAIRS_IN(COUNT), INPUT("bucket_of", COUNT / 2, 4)},
         {{"count", COUNT, true}, {"buckets", RUNS, true}}},

@@ -186,7 +186,8 @@ size_t pairs_live_count(const struct pairs *pairs)
 
 static void solve(struct pairs *pairs)
 {
-    const size_t span = pairs->keys.in.count;
+    const size_t places = pairs->shape.k * pairs->shape.parts; /* of a top-k of segments */
+    const size_t span = places > pairs->keys.in.count ? places : pairs->keys.in.count;
     if (span >= pairs->source_capacity) {
         pairs->source_capacity += span + 1;
         pairs->sources = case_alloc(pairs->source_capacity * sizeof *pairs->sources);

@@ -3,6 +3,7 @@
 
 enum {
     SORT_FLAGS = PARPRIM_DESCENDING | PARPRIM_INDICES,
+    TOP_K_FLAGS = SORT_FLAGS | PARPRIM_UNSORTED | PARPRIM_KTH_ONLY,
     SPLIT_FLAGS = PARPRIM_INDICES | PARPRIM_INDEX_64,
     SEARCH_FLAGS = PARPRIM_DESCENDING | PARPRIM_UPPER_BOUND | PARPRIM_INDEX_64
 };
@@ -14,7 +15,9 @@ const struct planner planners[PLANNER_COUNT] = {
                        "max_segments", SORT_FLAGS | PARPRIM_INDEX_64},
     [SORT_ROWS] = {"parprim_plan_sort_rows", "key", "value_bytes", "max_length", "max_rows",
                    SORT_FLAGS},
-    [TOP_K] = {"parprim_plan_top_k", "key", "value_bytes", "max_length", "max_rows", SORT_FLAGS},
+    [TOP_K] = {"parprim_plan_top_k", "key", "value_bytes", "max_length", "max_rows", TOP_K_FLAGS},
+    [TOP_K_SEGMENTS] = {"parprim_plan_top_k_segments", "key", "value_bytes", "max_count",
+                        "max_segments", TOP_K_FLAGS | PARPRIM_INDEX_64},
     [MULTISPLIT] = {"parprim_plan_multisplit", "key", "value_bytes", "max_count", "max_buckets",
                     SPLIT_FLAGS},
     [MULTISPLIT_BITS] = {"parprim_plan_multisplit_bits", "key", "value_bytes", "max_count", NULL,
@@ -43,6 +46,9 @@ parprim_status make_plan(enum planner_id id, parprim_context *context, parprim_p
         return parprim_plan_sort_rows(context, plan, key, width, count, runs, flags);
     case TOP_K:
         return parprim_plan_top_k(context, plan, key, width, request.max_k, count, runs, flags);
+    case TOP_K_SEGMENTS:
+        return parprim_plan_top_k_segments(context, plan, key, width, request.max_k, count, runs,
+                                           flags);
     case MULTISPLIT:
         return parprim_plan_multisplit(context, plan, key, width, count, runs, flags);
     case MULTISPLIT_BITS:

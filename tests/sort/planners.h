@@ -10,6 +10,7 @@ enum planner_id {
     SORT_SEGMENTS,
     SORT_ROWS,
     TOP_K,
+    TOP_K_SEGMENTS,
     MULTISPLIT,
     MULTISPLIT_BITS,
     MERGE,

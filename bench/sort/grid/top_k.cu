@@ -13,9 +13,6 @@ namespace
 constexpr char sorted_grid[] = "top-k-sorted";
 constexpr char unsorted_grid[] = "top-k-unsorted";
 
-// What asks parprim for any order. It has no such flag, so both grids time its sorted call.
-constexpr unsigned unsorted_flag = 0;
-
 constexpr size_t many_rows = 65536;
 constexpr size_t long_row = size_t{1} << 28;
 
@@ -138,9 +135,9 @@ Outcome race(const Rig &rig, const Cell &cell)
                      nullptr,      cell.length,     cell.rows};
     const bool is_sorted = cell.grid == sorted_grid;
     const std::vector<NamedWork> peers = choose_peers(device, cell, job);
-    const auto plan =
-        make_plan(device, parprim_plan_top_k, job.type, sizeof *job.values_out, cell.k, job.length,
-                  job.rows, PARPRIM_DESCENDING | PARPRIM_INDICES | (is_sorted ? 0 : unsorted_flag));
+    const auto plan = make_plan(
+        device, parprim_plan_top_k, job.type, sizeof *job.values_out, cell.k, job.length, job.rows,
+        PARPRIM_DESCENDING | PARPRIM_INDICES | (is_sorted ? 0 : PARPRIM_UNSORTED));
     const Work ours = [&] {
         check(parprim_top_k(plan.get(), job.keys_out, job.values_out, job.keys_in, nullptr, cell.k,
                             job.length, job.rows, job.length, device.stream()));

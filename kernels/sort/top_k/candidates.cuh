@@ -1,276 +1,160 @@
-// A block's candidate buffer, in shared memory: a superset of the k least entries offered so far.
-// An entry above the threshold cannot be one of them, so few ever enter. When the buffer is full, a
-// radix select lowers the threshold and prunes it. The whole block calls each function.
+// A block's candidates in shared memory, in the order of their places. The whole block calls each
+// function.
 #pragma once
 
-#include "kernels/block/collectives.cuh"
-#include "kernels/block/registers.cuh"
-#include "kernels/sort/top_k/tuning.h"
-#include "lib/items/bits.h"
+#include "kernels/sort/top_k/candidate_bins.cuh"
 
 namespace pp::top_k
 {
 
-// No two are equal, since positions differ.
-template <class C>
-struct Entry {
-    C code;
-    u32 position;
+// A candidate's place comes first. Its code is fetched later, from the cache, by a loop that does
+// not diverge.
+template <class Key>
+struct Candidates {
+    using C = CodeOf<Key>;
 
-    PP_DEVICE bool operator<=(const Entry &other) const
+    const Coding<Key> &coding;
+    const Key *const keys;
+    const u32 capacity;
+    C *const codes = dynamic_shared<C>();
+    u32 *const places = reinterpret_cast<u32 *>(codes + capacity);
+    u32 size = 0, coded = 0;
+    RepeatedSums sums = {};
+
+    // Appends the places `first` + i for each bit i, thread after thread. Returns false if some did
+    // not fit. Contains a barrier.
+    PP_DEVICE bool append(u32 bits, int first)
     {
-        if constexpr (sizeof(C) == 4)
-            return (u64(code) << 32 | position) <= (u64(other.code) << 32 | other.position);
-        else
-            return (code < other.code) | ((code == other.code) & (position <= other.position));
-    }
-};
-
-// values[index], from an array that stays in registers.
-template <int Count, class T>
-PP_DEVICE T pick(const T *values, u32 index)
-{
-    if constexpr (Count == 1) {
-        return values[0];
-    } else {
-        const T lower = pick<Count / 2>(values, index);
-        const T upper = pick<Count / 2>(values + Count / 2, index);
-        return index & Count / 2 ? upper : lower;
-    }
-}
-
-// The radix select's histogram, which finds the bin that holds a rank. All zeros between uses.
-struct Histogram {
-    static constexpr u32 BITS = 8;
-    static constexpr int LANE_BINS = (1 << BITS) / WARP;
-
-    struct Found {
-        u32 bin, below, inside;
-    };
-
-    alignas(16) u32 counts[1 << BITS];
-    Found found;
-
-    PP_DEVICE void clear_from_one_warp()
-    {
-        unrolled<LANE_BINS>([&](int i) { counts[lane() * LANE_BINS + i] = 0; });
+        const BlockSums appended = sums(__popc(bits));
+        fetch_codes();
+#pragma unroll 1
+        for (u32 slot = size + appended.earlier; bits && slot < capacity; bits &= bits - 1)
+            places[slot++] = first + __ffs(bits) - 1;
+        const bool fits = size + appended.total <= capacity;
+        size = min(size + appended.total, capacity);
+        return fits;
     }
 
-    // `rank` counts from 1. Begins and ends with a barrier.
-    PP_DEVICE Found find(u32 rank)
+    // After a barrier. A thread takes the slots that it takes in each_code(), so none is needed
+    // before that.
+    PP_DEVICE void fetch_codes()
     {
-        __syncthreads();
-        if (warp() == 0) {
-            u32 mine[LANE_BINS], sum = 0;
-            unrolled<LANE_BINS>([&](int i) { sum += mine[i] = counts[lane() * LANE_BINS + i]; });
-            clear_from_one_warp();
-            u32 below = warp_inclusive_sum(sum) - sum;
-            unrolled<LANE_BINS>([&](int i) {
-                if (below < rank && rank <= below + mine[i])
-                    found = {lane() * LANE_BINS + i, below, mine[i]};
-                below += mine[i];
+#pragma unroll 1
+        for (u32 first = coded + ((threadIdx.x - coded) & (blockDim.x - 1)); first < size;
+             first += PP_TOP_K_LOADS * blockDim.x) {
+            const auto slot = [&](int i) { return first + i * blockDim.x; };
+            C bits[PP_TOP_K_LOADS] = {};
+            unrolled<PP_TOP_K_LOADS>([&](int i) {
+                if (slot(i) < size)
+                    bits[i] = bits_of(keys[places[slot(i)]]);
+            });
+            unrolled<PP_TOP_K_LOADS>([&](int i) {
+                if (slot(i) < size)
+                    codes[slot(i)] = coding.code_of(bits[i]);
             });
         }
+        coded = size;
+    }
+
+    // The cut round all the candidates of the cluster. Contains barriers, and is not called again
+    // before its next sync().
+    PP_DEVICE Cut<C> whole_cut(Cluster cluster, u32 rank) const
+    {
+        __shared__ C lows[WARP], highs[WARP];
+        Range<C> range;
+        each_code([&](C code) { range.add({code, code}); });
+        range = range.of_warp();
+        if (lane() == 0)
+            lows[warp()] = range.low, highs[warp()] = range.high;
         __syncthreads();
-        return found;
-    }
-};
+        if (lane() < blockDim.x / WARP)
+            range = {lows[lane()], highs[lane()]};
+        range = range.of_warp();
+        if (cluster.size == 1)
+            return {range.low, range.high, rank, size};
 
-template <class C>
-class CandidateBuffer
-{
-  public:
-    struct Shared {
-        Histogram histogram;
-        C parts[WARP];
-        u32 size; // passes the capacity when entries are turned away
-    };
-
-    PP_DEVICE CandidateBuffer(Shared &shared, u32 k, u32 capacity, u32 last_position)
-        : shared(shared), k(k), capacity(capacity), last_position(last_position)
-    {
-        if (warp() == 0)
-            shared.histogram.clear_from_one_warp();
-        if (threadIdx.x == 0)
-            shared.size = 0;
-        __syncthreads();
+        __shared__ Cut<C> published;
+        const Cut<C> of_block =
+            cluster.all_gather(Cut<C>{range.low, range.high, rank, size}, published);
+        range = Range<C>{of_block.low, of_block.high}.of_warp();
+        return {range.low, range.high, rank, warp_sum(lane() < cluster.size ? of_block.inside : 0)};
     }
 
-    PP_DEVICE bool admits(Entry<C> entry) const
+    // A radix select. It ends early if at most `slack` keys inside the cut follow the wanted one.
+    // Contains barriers.
+    PP_DEVICE void settle(Cut<C> &cut, Cluster cluster, u32 slack, bool kth_only) const
     {
-        return entry <= threshold;
+#pragma unroll 1
+        for (u32 round = 0;
+             !cut.is_settled(kth_only) && (kth_only || cut.inside - cut.wanted > slack); round++)
+            CandidateBins::narrow(cut, cluster, round, [&](auto body) { each_code(body); });
     }
 
-    // Offers each code i whose bit is set in `pending`, at position first + offset_of(i). Usually
-    // that takes one barrier.
-    template <int Items, class OffsetOf>
-    PP_DEVICE void offer(const C (&offered)[Items], u32 pending, u32 first, OffsetOf offset_of)
+    // Shares the quota among the blocks of the cluster. Returns how many items the earlier ones
+    // take. Contains barriers.
+    PP_DEVICE u32 share(Quota &quota, const Cut<C> &cut, Cluster cluster, bool kth_only)
     {
-        for (;;) {
-            forget_derived(first);
-            u32 admitted = 0;
-            unrolled<Items>([&](int i) {
-                if (admits({offered[i], first + offset_of(i)}))
-                    admitted |= 1u << i;
-            });
-            for (pending &= admitted; pending; pending &= pending - 1) {
-                const u32 i = __ffs(pending) - 1;
-                if (!append({pick<Items>(offered, i), first + offset_of(i)}))
-                    break;
+        __shared__ u32 published;
+        u32 own = 0;
+        each_code([&](C code) { own += u32(code < cut.low) << 16 | u32(cut.contains(code)); });
+        own = cluster.all_gather(sums(own).total, published);
+        own = lane() < cluster.rank ? own : 0;
+        const u32 inside_before = warp_sum(own % 0x10000), taken = quota.taken_of(inside_before);
+        quota = quota.after(inside_before);
+        return (kth_only ? 0 : warp_sum(own >> 16)) + taken;
+    }
+
+    // Drops all but those that the cut takes. Contains barriers, and ends with one.
+    PP_DEVICE void keep(const Cut<C> &cut, Quota quota, bool kth_only)
+    {
+        struct alignas(16) Codes {
+            C at[4];
+        };
+        struct alignas(16) Places {
+            u32 at[4];
+        };
+        u32 less_before = 0, inside_before = 0;
+#pragma unroll 1
+        for (u32 first = 4 * threadIdx.x; first - 4 * threadIdx.x < size; first += 4 * blockDim.x) {
+            Codes own_codes = {};
+            Places own_places = {};
+            u32 less = 0, inside = 0;
+            if (first < size) {
+                own_codes = *reinterpret_cast<const Codes *>(codes + first);
+                own_places = *reinterpret_cast<const Places *>(places + first);
+                unrolled<4>([&](int i) {
+                    less |= u32(own_codes.at[i] < cut.low) << i;
+                    inside |= u32(cut.contains(own_codes.at[i])) << i;
+                });
+                const u32 existing = (1u << min(size - first, 4u)) - 1;
+                less &= kth_only ? 0 : existing;
+                inside &= existing;
             }
-            if (!__syncthreads_or(pending))
-                return;
-            prune(capacity, k + k / PP_TOP_K_SLACK_DIVISOR + 2);
+
+            const BlockSums counts = sums(__popc(less) << 16 | __popc(inside));
+            const u32 number = inside_before + counts.earlier % 0x10000;
+            const u32 taken = less | quota.taken_among(inside, number);
+            u32 slot = less_before + (counts.earlier >> 16) + quota.taken_of(number);
+            unrolled<4>([&](int i) {
+                if (taken >> i & 1) {
+                    codes[slot] = own_codes.at[i];
+                    places[slot++] = own_places.at[i];
+                }
+            });
+            less_before += counts.total >> 16;
+            inside_before += counts.total % 0x10000;
         }
-    }
-
-    // Puts the least k first, in order. Returns how many are in order; fewer if no more came.
-    PP_DEVICE u32 finish()
-    {
-        const u32 network_size = max(1u << pp_bit_length(k - 1), WARP / 2);
-        if (shared.size > network_size)
-            prune(shared.size, network_size);
-        const u32 size = shared.size;
-        sort(size);
-        return size;
-    }
-
-    PP_DEVICE Entry<C> operator[](u32 slot) const
-    {
-        return {codes()[slot], positions()[slot]};
+        size = coded = less_before + quota.taken_of(inside_before);
+        __syncthreads();
     }
 
   private:
-    Shared &shared;
-    const u32 k, capacity, last_position;
-    Entry<C> threshold = {~C(0), ~0u};
-
-    // The fewest and the most entries that the select may still keep from the current range.
-    struct Quota {
-        u32 least, most;
-        bool met;
-    };
-
-    PP_DEVICE C *codes() const
+    template <class Body>
+    PP_DEVICE void each_code(Body body) const
     {
-        return dynamic_shared<C>();
-    }
-
-    PP_DEVICE u32 *positions() const
-    {
-        return reinterpret_cast<u32 *>(codes() + capacity);
-    }
-
-    PP_DEVICE void put(u32 slot, Entry<C> entry)
-    {
-        codes()[slot] = entry.code;
-        positions()[slot] = entry.position;
-    }
-
-    PP_DEVICE bool append(Entry<C> entry)
-    {
-        const u32 slot = atomicAdd(&shared.size, 1u);
-        if (slot < capacity)
-            put(slot, entry);
-        return slot < capacity;
-    }
-
-    // Radix select: narrows the range from `low` to `low + span`, a digit at a time, until keeping
-    // all values up to its end meets the quota, or it holds one value. Returns that end.
-    template <class Value, class Counts>
-    PP_DEVICE Value select(const Value *values, u32 size, Value low, Value span, Quota &quota,
-                           Counts counts)
-    {
-        for (quota.met = false; span > 0 && !quota.met;) {
-            const u32 shift = pp_bit_length(Value(span >> Histogram::BITS));
-#pragma unroll PP_TOP_K_SELECT_UNROLL
-            for (u32 slot = threadIdx.x; slot < size; slot += blockDim.x) {
-                const Value offset = values[slot] - low;
-                if (offset <= span && counts(slot))
-                    atomicAdd(&shared.histogram.counts[offset >> shift], 1u);
-            }
-            const Histogram::Found found = shared.histogram.find(quota.least);
-            low += Value(found.bin) << shift;
-            span = (Value(1) << shift) - 1;
-            quota = {quota.least - found.below, quota.most - found.below,
-                     found.below + found.inside <= quota.most};
-        }
-        return low + span;
-    }
-
-    // A mask from the highest bit in which any two codes differ down to bit 0.
-    PP_DEVICE C varying_bits(u32 size)
-    {
-        C differences = 0;
-#pragma unroll PP_TOP_K_SELECT_UNROLL
+#pragma unroll 1
         for (u32 slot = threadIdx.x; slot < size; slot += blockDim.x)
-            differences |= codes()[slot] ^ codes()[0];
-        differences = block_or(differences, shared.parts);
-        return differences ? ~C(0) >> (8 * sizeof(C) - pp_bit_length(differences)) : 0;
-    }
-
-    // Compacts in place, which is safe as a round writes only slots that have already been read.
-    PP_DEVICE void drop_above_threshold(u32 size)
-    {
-        if (threadIdx.x == 0)
-            shared.size = 0;
-#pragma unroll 1
-        for (u32 first = 0; first < size; first += blockDim.x) {
-            const u32 slot = first + threadIdx.x;
-            const Entry<C> entry = slot < size ? (*this)[slot] : threshold;
-            __syncthreads();
-            if (slot < size && admits(entry))
-                put(atomicAdd(&shared.size, 1u), entry);
-        }
-        __syncthreads();
-    }
-
-    // Keeps from k to `most` of the `size` entries, which are more than that.
-    PP_DEVICE void prune(u32 size, u32 most)
-    {
-        Quota quota = {k, most, false};
-        const C span = varying_bits(size);
-        threshold = {
-            select(codes(), size, C(codes()[0] & ~span), span, quota, [](u32) { return true; }),
-            ~0u};
-        if (!quota.met)
-            threshold.position = select(positions(), size, 0u, last_position, quota,
-                                        [&](u32 slot) { return codes()[slot] == threshold.code; });
-        drop_above_threshold(size);
-    }
-
-    // A bitonic sort whose every exchange is ascending, so that any size works without padding.
-    PP_DEVICE void sort(u32 size)
-    {
-#pragma unroll 1
-        for (u32 run = 1; run < size; run *= 2) {
-#pragma unroll 1
-            for (u32 distance = run; distance > 0; distance /= 2) {
-                // Up to this distance, each warp stays on slots of its own.
-                if (run > WARP && distance >= WARP)
-                    __syncthreads();
-                else
-                    __syncwarp();
-                order_pairs(size, distance, distance == run ? 2 * run - 1 : distance);
-            }
-        }
-        __syncthreads();
-    }
-
-    PP_DEVICE void order_pairs(u32 size, u32 distance, u32 partner_bits)
-    {
-#pragma unroll 1
-        for (u32 pair = threadIdx.x; pair < size; pair += blockDim.x) {
-            const u32 lower = 2 * pair - (pair & (distance - 1));
-            const u32 upper = lower ^ partner_bits;
-            if (upper >= size)
-                continue;
-            const Entry<C> first = (*this)[lower], second = (*this)[upper];
-            if (second <= first) {
-                put(lower, second);
-                put(upper, first);
-            }
-        }
+            body(codes[slot]);
     }
 };
 

@@ -1,34 +1,30 @@
-/* Top-k's tuning. None of it changes a result. */
+/* Top-k's compile-time tuning, measured on an H100. lib/sort/top_k/cuda_layout.c chooses the sizes
+ * of blocks and chunks. None of it changes a result. */
 #ifndef PP_KERNELS_SORT_TOP_K_TUNING_H
 #define PP_KERNELS_SORT_TOP_K_TUNING_H
 
 enum {
-    /* Outside these limits, sorting the rows is used instead. */
-    PP_TOP_K_MAX_K = 2048,
-    PP_TOP_K_MIN_LENGTH = 512,
-    PP_TOP_K_MIN_LENGTH_PER_K = 8,
+    PP_TOP_K_WARP_KEYS = 512,    /* the longest row that a warp takes */
+    PP_TOP_K_WARP_THREADS = 128, /* of a block of such warps */
+    PP_TOP_K_SORTED_K = 128,     /* up to this k, ranking the items costs less than a launch */
 
     /* The register budget: 64 a thread. */
     PP_TOP_K_THREADS_PER_SM = 1024,
-    /* A block has a thread for each of the k, or for each KEYS_PER_THREAD up to USUAL_THREADS. */
-    PP_TOP_K_MIN_THREADS = 64,
-    PP_TOP_K_USUAL_THREADS = 256,
-    PP_TOP_K_MAX_THREADS = 512,
-    PP_TOP_K_KEYS_PER_THREAD = 64,
-    /* The codes that a thread holds at a time. */
-    PP_TOP_K_THREAD_BYTES = 64,
+    PP_TOP_K_THREAD_VECTORS = 4, /* of a tile */
+    PP_TOP_K_LOADS = 4,          /* in flight for each thread, where it reads single keys */
 
-    /* With room for n times k, each prune lasts for n times as many keys as the one before. */
-    PP_TOP_K_CAPACITY_PER_K = 6,
-    PP_TOP_K_CAPACITY_PER_THREAD = 4,
-    PP_TOP_K_BUFFER_BYTES = 48 * 1024,
-    /* A prune may keep k / this extra entries, which usually saves its radix select a pass. */
-    PP_TOP_K_SLACK_DIVISOR = 8,
-    PP_TOP_K_SELECT_UNROLL = 2,
+    PP_TOP_K_TILES_AHEAD = 2,      /* the filter prefetches so far ahead */
+    PP_TOP_K_PREFETCHED_TILES = 3, /* of a plain row, which arrive while it is sampled */
 
-    /* Cutting a row into chunks costs a launch, and each chunk its own selections. */
-    PP_TOP_K_MAX_UNCUT_TILES = 8,
-    PP_TOP_K_MIN_CHUNK_TILES = 2
+    /* The filter's guess lies this many standard deviations past the k-th key, and a margin. */
+    PP_TOP_K_GUESS_DEVIATIONS = 4,
+    PP_TOP_K_FILTER_BITS = 9,         /* of a digit, as it prunes */
+    PP_TOP_K_GUESS_SLACK_DIVISOR = 4, /* a guess this much too high saves a digit */
+
+    PP_TOP_K_RADIX_THREADS = 512,
+    PP_TOP_K_RADIX_BITS = 11,
+    PP_TOP_K_LEAST_SHRINK = 4, /* buffering the candidates pays if they are this many times fewer */
+    PP_TOP_K_COPY_THREADS = 256
 };
 
 #endif

@@ -1,298 +1,170 @@
-/* Top-k on the CPU: a running threshold with radix select. A thread reads its keys once, and keeps
- * those below the threshold in a candidate buffer. Whenever that fills, a radix select lowers the
- * threshold and drops all but about k, in time linear in the buffer. The last candidates are
- * sorted. */
-#include "lib/sort/top_k/top_k.h"
+/* Top-k on the CPU: chooses the method, and gives threads whole rows or parts of long ones. */
+#include "lib/sort/top_k/host.h"
 
-#include "lib/sort/host_radix.h"
+#include "lib/host/contents.h"
 
 /* Tuning. */
 enum {
     THREAD_KEYS = 64 << 10, /* the fewest that pay for a thread */
-    BLOCK = 16,             /* keys that are tested against the threshold at once */
-    DIGIT_BITS = 6,         /* of a pass that narrows the threshold */
-    KEYS_PER_K = 8,         /* a shorter row is sorted, and a shorter part gets no thread */
-    LARGE_K = 64 << 10,     /* one thread sorts the k results, so above this ... */
-    KEYS_PER_LARGE_K = 256  /* ... selection pays only for rows this much longer */
+    KEYS_PER_K = 8,         /* a shorter part gets no filter of its own */
+    FILTERED_K = 64 << 10   /* above this, the filter's buffer leaves the cache */
 };
 
-/* Candidates are in the order of their positions, so a later key must be below the threshold, not
- * equal to it, to displace one. */
-struct selection {
-    _Alignas(PP_LINE_BYTES) uint64_t *codes;
-    size_t *positions;
-    size_t count;
-    size_t k;
-    uint64_t threshold; /* once there are k candidates, at least k are not above it */
-    struct pp_radix radix;
-};
-
-/* A thread's scratch memory has a selection, its arrays, and its radix sort's memory. */
 struct job {
     const struct pp_top_k_plan *plan;
-    const struct pp_top_k_arrays *arrays;
-    struct pp_key_form form;
-    struct pp_key_order order;
-    char *scratch;
-    size_t scratch_bytes;
-    size_t tasks;
-    size_t shared_row;
+    struct pp_selection common; /* all but the row */
+    bool filters;
+    size_t count, threads, tasks;
 };
 
-/* How many candidates may remain after pruning, and how many call for it. */
-static size_t most_kept(size_t k)
+static size_t filtered_k(const struct pp_top_k_plan *plan)
 {
-    return k + k / 4 + BLOCK / 4;
+    return plan->key == PARPRIM_U128 ? 0 : FILTERED_K;
 }
 
-static size_t prune_count(size_t k)
+static size_t filters_for(size_t k, size_t length)
 {
-    return 3 * k + 2 * BLOCK;
+    return pp_max(length / (pp_max(k, 1) * KEYS_PER_K), 1);
 }
 
-static size_t capacity_for(size_t k)
+/* Among how many threads a row is shared. If all rows were as long, they would take `rounds` as
+ * wholes, and rows / parts if shared. */
+static size_t parts_of(const struct job *job, size_t length)
 {
-    return prune_count(k) + BLOCK;
+    if (length < (size_t)2 * THREAD_KEYS)
+        return 1;
+    size_t parts = pp_min(job->threads, length / THREAD_KEYS);
+    if (job->filters)
+        parts = pp_min(parts, filters_for(job->common.call->k, length));
+    const size_t rows = job->count / length, rounds = pp_divide_up(rows, job->threads);
+    return rows < rounds * parts ? parts : 1;
 }
 
-/* Sets the threshold by narrowing the range that holds the k-th code, a digit at a time, until few
- * enough codes are left. Returns how many equal to the threshold must stay. */
-static size_t lower_threshold(struct selection *selection)
+/* Writes the row's count, and its padding. */
+static void close_row(const struct pp_top_k_call *call, size_t key_bytes, size_t row, size_t given)
 {
-    const uint64_t *codes = selection->codes;
-    const size_t count = selection->count;
-    struct pp_run range = {.low = UINT64_MAX};
-    for (size_t i = 0; i < count; i++) {
-        range.low = codes[i] < range.low ? codes[i] : range.low;
-        range.high = codes[i] > range.high ? codes[i] : range.high;
-    }
-    size_t below = 0;
-    for (size_t within = count;
-         range.low < range.high && below + within > most_kept(selection->k);) {
-        const uint64_t span = range.high - range.low;
-        const unsigned shift = pp_bit_length(span >> DIGIT_BITS);
-        size_t bins[1 << DIGIT_BITS] = {0};
-        for (size_t i = 0; i < count; i++) {
-            const uint64_t excess = codes[i] - range.low;
-            bins[(excess >> shift) % PP_LENGTH(bins)] += excess <= span;
-        }
-        size_t digit = 0;
-        while (below + bins[digit] < selection->k)
-            below += bins[digit++];
-        within = bins[digit];
-        pp_bound_to_digit(&range, shift, digit);
-    }
-    selection->threshold = range.high;
-    return range.low == range.high ? selection->k - below : count;
+    if (call->counts_out)
+        pp_set_index(call->counts_out, call->offset_bytes, row, given);
+    const struct pp_top_k_column keys = call->keys_out, positions = call->positions_out;
+    for (size_t slot = given; positions.is_padded && slot < positions.pitch; slot++)
+        pp_set_index(positions.items, call->position_bytes, row * positions.pitch + slot,
+                     UINT64_MAX);
+    const size_t word_bytes = pp_min(key_bytes, sizeof(uint64_t)), words = key_bytes / word_bytes;
+    for (size_t word = given * words; keys.is_padded && word < keys.pitch * words; word++)
+        pp_store(keys.items, row * keys.pitch * words + word, word_bytes,
+                 pp_last_key(key_bytes, call->order));
 }
 
-static void prune(struct selection *selection)
+static void select_row(const struct job *job, size_t number, struct pp_top_k_row row, size_t thread,
+                       size_t parts)
 {
-    if (selection->count <= most_kept(selection->k))
+    struct pp_selection selection = job->common;
+    const struct pp_top_k_call *call = selection.call;
+    const size_t given = pp_top_k_given(call, row.length);
+    close_row(call, selection.form.bytes, number, given);
+    if (given == 0)
         return;
-    size_t ties = lower_threshold(selection);
-    const struct selection before = *selection;
-    size_t kept = 0;
-    for (size_t i = 0; i < before.count; i++) {
-        const uint64_t code = before.codes[i];
-        const bool tied = (code == before.threshold) & (ties > 0);
-        before.codes[kept] = code;
-        before.positions[kept] = before.positions[i];
-        kept += (code < before.threshold) | tied;
-        ties -= tied;
-    }
-    selection->count = kept;
+    selection.row = number;
+    selection.first_position = row.first_position;
+    selection.keys = (const char *)call->keys + row.begin * selection.form.bytes;
+    selection.length = row.length;
+    selection.k = pp_min(call->k, row.length);
+    selection.parts = parts;
+    selection.scratch = pp_scratch_of(&selection, thread);
+    (job->filters ? pp_filter_row : pp_radix_select_row)(&selection);
 }
 
-PP_GENERIC bool any_below(struct pp_key_form form, const struct pp_key_order *order,
-                          const char *block, uint64_t threshold)
+/* Takes the rows of one task that are not shared, or else those that are. */
+static void select_rows(const struct job *job, size_t first, size_t end, size_t thread, bool shared)
 {
-    __builtin_prefetch(block + PP_PREFETCH_BYTES);
-    unsigned below = 0;
-    for (size_t i = 0; i < BLOCK; i++)
-        below += pp_is_less(pp_key_code(form, order, pp_load(block, i, form.bytes)), threshold,
-                            form.bytes);
-    return below > 0;
-}
-
-PP_GENERIC void add_keys(struct pp_key_form form, struct pp_key_order order,
-                         struct selection *selection, const char *keys, size_t begin, size_t end,
-                         bool all)
-{
-    uint64_t *codes = selection->codes;
-    size_t *positions = selection->positions;
-    const uint64_t threshold = selection->threshold;
-    size_t count = selection->count;
-    for (size_t i = begin; i < end; i++) {
-        const uint64_t code = pp_key_code(form, &order, pp_load(keys, i, form.bytes));
-        codes[count] = code;
-        positions[count] = i;
-        count += all | (code < threshold);
-    }
-    selection->count = count;
-}
-
-PP_GENERIC void select_keys(struct pp_key_form form, struct pp_key_order order,
-                            struct selection *selection, const char *keys, size_t begin, size_t end)
-{
-    const size_t full = prune_count(selection->k);
-    size_t next = pp_min(begin + full, end);
-    selection->count = 0;
-    add_keys(form, order, selection, keys, begin, next, true);
-    while (next < end) {
-        if (selection->count >= full)
-            prune(selection);
-        const uint64_t threshold = selection->threshold;
-        while (end - next > BLOCK && !any_below(form, &order, keys + next * form.bytes, threshold))
-            next += BLOCK;
-        const size_t stop = pp_min(next + BLOCK, end);
-        add_keys(form, order, selection, keys, next, stop, false);
-        next = stop;
+    for (size_t number = first; number < end; number++) {
+        const struct pp_top_k_row row = pp_top_k_row_at(job->common.call, number);
+        const size_t parts = parts_of(job, row.length);
+        if ((parts > 1) == shared)
+            select_row(job, number, row, thread, parts);
     }
 }
 
-static void select_in_row(const struct job *job, struct selection *selection, size_t row,
-                          size_t begin, size_t end)
-{
-    const char *keys = (const char *)job->arrays->keys + row * job->arrays->pitch * job->form.bytes;
-    PP_WITH_KEY_FORM(job->form, select_keys, job->order, selection, keys, begin, end)
-    prune(selection);
-}
-
-/* Both are pruned, so they fit one buffer. */
-static void join(struct selection *selection, const struct selection *later)
-{
-    memcpy(selection->codes + selection->count, later->codes, later->count * sizeof *later->codes);
-    memcpy(selection->positions + selection->count, later->positions,
-           later->count * sizeof *later->positions);
-    selection->count += later->count;
-    prune(selection);
-}
-
-static void write_row(const struct job *job, const struct selection *selection, size_t row)
-{
-    const struct pp_items items = {(char *)selection->codes, (char *)selection->positions};
-    const struct pp_radix_run run = {items, items, .count = selection->count};
-    pp_radix_sort(&selection->radix, &run, 0, 1);
-    const size_t index_bytes = job->plan->index_bytes;
-    pp_store_indices((char *)job->arrays->positions_out + row * selection->k * index_bytes,
-                     index_bytes, selection->positions, selection->k);
-}
-
-static struct selection *selection_at(const struct job *job, size_t thread)
-{
-    return (void *)(job->scratch + thread * job->scratch_bytes);
-}
-
-static void select_in_rows(void *argument, size_t task, size_t thread)
+static void select_whole_rows(void *argument, size_t task, size_t thread)
 {
     const struct job *job = argument;
-    const size_t end = pp_part_begin(job->arrays->rows, job->tasks, task + 1);
-    for (size_t row = pp_part_begin(job->arrays->rows, job->tasks, task); row < end; row++) {
-        select_in_row(job, selection_at(job, thread), row, 0, job->arrays->length);
-        write_row(job, selection_at(job, thread), row);
-    }
+    const size_t rows = job->common.call->rows;
+    select_rows(job, pp_part_begin(rows, job->tasks, task),
+                pp_part_begin(rows, job->tasks, task + 1), thread, false);
 }
 
-static void select_in_part(void *argument, size_t part, size_t unused)
-{
-    (void)unused;
-    const struct job *job = argument;
-    const size_t length = job->arrays->length;
-    select_in_row(job, selection_at(job, part), job->shared_row,
-                  pp_part_begin(length, job->tasks, part),
-                  pp_part_begin(length, job->tasks, part + 1));
-}
-
-static void share_each_row(struct job *job, size_t parts)
-{
-    job->tasks = parts;
-    for (; job->shared_row < job->arrays->rows; job->shared_row++) {
-        pp_parallel(parts, parts, select_in_part, job);
-        for (size_t part = 1; part < parts; part++)
-            join(selection_at(job, 0), selection_at(job, part));
-        write_row(job, selection_at(job, 0), job->shared_row);
-    }
-}
-
-static struct pp_radix radix_for(size_t k)
-{
-    const struct pp_sort_spec spec = pp_whole_key_spec(PARPRIM_U64, sizeof(size_t), most_kept(k));
-    return pp_radix_for(&spec, false, 1, PP_PORTABLE);
-}
-
-static size_t scratch_bytes_for(const struct pp_top_k_plan *plan)
-{
-    const struct pp_radix radix = radix_for(plan->max_k);
-    return pp_round_up(sizeof(struct selection) +
-                           capacity_for(plan->max_k) * (sizeof(uint64_t) + sizeof(size_t)) +
-                           pp_radix_workspace_bytes(&radix),
-                       PP_LINE_BYTES);
-}
-
-static void set_up_scratch(const struct job *job, size_t thread)
-{
-    const size_t capacity = capacity_for(job->plan->max_k);
-    struct selection *selection = selection_at(job, thread);
-    uint64_t *codes = (void *)(selection + 1);
-    size_t *positions = (void *)(codes + capacity);
-    *selection = (struct selection){codes, positions, .k = job->arrays->k,
-                                    .radix = radix_for(job->plan->max_k)};
-    pp_radix_attach(&selection->radix, positions + capacity, 1);
-}
-
-/* The threads that `rows` rows can keep busy, each with whole rows or with a part of one. */
-static size_t threads_for(const struct pp_top_k_plan *plan, size_t k, size_t length, size_t rows)
-{
-    const size_t parts = pp_max(length / pp_max(k * KEYS_PER_K, 1), 1);
-    return pp_clamp(rows * parts, 1,
-                    pp_host_threads(plan->base.context, rows * length, THREAD_KEYS));
-}
-
-static size_t planned_threads(const struct pp_top_k_plan *plan)
-{
-    return threads_for(plan, plan->max_k, plan->max_length, plan->max_rows);
-}
-
-static parprim_status run(const struct pp_top_k_plan *plan, const struct pp_top_k_arrays *arrays,
+static parprim_status run(struct pp_top_k_plan *plan, const struct pp_top_k_call *call,
                           void *stream)
 {
     (void)stream;
-    struct job job = {
-        .plan = plan,
-        .arrays = arrays,
-        .form = pp_key_form_of(plan->key, plan->keys_alone),
-        .order = pp_key_order_of(plan->key, plan->base.flags & PARPRIM_DESCENDING),
-        .scratch = pp_first_line(plan->base.workspace),
-        .scratch_bytes = scratch_bytes_for(plan),
-    };
-    const size_t threads =
-        pp_min(threads_for(plan, arrays->k, arrays->length, arrays->rows), planned_threads(plan));
-    const size_t parts = pp_min(threads_for(plan, arrays->k, arrays->length, 1), threads);
-    for (size_t thread = 0; thread < threads; thread++)
-        set_up_scratch(&job, thread);
+    parprim_plan *base = &plan->base;
+    const size_t length = call->offsets ? call->length.limit : pp_top_k_row_at(call, 0).length;
+    base->faults = call->faults;
+    if (call->offsets &&
+        !pp_host_check_offsets(base, call->offsets, call->offset_bytes, call->rows, length))
+        return PARPRIM_OK; /* the call's end reports the fault */
 
-    /* The time, in rows, is `rounds` if threads take whole rows, and otherwise rows / parts. */
-    const size_t rounds = pp_divide_up(arrays->rows, threads);
-    if (arrays->rows < rounds * parts) {
-        share_each_row(&job, parts);
-    } else {
-        job.tasks = pp_min(pp_tasks_for(threads), arrays->rows);
-        pp_parallel(threads, job.tasks, select_in_rows, &job);
+    struct job job = {
+        plan,
+        {call, .form = pp_key_form_of(plan->key, !call->by_value),
+         .order = pp_key_order_of(plan->key, call->order.flip & 1)},
+        .filters = call->k <= filtered_k(plan),
+        .count = call->offsets ? length : length * call->rows,
+        .threads = 1,
+    };
+    if (call->k > 0) {
+        job.common.scratch = pp_first_line(base->workspace);
+        job.common.scratch_bytes = job.filters ? pp_filter_scratch_bytes(call->k, length)
+                                               : pp_radix_select_scratch_bytes();
+        job.threads = pp_min(pp_host_threads(base->context, job.count, THREAD_KEYS),
+                             (base->workspace_bytes - PP_LINE_BYTES) / job.common.scratch_bytes);
+    }
+    job.tasks = pp_min(pp_tasks_for(job.threads), call->rows);
+    pp_parallel(pp_min(job.threads, job.tasks), job.tasks, select_whole_rows, &job);
+    if (job.threads > 1 && length >= (size_t)2 * THREAD_KEYS)
+        select_rows(&job, 0, call->rows, 0, true);
+    return PARPRIM_OK;
+}
+
+static void copy_row(struct pp_top_k_column to, struct pp_top_k_column from, size_t item_bytes,
+                     size_t row, size_t count)
+{
+    if (to.items)
+        memcpy(pp_part(to.items, row * to.pitch * item_bytes),
+               pp_part(from.items, row * from.pitch * item_bytes), count * item_bytes);
+}
+
+static parprim_status copy_given(const struct pp_top_k_plan *plan, const struct pp_top_k_call *call,
+                                 struct pp_top_k_column keys, struct pp_top_k_column positions,
+                                 void *stream)
+{
+    (void)stream;
+    for (size_t row = 0; row < call->rows; row++) {
+        const size_t given = pp_top_k_given(call, pp_top_k_row_at(call, row).length);
+        copy_row(call->keys_out, keys, pp_types[plan->key].bytes, row, given);
+        copy_row(call->positions_out, positions, call->position_bytes, row, given);
     }
     return PARPRIM_OK;
 }
 
-bool pp_host_selects_top_k(size_t max_k, size_t max_length)
-{
-    return max_k <= max_length / (max_k > LARGE_K ? KEYS_PER_LARGE_K : KEYS_PER_K);
-}
-
+/* A smaller k has more threads, with less scratch memory each. */
 parprim_status pp_host_plan_top_k(struct pp_top_k_plan *plan)
 {
-    const size_t threads = planned_threads(plan);
+    parprim_plan *base = &plan->base;
+    const size_t threads = pp_host_threads(base->context, base->max_count, THREAD_KEYS);
+    const size_t k = pp_min(plan->max_k, filtered_k(plan));
+    const size_t filters =
+        pp_min(threads, pp_min(plan->max_rows, threads) * filters_for(k, plan->max_length));
+    if (plan->max_k > 0)
+        base->workspace_bytes =
+            PP_LINE_BYTES + pp_max(filters * pp_filter_scratch_bytes(k, plan->max_length),
+                                   threads * pp_radix_select_scratch_bytes());
+    plan->sorted_k = 1;
     plan->run = run;
-    plan->base.workspace_bytes = PP_LINE_BYTES + threads * scratch_bytes_for(plan);
-    pp_host_prepare(&plan->base, "selection in one pass against a running threshold", threads);
+    plan->copy_given = copy_given;
+    pp_host_prepare(base,
+                    k == plan->max_k ? "selection in one pass against a running threshold"
+                                     : "radix select",
+                    threads);
     return PARPRIM_OK;
 }
