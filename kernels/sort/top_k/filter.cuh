@@ -65,7 +65,6 @@ PP_DEVICE u32 filter_keys(const Arguments &arguments, Cluster cluster, Candidate
             const u32 passed = tile.test(threshold, start, from);
             if (start + tile.size() < length)
                 tile.load(start + tile.size());
-            tile.prefetch(start + PP_TOP_K_TILES_AHEAD * tile.size());
             if (!candidates.append(passed, tile.first_place(start)))
                 break;
         }

@@ -13,7 +13,6 @@ enum {
     PP_TOP_K_THREAD_VECTORS = 4, /* of a tile */
     PP_TOP_K_LOADS = 4,          /* in flight for each thread, where it reads single keys */
 
-    PP_TOP_K_TILES_AHEAD = 2,      /* the filter prefetches so far ahead */
     PP_TOP_K_PREFETCHED_TILES = 3, /* of a plain row, which arrive while it is sampled */
 
     /* The filter's guess lies this many standard deviations past the k-th key, and a margin. */
