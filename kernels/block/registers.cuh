@@ -17,6 +17,12 @@ PP_DEVICE void forget_derived(u64 &value)
     asm volatile("" : "+l"(value));
 }
 
+template <class T>
+PP_DEVICE void forget_derived(T *&pointer)
+{
+    asm volatile("" : "+l"(pointer));
+}
+
 template <class T, int Count>
 PP_DEVICE void forget_derived(T (&values)[Count])
 {

@@ -32,6 +32,24 @@ PP_DEVICE void copy_async(Unit *shared, const Unit *global)
         *shared = *global;
 }
 
+// As one predicated instruction, where the compiler might branch round copy_async().
+template <class Unit>
+PP_DEVICE void copy_async_if(bool condition, Unit *shared, const Unit *global)
+{
+    static_assert(sizeof(Unit) == 4 || sizeof(Unit) == 8);
+#if __CUDA_ARCH__ >= 800
+    asm volatile(
+        "{ .reg .pred p; setp.ne.u32 p, %0, 0; @p cp.async.ca.shared.global [%1], [%2], %3; }" ::
+            "r"(u32(condition)),
+        "r"(u32(__cvta_generic_to_shared(shared))), "l"(__cvta_generic_to_global(global)),
+        "n"(int(sizeof(Unit)))
+        : "memory");
+#else
+    if (condition)
+        *shared = *global;
+#endif
+}
+
 // From the whole warp.
 PP_DEVICE void await_copies()
 {

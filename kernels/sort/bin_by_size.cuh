@@ -48,7 +48,7 @@ PP_DEVICE void enqueue_buckets(const Arguments &arguments, u64 begin, u32 count)
         first = __shfl_sync(ALL_LANES, first, 0);
         if (fits) {
             arguments.buckets[size_class][first + __popc(lanes & lanes_below())] =
-                Bucket{begin, count, PP_SORT_INPUT, 0}.packed();
+                Bucket{begin, count, PP_SORT_INPUT}.packed();
             count = 0;
         }
     }
@@ -72,6 +72,7 @@ __global__ void __launch_bounds__(PP_SORT_BIN_THREADS,
     using Sorter = WarpSorter<I>;
     __shared__ __align__(16)
         typename Sorter::Result results[PP_SORT_BIN_THREADS / WARP][Sorter::SLOTS];
+    await_stream();
     if (arguments.phase == PP_SORT_CHECK_OFFSETS)
         return check_offsets(arguments);
     if (arguments.offsets && arguments.queues->wrong_offsets)

@@ -8,14 +8,42 @@
 namespace pp::sort
 {
 
+// Spreads the numbers from 0 to `greatest` over a block's bins, in order.
+template <class C>
+struct EvenBins {
+    u32 shift, factor;
+
+    PP_DEVICE explicit EvenBins(C greatest) : shift(max(pp_bit_length(greatest), 32u) - 32)
+    {
+        const u32 bins = blockDim.x * PP_SORT_COUNTER_BYTES_PER_THREAD / sizeof(u16);
+        const float ratio = __fdividef(float(bins), float(top(greatest)) + 1);
+        factor = greatest < bins ? ~0u : u32(ratio * 0x0.fff8p32f); // rounded safely down
+    }
+
+    PP_DEVICE bool is_one_to_one() const
+    {
+        return factor == ~0u;
+    }
+
+    PP_DEVICE u32 operator()(C number) const
+    {
+        u32 bin; // the high word of (top + 1) * factor, in one instruction
+        asm("{ .reg .u32 low; mad.lo.cc.u32 low, %1, %2, %2; madc.hi.u32 %0, %1, %2, 0; }"
+            : "=r"(bin)
+            : "r"(top(number)), "r"(factor));
+        return bin;
+    }
+
+  private:
+    PP_DEVICE u32 top(C number) const
+    {
+        return sizeof(C) == 4 ? number : u32(number >> shift);
+    }
+};
+
 struct Bins {
     static constexpr int VECTORS = PP_SORT_COUNTER_BYTES_PER_THREAD / sizeof(uint4);
     u32 *words;
-
-    PP_DEVICE static u32 bits()
-    {
-        return 31 - __clz(blockDim.x * PP_SORT_COUNTER_BYTES_PER_THREAD / sizeof(u16));
-    }
 
     PP_DEVICE void clear() const
     {
@@ -26,8 +54,9 @@ struct Bins {
 
     PP_DEVICE u32 advance(u32 bin) const
     {
-        const u32 half = bin % 2 * 16;
-        return u16(atomicAdd(&words[bin / 2], 1u << half) >> half);
+        const u32 half = bin * 16; // a funnel shift takes it modulo 32
+        return u16(
+            __funnelshift_r(atomicAdd(&words[bin / 2], __funnelshift_l(0, 1, half)), 0, half));
     }
 
     PP_DEVICE u32 end(int bin) const

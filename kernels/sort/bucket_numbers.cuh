@@ -10,7 +10,7 @@ namespace pp::sort
 template <class I>
 PP_DEVICE bool checks_numbers(const Arguments &arguments)
 {
-    return I::PAIRS && sizeof(typename I::Key) == 4 && arguments.checks_numbers;
+    return sizeof(typename I::Key) == 4 && arguments.checks_numbers;
 }
 
 // For the keys that a thread loaded from the input, from `begin` on. Missing ones are 0.

@@ -1,8 +1,9 @@
-// Gives each key its digit: a bit field, or in a sample sort its rank among the splitters, found by
-// the branchless tree search of Sanders and Winkel ("Super Scalar Sample Sort", 2004).
+// Gives each key its digit: a bit field of its code, or of its rank in a model; or its rank among
+// splitters, found by the branchless tree search of Sanders and Winkel ("Super Scalar Sample Sort",
+// 2004).
 #pragma once
 
-#include "kernels/sort/segment.cuh"
+#include "kernels/sort/model.cuh"
 
 namespace pp::sort
 {
@@ -34,11 +35,32 @@ template <class I>
 struct Classifier {
     using C = typename I::C;
     const Digit bits;
-    const bool searches;
+    const bool searches, is_modelled;
 
-    // From the whole block. May contain barriers.
-    PP_DEVICE Classifier(const Arguments &arguments, const Segment &segment, Digit digit)
-        : bits(digit), searches(I::MAY_SAMPLE && segment.sampled)
+    PP_DEVICE Classifier(const Segment &segment, Digit digit)
+        : bits(digit), searches(I::MAY_SURVEY && segment.method == PP_SORT_BY_SPLITTERS),
+          is_modelled(I::MAY_SURVEY && segment.method == PP_SORT_BY_MODEL)
+    {
+    }
+
+    PP_DEVICE explicit Classifier(const Segment &segment)
+        : Classifier(segment, Digit(segment.shift, segment.bits))
+    {
+    }
+
+    // Loads what the segment's method needs. From the whole block; may contain barriers.
+    PP_DEVICE void load(const Arguments &arguments, const Segment &segment) const
+    {
+        load_tree(arguments, segment);
+        if (is_modelled) {
+            __syncthreads();
+            load_model(arguments);
+            __syncthreads();
+        }
+    }
+
+    // These two are its parts, for a block that keeps the model from tile to tile.
+    PP_DEVICE void load_tree(const Arguments &arguments, const Segment &segment) const
     {
         if (searches) {
             __syncthreads();
@@ -46,6 +68,11 @@ struct Classifier {
                 tree(threadIdx.x) = splitters_of(arguments, segment)[splitter_at(threadIdx.x)];
             __syncthreads();
         }
+    }
+
+    PP_DEVICE static void load_model(const Arguments &arguments)
+    {
+        Model::copy(model(), *arguments.model);
     }
 
     // For digits of up to 8 bits.
@@ -56,16 +83,54 @@ struct Classifier {
         if (searches)
             unrolled<Count / 4>([&](int word) { digits.words[word] = search(&codes[4 * word]); });
         else
-            unrolled<Count>([&](int i) { digits.set(i, bits(codes[i])); });
+            digits = without_search<Count>([&](int i) { return codes[i]; });
         return digits;
     }
 
+    // The same for the keys of pairs, which are not codes.
+    template <int Count>
+    PP_DEVICE PackedDigits<Count> of_pairs(const C (&keys)[Count], const Arguments &arguments) const
+    {
+        PackedDigits<Count> digits;
+        if (searches)
+            unrolled<Count / 4>([&](int word) {
+                C codes[4];
+                unrolled<4>([&](int i) { codes[i] = keys[4 * word + i]; });
+                I::to_codes(codes, arguments, PP_SORT_INPUT);
+                digits.words[word] = search(codes);
+            });
+        else
+            with_codec<typename I::Key>(arguments.order, [&](auto codec) {
+                digits = without_search<Count>(
+                    [&](int i) { return codec.encode_value(keys[i]) & C(arguments.mask); });
+            });
+        return digits;
+    }
+
+    PP_DEVICE static Model &model()
+    {
+        __shared__ __align__(16) Model held;
+        return held;
+    }
+
   private:
-    // Eytzinger order (node n has children 2n and 2n + 1), so the upper levels share no bank.
+    template <int Count, class CodeAt>
+    PP_DEVICE PackedDigits<Count> without_search(CodeAt code_at) const
+    {
+        PackedDigits<Count> digits;
+        if (is_modelled)
+            unrolled<Count>([&](int i) { digits.set(i, bits(model().rank_of(code_at(i)))); });
+        else
+            unrolled<Count>([&](int i) { digits.set(i, bits(code_at(i))); });
+        return digits;
+    }
+
+    // Eytzinger order (node n has children 2n and 2n + 1), so the upper levels share no bank. The
+    // tree takes the model's memory.
     PP_DEVICE static C &tree(u32 node)
     {
-        __shared__ C nodes[DIGITS];
-        return nodes[node];
+        static_assert(DIGITS * sizeof(C) <= sizeof(Model::cells));
+        return reinterpret_cast<C *>(model().cells)[node];
     }
 
     PP_DEVICE static u32 splitter_at(u32 node)

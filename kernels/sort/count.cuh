@@ -15,13 +15,11 @@ PP_DEVICE u64 count_keys(u32 *histogram, const Arguments &arguments, const Segme
 {
     constexpr int COUNT = PP_SORT_COUNT_KEYS(sizeof(typename I::Key));
     const Classifier<I> classify(
-        arguments, segment,
-        Digit(segment.shift - segment.next_bits, segment.bits + segment.next_bits));
+        segment, Digit(segment.shift - segment.next_bits, segment.bits + segment.next_bits));
+    classify.load(arguments, segment);
     const typename I::C some_code = segment.some_code;
-    const u32 later_digits =
-        I::MAY_USE_LSD && segment.lsd
-            ? (pp_bit_length(arguments.mask) - 1 - segment.shift) / PP_SORT_DIGIT_BITS
-            : 0;
+    const bool is_lsd = I::HAS_LSD && segment.method == PP_SORT_BY_LSD;
+    const u32 later_digits = is_lsd ? segment.bins / DIGITS - 1 : 0;
     const u32 array = segment.array, step = blockDim.x * COUNT;
     const u64 begin = Tile(arguments, segment, tile).begin, end = begin + keys;
 
@@ -33,6 +31,8 @@ PP_DEVICE u64 count_keys(u32 *histogram, const Arguments &arguments, const Segme
         if (checks_numbers<I>(arguments) && array == PP_SORT_INPUT)
             check_loaded_numbers(codes, layout, arguments, at);
         I::to_codes(codes, arguments, array);
+        if (!I::PAIRS && is_lsd)
+            unrolled<COUNT>([&](int i) { codes[i] &= arguments.mask; });
         const auto add = [&](auto digit_of) {
             layout.each([&](int i, size_t) {
                 varying |= codes[i] ^ some_code;
@@ -41,6 +41,8 @@ PP_DEVICE u64 count_keys(u32 *histogram, const Arguments &arguments, const Segme
         };
         if (classify.searches)
             add(classify(codes));
+        else if (classify.is_modelled)
+            add([&](int i) { return classify.bits(classify.model().rank_of(codes[i])); });
         else
             add([&](int i) { return classify.bits(codes[i]); });
         for (u32 later = 1; later <= later_digits; later++) {
@@ -48,13 +50,13 @@ PP_DEVICE u64 count_keys(u32 *histogram, const Arguments &arguments, const Segme
             add([&](int i) { return later * DIGITS + digit(codes[i]); });
         }
     }
-    return varying;
+    return varying & arguments.mask;
 }
 
 // The second digit's counts go to the rows after the segment's own, one for each first digit.
 PP_DEVICE void flush_two_digits(const u32 *histogram, u64 *own_row, const Segment &segment)
 {
-    const u32 firsts = 1u << segment.bits, seconds = 1u << segment.next_bits;
+    const u32 firsts = segment.bins >> segment.next_bits, seconds = 1u << segment.next_bits;
     for (u32 first = warp(); first < firsts; first += blockDim.x / WARP) {
         u32 sum = 0;
         for (u32 second = lane(); second < seconds; second += WARP) {
@@ -69,19 +71,13 @@ PP_DEVICE void flush_two_digits(const u32 *histogram, u64 *own_row, const Segmen
     }
 }
 
-// An LSD sort counts all of its digits in one pass, each in a row of its own.
-PP_DEVICE u32 histogram_bins(const Segment &segment)
-{
-    return segment.lsd ? sizeof(u32) * DIGITS : 1u << (segment.bits + segment.next_bits);
-}
-
 PP_DEVICE void flush_histogram(const u32 *histogram, const Arguments &arguments,
                                const Segment &segment)
 {
     u64 *own_row = arguments.counters + size_t(segment.counter_row) * DIGITS;
     if (segment.next_bits)
         return flush_two_digits(histogram, own_row, segment);
-    for (u32 i = threadIdx.x; i < histogram_bins(segment); i += blockDim.x)
+    for (u32 i = threadIdx.x; i < segment.bins; i += blockDim.x)
         if (histogram[i])
             atomicAdd(&own_row[i], histogram[i]);
 }
@@ -102,13 +98,13 @@ PP_DEVICE void count_digits(const BlockWork &work)
         if (segment.counted)
             continue;
 
-        for (u32 i = threadIdx.x; i < histogram_bins(segment); i += blockDim.x)
+        for (u32 i = threadIdx.x; i < segment.bins; i += blockDim.x)
             histogram[i] = 0;
         __syncthreads();
-        const u64 varying = warp_or(count_keys<I>(histogram, work.arguments, segment, tile, keys));
-        if (lane() == 0 && varying)
+        const u64 varying =
+            block_or(count_keys<I>(histogram, work.arguments, segment, tile, keys), warp_varying());
+        if (threadIdx.x == 0 && varying)
             atomicOr(&segment.varying, varying);
-        __syncthreads();
         flush_histogram(histogram, work.arguments, segment);
         __syncthreads();
     }

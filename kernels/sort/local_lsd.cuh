@@ -25,9 +25,10 @@ PP_DEVICE u32 passes_for(u64 varying)
     return passes;
 }
 
-// The codes are in shared memory in input order. For pairs, the permutation ends in sources(0).
+// The codes are in shared memory: in input order, or else as an earlier call left them. For pairs,
+// the permutation ends in sources(0).
 template <class I>
-PP_DEVICE void sort_by_lsd(u32 count, u64 varying, u32 (&warp_totals)[WARP])
+PP_DEVICE void sort_by_lsd(u32 count, u64 varying, bool in_input_order, u32 (&warp_totals)[WARP])
 {
     using Space = BucketSpace<I>;
     using Layout = WarpStriped<Space::COUNT>;
@@ -36,7 +37,10 @@ PP_DEVICE void sort_by_lsd(u32 count, u64 varying, u32 (&warp_totals)[WARP])
     const RadixRank<Layout> rank{Space::histogram(), layout};
     u32 list = passes_for(varying) % 2;
     if (I::PAIRS)
-        layout.each([&](int, size_t position) { Space::sources(list)[position] = position; });
+        layout.each([&](int, size_t position) {
+            Space::sources(list)[position] =
+                in_input_order ? position : Space::sources(0)[position];
+        });
     __syncthreads();
 
 #pragma unroll 1
@@ -47,6 +51,7 @@ PP_DEVICE void sort_by_lsd(u32 count, u64 varying, u32 (&warp_totals)[WARP])
         const auto digit_of = [&](int i) { return digit(codes[i]); };
         rank.count(digit_of);
         rank.scan(warp_totals);
+        __syncthreads();
         forget_derived(codes);
         rank.place(digit_of, [&](int i, u32 position) {
             Space::codes()[position] = codes[i];

@@ -1,10 +1,12 @@
 // The local sort: a block sorts a bucket in shared memory. Reads and writes each item once.
 //
-// A counting sort on the highest varying bits leaves about one key in a bin, and each key then
-// ranks itself within its bin by comparisons. Crowded bins would make that quadratic, so such a
-// bucket takes LSD passes. For pairs, both yield the permutation by which the values then move.
+// A counting sort into bins that divide the bucket's range evenly leaves about one key in each, and
+// each key then ranks itself within its bin by comparisons. Crowded bins would make that quadratic,
+// so such a bucket takes LSD passes. For pairs, both yield the permutation by which the values
+// move.
 #pragma once
 
+#include "kernels/block/range.cuh"
 #include "kernels/sort/bins.cuh"
 #include "kernels/sort/bucket_numbers.cuh"
 #include "kernels/sort/local_lsd.cuh"
@@ -18,7 +20,7 @@ enum class Ties {
     SETTLED,     // no ranking: the codes are in order already
     BY_POSITION, // by the place in the bin, as any order will do for keys alone
     BY_SOURCE,   // by the source, stored in a separate array
-    PACKED       // by the source, packed below a code whose high bits do not vary
+    PACKED       // by the source, packed below the code, so that equal keys spread over the bins
 };
 
 template <class I>
@@ -27,15 +29,17 @@ struct LocalSorter {
     using C = typename I::C;
     using Space = BucketSpace<I>;
     static constexpr int COUNT = Space::COUNT;
-    static constexpr u32 SOURCE_BITS = 14, PACKED_BITS = 8 * sizeof(C) - SOURCE_BITS;
-    static_assert(PP_SORT_LOCAL_MAX_THREADS * COUNT < 1 << SOURCE_BITS);
 
     struct Shared {
+        Range<C> warp_ranges[WARP];
         C warp_varying[WARP];
         u32 warp_totals[WARP];
         u32 squares;
         Key *out;
-        C least_code, packed_base; // what was subtracted from the staged codes
+        C base; // a staged code is an offset from this
+        // For pairs, an offset's key is `base_key` plus `slope` times the offset, unless that is 0.
+        C base_key;
+        int slope;
     };
 
     const Arguments &arguments;
@@ -47,71 +51,94 @@ struct LocalSorter {
     PP_DEVICE void sort() const
     {
         C codes[COUNT];
-        const C varying = load(codes);
-        const Digit bin = Digit::top(varying, Bins::bits());
-        const bool bins_settle_all = !I::PAIRS && bin.shift == 0;
-        const u32 passes = pp_bit_length(varying) / PP_SORT_DIGIT_BITS + 1;
+        const Range<C> range = load(codes);
+        const C span = range.high - range.low;
+        const bool packs = I::PAIRS && pp_bit_length(span) + source_bits() <= 8 * sizeof(C);
+        const u32 shift = packs ? source_bits() : 0;
+        unrolled<COUNT>([&](int i) {
+            codes[i] = (codes[i] - range.low) << shift | (packs ? layout.first + i * WARP : 0);
+        });
+        const EvenBins<C> bin(span << shift | (packs ? bucket.count - 1 : 0));
+        if (threadIdx.x == blockDim.x - 1) // whose warp has the fewest keys
+            describe_offsets(range);
         const u32 comparisons = count_into_bins(codes, bin);
+        const auto outweighs = [&](u32 bits) {
+            const u32 passes = (bits + PP_SORT_DIGIT_BITS - 1) / PP_SORT_DIGIT_BITS;
+            return !bin.is_one_to_one() &&
+                   comparisons > bucket.count * passes * PP_SORT_COMPARISONS_PER_PASS;
+        };
+        u32 bits = pp_bit_length(span) + 1;
+        if (sizeof(C) == 8 && bits > 32 && outweighs(PP_SORT_LEADING_BITS))
+            bits = guess_deciding_bits(codes, bin, shift, bits);
 
-        if (!bins_settle_all &&
-            comparisons > bucket.count * passes * PP_SORT_COMPARISONS_PER_PASS) {
-            layout.each([&](int i, size_t position) { Space::codes()[position] = codes[i]; });
-            sort_by_lsd<I>(bucket.count, varying, shared.warp_totals);
+        if (outweighs(bits)) {
+            sort_crowded(codes, shift, span, bits);
             write_keys<Ties::SETTLED>(bin);
         } else if constexpr (!I::PAIRS) {
             stage_in_bins<Ties::BY_POSITION>(codes, bin);
-            if (bins_settle_all)
+            if (bin.is_one_to_one())
                 write_keys<Ties::SETTLED>(bin);
             else
                 write_keys<Ties::BY_POSITION>(bin);
-        } else if (sizeof(Key) <= 2 || varying >> PACKED_BITS == 0) {
+        } else if (sizeof(Key) <= 2 || packs) {
             stage_in_bins<Ties::PACKED>(codes, bin);
-            write_keys<Ties::PACKED>(Digit(bin.shift + SOURCE_BITS, Bins::bits()));
+            write_keys<Ties::PACKED>(bin);
         } else {
             stage_in_bins<Ties::BY_SOURCE>(codes, bin);
             write_keys<Ties::BY_SOURCE>(bin);
         }
 
-        if (I::PAIRS && !is_decodable())
+        if (I::PAIRS && !shared.slope)
             permute(known_global(shared.out), I::keys(arguments, bucket.array, bucket.begin), 1);
         if (I::PAIRS && arguments.value_bytes)
             write_values();
     }
 
   private:
-    // A pair's code loses which zero or NaN a float was, and the bits outside the mask. Such keys
-    // cannot be rebuilt from their codes, and are permuted like values.
-    PP_DEVICE bool is_decodable() const
+    PP_DEVICE u32 source_bits() const
     {
-        return !arguments.order.infinity && Key(~arguments.mask) == 0;
+        return pp_bit_length(bucket.count - 1);
     }
 
-    // Subtracts the bucket's least code, so that a narrow range that straddles a power of two
-    // varies in few bits. Returns the bits in which the codes then differ.
-    PP_DEVICE C load(C (&codes)[COUNT]) const
+    PP_DEVICE Range<C> load(C (&codes)[COUNT]) const
     {
-        const C least = bucket.least_code;
-        const C some_code = I::load_code(arguments, bucket.array, bucket.begin) - least;
         if (I::PAIRS)
             prefetch_values(arguments, bucket.array, bucket.begin, bucket.count);
-        I::load_codes(codes, layout, arguments, bucket.array, bucket.begin);
+        I::load_stored(codes, layout, arguments, bucket.array, bucket.begin);
         __syncthreads(); // the previous bucket no longer needs shared memory
         bins.clear();
         if (threadIdx.x == 0) {
             shared.squares = 0;
             shared.out = I::keys(arguments, PP_SORT_OUTPUT, bucket.begin);
-            shared.least_code = least;
-            shared.packed_base = least + (some_code >> PACKED_BITS << PACKED_BITS);
+            if (I::PAIRS)
+                shared.base_key = codes[0]; // any key, until describe_offsets()
         }
+        I::to_codes(codes, arguments, bucket.array);
+        Range<C> range = Range<C>::empty();
+        layout.each([&](int i, size_t) { range.add({codes[i], codes[i]}); });
+        return range.of_block(shared.warp_ranges);
+    }
 
-        C varying = 0;
-        unrolled<COUNT>([&](int i) { codes[i] -= least; });
-        layout.each([&](int i, size_t) { varying |= codes[i] ^ some_code; });
-        return block_or(varying, shared.warp_varying);
+    // A pair's code loses the bits outside the mask, and which zero or NaN a float was. Such keys
+    // are permuted like values. The others step up or down by one as their codes do.
+    PP_DEVICE void describe_offsets(Range<C> range) const
+    {
+        shared.base = range.low;
+        if constexpr (I::PAIRS) {
+            const pp_order &order = arguments.order;
+            const C key = shared.base_key;
+            C codes[] = {key, 0, C(order.infinity + 1)};
+            I::to_codes(codes, arguments, PP_SORT_INPUT);
+            const bool is_lossy = Key(~arguments.mask) ||
+                                  (order.infinity && (range.has(codes[1]) || range.has(codes[2])));
+            const bool is_negative = order.infinity && key >> (8 * sizeof(Key) - 1);
+            shared.slope = is_lossy ? 0 : is_negative == (order.flip & 1) ? 1 : -1;
+            shared.base_key = key - C(shared.slope) * (codes[0] - range.low);
+        }
     }
 
     // Returns about how many comparisons ranking within the bins would take.
-    PP_DEVICE u32 count_into_bins(C (&codes)[COUNT], Digit bin) const
+    PP_DEVICE u32 count_into_bins(C (&codes)[COUNT], EvenBins<C> bin) const
     {
         layout.each([&](int i, size_t) { bins.advance(bin(codes[i])); });
         __syncthreads();
@@ -123,13 +150,70 @@ struct LocalSorter {
         return shared.squares;
     }
 
+    // Where repeated keys crowd the bins, the leading bits of wide codes may put them in order.
+    // This judges how many by the least difference between a key and one that stands for its bin.
+    // Only each thread's first key stands; what other bins still hold is seldom close. Contains
+    // barriers.
+    PP_DEVICE u32 guess_deciding_bits(const C (&codes)[COUNT], EvenBins<C> bin, u32 shift,
+                                      u32 bits) const
+    {
+        u64 *const of_bins = reinterpret_cast<u64 *>(Space::codes());
+        if (layout.has(0))
+            atomicExch(&of_bins[bin(codes[0])], codes[0]);
+        __syncthreads();
+        Range<C> differences = Range<C>::empty();
+        layout.each([&](int i, size_t) {
+            differences.add({C(((of_bins[bin(codes[i])] ^ codes[i]) >> shift) - 1), 0});
+        });
+        const C least = differences.of_block(shared.warp_ranges).low;
+        const u32 seen = bits - min(pp_bit_length(least), bits);
+        return min(max(seen + PP_SORT_UNSEEN_BITS, u32(PP_SORT_LEADING_BITS)), bits);
+    }
+
+    // LSD passes over the leading `bits`, and over all if those were too few. They skip the bits
+    // that do not vary, which offsets from a round base keep constant.
+    PP_DEVICE void sort_crowded(const C (&codes)[COUNT], u32 shift, C span, u32 bits) const
+    {
+        const C lift = shared.base & low_bits(pp_bit_length(span));
+        C varying = 0;
+        layout.each([&](int i, size_t position) {
+            const C offset = (codes[i] >> shift) + lift;
+            Space::codes()[position] = offset;
+            varying |= offset ^ lift;
+        });
+        varying = block_or(varying, shared.warp_varying);
+        if (threadIdx.x == 0) {
+            shared.base -= lift;
+            if (I::PAIRS)
+                shared.base_key -= C(shared.slope) * lift;
+        }
+
+        const u32 whole_digits =
+            (bits + PP_SORT_DIGIT_BITS - 1) / PP_SORT_DIGIT_BITS * PP_SORT_DIGIT_BITS;
+        C sorted = varying & ~low_bits(max(pp_bit_length(varying), whole_digits) - whole_digits);
+#pragma unroll 1
+        for (bool is_first = true;; is_first = false, sorted = varying) {
+            sort_by_lsd<I>(bucket.count, sorted, is_first, shared.warp_totals);
+            if (sizeof(C) < 8 || sorted == varying || is_in_order())
+                return;
+        }
+    }
+
+    PP_DEVICE bool is_in_order() const
+    {
+        bool descends = false;
+#pragma unroll 1
+        for (u32 i = threadIdx.x + 1; i < bucket.count; i += blockDim.x)
+            descends |= Space::codes()[i] < Space::codes()[i - 1];
+        return !__syncthreads_or(descends);
+    }
+
     template <Ties TIES>
-    PP_DEVICE void stage_in_bins(const C (&codes)[COUNT], Digit bin) const
+    PP_DEVICE void stage_in_bins(const C (&codes)[COUNT], EvenBins<C> bin) const
     {
         layout.each([&](int i, size_t source) {
             const u32 position = bins.advance(bin(codes[i]));
-            Space::codes()[position] =
-                TIES == Ties::PACKED ? codes[i] << SOURCE_BITS | u32(source) : codes[i];
+            Space::codes()[position] = codes[i];
             if (TIES == Ties::BY_SOURCE)
                 Space::sources(1)[position] = source;
         });
@@ -143,7 +227,7 @@ struct LocalSorter {
 
     // The unrolled window may pass the bin's end. That is harmless: nothing there precedes the key.
     template <Ties TIES>
-    PP_DEVICE u32 rank_of(u32 position, C code, Digit bin) const
+    PP_DEVICE u32 rank_of(u32 position, C code, EvenBins<C> bin) const
     {
         const u32 begin = bins.end(int(bin(code)) - 1), size = bins.end(bin(code)) - begin;
         const u32 tie = TIES == Ties::BY_SOURCE ? Space::sources(1)[position] : position - begin;
@@ -163,29 +247,33 @@ struct LocalSorter {
 
     // For pairs it also stores the permutation, and skips keys that it cannot decode.
     template <Ties TIES>
-    PP_DEVICE void write_keys(Digit bin) const
+    PP_DEVICE void write_keys(EvenBins<C> bin) const
     {
         Key *out = known_global(shared.out);
-        const C base = TIES == Ties::PACKED ? shared.packed_base : shared.least_code;
-        const auto write_decoded = [&](auto codec) {
+        const u32 shift = TIES == Ties::PACKED ? source_bits() : 0;
+        const auto write = [&](bool is_decodable, auto key_at) {
 #pragma unroll PP_SORT_RANK_UNROLL
             for (u32 position = threadIdx.x; position < bucket.count; position += blockDim.x) {
                 const C code = Space::codes()[position];
                 const u32 rank =
                     TIES == Ties::SETTLED ? position : rank_of<TIES>(position, code, bin);
                 if (TIES == Ties::PACKED)
-                    Space::sources(0)[rank] = code & low_bits(SOURCE_BITS);
+                    Space::sources(0)[rank] = code & ((1u << shift) - 1);
                 if (TIES == Ties::BY_SOURCE)
                     Space::sources(0)[rank] = Space::sources(1)[position];
-                if (!I::PAIRS || is_decodable())
-                    out[rank] =
-                        codec.decode(base + (TIES == Ties::PACKED ? code >> SOURCE_BITS : code));
+                if (is_decodable)
+                    out[rank] = key_at(code >> shift);
             }
         };
-        if constexpr (I::PAIRS)
-            write_decoded(IntegerCodec<Key>{C(arguments.order.flip)});
-        else
-            with_codec<Key>(arguments.order, write_decoded);
+        if constexpr (I::PAIRS) {
+            const C base_key = shared.base_key, slope = shared.slope;
+            write(slope != 0, [&](C offset) { return base_key + slope * offset; });
+        } else {
+            const C base = shared.base;
+            with_codec<Key>(arguments.order, [&](auto codec) {
+                write(true, [&](C offset) { return codec.decode(base + offset); });
+            });
+        }
     }
 
     // Values pass through the codes' shared memory, 4 bytes or 1 byte of each at a time.
@@ -241,11 +329,12 @@ __global__ void __launch_bounds__(PP_SORT_LOCAL_MAX_THREADS,
     sort_buckets(const __grid_constant__ Arguments arguments)
 {
     __shared__ typename LocalSorter<I>::Shared shared;
-    if (checks_numbers<I>(arguments))
+    await_stream();
+    if (I::PAIRS && checks_numbers<I>(arguments))
         check_uncounted_numbers(arguments);
     const u32 size_class = arguments.bucket_class;
-    const u64 buckets = arguments.queues ? arguments.queues->buckets[size_class] : arguments.runs;
-    for (u64 index = blockIdx.x; index < buckets; index += gridDim.x) {
+    const u32 buckets = arguments.queues ? arguments.queues->buckets[size_class] : arguments.runs;
+    for (u32 index = blockIdx.x; index < buckets; index += gridDim.x) {
         const Bucket bucket = arguments.queues
                                   ? Bucket::unpacked(arguments.buckets[size_class][index])
                                   : Bucket::whole_row(arguments, index);

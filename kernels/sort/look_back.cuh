@@ -1,5 +1,5 @@
-// Decoupled look-back with a tile state for each digit, as in Onesweep: it tells a tile of pairs
-// where each digit's keys go. A state is one word, so reading it needs no fence. It carries an
+// Decoupled look-back with a tile state for each digit, as in Onesweep: it tells a stable move's
+// tile where each digit's keys go. A state is one word, so reading it needs no fence. It carries an
 // epoch made of its level and its turn of the ring, so the states are cleared only once in a call.
 //
 // To bound the workspace, the states form a ring of four *laps* of tiles. A tile of lap n publishes
@@ -15,24 +15,37 @@ namespace pp::sort
 // From one thread. A counter hands out tiles in order, so a tile waits only for running blocks.
 PP_DEVICE u32 take_tile(const BlockWork &work)
 {
-    return atomicAdd(&work.arguments.queues->tile_counter[work.level], 1);
+    return atomicAdd(
+        &work.arguments.queues->tile_counter[work.arguments.phase == PP_SORT_LSD_PASS][work.level],
+        1);
 }
 
-// From one thread, before the tile publishes. It hardly ever has to wait.
-PP_DEVICE void await_ring_slot(const BlockWork &work, u32 tile)
+PP_DEVICE bool reuses_states(const BlockWork &work)
+{
+    return work.tiles() > PP_SORT_RING_TILES;
+}
+
+// Whether the tile may publish now. It hardly ever has to wait.
+PP_DEVICE bool has_ring_slot(const BlockWork &work, u32 tile)
 {
     const volatile u32 *resolved = work.arguments.queues->tiles_resolved[work.level];
     const u32 lap = tile / PP_SORT_LAP_TILES;
-    if (lap < 2)
-        return;
-    while ((resolved[0] < lap / 2 * PP_SORT_LAP_TILES) |
-           (resolved[1] < (lap - 1) / 2 * PP_SORT_LAP_TILES))
+    return lap < 2 || !reuses_states(work) ||
+           ((resolved[0] >= lap / 2 * PP_SORT_LAP_TILES) &
+            (resolved[1] >= (lap - 1) / 2 * PP_SORT_LAP_TILES));
+}
+
+PP_DEVICE void await_ring_slot(const BlockWork &work, u32 tile)
+{
+    while (!has_ring_slot(work, tile))
         __nanosleep(PP_SORT_POLL_NANOSECONDS);
 }
 
 // From one thread, after a barrier that follows the tile's look-back.
 PP_DEVICE void note_resolved(const BlockWork &work, u32 tile)
 {
+    if (!reuses_states(work))
+        return;
     __threadfence();
     atomicAdd(&work.arguments.queues->tiles_resolved[work.level][tile / PP_SORT_LAP_TILES % 2], 1);
 }

@@ -40,11 +40,13 @@ struct KeyMover {
         Key *staged = dynamic_shared<Key>();
         C codes[I::TILE_KEYS];
 
-        I::load_codes(codes, layout, arguments, segment.array, tile.begin);
+        I::load_stored(codes, layout, arguments, segment.array, tile.begin);
+        I::to_codes(codes, arguments, segment.array);
         if (owns_digit())
             shared.histogram[threadIdx.x] = 0;
         __syncthreads();
-        const Classifier<I> classify(arguments, segment, Digit(segment.shift, segment.bits));
+        const Classifier<I> classify(segment);
+        classify.load(arguments, segment);
         auto digits = classify(codes);
         layout.each([&](int i, size_t) { atomicAdd(&shared.histogram[digits(i)], 1); });
         __syncthreads();

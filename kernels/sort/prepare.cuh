@@ -1,78 +1,42 @@
 // A level's first phase: clears the histograms and maps each tile to its segment. On level 0 it
-// also makes the root segment, and chooses MSD, sample sort or LSD. Reads only samples of the keys.
+// also makes the root segment, and chooses its method. Reads only samples of the keys.
 #pragma once
 
-#include "kernels/sort/sample.cuh"
+#include "kernels/sort/survey.cuh"
 
 namespace pp::sort
 {
 
-PP_DEVICE bool fits_two_digits(u64 varying)
-{
-    return pp_bit_length(varying) < u32(__ffsll(varying)) + 2 * PP_SORT_DIGIT_BITS;
-}
-
-// A histogram of two digits at once saves the second level a pass over the keys. It does not pay if
-// two full digits cover all varying bits: the second level then ends the sort, perhaps by a fill.
-PP_DEVICE void choose_first_digits(Segment &root, u64 varying, const Arguments &arguments)
-{
-    const u32 aimed_keys =
-        arguments.bucket_keys - arguments.bucket_keys / PP_SORT_BUCKET_SLACK_DIVISOR;
-    const u32 wanted =
-        min(pp_bit_length((root.count - 1) / aimed_keys), arguments.first_count_bits);
-    const bool both = wanted > PP_SORT_DIGIT_BITS && !fits_two_digits(varying);
-    root.next_bits = both ? (wanted + 1) / 2 : 0;
-    root.bits = both ? wanted - root.next_bits : PP_SORT_DIGIT_BITS;
-    root.shift = Digit::top(varying, root.bits).shift;
-}
-
-PP_DEVICE void start_lsd(Segment &root, const Arguments &arguments)
-{
-    root.lsd = true;
-    root.shift = __ffsll(arguments.mask) - 1;
-    root.bits = PP_SORT_DIGIT_BITS;
-}
-
-// The sample only guesses which bits vary. The histogram finds them all; a bad guess costs a level.
 template <class I>
-PP_DEVICE void choose_how_to_split(Segment &root, const Arguments &arguments)
+PP_DEVICE void choose_method(Segment &root, const Arguments &arguments)
 {
-    __shared__ u64 warp_varying[WARP];
     root.some_code = I::load_code(arguments, PP_SORT_INPUT, root.count - 1);
-    if (I::MAY_USE_LSD && arguments.lsd)
+    root.bits = PP_SORT_DIGIT_BITS;
+    root.bins = DIGITS;
+    if (I::HAS_LSD && arguments.lsd)
         return start_lsd(root, arguments);
-    const u64 varying =
-        block_or(sample_code<I>(arguments, root, threadIdx.x) ^ root.some_code, warp_varying);
-
-    if (I::MAY_SAMPLE && arguments.splitters && !fits_two_digits(varying)) {
-        const Sample<I> sample(arguments, root);
-        if (sample.is_skewed(Digit::top(varying, PP_SORT_DIGIT_BITS), arguments.skewed_percent)) {
-            root.mostly_frequent =
-                sample.write_splitters(arguments, root) >= PP_SORT_FREQUENT_SPLITTERS;
-            if (I::MAY_USE_LSD && !root.mostly_frequent)
-                return start_lsd(root, arguments);
-            root.sampled = true;
-            root.bits = PP_SORT_DIGIT_BITS;
-            return;
-        }
-    }
-    choose_first_digits(root, varying, arguments);
+    if constexpr (I::MAY_SURVEY)
+        if (arguments.model)
+            return Survey<I>{arguments, root}.choose_method();
+    partition_by_bits(root, guess_varying<I>(arguments, root), arguments);
 }
 
 template <class I>
 PP_DEVICE void make_root(const BlockWork &work)
 {
     const Arguments &arguments = work.arguments;
+    pp_sort_queues &queues = *arguments.queues;
+    for (u32 i = threadIdx.x; i < sizeof queues / sizeof(u32); i += blockDim.x)
+        reinterpret_cast<u32 *>(&queues)[i] = 0;
     Segment root = {};
     root.count = resolve(arguments.count);
-    const bool splits = root.count > arguments.bucket_keys;
+    const bool splits = root.count > (arguments.lsd ? 0 : arguments.bucket_keys);
     if (splits)
-        choose_how_to_split<I>(root, arguments);
+        choose_method<I>(root, arguments);
+    __syncthreads();
     if (threadIdx.x > 0)
         return;
 
-    pp_sort_queues &queues = *arguments.queues;
-    queues = {};
     if (splits) {
         work.segment(0) = root;
         queues.segments[0] = 1;
@@ -82,14 +46,20 @@ PP_DEVICE void make_root(const BlockWork &work)
     }
 }
 
-// The grid has a block for each row of counters that the histogram phase may use.
+// The first block makes the root, and the others clear the counters and the tile states.
 template <class I>
 PP_DEVICE void prepare_first_level(const BlockWork &work)
 {
-    if (owns_digit())
-        in_row(work.arguments.counters, work.block) = 0;
+    const auto clear = [&](u64 *rows, u32 count) {
+#pragma unroll 1
+        for (u32 i = grid_thread() - blockDim.x; i < count * DIGITS / 2;
+             i += grid_threads() - blockDim.x)
+            reinterpret_cast<uint4 *>(rows)[i] = uint4();
+    };
     if (work.block == 0)
-        make_root<I>(work);
+        return make_root<I>(work);
+    clear(work.arguments.counters, work.arguments.first_counter_rows);
+    clear(work.arguments.tile_states, work.arguments.tile_state_rows);
 }
 
 template <class I>
@@ -102,8 +72,15 @@ PP_DEVICE void prepare_level(const BlockWork &work)
             in_row(arguments.counters, segment.counter_row) = 0;
         if (!segment.counted && threadIdx.x == 0)
             segment.some_code = I::load_code(arguments, segment.array, segment.begin);
-        if (I::MAY_SAMPLE && segment.sampled)
-            Sample<I>(arguments, segment).write_splitters(arguments, segment);
+        if (I::MAY_SURVEY && segment.method == PP_SORT_BY_SPLITTERS) {
+            const u32 step = keys_per_splitter(segment.count, 1);
+            Sample<I>(arguments, segment, step * DIGITS).write_splitters(arguments, segment, step);
+        }
+        if (I::MAY_SURVEY && segment.guesses_digit) {
+            const u64 varying = guess_varying<I>(arguments, segment);
+            if (threadIdx.x == 0)
+                segment.shift = Digit::top(varying, PP_SORT_DIGIT_BITS).shift;
+        }
 
         u32 *owners = arguments.tile_owners + segment.first_tile;
         const u32 tiles = work.tiles_in(segment.count);

@@ -23,13 +23,16 @@ PP_DEVICE u32 match_any(u32 digit, u32 minus_one)
         const u32 all_if_clear = (digit >> bit & 1) + minus_one;
         return __ballot_sync(ALL_LANES, !all_if_clear) ^ all_if_clear;
 #else
+        // ptxas would move seven bits of one register into all seven predicates at once, and then
+        // fail if it needs another. So the high bits come from the complement.
+        const u32 bits = bit < 4 ? digit : digit * minus_one + minus_one;
         u32 lanes;
         asm volatile("{ .reg .pred set;\n"
                      "  setp.ne.u32 set, %1, 0;\n"
                      "  vote.sync.ballot.b32 %0, set, 0xffffffff;\n"
                      "  @!set mad.lo.u32 %0, %0, %2, %2; }"
                      : "=r"(lanes)
-                     : "r"(digit & 1u << bit), "r"(minus_one));
+                     : "r"(bits & 1u << bit), "r"(minus_one));
         return lanes;
 #endif
     };
@@ -63,8 +66,8 @@ struct RadixRank {
         u32 start, count;
     };
 
-    // Scans the histograms into starts, digit-major. Contains barriers. In a block with a thread
-    // for each digit, returns the run of this thread's digit.
+    // Scans the histograms into starts, digit-major. Contains barriers, and one must follow. In a
+    // block with a thread for each digit, returns the run of this thread's digit.
     PP_DEVICE Run scan(u32 (&warp_totals)[WARP]) const
     {
         __syncthreads();
@@ -85,7 +88,6 @@ struct RadixRank {
             counter = start;
             start += count;
         });
-        __syncthreads();
         return run;
     }
 

@@ -17,15 +17,11 @@ PP_DEVICE void enqueue_segment(const BlockWork &work, Segment piece)
     if (!piece.counted) {
         piece.counter_row = 1 + index;
         piece.bits = PP_SORT_DIGIT_BITS;
-        piece.shift = piece.sampled ? 0 : Digit::top(piece.varying, piece.bits).shift;
+        piece.bins = DIGITS;
+        piece.shift = Digit::top(piece.varying, piece.bits).shift;
         piece.varying = 0; // the histogram phase finds them exactly
     }
     work.arguments.segments[level % 2][index] = piece;
-}
-
-PP_DEVICE u64 least_code_of(const Arguments &arguments, const Segment &segment, u32 digit)
-{
-    return segment.sampled ? splitters_of(arguments, segment)[digit] : 0;
 }
 
 // A piece whose splitters are consecutive codes holds one repeated key, and only needs copying.
@@ -37,22 +33,18 @@ PP_DEVICE void bound_by_splitters(Segment &piece, const BlockWork &work, const S
     piece.some_code = piece.least_code = splitters[digit];
     piece.varying = parent.varying & low_bits(pp_bit_length(piece.least_code ^ greatest));
     piece.counted = piece.least_code == greatest;
-    piece.sampled = !piece.counted && work.level + 1 < PP_SORT_SAMPLED_LEVELS;
+    if (!piece.counted && work.level + 1 < PP_SORT_SAMPLED_LEVELS)
+        piece.method = PP_SORT_BY_SPLITTERS;
 }
 
 PP_DEVICE void bound_by_bits(Segment &piece, const Segment &parent, u32 digit)
 {
     piece.varying = parent.varying & low_bits(parent.shift);
-    if (parent.next_bits) {
-        piece.counted = true;
-        piece.counter_row = parent.counter_row + 1 + digit;
-        piece.bits = parent.next_bits;
-        piece.shift = parent.shift - parent.next_bits;
-        piece.some_code = (parent.some_code & ~(low_bits(parent.bits) << parent.shift)) |
-                          u64(digit) << parent.shift;
-    }
+    piece.some_code =
+        (parent.some_code & ~(low_bits(parent.bits) << parent.shift)) | u64(digit) << parent.shift;
 }
 
+template <class I>
 PP_DEVICE void enqueue_piece(const BlockWork &work, const Segment &parent, const u64 *starts,
                              u32 digit)
 {
@@ -60,10 +52,23 @@ PP_DEVICE void enqueue_piece(const BlockWork &work, const Segment &parent, const
     piece.begin = starts[digit];
     piece.count = starts[digit + 1] - piece.begin;
     piece.array = parent.target;
-    if (parent.sampled)
+    if (parent.method == PP_SORT_BY_SPLITTERS) {
         bound_by_splitters(piece, work, parent, digit);
-    else
+        if (I::PAIRS && piece.counted && piece.array == PP_SORT_OUTPUT)
+            return; // one repeated key, and already in place
+    } else if (parent.method == PP_SORT_BY_BITS) {
         bound_by_bits(piece, parent, digit);
+    } else {
+        piece.varying = parent.varying;
+        piece.guesses_digit = !parent.next_bits;
+    }
+    if (parent.next_bits) {
+        piece.counted = true;
+        piece.method = parent.method;
+        piece.counter_row = parent.counter_row + 1 + digit;
+        piece.bits = parent.next_bits;
+        piece.shift = parent.shift - parent.next_bits;
+    }
     enqueue_segment(work, piece);
 }
 
@@ -81,29 +86,17 @@ PP_DEVICE void enqueue_bucket(const Arguments &arguments, const Segment &parent,
         return;
     const u32 count = starts[digit + width] - starts[digit];
     if (count > 0)
-        Bucket{starts[digit], count, parent.target, least_code_of(arguments, parent, digit)}
-            .enqueue(arguments);
+        Bucket{starts[digit], count, parent.target}.enqueue(arguments);
 }
 
 enum class Outcome {
-    RECOUNT,     // bits above the digit vary: count again
-    SORTED,      // once it has moved
-    PASSES_LEFT, // an LSD sort has more passes to make
+    RECOUNT, // bits above the digit vary: count again
+    SORTED,  // once it has moved
     IN_PIECES
 };
 
-PP_DEVICE u32 above_digit(const Segment &segment)
-{
-    return segment.varying & ~low_bits(segment.shift + segment.bits);
-}
-
-PP_DEVICE u32 nonzero_bytes(u32 word)
-{
-    return __popc(__vsetne4(word, 0));
-}
-
 // Moves alternate between scratch and output, and must end in the output. So the first goes to
-// scratch, unless the segment expects an odd number of moves and the sort is not in place.
+// scratch, unless the segment expects to need only one and the sort is not in place.
 template <class I>
 PP_DEVICE Outcome choose_move(Segment &segment, bool one_digit, const Arguments &arguments)
 {
@@ -117,15 +110,10 @@ PP_DEVICE Outcome choose_move(Segment &segment, bool one_digit, const Arguments 
     const u32 to_output =
         here == PP_SORT_INPUT && !arguments.in_place ? u32(PP_SORT_OUTPUT) : other;
 
-    if (I::MAY_USE_LSD && segment.lsd) {
-        const u32 later_moves = nonzero_bytes(above_digit(segment) >> segment.shift);
-        const Outcome outcome = later_moves ? Outcome::PASSES_LEFT : Outcome::SORTED;
-        return one_digit ? choose(PP_SORT_STAY, here, outcome)
-                         : choose(PP_SORT_SCATTER, later_moves % 2 ? other : to_output, outcome);
-    }
-    if (!segment.sampled && pp_bit_length(segment.varying) > segment.shift + segment.bits)
+    const bool by_bits = segment.method == PP_SORT_BY_BITS;
+    if (by_bits && pp_bit_length(segment.varying) > segment.shift + segment.bits)
         return choose(PP_SORT_STAY, here, Outcome::RECOUNT);
-    if (segment.sampled ? segment.varying : segment.varying & low_bits(segment.shift))
+    if (by_bits ? segment.varying & low_bits(segment.shift) : segment.varying)
         return one_digit ? choose(PP_SORT_STAY, here, Outcome::IN_PIECES)
                          : choose(PP_SORT_SCATTER,
                                   I::PAIRS && segment.mostly_frequent ? to_output : other,
@@ -138,8 +126,8 @@ PP_DEVICE Outcome choose_move(Segment &segment, bool one_digit, const Arguments 
     return choose(PP_SORT_SCATTER, to_output, Outcome::SORTED);
 }
 
-// Enqueues the whole segment for the next level: to count it by the right digit, to make its next
-// LSD pass, or only to copy it to the output.
+// Enqueues the whole segment for the next level: to count it by the right digit, or only to copy it
+// to the output.
 PP_DEVICE void enqueue_again(const BlockWork &work, const Segment &segment, Outcome outcome)
 {
     Segment again = {};
@@ -149,14 +137,6 @@ PP_DEVICE void enqueue_again(const BlockWork &work, const Segment &segment, Outc
     again.counted = outcome != Outcome::RECOUNT;
     if (outcome == Outcome::RECOUNT)
         again.varying = segment.varying;
-    if (outcome == Outcome::PASSES_LEFT) {
-        again.lsd = true;
-        again.varying = above_digit(segment);
-        const u32 digits_on = (__ffs(again.varying) - 1 - segment.shift) / PP_SORT_DIGIT_BITS;
-        again.counter_row = segment.counter_row + digits_on;
-        again.shift = segment.shift + digits_on * PP_SORT_DIGIT_BITS;
-        again.bits = PP_SORT_DIGIT_BITS;
-    }
     enqueue_segment(work, again);
 }
 
@@ -188,7 +168,7 @@ PP_DEVICE void scan_segment(const BlockWork &work, Segment &queued)
     if (!owns_digit())
         return;
     if (outcome == Outcome::IN_PIECES && count > arguments.bucket_keys)
-        enqueue_piece(work, segment, starts, digit);
+        enqueue_piece<I>(work, segment, starts, digit);
     else if (outcome == Outcome::IN_PIECES)
         enqueue_bucket(arguments, segment, starts, digit);
 }
@@ -196,6 +176,10 @@ PP_DEVICE void scan_segment(const BlockWork &work, Segment &queued)
 template <class I>
 PP_DEVICE void scan_segments(const BlockWork &work)
 {
+    if (I::HAS_LSD && work.level == 0 && work.segment(0).method == PP_SORT_BY_LSD) {
+        work.arguments.queues->tiles[0] = 0; // the level has nothing to move
+        return;
+    }
     for (u32 index = work.block; index < work.segments(); index += work.blocks)
         scan_segment<I>(work, work.segment(index));
 }

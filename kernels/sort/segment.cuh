@@ -38,6 +38,13 @@ PP_DEVICE bool owns_digit()
     return threadIdx.x < DIGITS;
 }
 
+// For a block_or() of the bits that vary.
+PP_DEVICE auto &warp_varying()
+{
+    __shared__ u64 parts[WARP];
+    return parts;
+}
+
 struct Digit {
     u32 shift, mask;
 
@@ -56,11 +63,30 @@ struct Digit {
     }
 };
 
+// An LSD pass takes the place of a level, and has one segment.
+struct LsdPass {
+    Segment segment;
+    u32 tiles;
+    bool is_under_way;
+};
+
+PP_DEVICE LsdPass &lsd_pass()
+{
+    __shared__ LsdPass pass;
+    return pass;
+}
+
 // A block's work item: part `block` of `blocks`, of one phase of one level.
 struct BlockWork {
     const Arguments &arguments;
     u32 level;
     u32 block, blocks;
+    bool may_be_pass = false;
+
+    PP_DEVICE bool is_lsd_pass() const
+    {
+        return may_be_pass && lsd_pass().is_under_way;
+    }
 
     PP_DEVICE u32 segments() const
     {
@@ -74,7 +100,7 @@ struct BlockWork {
 
     PP_DEVICE u32 tiles() const
     {
-        return arguments.queues->tiles[level];
+        return is_lsd_pass() ? lsd_pass().tiles : arguments.queues->tiles[level];
     }
 
     PP_DEVICE u32 tiles_in(u64 count) const
@@ -84,7 +110,8 @@ struct BlockWork {
 
     PP_DEVICE Segment &owner_of(u32 tile) const
     {
-        return segment(level ? arguments.tile_owners[tile] : 0);
+        return is_lsd_pass() ? lsd_pass().segment
+                             : segment(level ? arguments.tile_owners[tile] : 0);
     }
 };
 
@@ -125,22 +152,20 @@ struct Bucket {
     u64 begin;
     u32 count;
     u32 array;
-    u64 least_code;
 
     PP_DEVICE static Bucket whole_row(const Arguments &arguments, u64 row)
     {
-        return {row * arguments.count.limit, u32(resolve(arguments.count)), PP_SORT_INPUT, 0};
+        return {row * arguments.count.limit, u32(resolve(arguments.count)), PP_SORT_INPUT};
     }
 
     PP_DEVICE static Bucket unpacked(pp_sort_bucket packed)
     {
-        return {u64(packed.begin_high) << 32 | packed.begin_low, packed.count, packed.array,
-                packed.least_code};
+        return {u64(packed.begin_high) << 32 | packed.begin_low, packed.count, packed.array};
     }
 
     PP_DEVICE pp_sort_bucket packed() const
     {
-        return {least_code, u32(begin), u8(begin >> 32), u8(array), u16(count)};
+        return {u32(begin), u8(begin >> 32), u8(array), u16(count)};
     }
 
     // Into size class 0, which holds the largest buckets.
@@ -152,15 +177,17 @@ struct Bucket {
 
 // What is being sorted. Keys alone are encoded as they leave the input, and decoded as they reach
 // their final place. Pairs keep their keys as they are, since their codes merge the zeros and the
-// NaNs, or leave bits out. A sort by a range of bits must be stable, so it counts as pairs.
+// NaNs, or leave bits out. A sort by a range of bits must be stable, so unless it is an LSD sort of
+// 32-bit keys it counts as pairs.
 template <class KeyBits, bool WithValues>
 struct Items {
     using Key = KeyBits;
     using C = Code<Key>;
     static constexpr bool PAIRS = WithValues;
-    static constexpr bool MAY_SAMPLE = sizeof(Key) > 2; // narrower keys take two levels at most
-    static constexpr bool MAY_USE_LSD = PAIRS && sizeof(Key) == 4;
-    static constexpr int TILE_KEYS = PP_SORT_TILE_KEYS(sizeof(Key));
+    static constexpr bool MAY_SURVEY = sizeof(Key) > 2; // narrower keys take two levels at most
+    static constexpr bool HAS_LSD = PAIRS ? sizeof(Key) <= 4 : sizeof(Key) == 4;
+    static constexpr bool MAY_CHOOSE_LSD = MAY_SURVEY && HAS_LSD;
+    static constexpr int TILE_KEYS = PP_SORT_TILE_KEYS(sizeof(Key), PAIRS);
 
     // The items from there to the row's end are contiguous.
     PP_DEVICE static Key *keys(const Arguments &arguments, u32 array, u64 index)
@@ -189,14 +216,6 @@ struct Items {
         const Key *from = keys(arguments, array, begin);
         unrolled<Count>([&](int i) { stored[i] = 0; });
         layout.each([&](int i, size_t at) { stored[i] = PAIRS ? from[at] : __ldcs(from + at); });
-    }
-
-    template <int Count>
-    PP_DEVICE static void load_codes(C (&codes)[Count], const WarpStriped<Count> &layout,
-                                     const Arguments &arguments, u32 array, u64 begin)
-    {
-        load_stored(codes, layout, arguments, array, begin);
-        to_codes(codes, arguments, array);
     }
 
     PP_DEVICE static C load_code(const Arguments &arguments, u32 array, u64 index)

@@ -8,9 +8,10 @@
  * The caller's own segments or rows, *runs* here, are binned by size instead. A key's *code* is its
  * bits, mapped to compare as an unsigned integer. Indices ignore the padding between rows.
  *
- * Radix digits partition skewed keys unevenly. For those the first two levels are a sample sort
- * (Leischner, Osipov and Sanders, "GPU Sample Sort", 2010), or for 32-bit pairs an LSD sort
- * (Adinets and Merrill, "Onesweep: A Faster Least Significant Digit Radix Sort for GPUs", 2022). */
+ * Radix digits partition skewed keys unevenly. For those, the first two levels of an array take
+ * their digits from a model (model.cuh) or from splitters (Leischner, Osipov and Sanders, "GPU
+ * Sample Sort", 2010), or an LSD sort replaces all levels (Adinets and Merrill, "Onesweep: A Faster
+ * Least Significant Digit Radix Sort for GPUs", 2022). survey.cuh chooses. */
 #ifndef PP_KERNELS_SORT_H
 #define PP_KERNELS_SORT_H
 
@@ -23,12 +24,16 @@ enum pp_sort_phase {
     PP_SORT_SCAN,
     PP_SORT_MOVE,
     PP_SORT_PHASES,
-    PP_SORT_REMAINING_LEVELS = PP_SORT_PHASES /* all phases, from this level on, in one launch */
+    PP_SORT_REMAINING_LEVELS = PP_SORT_PHASES, /* all phases, from this level on, in one launch */
+    PP_SORT_LSD_PASS /* the pass whose number is the level; a stable move makes it too */
 };
 
 enum pp_sort_bin_phase { PP_SORT_CHECK_OFFSETS, PP_SORT_BIN };
 
 enum pp_sort_array { PP_SORT_INPUT, PP_SORT_SCRATCH, PP_SORT_OUTPUT, PP_SORT_ARRAYS };
+
+/* Where a segment's digit comes from. */
+enum pp_sort_method { PP_SORT_BY_BITS, PP_SORT_BY_MODEL, PP_SORT_BY_SPLITTERS, PP_SORT_BY_LSD };
 
 /* What the last phase of a level does with a segment. */
 enum pp_sort_move {
@@ -46,32 +51,44 @@ struct pp_sort_segment {
     pp_u64 least_code; /* a lower bound on its codes */
     uint32_t first_tile;
     uint32_t counter_row;
-    uint8_t shift; /* the digit's lowest bit */
+    uint16_t bins; /* of its histogram */
+    uint8_t method;
+    uint8_t shift; /* the digit's lowest bit, in a code or in a model's rank */
     uint8_t bits;
     uint8_t next_bits; /* of the next level's digit, if that is counted in the same pass */
     uint8_t array;
     uint8_t move;
     uint8_t target;       /* the array that the move writes */
-    bool sampled;         /* its digit comes from splitters, not bits */
     bool mostly_frequent; /* most of its sample is a few frequent keys */
-    bool lsd;             /* it is not partitioned, but sorted by LSD passes */
+    bool is_last_pass;    /* of an LSD sort */
+    bool guesses_digit;   /* nothing bounds its varying bits, so a sample stands in */
     bool counted;         /* an earlier level already made its histogram */
 };
 
 /* Packed, as the workspace must have room for very many. */
 struct pp_sort_bucket {
-    pp_u64 least_code;
     uint32_t begin_low;
     uint8_t begin_high;
     uint8_t array;
     uint16_t count;
 };
 
-/* The worst case takes a level for each digit, those wasted by a misleading sample or by binning,
- * one that copies to the output, and an empty one that ends the loop. */
+/* The worst case takes a level for each digit; those wasted by a misleading sample, and one more
+ * by a wrong guess after them; one that copies to the output; and an empty one that ends the loop.
+ */
 enum {
     PP_SORT_SAMPLED_LEVELS = 2,
-    PP_SORT_MAX_LEVELS = 64 / PP_SORT_DIGIT_BITS + PP_SORT_SAMPLED_LEVELS + 2
+    PP_SORT_MAX_LEVELS = 64 / PP_SORT_DIGIT_BITS + PP_SORT_SAMPLED_LEVELS + 3,
+    PP_SORT_MAX_LSD_PASSES = 32 / PP_SORT_DIGIT_BITS
+};
+
+/* See model.cuh. Its size is a multiple of 16 bytes. */
+struct pp_sort_model {
+    uint32_t cells[1 << PP_SORT_MODEL_CELL_BITS];
+    uint32_t lows[2], highs[2]; /* the two ranges that the cells cover */
+    uint32_t scale, origin;
+    uint32_t window_shift, unused[3];
+    pp_u64 window_base;
 };
 
 /* Each size class holds buckets half as large as the one before, and takes half the threads. */
@@ -83,7 +100,7 @@ enum { PP_SORT_RING_TILES = 4 * PP_SORT_LAP_TILES }; /* see look_back.cuh */
 struct pp_sort_queues {
     uint32_t segments[PP_SORT_MAX_LEVELS];
     uint32_t tiles[PP_SORT_MAX_LEVELS];
-    uint32_t tile_counter[PP_SORT_MAX_LEVELS];      /* hands out the tiles of pairs in order */
+    uint32_t tile_counter[2][PP_SORT_MAX_LEVELS];   /* for PP_SORT_MOVE and PP_SORT_LSD_PASS */
     uint32_t tiles_resolved[PP_SORT_MAX_LEVELS][2]; /* look-backs done, in even and odd laps */
     pp_u64 buckets[PP_SORT_BUCKET_CLASSES];
     uint32_t work_taken; /* by PP_SORT_REMAINING_LEVELS */
@@ -104,48 +121,58 @@ struct pp_sort_arguments {
     pp_u64 runs;
     const void *offsets; /* NULL for rows */
     struct pp_order order;
-    pp_u64 mask; /* the bits of a code that count; pairs only may leave some out */
+    pp_u64 mask; /* the bits of a code that count; only stable moves may leave some out */
 
     struct pp_sort_queues *queues;       /* NULL if no row is more than one bucket */
     struct pp_sort_segment *segments[2]; /* of even and of odd levels */
     struct pp_sort_bucket *buckets[PP_SORT_BUCKET_CLASSES];
     uint32_t *tile_owners;
+    struct pp_sort_model *model; /* NULL if the call is not surveyed */
     /* These three have rows of PP_SORT_DIGITS. */
-    pp_u64 *splitters;   /* per sampled segment; NULL if the call is too small for them */
+    pp_u64 *splitters;   /* per segment that has them */
     pp_u64 *counters;    /* per segment: counts, then where each digit's keys go */
-    pp_u64 *tile_states; /* a ring for the latest tiles of pairs; zeros at first */
+    pp_u64 *tile_states; /* a ring for the latest tiles of a stable move */
+    uint32_t first_counter_rows, tile_state_rows; /* which an array's first launch clears */
 
     uint32_t level;
     uint32_t phase;
     uint32_t bucket_class;   /* that this launch sorts */
     uint32_t bucket_classes; /* how many the plan has */
     uint32_t tile_keys;
+    uint32_t staged_values_at; /* in a stable move's dynamic shared memory */
     uint32_t bucket_keys;      /* the most that fit on chip */
-    uint32_t first_count_bits; /* the most that the first level may count at once */
-    uint32_t skewed_percent;   /* keys are skewed if one first digit has more of them */
+    uint32_t first_count_bins; /* the most that the first level's histogram may have */
     uint32_t offset_bytes;
-    uint32_t value_bytes; /* 0, 1, 2, 4 or 8 */
-    uint32_t value_unit;  /* with values: 1, 4 or 8, dividing their width and addresses */
-    bool in_place;        /* the keys, the values or both */
-    bool lsd;             /* use LSD passes, skewed keys or not */
-    bool checks_numbers;  /* the keys are a multisplit's bucket numbers */
+    uint32_t value_bytes;       /* 0, 1, 2, 4 or 8 */
+    uint32_t value_unit;        /* with values: 1, 4 or 8, dividing their width and addresses */
+    uint32_t whole_value_bytes; /* 4 or 8 if that is their width and their unit, or else 0 */
+    bool in_place;              /* the keys, the values or both */
+    bool lsd;                   /* use LSD passes, skewed keys or not */
+    bool prefetches_values;
+    bool checks_numbers; /* the keys are a multisplit's bucket numbers */
     uint32_t greatest_number;
     struct pp_fault_sink faults;
 };
 
-/* Block sizes are powers of two, and for the first two at least PP_SORT_DIGITS. */
+/* Blocks of the first three have at least PP_SORT_DIGITS threads, and of the rest a power of two.
+ */
 struct pp_sort_kernels {
-    const void *split; /* any phase */
-    const void *move;  /* only the move phase; for keys alone, a block for each tile */
+    const void *split; /* any phase of a level */
+    /* A kind has one of these or both. */
+    const void *move_keys;      /* the move phase of keys alone, with a block for each tile */
+    const void *move_stably;    /* that of pairs, or an LSD pass */
+    const void *short_lsd_pass; /* for tiles of PP_SORT_SHORT_TILE_KEYS a thread, or NULL */
     const void *local_sort;
     const void *bin; /* a thread for each run at a time */
 };
 
-/* Dynamic shared memory. Counting takes 4 bytes for each value of the digits counted, and
- * preparing with splitters takes a sample. */
+/* Dynamic shared memory. Counting takes 4 bytes for each bin. Choosing splitters takes a sample,
+ * and a survey its fine bins after that. */
 enum {
-    PP_SORT_COUNTER_BYTES_PER_THREAD = 4 * PP_SORT_DIGITS / 32, /* to move pairs or sort buckets */
-    PP_SORT_LOCAL_MARGIN_BYTES = 64
+    PP_SORT_COUNTER_BYTES_PER_THREAD = 4 * PP_SORT_DIGITS / 32, /* to move stably or sort buckets */
+    PP_SORT_LOCAL_MARGIN_BYTES = 64,
+    PP_SORT_FINE_BITS = 16,
+    PP_SORT_FINE_BYTES = (2 << PP_SORT_FINE_BITS) / 8
 };
 
 PP_EXTERN_C struct pp_sort_kernels pp_sort_keys_narrow(unsigned key_bytes);

@@ -8,7 +8,7 @@
 
 #include "kernels/sort/count.cuh"
 #include "kernels/sort/move_keys.cuh"
-#include "kernels/sort/move_pairs.cuh"
+#include "kernels/sort/move_stably.cuh"
 #include "kernels/sort/prepare.cuh"
 #include "kernels/sort/scan_counts.cuh"
 
@@ -22,15 +22,29 @@ PP_DEVICE void move_key_tile(const BlockWork &work, u32 tile)
     KeyMover<I>{work, work.owner_of(tile), shared}.move(tile);
 }
 
-// The move phase as its own kernel. In split_segments it lacks registers, and is up to 10% slower.
-template <class I>
-__global__ void __launch_bounds__(PP_SORT_SPLIT_MAX_THREADS)
-    move_tiles(const __grid_constant__ Arguments arguments)
+// The moves as kernels of their own. In split_segments they lack registers, and are up to 10%
+// slower. Whether a stable move is that of a level or an LSD pass, a survey may have decided.
+template <class I, int COUNT>
+__global__ void __launch_bounds__(PP_SORT_SPLIT_MAX_THREADS(I::PAIRS), 1)
+    move_stably(const __grid_constant__ Arguments arguments)
 {
+    await_stream();
+    const BlockWork work{arguments, arguments.level, blockIdx.x, gridDim.x,
+                         I::HAS_LSD && (arguments.lsd || arguments.model)};
+    const u32 first_tile = takes_tiles() ? take_tile(work) : 0;
+    if (work.may_be_pass)
+        begin_lsd_pass<I>(work);
+    if ((work.is_lsd_pass() || arguments.phase == PP_SORT_MOVE) && work.tiles() > 0)
+        move_tiles_stably<I, COUNT>(work, first_tile);
+}
+
+template <class I>
+__global__ void __launch_bounds__(PP_SORT_SPLIT_MAX_THREADS(I::PAIRS), 1)
+    move_keys(const __grid_constant__ Arguments arguments)
+{
+    await_stream();
     const BlockWork work{arguments, arguments.level, blockIdx.x, gridDim.x};
-    if constexpr (I::PAIRS)
-        move_pair_tiles<I>(work);
-    else if (work.block < work.tiles())
+    if (work.block < work.tiles())
         move_key_tile<I>(work, work.block);
 }
 
@@ -54,9 +68,10 @@ PP_DEVICE u32 take_work(pp_sort_queues &queues, bool finished_one)
 }
 
 template <class I>
-__global__ void __launch_bounds__(PP_SORT_SPLIT_MAX_THREADS)
+__global__ void __launch_bounds__(PP_SORT_SPLIT_MAX_THREADS(I::PAIRS), 1)
     split_segments(const __grid_constant__ Arguments arguments)
 {
+    await_stream();
     BlockWork work{arguments, arguments.level, blockIdx.x, gridDim.x};
     u32 phase = arguments.phase;
     if (work.level == 0 && phase == PP_SORT_PREPARE)
@@ -77,7 +92,7 @@ __global__ void __launch_bounds__(PP_SORT_SPLIT_MAX_THREADS)
         else if (phase == PP_SORT_SCAN)
             scan_segments<I>(work);
         else if constexpr (I::PAIRS)
-            move_pair_tiles<I>(work);
+            move_tiles_stably<I, I::TILE_KEYS>(work, takes_tiles() ? take_tile(work) : 0);
         else
             for (u32 tile = work.block; tile < work.tiles(); tile += work.blocks)
                 move_key_tile<I>(work, tile);

@@ -5,6 +5,8 @@
 #include "lib/core/plan.h"
 #include "lib/cuda/device.h"
 
+enum { PP_WARP_THREADS = 32 };
+
 struct pp_kernel {
     const void *address;
     unsigned threads;

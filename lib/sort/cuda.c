@@ -3,7 +3,12 @@
 
 #include "lib/sort/cuda_sampling.h"
 
-enum { WARP_THREADS = 32, STATIC_SHARED_BYTES = 12 * 1024 };
+enum { STATIC_SHARED_BYTES = 11 * 1024 };
+
+static size_t dynamic_shared_bytes(const parprim_plan *base)
+{
+    return pp_gpu_of(base->context)->shared_bytes - STATIC_SHARED_BYTES;
+}
 
 bool pp_cuda_sort_carries(size_t value_bytes)
 {
@@ -15,8 +20,8 @@ bool pp_cuda_sort_carries(size_t value_bytes)
 static size_t most_split_buckets(const struct pp_sort_strategy *strategy,
                                  const struct pp_sort_spec *spec, size_t count)
 {
-    const size_t digits = strategy->key_bytes +
-                          (pp_may_sample(strategy, spec->max_length) ? PP_SORT_SAMPLED_LEVELS : 0);
+    const size_t digits =
+        strategy->key_bytes + (pp_surveys(strategy, spec->max_length) ? PP_SORT_SAMPLED_LEVELS : 0);
     return count / strategy->bucket_keys * digits * PP_SORT_DIGIT_BITS + 1;
 }
 
@@ -33,14 +38,12 @@ static size_t most_binned_buckets(const struct pp_sort_strategy *strategy,
 static size_t lay_out_workspace(struct pp_sort_strategy *strategy, const struct pp_sort_spec *spec,
                                 size_t count)
 {
-    const size_t msd_count = strategy->prefers_lsd
-                                 ? pp_min(count, (size_t)1 << strategy->tuning->sample_count_bits)
-                                 : count;
-    const size_t segments = pp_most_segments(strategy, msd_count);
-    /* A small call may cut its tiles down until each block has two. */
-    const size_t whole_tiles = pp_max(count / strategy->tile_keys,
-                                      pp_min(2 * (size_t)strategy->move.resident_blocks,
-                                             count / strategy->move.threads / PP_SORT_PADDED_KEYS));
+    const size_t msd_count = strategy->is_lsd ? 0 : count;
+    const size_t segments = pp_max(pp_most_segments(strategy, msd_count), count > 0);
+    /* A call shrinks its tiles to fill whole waves of blocks, or to divide its rows evenly. */
+    const size_t wave = pp_min(strategy->move.resident_blocks, count / PP_SORT_LEAST_TILE_KEYS);
+    const size_t whole_tiles =
+        (count / strategy->tile_keys + wave) * (spec->form == PP_ROWS ? 2 : 1);
     const size_t counter_rows =
         segments + pp_first_counter_rows(strategy, pp_min(count, spec->max_length));
 
@@ -48,8 +51,8 @@ static size_t lay_out_workspace(struct pp_sort_strategy *strategy, const struct 
     pp_add_part(&bytes, count * strategy->key_bytes);
     strategy->values_at = pp_add_part(&bytes, count * spec->value_bytes);
     strategy->queues_at = pp_add_part(&bytes, sizeof(struct pp_sort_queues));
-    strategy->tile_states_at =
-        pp_add_part(&bytes, pp_tile_states_bytes(strategy, whole_tiles + segments));
+    strategy->tile_states_at = pp_add_part(
+        &bytes, pp_tile_state_rows(strategy, count, whole_tiles + segments) * PP_SORT_ROW_BYTES);
     strategy->segments_at[0] = pp_add_part(&bytes, segments * sizeof(struct pp_sort_segment));
     strategy->segments_at[1] = pp_add_part(&bytes, segments * sizeof(struct pp_sort_segment));
     for (unsigned i = 0; i < strategy->bucket_classes; i++) {
@@ -59,44 +62,65 @@ static size_t lay_out_workspace(struct pp_sort_strategy *strategy, const struct 
     }
     strategy->tile_owners_at = pp_add_part(&bytes, (whole_tiles + segments) * sizeof(uint32_t));
     strategy->counters_at = pp_add_part(&bytes, counter_rows * PP_SORT_ROW_BYTES);
-    if (pp_may_sample(strategy, spec->max_length))
+    if (pp_surveys(strategy, spec->max_length)) {
+        strategy->model_at = pp_add_part(&bytes, sizeof(struct pp_sort_model));
         strategy->splitters_at =
             pp_add_part(&bytes, (1 + pp_min(segments, PP_SORT_DIGITS)) * PP_SORT_ROW_BYTES);
+    }
     return bytes;
 }
 
-static struct pp_sort_kernels kernels_for(unsigned key_bytes, bool stable)
+static struct pp_sort_kernels kernels_for(unsigned key_bytes, bool pairs)
 {
     if (key_bytes == 8)
-        return stable ? pp_sort_pairs_64() : pp_sort_keys_64();
+        return pairs ? pp_sort_pairs_64() : pp_sort_keys_64();
     if (key_bytes == 4)
-        return stable ? pp_sort_pairs_32() : pp_sort_keys_32();
-    return stable ? pp_sort_pairs_narrow(key_bytes) : pp_sort_keys_narrow(key_bytes);
+        return pairs ? pp_sort_pairs_32() : pp_sort_keys_32();
+    return pairs ? pp_sort_pairs_narrow(key_bytes) : pp_sort_keys_narrow(key_bytes);
 }
 
-/* Values are staged after the keys are written, in the same shared memory. */
-static parprim_status load_splitting(struct pp_sort_strategy *strategy, const parprim_plan *base,
-                                     const struct pp_sort_kernels *kernels, size_t value_bytes)
+/* The launches of `split` that only prepare, count or scan. */
+static parprim_status load_counting(struct pp_sort_strategy *strategy, const parprim_plan *base,
+                                    const void *split)
 {
-    const struct pp_sort_tuning *tuning = strategy->tuning;
-    const unsigned threads = tuning->split_threads;
-    const size_t unit_bytes = value_bytes ? pp_max(value_bytes, sizeof(uint32_t)) : 1;
-    const size_t slot_bytes = pp_max(strategy->key_bytes, unit_bytes);
-    const size_t histogram_bytes =
-        strategy->stable ? (size_t)threads * PP_SORT_COUNTER_BYTES_PER_THREAD : 0;
-    const size_t room =
-        pp_min(tuning->staged_kib * (size_t)1024,
-               pp_gpu_of(base->context)->shared_bytes - histogram_bytes - STATIC_SHARED_BYTES);
-    strategy->tile_keys =
-        threads * pp_min(PP_SORT_TILE_KEYS(strategy->key_bytes),
-                         room / slot_bytes / threads / PP_SORT_PADDED_KEYS * PP_SORT_PADDED_KEYS);
-    const size_t bytes = histogram_bytes + strategy->tile_keys * slot_bytes;
+    const unsigned threads = strategy->tuning->first_count_threads;
+    const size_t sample_bytes = PP_SORT_SAMPLE_KEYS * (size_t)strategy->key_bytes;
+    const size_t bins = strategy->is_lsd ? (size_t)PP_SORT_MAX_LSD_PASSES * PP_SORT_DIGITS
+                                         : strategy->first_count_bins;
+    PP_TRY(pp_kernel_load(&strategy->light, base, split, PP_SORT_DIGITS, 0));
+    PP_TRY(pp_kernel_load(&strategy->sampler, base, split, PP_SORT_DIGITS, sample_bytes));
+    PP_TRY(
+        pp_kernel_load(&strategy->survey, base, split, threads, sample_bytes + PP_SORT_FINE_BYTES));
+    return pp_kernel_load(&strategy->first_count, base, split, threads, bins * sizeof(uint32_t));
+}
 
-    PP_TRY(pp_kernel_load(&strategy->light, base, kernels->split, PP_SORT_DIGITS, 0));
-    PP_TRY(pp_kernel_load(&strategy->first_count, base, kernels->split, tuning->first_count_threads,
-                          sizeof(uint32_t) << tuning->first_count_bits));
+/* A stable move stages keys and values side by side, and has a histogram for each warp. */
+static parprim_status load_moving(struct pp_sort_strategy *strategy, const parprim_plan *base,
+                                  const struct pp_sort_kernels *kernels, size_t value_bytes)
+{
+    const unsigned threads = strategy->tuning->split_threads;
+    const size_t item_bytes =
+        strategy->key_bytes + (value_bytes ? pp_max(value_bytes, sizeof(uint32_t)) : 0);
+    const size_t histogram_bytes = (size_t)threads * PP_SORT_COUNTER_BYTES_PER_THREAD;
+    const size_t room = pp_min(strategy->tuning->staged_kib * (size_t)1024,
+                               dynamic_shared_bytes(base) - histogram_bytes);
+    const size_t warp_keys =
+        (size_t)PP_WARP_THREADS * PP_SORT_TILE_KEYS(strategy->key_bytes, strategy->as_pairs);
+    strategy->tile_keys =
+        warp_keys * pp_min(threads / PP_WARP_THREADS, room / item_bytes / warp_keys);
+    const size_t stable_bytes = strategy->tile_keys * item_bytes + histogram_bytes;
+    const size_t bytes = stable_bytes - (strategy->as_pairs ? 0 : histogram_bytes);
+
+    if (pp_may_use_lsd(strategy, base->max_count))
+        PP_TRY(
+            pp_kernel_load(&strategy->lsd_pass, base, kernels->move_stably, threads, stable_bytes));
+    if (strategy->is_lsd && kernels->short_lsd_pass)
+        PP_TRY(pp_kernel_load(&strategy->short_lsd_pass, base, kernels->short_lsd_pass, threads,
+                              stable_bytes));
     PP_TRY(pp_kernel_load(&strategy->split, base, kernels->split, threads, bytes));
-    return pp_kernel_load(&strategy->move, base, kernels->move, threads, bytes);
+    return pp_kernel_load(&strategy->move, base,
+                          strategy->as_pairs ? kernels->move_stably : kernels->move_keys, threads,
+                          bytes);
 }
 
 /* In a stable local sort an item has a slot of at least 4 bytes, and two 16-bit sources. */
@@ -104,10 +128,10 @@ static parprim_status load_local_sort(struct pp_sort_strategy *strategy, const p
                                       const struct pp_sort_kernels *kernels)
 {
     const size_t slot_bytes =
-        strategy->stable ? pp_max(strategy->key_bytes, 4) + 4 : strategy->key_bytes;
+        strategy->as_pairs ? pp_max(strategy->key_bytes, 4) + 4 : strategy->key_bytes;
     const size_t thread_bytes = PP_SORT_COUNTER_BYTES_PER_THREAD + PP_SORT_BUCKET_KEYS * slot_bytes;
     const unsigned most = strategy->tuning->local_threads;
-    const unsigned fewest = strategy->form == PP_ARRAY ? most : WARP_THREADS;
+    const unsigned fewest = strategy->form == PP_ARRAY ? most : PP_WARP_THREADS;
     for (unsigned threads = most; threads >= fewest; threads /= 2)
         PP_TRY(pp_kernel_load(&strategy->local_sort[strategy->bucket_classes++], base,
                               kernels->local_sort, threads,
@@ -122,16 +146,16 @@ static void choose_method(struct pp_sort_strategy *strategy, const struct pp_sor
 {
     const unsigned bits = spec->end_bit - spec->begin_bit;
     strategy->key_bytes = pp_types[spec->key].bytes;
-    strategy->stable = spec->value_bytes > 0 || bits < 8 * strategy->key_bytes;
     strategy->form = spec->form;
     strategy->digits = (unsigned)pp_divide_up(bits, PP_SORT_DIGIT_BITS);
     /* For these, an LSD pass for each digit is no slower than two MSD levels and a local sort. */
-    strategy->prefers_lsd = strategy->stable && strategy->key_bytes == 4 &&
-                            spec->form == PP_ARRAY &&
-                            (spec->value_bytes == 0 || strategy->digits <= 2);
-    const enum pp_sort_kind stable = spec->value_bytes ? PP_SORT_PAIRS : PP_SORT_BITS;
-    const enum pp_sort_kind unstable = strategy->key_bytes == 8 ? PP_SORT_KEYS_64 : PP_SORT_KEYS;
-    strategy->tuning = &pp_sort_tunings[tuning][strategy->stable ? stable : unstable];
+    const bool is_stable = spec->value_bytes > 0 || bits < 8 * strategy->key_bytes;
+    const bool is_32_bits_alone = strategy->key_bytes == 4 && spec->value_bytes == 0;
+    strategy->is_lsd = is_stable && spec->form == PP_ARRAY &&
+                       (is_32_bits_alone || (strategy->key_bytes <= 4 && strategy->digits <= 2));
+    strategy->as_pairs = is_stable && !(strategy->is_lsd && is_32_bits_alone);
+    const enum pp_sort_kind alone = strategy->key_bytes == 8 ? PP_SORT_KEYS_64 : PP_SORT_KEYS;
+    strategy->tuning = &pp_sort_tunings[tuning][strategy->as_pairs ? PP_SORT_PAIRS : alone];
     strategy->bucket_keys = (size_t)strategy->tuning->local_threads * PP_SORT_BUCKET_KEYS;
 }
 
@@ -140,11 +164,12 @@ static parprim_status plan_radix_sort(struct pp_sort_plan *plan)
     parprim_plan *base = &plan->base;
     const struct pp_sort_spec *spec = &plan->spec;
     struct pp_sort_strategy *strategy = base->strategy;
-    const struct pp_sort_kernels kernels = kernels_for(strategy->key_bytes, strategy->stable);
-    PP_TRY(load_splitting(strategy, base, &kernels, spec->value_bytes));
+    const struct pp_sort_kernels kernels = kernels_for(strategy->key_bytes, strategy->as_pairs);
+    PP_TRY(load_counting(strategy, base, kernels.split));
+    PP_TRY(load_moving(strategy, base, &kernels, spec->value_bytes));
     PP_TRY(load_local_sort(strategy, base, &kernels));
 
-    const bool splits = spec->max_length > strategy->bucket_keys;
+    const bool splits = !pp_fits_on_chip(strategy, spec->max_length);
     if (splits || spec->form == PP_SEGMENTS)
         base->workspace_bytes = lay_out_workspace(strategy, spec, splits ? base->max_count : 0);
     return PARPRIM_OK;
@@ -161,7 +186,9 @@ static const char *name_of_method(const struct pp_sort_strategy *strategy,
 {
     if (is_all_sample_sort(strategy, spec))
         return "sample sort, or ranking if small";
-    if (strategy->prefers_lsd && pp_may_sample(strategy, spec->max_length))
+    if (pp_counting_sort_takes(spec))
+        return "counting sort";
+    if (strategy->is_lsd)
         return "LSD radix sort";
     return "MSD radix sort into buckets that are sorted on chip";
 }
@@ -172,10 +199,12 @@ static parprim_status run(const struct pp_sort_plan *plan, const struct pp_sort_
     struct pp_sort_strategy *strategy = plan->base.strategy;
     if (pp_sample_sort_takes(&strategy->sample_sort, shape))
         return pp_run_sample_sort(&strategy->sample_sort, plan, arrays, shape, stream);
+    if (pp_counting_sort_takes(&plan->spec))
+        return pp_run_counting_sort(&strategy->counting_sort, plan, arrays, shape->length, stream);
     return pp_run_radix_sort(plan, arrays, shape, stream);
 }
 
-/* A call uses one of the two sorts, so they share the workspace. */
+/* A call uses one of the sorts, so they share the workspace. */
 parprim_status pp_cuda_plan_sort(struct pp_sort_plan *plan)
 {
     parprim_plan *base = &plan->base;
@@ -188,13 +217,18 @@ parprim_status pp_cuda_plan_sort(struct pp_sort_plan *plan)
     struct pp_sort_strategy *strategy = base->strategy;
     struct pp_sample_sort *sample_sort = &strategy->sample_sort;
     choose_method(strategy, spec, tuning);
+    const size_t digit_rows = dynamic_shared_bytes(base) / sizeof(uint32_t) / PP_SORT_DIGITS;
+    strategy->first_count_bins =
+        pp_min(strategy->tuning->first_count_bins, digit_rows * PP_SORT_DIGITS);
     if (!pp_is_under_test("radix"))
         pp_size_sample_sort(sample_sort, plan, tuning, strategy->bucket_keys + 1);
     sample_sort->is_misled = pp_is_under_test("misled");
     if (sample_sort->max_length)
         PP_TRY(pp_load_sample_sort(sample_sort, base));
     if (spec->form != PP_ARRAY || !is_all_sample_sort(strategy, spec))
-        PP_TRY(plan_radix_sort(plan));
+        PP_TRY(pp_counting_sort_takes(spec) ? pp_plan_counting_sort(&strategy->counting_sort, base,
+                                                                    strategy->first_count_bins)
+                                            : plan_radix_sort(plan));
     base->workspace_bytes = pp_max(base->workspace_bytes, sample_sort->workspace_bytes);
     plan->run = run;
     pp_describe(base, "sort of %s keys %s on the GPU: %s (%s tuning)", pp_types[spec->key].name,

@@ -1,6 +1,14 @@
 /* Runs the radix sort. The launches depend on the sizes alone, never on the data. */
 #include "lib/sort/cuda.h"
 
+enum {
+    ROWS_CLEARED_BY_BLOCK = 16,
+    TILE_ALIGNMENT = 128,
+    /* Fewer values than this are in L2 often enough that a prefetch only costs time. */
+    PREFETCHED_COUNT = 1 << 25,
+    BUCKETS_PER_BLOCK = 4 /* at most, where an empty launch is as likely as a full one */
+};
+
 struct job {
     const struct pp_sort_strategy *strategy;
     struct pp_sort_arguments arguments;
@@ -12,7 +20,7 @@ static parprim_status launch(struct job *job, const struct pp_kernel *kernel, si
                              unsigned phase)
 {
     job->arguments.phase = phase;
-    return pp_kernel_launch(kernel, blocks, &job->arguments, job->stream);
+    return pp_kernel_launch_early(kernel, blocks, &job->arguments, job->stream);
 }
 
 static size_t in_waves(const struct pp_kernel *kernel, size_t blocks)
@@ -25,24 +33,70 @@ static size_t most_tiles(const struct job *job, size_t segments)
     return job->count / job->arguments.tile_keys + segments;
 }
 
+/* Of any level. */
+static size_t most_level_tiles(const struct job *job)
+{
+    return most_tiles(job, job->strategy->is_lsd ? 1 : pp_most_segments(job->strategy, job->count));
+}
+
+static parprim_status move_tiles(struct job *job, size_t segments)
+{
+    const struct pp_kernel *kernel = &job->strategy->move;
+    const size_t tiles = most_tiles(job, segments);
+    PP_TRY(launch(job, kernel,
+                  job->strategy->as_pairs ? pp_min(tiles, kernel->resident_blocks) : tiles,
+                  PP_SORT_MOVE));
+    job->arguments.level++;
+    return PARPRIM_OK;
+}
+
 static parprim_status run_level(struct job *job, size_t segments)
 {
     const struct pp_sort_strategy *strategy = job->strategy;
-    const bool first = job->arguments.level == 0;
-    const size_t tiles = most_tiles(job, segments);
-    const struct pp_kernel *counter = first ? &strategy->first_count : &strategy->split;
     const struct pp_kernel *preparer =
-        job->arguments.splitters ? &strategy->split : &strategy->light;
-    const size_t preparing_blocks =
-        first ? pp_first_counter_rows(strategy, job->count) : in_waves(preparer, segments);
-    const size_t moving_blocks =
-        strategy->stable ? pp_min(tiles, strategy->move.resident_blocks) : tiles;
-
-    PP_TRY(launch(job, preparer, preparing_blocks, PP_SORT_PREPARE));
-    PP_TRY(launch(job, counter, pp_min(tiles, counter->resident_blocks), PP_SORT_COUNT));
+        job->arguments.splitters ? &strategy->sampler : &strategy->light;
+    PP_TRY(launch(job, preparer, pp_min(segments, preparer->resident_blocks), PP_SORT_PREPARE));
+    PP_TRY(launch(job, &strategy->split,
+                  pp_min(most_tiles(job, segments), strategy->split.resident_blocks),
+                  PP_SORT_COUNT));
     PP_TRY(launch(job, &strategy->light, in_waves(&strategy->light, segments), PP_SORT_SCAN));
-    PP_TRY(launch(job, &strategy->move, moving_blocks, PP_SORT_MOVE));
-    job->arguments.level++;
+    return move_tiles(job, segments);
+}
+
+/* The first two phases of an array's first level. */
+static parprim_status count_array(struct job *job)
+{
+    const struct pp_sort_strategy *strategy = job->strategy;
+    struct pp_sort_arguments *arguments = &job->arguments;
+    arguments->first_counter_rows = (uint32_t)pp_first_counter_rows(strategy, job->count);
+    arguments->tile_state_rows =
+        (uint32_t)pp_tile_state_rows(strategy, job->count, most_level_tiles(job));
+    const size_t cleared_rows = arguments->first_counter_rows + arguments->tile_state_rows;
+
+    PP_TRY(launch(job, arguments->model ? &strategy->survey : &strategy->light,
+                  1 + pp_divide_up(cleared_rows, ROWS_CLEARED_BY_BLOCK), PP_SORT_PREPARE));
+    return launch(job, &strategy->first_count,
+                  pp_min(most_tiles(job, 1), strategy->first_count.resident_blocks), PP_SORT_COUNT);
+}
+
+static const struct pp_kernel *lsd_pass_for(const struct pp_sort_strategy *strategy,
+                                            size_t tile_keys)
+{
+    const size_t padded = pp_round_up(tile_keys, (size_t)PP_WARP_THREADS * PP_SORT_SHORT_TILE_KEYS);
+    const size_t most = (size_t)strategy->short_lsd_pass.threads * PP_SORT_SHORT_TILE_KEYS;
+    return padded <= pp_min(most, strategy->tile_keys) ? &strategy->short_lsd_pass
+                                                       : &strategy->lsd_pass;
+}
+
+/* From the pass `first` on. In place, their number must be even. */
+static parprim_status run_lsd_passes(struct job job, unsigned first)
+{
+    const struct pp_kernel *kernel = lsd_pass_for(job.strategy, job.arguments.tile_keys);
+    const size_t passes = pp_round_up(job.strategy->digits, job.arguments.in_place ? 2 : 1);
+    const size_t blocks =
+        pp_min(pp_divide_up(job.count, job.arguments.tile_keys), kernel->resident_blocks);
+    for (job.arguments.level = first; job.arguments.level < passes; job.arguments.level++)
+        PP_TRY(launch(&job, kernel, blocks, PP_SORT_LSD_PASS));
     return PARPRIM_OK;
 }
 
@@ -57,9 +111,8 @@ static parprim_status run_remaining_levels(struct job *job)
 static unsigned likely_levels(const struct job *job, size_t length)
 {
     const struct pp_sort_strategy *strategy = job->strategy;
-    if (strategy->stable && strategy->key_bytes == 4 && job->arguments.splitters)
-        return strategy->digits; /* LSD passes, if the keys are skewed */
-    return pp_needs_two_levels(strategy, length) && strategy->digits > 1 ? 2 : 1;
+    const bool needs_two = pp_needs_two_levels(strategy, length) || job->arguments.model;
+    return needs_two && strategy->digits > 1 ? 2 : 1;
 }
 
 static parprim_status sort_buckets(struct job *job, unsigned size_class, size_t blocks)
@@ -74,9 +127,11 @@ static parprim_status sort_largest_buckets(struct job *job)
 {
     const struct pp_sort_strategy *strategy = job->strategy;
     const size_t likely_buckets = 2 * pp_divide_up(job->count, strategy->bucket_keys);
-    const size_t waves = strategy->digits > 1 ? PP_SORT_BUCKET_WAVES : 1;
-    return sort_buckets(job, 0,
-                        pp_min(likely_buckets, waves * strategy->local_sort[0].resident_blocks));
+    const size_t wave = strategy->local_sort[0].resident_blocks;
+    size_t waves = strategy->digits > 1 ? PP_SORT_BUCKET_WAVES : 1;
+    if (job->arguments.model && strategy->key_bytes == 4) /* LSD passes leave none either */
+        waves = pp_clamp(likely_buckets / wave / BUCKETS_PER_BLOCK, 1, waves);
+    return sort_buckets(job, 0, pp_min(likely_buckets, waves * wave));
 }
 
 static parprim_status bin_runs(struct job *job, enum pp_sort_bin_phase phase)
@@ -90,20 +145,28 @@ static parprim_status bin_runs(struct job *job, enum pp_sort_bin_phase phase)
 static parprim_status clear_queues(const struct job *job)
 {
     const struct pp_sort_strategy *strategy = job->strategy;
-    const size_t segments = job->arguments.lsd ? 1 : pp_most_segments(strategy, job->count);
-    const size_t states_bytes =
-        segments ? pp_tile_states_bytes(strategy, most_tiles(job, segments)) : 0;
+    const size_t segments = pp_most_segments(strategy, job->count);
+    const size_t rows = segments && strategy->as_pairs
+                            ? pp_tile_state_rows(strategy, job->count, most_tiles(job, segments))
+                            : 0;
     return pp_cuda_zero(job->arguments.queues,
-                        strategy->tile_states_at - strategy->queues_at + states_bytes, job->stream);
+                        strategy->tile_states_at - strategy->queues_at + rows * PP_SORT_ROW_BYTES,
+                        job->stream);
 }
 
+/* Where the device chooses between LSD passes and levels, the other's launches end at once. */
 static parprim_status sort_array(struct job *job)
 {
-    const size_t pieces = pp_min(pp_most_segments(job->strategy, job->count), PP_SORT_DIGITS);
-    if (job->strategy->stable)
-        PP_TRY(clear_queues(job));
-    for (unsigned level = 0; level < likely_levels(job, job->count); level++)
-        PP_TRY(run_level(job, level == 0 ? 1 : pieces));
+    const struct pp_sort_strategy *strategy = job->strategy;
+    PP_TRY(count_array(job));
+    if (strategy->is_lsd)
+        return run_lsd_passes(*job, 0);
+    PP_TRY(launch(job, &strategy->light, 1, PP_SORT_SCAN));
+    PP_TRY(move_tiles(job, 1));
+    if (likely_levels(job, job->count) > 1)
+        PP_TRY(run_level(job, pp_min(pp_most_segments(strategy, job->count), PP_SORT_DIGITS)));
+    if (pp_may_use_lsd(strategy, job->count)) /* the moves of pairs were the first passes */
+        PP_TRY(run_lsd_passes(*job, strategy->as_pairs ? job->arguments.level : 0));
     PP_TRY(run_remaining_levels(job));
     return sort_largest_buckets(job);
 }
@@ -165,14 +228,16 @@ static void point_at_workspace(struct pp_sort_arguments *arguments,
     arguments->counters = pp_part(workspace, strategy->counters_at);
 }
 
-/* Tiles of pairs are few and large, so a small call shrinks them until each block has two. */
-static size_t tile_keys_for(const struct pp_sort_strategy *strategy, size_t count)
+/* Tiles are few and large. So they shrink until an array's fill whole waves of blocks, and a long
+ * row's are all alike. */
+static size_t tile_keys_for(const struct pp_sort_strategy *strategy, const struct pp_shape *shape)
 {
-    const size_t threads = strategy->move.threads;
-    const size_t rows = pp_divide_up(count, 2 * threads * strategy->move.resident_blocks);
-    return strategy->stable
-               ? pp_min(threads * pp_round_up(rows, PP_SORT_PADDED_KEYS), strategy->tile_keys)
-               : strategy->tile_keys;
+    const size_t count = shape->length * shape->rows, blocks = strategy->move.resident_blocks;
+    const size_t tiles = pp_round_up(pp_divide_up(count + 1, strategy->tile_keys), blocks);
+    size_t keys = pp_divide_up(count, tiles);
+    if (shape->rows > 1 && shape->length > keys)
+        keys = pp_divide_up(shape->length, pp_divide_up(shape->length, keys));
+    return pp_max(pp_round_up(keys, TILE_ALIGNMENT), PP_SORT_LEAST_TILE_KEYS);
 }
 
 static uint32_t value_unit(const struct pp_sort_arguments *arguments)
@@ -204,13 +269,16 @@ static struct job job_for(const struct pp_sort_plan *plan, const struct pp_sort_
         .order = pp_sort_order(spec->key, plan->base.flags & PARPRIM_DESCENDING),
         .mask = pp_sorted_bits(spec),
         .bucket_classes = strategy->bucket_classes,
-        .tile_keys = (uint32_t)tile_keys_for(strategy, count),
+        .tile_keys = (uint32_t)tile_keys_for(strategy, shape),
+        .staged_values_at = (uint32_t)(strategy->move.threads * PP_SORT_COUNTER_BYTES_PER_THREAD +
+                                       strategy->tile_keys * strategy->key_bytes),
         .bucket_keys = (uint32_t)strategy->bucket_keys,
-        .first_count_bits = strategy->tuning->first_count_bits,
-        .skewed_percent = strategy->tuning->skewed_percent,
+        .first_count_bins = (uint32_t)strategy->first_count_bins,
         .offset_bytes = (uint32_t)shape->offset_bytes,
         .value_bytes = (uint32_t)spec->value_bytes,
         .in_place = arrays->keys_in == arrays->keys_out,
+        .lsd = strategy->is_lsd,
+        .prefetches_values = count >= PREFETCHED_COUNT,
         .checks_numbers = shape->buckets > 0,
         .greatest_number = (uint32_t)(shape->buckets - 1),
         .faults = plan->base.faults,
@@ -221,6 +289,8 @@ static struct job job_for(const struct pp_sort_plan *plan, const struct pp_sort_
         arguments.values[PP_SORT_OUTPUT] =
             items_of(arrays->values_out, arrays->values_out_pitch, shape);
         arguments.value_unit = value_unit(&arguments);
+        if (arguments.value_unit > 1 && arguments.value_unit == arguments.value_bytes)
+            arguments.whole_value_bytes = arguments.value_bytes;
         arguments.in_place |= arrays->values_in == arrays->values_out;
     }
     return (struct job){strategy, arguments, count, stream};
@@ -232,7 +302,7 @@ parprim_status pp_run_radix_sort(const struct pp_sort_plan *plan,
 {
     struct job job = job_for(plan, arrays, shape, stream);
     const struct pp_sort_strategy *strategy = job.strategy;
-    if (!shape->offsets && shape->length <= strategy->bucket_keys)
+    if (!shape->offsets && pp_fits_on_chip(strategy, shape->length))
         return sort_rows_on_chip(&job, shape->length);
     if (shape->length == 0) /* and perhaps there is no workspace */
         return bin_runs(&job, PP_SORT_CHECK_OFFSETS);
@@ -242,9 +312,9 @@ parprim_status pp_run_radix_sort(const struct pp_sort_plan *plan,
         return sort_segments(&job);
     if (shape->rows > 1)
         return sort_long_rows(&job);
-    if (pp_may_sample(strategy, job.count)) {
+    if (pp_surveys(strategy, job.count)) {
+        job.arguments.model = pp_part(plan->base.workspace, strategy->model_at);
         job.arguments.splitters = pp_part(plan->base.workspace, strategy->splitters_at);
-        job.arguments.lsd = strategy->prefers_lsd;
     }
     return sort_array(&job);
 }

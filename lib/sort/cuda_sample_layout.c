@@ -2,6 +2,8 @@
  * measured on an H100. */
 #include "lib/sort/cuda_sample_sort.h"
 
+#include "lib/sort/cuda_counting_sort.h"
+
 enum {
     BLOCKS_PER_SM = 2, /* a small call aims at so many tiles, and buckets */
     MIN_THREADS = 256,
@@ -11,9 +13,9 @@ enum {
     MAX_OVERSAMPLING = 32,
     ROOM_TENTHS = 33, /* a block's room over its bucket's mean size, for the least oversampling */
 
-    /* Beyond these lengths the radix sort is faster: for one digit, and for 16-bit keys alone. */
-    MAX_ONE_DIGIT_KEYS = 1 << 19,
-    MAX_NARROW_KEYS = 1 << 21
+    /* Beyond these lengths, LSD passes of one or two digits are faster, and so is counting. */
+    MAX_TWO_DIGIT_KEYS = 1 << 19,
+    MAX_COUNTABLE_KEYS = 1 << 18
 };
 
 /* A bucket's size is the sum of as many exponential gaps as it has samples. With these, about one
@@ -137,10 +139,10 @@ void pp_size_sample_sort(struct pp_sample_sort *sort, const struct pp_sort_plan 
     sort->max_length =
         pp_min(sort->bucket_keys / 2 * PP_MAX_BUCKETS,
                sort->bucket_keys / PP_BUCKET_THREAD_KEYS(key_bytes) * sort->tile_keys);
-    if (spec->end_bit - spec->begin_bit <= 8)
-        sort->max_length = pp_min(sort->max_length, MAX_ONE_DIGIT_KEYS);
-    if (key_bytes == 2 && spec->value_bytes == 0)
-        sort->max_length = pp_min(sort->max_length, MAX_NARROW_KEYS);
+    if (spec->end_bit - spec->begin_bit <= (key_bytes < 8 ? 16 : 8))
+        sort->max_length = pp_min(sort->max_length, MAX_TWO_DIGIT_KEYS);
+    if (pp_counting_sort_takes(spec))
+        sort->max_length = pp_min(sort->max_length, MAX_COUNTABLE_KEYS);
 
     /* Many rows may add a sixteenth; a call that would need more takes the radix sort. */
     const size_t taken = spec->form == PP_ROWS ? count : pp_min(count, sort->max_length);

@@ -21,6 +21,7 @@ core_sources += \
 	lib/sort/top_k/top_k.c
 cuda_sources += \
 	lib/sort/cuda.c \
+	lib/sort/cuda_counting_sort.c \
 	lib/sort/cuda_launches.c \
 	lib/sort/cuda_sample_layout.c \
 	lib/sort/cuda_sample_sort.c \
@@ -31,6 +32,7 @@ cuda_sources += \
 	lib/sort/top_k/cuda.c \
 	lib/sort/top_k/cuda_layout.c
 kernel_sources += \
+	kernels/sort/counting_sort.cu \
 	kernels/sort/keys_32.cu \
 	kernels/sort/keys_64.cu \
 	kernels/sort/keys_narrow.cu \

@@ -6,9 +6,9 @@
 
 enum { EDGE_LENGTHS = 21 };
 
-/* The fewest keys that the radix sort samples, by tuning. The paths for large arrays begin there.
+/* The fewest keys that the radix sort surveys, by tuning. The paths for large arrays begin there.
  */
-enum { PORTABLE_SAMPLED_COUNT = 1 << 17, NATIVE_SAMPLED_COUNT = 1 << 25 };
+enum { PORTABLE_SURVEYED_COUNT = 1 << 17, NATIVE_SURVEYED_COUNT = (1 << 22) + 1 };
 
 /* One below, at and one above each edge in turn. */
 static inline size_t edge_length(size_t number)

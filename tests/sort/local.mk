@@ -1,8 +1,8 @@
 ## The tests of the sort family.
 
 test_support_sources += tests/sort/reference.c tests/sort/workloads.c
-test_programs += tests/sort/sort tests/sort/skew tests/sort/segments tests/sort/others \
-	tests/sort/top_k tests/sort/huge
+test_programs += tests/sort/sort tests/sort/skew tests/sort/methods tests/sort/segments \
+	tests/sort/others tests/sort/top_k tests/sort/huge
 
 tests_sort_sort_SOURCES = \
 	tests/sort/kinds.c \
@@ -18,6 +18,12 @@ tests_sort_skew_SOURCES = \
 	tests/sort/sample_sort.c \
 	tests/sort/skew.c
 tests_sort_skew_LDADD = $(test_libraries)
+tests_sort_methods_SOURCES = \
+	tests/sort/kinds.c \
+	tests/sort/methods.c \
+	tests/sort/pairs.c \
+	tests/sort/plain_sort.c
+tests_sort_methods_LDADD = $(test_libraries)
 tests_sort_segments_SOURCES = \
 	tests/sort/kinds.c \
 	tests/sort/pairs.c \

@@ -214,7 +214,7 @@ TEST("count source of a large call", ON_GPU)
     for (size_t i = 0; i < scaled(8, 1); i++) {
         struct kind kind = split_kind(i / 2);
         kind.end_bit = i % 2 ? 12 : 0;
-        pairs_plan(&pairs, kind, split(PORTABLE_SAMPLED_COUNT + 9001, i % 4 ? 200 : 1000));
+        pairs_plan(&pairs, kind, split(PORTABLE_SURVEYED_COUNT + 9001, i % 4 ? 200 : 1000));
         pairs_check_count_sources(&pairs, check_count);
     }
 }

@@ -113,7 +113,7 @@ TEST("millions of keys in long rows", ON_GPU | NOT_QUICK)
 TEST("one long row of skewed pairs", ON_GPU)
 {
     static const enum distribution skews[] = {GIANT_BUCKET, FEW_DISTINCT, AND_OF_WORDS};
-    const size_t length = scaled(300007, PORTABLE_SAMPLED_COUNT + 99);
+    const size_t length = scaled(300007, PORTABLE_SURVEYED_COUNT + 99);
     struct pairs pairs = {.primitive = &row_sort};
     for (size_t i = 0; i < scaled(4, 2); i++) {
         const struct kind kind = {i % 2 ? PARPRIM_U64 : PARPRIM_U32, 4,

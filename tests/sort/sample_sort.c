@@ -17,12 +17,13 @@ static struct kind sampled_kind(size_t number)
     return kinds[number % LENGTH(kinds)];
 }
 
-/* For 132 multiprocessors: the longest ranked row, a larger block, a sample too large to rank, and
- * the longest rows of the portable tuning, of one digit, of 16-bit keys and of all. */
+/* For 132 multiprocessors: the longest ranked row, a larger block, a sample too large to rank; the
+ * longest rows of 16-bit keys alone, of two digits, of the portable tuning and of all; and the
+ * longest for short LSD tiles. */
 TEST("round each change of layout", ON_GPU)
 {
-    static const size_t edges[] = {4224,    2048,    8192,    327624, 1310496,
-                                   1 << 19, 1 << 20, 1 << 21, 1 << 22};
+    static const size_t edges[] = {4224,    2048,    8192,    327624,  1310496,
+                                   1 << 18, 1 << 19, 1 << 20, 1 << 22, 1622016};
     struct pairs pairs = {.primitive = &plain_sort};
     for (size_t i = 0; i < scaled(LENGTH(edges), 3); i++) {
         for (size_t j = 0; j < (edges[i] > MIB ? 2 : scaled(7, 2)); j++) {

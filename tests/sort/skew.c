@@ -2,15 +2,13 @@
 #include "tests/sort/edges.h"
 #include "tests/sort/pairs.h"
 
-enum { SAMPLES = 4096 };
-
 TEST("distributions", ON_BOTH)
 {
     static const struct kind more[] = {{.key = PARPRIM_F64},
                                        {.key = PARPRIM_BF16},
                                        {PARPRIM_U32, 0, 0, 5, 29},
                                        {PARPRIM_I64, 4, 0, 20, 64}};
-    const size_t most = sized(backend, 300007, 33001, PORTABLE_SAMPLED_COUNT + 99);
+    const size_t most = sized(backend, 300007, 33001, PORTABLE_SURVEYED_COUNT + 99);
     struct pairs pairs = {.primitive = &plain_sort};
     for (size_t i = 0; i < scaled(COMMON_KINDS + LENGTH(more), 6); i++) {
         pairs_plan(&pairs, i < COMMON_KINDS ? common_kind(i) : more[i - COMMON_KINDS],
@@ -61,7 +59,7 @@ TEST("millions of keys", ON_BOTH)
 /* Each level of 8 bits peels off a few keys and leaves the rest in one bucket. */
 TEST("one bucket at every level", ON_BOTH)
 {
-    const size_t count = scaled(PORTABLE_SAMPLED_COUNT + 7, 20011);
+    const size_t count = scaled(PORTABLE_SURVEYED_COUNT + 7, 20011);
     struct pairs pairs = {.primitive = &plain_sort};
     for (size_t i = 0; i < scaled(COMMON_KINDS, 4); i++) {
         pairs_plan(&pairs, common_kind(i), array_of(count));
@@ -96,53 +94,5 @@ TEST("one pair out of order", ON_BOTH)
             set_item(pairs.keys.in.items, bytes, edge, before);
             pairs_check(&pairs, pairs_layout(&pairs));
         }
-    }
-}
-
-static const struct {
-    enum distribution sample, rest;
-} deceptions[] = {
-    {ALL_EQUAL, UNIFORM},    {AND_OF_WORDS, UNIFORM},   {UNIFORM, GIANT_BUCKET},
-    {NARROW_RANGE, UNIFORM}, {GIANT_BUCKET, UNIFORM},   {UNIFORM, AND_OF_WORDS},
-    {LAST_BITS, ZIPF},       {ALL_EQUAL, AND_OF_WORDS}, {AND_OF_WORDS, ALL_EQUAL},
-};
-
-/* Where kernels/sort/sample.cuh looks, for a count below 2^32. */
-static size_t sampled_index(uint64_t number, uint64_t count)
-{
-    const uint64_t fraction = number * 0x9e3779b97f4a7c15;
-    return ((fraction >> 32) * count + ((fraction & UINT32_MAX) * count >> 32)) >> 32;
-}
-
-static void check_deception(struct pairs *pairs, size_t number)
-{
-    const struct type *key = pairs->order.key;
-    void *sample = case_alloc(SAMPLES * key->bytes);
-    pairs_fill(pairs, deceptions[number].rest, pairs->limits);
-    pairs_remark(pairs, "but the sample is %s", distribution_names[deceptions[number].sample]);
-    fill_keys(key, deceptions[number].sample, sample, SAMPLES, ~pairs->seed);
-    for (size_t i = 0; i < SAMPLES; i++)
-        copy_item(pairs->keys.in.items, sampled_index(i, pairs->shape.length), sample, i,
-                  key->bytes);
-    pairs_check(pairs, pairs_layout(pairs));
-}
-
-TEST("a misleading sample", ON_BOTH)
-{
-    struct pairs pairs = {.primitive = &plain_sort};
-    for (size_t i = 0; i < 4; i++) {
-        pairs_plan(&pairs, common_kind(i), array_of(PORTABLE_SAMPLED_COUNT + 1001 * i));
-        for (size_t j = 0; j < sized(backend, LENGTH(deceptions), 3, 1); j++)
-            check_deception(&pairs, (i + 4 * j) % LENGTH(deceptions));
-    }
-}
-
-TEST("a misleading sample of 2^25 keys", ON_GPU | NOT_QUICK)
-{
-    static const size_t kinds[] = {0, 1, 2, 0};
-    struct pairs pairs = {.primitive = &plain_sort};
-    for (size_t i = 0; i < LENGTH(kinds); i++) {
-        pairs_plan(&pairs, common_kind(kinds[i]), array_of(NATIVE_SAMPLED_COUNT + 3));
-        check_deception(&pairs, i);
     }
 }

@@ -218,11 +218,12 @@ TEST("count source of a large call", ON_GPU)
 {
     static const struct kind kinds[] = {{.key = PARPRIM_U32, .value_bytes = 4},
                                         {.key = PARPRIM_U64, .value_bytes = 8},
-                                        {PARPRIM_U32, 0, 0, 5, 29}};
-    static const uint64_t sources[] = {777, PORTABLE_SAMPLED_COUNT + 1001, 0, 1, 20011};
+                                        {PARPRIM_U32, 0, 0, 5, 29},
+                                        {.key = PARPRIM_F32}};
+    static const uint64_t sources[] = {777, PORTABLE_SURVEYED_COUNT + 1001, 0, 1, 20011};
     struct pairs pairs = {.primitive = &plain_sort};
     for (size_t i = 0; i < LENGTH(kinds); i++) {
-        pairs_plan(&pairs, kinds[i], array_of(PORTABLE_SAMPLED_COUNT + 9001));
+        pairs_plan(&pairs, kinds[i], array_of(PORTABLE_SURVEYED_COUNT + 9001));
         for (size_t j = 0; j < scaled(LENGTH(sources), 2); j++) {
             pairs_set_count_source(&pairs, &sources[j]);
             pairs_check_new(&pairs, GIANT_BUCKET, pairs.limits);
@@ -248,8 +249,8 @@ TEST("large bit ranges on an external workspace", ON_GPU)
 {
     static const struct kind kinds[] = {{PARPRIM_U32, 0, PARPRIM_EXTERNAL_WORKSPACE, 3, 30},
                                         {PARPRIM_U32, 4, PARPRIM_EXTERNAL_WORKSPACE, 9, 21}};
-    const size_t counts[] = {scaled(1000003, PORTABLE_SAMPLED_COUNT + 99), PORTABLE_SAMPLED_COUNT,
-                             PORTABLE_SAMPLED_COUNT - 1};
+    const size_t counts[] = {scaled(1000003, PORTABLE_SURVEYED_COUNT + 99), PORTABLE_SURVEYED_COUNT,
+                             PORTABLE_SURVEYED_COUNT - 1};
     struct pairs pairs = {.primitive = &plain_sort};
     for (size_t i = 0; i < LENGTH(kinds); i++) {
         pairs_plan(&pairs, kinds[i], array_of(counts[0]));

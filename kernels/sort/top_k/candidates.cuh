@@ -61,7 +61,7 @@ struct Candidates {
     PP_DEVICE Cut<C> whole_cut(Cluster cluster, u32 rank) const
     {
         __shared__ C lows[WARP], highs[WARP];
-        Range<C> range;
+        Range<C> range = Range<C>::empty();
         each_code([&](C code) { range.add({code, code}); });
         range = range.of_warp();
         if (lane() == 0)

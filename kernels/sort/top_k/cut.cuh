@@ -1,7 +1,7 @@
 // The cut: the range of codes that holds the k-th key.
 #pragma once
 
-#include "kernels/block/collectives.cuh"
+#include "kernels/block/range.cuh"
 #include "kernels/sort/top_k/codes.cuh"
 
 namespace pp::top_k
@@ -87,27 +87,6 @@ struct Cut {
     PP_DEVICE Quota quota(bool kth_only) const
     {
         return {kth_only ? wanted - 1 : 0, wanted};
-    }
-};
-
-template <class C>
-struct Range {
-    C low = ~C(0), high = 0;
-
-    PP_DEVICE void add(Range other)
-    {
-        low = other.low < low ? other.low : low;
-        high = other.high > high ? other.high : high;
-    }
-
-    PP_DEVICE Range of_warp() const
-    {
-#if __CUDA_ARCH__ >= 800
-        if constexpr (sizeof(C) == 4)
-            return {__reduce_min_sync(ALL_LANES, low), __reduce_max_sync(ALL_LANES, high)};
-        else
-#endif
-            return warp_reduce(*this, [](Range a, Range b) { return a.add(b), a; });
     }
 };
 

@@ -24,7 +24,7 @@ struct WarpRow {
     // Returns the range of this lane's.
     PP_DEVICE Range<C> load_codes() const
     {
-        Range<C> range;
+        Range<C> range = Range<C>::empty();
 #pragma unroll 1
         for (u32 first = lane(); first - lane() < length; first += 4 * WARP) {
             C own[4];

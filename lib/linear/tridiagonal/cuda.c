@@ -3,8 +3,6 @@
 #include "lib/cuda/kernel.h"
 #include "lib/linear/tridiagonal/tridiagonal.h"
 
-enum { WARP = 32 };
-
 static size_t shared_bytes(const struct pp_tridiagonal_plan *plan, size_t threads)
 {
     return threads * PP_TRIDIAGONAL_SHARED_ITEMS * pp_types[plan->type].bytes;
@@ -18,7 +16,7 @@ static parprim_status run(const struct pp_tridiagonal_plan *plan,
     if (pass->task == PP_WRITE_REDUCED) {
         block_runs -= PP_TRIDIAGONAL_SPARE_THREADS;
     } else if (pass->task == PP_SOLVE_SHORT) {
-        threads = pp_min(pp_round_up(pp_round_up(threads, pass->system_runs), WARP),
+        threads = pp_min(pp_round_up(pp_round_up(threads, pass->system_runs), PP_WARP_THREADS),
                          PP_SHORT_SYSTEM_RUNS);
         block_runs = threads - threads % pass->system_runs;
     }

@@ -4,8 +4,7 @@
 #include "lib/sort/cuda_sampling.h"
 
 enum {
-    WARP_THREADS = 32,
-    WARP_ROUND_KEYS = 4 * WARP_THREADS,
+    WARP_ROUND_KEYS = 4 * PP_WARP_THREADS,
     MAX_BLOCKS = 1 << 30,
     QUEUE_WAVES = 8 /* of the blocks that take a queue's tasks in turn, as most may have none */
 };
@@ -24,7 +23,7 @@ static parprim_status launch(struct job *job, const struct pp_kernel *kernel, si
 
 static size_t warp_shared_bytes(const struct pp_top_k_strategy *strategy, size_t capacity)
 {
-    return PP_TOP_K_WARP_THREADS / WARP_THREADS * capacity * strategy->entry_bytes;
+    return PP_TOP_K_WARP_THREADS / PP_WARP_THREADS * capacity * strategy->entry_bytes;
 }
 
 static parprim_status select_in_warps(struct job *job)
@@ -34,7 +33,7 @@ static parprim_status select_in_warps(struct job *job)
     job->arguments.capacity =
         (uint32_t)pp_round_up(pp_min(call->length.limit, PP_TOP_K_WARP_KEYS), WARP_ROUND_KEYS);
     kernel.shared_bytes = warp_shared_bytes(job->strategy, job->arguments.capacity);
-    return launch(job, &kernel, pp_divide_up(call->rows, PP_TOP_K_WARP_THREADS / WARP_THREADS));
+    return launch(job, &kernel, pp_divide_up(call->rows, PP_TOP_K_WARP_THREADS / PP_WARP_THREADS));
 }
 
 static size_t blocks_for(struct job *job, size_t tasks)
