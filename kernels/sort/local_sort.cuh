@@ -239,9 +239,11 @@ struct LocalSorter {
         };
         u32 rank = begin;
         unrolled<PP_SORT_RANK_WINDOW>([&](int i) { rank += precedes(i); });
+        // Wide codes come here with long bins, as their LSD passes are many.
+        constexpr int STEP = sizeof(C) == 8 ? PP_SORT_RANK_WINDOW : 1;
 #pragma unroll 1
-        for (u32 i = PP_SORT_RANK_WINDOW; i < size; i++)
-            rank += precedes(i);
+        for (u32 first = PP_SORT_RANK_WINDOW; first < size; first += STEP)
+            unrolled<STEP>([&](int i) { rank += precedes(first + i); });
         return rank;
     }
 
