@@ -15,9 +15,8 @@ PP_DEVICE void choose_method(Segment &root, const Arguments &arguments)
     root.bins = DIGITS;
     if (I::HAS_LSD && arguments.lsd)
         return start_lsd(root, arguments);
-    if constexpr (I::MAY_SURVEY)
-        if (arguments.model)
-            return Survey<I>{arguments, root}.choose_method();
+    if (I::MAY_SURVEY && arguments.model)
+        return Survey<I>{arguments, root}.choose_method();
     partition_by_bits(root, guess_varying<I>(arguments, root), arguments);
 }
 
