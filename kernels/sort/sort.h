@@ -154,8 +154,7 @@ struct pp_sort_arguments {
     struct pp_fault_sink faults;
 };
 
-/* Blocks of the first three have at least PP_SORT_DIGITS threads, and of the rest a power of two.
- */
+/* Blocks of the first four have at least PP_SORT_DIGITS threads, and of the rest a power of two. */
 struct pp_sort_kernels {
     const void *split; /* any phase of a level */
     /* A kind has one of these or both. */

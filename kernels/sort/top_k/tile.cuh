@@ -1,7 +1,6 @@
 // A tile of keys in registers, which tests them against a threshold.
 #pragma once
 
-#include "kernels/block/prefetch.cuh"
 #include "kernels/sort/top_k/codes.cuh"
 
 namespace pp::top_k
@@ -59,13 +58,6 @@ class Tile
                 unrolled<VECTORS>([&](int i) { vectors[i] = i == v ? part : vectors[i]; });
             }
         }
-    }
-
-    PP_DEVICE void prefetch(int start) const
-    {
-        if (threadIdx.x * ITEMS * sizeof(Key) % PP_TOP_K_LINE_BYTES == 0 &&
-            first_place(start) < length)
-            prefetch_line(keys + first_place(start));
     }
 
     // Calls body(bits) for this thread's keys, in no useful order.
