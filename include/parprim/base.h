@@ -99,7 +99,8 @@ enum {
     PARPRIM_DISTINCT_INDICES = 0x4000,    /* scatter: the caller vouches that no index repeats */
     PARPRIM_TERMINATOR_BY_VALUE = 0x8000, /* string sort: the terminator compares by its value */
     PARPRIM_UNSORTED = 0x10000,           /* top-k: the same items, in the order of the input */
-    PARPRIM_KTH_ONLY = 0x20000            /* top-k: only the last of the k items */
+    PARPRIM_KTH_ONLY = 0x20000,           /* top-k: only the last of the k items */
+    PARPRIM_TABLE_GROW = 0x40000          /* table: grows as needed, so its batches may wait */
 };
 
 typedef struct parprim_context parprim_context;

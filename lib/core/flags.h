@@ -38,6 +38,7 @@ static inline const char *pp_flag_name(unsigned flag)
         NAMED(PARPRIM_TERMINATOR_BY_VALUE);
         NAMED(PARPRIM_UNSORTED);
         NAMED(PARPRIM_KTH_ONLY);
+        NAMED(PARPRIM_TABLE_GROW);
     default:
         return "no flag";
     }

@@ -65,8 +65,12 @@ struct parprim_table {
 
     struct pp_scratch_lock *lock; /* serialises the queries that use its scratch memory */
 
+    /* For the back end's batches, aligned to 16 bytes. Its contents mean nothing between calls. */
+    void *scratch;
+
     /* Set by the back end's planner. */
     const struct pp_table_ops *ops;
+    size_t scratch_bytes;
 };
 
 /* Calls that only read a table may overlap each other. */
