@@ -63,9 +63,8 @@ struct LocalSorter {
             describe_offsets(range);
         const u32 comparisons = count_into_bins(codes, bin);
         const auto outweighs = [&](u32 bits) {
-            const u32 passes = (bits + PP_SORT_DIGIT_BITS - 1) / PP_SORT_DIGIT_BITS;
             return !bin.is_one_to_one() &&
-                   comparisons > bucket.count * passes * PP_SORT_COMPARISONS_PER_PASS;
+                   comparisons > bucket.count * digits_in(bits) * PP_SORT_COMPARISONS_PER_PASS;
         };
         u32 bits = pp_bit_length(span) + 1;
         if (sizeof(C) == 8 && bits > 32 && outweighs(PP_SORT_LEADING_BITS))
@@ -188,8 +187,7 @@ struct LocalSorter {
                 shared.base_key -= C(shared.slope) * lift;
         }
 
-        const u32 whole_digits =
-            (bits + PP_SORT_DIGIT_BITS - 1) / PP_SORT_DIGIT_BITS * PP_SORT_DIGIT_BITS;
+        const u32 whole_digits = digits_in(bits) * PP_SORT_DIGIT_BITS;
         C sorted = varying & ~low_bits(max(pp_bit_length(varying), whole_digits) - whole_digits);
 #pragma unroll 1
         for (bool is_first = true;; is_first = false, sorted = varying) {

@@ -11,8 +11,7 @@ PP_DEVICE void start_lsd(Segment &root, const Arguments &arguments)
 {
     root.method = PP_SORT_BY_LSD;
     root.shift = __ffsll(arguments.mask) - 1;
-    root.bins = (pp_bit_length(arguments.mask) - root.shift + PP_SORT_DIGIT_BITS - 1) /
-                PP_SORT_DIGIT_BITS * DIGITS;
+    root.bins = digits_in(pp_bit_length(arguments.mask) - root.shift) * DIGITS;
 }
 
 // Moves alternate between scratch and output, and end in the output. So a sort needs one at least,

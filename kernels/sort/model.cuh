@@ -89,6 +89,7 @@ struct Model : pp_sort_model {
     // From the whole block, between shared and global memory.
     PP_DEVICE static void copy(pp_sort_model &to, const pp_sort_model &from)
     {
+        static_assert(sizeof(pp_sort_model) % sizeof(uint4) == 0);
 #pragma unroll 1
         for (u32 i = threadIdx.x; i < sizeof(pp_sort_model) / sizeof(uint4); i += blockDim.x)
             reinterpret_cast<uint4 *>(&to)[i] = reinterpret_cast<const uint4 *>(&from)[i];

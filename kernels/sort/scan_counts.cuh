@@ -24,12 +24,17 @@ PP_DEVICE void enqueue_segment(const BlockWork &work, Segment piece)
     work.arguments.segments[level % 2][index] = piece;
 }
 
+PP_DEVICE u64 greatest_code(const u64 *splitters, u32 digit)
+{
+    return digit + 1 < DIGITS ? splitters[digit + 1] - 1 : ~u64(0);
+}
+
 // A piece whose splitters are consecutive codes holds one repeated key, and only needs copying.
 PP_DEVICE void bound_by_splitters(Segment &piece, const BlockWork &work, const Segment &parent,
                                   u32 digit)
 {
     const u64 *splitters = splitters_of(work.arguments, parent);
-    const u64 greatest = digit + 1 < DIGITS ? splitters[digit + 1] - 1 : ~u64(0);
+    const u64 greatest = greatest_code(splitters, digit);
     piece.some_code = piece.least_code = splitters[digit];
     piece.varying = parent.varying & low_bits(pp_bit_length(piece.least_code ^ greatest));
     piece.counted = piece.least_code == greatest;
@@ -98,7 +103,7 @@ enum class Outcome {
 // Moves alternate between scratch and output, and must end in the output. So the first goes to
 // scratch, unless the segment expects to need only one and the sort is not in place.
 template <class I>
-PP_DEVICE Outcome choose_move(Segment &segment, bool one_digit, const Arguments &arguments)
+PP_DEVICE Outcome choose_move(Segment &segment, bool may_stay, const Arguments &arguments)
 {
     const auto choose = [&](pp_sort_move move, u32 target, Outcome outcome) {
         segment.move = move;
@@ -114,10 +119,10 @@ PP_DEVICE Outcome choose_move(Segment &segment, bool one_digit, const Arguments 
     if (by_bits && pp_bit_length(segment.varying) > segment.shift + segment.bits)
         return choose(PP_SORT_STAY, here, Outcome::RECOUNT);
     if (by_bits ? segment.varying & low_bits(segment.shift) : segment.varying)
-        return one_digit ? choose(PP_SORT_STAY, here, Outcome::IN_PIECES)
-                         : choose(PP_SORT_SCATTER,
-                                  I::PAIRS && segment.mostly_frequent ? to_output : other,
-                                  Outcome::IN_PIECES);
+        return may_stay ? choose(PP_SORT_STAY, here, Outcome::IN_PIECES)
+                        : choose(PP_SORT_SCATTER,
+                                 I::PAIRS && segment.mostly_frequent ? to_output : other,
+                                 Outcome::IN_PIECES);
     if (!I::PAIRS)
         return choose(PP_SORT_FILL, PP_SORT_OUTPUT, Outcome::SORTED);
     if (!segment.varying)
@@ -140,6 +145,19 @@ PP_DEVICE void enqueue_again(const BlockWork &work, const Segment &segment, Outc
     enqueue_segment(work, again);
 }
 
+// Keys alone need not move if each piece is one frequent key, as the next level fills those in.
+// From the whole block; may contain a barrier.
+template <class I>
+PP_DEVICE bool is_only_filled(const Arguments &arguments, const Segment &segment, u64 count)
+{
+    if (I::PAIRS || !I::MAY_SURVEY || segment.method != PP_SORT_BY_SPLITTERS)
+        return false;
+    const u64 *splitters = splitters_of(arguments, segment);
+    return __syncthreads_and(count == 0 ||
+                             (count > arguments.bucket_keys &&
+                              splitters[threadIdx.x] == greatest_code(splitters, threadIdx.x)));
+}
+
 template <class I>
 PP_DEVICE void scan_segment(const BlockWork &work, Segment &queued)
 {
@@ -156,8 +174,9 @@ PP_DEVICE void scan_segment(const BlockWork &work, Segment &queued)
     if (digit == 0)
         starts[DIGITS] = segment.begin + segment.count;
     const bool one_digit = __syncthreads_or(count == segment.count);
+    const bool may_stay = one_digit || is_only_filled<I>(arguments, segment, count);
 
-    const Outcome outcome = choose_move<I>(segment, one_digit, arguments);
+    const Outcome outcome = choose_move<I>(segment, may_stay, arguments);
     if (digit == 0) {
         queued.move = segment.move;
         queued.target = segment.target;

@@ -22,6 +22,11 @@ PP_DEVICE u64 low_bits(u32 count)
     return count < 64 ? (u64(1) << count) - 1 : ~u64(0);
 }
 
+PP_DEVICE u32 digits_in(u32 bits)
+{
+    return (bits + PP_SORT_DIGIT_BITS - 1) / PP_SORT_DIGIT_BITS;
+}
+
 // Orders by code and then by tie-break.
 template <class C>
 PP_DEVICE bool is_less(C a, u32 a_tie, C b, u32 b_tie)

@@ -82,7 +82,7 @@ enum {
     PP_SORT_MAX_LSD_PASSES = 32 / PP_SORT_DIGIT_BITS
 };
 
-/* See model.cuh. Its size is a multiple of 16 bytes. */
+/* See model.cuh. */
 struct pp_sort_model {
     uint32_t cells[1 << PP_SORT_MODEL_CELL_BITS];
     uint32_t lows[2], highs[2]; /* the two ranges that the cells cover */

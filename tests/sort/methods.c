@@ -188,6 +188,25 @@ TEST("LSD passes over every set of varying bytes", ON_GPU)
     }
 }
 
+/* Keys alone that are all frequent are filled in without a move. One other key forbids that. */
+TEST("frequent keys alone, and one other", ON_GPU)
+{
+    static const struct kind kinds[] = {{.key = PARPRIM_F32, .flags = PARPRIM_DESCENDING},
+                                        {.key = PARPRIM_U64}};
+    const struct layout layouts[] = {apart, in_place};
+    struct pairs pairs = {.primitive = &plain_sort};
+    for (size_t i = 0; i < LENGTH(kinds); i++) {
+        pairs_plan(&pairs, kinds[i], array_of(PORTABLE_SURVEYED_COUNT + 5));
+        for (size_t others = 0; others < scaled(2, 1); others++) {
+            pairs_fill(&pairs, UNIFORM, pairs.limits);
+            pairs_remark(&pairs, "replaced by 7 keys, but for %zu", others);
+            for (size_t at = others; at < pairs.limits.length; at++)
+                set_key(&pairs, at, scramble(random_below(&pairs.random, 7)));
+            pairs_check_layouts(&pairs, layouts, scaled(LENGTH(layouts), 1));
+        }
+    }
+}
+
 /* Under the radix sort's test setting, keys alone of any length are counted. */
 TEST("counts of 16-bit keys", ON_GPU)
 {

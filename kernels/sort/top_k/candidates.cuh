@@ -60,16 +60,10 @@ struct Candidates {
     // before its next sync().
     PP_DEVICE Cut<C> whole_cut(Cluster cluster, u32 rank) const
     {
-        __shared__ C lows[WARP], highs[WARP];
+        __shared__ Range<C> of_warps[WARP];
         Range<C> range = Range<C>::empty();
         each_code([&](C code) { range.add({code, code}); });
-        range = range.of_warp();
-        if (lane() == 0)
-            lows[warp()] = range.low, highs[warp()] = range.high;
-        __syncthreads();
-        if (lane() < blockDim.x / WARP)
-            range = {lows[lane()], highs[lane()]};
-        range = range.of_warp();
+        range = range.of_block(of_warps);
         if (cluster.size == 1)
             return {range.low, range.high, rank, size};
 
