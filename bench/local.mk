@@ -61,6 +61,7 @@ bench_gpu_sources = \
 	bench/sort/top_k.cu \
 	bench/table/kinds.cu \
 	bench/table/table.cu \
+	bench/table/updates.cu \
 	bench/text/text.cu
 if HAVE_CUDPP
 bench_gpu_sources += bench/cudpp/cudpp.cu
@@ -92,7 +93,11 @@ bench_parprim_grids_SOURCES = \
 	bench/harness/grid/rig.cu \
 	bench/sort/grid/cub_top_k.cu \
 	bench/sort/grid/sort.cu \
-	bench/sort/grid/top_k.cu
+	bench/sort/grid/top_k.cu \
+	bench/table/grid/table.cu
+if HAVE_CUCO
+bench_parprim_grids_SOURCES += bench/table/grid/cuco.cu
+endif
 if HAVE_FLASHINFER
 bench_parprim_grids_SOURCES += bench/sort/grid/flashinfer.cu
 endif
@@ -112,6 +117,9 @@ bench/peers.stamp: Makefile
 bench/sort/grid/top_k.o: AM_NVCCFLAGS += -DHAVE_FLASHINFER=$(if $(PEER_FLASHINFER),1,0)
 bench/sort/grid/flashinfer.o: AM_NVCCFLAGS += -isystem $(PEER_FLASHINFER) -DNDEBUG \
 	-DFLASHINFER_VERSION=\"$(FLASHINFER_VERSION)\" --extended-lambda --expt-relaxed-constexpr
+bench/table/grid/table.o: AM_NVCCFLAGS += -DHAVE_CUCO=$(if $(PEER_CUCO),1,0)
+bench/table/grid/cuco.o: AM_NVCCFLAGS += -isystem $(PEER_CUCO) -isystem $(PEER_CUCO)/rapids -DNDEBUG \
+	--extended-lambda --expt-relaxed-constexpr -Xcompiler=-Wno-deprecated-declarations
 endif
 
 ## Redraws the README's chart, in the source tree. A bad CSV leaves the old one.

@@ -21,6 +21,12 @@ struct KeyType {
     bool is_float;
 };
 
+constexpr KeyType bf16 = {"bf16", PARPRIM_BF16, 2, true};
+constexpr KeyType f32 = {"f32", PARPRIM_F32, 4, true};
+constexpr KeyType f64 = {"f64", PARPRIM_F64, 8, true};
+constexpr KeyType u32 = {"u32", PARPRIM_U32, 4, false};
+constexpr KeyType u64 = {"u64", PARPRIM_U64, 8, false};
+
 struct Cell {
     std::string grid;
     KeyType type;
@@ -78,6 +84,7 @@ using Batches = std::vector<Batch>;
 
 void add_sort_grids(Batches &batches, uint64_t seed);
 void add_top_k_grids(Batches &batches);
+void add_table_grids(Batches &batches, uint64_t seed);
 
 // The rig, for code that is compiled without CUDA's headers.
 std::shared_ptr<const Rig> open_rig(size_t most_keys, bool is_short_form);

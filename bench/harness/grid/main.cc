@@ -14,11 +14,11 @@ namespace
 {
 
 constexpr char usage[] = R"(Usage: parprim-grids [OPTION]... [FILTER]...
-Times parprim's sorts and top-k on CUDA device 0 over grids of types, sizes and
-inputs, beside the fastest peer, and checks every output. For each grid it prints
-geometric means and the worst cells. A ratio above 1 means parprim is faster; a
-spread is the samples' interquartile range over their median. PARPRIM_BENCH_TEXT
-names the file for the input `text`.
+Times parprim's sorts, top-k and tables on CUDA device 0 over grids of types,
+sizes and inputs, beside the fastest peer, and checks every output. For each grid
+it prints geometric means and the worst cells. A ratio above 1 means parprim is
+faster; a spread is the samples' interquartile range over their median.
+PARPRIM_BENCH_TEXT names the file for the input `text`.
 
 A cell runs if it matches every FILTER. A filter is a list of globs, of which one
 must match a whole word of the cell's name, such as sort/f32/argsort/zipf/2^20.
@@ -133,6 +133,7 @@ Batches choose_cells(const Options &options)
     Batches all, chosen;
     add_sort_grids(all, options.seed);
     add_top_k_grids(all);
+    add_table_grids(all, options.seed);
     for (const Filter &filter : options.filters)
         for (const std::string &glob : filter)
             require_match(all, glob);

@@ -90,10 +90,17 @@ Timing Rig::time_back_to_back(const Work &work) const
 
 Timing Rig::time_on_device(const Work &work) const
 {
+    return time_on_device(no_preparation, work);
+}
+
+Timing Rig::time_on_device(const Work &prepare, const Work &work) const
+{
+    prepare();
     work();
     std::vector<double> samples;
     long long cycles = least_delay_cycles;
     while (samples.size() < 2 * pace_.samples + 1) {
+        prepare();
         for_each(device, 1, Delay{cycles});
         record(0);
         work();

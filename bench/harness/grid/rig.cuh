@@ -24,6 +24,7 @@ class Rig
 
     // One call, all of which is queued before the GPU may start it.
     Timing time_on_device(const Work &work) const;
+    Timing time_on_device(const Work &prepare, const Work &work) const;
 
     // As bench::verify(), without its allocation.
     template <class IsRight>

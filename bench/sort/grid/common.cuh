@@ -10,12 +10,6 @@
 namespace bench
 {
 
-constexpr KeyType bf16 = {"bf16", PARPRIM_BF16, 2, true};
-constexpr KeyType f32 = {"f32", PARPRIM_F32, 4, true};
-constexpr KeyType f64 = {"f64", PARPRIM_F64, 8, true};
-constexpr KeyType u32 = {"u32", PARPRIM_U32, 4, false};
-constexpr KeyType u64 = {"u64", PARPRIM_U64, 8, false};
-
 // Rows of logits are as long as the vocabularies of Llama 2 and Qwen.
 constexpr size_t vocabularies[] = {32000, 151936};
 
