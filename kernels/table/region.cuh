@@ -9,18 +9,30 @@ namespace pp::table
 // A copy of a region, in dynamic shared memory. A probe that passes `most_steps` gets no slot.
 template <class Key, class Value>
 struct Region {
-    const pp_table_view &view;
-    Bucket<Key, Value> &in_table; // the first bucket, in the table
+    const Layout &table;
+    const u32 index;
 
-    PP_DEVICE Bucket<Key, Value> &at(const Probe<Key> &probe) const
+    PP_DEVICE Bucket<Key, Value> &in_table(u32 bucket) const
+    {
+        char *const first =
+            static_cast<char *>(table.buckets) + u64(index) * (size() * table.bucket_bytes);
+        return *reinterpret_cast<Bucket<Key, Value> *>(first + bucket * table.bucket_bytes);
+    }
+
+    PP_DEVICE Bucket<Key, Value> &at(u32 bucket) const
     {
         return *reinterpret_cast<Bucket<Key, Value> *>(dynamic_shared<char>() +
-                                                       probe.bucket * view.bucket_bytes);
+                                                       bucket * table.bucket_bytes);
     }
 
     PP_DEVICE u32 size() const
     {
-        return 2 * view.region_pairs;
+        return 2 * table.region_pairs;
+    }
+
+    PP_DEVICE u32 *end() const
+    {
+        return reinterpret_cast<u32 *>(&at(size()));
     }
 
     // These three are from the whole block, and contain no barrier.
@@ -32,25 +44,26 @@ struct Region {
     PP_DEVICE void load() const
     {
         each_vector([&](u32 i) {
-            dynamic_shared<uint4>()[i] = __ldcs(reinterpret_cast<uint4 *>(&in_table) + i);
+            dynamic_shared<uint4>()[i] = __ldcs(reinterpret_cast<uint4 *>(&in_table(0)) + i);
         });
     }
 
     PP_DEVICE void store() const
     {
-        each_vector(
-            [&](u32 i) { reinterpret_cast<uint4 *>(&in_table)[i] = dynamic_shared<uint4>()[i]; });
+        each_vector([&](u32 i) {
+            reinterpret_cast<uint4 *>(&in_table(0))[i] = dynamic_shared<uint4>()[i];
+        });
     }
 
     // Moves the probe to the key, if it is there. False if `most_steps` were too few to tell.
     PP_DEVICE bool search(Probe<Key> &probe, u32 most_steps) const
     {
-        for (Probe<Key> ahead = probe; ahead.steps < most_steps; ahead.step(view)) {
-            const auto keys = at(ahead).keys;
-            ahead.slot = __ffs(keys.equal_to(probe.stored)) - 1;
+        for (Probe<Key> ahead = probe; ahead.steps < most_steps; ahead.step(table)) {
+            const auto keys = at(ahead.bucket).keys;
+            ahead.slot = keys.slot_of(probe.stored);
             if (ahead.has_slot())
                 probe = ahead;
-            if (ahead.has_slot() || keys.equal_to(EMPTY<Key>))
+            if (ahead.has_slot() || keys.has(EMPTY<Key>))
                 return true;
         }
         return false;
@@ -63,7 +76,7 @@ struct Region {
     {
         bool took = false;
         while (!probe.has_slot() && probe.steps < most_steps) {
-            Key *slots = at(probe).keys.slot;
+            Key *slots = at(probe.bucket).keys.slot;
             unrolled<SLOTS>([&](int i) {
                 const int slot = (u32(probe.stored) + i) % SLOTS;
                 if (!probe.has_slot()) {
@@ -80,20 +93,16 @@ struct Region {
 
     PP_DEVICE Value &value_of(const Probe<Key> &probe) const
     {
-        return at(probe).values[probe.slot];
+        return at(probe.bucket).values[probe.slot];
     }
 
   private:
     // After one full bucket the next are probably full too, and one load costs less than 4 CAS.
     PP_DEVICE void pass_full_buckets(Probe<Key> &probe, u32 most_steps) const
     {
-        for (probe.step(view); probe.steps < most_steps; probe.step(view)) {
-            const auto keys = at(probe).keys;
-            bool stops = false;
-            unrolled<SLOTS>([&](int i) {
-                stops |= keys.slot[i] == EMPTY<Key> || keys.slot[i] == probe.stored;
-            });
-            if (stops)
+        for (probe.step(table); probe.steps < most_steps; probe.step(table)) {
+            const auto keys = at(probe.bucket).keys;
+            if (keys.has(EMPTY<Key>) || keys.has(probe.stored))
                 return;
         }
     }
@@ -102,7 +111,7 @@ struct Region {
     PP_DEVICE void each_vector(Body body) const
     {
 #pragma unroll PP_TABLE_REGION_LOADS
-        for (u32 i = threadIdx.x; i < size() * view.bucket_bytes / sizeof(uint4); i += blockDim.x)
+        for (u32 i = threadIdx.x; i < size() * table.bucket_bytes / sizeof(uint4); i += blockDim.x)
             body(i);
     }
 };

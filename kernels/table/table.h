@@ -2,53 +2,80 @@
  * "WarpCore: A Library for fast Hash Tables on GPUs", 2020). Ours probes with one thread per key,
  * not a cooperative group, and stores an invertible hash in place of the key.
  *
- * The hash's highest bits choose a *region* of slots that fits in shared memory. A small batch is
- * inserted directly, by compare-and-swap. A large one takes a *bulk build*: it is hashed and sorted
- * by region, and a block then updates each region on chip, so that memory is only streamed. */
+ * The hash's highest bits choose a *region* of slots that fits in shared memory. A *direct update*
+ * gives each key a slot by compare-and-swap, after each block has combined repeated keys on chip. A
+ * large batch of mostly distinct keys takes a *bulk build* instead: it is partitioned by region,
+ * and a block then updates each region on chip, so that memory is only streamed. The build may
+ * *defer* a region to the direct update, which always follows it. */
 #ifndef PP_KERNELS_TABLE_H
 #define PP_KERNELS_TABLE_H
 
 #include "kernels/table/tuning.h"
 #include "lib/items/fault.h"
 
-enum { PP_TABLE_BUCKET_SLOTS = 4, PP_TABLE_SIDE_BUCKETS = 2 };
-
-struct pp_table_state {
-    pp_u64 size;
-    pp_u64 entries_written; /* zeroed before each read-out */
-    uint32_t purgers_done;
-    uint32_t padding[27];   /* gives the rest, which is mostly read, its own cache line */
-    pp_u64 tombstones;      /* made since the last purge; some may be in use again */
-    uint64_t chunk_count;   /* of a bulk build, once capped by the count source */
-    uint32_t longest_probe; /* no key is more probes than this from its home bucket */
-    uint32_t was_empty;     /* when the build began */
-    uint32_t surely_fits;   /* the chunk, even if all its keys are new */
-    uint32_t any_deferred;  /* the bulk build deferred a region to the direct insert */
-};
-
-/* All zeros is an empty table. */
-struct pp_table_view {
-    struct pp_table_state *state;
-    void *buckets; /* the regions, then the side buckets; each has its keys, then their values */
-    pp_u64 capacity;
-    pp_u64 spare_slots; /* beyond the capacity */
-    pp_u64 salt;        /* XORed into each key */
-    uint32_t region_bits;
-    uint32_t region_pairs; /* of buckets; a prime */
-    uint32_t bucket_bytes; /* in a set, only the keys' */
-};
+#include <parprim/detail/table_layout.h>
 
 enum pp_table_update {
+    PP_TABLE_ADD_KEY, /* a new key's value is 0 */
     PP_TABLE_ASSIGN,
     PP_TABLE_ASSIGN_IF_NEW,
-    PP_TABLE_NUMBER, /* a new key's id is the size so far, and it goes to keys_out[id] */
     PP_TABLE_ADD_INTEGER,
+    PP_TABLE_MARK_FIRST, /* see number.cuh */
+    /* A direct update of these two needs the keys to be present. */
+    PP_TABLE_KEEP_GREATEST, /* by `order` */
     PP_TABLE_ADD_FLOAT,
-    PP_TABLE_KEEP_GREATEST /* by `order`; adds no key */
+    PP_TABLE_ERASE
+};
+
+/* Items by the leading bits of their hashes. Each bin has the same room, as hashes spread evenly,
+ * so partitioning needs no counting pass. A bin whose fill is above its room is deferred. */
+struct pp_table_bins {
+    void *hashes;
+    void *values;        /* NULL if the items have none */
+    uint32_t *positions; /* in the chunk; NULL unless it has flags to write */
+    uint32_t *fills;     /* for every bin of the table */
+    uint32_t room;
+    uint32_t bits;
+    uint32_t first, end; /* the bins that this round takes, and the arrays hold */
+};
+
+/* See float_sums.cuh. All zeros between calls. */
+struct pp_table_accumulators {
+    pp_u64 *tags;
+    pp_u64 *totals;
+    pp_u64 count;
+};
+
+/* See number.cuh. A *word* has a bit for each of 128 items, and a *span* a word for each thread. */
+struct pp_table_firsts {
+    uint32_t *bits;
+    uint32_t *before_word; /* within its span */
+    uint32_t *in_span;
+};
+
+enum {
+    PP_TABLE_WORD_ITEMS = 128,
+    PP_TABLE_SPAN_ITEMS = PP_TABLE_WORD_ITEMS * PP_TABLE_MOST_THREADS,
+    PP_TABLE_MOST_NUMBERED = PP_TABLE_SPAN_ITEMS * PP_TABLE_MOST_THREADS
+};
+
+enum pp_table_phase {
+    /* Of a partition. */
+    PP_TABLE_FROM_BATCH,
+    PP_TABLE_FROM_BINS,
+    /* Of a float sum. */
+    PP_TABLE_FIND_SCALES,
+    PP_TABLE_ADD_TERMS,
+    PP_TABLE_ROUND_SUMS,
+    /* Of a numbering. */
+    PP_TABLE_BEGIN_NUMBERS,
+    PP_TABLE_FLAG_FIRSTS,
+    PP_TABLE_COUNT_FIRSTS,
+    PP_TABLE_GIVE_IDS
 };
 
 struct pp_table_arguments {
-    struct pp_table_view table;
+    struct parprim_table_layout table;
     const void *keys;
     const void *values; /* NULL: each is 1 */
     void *keys_out;
@@ -57,24 +84,52 @@ struct pp_table_arguments {
     uint64_t *count_out;
     struct pp_count count; /* for a read-out, the room in the outputs */
     pp_u64 chunk_at;       /* the items of the count source that earlier launches took */
+    pp_u64 first_position; /* that of the first item, among those that are numbered together */
     struct pp_order order;
-    enum pp_table_update update;
     struct pp_fault_sink overflow;
+    enum pp_table_update update;
+    enum pp_table_phase phase;
+    uint32_t thread_items;    /* that a thread of a find or a direct update takes at a time */
+    uint32_t cache_entries;   /* a power of two */
+    bool reads_whole_buckets; /* a find may, as the table is not in L2 */
+    pp_u64 most_tombstones;   /* that need no purge */
 
-    /* In a build, whose `keys` are hashed and sorted; otherwise NULL. */
-    const uint32_t *region_starts;
-    uint8_t *deferred_regions; /* flags of the regions that the build deferred to `update` */
+    /* Without a bulk build, these have no `fills`; with one pass, the coarse ones have none. */
+    struct pp_table_bins coarse, regions;
+    pp_u64 least_build_count;
+
+    struct pp_table_accumulators accumulators;
+    pp_u64 part;
+    struct pp_table_firsts firsts;
+    pp_u64 listing_start, listing_stride; /* in groups of a warp's buckets */
 };
 
-/* The last two take a region of shared memory, and PP_TABLE_REGION_THREADS. The others take
- * PP_TABLE_THREADS. All but `build` take any grid. */
+/* Items that a thread of a partition holds. */
+#define PP_TABLE_TILE_ITEMS(key_bytes, value_bytes) ((key_bytes) + (value_bytes) <= 8 ? 16 : 8)
+
+/* A partition's block has up to so many bins for each thread. */
+enum { PP_TABLE_THREAD_BINS = 2 };
+
 struct pp_table_kernels {
-    const void *update;
-    const void *find;
+    /* These take any grid, and blocks of up to PP_TABLE_MOST_THREADS. The first three have a cache
+     * in dynamic shared memory. */
+    const void *assign; /* the updates before PP_TABLE_ADD_INTEGER */
+    const void *combine;
+    const void *sum_floats;
     const void *erase;
+    const void *number; /* exactly that many threads */
+    const void *survey; /* likewise */
+
+    /* These take any grid of PP_TABLE_THREADS. */
+    const void *find;
     const void *entries;
-    const void *hash;
+
+    const void *partition; /* with a tile in dynamic shared memory */
+
+    /* These take PP_TABLE_REGION_THREADS, and a region in dynamic shared memory; for floats, with
+     * an accumulator for each slot after it. */
     const void *build;
+    const void *build_float_sums;
     const void *purge;
 };
 

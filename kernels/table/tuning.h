@@ -2,14 +2,33 @@
 #ifndef PP_KERNELS_TABLE_TUNING_H
 #define PP_KERNELS_TABLE_TUNING_H
 
+/* Blocks of a build on a multiprocessor, as its register budget. sm_75 has 1,024 threads, and
+ * several later GPUs 1,536. */
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ == 750
+#define PP_TABLE_BUILD_BLOCKS 2
+#else
+#define PP_TABLE_BUILD_BLOCKS 4
+#endif
+
 enum {
     PP_TABLE_THREADS = 256,
+    PP_TABLE_MOST_THREADS = 1024,
     PP_TABLE_REGION_THREADS = 384,
-    PP_TABLE_UPDATE_BLOCKS = 4,      /* on a multiprocessor: the direct insert's register budget */
-    PP_TABLE_ROUND_BUCKETS = 8,      /* that an insert probes between looks at the size */
-    PP_TABLE_UNREPORTED_DIVISOR = 4, /* the size may lag by 1 / this of the spare slots */
-    PP_TABLE_HASH_THREAD_BYTES = 32, /* of keys that a thread hashes at a time */
-    PP_TABLE_REGION_LOADS = 4,       /* in flight, as a thread copies a region */
+    PP_TABLE_MOST_PARTITION_THREADS = 512,
+
+    PP_TABLE_THREAD_KEY_BYTES = 16, /* that a thread of a find or a direct update has at a time */
+    PP_TABLE_ROUND_BUCKETS = 8,     /* that an insert probes between looks at the size */
+    PP_TABLE_REGION_LOADS = 4,      /* in flight, as a thread copies a region */
+
+    /* The blocks of a small table's update contend for its few lines, so there are fewer of them.
+     */
+    PP_TABLE_CROWDED_BLOCK_ITEMS = 4096,
+    PP_TABLE_CROWDED_LEAST_BLOCKS = 8,
+
+    /* A block's cache has so many entries for each of its items, or each key that the table holds.
+     */
+    PP_TABLE_CACHE_PER_ITEM = 2,
+    PP_TABLE_CACHE_PER_KEY = 16,
 
     /* Blocks of a find on a multiprocessor, for buckets of one sector and of more. With more loads
      * in flight, the caches evict a bucket's neighbour before the probe gets to it. */
@@ -18,24 +37,32 @@ enum {
     /* With more hits in a warp, values are read along with the next keys. */
     PP_TABLE_EXPECTING_LANES = 8,
 
-    /* Small regions let more blocks share a multiprocessor. But the sort by region takes a third
-     * pass beyond this many bits, so from there on the regions grow instead. */
+    /* Small regions let more blocks share a multiprocessor. But beyond this many bits, a partition
+     * writes runs that are too short, so from there on the regions grow instead. */
     PP_TABLE_SMALL_REGION_BYTES = 40 * 1024,
     PP_TABLE_QUICK_REGION_BITS = 16,
 
+    /* A survey samples a run of so many items for each thread. It finds the batch fit for a build
+     * if few keys repeat, as with over half a million distinct ones, and no hot keys have more than
+     * 1 / PP_TABLE_HOT_DIVISOR of the items. */
+    PP_TABLE_SAMPLE_RUN = 4,
+    PP_TABLE_REPEATED_SAMPLES = 16,
+    PP_TABLE_HOT_DIVISOR = 4,
+
     /* A bulk build streams the whole table, so it needs a key for every so many bytes of it. */
     PP_TABLE_BUILD_BYTES_PER_KEY = 192,
-    /* Items that a thread of a build holds at a time. */
-    PP_TABLE_BUILD_ITEMS = 3,
-    /* A region with more items per slot, or longer probe sequences, is too slow for one block. */
-    PP_TABLE_BUILD_ITEMS_PER_SLOT = 4,
-    PP_TABLE_BUILD_PROBES = 128,
-    /* The direct insert looks for deferred regions in spans of so many items. */
-    PP_TABLE_DEFERRED_SPAN = 512,
+    PP_TABLE_BUILD_ITEMS = 3,    /* that a thread of a build holds at a time */
+    PP_TABLE_BUILD_PROBES = 128, /* a longer probe sequence defers its region */
+    PP_TABLE_WAVES = 4,          /* of blocks that loop over tiles or regions */
 
-    /* Sums that a block keeps on chip, once each thread has so many items. */
-    PP_TABLE_CACHED_SUMS = 512,
-    PP_TABLE_CACHE_FROM_ITEMS = 4,
+    /* A bin's room above the mean, in percent. A deferral costs float sums several passes. */
+    PP_TABLE_COARSE_SLACK = 6,
+    PP_TABLE_REGION_SLACK = 13,
+    PP_TABLE_FLOAT_REGION_SLACK = 25,
+    PP_TABLE_MOST_ROUNDS = 64, /* of a float sum's build, each of which reads the whole batch */
+
+    /* New keys are looked for in the slots, not by the items, up to so many slots for each item. */
+    PP_TABLE_SLOTS_PER_NUMBERED = 8,
 
     /* Tombstones are purged once they may fill 1 / this of the spare slots. */
     PP_TABLE_TOMBSTONE_DIVISOR = 4

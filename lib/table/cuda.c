@@ -1,103 +1,92 @@
-/* Tables on the GPU: the storage and launches of kernels/table/table.h. */
+/* Tables on the GPU: the storage and queries of kernels/table/table.h. */
 #include "lib/table/cuda.h"
 
 #include "lib/items/hashes.h"
+#include "lib/table/spread.h"
 
 /* The slots that a table may have, in percent of those that its load needs. */
-enum { SLOTS_PERCENT = 115, PAIR_SLOTS = 2 * PP_TABLE_BUCKET_SLOTS, SECTOR_BYTES = 32 };
+enum { SLOTS_PERCENT = 115, PAIR_SLOTS = 2 * PARPRIM_TABLE_BUCKET_SLOTS, SECTOR_BYTES = 32 };
 
 static const struct pp_table_strategy *strategy_of(const parprim_table *table)
 {
     return table->base.strategy;
 }
 
-static struct pp_table_state *state_of(const parprim_table *table)
+static struct parprim_table_state *state_of(const parprim_table *table)
 {
     return table->base.workspace;
 }
 
-parprim_status pp_table_launch(const parprim_table *table, const struct pp_kernel *kernel,
-                               size_t threads, struct pp_table_arguments *arguments, void *stream)
+struct pp_table_arguments pp_table_arguments_of(const parprim_table *table, const void *keys,
+                                                size_t count)
 {
-    const struct pp_table_strategy *strategy = strategy_of(table);
-    arguments->table = strategy->view;
-    arguments->table.state = state_of(table);
-    arguments->table.buckets = pp_part(table->base.workspace, strategy->buckets_at);
+    struct pp_table_arguments arguments = {strategy_of(table)->layout, keys,
+                                           .count = {count, table->base.count_source}};
+    arguments.table.state = state_of(table);
+    arguments.table.buckets = pp_part(table->base.workspace, strategy_of(table)->buckets_at);
+    return arguments;
+}
+
+parprim_status pp_table_launch(const struct pp_kernel *kernel, size_t threads,
+                               struct pp_table_arguments *arguments, void *stream)
+{
     const size_t blocks = pp_min(pp_divide_up(threads, kernel->threads), kernel->resident_blocks);
-    return pp_kernel_launch(kernel, blocks, arguments, stream);
+    return pp_kernel_launch_early(kernel, blocks, arguments, stream);
 }
 
-static struct pp_table_arguments batch_of(const parprim_table *table, const void *keys,
-                                          size_t count)
+parprim_status pp_table_launch_rounds(const parprim_table *table, const struct pp_kernel *kernel,
+                                      struct pp_table_arguments *batch, void *stream)
 {
-    return (struct pp_table_arguments){.keys = keys, .count = {count, table->base.count_source}};
+    const size_t count = batch->count.limit;
+    const size_t items =
+        pp_min(pp_divide_up(count, (size_t)kernel->threads * kernel->resident_blocks),
+               PP_TABLE_THREAD_KEY_BYTES / table->key_bytes);
+    batch->thread_items = (uint32_t)items;
+    return pp_table_launch(kernel, pp_divide_up(count, items), batch, stream);
 }
 
-static enum pp_table_update first_update(const parprim_table *table,
-                                         const struct pp_table_batch *batch)
+static bool is_cached(const struct pp_table_strategy *strategy)
 {
-    if (batch->rule == PP_RULE_ASSIGN)
-        return PP_TABLE_ASSIGN;
-    if (batch->rule == PP_RULE_NUMBER)
-        return PP_TABLE_NUMBER;
-    if (batch->rule == PP_RULE_ADD_ABSENT || batch->op != PARPRIM_SUM)
-        return PP_TABLE_ASSIGN_IF_NEW;
-    return pp_types[table->spec.value].is_float ? PP_TABLE_ADD_FLOAT : PP_TABLE_ADD_INTEGER;
-}
-
-/* An empty slot's value is 0, which only a sum can start from. For MIN and MAX a first launch gives
- * each new key one of its values. */
-static parprim_status update(parprim_table *table, const struct pp_table_batch *batch, void *stream)
-{
-    struct pp_table_arguments arguments = batch_of(table, batch->keys, batch->count);
-    arguments.values = batch->values;
-    arguments.flags_out = batch->new_out;
-    arguments.overflow = batch->overflow;
-    arguments.keys_out = pp_part(table->base.workspace, table->keys_by_id_at);
-    arguments.update = first_update(table, batch);
-    PP_TRY(pp_table_update(table, arguments, stream));
-    if (batch->rule != PP_RULE_COMBINE || batch->op == PARPRIM_SUM)
-        return PARPRIM_OK;
-    arguments.update = PP_TABLE_KEEP_GREATEST;
-    arguments.order = pp_operand_order(pp_number_of(table->spec.value), batch->op);
-    return pp_table_update(table, arguments, stream);
+    return strategy->end_at <= strategy->tuning->cached_bytes;
 }
 
 static parprim_status find(const parprim_table *table, void *values_out, uint8_t *found_out,
                            const void *keys, size_t count, void *stream)
 {
-    struct pp_table_arguments arguments = batch_of(table, keys, count);
+    struct pp_table_arguments arguments = pp_table_arguments_of(table, keys, count);
     arguments.values_out = values_out;
     arguments.flags_out = found_out;
-    return pp_table_launch(table, &strategy_of(table)->find, count, &arguments, stream);
-}
-
-static parprim_status erase(parprim_table *table, const void *keys, size_t count, void *stream)
-{
-    struct pp_table_arguments arguments = batch_of(table, keys, count);
-    const struct pp_table_strategy *strategy = strategy_of(table);
-    PP_TRY(pp_table_launch(table, &strategy->erase, count, &arguments, stream));
-    return pp_table_launch(table, &strategy->purge,
-                           (size_t)strategy->purge.threads << strategy->view.region_bits,
-                           &arguments, stream);
+    arguments.reads_whole_buckets = !is_cached(strategy_of(table)) || table->key_bytes == 4;
+    return pp_table_launch_rounds(table, &strategy_of(table)->find, &arguments, stream);
 }
 
 static parprim_status clear(parprim_table *table, void *stream)
 {
-    return pp_cuda_zero(table->base.workspace, strategy_of(table)->end_at, stream);
+    struct pp_table_strategy *strategy = table->base.strategy;
+    const size_t bytes = strategy->cleared_bytes;
+    strategy->cleared_bytes = strategy->end_at;
+    return pp_cuda_zero(table->base.workspace, bytes, stream);
 }
 
+static size_t listed_groups(const struct pp_table_strategy *strategy)
+{
+    return pp_divide_up(strategy->slots, (size_t)PP_WARP_THREADS * PARPRIM_TABLE_BUCKET_SLOTS);
+}
+
+/* The scratch lock guards the count of listings. */
 static parprim_status entries(parprim_table *table, void *keys_out, void *values_out,
                               uint64_t *count_out, size_t out_capacity, void *stream)
 {
-    const struct pp_table_strategy *strategy = strategy_of(table);
-    struct pp_table_arguments arguments = {.keys_out = keys_out,
-                                           .values_out = values_out,
-                                           .count.limit =
-                                               keys_out || values_out ? out_capacity : 0};
+    struct pp_table_strategy *strategy = table->base.strategy;
+    struct pp_table_arguments arguments =
+        pp_table_arguments_of(table, NULL, keys_out || values_out ? out_capacity : 0);
+    arguments.keys_out = keys_out;
+    arguments.values_out = values_out;
     arguments.count_out = count_out;
+    arguments.listing_start = pp_mix(strategy->listings++, 8) % listed_groups(strategy);
+    arguments.listing_stride = strategy->listing_stride;
     PP_TRY(pp_cuda_zero(&state_of(table)->entries_written, sizeof(pp_u64), stream));
-    return pp_table_launch(table, &strategy->entries, table->slots / PP_TABLE_BUCKET_SLOTS + 1,
+    return pp_table_launch(&strategy->entries, strategy->slots / PARPRIM_TABLE_BUCKET_SLOTS,
                            &arguments, stream);
 }
 
@@ -107,9 +96,9 @@ static const uint64_t *size_word(const parprim_table *table)
 }
 
 static const struct pp_table_ops ops = {
-    .update = update,
+    .update = pp_cuda_table_update,
     .find = find,
-    .erase = erase,
+    .erase = pp_cuda_table_erase,
     .clear = clear,
     .entries = entries,
     .size_word = size_word,
@@ -123,63 +112,72 @@ static bool is_prime(size_t number)
     return divisor * divisor > number;
 }
 
+/* A region's float sums take far more shared memory than it does, and are spread less evenly over
+ * small regions. */
+static bool is_too_large(const parprim_table *table, size_t region_pairs, unsigned bits)
+{
+    const bool has_floats = pp_table_has_floats(table);
+    const size_t slot_bytes =
+        table->key_bytes + table->value_bytes + (has_floats ? pp_sum_bytes(table) : 0);
+    return region_pairs * PAIR_SLOTS * slot_bytes >
+           (bits < PP_TABLE_QUICK_REGION_BITS && !has_floats
+                ? PP_TABLE_SMALL_REGION_BYTES
+                : strategy_of(table)->tuning->region_bytes);
+}
+
 /* A lone region rounds up, so that even the smallest table has more slots than its capacity. */
-static struct pp_table_view cut_into_regions(const parprim_table *table, size_t pair_bytes,
-                                             size_t most_region_bytes)
+static struct parprim_table_layout cut_into_regions(const parprim_table *table, size_t pair_bytes)
 {
     const size_t all_pairs = table->slots * SLOTS_PERCENT / 100 / PAIR_SLOTS;
     unsigned bits = 0;
-    while ((all_pairs >> bits) * pair_bytes >
-           (bits < PP_TABLE_QUICK_REGION_BITS ? PP_TABLE_SMALL_REGION_BYTES : most_region_bytes))
+    while (is_too_large(table, all_pairs >> bits, bits))
         bits++;
     size_t pairs = bits ? all_pairs >> bits : all_pairs + 2;
     while (!is_prime(pairs))
         pairs = bits ? pairs - 1 : pairs + 1;
-    return (struct pp_table_view){.capacity = table->spec.capacity,
-                                  .spare_slots =
-                                      (pairs << bits) * PAIR_SLOTS - table->spec.capacity,
-                                  .salt = pp_salt(table->spec.seed),
-                                  .region_bits = bits,
-                                  .region_pairs = (uint32_t)pairs,
-                                  .bucket_bytes = (uint32_t)pair_bytes / 2};
+    return (struct parprim_table_layout){.capacity = table->spec.capacity,
+                                         .home_buckets = 2 * pairs << bits,
+                                         .salt = pp_next_salt(table->spec.seed),
+                                         .region_bits = bits,
+                                         .region_pairs = (uint32_t)pairs,
+                                         .bucket_bytes = (uint32_t)pair_bytes / 2};
 }
 
-static void lay_out_storage(parprim_table *table, size_t most_region_bytes)
+static void lay_out_storage(parprim_table *table)
 {
     struct pp_table_strategy *strategy = table->base.strategy;
     const size_t bucket_bytes =
-        (size_t)PP_TABLE_BUCKET_SLOTS * (table->key_bytes + table->value_bytes);
-    strategy->view = cut_into_regions(table, 2 * bucket_bytes, most_region_bytes);
-    strategy->region_bytes = 2 * bucket_bytes * strategy->view.region_pairs;
-    pp_add_part(&table->base.workspace_bytes, sizeof(struct pp_table_state));
-    strategy->buckets_at = pp_add_part(&table->base.workspace_bytes,
-                                       (strategy->region_bytes << strategy->view.region_bits) +
-                                           PP_TABLE_SIDE_BUCKETS * bucket_bytes);
+        (size_t)PARPRIM_TABLE_BUCKET_SLOTS * (table->key_bytes + table->value_bytes);
+    strategy->layout = cut_into_regions(table, 2 * bucket_bytes);
+    strategy->region_bytes = 2 * bucket_bytes * strategy->layout.region_pairs;
+    const size_t buckets = strategy->layout.home_buckets + PARPRIM_TABLE_SIDE_BUCKETS;
+    strategy->slots = buckets * PARPRIM_TABLE_BUCKET_SLOTS;
+    strategy->listing_stride = pp_even_stride(listed_groups(strategy));
+    pp_add_part(&table->base.workspace_bytes, sizeof(struct parprim_table_state));
+    strategy->buckets_at = pp_add_part(&table->base.workspace_bytes, buckets * bucket_bytes);
     strategy->end_at = table->base.workspace_bytes;
 }
 
-/* Sets have the kernels of 4-byte values. */
 static struct pp_table_kernels kernels_for(const parprim_table *table)
 {
+    const bool is_narrow = pp_kernel_value_bytes(table) == 4;
     if (table->key_bytes == 4)
-        return table->value_bytes <= 4 ? pp_table_pairs_32_32() : pp_table_pairs_32_64();
-    return table->value_bytes <= 4 ? pp_table_pairs_64_32() : pp_table_pairs_64_64();
+        return is_narrow ? pp_table_pairs_32_32() : pp_table_pairs_32_64();
+    return is_narrow ? pp_table_pairs_64_32() : pp_table_pairs_64_64();
 }
 
-static parprim_status load_kernels(struct pp_table_strategy *strategy, const parprim_plan *base,
+static parprim_status load_queries(struct pp_table_strategy *strategy, const parprim_plan *base,
                                    const struct pp_table_kernels *kernels)
 {
-    PP_TRY(pp_kernel_load(&strategy->update, base, kernels->update, PP_TABLE_THREADS, 0));
     PP_TRY(pp_kernel_load(&strategy->find, base, kernels->find, PP_TABLE_THREADS, 0));
-    const size_t find_blocks = strategy->view.bucket_bytes <= SECTOR_BYTES
+    const size_t find_blocks = strategy->layout.bucket_bytes <= SECTOR_BYTES
                                    ? PP_TABLE_NARROW_FIND_BLOCKS
                                    : PP_TABLE_WIDE_FIND_BLOCKS;
-    strategy->find.resident_blocks = (unsigned)pp_min(
-        strategy->find.resident_blocks, find_blocks * pp_gpu_of(base->context)->multiprocessors);
-    PP_TRY(pp_kernel_load(&strategy->erase, base, kernels->erase, PP_TABLE_THREADS, 0));
-    PP_TRY(pp_kernel_load(&strategy->entries, base, kernels->entries, PP_TABLE_THREADS, 0));
-    return pp_kernel_load(&strategy->purge, base, kernels->purge, PP_TABLE_REGION_THREADS,
-                          strategy->region_bytes);
+    if (!is_cached(strategy))
+        strategy->find.resident_blocks =
+            (unsigned)pp_min(strategy->find.resident_blocks,
+                             find_blocks * pp_gpu_of(base->context)->multiprocessors);
+    return pp_kernel_load(&strategy->entries, base, kernels->entries, PP_TABLE_THREADS, 0);
 }
 
 parprim_status pp_cuda_plan_table(parprim_table *table)
@@ -188,12 +186,14 @@ parprim_status pp_cuda_plan_table(parprim_table *table)
     PP_TRY(pp_check_gpu_count("capacity", table->spec.capacity));
     PP_TRY(pp_tuning_for(pp_gpu_of(table->base.context), &tuning));
     PP_TRY(pp_new_strategy(&table->base.strategy, sizeof(struct pp_table_strategy)));
-    lay_out_storage(table, pp_table_tunings[tuning].region_bytes);
+    struct pp_table_strategy *strategy = table->base.strategy;
+    strategy->tuning = &pp_table_tunings[tuning];
+    lay_out_storage(table);
     table->ops = &ops;
 
     const struct pp_table_kernels kernels = kernels_for(table);
-    PP_TRY(load_kernels(table->base.strategy, &table->base, &kernels));
-    return table->spec.flags & PARPRIM_TABLE_LEAN
-               ? PARPRIM_OK
-               : pp_table_plan_build(table, &kernels, pp_table_tunings[tuning].least_build_count);
+    PP_TRY(load_queries(strategy, &table->base, &kernels));
+    PP_TRY(pp_table_plan_changes(table, &kernels));
+    strategy->cleared_bytes = table->base.workspace_bytes;
+    return pp_table_plan_build(table, &kernels);
 }

@@ -7,10 +7,12 @@ core_sources += \
 	lib/table/host_probes.c \
 	lib/table/multimap.c \
 	lib/table/scratch_lock.c \
+	lib/table/spread.c \
 	lib/table/table.c
 cuda_sources += \
 	lib/table/cuda.c \
 	lib/table/cuda_build.c \
+	lib/table/cuda_changes.c \
 	lib/table/cuda_tuning.c \
 	lib/table/hash/cuda.c
 kernel_sources += \

@@ -1,0 +1,149 @@
+// Reading a batch, and the loop of the kernels that work on a table directly.
+#pragma once
+
+#include "kernels/block/prefetch.cuh"
+#include "kernels/table/buckets.cuh"
+
+namespace pp::table
+{
+
+PP_DEVICE u64 batch_count(const Arguments &arguments)
+{
+    const pp_count &count = arguments.count;
+    const u64 at = arguments.chunk_at;
+    return count.source ? min(count.limit, max(u64(*count.source), at) - at) : count.limit;
+}
+
+template <class Key>
+PP_DEVICE Key key_at(const Arguments &arguments, u64 index)
+{
+    return __ldcs(static_cast<const Key *>(arguments.keys) + index);
+}
+
+// words[index], by selects, so that the array stays in registers.
+template <class Word, int Count>
+PP_DEVICE Word pick(const Word (&words)[Count], int index)
+{
+    Word word = words[0];
+    unrolled<Count - 1>([&](int i) { word = index == i + 1 ? words[i + 1] : word; });
+    return word;
+}
+
+// The items that a thread works on at once, so that their loads overlap. They are WARP apart. A set
+// of them is a mask, with a bit for each.
+template <class Key, class Value>
+struct Items {
+    static constexpr int COUNT = PP_TABLE_THREAD_KEY_BYTES / sizeof(Key);
+    using Cells = Value *[COUNT];
+
+    u64 first;
+    u32 present;
+    Key hashes[COUNT] = {};
+    Value values[COUNT] = {};
+
+    template <class Body>
+    PP_DEVICE static void each(u32 mask, Body body)
+    {
+        unrolled<COUNT>([&](int i) {
+            if (mask >> i & 1)
+                body(i);
+        });
+    }
+
+    // For the few items that need a loop of their own: sets cells[i] to find(i, its hash). Lanes
+    // take them side by side, whichever of their items those are. From the whole warp.
+    template <class Find>
+    PP_DEVICE void find_singly(u32 mask, Cells &cells, Find find) const
+    {
+        for (; __any_sync(ALL_LANES, mask); mask &= mask - 1)
+            if (const int item = __ffs(mask) - 1; mask) {
+                Value *const cell = find(item, pick(hashes, item));
+                unrolled<COUNT>([&](int i) { cells[i] = i == item ? cell : cells[i]; });
+            }
+    }
+
+    // Where the wanted keys' values are; null for the others, and for absent ones. From the whole
+    // warp.
+    PP_DEVICE void find(const Buckets<Key, Value> &buckets, u32 wanted, Cells &cells) const
+    {
+        BucketKeys<Key> seen[COUNT];
+        each(wanted, [&](int i) { seen[i] = buckets.home(hashes[i]).keys; });
+        u32 left = 0;
+        unrolled<COUNT>([&](int i) { cells[i] = nullptr; });
+        each(wanted, [&](int i) {
+            if (const int slot = seen[i].slot_of(hashes[i]); slot >= 0 && !is_sentinel(hashes[i]))
+                cells[i] = buckets.home(hashes[i]).values + slot;
+            else
+                left |= 1 << i;
+        });
+        find_singly(left, cells, [&](int, Key hash) { return buckets.find_beyond_home(hash); });
+    }
+
+    // A numbering's value is the complement of the item's position, so the first is the greatest.
+    PP_DEVICE void load_values(const Arguments &arguments, u32 mask)
+    {
+        const Value *const own = static_cast<const Value *>(arguments.values) + first;
+        const Value mark = ~Value(arguments.first_position + first);
+        if (arguments.values)
+            each(mask, [&](int i) { values[i] = __ldcs(own + i * WARP); });
+        else
+            unrolled<COUNT>([&](int i) {
+                values[i] = arguments.update == PP_TABLE_MARK_FIRST ? mark - i * WARP : 1;
+            });
+    }
+};
+
+// Calls body(items) for the whole batch, with all lanes of the warp. In a short batch, threads have
+// fewer items each. Unless it `reads_values`, the body must load those that it needs.
+template <class Key, class Value, class Body>
+PP_DEVICE void each_round(const Arguments &arguments, bool reads_values, Body body)
+{
+    constexpr u32 COUNT = Items<Key, Value>::COUNT;
+    const Key *const keys = static_cast<const Key *>(arguments.keys);
+    const u64 count = batch_count(arguments);
+    const u32 warp_items = WARP * arguments.thread_items;
+    const u32 stride = gridDim.x * blockDim.x * arguments.thread_items;
+    for (u64 begin = (blockIdx.x * blockDim.x / WARP + warp()) * warp_items; begin < count;
+         begin += stride) {
+        const u32 left = min(count - begin, u64(2 * stride));
+        const u32 own = (min(left, warp_items) + WARP - 1 - lane()) / WARP;
+        Items<Key, Value> items{begin + lane(), (1u << own) - 1};
+        items.each(items.present,
+                   [&](int i) { items.hashes[i] = __ldcs(keys + items.first + i * WARP); });
+        if (reads_values)
+            items.load_values(arguments, items.present);
+        if (const u32 ahead = stride + COUNT * lane(); ahead < left && lane() % 4 == 0) {
+            prefetch_line(keys + begin + ahead);
+            if (reads_values && arguments.values)
+                prefetch_line(static_cast<const Value *>(arguments.values) + begin + ahead);
+        }
+        unrolled<COUNT>(
+            [&](int i) { items.hashes[i] = hash_of(arguments.table, items.hashes[i]); });
+        body(items);
+    }
+}
+
+// The keys that are left to a direct update: all, or after a bulk build those that it deferred.
+struct Remainder {
+    const Arguments &arguments;
+    const bool follows_build = arguments.regions.fills && arguments.table.state->builds;
+
+    PP_DEVICE bool is_empty() const
+    {
+        return follows_build && !arguments.table.state->any_deferred;
+    }
+
+    template <class Key, class Value>
+    PP_DEVICE u32 among(const Items<Key, Value> &items) const
+    {
+        const pp_table_bins &bins = arguments.regions;
+        u32 mask = items.present;
+        if (follows_build)
+            items.each(mask, [&](int i) {
+                mask ^= (bins.fills[region_of(arguments.table, items.hashes[i])] <= bins.room) << i;
+            });
+        return mask;
+    }
+};
+
+} // namespace pp::table

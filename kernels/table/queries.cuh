@@ -1,0 +1,152 @@
+// Find and read-out, with a thread for each key or bucket. A key is read once and mostly costs one
+// bucket, of 16 to 64 bytes. A read-out reads each slot once.
+#pragma once
+
+#include "kernels/block/collectives.cuh"
+#include "kernels/table/batch.cuh"
+
+namespace pp::table
+{
+
+// From the whole warp, for buckets of two 32-byte sectors. Two sectors load nearly as fast as one
+// if the same instruction asks for both, so a lane loads its own keys and its neighbour's values.
+PP_DEVICE BucketKeys<u64> load_in_pairs(const Bucket<u64, u64> &bucket, u64 hash, u64 &value)
+{
+    using Half = BucketKeys<u64>;
+    const auto from_neighbour = [](auto own) { return __shfl_xor_sync(ALL_LANES, own, 1); };
+    const Half *keys = &bucket.keys;
+    const Half *values = reinterpret_cast<const Half *>(from_neighbour(uintptr_t(keys + 1)));
+    const bool odd = lane() % 2;
+    const Half of_even = *known_global(odd ? values : keys),
+               of_odd = *known_global(odd ? keys : values);
+    Half own, other;
+    unrolled<SLOTS>([&](int i) {
+        own.slot[i] = odd ? of_odd.slot[i] : of_even.slot[i];
+        other.slot[i] = odd ? of_even.slot[i] : of_odd.slot[i];
+    });
+    value = from_neighbour(pick(other.slot, from_neighbour(own.slot_of(hash))));
+    return own;
+}
+
+// From the whole warp. Unless `value` is null, it is read along with the keys, since a second read
+// might miss the caches.
+template <class Key, class Value>
+PP_DEVICE BucketKeys<Key> load_home(const Bucket<Key, Value> &home, Key hash, Value *value)
+{
+    if (!value)
+        return home.keys;
+    if constexpr (sizeof(Key) == 8 && sizeof(Value) == 8)
+        return load_in_pairs(home, hash, *value);
+    const Bucket<Key, Value> bucket = home;
+    *value = bucket.values[0];
+    unrolled<SLOTS - 1>(
+        [&](int i) { *value = bucket.keys.slot[i + 1] == hash ? bucket.values[i + 1] : *value; });
+    return bucket.keys;
+}
+
+// A thread has one bucket in flight at a time, which is enough to keep the memory busy.
+template <class Key, class Value, bool EXPECTS_VALUES>
+PP_DEVICE u32 find_items(const Arguments &arguments, const Buckets<Key, Value> &buckets,
+                         const Items<Key, Value> &items)
+{
+    Value *const values_out = static_cast<Value *>(arguments.values_out) + items.first;
+    u32 hits = 0;
+    unrolled<Items<Key, Value>::COUNT>([&](int i) {
+        if (i > 0 && i >= arguments.thread_items)
+            return;
+        const Key hash = items.hashes[i];
+        const Bucket<Key, Value> &home = buckets.home(hash);
+        Value value;
+        const BucketKeys<Key> keys = load_home(home, hash, EXPECTS_VALUES ? &value : nullptr);
+        bool is_found = keys.has(hash) && !is_sentinel(hash);
+        if (is_found) {
+            if (!EXPECTS_VALUES && arguments.values_out)
+                value = home.values[keys.slot_of(hash)];
+        } else if (is_sentinel(hash) || !keys.has(EMPTY<Key>)) {
+            const Value *const cell = buckets.find_beyond_home(hash);
+            is_found = cell;
+            if (is_found && arguments.values_out)
+                value = *cell;
+        }
+        if (items.present >> i & 1) {
+            hits += is_found;
+            if (is_found && arguments.values_out)
+                values_out[i * WARP] = value;
+            if (arguments.flags_out)
+                arguments.flags_out[items.first + i * WARP] = is_found;
+        }
+    });
+    return hits;
+}
+
+// Loading values along with the keys wastes bandwidth on misses, so a warp does that only while its
+// last round had many hits.
+template <class Key, class Value>
+__global__ void __launch_bounds__(PP_TABLE_THREADS)
+    find_keys(const __grid_constant__ Arguments arguments)
+{
+    await_stream();
+    const Buckets<Key, Value> buckets{arguments.table};
+    const bool may_expect = arguments.values_out && arguments.reads_whole_buckets;
+    bool expects_values = may_expect;
+    each_round<Key, Value>(arguments, false, [&](const Items<Key, Value> &items) {
+        const u32 hits = expects_values ? find_items<Key, Value, true>(arguments, buckets, items)
+                                        : find_items<Key, Value, false>(arguments, buckets, items);
+        expects_values = may_expect && warp_sum(hits) > PP_TABLE_EXPECTING_LANES * items.COUNT;
+    });
+}
+
+// Where this thread's entries go: a block reserves room for all of its threads at once.
+PP_DEVICE u64 reserve_entries(u32 count, parprim_table_state &state)
+{
+    __shared__ u32 warp_totals[WARP];
+    __shared__ u64 block_start;
+    const u32 earlier = block_exclusive_sum(count, warp_totals);
+    if (threadIdx.x == blockDim.x - 1)
+        block_start = atomicAdd(&state.entries_written, earlier + count);
+    __syncthreads();
+    return block_start + earlier;
+}
+
+// Warps take groups of buckets a stride apart, from a start that changes with each call. In the
+// order of the buckets, a caller who kept or erased the first entries would crowd a part of the
+// table.
+template <class Key, class Value>
+__global__ void __launch_bounds__(PP_TABLE_THREADS) read_entries(const Arguments arguments)
+{
+    await_stream();
+    const Buckets<Key, Value> buckets{arguments.table};
+    const u64 end = all_buckets(arguments.table), first_side = arguments.table.home_buckets;
+    const u64 groups = (end + WARP - 1) / WARP;
+    if (grid_thread() == 0 && arguments.count_out)
+        *arguments.count_out = arguments.table.state->size;
+    if (arguments.count.limit == 0)
+        return;
+
+    for (u64 turn = grid_thread() / WARP; turn - warp() < groups; turn += grid_threads() / WARP) {
+        const u64 group = (arguments.listing_start + turn * arguments.listing_stride) % groups;
+        const u64 index = turn < groups ? group * WARP + lane() : end;
+        Bucket<Key, Value> bucket = {};
+        if (index < end)
+            bucket.keys = buckets.at(index).keys;
+        if (index < end && arguments.values_out)
+            bucket = buckets.at(index);
+        u32 count = 0;
+        unrolled<SLOTS>([&](int i) { count += !is_sentinel(bucket.keys.slot[i]); });
+
+        u64 at = reserve_entries(count, *arguments.table.state);
+        const Key side_hash = index == first_side ? EMPTY<Key> : TOMBSTONE<Key>;
+        unrolled<SLOTS>([&](int i) {
+            if (is_sentinel(bucket.keys.slot[i]) || at >= arguments.count.limit)
+                return;
+            if (arguments.keys_out)
+                static_cast<Key *>(arguments.keys_out)[at] =
+                    key_of(arguments.table, index < first_side ? bucket.keys.slot[i] : side_hash);
+            if (arguments.values_out)
+                static_cast<Value *>(arguments.values_out)[at] = bucket.values[i];
+            at++;
+        });
+    }
+}
+
+} // namespace pp::table

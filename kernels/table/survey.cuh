@@ -1,0 +1,82 @@
+// Chooses between the bulk build and the direct update, from a sample. Repeated keys make the
+// direct update quick, as their buckets stay in the caches, and would fill the build's bins
+// unevenly.
+#pragma once
+
+#include "kernels/block/collectives.cuh"
+#include "kernels/table/batch.cuh"
+
+namespace pp::table
+{
+
+// From the whole block. Golden-ratio steps spread the sample evenly, and its runs show neighbours
+// that are equal.
+template <class Key>
+PP_DEVICE bool is_mostly_distinct(const Arguments &arguments, u64 count)
+{
+    constexpr u32 RUN = PP_TABLE_SAMPLE_RUN, SAMPLES = RUN * PP_TABLE_MOST_THREADS;
+    constexpr u32 ENTRIES = 2 * SAMPLES, ONCE = 1, TWICE = 2; // below a fingerprint of the key
+    __shared__ u32 seen[ENTRIES], warp_totals[WARP];
+
+    const u64 first = __umul64hi(threadIdx.x * PP_GOLDEN_64, count / RUN) * RUN;
+    Key keys[RUN];
+    unrolled<RUN>([&](int i) { keys[i] = key_at<Key>(arguments, first + i); });
+    for (u32 i = threadIdx.x; i < ENTRIES; i += blockDim.x)
+        seen[i] = 0;
+    __syncthreads();
+
+    u32 repeated = 0, further = 0;
+    unrolled<RUN>([&](int i) {
+        const u32 hash = hash_of(arguments.table, keys[i]), own = (hash | ONCE) & ~TWICE;
+        u32 at = hash % ENTRIES, before;
+        while ((before = atomicCAS(&seen[at], 0, own)) && (before & ~TWICE) != own)
+            at = (at + 1) % ENTRIES;
+        if (before)
+            (before & TWICE || atomicOr(&seen[at], TWICE) & TWICE ? further : repeated)++;
+    });
+    const u32 all = block_sums(further << 16 | repeated, warp_totals).total;
+    return u16(all) <= PP_TABLE_REPEATED_SAMPLES && all >> 16 <= SAMPLES / PP_TABLE_HOT_DIVISOR;
+}
+
+// From the whole block. Looks a key up for each thread.
+template <class Key, class Value>
+PP_DEVICE bool is_mostly_new(const Arguments &arguments, u64 count)
+{
+    const Key key = key_at<Key>(arguments, __umul64hi(threadIdx.x * PP_GOLDEN_64, count));
+    const Buckets<Key, Value> buckets{arguments.table};
+    const bool is_new =
+        !buckets.search({arguments.table, hash_of(arguments.table, key)}).has_slot();
+    return 2 * __syncthreads_count(is_new) > blockDim.x;
+}
+
+// All blocks also empty the bins.
+template <class Key, class Value>
+__global__ void __launch_bounds__(PP_TABLE_MOST_THREADS)
+    survey_batch(const __grid_constant__ Arguments arguments)
+{
+    await_stream();
+    const auto empty = [](const pp_table_bins &bins) {
+        for (u32 i = grid_thread(); bins.fills && i < 1u << bins.bits; i += grid_threads())
+            bins.fills[i] = 0;
+    };
+    empty(arguments.coarse);
+    empty(arguments.regions);
+    if (blockIdx.x > 0)
+        return;
+
+    parprim_table_state &state = *arguments.table.state;
+    const u64 count = batch_count(arguments), size = state.size, tombstones = state.tombstones;
+    const bool builds =
+        count >= arguments.least_build_count && is_mostly_distinct<Key>(arguments, count);
+    const bool mostly_new =
+        builds && arguments.flags_out && is_mostly_new<Key, Value>(arguments, count);
+    if (threadIdx.x == 0) {
+        state.mostly_new = mostly_new;
+        state.builds = builds;
+        state.was_empty = size == 0 && tombstones == 0;
+        state.surely_fits = size + count <= arguments.table.capacity;
+        state.any_deferred = false;
+    }
+}
+
+} // namespace pp::table
