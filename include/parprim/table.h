@@ -19,7 +19,15 @@
  * parprim_synchronize() on a stream that the table was used on. No other call returns it. To
  * recover, ask for the size, reserve that plus the batch's count, and repeat the batch. Sums,
  * tallies and a multimap's inserts would count items twice, so for those reserve beforehand, or
- * clear and start again. */
+ * clear and start again.
+ *
+ * A table made with PARPRIM_TABLE_GROW does not overflow, unless it runs out of U32 ids. Its
+ * `capacity` is only its first, and may be 0. A batch that adds keys waits for its stream, and may
+ * allocate, if its count and those of the earlier such batches could exceed the capacity; a wait,
+ * parprim_table_size() and a clear put the true size in the place of those earlier counts. If
+ * memory runs out it returns PARPRIM_ERROR_MEMORY, with the table and its outputs as they were. The
+ * capacity follows the distinct keys, not the counts: growing makes it at most 8 times the size
+ * after that batch, plus 2^17. Such a table refuses every call on a stream that is capturing. */
 #ifndef PARPRIM_TABLE_H
 #define PARPRIM_TABLE_H
 
@@ -31,23 +39,25 @@ extern "C" {
 
 /* Creates an empty map in which `capacity` distinct keys always fit, however many were erased
  * before. Keys are 32- or 64-bit integers; values are those, F32 or F64.
- * Flags: PARPRIM_TABLE_DENSE, PARPRIM_TABLE_LEAN. */
+ * Flags: PARPRIM_TABLE_DENSE, PARPRIM_TABLE_LEAN, and one of PARPRIM_TABLE_GROW and
+ * PARPRIM_EXTERNAL_WORKSPACE. */
 PARPRIM_API parprim_status parprim_table_create(parprim_context *context, parprim_table **table,
                                                 parprim_type key, parprim_type value,
                                                 size_t capacity, unsigned flags);
 
-/* Flags: PARPRIM_TABLE_DENSE, PARPRIM_TABLE_LEAN. */
+/* Takes the keys and flags of a map. */
 PARPRIM_API parprim_status parprim_table_create_set(parprim_context *context, parprim_table **table,
                                                     parprim_type key, size_t capacity,
                                                     unsigned flags);
 
-/* `id` is PARPRIM_U32 or PARPRIM_U64, and is the type of the table's values.
- * Flags: PARPRIM_TABLE_DENSE, PARPRIM_TABLE_LEAN. */
+/* `id` is PARPRIM_U32 or PARPRIM_U64, and is the type of the table's values. Takes the keys and
+ * flags of a map. */
 PARPRIM_API parprim_status parprim_table_create_ids(parprim_context *context, parprim_table **table,
                                                     parprim_type key, parprim_type id,
                                                     size_t capacity, unsigned flags);
 
-/* Takes the types of a map. Its capacity and size count pairs. Flags: PARPRIM_INDEX_64. */
+/* Takes the types of a map. Its capacity and size count pairs. Flags: PARPRIM_INDEX_64, and one of
+ * PARPRIM_TABLE_GROW and PARPRIM_EXTERNAL_WORKSPACE. */
 PARPRIM_API parprim_status parprim_table_create_multimap(parprim_context *context,
                                                          parprim_table **table, parprim_type key,
                                                          parprim_type value, size_t capacity,
@@ -57,8 +67,19 @@ PARPRIM_API parprim_status parprim_table_create_multimap(parprim_context *contex
  * data fault that is still to be reported, and frees the table all the same. */
 PARPRIM_API parprim_status parprim_table_destroy(parprim_table *table);
 
-/* The device memory that the table holds, its workspace included. */
+/* The device memory that the table holds, its workspace included unless that is lent. */
 PARPRIM_API parprim_status parprim_table_bytes(const parprim_table *table, size_t *bytes);
+
+/* The scratch memory that a batch of any count needs, whether the table owns it or borrows it. It
+ * depends on the capacity, and may be 0. */
+PARPRIM_API parprim_status parprim_table_workspace_bytes(const parprim_table *table, size_t *bytes);
+
+/* As parprim_plan_set_workspace(), for a table made with PARPRIM_EXTERNAL_WORKSPACE. Insert,
+ * insert_absent, accumulate, tally, number, erase, count_matches and matches use the workspace, and
+ * are refused without it. Reserve and rehash use it if it is there and large enough. Tables and
+ * plans may share one if the caller orders those calls. No other call touches it. */
+PARPRIM_API parprim_status parprim_table_set_workspace(parprim_table *table, void *workspace,
+                                                       size_t bytes);
 
 /* How many distinct keys always fit, or for a multimap how many pairs. */
 PARPRIM_API parprim_status parprim_table_capacity(const parprim_table *table, size_t *capacity);
@@ -71,7 +92,10 @@ PARPRIM_API parprim_status parprim_table_set_count_source(parprim_table *table,
  * hash that depends on `seed`. A new table's seed is 0; a secret one keeps others from choosing
  * keys that collide. Ids, the order of a key's values, the count source and an unreported overflow
  * are kept. It waits, needs the old and new storage and a copy of the entries at once, and ends the
- * life of graphs that captured the table. If it fails, the table is as it was. */
+ * life of graphs that captured the table. If it fails, the table is as it was.
+ *
+ * A lent workspace stays lent. If parprim_table_workspace_bytes() is now more than was lent, the
+ * calls that need it are refused until you lend a larger one. */
 PARPRIM_API parprim_status parprim_table_rehash(parprim_table *table, size_t capacity,
                                                 uint64_t seed, void *stream);
 
@@ -91,7 +115,12 @@ PARPRIM_API parprim_status parprim_table_insert_absent(parprim_table *table, uin
                                                        size_t count, void *stream);
 
 /* Maps: combines values[i] into the value of keys[i] with PARPRIM_SUM, PARPRIM_MIN or PARPRIM_MAX.
- * An absent key starts from the operator's identity. Float sums round in no fixed order. */
+ * An absent key starts from the operator's identity.
+ *
+ * A float sum has the same bits on every run and back end, in whatever order the batch has its
+ * items. A key's values in the batch, or in each 2^31 items of it, are added in fixed point, which
+ * loses less than 2^-32 (F32) or 2^-64 (F64) of the greatest. That total is rounded once, and then
+ * added to the key's value. Subnormal numbers are kept. */
 PARPRIM_API parprim_status parprim_table_accumulate(parprim_table *table, parprim_op op,
                                                     const void *keys, const void *values,
                                                     size_t count, void *stream);
@@ -100,10 +129,10 @@ PARPRIM_API parprim_status parprim_table_accumulate(parprim_table *table, parpri
 PARPRIM_API parprim_status parprim_table_tally(parprim_table *table, const void *keys, size_t count,
                                                void *stream);
 
-/* Id tables: gives the absent keys the next ids, in no fixed order, so that K keys have the ids 0
- * to K - 1. Then writes each key's id to `ids_out`, unless that is NULL. After an overflow an id
- * may be past the capacity or left unwritten, so check parprim_table_size() before indexing by it.
- */
+/* Id tables: gives the absent keys the next ids, in order of first appearance, so that K keys have
+ * the ids 0 to K - 1. Then writes each key's id to `ids_out`, unless that is NULL. After an
+ * overflow the order is unspecified, and an id may be past the capacity or left unwritten, so check
+ * parprim_table_size() before indexing by it. */
 PARPRIM_API parprim_status parprim_table_number(parprim_table *table, void *ids_out,
                                                 const void *keys, size_t count, void *stream);
 

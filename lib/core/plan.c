@@ -183,16 +183,23 @@ static struct pp_array count_array(const uint64_t *source)
     return (struct pp_array){"the count source", source, 1, sizeof *source, .optional = true};
 }
 
+parprim_status pp_plan_check_scratch(const parprim_plan *plan, const void *scratch, size_t bytes,
+                                     const struct pp_array *arrays, size_t length)
+{
+    const struct pp_array workspace = workspace_array(scratch, bytes);
+    const struct pp_array source = count_array(plan->count_source);
+    PP_TRY(pp_check_apart(&workspace, arrays, length));
+    return pp_check_apart(&workspace, &source, 1);
+}
+
 parprim_status pp_plan_check_arrays(const parprim_plan *plan, const struct pp_array *arrays,
                                     size_t length)
 {
-    const struct pp_array workspace = workspace_array(plan->workspace, plan->workspace_bytes);
     const struct pp_array source = count_array(plan->count_source);
     PP_TRY(pp_check_arrays(plan->context, arrays, length, plan->count_source != NULL));
     if (plan->count_source)
         PP_TRY(pp_check_arrays(plan->context, &source, 1, false));
-    PP_TRY(pp_check_apart(&workspace, arrays, length));
-    PP_TRY(pp_check_apart(&workspace, &source, 1));
+    PP_TRY(pp_plan_check_scratch(plan, plan->workspace, plan->workspace_bytes, arrays, length));
     return pp_check_apart(&source, arrays, length);
 }
 
@@ -253,6 +260,19 @@ parprim_status parprim_plan_workspace_bytes(const parprim_plan *plan, size_t *by
     return pp_call_end(&call, get_workspace_bytes(plan, bytes));
 }
 
+parprim_status pp_check_loan(struct pp_call *call, const parprim_context *context,
+                             const void *workspace, size_t bytes, size_t needed)
+{
+    if (!workspace)
+        return PARPRIM_OK;
+    if (bytes < needed)
+        return pp_fail(PARPRIM_ERROR_ARGUMENT, "bytes is %zu, but the workspace needs %zu", bytes,
+                       needed);
+    const struct pp_array array = workspace_array(workspace, bytes);
+    PP_TRY(pp_call_enter(call, context));
+    return pp_check_arrays(context, &array, 1, false);
+}
+
 static parprim_status set_workspace(struct pp_call *call, parprim_plan *plan, void *workspace,
                                     size_t bytes)
 {
@@ -260,14 +280,7 @@ static parprim_status set_workspace(struct pp_call *call, parprim_plan *plan, vo
     if (!borrows_workspace(plan))
         return pp_fail(PARPRIM_ERROR_ARGUMENT,
                        "plan has its own workspace; make it with PARPRIM_EXTERNAL_WORKSPACE");
-    if (workspace) {
-        if (bytes < plan->workspace_bytes)
-            return pp_fail(PARPRIM_ERROR_ARGUMENT, "bytes is %zu, but the workspace needs %zu",
-                           bytes, plan->workspace_bytes);
-        const struct pp_array array = workspace_array(workspace, bytes);
-        PP_TRY(pp_call_enter(call, plan->context));
-        PP_TRY(pp_check_arrays(plan->context, &array, 1, false));
-    }
+    PP_TRY(pp_check_loan(call, plan->context, workspace, bytes, plan->workspace_bytes));
     plan->workspace = workspace;
     return PARPRIM_OK;
 }

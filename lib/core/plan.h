@@ -85,6 +85,14 @@ parprim_status pp_plan_enter(struct pp_call *call, parprim_plan *plan,
 parprim_status pp_plan_check_arrays(const parprim_plan *plan, const struct pp_array *arrays,
                                     size_t length);
 
+/* The arrays and the plan's count source are apart from this scratch memory. */
+parprim_status pp_plan_check_scratch(const parprim_plan *plan, const void *scratch, size_t bytes,
+                                     const struct pp_array *arrays, size_t length);
+
+/* A lent workspace is NULL, or else is `needed` bytes or more of aligned memory within reach. */
+parprim_status pp_check_loan(struct pp_call *call, const parprim_context *context,
+                             const void *workspace, size_t bytes, size_t needed);
+
 /* Sets the plan's `max_count` to the items of all rows. */
 parprim_status pp_limit_rows(parprim_plan *plan, size_t max_length, size_t max_rows);
 

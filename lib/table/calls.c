@@ -1,6 +1,7 @@
 /* Entry points of the batches that tables work on. */
+#include "lib/table/growth.h"
 #include "lib/table/multimap.h"
-#include "lib/table/table.h"
+#include "lib/table/workspace.h"
 
 static parprim_status enter_batch(struct pp_call *call, parprim_table *table, unsigned kinds,
                                   size_t count, void *stream)
@@ -25,6 +26,8 @@ static parprim_status enter_query(struct pp_call *call, parprim_table *table, un
 static parprim_status run_update(const struct pp_call *call, parprim_table *table,
                                  struct pp_table_batch batch, void *stream)
 {
+    if (batch.count > 0 && table->spec.flags & PARPRIM_TABLE_GROW)
+        PP_TRY(pp_table_make_room(table, &batch, stream));
     batch.overflow = pp_watch_overflow_sink(table->base.watch, call->visit.is_captured);
     return batch.count ? table->ops->update(table, &batch, stream) : PARPRIM_OK;
 }
@@ -66,7 +69,7 @@ static parprim_status update(struct pp_call *call, parprim_table *table, unsigne
         key_array(table, batch.keys, batch.count),
         {"values", batch.values, batch.count, table->value_bytes, .written = false},
     };
-    PP_TRY(pp_plan_check_arrays(&table->base, arrays, PP_LENGTH(arrays)));
+    PP_TRY(pp_table_check_batch(table, batch.count, arrays, PP_LENGTH(arrays)));
     return run_update(call, table, batch, stream);
 }
 
@@ -100,7 +103,7 @@ static parprim_status enter_with_keys(struct pp_call *call, parprim_table *table
 {
     PP_TRY(enter_batch(call, table, kinds, count, stream));
     const struct pp_array array = key_array(table, keys, count);
-    return pp_plan_check_arrays(&table->base, &array, 1);
+    return pp_table_check_batch(table, count, &array, 1);
 }
 
 static parprim_status tally(struct pp_call *call, parprim_table *table, const void *keys,
@@ -130,7 +133,7 @@ static parprim_status number(struct pp_call *call, parprim_table *table, void *i
         optional_output("ids_out", ids_out, count, table->value_bytes),
         key_array(table, keys, count),
     };
-    PP_TRY(pp_plan_check_arrays(&table->base, arrays, PP_LENGTH(arrays)));
+    PP_TRY(pp_table_check_batch(table, count, arrays, PP_LENGTH(arrays)));
     if (count == 0)
         return PARPRIM_OK;
     PP_TRY(run_update(call, table, batch, stream));
@@ -207,6 +210,7 @@ static parprim_status clear(struct pp_call *call, parprim_table *table, void *st
 {
     PP_TRY(enter_batch(call, table, PP_ANY_TABLE, 0, stream));
     PP_TRY(table->ops->clear(table, stream));
+    table->size_bound = 0;
     if (!call->visit.is_captured && pp_watch_may_forget(table->base.watch))
         pp_watch_forget_overflow(table->base.watch);
     return PARPRIM_OK;
@@ -260,7 +264,8 @@ static parprim_status query(struct pp_call *call, parprim_table *table,
         optional_output("count_out", query->count_out, 1, sizeof(uint64_t)),
         key_array(table, query->keys, query->count),
     };
-    PP_TRY(pp_plan_check_arrays(&table->base, arrays, PP_LENGTH(arrays)));
+    /* It may sort the pairs, even for no keys. */
+    PP_TRY(pp_table_check_batch(table, 1, arrays, PP_LENGTH(arrays)));
     PP_TRY(pp_scratch_acquire(table->lock, call, stream));
     return pp_scratch_release(table->lock, call, stream, pp_multimap_answer(table, query, stream));
 }

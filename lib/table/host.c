@@ -71,6 +71,7 @@ static parprim_status clear(parprim_table *table, void *stream)
     state->buckets.lines = table->base.workspace;
     state->zero.present = false;
     state->size = 0;
+    state->unfinished_changes = 0;
     for_each_chunk_of_buckets(&job, clear_chunk);
     return PARPRIM_OK;
 }
@@ -158,12 +159,12 @@ static uint64_t next_seed(void)
 /* The storage beyond the promised slots pays for staging, and the rest of it lowers the load. */
 static struct pp_host_table lay_out(const parprim_table *table)
 {
-    struct pp_host_table state = {
-        .key_bytes = table->key_bytes, .value_bytes = table->value_bytes, .threads = 1};
+    struct pp_host_table state = {.key_bytes = table->key_bytes,
+                                  .value_bytes = table->value_bytes,
+                                  .threads =
+                                      pp_host_threads(table->base.context, PP_MAX_THREADS, 1)};
     const size_t entry_bytes = state.key_bytes + state.value_bytes;
     const size_t percent = pp_divide_up(table->slots * entry_bytes, 100);
-    if (table->slots >= PP_TABLE_THREADED_SLOTS)
-        state.threads = pp_host_threads(table->base.context, PP_MAX_THREADS, 1);
 
     const size_t stage_bytes = pp_min(PP_TABLE_MIN_STAGE_BYTES + percent * PP_TABLE_STAGE_PERCENT,
                                       state.threads * PP_TABLE_STAGE_BYTES_PER_THREAD);
@@ -177,6 +178,15 @@ static struct pp_host_table lay_out(const parprim_table *table)
     }
     state.buckets.count = pp_round_up(bucket_bytes / PP_LINE_BYTES + 1, state.regions);
     return state;
+}
+
+static size_t scratch_bytes(const parprim_table *table)
+{
+    const struct pp_host_table *state = table->base.strategy;
+    const size_t item_bytes = state->key_bytes + pp_staged_bytes(state->value_bytes) +
+                              (table->spec.kind == PP_IDS ? sizeof(void *) : 0);
+    return pp_max(state->stage_items * item_bytes,
+                  pp_types[table->spec.value].is_float ? pp_host_table_sum_bytes(table) : 0);
 }
 
 parprim_status pp_host_plan_table(parprim_table *table)
@@ -202,8 +212,7 @@ parprim_status pp_host_plan_table(parprim_table *table)
 
     pp_pool_prepare(state->threads);
     table->ops = &ops;
-    pp_add_part(&table->base.workspace_bytes,
-                state->buckets.count * PP_LINE_BYTES +
-                    state->stage_items * (state->key_bytes + pp_staged_bytes(state->value_bytes)));
+    table->scratch_bytes = scratch_bytes(table);
+    pp_add_part(&table->base.workspace_bytes, state->buckets.count * PP_LINE_BYTES);
     return PARPRIM_OK;
 }

@@ -5,7 +5,8 @@
 #include "lib/table/host_probes.h"
 #include "lib/table/table.h"
 
-/* The table's storage is the buckets, then the staged keys and values. */
+/* The table's storage is the buckets. Its scratch memory holds the staged keys, their values and
+ * for ids the new cells, or else the accumulators of float sums. */
 struct pp_host_table {
     const struct pp_table_probes *probes;
     size_t key_bytes;
@@ -16,6 +17,8 @@ struct pp_host_table {
     struct pp_buckets buckets;
     struct pp_zero_entry zero;
     uint64_t size;
+    /* Not 0 between calls only in a child forked in mid-change, whose size may be too small. */
+    size_t unfinished_changes;
     /* For each slice of a round: where each region's keys begin, then how many it deferred. */
     uint32_t offsets[];
 };
@@ -40,5 +43,11 @@ parprim_status pp_host_table_update(parprim_table *table, const struct pp_table_
                                     void *stream);
 parprim_status pp_host_table_erase(parprim_table *table, const void *keys, size_t count,
                                    void *stream);
+
+/* The scratch memory that pp_host_table_sum() needs, once the buckets are laid out. */
+size_t pp_host_table_sum_bytes(const parprim_table *table);
+
+/* Adds floats to the values of those keys that are present. */
+void pp_host_table_sum(const parprim_table *table, struct pp_batch batch);
 
 #endif

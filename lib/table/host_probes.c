@@ -154,20 +154,13 @@ PP_GENERIC void find(struct form form, struct pp_buckets buckets, struct pp_batc
     }
 }
 
-PP_GENERIC uint64_t add(uint64_t a, uint64_t b, size_t bytes, bool are_floats)
-{
-    return pp_combine((struct pp_monoid){PP_OP_SUM, (unsigned)bytes, are_floats}, a, b);
-}
-
 PP_GENERIC uint64_t combine(const struct pp_change *change, uint64_t old, uint64_t value,
                             size_t bytes)
 {
     if (change->kind == PP_ASSIGN)
         return value;
     if (change->kind == PP_ADD)
-        return add(old, value, bytes, false);
-    if (change->kind == PP_ADD_FLOAT)
-        return add(old, value, bytes, true);
+        return old + value;
     if (change->kind == PP_GREATEST)
         return pp_encode_integer(change->order, value) > pp_encode_integer(change->order, old)
                    ? value
@@ -176,22 +169,21 @@ PP_GENERIC uint64_t combine(const struct pp_change *change, uint64_t old, uint64
     return code > pp_encode_merging_nans(bytes, change->order, old) ? value : old;
 }
 
-/* What an absent key starts with. `value` is as the batch has it. */
-PP_GENERIC uint64_t first_value(struct form form, const struct pp_change *change, uint64_t key,
-                                uint64_t value)
+/* Gives a key that was absent its value. `value` is as the batch has it. */
+PP_GENERIC void start_cell(struct form form, const struct pp_change *change, void *cell,
+                           uint64_t key, uint64_t value)
 {
-    if (change->kind == PP_ADD_FLOAT) /* a sum starts from +0, so -0 becomes +0 */
-        return add(0, value, form.value_bytes, true);
     if (change->kind == PP_KEEP) {
         if (change->new_flags)
             change->new_flags[value] = 1;
-        return pp_load(change->values, value, form.value_bytes);
-    }
-    if (change->kind == PP_NUMBER) {
-        value = atomic_fetch_add_explicit(change->next_id, 1, memory_order_relaxed);
+        value = change->values ? pp_load(change->values, value, form.value_bytes) : 0;
+    } else if (change->kind == PP_NUMBER && change->new_cells) {
+        change->new_cells[value] = cell;
+    } else if (change->kind == PP_NUMBER) {
+        value = (*change->next_id)++;
         pp_store(change->keys_by_id, value, form.key_bytes, key);
     }
-    return value;
+    pp_store(cell, 0, form.value_bytes, value);
 }
 
 /* This and erase() return false if the quota does not suffice; nothing has changed then. */
@@ -224,7 +216,7 @@ PP_GENERIC bool upsert(struct form form, const struct pp_buckets *buckets,
     }
     void *cell = key ? (void *)(bucket + value_offset(form, probe.slot)) : &buckets->zero->value;
     if (probe.outcome == ABSENT)
-        pp_store(cell, 0, bytes, first_value(form, change, key, value));
+        start_cell(form, change, cell, key, value);
     else if (bytes > 0 && change->kind < PP_KEEP)
         pp_store(cell, 0, bytes, combine(change, pp_load(cell, 0, bytes), value, bytes));
     return true;
@@ -298,7 +290,7 @@ PP_GENERIC size_t apply(struct form form, struct pp_buckets buckets, struct pp_c
         const size_t home = next_home(form, &buckets, &batch, i, homes);
         const size_t reach = quota.end ? quota.end - home : buckets.count;
         const uint64_t key = pp_load(batch.keys, i, form.key_bytes);
-        uint64_t value = change.kind == PP_KEEP ? i : 1;
+        uint64_t value = pp_goes_by_position(change.kind) ? i : 1;
         if (batch.values)
             value = pp_load(batch.values, i, value_bytes);
         const bool done = erasing
@@ -337,6 +329,91 @@ PP_GENERIC void stage(struct form form, struct pp_buckets buckets, struct pp_bat
     }
 }
 
+/* `places` is a hash table of its own, at most a quarter full, of 1 more than each key's index. */
+PP_GENERIC size_t condense(struct form form, struct pp_buckets buckets, struct pp_change change,
+                           struct pp_batch batch, struct pp_batch *condensed)
+{
+    enum { PLACES = 4 * PP_TABLE_HOT_KEYS };
+    const size_t bytes = form.value_bytes;
+    struct pp_batch to = {condensed->keys, condensed->values, 0};
+    uint16_t places[PLACES] = {0};
+    size_t i = 0;
+    for (; i < batch.count; i++) {
+        const uint64_t key = pp_load(batch.keys, i, form.key_bytes);
+        size_t place = pp_multiply_high(hash(&buckets, key), PLACES);
+        while (places[place] && pp_load(to.keys, places[place] - 1U, form.key_bytes) != key)
+            place = (place + 1) % PLACES;
+        const uint64_t value = batch.values ? pp_load(batch.values, i, bytes) : 1;
+        if (!places[place]) {
+            if (to.count == PP_TABLE_HOT_KEYS)
+                break;
+            pp_store(to.keys, to.count, form.key_bytes, key);
+            pp_store(to.values, to.count, pp_staged_bytes(bytes),
+                     pp_goes_by_position(change.kind) ? i : value);
+            places[place] = (uint16_t)++to.count;
+        } else if (bytes > 0 && change.kind < PP_KEEP) {
+            const size_t index = places[place] - 1U;
+            pp_store(to.values, index, bytes,
+                     combine(&change, pp_load(to.values, index, bytes), value, bytes));
+        }
+    }
+    condensed->count = to.count;
+    return i;
+}
+
+/* Keys may also come into a range from the full buckets just before it. Returns the first home of
+ * such a key, and sets *homes to how many buckets from there on can be homes. */
+PP_GENERIC size_t homes_of(struct form form, const struct pp_buckets *buckets,
+                           struct pp_bucket_range range, size_t *homes)
+{
+    size_t first = range.begin % buckets->count;
+    for (*homes = range.end - range.begin; *homes < buckets->count; ++*homes) {
+        const size_t before = (first ? first : buckets->count) - 1;
+        if (!is_full(form, bucket_at(buckets, before)))
+            break;
+        first = before;
+    }
+    return first;
+}
+
+/* The first loop picks out, without a branch, the keys that may lie in the range. It leaves their
+ * homes in `slots`. */
+PP_GENERIC size_t locate(struct form form, struct pp_buckets buckets, struct pp_batch batch,
+                         struct pp_bucket_range range, size_t *slots, uint32_t *positions)
+{
+    size_t homes = 0, picked = 0, listed = 0;
+    const size_t first_home = homes_of(form, &buckets, range, &homes);
+    for (size_t i = 0; i < batch.count; i++) {
+        const uint64_t key = pp_load(batch.keys, i, form.key_bytes);
+        const size_t home = home_of(&buckets, key);
+        slots[picked] = home;
+        positions[picked] = (uint32_t)i;
+        picked += (distance(&buckets, first_home, home) < homes) | (key == 0);
+    }
+    for (size_t i = 0; i < pp_min(picked, PP_TABLE_KEYS_IN_FLIGHT); i++)
+        __builtin_prefetch(bucket_at(&buckets, slots[i]), 0, 2);
+    for (size_t i = 0; i < picked; i++) {
+        if (i + PP_TABLE_KEYS_IN_FLIGHT < picked)
+            __builtin_prefetch(bucket_at(&buckets, slots[i + PP_TABLE_KEYS_IN_FLIGHT]), 0, 2);
+        const uint64_t key = pp_load(batch.keys, positions[i], form.key_bytes);
+        struct probe probe = {buckets.zero->present ? FOUND : ABSENT, buckets.count, 0};
+        if (key != 0)
+            probe = search(form, &buckets, key, slots[i], buckets.count);
+        slots[listed] = probe.index * bucket_slots(form) + probe.slot;
+        positions[listed] = positions[i];
+        listed += probe.outcome == FOUND && probe.index >= range.begin && probe.index < range.end;
+    }
+    return listed;
+}
+
+PP_GENERIC void *cell_of(struct form form, const struct pp_buckets *buckets, size_t slot)
+{
+    const size_t index = slot / bucket_slots(form);
+    if (index == buckets->count)
+        return &buckets->zero->value;
+    return bucket_at(buckets, index) + value_offset(form, slot % bucket_slots(form));
+}
+
 PP_GENERIC size_t next_listed(const struct pp_buckets *buckets, size_t index)
 {
     index += buckets->stride;
@@ -368,31 +445,53 @@ PP_GENERIC size_t list(struct form form, struct pp_buckets buckets, size_t index
     return listed;
 }
 
-#define INSTANCE(name, ...)                                                                        \
+#define INSTANCE(name, key_bytes, value_bytes)                                                     \
+    static const struct form form_##name = {key_bytes, value_bytes};                               \
     static size_t change_##name(const struct pp_buckets *buckets, const struct pp_change *change,  \
                                 const struct pp_batch *batch, struct pp_quota *quota)              \
     {                                                                                              \
         if (change->kind == PP_ERASE)                                                              \
-            return apply((struct form){__VA_ARGS__}, *buckets, *change, *batch, quota, true);      \
-        return apply((struct form){__VA_ARGS__}, *buckets, *change, *batch, quota, false);         \
+            return apply(form_##name, *buckets, *change, *batch, quota, true);                     \
+        return apply(form_##name, *buckets, *change, *batch, quota, false);                        \
     }                                                                                              \
     static void find_##name(const struct pp_buckets *buckets, const struct pp_batch *batch,        \
                             uint8_t *found)                                                        \
     {                                                                                              \
-        find((struct form){__VA_ARGS__}, *buckets, *batch, found);                                 \
+        find(form_##name, *buckets, *batch, found);                                                \
     }                                                                                              \
     static void stage_##name(const struct pp_buckets *buckets, const struct pp_batch *batch,       \
                              size_t first, size_t regions, const struct pp_batch *to,              \
                              uint32_t *bounds)                                                     \
     {                                                                                              \
-        stage((struct form){__VA_ARGS__}, *buckets, *batch, first, regions, *to, bounds);          \
+        stage(form_##name, *buckets, *batch, first, regions, *to, bounds);                         \
+    }                                                                                              \
+    static size_t condense_##name(const struct pp_buckets *buckets,                                \
+                                  const struct pp_change *change, const struct pp_batch *batch,    \
+                                  struct pp_batch *to)                                             \
+    {                                                                                              \
+        return condense(form_##name, *buckets, *change, *batch, to);                               \
+    }                                                                                              \
+    static size_t locate_##name(const struct pp_buckets *buckets, const struct pp_batch *batch,    \
+                                struct pp_bucket_range range, size_t *slots, uint32_t *positions)  \
+    {                                                                                              \
+        return locate(form_##name, *buckets, *batch, range, slots, positions);                     \
+    }                                                                                              \
+    static void *cell_##name(const struct pp_buckets *buckets, size_t slot)                        \
+    {                                                                                              \
+        return cell_of(form_##name, buckets, slot);                                                \
     }                                                                                              \
     static size_t list_##name(const struct pp_buckets *buckets, size_t first, size_t count,        \
                               const struct pp_batch *to)                                           \
     {                                                                                              \
-        return list((struct form){__VA_ARGS__}, *buckets, first, count, *to);                      \
+        return list(form_##name, *buckets, first, count, *to);                                     \
     }                                                                                              \
-    static const struct pp_table_probes name = {change_##name, find_##name, stage_##name,          \
+    static const struct pp_table_probes name = {PP_LINE_BYTES / ((key_bytes) + (value_bytes)),     \
+                                                change_##name,                                     \
+                                                find_##name,                                       \
+                                                stage_##name,                                      \
+                                                condense_##name,                                   \
+                                                locate_##name,                                     \
+                                                cell_##name,                                       \
                                                 list_##name};
 
 INSTANCE(probes_4_0, 4, 0)

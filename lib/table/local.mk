@@ -1,13 +1,17 @@
 core_sources += \
 	lib/table/calls.c \
+	lib/table/census.c \
+	lib/table/growth.c \
 	lib/table/hash/hash.c \
 	lib/table/hash/host.c \
 	lib/table/host.c \
 	lib/table/host_changes.c \
 	lib/table/host_probes.c \
+	lib/table/host_sums.c \
 	lib/table/multimap.c \
 	lib/table/scratch_lock.c \
-	lib/table/table.c
+	lib/table/table.c \
+	lib/table/workspace.c
 cuda_sources += \
 	lib/table/cuda.c \
 	lib/table/cuda_build.c \

@@ -1,9 +1,13 @@
-/* The life cycle of tables: making, growing and destroying them. */
+/* The life cycle of tables: making them, asking about them, and destroying them. */
 #include "lib/table/table.h"
 
+#include "lib/table/census.h"
 #include "lib/table/multimap.h"
 
-enum { SLOT_FLAGS = PARPRIM_TABLE_DENSE | PARPRIM_TABLE_LEAN };
+enum {
+    SLOT_FLAGS = PARPRIM_TABLE_DENSE | PARPRIM_TABLE_LEAN,
+    MEMORY_FLAGS = PARPRIM_TABLE_GROW | PARPRIM_EXTERNAL_WORKSPACE
+};
 
 static const struct pp_plan_kind table_kind = {"table", sizeof(parprim_table), .flags = 0};
 
@@ -23,7 +27,14 @@ parprim_status pp_table_enter(struct pp_call *call, parprim_table *table, unsign
     PP_REQUIRE_HANDLE(table, PP_TABLE_TAG);
     if (!(table->spec.kind & kinds))
         return pp_fail(PARPRIM_ERROR_ARGUMENT, "table is %s", name_of(table->spec.kind));
+    const bool grows = table->spec.flags & PARPRIM_TABLE_GROW;
+    if (grows && use == PP_CHANGES)
+        call->visit.only_queues = false;
     PP_TRY(pp_call_enter_stream(call, table->base.context, stream));
+    if (grows && call->visit.is_captured)
+        return pp_fail(PARPRIM_ERROR_ARGUMENT,
+                       "stream is capturing a graph, which cannot hold a table that may move; make "
+                       "the table without PARPRIM_TABLE_GROW, or end the capture first");
     PP_TRY(pp_call_claim(call, "table", &table->base.claim, use == PP_READS));
     pp_watch_stream(table->base.watch, &call->visit);
     return PARPRIM_OK;
@@ -43,10 +54,15 @@ static parprim_status check_spec(const struct pp_table_spec *spec)
     PP_TRY(pp_check_count("capacity", spec->capacity));
     if (has_ids && value->bytes == 4 && spec->capacity > UINT32_MAX)
         return pp_fail(PARPRIM_ERROR_ARGUMENT, "capacity %zu needs U64 ids", spec->capacity);
-    return pp_check_flags(spec->flags, spec->kind == PP_MULTIMAP ? PARPRIM_INDEX_64 : SLOT_FLAGS);
+    if ((spec->flags & MEMORY_FLAGS) == MEMORY_FLAGS)
+        return pp_fail(PARPRIM_ERROR_ARGUMENT,
+                       "flags has both PARPRIM_TABLE_GROW and PARPRIM_EXTERNAL_WORKSPACE, but a "
+                       "lent workspace cannot grow with the table");
+    return pp_check_flags(
+        spec->flags, MEMORY_FLAGS | (spec->kind == PP_MULTIMAP ? PARPRIM_INDEX_64 : SLOT_FLAGS));
 }
 
-static parprim_status plan_storage(parprim_table *table, const struct pp_table_spec *spec)
+static parprim_status plan_entries(parprim_table *table, const struct pp_table_spec *spec)
 {
     const size_t load_percent = spec->flags & PARPRIM_TABLE_DENSE ? 90 : 50;
     table->spec = *spec;
@@ -63,16 +79,32 @@ static parprim_status plan_storage(parprim_table *table, const struct pp_table_s
     return pp_plan_inner_hash(&table->base, &table->id_steps);
 }
 
+static bool owns_scratch(const parprim_table *table)
+{
+    return table->scratch_bytes > 0 && !(table->spec.flags & PARPRIM_EXTERNAL_WORKSPACE);
+}
+
+static parprim_status plan_storage(parprim_table *table, const struct pp_table_spec *spec)
+{
+    PP_TRY(plan_entries(table, spec));
+    size_t *bytes = &table->base.workspace_bytes;
+    if (owns_scratch(table)) {
+        *bytes = pp_round_up(*bytes, PP_ALIGNMENT);
+        table->scratch_at = pp_add_part(bytes, table->scratch_bytes);
+    }
+    return PARPRIM_OK;
+}
+
 static parprim_status make_empty(parprim_plan *plan, void *stream)
 {
     parprim_table *table = (parprim_table *)plan;
+    if (owns_scratch(table))
+        table->scratch = pp_part(plan->workspace, table->scratch_at);
     return table->ops->clear(table, stream);
 }
 
-/* Within a call that has entered the context. It makes neither the watch nor the scratch lock,
- * because a rehash keeps those of the old table. */
-static parprim_status make(parprim_context *context, parprim_table **table,
-                           const struct pp_table_spec *spec)
+parprim_status pp_table_make(parprim_context *context, parprim_table **table,
+                             const struct pp_table_spec *spec)
 {
     parprim_plan *plan = NULL;
     PP_TRY(check_spec(spec));
@@ -92,7 +124,7 @@ static parprim_status create(struct pp_call *call, parprim_context *context, par
     *table = NULL;
     PP_TRY(pp_call_enter(call, context));
     parprim_table *made = NULL;
-    PP_TRY(make(context, &made, &spec));
+    PP_TRY(pp_table_make(context, &made, &spec));
     parprim_status status = pp_scratch_lock_create(context, &made->lock);
     if (status == PARPRIM_OK)
         status = pp_watch_open(context, &made->base.watch);
@@ -146,6 +178,7 @@ parprim_status parprim_table_destroy(parprim_table *table)
     parprim_status status = table ? pp_check_tag("table", table, PP_TABLE_TAG) : PARPRIM_OK;
     if (table && status == PARPRIM_OK) {
         pp_scratch_lock_destroy(table->lock);
+        pp_census_discard(table);
         status = pp_plan_destroy(&table->base);
     }
     return pp_call_end(&call, status);
@@ -155,7 +188,8 @@ static parprim_status get_bytes(const parprim_table *table, size_t *bytes)
 {
     PP_REQUIRE_HANDLE(table, PP_TABLE_TAG);
     PP_REQUIRE(bytes);
-    *bytes = table->base.workspace_bytes;
+    *bytes =
+        table->base.workspace_bytes + (table->census ? table->census->base.workspace_bytes : 0);
     return PARPRIM_OK;
 }
 
@@ -192,12 +226,10 @@ parprim_status parprim_table_set_count_source(parprim_table *table, const uint64
     return pp_call_end(&call, set_count_source(&call, table, source));
 }
 
-static parprim_status read_size(const struct pp_call *call, const parprim_table *table,
-                                size_t *size, void *stream)
+parprim_status pp_table_read_size(const parprim_table *table, size_t *size, void *stream)
 {
     const struct pp_backend *backend = table->base.context->backend;
     uint64_t word = 0;
-    PP_TRY(pp_call_check_wait(call));
     PP_TRY(backend->copy(&word, table->ops->size_word(table), sizeof word, stream));
     PP_TRY(backend->stream_synchronize(stream));
     *size = word;
@@ -209,7 +241,9 @@ static parprim_status get_size(struct pp_call *call, parprim_table *table, size_
 {
     PP_TRY(pp_table_enter(call, table, PP_ANY_TABLE, PP_READS, stream));
     PP_REQUIRE(size);
-    PP_TRY(read_size(call, table, size, stream));
+    PP_TRY(pp_call_check_wait(call));
+    PP_TRY(pp_table_read_size(table, size, stream));
+    table->size_bound = *size;
     if (pp_watch_check_after_wait(table->base.watch, &call->visit) == PARPRIM_OK)
         return PARPRIM_OK;
     pp_watch_forget_overflow(table->base.watch);
@@ -233,91 +267,4 @@ parprim_status pp_table_run_on_ids(const parprim_table *table, struct pp_hash_ar
     step->ids = (struct pp_id_view){pp_part(table->base.workspace, table->keys_by_id_at),
                                     table->ops->size_word(table), table->spec.capacity};
     return table->id_steps->run(table->id_steps, step, step->count.limit, stream);
-}
-
-static parprim_status copy_entries(parprim_table *to, parprim_table *from, size_t size,
-                                   struct pp_block *scratch, void *stream)
-{
-    size_t bytes = 0;
-    pp_add_part(&bytes, size * from->key_bytes);
-    const size_t values_at = pp_add_part(&bytes, size * from->value_bytes);
-    PP_TRY(pp_block_acquire(from->base.context, scratch, bytes, PARPRIM_MEMORY_DEVICE));
-    void *keys = scratch->pointer;
-    void *values = from->value_bytes ? pp_part(keys, values_at) : NULL;
-
-    const struct pp_table_batch batch = {PP_RULE_ASSIGN, .keys = keys, values, .count = size};
-    PP_TRY(from->ops->entries(from, keys, values, NULL, size, stream));
-    PP_TRY(to->ops->update(to, &batch, stream));
-    struct pp_hash_arguments step = {PP_STEP_STORE_KEYS, .keys = keys, values, .count.limit = size};
-    if (to->spec.kind == PP_IDS)
-        PP_TRY(pp_table_run_on_ids(to, &step, stream));
-    return to->base.context->backend->stream_synchronize(stream);
-}
-
-/* Swaps the two tables' storage, so that discarding `other` frees the old one. */
-static void take_storage(parprim_table *table, parprim_table *other)
-{
-    const parprim_table old = *table;
-    other->base.count_source = old.base.count_source;
-    other->base.claim = old.base.claim;
-    other->base.watch = old.base.watch;
-    other->lock = old.lock;
-    *table = *other;
-    *other = old;
-    other->base.watch = NULL;
-}
-
-/* The table changes only once its successor is complete. An overfilled one may hold more keys than
- * it was asked to, and keeps them. */
-static parprim_status rebuild(const struct pp_call *call, parprim_table *table, size_t capacity,
-                              uint64_t seed, void *stream)
-{
-    size_t size = 0;
-    PP_TRY(read_size(call, table, &size, stream));
-    if (capacity < pp_min(size, table->spec.capacity))
-        return pp_fail(PARPRIM_ERROR_ARGUMENT, "capacity %zu is less than the table's size, %zu",
-                       capacity, size);
-    struct pp_table_spec spec = table->spec;
-    spec.capacity = pp_max(capacity, size);
-    spec.seed = seed;
-
-    parprim_table *other = NULL;
-    struct pp_block scratch = {0};
-    PP_TRY(make(table->base.context, &other, &spec));
-    const parprim_status status =
-        size ? copy_entries(other, table, size, &scratch, stream) : PARPRIM_OK;
-    if (status == PARPRIM_OK)
-        take_storage(table, other);
-    pp_block_release(table->base.context, &scratch);
-    pp_plan_discard(&other->base);
-    return status;
-}
-
-static parprim_status reserve(struct pp_call *call, parprim_table *table, size_t capacity,
-                              void *stream)
-{
-    PP_TRY(pp_table_enter(call, table, PP_ANY_TABLE, PP_CHANGES, stream));
-    return capacity > table->spec.capacity
-               ? rebuild(call, table, capacity, table->spec.seed, stream)
-               : PARPRIM_OK;
-}
-
-parprim_status parprim_table_reserve(parprim_table *table, size_t capacity, void *stream)
-{
-    struct pp_call call = pp_call_begin(__func__);
-    return pp_call_end(&call, reserve(&call, table, capacity, stream));
-}
-
-static parprim_status rehash(struct pp_call *call, parprim_table *table, size_t capacity,
-                             uint64_t seed, void *stream)
-{
-    PP_TRY(pp_table_enter(call, table, PP_ANY_TABLE, PP_CHANGES, stream));
-    return rebuild(call, table, capacity, seed, stream);
-}
-
-parprim_status parprim_table_rehash(parprim_table *table, size_t capacity, uint64_t seed,
-                                    void *stream)
-{
-    struct pp_call call = pp_call_begin(__func__);
-    return pp_call_end(&call, rehash(&call, table, capacity, seed, stream));
 }

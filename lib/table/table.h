@@ -12,7 +12,8 @@ enum { PP_ANY_TABLE = PP_MAP | PP_SET | PP_IDS | PP_MULTIMAP };
 enum pp_table_rule {
     PP_RULE_ASSIGN,
     PP_RULE_ADD_ABSENT,
-    PP_RULE_NUMBER, /* an absent key gets the size as its id, and joins the reverse map */
+    PP_RULE_NUMBER, /* absent keys get the next ids as they first appear, and join the reverse map
+                     */
     PP_RULE_COMBINE
 };
 
@@ -52,7 +53,8 @@ struct pp_table_spec {
     uint64_t seed;
 };
 
-/* The workspace of `base` is all of the table's storage. */
+/* The workspace of `base` is all of the table's storage, with its scratch memory unless that is
+ * lent. */
 struct parprim_table {
     parprim_plan base;
     struct pp_table_spec spec;
@@ -67,6 +69,15 @@ struct parprim_table {
 
     /* For the back end's batches, aligned to 16 bytes. Its contents mean nothing between calls. */
     void *scratch;
+    size_t scratch_at; /* in the storage */
+    struct pp_table_loan {
+        void *pointer;
+        size_t bytes;
+    } loan; /* is `scratch` whenever it is large enough */
+
+    /* For a table that grows. */
+    atomic_size_t size_bound; /* the size once all queued batches have run, or more */
+    parprim_table *census;    /* NULL, or the set of lib/table/census.h */
 
     /* Set by the back end's planner. */
     const struct pp_table_ops *ops;
@@ -79,6 +90,14 @@ enum pp_table_use { PP_READS, PP_CHANGES };
 /* Checks that the table is of one of `kinds`, and enters its context. */
 parprim_status pp_table_enter(struct pp_call *call, parprim_table *table, unsigned kinds,
                               enum pp_table_use use, void *stream);
+
+/* Within a call that has entered the context. It makes neither the watch nor the scratch lock,
+ * because a rehash keeps those of the old table. pp_plan_discard() ends it. */
+parprim_status pp_table_make(parprim_context *context, parprim_table **table,
+                             const struct pp_table_spec *spec);
+
+/* Waits for the stream, which is not capturing. */
+parprim_status pp_table_read_size(const parprim_table *table, size_t *size, void *stream);
 
 /* Runs one of the steps on the reverse map, given that step's own arguments. */
 parprim_status pp_table_run_on_ids(const parprim_table *table, struct pp_hash_arguments *step,
