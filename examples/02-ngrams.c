@@ -22,7 +22,7 @@ enum {
     READ_BYTES = 1 << 16,
     LEAST_TABLE_KEYS = 16,
     FIRST_TABLE_KEYS = 1 << 18,
-    CPU_TABLE_KEYS = 1 << 26,
+    CPU_TABLE_KEYS = 1 << 25,
     GPU_TABLE_KEYS = 1 << 28,
     EXIT_USAGE = 2
 };
@@ -35,9 +35,9 @@ static const char usage[] =
     "each with the part of all sequences that it and those above it cover.\n"
     "With no FILE, or when FILE is -, reads standard input.\n"
     "\n"
-    "  --table-keys=N  count at most N distinct sequences in one pass (default 2^26\n"
+    "  --table-keys=N  count at most N distinct sequences in one pass (default 2^25\n"
     "                  on the CPU, 2^28 on a GPU), and fewer if memory runs out.\n"
-    "                  Memory follows their number, up to about 70 bytes times N.\n"
+    "                  Memory follows their number, up to about 130 bytes times N.\n"
     "                  Past that, the rest of a pipe is kept in a temporary file.\n"
     "  --help          print this text\n"
     "\n"
@@ -78,9 +78,9 @@ struct counter {
     parprim_context *context;
     parprim_table *table;
     parprim_plan *by_key, *by_count, *running_sum;
-    size_t capacity, most_keys; /* of the table, now and at its limit */
+    size_t distinct, most_keys; /* in the table, now and at its limit */
     size_t batch_capacity;
-    struct entries staged;  /* on the host: the batch being gathered */
+    struct entries staged;  /* on the host: the batch that is not yet counted */
     struct entries batch;   /* on the device: what the table is given */
     struct entries leaders; /* on the device: the TOP best so far, then room for a batch */
     struct entries head;    /* on the host: what a pipe held before its restart */
@@ -223,17 +223,21 @@ static void copy(parprim_context *context, uint64_t *to, const uint64_t *from, s
     check(parprim_copy(context, to, from, count * sizeof(uint64_t), NULL));
 }
 
+static void set_limit(struct counter *c, size_t most_keys)
+{
+    c->most_keys = most_keys;
+    c->batch_capacity = smaller(most_keys / 4, BATCH_KEYS);
+}
+
 static struct counter create_counter(parprim_context *context, size_t most_keys)
 {
-    struct counter c = {.context = context,
-                        .capacity = smaller(most_keys, FIRST_TABLE_KEYS),
-                        .most_keys = most_keys,
-                        .batch_capacity = smaller(most_keys, BATCH_KEYS)};
+    struct counter c = {.context = context};
+    set_limit(&c, most_keys);
     size_t ranked = TOP + c.batch_capacity;
 
-    /* Only far larger batches would use the workspace that a lean table lacks. */
-    check(parprim_table_create(context, &c.table, PARPRIM_U64, PARPRIM_U64, c.capacity,
-                               PARPRIM_TABLE_LEAN));
+    check(parprim_table_create(context, &c.table, PARPRIM_U64, PARPRIM_U64,
+                               smaller(most_keys, FIRST_TABLE_KEYS),
+                               PARPRIM_TABLE_GROW | PARPRIM_TABLE_LEAN));
     check(parprim_plan_sort(context, &c.by_key, PARPRIM_U64, sizeof(uint64_t), ranked,
                             PARPRIM_EXTERNAL_WORKSPACE));
     check(parprim_plan_sort(context, &c.by_count, PARPRIM_U64, sizeof(uint64_t), ranked,
@@ -265,100 +269,66 @@ static void destroy_counter(const struct counter *c)
     check(parprim_table_destroy(c->table));
 }
 
-/* Doubles the table, unless it is at its limit or memory has run out. */
-static bool grow(struct counter *c)
+/* Adds the staged keys, with their `counts` or else 1 each. It returns false, and leaves them
+ * staged, if they might pass the limit or memory runs out. The table is then as it was. */
+static bool count_batch(struct counter *c, bool with_counts)
 {
-    size_t capacity = smaller(2 * c->capacity, c->most_keys);
-    if (capacity == c->capacity)
+    size_t count = c->staged.count, capacity;
+    if (c->distinct + count > c->most_keys)
         return false;
-    parprim_status status = parprim_table_reserve(c->table, capacity, NULL);
-    if (status == PARPRIM_ERROR_MEMORY)
-        return false;
-    check(status);
-    c->capacity = capacity;
-    return true;
-}
-
-/* Counts a batch of at most `room` keys, and returns false if the table overflowed. Asking for the
- * size uses that report up. It also waits, which frees `staged` for the next batch. */
-static bool count_batch(const struct counter *c, struct input *input, struct share share,
-                        size_t room, size_t *distinct)
-{
-    size_t count = gather(c->staged.keys, room, input, share);
     copy(c->context, c->batch.keys, c->staged.keys, count);
-    check(parprim_table_tally(c->table, c->batch.keys, count, NULL));
-    parprim_status status = parprim_table_size(c->table, distinct, NULL);
-    if (status == PARPRIM_ERROR_FULL)
+    copy(c->context, c->batch.counts, c->staged.counts, with_counts ? count : 0);
+    parprim_status status = with_counts
+                                ? parprim_table_accumulate(c->table, PARPRIM_SUM, c->batch.keys,
+                                                           c->batch.counts, count, NULL)
+                                : parprim_table_tally(c->table, c->batch.keys, count, NULL);
+    if (status == PARPRIM_ERROR_MEMORY) {
+        check(parprim_table_capacity(c->table, &capacity));
+        set_limit(c, capacity);
         return false;
+    }
     check(status);
+    check(parprim_table_size(c->table, &c->distinct, NULL)); /* waits, which frees `staged` */
     return true;
 }
 
-/* The first pass, and for most files the only one. It returns false if the table can grow no more.
- * A batch never exceeds the free room, so the counts up to there are exact even then. */
-static bool count_all(struct counter *c, struct input *input, size_t *distinct)
+/* Counts a share of the head and of the rest of the input, unless it does not fit. */
+static bool count_share(struct counter *c, struct input *input, struct share share)
 {
-    while (has_more(input)) {
-        if (c->capacity - *distinct < c->capacity / 8 && !grow(c))
+    for (size_t i = 0; i < c->head.count;) {
+        for (c->staged.count = 0; i < c->head.count && c->staged.count < c->batch_capacity; i++) {
+            c->staged.keys[c->staged.count] = c->head.keys[i];
+            c->staged.counts[c->staged.count] = c->head.counts[i];
+            c->staged.count += is_in(share, c->head.keys[i]);
+        }
+        if (!count_batch(c, true))
             return false;
-        size_t room = smaller(c->capacity - *distinct, c->batch_capacity);
-        (void)count_batch(c, input, (struct share){0, HASH_VALUES}, room, distinct);
+    }
+    while (has_more(input)) {
+        c->staged.count = gather(c->staged.keys, c->batch_capacity, input, share);
+        if (!count_batch(c, false))
+            return false;
     }
     return true;
 }
 
-static struct entries take_entries(const struct counter *c, size_t distinct, parprim_memory kind)
+/* With room for `more` after them. */
+static struct entries take_entries(const struct counter *c, size_t more, parprim_memory kind)
 {
-    struct entries entries = allocate(c->context, distinct, kind);
-    entries.count = distinct;
-    check(parprim_table_entries(c->table, entries.keys, entries.counts, NULL, distinct, NULL));
+    struct entries entries = allocate(c->context, c->distinct + more, kind);
+    entries.count = c->distinct;
+    check(parprim_table_entries(c->table, entries.keys, entries.counts, NULL, c->distinct, NULL));
     check(parprim_synchronize(c->context, NULL));
     return entries;
 }
 
-/* These keys all came out of the table, so they fit. */
-static void count_head(const struct counter *c, struct share share)
-{
-    for (size_t i = 0; i < c->head.count;) {
-        size_t count = 0;
-        for (; i < c->head.count && count < c->batch_capacity; i++) {
-            c->staged.keys[count] = c->head.keys[i];
-            c->staged.counts[count] = c->head.counts[i];
-            count += is_in(share, c->head.keys[i]);
-        }
-        copy(c->context, c->batch.keys, c->staged.keys, count);
-        copy(c->context, c->batch.counts, c->staged.counts, count);
-        check(parprim_table_accumulate(c->table, PARPRIM_SUM, c->batch.keys, c->batch.counts, count,
-                                       NULL));
-        check(parprim_synchronize(c->context, NULL)); /* before `staged` is written again */
-    }
-}
-
-/* Counts a share in the table and sets *distinct to its number of keys. If they do not fit, it
- * stops at once, returns false, and sets *distinct to a guess. */
-static bool count_share(const struct counter *c, struct input *input, struct share share,
-                        size_t *distinct)
-{
-    check(parprim_table_clear(c->table, NULL));
-    count_head(c, share);
-    restart(input);
-    do {
-        if (!count_batch(c, input, share, c->batch_capacity, distinct)) {
-            /* As if new keys kept coming at this rate, and at least twice what fits. */
-            *distinct = c->capacity * (input->size / input->place.bytes + 1);
-            return false;
-        }
-    } while (has_more(input));
-    return true;
-}
-
 /* Ranks the table's entries with the leaders, a batch at a time, and keeps the best as leaders. */
-static void rank_share(struct counter *c, size_t distinct, struct ranking *ranking)
+static void rank_share(struct counter *c, struct ranking *ranking)
 {
-    struct entries entries = take_entries(c, distinct, PARPRIM_MEMORY_DEVICE);
+    struct entries entries = take_entries(c, 0, PARPRIM_MEMORY_DEVICE);
     uint64_t *keys = c->leaders.keys, *counts = c->leaders.counts;
-    for (size_t done = 0; done < distinct; done += c->batch_capacity) {
-        size_t added = smaller(distinct - done, c->batch_capacity);
+    for (size_t done = 0; done < entries.count; done += c->batch_capacity) {
+        size_t added = smaller(entries.count - done, c->batch_capacity);
         size_t ranked = c->leaders.count + added;
         copy(c->context, keys + c->leaders.count, entries.keys + done, added);
         copy(c->context, counts + c->leaders.count, entries.counts + done, added);
@@ -369,36 +339,46 @@ static void rank_share(struct counter *c, size_t distinct, struct ranking *ranki
         c->leaders.count = smaller(ranked, TOP);
     }
     check(parprim_free(c->context, entries.keys));
-    ranking->distinct += distinct;
+    ranking->distinct += entries.count;
     ranking->shares++;
 }
 
-/* The share from `first` on that should fill nine tenths of the table, given that `width` hash
- * values held `distinct` keys. */
-static struct share next_share(uint64_t first, uint64_t width, size_t distinct, size_t capacity)
+/* The share from `first` on that should fill nine tenths of the table, less a batch, given that
+ * `width` hash values held `distinct` keys. */
+static struct share next_share(const struct counter *c, uint64_t first, uint64_t width,
+                               size_t distinct)
 {
-    double wanted = 1 + 0.9 * (double)width * (double)capacity / (double)(distinct + 1);
+    double room = (double)(c->most_keys - c->batch_capacity);
+    double wanted = 1 + 0.9 * (double)width * room / (double)(distinct + 1);
     uint64_t left = HASH_VALUES - first;
     return (struct share){first, wanted < (double)left ? (uint64_t)wanted : left};
 }
 
-/* Goes on from a first pass that stopped with `distinct` keys in the table. */
-static void rank_in_shares(struct counter *c, struct input *input, size_t distinct,
-                           struct ranking *ranking)
+/* Goes on from a first pass that stopped. */
+static void rank_in_shares(struct counter *c, struct input *input, struct ranking *ranking)
 {
-    if (input->offset < 0)
-        c->head = take_entries(c, distinct, PARPRIM_MEMORY_PINNED);
-    size_t counted = input->place.bytes;
+    if (input->offset < 0) {
+        c->head = take_entries(c, c->staged.count, PARPRIM_MEMORY_PINNED);
+        for (size_t i = 0; i < c->staged.count; i++) {
+            c->head.keys[c->head.count] = c->staged.keys[i];
+            c->head.counts[c->head.count++] = 1;
+        }
+    }
+    double rate = (double)(c->distinct + c->staged.count) / (double)input->place.bytes;
     prepare_restarts(input);
 
-    size_t guess = (size_t)((double)distinct * (double)input->size / (double)counted);
-    struct share share = next_share(0, HASH_VALUES, guess, c->capacity);
+    struct share share = next_share(c, 0, HASH_VALUES, (size_t)(rate * (double)input->size));
     while (share.first < HASH_VALUES) {
-        if (count_share(c, input, share, &distinct)) {
-            rank_share(c, distinct, ranking);
-            share.first += share.width;
+        check(parprim_table_clear(c->table, NULL));
+        c->distinct = 0;
+        restart(input);
+        if (count_share(c, input, share)) {
+            rank_share(c, ranking);
+            share = next_share(c, share.first + share.width, share.width, c->distinct);
+        } else { /* as if new keys kept coming at this rate, and at least twice what fits */
+            size_t guess = c->most_keys * (input->size / input->place.bytes + 1);
+            share = next_share(c, share.first, share.width, guess);
         }
-        share = next_share(share.first, share.width, distinct, c->capacity);
     }
 }
 
@@ -407,11 +387,10 @@ static struct ranking rank_sequences(parprim_context *context, struct input *inp
 {
     struct ranking ranking = {0};
     struct counter c = create_counter(context, table_keys);
-    size_t distinct = 0;
-    if (count_all(&c, input, &distinct))
-        rank_share(&c, distinct, &ranking);
+    if (count_share(&c, input, (struct share){0, HASH_VALUES}))
+        rank_share(&c, &ranking);
     else
-        rank_in_shares(&c, input, distinct, &ranking);
+        rank_in_shares(&c, input, &ranking);
 
     ranking.rows = c.leaders.count;
     copy(context, ranking.keys, c.leaders.keys, ranking.rows);
