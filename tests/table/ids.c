@@ -7,28 +7,18 @@ struct numbering {
     const struct type *key, *id;
     parprim_table *table;
     size_t size;
-    size_t *number_of_id, *id_after_of_number; /* each 1 more, so that 0 means none */
+    size_t *id_after_of_number; /* 1 more, so that 0 means none */
     uint64_t random;
 };
 
-/* A key keeps its id, no two share one, and the new keys have the next ids. */
-static void learn_ids(struct numbering *ids, const size_t *numbers, const void *given, size_t count,
-                      size_t universe)
+/* A key keeps its id, and new keys get the next ones as they appear. */
+static void learn_ids(struct numbering *ids, const size_t *numbers, const void *given, size_t count)
 {
-    size_t greatest = 0;
     for (size_t i = 0; i < count; i++) {
-        const uint64_t id = get_item(given, ids->id->bytes, i);
-        REQUIRE(id < universe);
-        if (!ids->id_after_of_number[numbers[i]]) {
-            REQUIRE(!ids->number_of_id[id]);
-            ids->number_of_id[id] = numbers[i] + 1;
-            ids->id_after_of_number[numbers[i]] = id + 1;
-            ids->size++;
-        }
-        REQUIRE(ids->id_after_of_number[numbers[i]] == id + 1);
-        greatest = id > greatest ? id : greatest;
+        if (!ids->id_after_of_number[numbers[i]])
+            ids->id_after_of_number[numbers[i]] = ++ids->size;
+        REQUIRE(get_item(given, ids->id->bytes, i) + 1 == ids->id_after_of_number[numbers[i]]);
     }
-    CHECK(greatest < ids->size);
     check_size(case_backend(), ids->table, ids->size, PARPRIM_OK);
 }
 
@@ -49,7 +39,7 @@ static void number_batch(struct numbering *ids, size_t universe, size_t count)
     MUST(parprim_table_number(ids->table, NULL, in.data, count / 4, backend->stream));
     MUST(parprim_table_number(ids->table, out.data, in.data, count, backend->stream));
     const void *given = FETCH(&out);
-    learn_ids(ids, numbers, given, count, universe);
+    learn_ids(ids, numbers, given, count);
 
     MUST(parprim_table_find(ids->table, found.data, NULL, in.data, count, backend->stream));
     MUST(parprim_table_keys_of(ids->table, back.data, out.data, count, backend->stream));
@@ -63,8 +53,8 @@ TEST("dense ids, and the way back", ON_BOTH)
         const size_t step = i < 4 ? 2 : scaled(60000, 6000), most = ROUNDS * step;
         struct numbering ids = {&types[i % 2 ? PARPRIM_I64 : PARPRIM_U32],
                                 &types[i / 2 % 2 ? PARPRIM_U64 : PARPRIM_U32],
-                                .number_of_id = case_alloc(most * sizeof(size_t)),
-                                case_alloc(most * sizeof(size_t)), .random = i};
+                                .id_after_of_number = case_alloc(most * sizeof(size_t)),
+                                .random = i};
         tap_label("%s keys, %s ids, %zu more a round", ids.key->name, ids.id->name, step);
         MUST(parprim_table_create_ids(backend->context, &ids.table, ids.key->id, ids.id->id, step,
                                       i % 3 ? 0 : PARPRIM_TABLE_DENSE));

@@ -3,6 +3,7 @@
 
 #include "tests/support/refusal.h"
 
+#include "tests/support/inputs.h"
 #include "tests/support/operators.h"
 #include "tests/support/random.h"
 
@@ -12,7 +13,9 @@ struct model model_create(const struct backend *backend, size_t room)
 {
     return (struct model){
         .backend = backend,
+        .context = backend->context,
         .room = room,
+        .sums = case_alloc(room * sizeof(struct float_sum)),
         .keys = case_alloc(8 * room),
         .values = case_alloc(8 * room),
         .present = case_alloc(room),
@@ -62,8 +65,19 @@ static void forget_all(struct model *model)
 
 void model_close(struct model *model)
 {
+    EXPECT_GUARDS(&model->workspace);
     MUST(parprim_table_destroy(model->table));
     model->table = NULL;
+}
+
+static void lend(struct model *model)
+{
+    size_t bytes = 0;
+    struct array *workspace = &model->workspace;
+    EXPECT_GUARDS(workspace);
+    MUST(parprim_table_workspace_bytes(model->table, &bytes));
+    void *garbage = array_put_garbage(workspace, bytes, 16, random_next(&model->random));
+    MUST(parprim_table_set_workspace(model->table, garbage, bytes));
 }
 
 void model_open(struct model *model, struct table_shape shape, size_t universe)
@@ -79,13 +93,21 @@ void model_open(struct model *model, struct table_shape shape, size_t universe)
     make_universe(model);
     forget_all(model);
     label(model, "create");
-    parprim_context *context = model->backend->context;
-    if (shape.is_set)
+    parprim_context *context = model->context;
+    if (shape.has_ids)
+        MUST(parprim_table_create_ids(context, &model->table, shape.key, shape.value,
+                                      shape.capacity, shape.flags));
+    else if (shape.is_set)
         MUST(parprim_table_create_set(context, &model->table, shape.key, shape.capacity,
                                       shape.flags));
     else
         MUST(parprim_table_create(context, &model->table, shape.key, shape.value, shape.capacity,
                                   shape.flags));
+    if (shape.flags & PARPRIM_EXTERNAL_WORKSPACE)
+        lend(model);
+    if (shape.has_count_source)
+        MUST(parprim_table_set_count_source(model->table,
+                                            array_put(&model->count_source, NULL, 8, 0)));
 }
 
 struct model model_view(const struct model *model, const struct backend *backend)
@@ -117,7 +139,7 @@ void model_add_random(struct model *model, size_t index)
     const struct type *type = model->value;
     const uint64_t noise = random_next(&model->random);
     if (is_float(type))
-        model_add(model, index, float_bits(type, (double)(noise % 15) - 7));
+        model_add(model, index, random_float(type, model->floats, &model->random));
     else
         model_add(model, index, noise % 7 ? noise : special_item(type, &model->random));
 }
@@ -141,15 +163,58 @@ static void *put(struct model *model, struct array *array, const void *items, si
                      random_below(&model->random, 4) * item_bytes);
 }
 
+/* Pads the batch with other keys of the universe, which the count source then hides. With no
+ * padding, the source is above the count. */
+static void hide_keys(struct model *model)
+{
+    const size_t most = lesser(model->room - model->batch, 2 * model->batch + 1);
+    model->sent += random_below(&model->random, 4) ? random_size(&model->random, most) : most;
+    for (size_t i = model->batch; i < model->sent; i++)
+        set_item(model->batch_keys, model->key->bytes, i, model->keys[i % model->universe]);
+    const uint64_t source = model->sent > model->batch ? model->batch : UINT64_MAX;
+    array_put(&model->count_source, &source, sizeof source, 0);
+}
+
+/* Comes before the call's other arrays. */
 static void *put_keys(struct model *model)
 {
-    return put(model, &model->keys_array, model->batch_keys, model->key->bytes, model->batch);
+    model->sent = model->batch;
+    if (model->shape.has_count_source)
+        hide_keys(model);
+    return put(model, &model->keys_array, model->batch_keys, model->key->bytes, model->sent);
 }
 
 static void *put_values(struct model *model, const void *values)
 {
-    return put(model, &model->values_array, values, model->value->bytes, model->batch);
+    return put(model, &model->values_array, values, model->value->bytes, model->sent);
 }
+
+/* Before each try of a batch that adds keys. `tries` is the number of those that failed. */
+static void refuse_allocation(const struct model *model, size_t tries)
+{
+    if (model->ledger)
+        model->ledger->refused_one = model->ledger->allocations + tries + 1;
+}
+
+/* Returns whether the batch is done. One that ran out of memory must have changed nothing. */
+static bool ends_tries(struct model *model, parprim_status status)
+{
+    const size_t before = model->shape.capacity;
+    if (model->ledger)
+        model->ledger->refused_one = 0;
+    MUST(parprim_table_capacity(model->table, &model->shape.capacity));
+    if (status != PARPRIM_ERROR_MEMORY || !model->ledger) {
+        MUST(status);
+        return true;
+    }
+    CHECK_EQUAL(model->shape.capacity, before);
+    model_check_size(model);
+    return false;
+}
+
+#define MUST_ADD(model, call)                                                                      \
+    for (size_t tries = 0; refuse_allocation(model, tries), !ends_tries(model, call);)             \
+    tries++
 
 static void send_pairs(struct model *model, bool accumulate, parprim_op op, bool overflows)
 {
@@ -158,9 +223,10 @@ static void send_pairs(struct model *model, bool accumulate, parprim_op op, bool
     const void *values = put_values(model, model->batch_values);
     void *stream = model->backend->stream;
     if (accumulate)
-        MUST(parprim_table_accumulate(model->table, op, keys, values, model->batch, stream));
+        MUST_ADD(model,
+                 parprim_table_accumulate(model->table, op, keys, values, model->sent, stream));
     else
-        MUST(parprim_table_insert(model->table, keys, values, model->batch, stream));
+        MUST_ADD(model, parprim_table_insert(model->table, keys, values, model->sent, stream));
     size_t size = 0;
     if (overflows)
         FAILS(parprim_table_size(model->table, &size, stream), PARPRIM_ERROR_FULL, "capacity");
@@ -172,9 +238,9 @@ static void send_pairs(struct model *model, bool accumulate, parprim_op op, bool
 static void send_find(struct model *model, bool want_values, bool want_found)
 {
     void *values = put_values(model, NULL);
-    void *found = put(model, &model->found_array, NULL, 1, model->batch);
+    void *found = put(model, &model->found_array, NULL, 1, model->sent);
     MUST(parprim_table_find(model->table, want_values ? values : NULL, want_found ? found : NULL,
-                            model->keys_array.data, model->batch, model->backend->stream));
+                            model->keys_array.data, model->sent, model->backend->stream));
 }
 
 static void store(struct model *model, size_t index, uint64_t value)
@@ -215,11 +281,13 @@ void model_insert(struct model *model)
 void model_insert_absent(struct model *model)
 {
     label(model, "insert_absent");
-    uint8_t *new_out = put(model, &model->found_array, NULL, 1, model->batch);
-    MUST(parprim_table_insert_absent(model->table, new_out, put_keys(model),
-                                     put_values(model, model->batch_values), model->batch,
-                                     model->backend->stream));
+    const void *keys = put_keys(model), *values = put_values(model, model->batch_values);
+    uint8_t *new_out = put(model, &model->found_array, NULL, 1, model->sent);
+    MUST_ADD(model, parprim_table_insert_absent(model->table, new_out, keys, values, model->sent,
+                                                model->backend->stream));
     const uint8_t *is_new = FETCH(&model->found_array);
+    for (size_t i = model->batch; i < model->sent; i++)
+        REQUIRE(is_new[i] == POISON);
     for (size_t i = 0; i < model->batch; i++) {
         REQUIRE(is_new[i] <= !model->present[model->batch_indices[i]]);
         if (is_new[i])
@@ -241,20 +309,64 @@ static void combine_batch(struct model *model, parprim_op op)
     model->batch = 0;
 }
 
+static void sum_floats(struct model *model)
+{
+    const struct type *type = model->value;
+    const size_t *indices = model->batch_indices;
+    for (size_t i = 0; i < model->batch; i++)
+        float_sum_survey(type, &model->sums[indices[i]], batch_value(model, i));
+    for (size_t i = 0; i < model->batch; i++)
+        float_sum_add(type, &model->sums[indices[i]], batch_value(model, i));
+    for (size_t i = 0; i < model->batch; i++) {
+        const size_t index = indices[i];
+        if (!model->sums[index].has_items)
+            continue;
+        const uint64_t before = model->present[index] ? model->values[index] : 0;
+        store(model, index, float_sum_onto(type, &model->sums[index], before));
+        model->sums[index] = (struct float_sum){0};
+    }
+    model->batch = 0;
+}
+
 /* A set inserts instead. */
 void model_accumulate(struct model *model, parprim_op op)
 {
     send_pairs(model, !model->shape.is_set, op, false);
-    combine_batch(model, model->shape.is_set ? PARPRIM_MAX : op);
+    if (op == PARPRIM_SUM && is_float(model->value))
+        sum_floats(model);
+    else
+        combine_batch(model, model->shape.is_set ? PARPRIM_MAX : op);
 }
 
 void model_tally(struct model *model)
 {
     label(model, "tally");
-    MUST(parprim_table_tally(model->table, put_keys(model), model->batch, model->backend->stream));
+    const void *keys = put_keys(model);
+    MUST_ADD(model, parprim_table_tally(model->table, keys, model->sent, model->backend->stream));
     for (size_t i = 0; i < model->batch; i++)
         set_item(model->batch_values, model->value->bytes, i, 1);
     combine_batch(model, PARPRIM_SUM);
+}
+
+void model_number(struct model *model)
+{
+    label(model, "number");
+    void *stream = model->backend->stream;
+    void *keys = put_keys(model), *ids = put_values(model, NULL);
+    MUST_ADD(model, parprim_table_number(model->table, ids, keys, model->sent, stream));
+    for (size_t i = 0; i < model->batch; i++) {
+        const size_t index = model->batch_indices[i];
+        if (!model->present[index])
+            store(model, index, model->size);
+        set_item(model->expected_values, model->value->bytes, i, model->values[index]);
+    }
+    EXPECT_ITEMS(&model->values_array, model->expected_values, model->value->bytes, model->batch,
+                 NULL);
+
+    keys = put(model, &model->keys_array, NULL, model->key->bytes, model->sent);
+    MUST(parprim_table_keys_of(model->table, keys, ids, model->sent, stream));
+    EXPECT_ITEMS(&model->keys_array, model->batch_keys, model->key->bytes, model->batch, NULL);
+    model->batch = 0;
 }
 
 void model_overfill(struct model *model, bool accumulate)
@@ -275,7 +387,8 @@ void model_overfill(struct model *model, bool accumulate)
 void model_erase(struct model *model)
 {
     label(model, "erase");
-    MUST(parprim_table_erase(model->table, put_keys(model), model->batch, model->backend->stream));
+    const void *keys = put_keys(model);
+    MUST(parprim_table_erase(model->table, keys, model->sent, model->backend->stream));
     EXPECT_UNTOUCHED(&model->keys_array, model->batch_keys);
     for (size_t i = 0; i < model->batch; i++) {
         model->size -= model->present[model->batch_indices[i]];
@@ -311,6 +424,8 @@ void model_rehash(struct model *model, size_t capacity)
                               model->backend->stream));
     MUST(parprim_table_capacity(model->table, &model->shape.capacity));
     CHECK_EQUAL(model->shape.capacity, capacity);
+    if (model->shape.flags & PARPRIM_EXTERNAL_WORKSPACE)
+        lend(model);
 }
 
 void model_clear(struct model *model)

@@ -124,7 +124,8 @@ TEST("creating a table", ON_BOTH)
     REFUSED(parprim_table_create(context, &table, u32, (parprim_type)-1, 1, 0), "value");
     REFUSED(parprim_table_create(context, &table, u32, u32, SIZE_MAX / 2 + 1, 0), "capacity");
     for (unsigned flag = 1; flag; flag *= 2)
-        if (!(flag & (PARPRIM_TABLE_DENSE | PARPRIM_TABLE_LEAN)))
+        if (!(flag & (PARPRIM_TABLE_DENSE | PARPRIM_TABLE_LEAN | PARPRIM_TABLE_GROW |
+                      PARPRIM_EXTERNAL_WORKSPACE)))
             REFUSED(parprim_table_create(context, &table, u32, u32, 1, flag), "flags");
     for (int type = 0; type <= PARPRIM_U128; type++) {
         if (type >= PARPRIM_I32 && type <= PARPRIM_U64)

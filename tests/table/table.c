@@ -21,7 +21,7 @@ static struct table_shape variant(size_t number, size_t capacity)
                                 capacity,
                                 number / 4 % 2 || number == VARIANTS - 1 ? PARPRIM_TABLE_DENSE : 0,
                                 (enum key_pattern)((number + capacity) % KEY_PATTERN_COUNT),
-                                number >= MAP_VARIANTS};
+                                .is_set = number >= MAP_VARIANTS};
 }
 
 static struct table_shape map_of(parprim_type value, size_t number, size_t capacity)
@@ -35,7 +35,8 @@ static struct table_shape map_of(parprim_type value, size_t number, size_t capac
 static void draw_batch(struct model *model, bool to_store)
 {
     const size_t limit = model->room >> random_below(&model->random, 6);
-    size_t vacancies = model->shape.capacity - model->size;
+    size_t vacancies =
+        model->shape.flags & PARPRIM_TABLE_GROW ? SIZE_MAX : model->shape.capacity - model->size;
     memcpy(model->marked, model->present, model->universe);
     for (size_t draws = random_below(&model->random, limit + 1); draws > 0; draws--) {
         const size_t index = random_below(&model->random, model->universe);
@@ -52,7 +53,10 @@ static void draw_batch(struct model *model, bool to_store)
 static void random_step(struct model *model)
 {
     const uint64_t choice = random_below(&model->random, 25);
-    if (choice < 6) {
+    if (model->shape.has_ids && (choice < 15 || (choice > 18 && choice < 23))) {
+        draw_batch(model, true);
+        model_number(model);
+    } else if (choice < 6) {
         draw_batch(model, true);
         model_insert(model);
     } else if (choice < 11) {
@@ -103,6 +107,45 @@ TEST("random sequences of calls", ON_BOTH)
     run_sequences(backend, 29, VARIANTS, scaled(100, 10));
     run_sequences(backend, 3000, (size_t)3 * VARIANTS, scaled(60, 8));
     run_sequences(backend, 100003, scaled(VARIANTS, 1), scaled(25, 8));
+}
+
+/* Each width of map, set and id table, of floats too. */
+static void run_sequences_with(struct model *model, unsigned flags, size_t universe, size_t shapes,
+                               size_t steps)
+{
+    for (size_t i = 0; i < shapes && !tap_failures(); i++) {
+        const size_t turn = (i + model->seed / shapes) % 12;
+        const size_t capacity = flags & PARPRIM_TABLE_GROW ? i % 3 * 5 : universe / 2;
+        struct table_shape shape =
+            variant(turn % 6 == 5 ? MAP_VARIANTS + turn / 6 : turn / 3, capacity);
+        shape.flags |= flags | (i % 4 == 3 ? PARPRIM_TABLE_LEAN : 0);
+        shape.has_ids = turn % 3 == 0;
+        shape.has_count_source = i % 5 < 2;
+        if (turn % 3 == 1)
+            shape.value = shape.value == PARPRIM_U32 ? PARPRIM_F32 : PARPRIM_F64;
+        model_open(model, shape, universe);
+        for (size_t step = 0; step < steps && !tap_failures(); step++)
+            random_step(model);
+        model_check(model);
+    }
+    model_close(model);
+}
+
+TEST("random sequences of calls with growth and failed allocations", ON_BOTH)
+{
+    struct ledger ledger;
+    struct model model = model_create(backend, 3000);
+    model.context = ledger_open(&ledger, backend);
+    model.ledger = &ledger;
+    run_sequences_with(&model, PARPRIM_TABLE_GROW, 2000, 12, scaled(40, 4));
+    MUST(parprim_context_destroy(model.context));
+    CHECK_EQUAL(ledger.live_blocks, 0);
+}
+
+TEST("random sequences of calls with lent workspaces", ON_BOTH)
+{
+    struct model model = model_create(backend, 3000);
+    run_sequences_with(&model, PARPRIM_EXTERNAL_WORKSPACE, 2000, 12, scaled(30, 4));
 }
 
 /* Batches of millions, beyond any fixed workspace or cache. */
@@ -353,22 +396,6 @@ TEST("building by regions", ON_GPU)
         overfill(&model, i % 2 ? 1 : CAPACITY, i / 2 % 2);
     }
     unsetenv("PARPRIM_TUNING");
-    model_close(&model);
-}
-
-/* Enough items for each of a GPU's threads that its blocks keep sums on chip. */
-TEST("sums of hot keys on chip", ON_GPU)
-{
-    enum { COUNT = 1500000, KEYS = 3000 };
-    struct model model = model_create(backend, COUNT);
-    for (size_t i = 0; i < 4; i += scaled(1, 4)) {
-        model_open(&model, variant(i, KEYS), KEYS);
-        draw_hot_batch(&model, COUNT);
-        model_accumulate(&model, PARPRIM_SUM);
-        draw_hot_batch(&model, COUNT);
-        model_tally(&model);
-        model_check(&model);
-    }
     model_close(&model);
 }
 

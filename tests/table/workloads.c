@@ -119,13 +119,14 @@ static void prepare_ids(struct job *job)
     const size_t bytes = type_of(job)->bytes;
     fill_distinct_pairs(job);
     memcpy(declare_output(job, 0, bytes, job->count), job->input, bytes * job->count);
-    declare_output(job, 1, 1, 0);
+    uint32_t *ids = declare_output(job, 1, sizeof *ids, job->count);
+    for (size_t i = 0; i < job->count; i++)
+        ids[i] = (uint32_t)i;
 }
 
-/* The ids vary, but lead back to the keys. */
 static void run_ids(const struct job *job, void *stream)
 {
-    void *ids = values_in(job, job->in.data);
+    void *ids = device_output(job, 1);
     STEP(parprim_table_clear(job->table, stream));
     STEP(parprim_table_number(job->table, ids, job->in.data, job->count, stream));
     STEP(parprim_table_keys_of(job->table, device_output(job, 0), ids, job->count, stream));
@@ -133,9 +134,39 @@ static void run_ids(const struct job *job, void *stream)
 
 static const struct recipe ids_recipe = {plan_ids, prepare_ids, run_ids, false};
 
+static void plan_sums(struct job *job, parprim_context *context)
+{
+    STEP(parprim_table_create(context, &job->table, type_of(job)->id, PARPRIM_F32, job->max_count,
+                              0));
+}
+
+static void prepare_sums(struct job *job)
+{
+    float *sums = declare_output(job, 0, sizeof *sums, job->count);
+    fill_distinct_pairs(job);
+    declare_output(job, 1, 1, 0);
+    for (size_t i = 0; i < job->count; i++) {
+        const float item = (float)((i + job->seed) % 1000) / 7;
+        memcpy((float *)values_in(job, job->input) + i, &item, sizeof item);
+        sums[i] = i < job->count / 2 ? 2 * item : item;
+    }
+}
+
+static void run_sums(const struct job *job, void *stream)
+{
+    const void *keys = job->in.data, *values = values_in(job, job->in.data);
+    STEP(parprim_table_clear(job->table, stream));
+    STEP(parprim_table_accumulate(job->table, PARPRIM_SUM, keys, values, job->count / 2, stream));
+    STEP(parprim_table_accumulate(job->table, PARPRIM_SUM, keys, values, job->count, stream));
+    STEP(parprim_table_find(job->table, device_output(job, 0), NULL, keys, job->count, stream));
+}
+
+static const struct recipe sums_recipe = {plan_sums, prepare_sums, run_sums, false};
+
 const struct workload table_workloads[] = {
     {"multimap", &join_recipe, PARPRIM_U32, .value_bytes = 4},
     {"id table", &ids_recipe, .type = PARPRIM_U64},
+    {"table of float sums", &sums_recipe, PARPRIM_U32, .value_bytes = 4},
     {"table churn", &churn_recipe, PARPRIM_U32, .value_bytes = 4, .is_first = true},
     {"table entries", &entries_recipe, PARPRIM_U64, .value_bytes = 8, .order_output = sort_keys},
     {0},

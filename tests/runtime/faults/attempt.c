@@ -28,6 +28,13 @@ static bool call_has(const char *word)
     return strstr(current.name, word) != NULL;
 }
 
+bool batches_grow;
+
+static bool moves_table(void)
+{
+    return batches_grow || call_has("_rehash");
+}
+
 static bool in_release(void)
 {
     return call_has("_destroy") || call_has("_free");
@@ -44,7 +51,7 @@ bool in_run(void)
     const bool plans = call_has("_plan_") && !call_has("_plan_set_");
     return attempted_call() && !plans && !in_release() && !call_has("_create") &&
            !call_has("_alloc") && !call_has("_size") && !call_has("_synchronize") &&
-           !call_has("_elapsed") && !call_has("_rehash");
+           !call_has("_elapsed") && !moves_table();
 }
 
 void forbid_in_run(const char *function)
@@ -101,7 +108,7 @@ static void check_clean_failure(parprim_status status)
 bool attempt_end(parprim_status status)
 {
     /* A rehash ends by releasing the old storage, which like any release hides a fault. */
-    if (current.struck && status == PARPRIM_OK && call_has("_rehash") &&
+    if (current.struck && status == PARPRIM_OK && moves_table() &&
         fault.status == PARPRIM_ERROR_DEVICE) {
         fault.status = PARPRIM_OK;
         fault.cut_off_device = true;

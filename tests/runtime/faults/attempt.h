@@ -10,6 +10,9 @@
         attempt_begin(#call);                                                                      \
     while (!attempt_end(call))
 
+/* Set while the attempts are batches that a growing table must wait for. */
+extern bool batches_grow;
+
 void attempt_begin(const char *call);
 bool attempt_end(parprim_status status);
 

@@ -57,9 +57,10 @@ TEST("stand-in: streams that a capture forbids", ON_HOST)
 {
     const struct scan scan = make_scan();
     parprim_context *context = scan.gpu.context;
-    parprim_table *table = NULL;
+    parprim_table *table = NULL, *growing = NULL;
     size_t size = 0;
     MUST(parprim_table_create_set(context, &table, PARPRIM_U32, 10, 0));
+    MUST(parprim_table_create_set(context, &growing, PARPRIM_U32, 10, PARPRIM_TABLE_GROW));
 
     stand_in.other_capture = ON_BLOCKING_STREAM;
     REFUSED(parprim_synchronize(context, NULL), "capture");
@@ -72,6 +73,11 @@ TEST("stand-in: streams that a capture forbids", ON_HOST)
     REFUSED(parprim_synchronize(context, scan.gpu.stream), "capture");
     REFUSED(parprim_table_size(table, &size, scan.gpu.stream), "capture");
     REFUSED(parprim_table_reserve(table, 11, scan.gpu.stream), "capture");
+    REFUSED(parprim_table_insert(growing, scan.data, NULL, 1, scan.gpu.stream),
+            "PARPRIM_TABLE_GROW");
+    REFUSED(parprim_table_find(growing, NULL, NULL, scan.data, 1, scan.gpu.stream),
+            "PARPRIM_TABLE_GROW");
+    ATTEMPT(parprim_table_destroy(growing));
     parprim_event *event = NULL;
     MUST(parprim_event_create(context, &event));
     MUST(parprim_event_record(event, scan.gpu.stream));

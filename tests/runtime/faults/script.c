@@ -73,6 +73,31 @@ static void attempt_waiting_calls(parprim_context *context, bool is_multimap, vo
     ATTEMPT(parprim_table_destroy(table));
 }
 
+/* Only the batches that might not fit may wait or allocate. The others leave room to be repeated
+ * after a fault. */
+static void attempt_growth(parprim_context *context, void *stream)
+{
+    enum { FIRST = 10, MORE = 100 };
+    static const uint32_t zeros[MORE];
+    parprim_table *table = NULL;
+    void *keys = NULL;
+    size_t size = 0;
+    ATTEMPT(parprim_table_create_set(context, &table, PARPRIM_U32, FIRST, PARPRIM_TABLE_GROW));
+    ATTEMPT(parprim_alloc(context, &keys, sizeof zeros, PARPRIM_MEMORY_DEVICE));
+    ATTEMPT(parprim_copy(context, keys, zeros, sizeof zeros, stream));
+    ATTEMPT(parprim_table_insert(table, keys, NULL, FIRST / 3, stream));
+    ATTEMPT(parprim_table_insert(table, keys, NULL, FIRST / 3, stream));
+    ATTEMPT(parprim_table_erase(table, keys, MORE, stream));
+    ATTEMPT(parprim_table_size(table, &size, stream));
+    ATTEMPT(parprim_table_insert(table, keys, NULL, FIRST / 2, stream));
+    batches_grow = true;
+    ATTEMPT(parprim_table_insert(table, keys, NULL, MORE, stream));
+    batches_grow = false;
+    ATTEMPT(parprim_table_clear(table, stream));
+    ATTEMPT(parprim_table_insert(table, keys, NULL, MORE / 2, stream));
+    ATTEMPT(parprim_table_destroy(table));
+}
+
 void attempt_other_calls(parprim_context *context, void *stream)
 {
     attempt_memory(context);
@@ -80,6 +105,7 @@ void attempt_other_calls(parprim_context *context, void *stream)
     attempt_lent_workspace(context, stream);
     attempt_waiting_calls(context, false, stream);
     attempt_waiting_calls(context, true, stream);
+    attempt_growth(context, stream);
 }
 
 void attempt_context(void *device)

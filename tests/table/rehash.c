@@ -1,4 +1,5 @@
-/* What a table keeps when it grows: its overflow, its count source, and on failure everything. */
+/* What a table keeps through a reserve or rehash: its overflow, its count source, and on failure
+ * everything. */
 #include "tests/support/allocator.h"
 #include "tests/table/common.h"
 
