@@ -86,7 +86,7 @@ enum {
     PARPRIM_BACKWARD = 0x2,               /* scan, select: from the last item to the first */
     PARPRIM_DESCENDING = 0x4,             /* sort family: greatest key first */
     PARPRIM_TABLE_DENSE = 0x8,            /* table: load 0.9 instead of 0.5; smaller and slower */
-    PARPRIM_EXTERNAL_WORKSPACE = 0x10,    /* any plan: see parprim_plan_set_workspace() */
+    PARPRIM_EXTERNAL_WORKSPACE = 0x10,    /* plan, table: see their set_workspace() calls */
     PARPRIM_INDEX_64 = 0x20,              /* offsets and indices are uint64_t, not uint32_t */
     PARPRIM_BOOL_32 = 0x40,               /* `heads` and `keep` have 4 bytes an item, not 1 */
     PARPRIM_INDICES = 0x80,               /* sort family, select: give the items' input positions */

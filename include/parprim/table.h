@@ -17,17 +17,19 @@
  * PARPRIM_ERROR_FULL, and ends. Until then, from when the device has met it, these return
  * PARPRIM_ERROR_FULL too, and still do their work: the queries, parprim_table_destroy(), and
  * parprim_synchronize() on a stream that the table was used on. No other call returns it. To
- * recover, ask for the size, reserve that plus the batch's count, and repeat the batch. Sums,
- * tallies and a multimap's inserts would count items twice, so for those reserve beforehand, or
- * clear and start again.
+ * recover, ask for the size, reserve that plus the batch's count, lend a larger workspace if it has
+ * a lent one, and repeat the batch. Sums, tallies and a multimap's inserts would count items twice,
+ * so for those reserve beforehand, or clear and start again.
  *
- * A table made with PARPRIM_TABLE_GROW does not overflow, unless it runs out of U32 ids. Its
- * `capacity` is only its first, and may be 0. A batch that adds keys waits for its stream, and may
- * allocate, if its count and those of the earlier such batches could exceed the capacity; a wait,
- * parprim_table_size() and a clear put the true size in the place of those earlier counts. If
- * memory runs out it returns PARPRIM_ERROR_MEMORY, with the table and its outputs as they were. The
- * capacity follows the distinct keys, not the counts: growing makes it at most 8 times the size
- * after that batch, plus 2^17. Such a table refuses every call on a stream that is capturing. */
+ * With PARPRIM_TABLE_GROW, `capacity` is only where the table starts, and may be 0. It never
+ * overflows, but for an id table with U32 ids past 2^32 - 1 keys.
+ * - A batch that can add keys may wait for its stream and allocate. It does neither if the last
+ *   known size, plus its count and those of the batches since, fits the capacity; so reserve ahead
+ *   to avoid waits. A wait makes the size known, as do parprim_table_size() and a clear.
+ * - Memory follows the distinct keys, or a multimap's pairs, whatever the counts and count source:
+ *   a batch grows the capacity to at most 8 times the size after it, plus 2^17.
+ * - On PARPRIM_ERROR_MEMORY nothing has changed, and the batch may be repeated, a sum too.
+ * - On a stream that is capturing, every call gives PARPRIM_ERROR_ARGUMENT, queries too. */
 #ifndef PARPRIM_TABLE_H
 #define PARPRIM_TABLE_H
 
@@ -39,8 +41,9 @@ extern "C" {
 
 /* Creates an empty map in which `capacity` distinct keys always fit, however many were erased
  * before. Keys are 32- or 64-bit integers; values are those, F32 or F64.
- * Flags: PARPRIM_TABLE_DENSE, PARPRIM_TABLE_LEAN, and one of PARPRIM_TABLE_GROW and
- * PARPRIM_EXTERNAL_WORKSPACE. */
+ * Flags: PARPRIM_TABLE_DENSE, PARPRIM_TABLE_LEAN, PARPRIM_TABLE_GROW,
+ * PARPRIM_EXTERNAL_WORKSPACE. The last two together are PARPRIM_ERROR_ARGUMENT: to grow a table
+ * with a lent workspace, reserve and lend again. */
 PARPRIM_API parprim_status parprim_table_create(parprim_context *context, parprim_table **table,
                                                 parprim_type key, parprim_type value,
                                                 size_t capacity, unsigned flags);
@@ -56,8 +59,8 @@ PARPRIM_API parprim_status parprim_table_create_ids(parprim_context *context, pa
                                                     parprim_type key, parprim_type id,
                                                     size_t capacity, unsigned flags);
 
-/* Takes the types of a map. Its capacity and size count pairs. Flags: PARPRIM_INDEX_64, and one of
- * PARPRIM_TABLE_GROW and PARPRIM_EXTERNAL_WORKSPACE. */
+/* Takes the types of a map. Its capacity and size count pairs. Flags: PARPRIM_INDEX_64, and as for
+ * a map PARPRIM_TABLE_GROW and PARPRIM_EXTERNAL_WORKSPACE. */
 PARPRIM_API parprim_status parprim_table_create_multimap(parprim_context *context,
                                                          parprim_table **table, parprim_type key,
                                                          parprim_type value, size_t capacity,
@@ -71,13 +74,18 @@ PARPRIM_API parprim_status parprim_table_destroy(parprim_table *table);
 PARPRIM_API parprim_status parprim_table_bytes(const parprim_table *table, size_t *bytes);
 
 /* The scratch memory that a batch of any count needs, whether the table owns it or borrows it. It
- * depends on the capacity, and may be 0. */
+ * depends on the capacity and the back end, is less with PARPRIM_TABLE_LEAN, and may be 0. */
 PARPRIM_API parprim_status parprim_table_workspace_bytes(const parprim_table *table, size_t *bytes);
 
-/* As parprim_plan_set_workspace(), for a table made with PARPRIM_EXTERNAL_WORKSPACE. Insert,
- * insert_absent, accumulate, tally, number, erase, count_matches and matches use the workspace, and
- * are refused without it. Reserve and rehash use it if it is there and large enough. Tables and
- * plans may share one if the caller orders those calls. No other call touches it. */
+/* As parprim_plan_set_workspace(), for a table made with PARPRIM_EXTERNAL_WORKSPACE. The calls that
+ * add or erase keys, and a multimap's queries with keys, use the workspace. They are refused
+ * without it, unless it needs 0 bytes, as it may on one back end and not on the other. Reserve and
+ * rehash use it if it is there and large enough. No other call touches it.
+ *
+ * To share one, lend each table or plan the greatest of their sizes, and order the calls that use
+ * it, by one stream or by events. A clash is not detected, and can corrupt the tables for good. The
+ * queries of one multimap need no ordering among themselves. Before freeing a workspace, lend them
+ * all another or NULL; graphs keep the one that they were captured with. */
 PARPRIM_API parprim_status parprim_table_set_workspace(parprim_table *table, void *workspace,
                                                        size_t bytes);
 
@@ -99,7 +107,8 @@ PARPRIM_API parprim_status parprim_table_set_count_source(parprim_table *table,
 PARPRIM_API parprim_status parprim_table_rehash(parprim_table *table, size_t capacity,
                                                 uint64_t seed, void *stream);
 
-/* Does nothing if the table has at least that capacity, and is otherwise a rehash with its seed. */
+/* Does nothing if the table has at least that capacity, and is otherwise a rehash with its seed,
+ * after which a lent workspace may be too small. */
 PARPRIM_API parprim_status parprim_table_reserve(parprim_table *table, size_t capacity,
                                                  void *stream);
 

@@ -34,16 +34,24 @@ PP_GENERIC bool is_full(struct form form, const char *bucket)
     return key_in(form, bucket, bucket_slots(form) - 1) != 0;
 }
 
+#if defined(__SSE2__)
+/* Gives 16 bits for each of eight 4-byte keys. */
+PP_GENERIC __m128i match_eight(const __m128i *keys, __m128i wanted)
+{
+    return _mm_packs_epi32(_mm_cmpeq_epi32(keys[0], wanted), _mm_cmpeq_epi32(keys[1], wanted));
+}
+#endif
+
 /* Bit i tells whether slot i holds `key`. Bits past the last slot mean nothing. */
 PP_GENERIC unsigned match_slots(struct form form, const void *bucket, uint64_t key)
 {
 #if defined(__SSE2__)
-    if (form.key_bytes == 4 && bucket_slots(form) <= 8) {
+    if (form.key_bytes == 4) {
         const __m128i wanted = _mm_set1_epi32((int)key);
-        const __m128i low = _mm_cmpeq_epi32(((const __m128i *)bucket)[0], wanted);
-        const __m128i high = _mm_cmpeq_epi32(((const __m128i *)bucket)[1], wanted);
-        const __m128i both = _mm_packs_epi32(low, high);
-        return (unsigned)_mm_movemask_epi8(_mm_packs_epi16(both, both));
+        const __m128i low = match_eight(bucket, wanted);
+        const __m128i high =
+            bucket_slots(form) > 8 ? match_eight((const __m128i *)bucket + 2, wanted) : low;
+        return (unsigned)_mm_movemask_epi8(_mm_packs_epi16(low, high));
     }
 #endif
     const size_t slots = bucket_slots(form);
@@ -385,10 +393,10 @@ PP_GENERIC size_t locate(struct form form, struct pp_buckets buckets, struct pp_
     const size_t first_home = homes_of(form, &buckets, range, &homes);
     for (size_t i = 0; i < batch.count; i++) {
         const uint64_t key = pp_load(batch.keys, i, form.key_bytes);
-        const size_t home = home_of(&buckets, key);
+        const size_t home = home_of(&buckets, key), ahead = home - first_home;
         slots[picked] = home;
         positions[picked] = (uint32_t)i;
-        picked += (distance(&buckets, first_home, home) < homes) | (key == 0);
+        picked += (ahead < homes) | (ahead + buckets.count < homes) | (key == 0);
     }
     for (size_t i = 0; i < pp_min(picked, PP_TABLE_KEYS_IN_FLIGHT); i++)
         __builtin_prefetch(bucket_at(&buckets, slots[i]), 0, 2);

@@ -3,9 +3,9 @@
  * items finds each key's scale and a second adds its terms, both in *accumulators* in the scratch
  * memory. A pass over those then rounds the totals into the table.
  *
- * A batch with few keys hashes their slots to twice as many accumulators, so that its time does not
- * grow with the table. Any other has one for each slot. As they do not all fit, it goes through the
- * buckets in a few *parts*, and each pass skips the keys of the other parts. */
+ * A batch with few keys for the table hashes their slots to twice as many accumulators, so that its
+ * time does not grow with the table. Any other has one for each slot. If they do not all fit, it
+ * goes through the buckets in a few *parts*, and each pass skips the keys of the other parts. */
 #include "lib/table/host.h"
 
 #include "lib/items/hashes.h"
@@ -168,6 +168,17 @@ PP_GENERIC void add_shared(struct partial partial)
         atomic_fetch_add(&partial.accumulator->high, high);
 }
 
+/* As pp_sum_term(), whose branch on the sign a CPU cannot predict. */
+PP_GENERIC struct pp_sum term_of(size_t bytes, uint64_t item, unsigned scale)
+{
+    if (scale == pp_sum_top_scale(bytes))
+        return pp_sum_term(bytes, item, scale);
+    const struct pp_sum term = pp_sum_term(bytes, item & (pp_sign_bit(bytes) - 1), scale);
+    const uint64_t sign = item >> (8 * bytes - 1);
+    return pp_sum_add((struct pp_sum){term.low ^ -sign, term.high ^ -sign},
+                      (struct pp_sum){sign, 0});
+}
+
 /* `cache` is direct-mapped, and keeps threads from contending for the accumulators of hot keys. A
  * lone thread has none. */
 PP_GENERIC void add_terms_of(size_t bytes, struct job job, struct pp_batch chunk,
@@ -182,8 +193,8 @@ PP_GENERIC void add_terms_of(size_t bytes, struct job job, struct pp_batch chunk
                 index = next_to_try(&job, index);
             struct accumulator *accumulator = job.accumulators + index;
             const struct pp_sum term =
-                pp_sum_term(bytes, pp_load(block.values, block.positions[i], bytes),
-                            scale_in(peek(&accumulator->tag)));
+                term_of(bytes, pp_load(block.values, block.positions[i], bytes),
+                        scale_in(peek(&accumulator->tag)));
             if (!cache) {
                 add_alone(accumulator, term);
                 continue;
@@ -295,7 +306,8 @@ static void sum_piece(const parprim_table *table, struct pp_batch piece)
                       true};
     if (job.count == 0)
         return;
-    if (job.count <= room) {
+    const size_t slots = buckets * bucket_slots;
+    if (job.count <= room && (slots > room || slots > piece.count)) {
         sum_part(&job);
         return;
     }
