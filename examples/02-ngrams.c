@@ -376,7 +376,7 @@ static void rank_in_shares(struct counter *c, struct input *input, struct rankin
             rank_share(c, ranking);
             share = next_share(c, share.first + share.width, share.width, c->distinct);
         } else { /* as if new keys kept coming at this rate, and at least twice what fits */
-            size_t guess = c->most_keys * (input->size / input->place.bytes + 1);
+            size_t guess = c->most_keys * (input->size / (input->place.bytes + 1) + 2);
             share = next_share(c, share.first, share.width, guess);
         }
     }

@@ -110,10 +110,11 @@ static void number_slice(void *argument, size_t slice, size_t thread)
     (void)thread;
     struct job *job = argument;
     const struct pp_host_table *state = job->state;
-    const struct pp_batch keys = slice_of(job, job->batch, slice);
-    void **cells = job->change.new_cells + pp_part_begin(job->batch.count, job->slices, slice);
+    const size_t begin = pp_part_begin(job->batch.count, job->slices, slice);
+    const size_t end = pp_part_begin(job->batch.count, job->slices, slice + 1);
+    void **cells = job->change.new_cells;
     size_t new_keys = 0;
-    for (size_t i = 0; i < keys.count; i++)
+    for (size_t i = begin; i < end; i++)
         new_keys += cells[i] != NULL;
 
     pp_ticket_wait(&job->lock, slice);
@@ -121,12 +122,12 @@ static void number_slice(void *argument, size_t slice, size_t thread)
     *job->change.next_id += new_keys;
     pp_ticket_release(&job->lock);
 
-    for (size_t i = 0; i < keys.count; i++) {
+    for (size_t i = begin; i < end; i++) {
         if (!cells[i])
             continue;
         pp_store(cells[i], 0, state->value_bytes, id);
         pp_store(job->change.keys_by_id, id++, state->key_bytes,
-                 pp_load(keys.keys, i, state->key_bytes));
+                 pp_load(job->batch.keys, i, state->key_bytes));
     }
 }
 

@@ -249,20 +249,21 @@ static void round_block(const struct job *job, const struct accumulator *accumul
 {
     const struct pp_host_table *state = job->state;
     const size_t bytes = state->value_bytes;
-    const struct accumulator *used[BLOCK_ITEMS];
+    uint16_t used[BLOCK_ITEMS] = {0};
     void *cells[BLOCK_ITEMS];
     size_t listed = 0;
     for (size_t i = 0; i < count; i++) {
-        used[listed] = accumulators + i;
+        used[listed] = (uint16_t)i;
         listed += peek(&accumulators[i].tag) != 0;
     }
     for (size_t i = 0; i < listed; i++) {
-        cells[i] = state->probes->cell(&state->buckets, slot_in(peek(&used[i]->tag)));
+        cells[i] = state->probes->cell(&state->buckets, slot_in(peek(&accumulators[used[i]].tag)));
         __builtin_prefetch(cells[i], 1, 2);
     }
     for (size_t i = 0; i < listed; i++) {
+        const struct accumulator *accumulator = accumulators + used[i];
         const uint64_t total =
-            pp_sum_round(bytes, total_in(used[i]), scale_in(peek(&used[i]->tag)));
+            pp_sum_round(bytes, total_in(accumulator), scale_in(peek(&accumulator->tag)));
         pp_store(cells[i], 0, bytes, pp_sum_onto(bytes, pp_load(cells[i], 0, bytes), total));
     }
 }

@@ -92,7 +92,7 @@ TEST("a table grows by its count source, not by the count", ON_BOTH)
         parprim_table_create_set(backend->context, &tables[0], PARPRIM_U32, 0, PARPRIM_TABLE_GROW));
     MUST(parprim_table_create_multimap(backend->context, &tables[1], PARPRIM_U32, PARPRIM_U32, 0,
                                        PARPRIM_TABLE_GROW));
-    for (size_t i = 0; i < LENGTH(tables); i++) {
+    for (size_t i = 0; i < 2; i++) {
         for (uint64_t taken = 0; taken <= 3; taken += 3) {
             MUST(parprim_table_set_count_source(tables[i], PUT(uint64_t, taken)));
             MUST(parprim_table_insert(tables[i], keys, keys, COUNT, backend->stream));

@@ -43,6 +43,38 @@ TEST("batches past 2^32 keys", HUGE_CASE)
     MUST(parprim_table_destroy(table));
 }
 
+/* All the items are the greatest float below 2, which fills a sum's fixed point to the top. As keys
+ * they are one key, but for three whose positions would change order if cut to 32 bits. */
+TEST("float sums and ids of more than 2^32 items", HUGE_CASE)
+{
+    const size_t count = TWO_TO_32 + 42, places[] = {10, TWO_TO_32 + 3, TWO_TO_32 + 7};
+    const float item = 0x1.fffffep0F;
+    const uint32_t common = 0x3fffffff, others[] = {9, 8, 7};
+    void *stream = backend->stream;
+    struct array sum = array_from(backend, NULL, 4, 1), keys = array_from(backend, NULL, 4, 4);
+    struct huge_array items;
+    parprim_table *table = NULL;
+    parprim_plan *plan = NULL;
+    if (!huge_create(&items, 4 * count))
+        return;
+    PLAN(&plan, parprim_plan_fill, 4, count, 0);
+    MUST(parprim_fill(plan, items.items, &item, count, stream));
+    MUST(parprim_table_create(backend->context, &table, PARPRIM_U32, PARPRIM_F32, 0,
+                              PARPRIM_TABLE_GROW));
+    MUST(parprim_table_accumulate(table, PARPRIM_SUM, items.items, items.items, count, stream));
+    MUST(parprim_table_find(table, sum.data, NULL, items.items, 1, stream));
+    EXPECT_LIST(&sum, float, item * 0x1p32F);
+    MUST(parprim_table_destroy(table));
+
+    for (size_t i = 0; i < LENGTH(places); i++)
+        device_copy(backend, items.items + 4 * places[i], &others[i], 4);
+    MUST(parprim_table_create_ids(backend->context, &table, PARPRIM_U32, PARPRIM_U32, 4, 0));
+    MUST(parprim_table_number(table, NULL, items.items, count, stream));
+    MUST(parprim_table_keys_of(table, keys.data, PUT(uint32_t, 0, 1, 2, 3), 4, stream));
+    EXPECT_LIST(&keys, uint32_t, common, 9, 8, 7);
+    MUST(parprim_table_destroy(table));
+}
+
 static void check_sum(const struct backend *backend, parprim_plan *sum, const void *flags,
                       size_t count, uint64_t expected)
 {

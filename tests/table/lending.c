@@ -77,6 +77,29 @@ TEST("a lent workspace is no part of a table's memory", ON_BOTH)
     }
 }
 
+static size_t bytes_of_table(parprim_type value, bool has_ids, size_t capacity, unsigned flags)
+{
+    parprim_table *table = NULL;
+    size_t bytes = 0;
+    MUST((has_ids ? parprim_table_create_ids : parprim_table_create)(
+        case_context(), &table, PARPRIM_U32, value, capacity, flags));
+    MUST(parprim_table_bytes(table, &bytes));
+    MUST(parprim_table_destroy(table));
+    return bytes;
+}
+
+/* An id table also has its keys in order of id. */
+TEST("tables of floats and ids hold at most 16 bytes a key more", ON_BOTH)
+{
+    const size_t capacity = sized(backend, 30000000, 1000000, 1000);
+    const size_t more = 16 * capacity + (backend->is_gpu ? 64 : 5) * MIB;
+    for (unsigned flags = 0; flags <= PARPRIM_TABLE_LEAN; flags += PARPRIM_TABLE_LEAN) {
+        const size_t plain = bytes_of_table(PARPRIM_U64, false, capacity, flags);
+        CHECK(bytes_of_table(PARPRIM_F64, false, capacity, flags) <= plain + more);
+        CHECK(bytes_of_table(PARPRIM_U64, true, capacity, flags) <= plain + 4 * capacity + more);
+    }
+}
+
 /* Tables of floats need a workspace on both back ends, and a larger one as they grow. */
 TEST("a loan lasts through a rehash, until the table outgrows it", ON_BOTH)
 {

@@ -353,7 +353,11 @@ TEST("overfill", ON_BOTH)
     for (size_t i = 0; i < VARIANTS; i += scaled(1, 3)) {
         for (size_t j = 0; j < scaled(LENGTH(capacities), 2); j++) {
             const size_t capacity = capacities[j];
-            model_open(&model, variant(i, capacity), 5 * capacity + 300);
+            const bool has_floats = i < MAP_VARIANTS && (i + j) % 3 == 1;
+            model_open(&model,
+                       has_floats ? map_of(i / 2 % 2 ? PARPRIM_F64 : PARPRIM_F32, i, capacity)
+                                  : variant(i, capacity),
+                       5 * capacity + 300);
             overfill(&model, 1, (i + j) % 2);
             overfill(&model, 3 * capacity + 200, (i + j + 1) % 2);
         }
