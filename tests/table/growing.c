@@ -82,6 +82,21 @@ TEST("long batches of the same few keys soon stop allocating", ON_BOTH)
     CHECK_EQUAL(ledger.live_blocks, 0);
 }
 
+/* The first keys nearly fill the set that counts them, so another set counts the rest. */
+TEST("a long batch whose keys change on the way", ON_BOTH | NOT_QUICK)
+{
+    enum { TURN = 8 * UNCOUNTED, COUNT = 2 * TURN, EARLY = UNCOUNTED - 1000, LATE = 3000 };
+    struct array keys = {0};
+    parprim_table *set = NULL;
+    array_resize(&keys, 4, COUNT);
+    for (size_t i = 0; i < COUNT; i++)
+        set_item(keys.items, 4, i, i < TURN ? i % EARLY : EARLY + i % LATE);
+    MUST(parprim_table_create_set(backend->context, &set, PARPRIM_U32, 0, PARPRIM_TABLE_GROW));
+    MUST(parprim_table_insert(set, array_send(&keys, 0), NULL, COUNT, backend->stream));
+    check_size(backend, set, EARLY + LATE, PARPRIM_OK);
+    MUST(parprim_table_destroy(set));
+}
+
 TEST("a table grows by its count source, not by the count", ON_BOTH)
 {
     enum { COUNT = 2 * UNCOUNTED };

@@ -36,6 +36,25 @@ TEST("float sums of every range, over several calls", ON_BOTH)
     model_close(&model);
 }
 
+/* Such a table is summed in parts. When dense and full, it often has a key that lies in another
+ * part than its home. */
+TEST("float sums in a large full table", ON_BOTH | NOT_QUICK)
+{
+    const size_t keys = backend->is_gpu ? 700000 : 320000;
+    struct model model = model_create(backend, keys);
+    for (size_t i = 0; i < 4 && !tap_failures(); i++) {
+        model_open(&model,
+                   (struct table_shape){PARPRIM_U64, i ? PARPRIM_F64 : PARPRIM_F32, keys,
+                                        .flags = PARPRIM_TABLE_DENSE},
+                   keys);
+        model_add_range(&model, 0, keys);
+        model_accumulate(&model, PARPRIM_SUM);
+        model_add_range(&model, 0, keys);
+        model_find(&model, true, true);
+    }
+    model_close(&model);
+}
+
 /* The sum of one key's items, in a new table. */
 static double sum_of(const struct type *type, const double *items, size_t count)
 {
