@@ -17,9 +17,19 @@
  * PARPRIM_ERROR_FULL, and ends. Until then, from when the device has met it, these return
  * PARPRIM_ERROR_FULL too, and still do their work: the queries, parprim_table_destroy(), and
  * parprim_synchronize() on a stream that the table was used on. No other call returns it. To
- * recover, ask for the size, reserve that plus the batch's count, and repeat the batch. Sums,
- * tallies and a multimap's inserts would count items twice, so for those reserve beforehand, or
- * clear and start again. */
+ * recover, ask for the size, reserve that plus the batch's count, lend a larger workspace if it has
+ * a lent one, and repeat the batch. Sums, tallies and a multimap's inserts would count items twice,
+ * so for those reserve beforehand, or clear and start again.
+ *
+ * With PARPRIM_TABLE_GROW, `capacity` is only where the table starts, and may be 0. It never
+ * overflows, but for an id table with U32 ids past 2^32 - 1 keys.
+ * - A batch that can add keys may wait for its stream and allocate. It does neither if the last
+ *   known size, plus its count and those of the batches since, fits the capacity; so reserve ahead
+ *   to avoid waits. A wait makes the size known, as do parprim_table_size() and a clear.
+ * - Memory follows the distinct keys, or a multimap's pairs, whatever the counts and count source:
+ *   a batch grows the capacity to at most 8 times the size after it, plus 2^17.
+ * - On PARPRIM_ERROR_MEMORY nothing has changed, and the batch may be repeated, a sum too.
+ * - On a stream that is capturing, every call gives PARPRIM_ERROR_ARGUMENT, queries too. */
 #ifndef PARPRIM_TABLE_H
 #define PARPRIM_TABLE_H
 
@@ -31,23 +41,26 @@ extern "C" {
 
 /* Creates an empty map in which `capacity` distinct keys always fit, however many were erased
  * before. Keys are 32- or 64-bit integers; values are those, F32 or F64.
- * Flags: PARPRIM_TABLE_DENSE, PARPRIM_TABLE_LEAN. */
+ * Flags: PARPRIM_TABLE_DENSE, PARPRIM_TABLE_LEAN, PARPRIM_TABLE_GROW,
+ * PARPRIM_EXTERNAL_WORKSPACE. The last two together are PARPRIM_ERROR_ARGUMENT: to grow a table
+ * with a lent workspace, reserve and lend again. */
 PARPRIM_API parprim_status parprim_table_create(parprim_context *context, parprim_table **table,
                                                 parprim_type key, parprim_type value,
                                                 size_t capacity, unsigned flags);
 
-/* Flags: PARPRIM_TABLE_DENSE, PARPRIM_TABLE_LEAN. */
+/* Takes the keys and flags of a map. */
 PARPRIM_API parprim_status parprim_table_create_set(parprim_context *context, parprim_table **table,
                                                     parprim_type key, size_t capacity,
                                                     unsigned flags);
 
-/* `id` is PARPRIM_U32 or PARPRIM_U64, and is the type of the table's values.
- * Flags: PARPRIM_TABLE_DENSE, PARPRIM_TABLE_LEAN. */
+/* `id` is PARPRIM_U32 or PARPRIM_U64, and is the type of the table's values. Takes the keys and
+ * flags of a map. */
 PARPRIM_API parprim_status parprim_table_create_ids(parprim_context *context, parprim_table **table,
                                                     parprim_type key, parprim_type id,
                                                     size_t capacity, unsigned flags);
 
-/* Takes the types of a map. Its capacity and size count pairs. Flags: PARPRIM_INDEX_64. */
+/* Takes the types of a map. Its capacity and size count pairs. Flags: PARPRIM_INDEX_64, and as for
+ * a map PARPRIM_TABLE_GROW and PARPRIM_EXTERNAL_WORKSPACE. */
 PARPRIM_API parprim_status parprim_table_create_multimap(parprim_context *context,
                                                          parprim_table **table, parprim_type key,
                                                          parprim_type value, size_t capacity,
@@ -57,8 +70,24 @@ PARPRIM_API parprim_status parprim_table_create_multimap(parprim_context *contex
  * data fault that is still to be reported, and frees the table all the same. */
 PARPRIM_API parprim_status parprim_table_destroy(parprim_table *table);
 
-/* The device memory that the table holds, its workspace included. */
+/* The device memory that the table holds, its workspace included unless that is lent. */
 PARPRIM_API parprim_status parprim_table_bytes(const parprim_table *table, size_t *bytes);
+
+/* The scratch memory that a batch of any count needs, whether the table owns it or borrows it. It
+ * depends on the capacity and the back end, is less with PARPRIM_TABLE_LEAN, and may be 0. */
+PARPRIM_API parprim_status parprim_table_workspace_bytes(const parprim_table *table, size_t *bytes);
+
+/* As parprim_plan_set_workspace(), for a table made with PARPRIM_EXTERNAL_WORKSPACE. The calls that
+ * add or erase keys, and a multimap's queries with keys, use the workspace. They are refused
+ * without it, unless it needs 0 bytes, as it may on one back end and not on the other. Reserve and
+ * rehash use it if it is there and large enough. No other call touches it.
+ *
+ * To share one, lend each table or plan the greatest of their sizes, and order the calls that use
+ * it, by one stream or by events. A clash is not detected, and can corrupt the tables for good. The
+ * queries of one multimap need no ordering among themselves. Before freeing a workspace, lend them
+ * all another or NULL; graphs keep the one that they were captured with. */
+PARPRIM_API parprim_status parprim_table_set_workspace(parprim_table *table, void *workspace,
+                                                       size_t bytes);
 
 /* How many distinct keys always fit, or for a multimap how many pairs. */
 PARPRIM_API parprim_status parprim_table_capacity(const parprim_table *table, size_t *capacity);
@@ -71,11 +100,15 @@ PARPRIM_API parprim_status parprim_table_set_count_source(parprim_table *table,
  * hash that depends on `seed`. A new table's seed is 0; a secret one keeps others from choosing
  * keys that collide. Ids, the order of a key's values, the count source and an unreported overflow
  * are kept. It waits, needs the old and new storage and a copy of the entries at once, and ends the
- * life of graphs that captured the table. If it fails, the table is as it was. */
+ * life of graphs that captured the table. If it fails, the table is as it was.
+ *
+ * A lent workspace stays lent. If parprim_table_workspace_bytes() is now more than was lent, the
+ * calls that need it are refused until you lend a larger one. */
 PARPRIM_API parprim_status parprim_table_rehash(parprim_table *table, size_t capacity,
                                                 uint64_t seed, void *stream);
 
-/* Does nothing if the table has at least that capacity, and is otherwise a rehash with its seed. */
+/* Does nothing if the table has at least that capacity, and is otherwise a rehash with its seed,
+ * after which a lent workspace may be too small. */
 PARPRIM_API parprim_status parprim_table_reserve(parprim_table *table, size_t capacity,
                                                  void *stream);
 
@@ -91,7 +124,12 @@ PARPRIM_API parprim_status parprim_table_insert_absent(parprim_table *table, uin
                                                        size_t count, void *stream);
 
 /* Maps: combines values[i] into the value of keys[i] with PARPRIM_SUM, PARPRIM_MIN or PARPRIM_MAX.
- * An absent key starts from the operator's identity. Float sums round in no fixed order. */
+ * An absent key starts from the operator's identity.
+ *
+ * A float sum has the same bits on every run and back end, in whatever order the batch has its
+ * items. A key's values in the batch, or in each 2^31 items of it, are added in fixed point, which
+ * loses less than 2^-32 (F32) or 2^-64 (F64) of the greatest. That total is rounded once, and then
+ * added to the key's value. Subnormal numbers are kept. */
 PARPRIM_API parprim_status parprim_table_accumulate(parprim_table *table, parprim_op op,
                                                     const void *keys, const void *values,
                                                     size_t count, void *stream);
@@ -100,10 +138,10 @@ PARPRIM_API parprim_status parprim_table_accumulate(parprim_table *table, parpri
 PARPRIM_API parprim_status parprim_table_tally(parprim_table *table, const void *keys, size_t count,
                                                void *stream);
 
-/* Id tables: gives the absent keys the next ids, in no fixed order, so that K keys have the ids 0
- * to K - 1. Then writes each key's id to `ids_out`, unless that is NULL. After an overflow an id
- * may be past the capacity or left unwritten, so check parprim_table_size() before indexing by it.
- */
+/* Id tables: gives the absent keys the next ids, in order of first appearance, so that K keys have
+ * the ids 0 to K - 1. Then writes each key's id to `ids_out`, unless that is NULL. After an
+ * overflow the order is unspecified, and an id may be past the capacity or left unwritten, so check
+ * parprim_table_size() before indexing by it. */
 PARPRIM_API parprim_status parprim_table_number(parprim_table *table, void *ids_out,
                                                 const void *keys, size_t count, void *stream);
 

@@ -1,7 +1,7 @@
 /* The CPU's hash table: its storage, and the calls that only read it or clear it. */
 #include "lib/table/host.h"
 
-#include "lib/items/hashes.h"
+#include "lib/table/spread.h"
 
 /* One call. For a find, `batch` has the queries and receives the values. For a listing it receives
  * the entries. */
@@ -71,6 +71,7 @@ static parprim_status clear(parprim_table *table, void *stream)
     state->buckets.lines = table->base.workspace;
     state->zero.present = false;
     state->size = 0;
+    state->unfinished_changes = 0;
     for_each_chunk_of_buckets(&job, clear_chunk);
     return PARPRIM_OK;
 }
@@ -127,43 +128,15 @@ static const uint64_t *size_word(const parprim_table *table)
     return &((const struct pp_host_table *)table->base.strategy)->size;
 }
 
-/* Entries are listed so that every part of the list is spread evenly over the table. In bucket
- * order, a caller who erases the first entries and adds new keys would empty one end and jam the
- * other. So the buckets are visited with a stride. It reaches them all if it is coprime to their
- * count, and spreads evenly if the continued fraction of their ratio has only small terms, as the
- * golden ratio's has. */
-static size_t even_stride(size_t count)
-{
-    for (size_t attempt = 0;; attempt++) {
-        const size_t stride = (pp_multiply_high(PP_GOLDEN_64, count) + attempt) % count;
-        size_t a = count;
-        size_t b = stride;
-        while (b > 0 && a / b <= PP_TABLE_STRIDE_QUOTIENT + attempt / 16) {
-            const size_t rest = a % b;
-            a = b;
-            b = rest;
-        }
-        if (a == 1)
-            return stride;
-    }
-}
-
-/* Each table hashes differently, so keys that collide in one do not in the next. */
-static uint64_t next_seed(void)
-{
-    static atomic_size_t tables;
-    return (uint64_t)++tables * PP_GOLDEN_64;
-}
-
 /* The storage beyond the promised slots pays for staging, and the rest of it lowers the load. */
 static struct pp_host_table lay_out(const parprim_table *table)
 {
-    struct pp_host_table state = {
-        .key_bytes = table->key_bytes, .value_bytes = table->value_bytes, .threads = 1};
+    struct pp_host_table state = {.key_bytes = table->key_bytes,
+                                  .value_bytes = table->value_bytes,
+                                  .threads =
+                                      pp_host_threads(table->base.context, PP_MAX_THREADS, 1)};
     const size_t entry_bytes = state.key_bytes + state.value_bytes;
     const size_t percent = pp_divide_up(table->slots * entry_bytes, 100);
-    if (table->slots >= PP_TABLE_THREADED_SLOTS)
-        state.threads = pp_host_threads(table->base.context, PP_MAX_THREADS, 1);
 
     const size_t stage_bytes = pp_min(PP_TABLE_MIN_STAGE_BYTES + percent * PP_TABLE_STAGE_PERCENT,
                                       state.threads * PP_TABLE_STAGE_BYTES_PER_THREAD);
@@ -177,6 +150,15 @@ static struct pp_host_table lay_out(const parprim_table *table)
     }
     state.buckets.count = pp_round_up(bucket_bytes / PP_LINE_BYTES + 1, state.regions);
     return state;
+}
+
+static size_t scratch_bytes(const parprim_table *table)
+{
+    const struct pp_host_table *state = table->base.strategy;
+    const size_t item_bytes = state->key_bytes + pp_staged_bytes(state->value_bytes) +
+                              (table->spec.kind == PP_IDS ? sizeof(void *) : 0);
+    return pp_max(state->stage_items * item_bytes,
+                  pp_types[table->spec.value].is_float ? pp_host_table_sum_bytes(table) : 0);
 }
 
 parprim_status pp_host_plan_table(parprim_table *table)
@@ -196,14 +178,13 @@ parprim_status pp_host_plan_table(parprim_table *table)
     struct pp_host_table *state = table->base.strategy;
     *state = layout;
     state->probes = pp_table_probes_for(state->key_bytes, state->value_bytes);
-    state->buckets.stride = even_stride(state->buckets.count);
-    state->buckets.seed = next_seed() ^ pp_salt(table->spec.seed);
+    state->buckets.stride = pp_even_stride(state->buckets.count);
+    state->buckets.seed = pp_next_salt(table->spec.seed);
     state->buckets.zero = &state->zero;
 
     pp_pool_prepare(state->threads);
     table->ops = &ops;
-    pp_add_part(&table->base.workspace_bytes,
-                state->buckets.count * PP_LINE_BYTES +
-                    state->stage_items * (state->key_bytes + pp_staged_bytes(state->value_bytes)));
+    table->scratch_bytes = scratch_bytes(table);
+    pp_add_part(&table->base.workspace_bytes, state->buckets.count * PP_LINE_BYTES);
     return PARPRIM_OK;
 }
