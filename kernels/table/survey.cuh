@@ -9,24 +9,33 @@
 namespace pp::table
 {
 
-// From the whole block. Golden-ratio steps spread the sample evenly, and its runs show neighbours
-// that are equal.
+// Golden-ratio steps spread the sample's runs evenly, and the runs show neighbours that are equal.
+template <class Key>
+PP_DEVICE Key sample(const Arguments &arguments, u64 count, u32 number)
+{
+    constexpr u32 RUN = PP_TABLE_SAMPLE_RUN;
+    return key_at<Key>(arguments,
+                       scale_down(number / RUN * PP_GOLDEN_64, count / RUN) * RUN + number % RUN);
+}
+
+// From the whole block.
 template <class Key>
 PP_DEVICE bool is_mostly_distinct(const Arguments &arguments, u64 count)
 {
-    constexpr u32 RUN = PP_TABLE_SAMPLE_RUN, SAMPLES = RUN * PP_TABLE_MOST_THREADS;
+    constexpr u32 COUNT = PP_TABLE_THREAD_SAMPLES;
+    constexpr u32 SAMPLES = COUNT * PP_TABLE_MOST_THREADS;
     constexpr u32 ENTRIES = 2 * SAMPLES, ONCE = 1, TWICE = 2; // below a fingerprint of the key
     __shared__ u32 seen[ENTRIES], warp_totals[WARP];
 
-    const u64 first = __umul64hi(threadIdx.x * PP_GOLDEN_64, count / RUN) * RUN;
-    Key keys[RUN];
-    unrolled<RUN>([&](int i) { keys[i] = key_at<Key>(arguments, first + i); });
+    Key keys[COUNT];
+    unrolled<COUNT>(
+        [&](int i) { keys[i] = sample<Key>(arguments, count, i * blockDim.x + threadIdx.x); });
     for (u32 i = threadIdx.x; i < ENTRIES; i += blockDim.x)
         seen[i] = 0;
     __syncthreads();
 
     u32 repeated = 0, further = 0;
-    unrolled<RUN>([&](int i) {
+    unrolled<COUNT>([&](int i) {
         const u32 hash = hash_of(arguments.table, keys[i]), own = (hash | ONCE) & ~TWICE;
         u32 at = hash % ENTRIES, before;
         while ((before = atomicCAS(&seen[at], 0, own)) && (before & ~TWICE) != own)
@@ -42,7 +51,7 @@ PP_DEVICE bool is_mostly_distinct(const Arguments &arguments, u64 count)
 template <class Key, class Value>
 PP_DEVICE bool is_mostly_new(const Arguments &arguments, u64 count)
 {
-    const Key key = key_at<Key>(arguments, __umul64hi(threadIdx.x * PP_GOLDEN_64, count));
+    const Key key = sample<Key>(arguments, count, threadIdx.x);
     const Buckets<Key, Value> buckets{arguments.table};
     const bool is_new =
         !buckets.search({arguments.table, hash_of(arguments.table, key)}).has_slot();

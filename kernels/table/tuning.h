@@ -42,10 +42,11 @@ enum {
     PP_TABLE_SMALL_REGION_BYTES = 40 * 1024,
     PP_TABLE_QUICK_REGION_BITS = 16,
 
-    /* A survey samples a run of so many items for each thread. It finds the batch fit for a build
+    /* A survey samples so many items for each thread, in runs. It finds the batch fit for a build
      * if few keys repeat, as with over half a million distinct ones, and no hot keys have more than
      * 1 / PP_TABLE_HOT_DIVISOR of the items. */
-    PP_TABLE_SAMPLE_RUN = 4,
+    PP_TABLE_THREAD_SAMPLES = 4,
+    PP_TABLE_SAMPLE_RUN = 8,
     PP_TABLE_REPEATED_SAMPLES = 16,
     PP_TABLE_HOT_DIVISOR = 4,
 
