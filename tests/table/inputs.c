@@ -1,14 +1,11 @@
 /* Every kind of update on every kind of input, at the sizes where a back end changes its method.
  *
- * A GPU partitions a batch of mostly distinct keys by region, from about 2^19 items on, or 2^16
- * under the portable tuning. That takes two passes above a capacity of about 2^21. Other batches go
- * through a cache on chip. Float sums take the slots in parts above a capacity of about 2^19. The
- * CPU condenses batches of 2^16 items or more, as far as their keys are few, and stages the rest.
- */
-#include "tests/support/rig.h"
+ * A GPU partitions a batch of mostly distinct keys by region, from 2^22 items on, or 2^16 under the
+ * portable tuning. There it takes two passes once the slots have about 20 MB. Other batches go
+ * through a cache on chip. The CPU condenses batches of 2^16 items or more, as far as their keys
+ * are few, and stages the rest. */
+#include "tests/table/common.h"
 #include "tests/table/model.h"
-
-#include <stdlib.h>
 
 enum update {
     INSERT,
@@ -141,18 +138,6 @@ static void run_trial(struct model *model, const struct trial *trial, size_t tur
         tap_note("update %d of input %d, count %zu", trial->update, trial->input, trial->count);
 }
 
-static void end_tuning(void *unused)
-{
-    (void)unused;
-    unsetenv("PARPRIM_TUNING");
-}
-
-static void tune_portably(void)
-{
-    setenv("PARPRIM_TUNING", "portable", 1);
-    defer(end_tuning, NULL);
-}
-
 #define INPUT(name) (1U << (name))
 #define ALL_INPUTS (INPUT(INPUTS) - 1)
 
@@ -197,18 +182,17 @@ TEST("tables 100 times larger than the batch", ON_BOTH)
                backend->is_gpu ? scaled(1, 5) : scaled(3, 17));
 }
 
-TEST("every update by a partition of one pass", ON_GPU | NOT_QUICK)
-{
-    run_trials(backend, 600001, 900000, ALL_INPUTS, 2);
-}
-
 TEST("every update by a partition of two passes", ON_GPU)
 {
-    if (is_quick())
-        tune_portably();
-    const size_t count = scaled(1100000, 400000);
-    run_trials(backend, count, 2400000, INPUT(DISTINCT), scaled(1, 5));
-    run_trials(backend, count, 2400001, INPUT(ONE_HOT_KEY), scaled(2, 9));
+    tune_portably();
+    run_trials(backend, 500001, 2400000, INPUT(DISTINCT), scaled(1, 5));
+    run_trials(backend, 500001, 2400001, INPUT(ONE_HOT_KEY), scaled(1, 9));
+}
+
+TEST("updates under the GPU's own tuning", ON_GPU | NOT_QUICK)
+{
+    run_trials(backend, 300001, 450000, ALL_INPUTS, 2);
+    run_trials(backend, 4200001, 4300000, INPUT(DISTINCT) | INPUT(ONE_HOT_KEY), 5);
 }
 
 /* Enough items for each of a GPU's blocks that its cache on chip fills, and is used for long. */

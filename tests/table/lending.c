@@ -2,8 +2,6 @@
 #include "tests/table/common.h"
 #include "tests/table/model.h"
 
-#include <stdlib.h>
-
 static size_t workspace_bytes_of(const parprim_table *table)
 {
     size_t bytes = SIZE_MAX;
@@ -33,14 +31,13 @@ TEST("several tables share one workspace", ON_BOTH)
     struct model models[TABLES];
     struct array workspace = {0};
     size_t bytes = 0;
-    setenv("PARPRIM_TUNING", "portable", 1);
+    tune_portably();
     for (size_t i = 0; i < TABLES; i++) {
         models[i] = model_create(backend, keys);
         model_open(&models[i], shapes[i], keys);
         if (workspace_bytes_of(models[i].table) > bytes)
             bytes = workspace_bytes_of(models[i].table);
     }
-    unsetenv("PARPRIM_TUNING");
     array_put_garbage(&workspace, bytes, 16, 1);
     for (size_t i = 0; i < TABLES; i++)
         MUST(parprim_table_set_workspace(models[i].table, workspace.data, bytes));
@@ -100,27 +97,34 @@ TEST("tables of floats and ids hold at most 16 bytes a key more", ON_BOTH)
     }
 }
 
-/* Tables of floats need a workspace on both back ends, and a larger one as they grow. */
+/* A capacity at which a table of floats needs a workspace, and a larger one for ten times that. */
+static size_t borrowing_capacity(const struct backend *backend)
+{
+    tune_portably();
+    return backend->is_gpu ? 100000 : 100;
+}
+
 TEST("a loan lasts through a rehash, until the table outgrows it", ON_BOTH)
 {
     const uint32_t *keys = PUT(uint32_t, 1, 2);
+    const size_t capacity = borrowing_capacity(backend);
     const float *values = PUT(float, 0.5F, 0.25F);
     void *stream = backend->stream;
     struct array workspace = {0}, out = array_from(backend, NULL, 4, 2);
     parprim_table *table = NULL;
-    MUST(parprim_table_create(backend->context, &table, PARPRIM_U32, PARPRIM_F32, 10,
+    MUST(parprim_table_create(backend->context, &table, PARPRIM_U32, PARPRIM_F32, capacity,
                               PARPRIM_EXTERNAL_WORKSPACE));
     const size_t bytes = workspace_bytes_of(table);
     REFUSED(parprim_table_accumulate(table, PARPRIM_SUM, keys, values, 2, stream), "no workspace");
     MUST(parprim_table_set_workspace(table, array_put_garbage(&workspace, bytes, 16, 1), bytes));
     MUST(parprim_table_accumulate(table, PARPRIM_SUM, keys, values, 2, stream));
-    MUST(parprim_table_rehash(table, 10, 1, stream));
+    MUST(parprim_table_rehash(table, capacity, 1, stream));
     MUST(parprim_table_accumulate(table, PARPRIM_SUM, keys, values, 2, stream));
 
-    MUST(parprim_table_reserve(table, 200000, stream));
+    MUST(parprim_table_reserve(table, 10 * capacity, stream));
     REQUIRE(workspace_bytes_of(table) > bytes);
     REFUSED(parprim_table_accumulate(table, PARPRIM_SUM, keys, values, 2, stream), "outgrown");
-    MUST(parprim_table_rehash(table, 10, 2, stream));
+    MUST(parprim_table_rehash(table, capacity, 2, stream));
     MUST(parprim_table_accumulate(table, PARPRIM_SUM, keys, values, 2, stream));
     MUST(parprim_table_find(table, out.data, NULL, keys, 2, stream));
     EXPECT_LIST(&out, float, 1.5F, 0.75F);
@@ -151,8 +155,8 @@ TEST("wrong loans", ON_BOTH)
     REFUSED(parprim_table_set_workspace(table, r.a, REGION), "PARPRIM_EXTERNAL_WORKSPACE");
     MUST(parprim_table_destroy(table));
 
-    MUST(parprim_table_create(context, &table, PARPRIM_U32, PARPRIM_F32, 10,
-                              PARPRIM_EXTERNAL_WORKSPACE));
+    MUST(parprim_table_create(context, &table, PARPRIM_U32, PARPRIM_F32,
+                              borrowing_capacity(backend), PARPRIM_EXTERNAL_WORKSPACE));
     const size_t bytes = workspace_bytes_of(table);
     struct array memory = {0};
     char *workspace = array_put(&memory, NULL, bytes + 16, 0);

@@ -40,7 +40,7 @@ TEST("float sums of every range, over several calls", ON_BOTH)
  * part than its home. */
 TEST("float sums in a large full table", ON_BOTH | NOT_QUICK)
 {
-    const size_t keys = backend->is_gpu ? 700000 : 320000;
+    const size_t keys = backend->is_gpu ? 1100000 : 340000;
     struct model model = model_create(backend, keys);
     for (size_t i = 0; i < 4 && !tap_failures(); i++) {
         model_open(&model,
