@@ -65,6 +65,7 @@ include lib/cuda/local.mk
 include lib/scan/local.mk
 include lib/reduce/local.mk
 include lib/select/local.mk
+include lib/group/local.mk
 include lib/histogram/local.mk
 include lib/elementwise/local.mk
 include lib/sort/local.mk
@@ -83,6 +84,7 @@ include tests/local.mk
 include tests/scan/local.mk
 include tests/reduce/local.mk
 include tests/select/local.mk
+include tests/group/local.mk
 include tests/histogram/local.mk
 include tests/elementwise/local.mk
 include tests/sort/local.mk

@@ -40,6 +40,7 @@ bench_parprim_bench_SOURCES += $(bench_shared_sources)
 bench_gpu_sources = \
 	bench/coding/coding.cu \
 	bench/elementwise/elementwise.cu \
+	bench/group/group.cu \
 	bench/harness/gpu.cu \
 	bench/harness/items.cu \
 	bench/harness/limits.cu \

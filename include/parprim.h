@@ -9,6 +9,7 @@
 #include <parprim/coding.h>
 #include <parprim/context.h>
 #include <parprim/elementwise.h>
+#include <parprim/group.h>
 #include <parprim/histogram.h>
 #include <parprim/linear.h>
 #include <parprim/list.h>

@@ -10,6 +10,7 @@
 #define PP_PLANNERS(X)                                                                             \
     X(csr, pp_csr_plan)                                                                            \
     X(elementwise, pp_elementwise_plan)                                                            \
+    X(group, pp_group_plan)                                                                        \
     X(hash, pp_hash_plan)                                                                          \
     X(histogram, pp_histogram_plan)                                                                \
     X(huffman, pp_huffman_plan)                                                                    \

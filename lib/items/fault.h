@@ -19,7 +19,8 @@ enum pp_fault {
     PP_FAULT_LIST,
     PP_FAULT_ID,
     PP_FAULT_SYSTEM,
-    PP_FAULT_TRANSFORM
+    PP_FAULT_TRANSFORM,
+    PP_FAULT_GROUPS
 };
 
 /* A note is one word, so that racing stores cannot tear it. From the lowest bits up it holds the

@@ -1,0 +1,157 @@
+// The first kernel. One block picks the hot keys from a sample, and the others clear the workspace.
+#pragma once
+
+#include "kernels/group/strip.cuh"
+
+namespace pp::group
+{
+
+constexpr u32 NO_ID = 0xFFFF;
+
+// A key lies in its second slot only if its first is taken.
+template <class Word>
+PP_DEVICE u32 first_slot(Word word, u32 slots)
+{
+    return u32(word) & slots - 1;
+}
+
+template <class Word>
+PP_DEVICE u32 second_slot(Word word, u32 slots)
+{
+    return u32(word) >> 16 & slots - 1;
+}
+
+template <class Word>
+struct Survey {
+    static constexpr Word UNSEEN = ~Word(0); // a key that has this word by chance stays cold
+    static constexpr u32 TALLY_BITS = 16, RUN = PP_GROUP_SAMPLE_RUN;
+
+    const Arguments &arguments;
+    const pp_group_dictionary &dictionary = arguments.dictionary;
+    const u64 count = resolve(arguments.count);
+    const u64 stride = max(count / (THREADS / RUN * dictionary.sample_depth), u64(RUN));
+
+    // The sample's keys, by linear probing. Above its tally, each has the number of one sample.
+    Word *const seen = dynamic_shared<Word>();
+    Word *const hot_words = seen + dictionary.slots;
+    u32 *const tallies = reinterpret_cast<u32 *>(hot_words + dictionary.most_hot);
+
+    // One run at random from each stretch of `stride` rows. The first samples of all threads
+    // already span the array, which matters if the table fills up.
+    PP_DEVICE u64 sample_row(u32 thread, u32 turn) const
+    {
+        const u32 run = thread / RUN * dictionary.sample_depth + turn;
+        const u32 random = u32(pp_mix(run ^ u32(arguments.data.keys.salt >> 32), 4));
+        return run * stride + __umulhi(random, u32(stride) - RUN + 1) + thread % RUN;
+    }
+
+    PP_DEVICE void tally(Word word, u32 sample) const
+    {
+#pragma unroll 1
+        for (u32 probe = 0; probe < PP_GROUP_SAMPLE_PROBES && word != UNSEEN; probe++) {
+            const u32 slot = first_slot(word + probe, dictionary.slots);
+            Word found = static_cast<volatile Word &>(seen[slot]);
+            if (found == UNSEEN)
+                found = atomicCAS(seen + slot, UNSEEN, word);
+            if (found == UNSEEN)
+                atomicAdd(tallies + slot, sample << TALLY_BITS);
+            if (found == UNSEEN || found == word) {
+                atomicAdd(tallies + slot, 1);
+                return;
+            }
+        }
+    }
+
+    PP_DEVICE void tally_sample() const
+    {
+        for (u32 slot = threadIdx.x; slot < dictionary.slots; slot += THREADS)
+            seen[slot] = UNSEEN, tallies[slot] = 0;
+        __syncthreads();
+#pragma unroll 1
+        for (u32 turn = 0; turn < dictionary.sample_depth; turn += DEPTH) {
+            u32 mask = 0;
+            Word rows[DEPTH], words[DEPTH];
+            unrolled<DEPTH>([&](int i) {
+                const u64 row = sample_row(threadIdx.x, turn + i);
+                rows[i] = Word(row);
+                mask |= u32(turn + i < dictionary.sample_depth && row < count) << i;
+            });
+            load_words(words, arguments.data.keys, mask, at_rows([&](int i) { return rows[i]; }));
+            for_rows<DEPTH>(mask,
+                            [&](int i) { tally(words[i], (turn + i) * THREADS + threadIdx.x); });
+        }
+        __syncthreads();
+    }
+
+    // Gives ids to all keys if they fit, and otherwise to the commonest. Returns how many.
+    PP_DEVICE u32 choose_hot_keys() const
+    {
+        __shared__ u32 sums[WARP];
+        const auto is_hot = [&](u32 slot, u32 least) { return u16(tallies[slot]) >= least; };
+        for (u32 least = 1;; least = max(2 * least, u32(PP_GROUP_HOT_SAMPLES))) {
+            u32 own = 0;
+            for (u32 slot = threadIdx.x; slot < dictionary.slots; slot += THREADS)
+                own += is_hot(slot, least);
+            auto [id, hot] = block_sums(own, sums);
+            __syncthreads();
+            if (hot > dictionary.most_hot)
+                continue;
+#pragma unroll 1
+            for (u32 slot = threadIdx.x; slot < dictionary.slots && own; slot += THREADS)
+                if (is_hot(slot, least)) {
+                    const u32 sample = tallies[slot] >> TALLY_BITS;
+                    dictionary.rows[id] = sample_row(sample % THREADS, sample / THREADS);
+                    hot_words[id++] = seen[slot];
+                }
+            return hot;
+        }
+    }
+
+    // A key that is still without a slot after many evictions stays cold.
+    PP_DEVICE void build_dictionary(u32 hot) const
+    {
+        constexpr u32 EVICTIONS = 64;
+        const u32 slots = dictionary.slots;
+        u32 *const ids = tallies;
+        for (u32 slot = threadIdx.x; slot < slots; slot += THREADS)
+            ids[slot] = NO_ID;
+        __syncthreads();
+        for (u32 own = threadIdx.x; own < hot; own += THREADS) {
+            u32 id = own, slot = slots;
+#pragma unroll 1
+            for (u32 eviction = 0; eviction < EVICTIONS && id != NO_ID; eviction++) {
+                const u32 first = first_slot(hot_words[id], slots);
+                slot = slot == first ? second_slot(hot_words[id], slots) : first;
+                id = atomicExch(ids + slot, id);
+            }
+        }
+        __syncthreads();
+        for (u32 slot = threadIdx.x; slot < slots; slot += THREADS) {
+            const u32 id = ids[slot];
+            dictionary.ids[slot] = u16(id);
+            static_cast<Word *>(dictionary.words)[slot] = id == NO_ID ? 0 : hot_words[id];
+        }
+    }
+};
+
+template <class Word>
+__global__ void __launch_bounds__(THREADS) prepare(const __grid_constant__ Arguments arguments)
+{
+    begin_kernel();
+    if (blockIdx.x > 0) {
+        uint4 *vectors = reinterpret_cast<uint4 *>(arguments.state);
+        for (u64 i = grid_thread() - THREADS; i < arguments.clear_bytes / sizeof *vectors;
+             i += grid_threads() - THREADS)
+            vectors[i] = {};
+        return;
+    }
+    const Survey<Word> survey{arguments};
+    survey.tally_sample();
+    const u32 hot = survey.choose_hot_keys();
+    if (hot)
+        survey.build_dictionary(hot);
+    if (threadIdx.x == 0)
+        *arguments.dictionary.hot = hot;
+}
+
+} // namespace pp::group
