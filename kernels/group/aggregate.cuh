@@ -42,16 +42,18 @@ struct Aggregator {
     PP_DEVICE void take_records(const Totals &totals, pp_group_pass pass, const void *values,
                                 u32 first_id, u32 id_count) const
     {
-        for (u64 first = u64(begin) + warp() * DEPTH * WARP; first < end; first += CHUNK) {
-            u32 mask = strip_mask(first, end, DEPTH), ids[DEPTH];
+        for (u64 first = u64(begin) + uniform_warp() * DEPTH * WARP; first < end; first += CHUNK) {
+            const u32 mask = strip_mask(first, end, DEPTH);
+            u32 places[DEPTH];
             u64 items[DEPTH];
-            load_as<u32>(ids, buckets.labels(), mask, InStrip{first});
+            load_as<u32>(places, buckets.labels(), mask, InStrip{first});
             load_values(items, values, totals.column.in_type.bytes == 8 ? 8 : 4, mask, first);
             unrolled<DEPTH>([&](int i) {
-                ids[i] -= first_id;
-                mask &= ~(u32(ids[i] >= id_count) << i);
+                const u32 id = places[i] - first_id;
+                places[i] = mask >> i & 1 && id < id_count ? totals.copies.own_place(id)
+                                                           : totals.copies.spare_place();
             });
-            totals.take(pass, items, ids, mask);
+            totals.take(pass, items, places);
         }
     }
 
@@ -60,9 +62,9 @@ struct Aggregator {
     {
         const Column &column = arguments.data.columns[c];
         const void *values = column.in ? buckets.records().values[c] : nullptr;
-        const u32 planes = column.planes, room = arguments.chip_words / planes & ~1u;
-        for (u32 first_id = 0; first_id < groups; first_id += room) {
-            const u32 id_count = min(groups - first_id, room);
+        const u32 planes = column.planes, room = arguments.chip_words / planes;
+        for (u32 first_id = 0; first_id < groups; first_id += Copies::most_groups(room)) {
+            const u32 id_count = min(groups - first_id, Copies::most_groups(room));
             const Totals totals{column, dynamic_shared<u32>(), {id_count, room, end - begin}};
             clear_words(totals.planes, planes * totals.copies.places);
             __syncthreads();

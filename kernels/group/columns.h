@@ -45,10 +45,11 @@ struct pp_key_part {
     const void *in;
     void *out;       /* may be NULL */
     pp_u64 infinity; /* 0 for integers */
+    pp_u64 weight;   /* the power of two that packs it into the word */
     unsigned bytes;
-    unsigned step;  /* from one row's item to the next: 1, or 2 for a half */
-    unsigned shift; /* of its bits in the word */
-    bool mixes;     /* the word is mixed after this part */
+    unsigned step; /* from one row's item to the next: 1, or 2 for a half */
+
+    bool mixes; /* the word is mixed after this part */
 };
 
 struct pp_group_keys {
@@ -127,9 +128,10 @@ PP_GENERIC pp_u64 pp_summand(const struct pp_group_column *column, pp_u64 item)
 
 /* A total holds PP_SUM_PIECE terms. In a call with more rows, the scale of a finite sum is raised
  * by `headroom`, one for each doubling. It steps over the scale that stands for infinities. */
-PP_GENERIC unsigned pp_working_scale(const struct pp_group_column *column, unsigned greatest)
+PP_GENERIC unsigned pp_working_scale(const struct pp_group_column *column, size_t bytes,
+                                     unsigned greatest)
 {
-    const unsigned top = pp_sum_top_scale(column->monoid.bytes);
+    const unsigned top = pp_sum_top_scale(bytes);
     const unsigned raised = greatest + column->headroom;
     return greatest == top ? top : raised + (raised == top);
 }
@@ -149,7 +151,8 @@ PP_GENERIC pp_u64 pp_group_result(const struct pp_group_column *column, struct p
 {
     if (column->monoid.rounds)
         return pp_narrow_sum(
-            column, pp_sum_round(column->monoid.bytes, total, pp_working_scale(column, greatest)));
+            column, pp_sum_round(column->monoid.bytes, total,
+                                 pp_working_scale(column, column->monoid.bytes, greatest)));
     if (column->order.infinity)
         return pp_decode_float(column->in_type.bytes, column->order, (pp_u64)total.low);
     return total.low ^ column->order.flip;

@@ -24,8 +24,8 @@ struct Combiner {
     // complemented. The columns' planes follow.
     DigitCounts &digits = *dynamic_shared<DigitCounts>();
     Word *const hot_words = reinterpret_cast<Word *>(&digits + 1);
-    u16 *const hot_ids = reinterpret_cast<u16 *>(hot_words + slots);
-    u32 *const firsts = reinterpret_cast<u32 *>(hot_ids + slots);
+    u16 *const hot_places = reinterpret_cast<u16 *>(hot_words + slots);
+    u32 *const firsts = reinterpret_cast<u32 *>(hot_places + slots);
     const Copies copies = {hot, arguments.chip_words / arguments.planes, count / gridDim.x};
 
     // Visits the columns that this pass works on.
@@ -58,7 +58,7 @@ struct Combiner {
         digits.rows[threadIdx.x] = digits.nearness[threadIdx.x] = 0;
         for (u32 slot = threadIdx.x; slot < slots && hot; slot += THREADS) {
             hot_words[slot] = static_cast<const Word *>(arguments.dictionary.words)[slot];
-            hot_ids[slot] = arguments.dictionary.ids[slot];
+            hot_places[slot] = u16(arguments.dictionary.ids[slot] << copies.bits);
         }
         clear_words(firsts, arguments.planes * copies.places);
         __syncthreads();
@@ -70,41 +70,60 @@ struct Combiner {
         __syncthreads();
     }
 
-    // Returns the mask of the hot rows.
-    PP_DEVICE u32 look_up(u32 (&ids)[DEPTH], const Word (&words)[DEPTH], u32 mask, u64 begin) const
+    // Returns the mask of the rows whose words are hot, and gives those their places.
+    PP_DEVICE u32 look_up(u32 (&places)[DEPTH], const Word (&words)[DEPTH]) const
     {
         u32 found = 0;
         unrolled<DEPTH>([&](int i) {
-            u32 slot = first_slot(words[i], slots);
-            Word there = hot_words[slot];
-            if (there != words[i])
-                there = hot_words[slot = second_slot(words[i], slots)];
-            ids[i] = hot_ids[slot];
-            if (there == words[i] && ids[i] != NO_ID)
-                found |= 1u << i;
+            const u32 first = first_slot(words[i], slots);
+            const u32 slot = hot_words[first] == words[i] ? first : second_slot(words[i], slots);
+            places[i] = hot_places[slot] + copies.own_copy();
+            found |= hot_words[slot] == words[i] ? 1u << i : 0;
         });
-        found &= mask;
-        if (sizeof(Word) == 8 && data.keys.is_wide)
-            for_each_row(found, [&](int i) {
-                if (!pp_same_keys(&data.keys, begin + i * WARP + lane(),
-                                  arguments.dictionary.rows[pick(ids, i)]))
-                    found ^= 1u << i;
-            });
         return found;
     }
 
-    PP_DEVICE void note_hot_rows(const u32 (&ids)[DEPTH], u32 mask, u32 own_strip, u64 begin) const
+    // Of rows with hot words, returns those that have the hot keys too. Mostly their bits tell.
+    PP_DEVICE u32 check_wide_keys(const u32 (&places)[DEPTH], u32 mask, u64 begin) const
     {
-        for_rows<DEPTH>(mask, [&](int i) {
-            const u32 offer = ~(own_strip * STRIP_ROWS + i * WARP + lane());
-            u32 *first = firsts + copies.own_place(ids[i]);
-            if (offer > *static_cast<volatile u32 *>(first))
-                atomicMax(first, offer);
+        constexpr int HALF = DEPTH / 2; // spares registers
+        const auto hot_row = [&](u32 place) {
+            return arguments.dictionary.rows[place >> copies.bits];
+        };
+        u32 in_doubt = 0;
+#pragma unroll 1
+        for (u32 step = 0; step < 2 * data.keys.part_count; step++) {
+            const pp_key_part &part = data.keys.parts[step / 2];
+            const u32 from = step % 2 * HALF, half_mask = mask >> from;
+            u64 own[HALF], others[HALF];
+            for_rows<HALF>(half_mask, [&](int i) {
+                others[i] = hot_row(from ? places[HALF + i] : places[i]);
+            });
+            load_items(own, part.in, part.bytes, half_mask, InStrip{begin + from * WARP},
+                       part.step);
+            load_items(others, part.in, part.bytes, half_mask,
+                       at_rows([&](int i) { return others[i]; }), part.step);
+            unrolled<HALF>([&](int i) { in_doubt |= u32(own[i] != others[i]) << from + i; });
+        }
+        for_each_row(in_doubt, [&](int i) {
+            if (!pp_same_keys(&data.keys, begin + i * WARP + lane(), hot_row(pick(places, i))))
+                mask ^= 1u << i;
         });
+        return mask;
+    }
+
+    PP_DEVICE void note_hot_rows(const u32 (&places)[DEPTH], u32 mask, u32 own_strip,
+                                 u64 begin) const
+    {
+        const u32 earliest = ~(own_strip * STRIP_ROWS + lane());
+        u32 latest = earliest;
+        unrolled<DEPTH>([&](int i) { latest = min(latest, firsts[places[i]]); });
+        if (latest < earliest)
+            unrolled<DEPTH>([&](int i) { atomicMax(firsts + places[i], earliest - i * WARP); });
         if (data.inverse_out)
             for_rows<DEPTH>(mask, [&](int i) {
                 pp_set_index(data.inverse_out, data.index_bytes, begin + i * WARP + lane(),
-                             arguments.table.slots + ids[i]);
+                             arguments.table.slots + (places[i] >> copies.bits));
             });
     }
 
@@ -140,30 +159,36 @@ struct Combiner {
     PP_DEVICE void take_strips() const
     {
         bool fits = true;
-        for (u32 own_strip = warp(); strip_begin(own_strip) < count; own_strip += WARPS) {
-            const u64 begin = strip_begin(own_strip);
-            const u32 mask = strip_mask(begin, count, arguments.strip_depth);
+        const u32 strip_rows = arguments.strip_depth * WARP,
+                  whole = (1u << arguments.strip_depth) - 1;
+        u32 own_strip = uniform_warp();
+        for (u64 begin = strip_begin(own_strip); begin < count;
+             begin += WARPS * gridDim.x * strip_rows, own_strip += WARPS) {
+            const u32 mask = begin + strip_rows <= count ? whole : strip_mask(begin, count, DEPTH);
             Word words[DEPTH];
-            u32 ids[DEPTH] = {};
+            u32 places[DEPTH] = {};
             load_words(words, data.keys, mask, InStrip{begin});
-            const u32 hot_rows = hot ? look_up(ids, words, mask, begin) : 0;
-            const u32 cold_rows = mask ^ hot_rows;
+            u32 hot_rows = hot ? look_up(places, words) & mask : 0;
+            if (sizeof(Word) == 8 && data.keys.is_wide && hot)
+                hot_rows = check_wide_keys(places, hot_rows, begin);
 
-            if (!arguments.buckets.cold)
-                for_each_row(cold_rows, [&](int i) {
-                    fits = fits && enter_cold_row(pick(words, i), begin + i * WARP + lane());
-                });
-            else if (adds && __any_sync(ALL_LANES, cold_rows))
-                count_cold_rows(words, cold_rows, begin);
-
-            if (!__any_sync(ALL_LANES, hot_rows))
-                continue;
+            if (__any_sync(ALL_LANES, hot_rows != (1u << DEPTH) - 1)) {
+                if (!arguments.buckets.cold)
+                    for_each_row(mask ^ hot_rows, [&](int i) {
+                        fits = fits && enter_cold_row(pick(words, i), begin + i * WARP + lane());
+                    });
+                else if (adds)
+                    count_cold_rows(words, mask ^ hot_rows, begin);
+                if (!__any_sync(ALL_LANES, hot_rows))
+                    continue;
+                for_rows<DEPTH>(~hot_rows, [&](int i) { places[i] = copies.spare_place(); });
+            }
             if (adds)
-                note_hot_rows(ids, hot_rows, own_strip, begin);
+                note_hot_rows(places, hot_rows, own_strip, begin);
             for_totals([&](const Totals &totals) {
                 u64 items[DEPTH];
                 load_values(items, totals.column.in, totals.column.in_type.bytes, hot_rows, begin);
-                totals.take(arguments.pass, items, ids, hot_rows);
+                totals.take(arguments.pass, items, places);
             });
         }
         if (!fits)

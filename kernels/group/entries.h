@@ -174,7 +174,7 @@ PP_GENERIC void pp_pass_item_to_entry(const struct pp_group_column *column, enum
     } else {
         scale = pp_entry_scale(column, entry);
         term = pp_sum_term(column->monoid.bytes, pp_summand(column, item),
-                           pp_working_scale(column, scale));
+                           pp_working_scale(column, column->monoid.bytes, scale));
     }
     pp_add_to_entry(column, entry, term, scale);
 }

@@ -26,6 +26,12 @@ PP_DEVICE void begin_kernel()
     start_next_kernel();
 }
 
+// warp(), in a way that lets the compiler see that a loop on it does not diverge.
+PP_DEVICE u32 uniform_warp()
+{
+    return from_lane(warp(), 0);
+}
+
 // Calls body(i) for each i that has its bit in `mask`.
 template <int Count, class Body>
 PP_DEVICE void for_rows(u32 mask, Body body)
@@ -47,8 +53,12 @@ PP_DEVICE void for_each_row(u32 mask, Body body)
 template <class T, int Count>
 PP_DEVICE T pick(const T (&items)[Count], int index)
 {
-    T item = 0; // the compiler would turn a chain of choices back into an indexed load
-    unrolled<Count>([&](int i) { item |= index == i ? items[i] : 0; });
+    T item = items[0];
+    unrolled<Count>([&](int i) {
+        int same = index ^ i;
+        asm("" : "+r"(same)); // or the compiler would make this an indexed load from local memory
+        item = same == 0 ? items[i] : item;
+    });
     return item;
 }
 
@@ -142,7 +152,7 @@ PP_DEVICE void load_words(Word (&words)[Count], const pp_group_keys &keys, u32 m
         load_items(items, part.in, part.bytes, mask, where, part.step);
         if (part.infinity)
             unrolled<Count>([&](int i) { items[i] = pp_canonical_float(&part, items[i]); });
-        unrolled<Count>([&](int i) { words[i] ^= items[i] << part.shift; });
+        unrolled<Count>([&](int i) { words[i] += items[i] * Word(part.weight); });
         if (part.mixes)
             unrolled<Count>([&](int i) { words[i] = Word(pp_mix(words[i], sizeof(Word))); });
     }

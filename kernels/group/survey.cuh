@@ -7,18 +7,26 @@ namespace pp::group
 {
 
 constexpr u32 NO_ID = 0xFFFF;
+static_assert(PP_GROUP_MOST_HOT * PP_GROUP_SLOTS_PER_HOT * sizeof(u64) <= 1 << 16);
 
-// A key lies in its second slot only if its first is taken.
+// A key's two slots, from separate bits of its word. Those of the first are a byte offset already.
 template <class Word>
 PP_DEVICE u32 first_slot(Word word, u32 slots)
 {
-    return u32(word) & slots - 1;
+    return (u32(word) & (slots - 1) * u32(sizeof(Word))) / sizeof(Word);
 }
 
 template <class Word>
 PP_DEVICE u32 second_slot(Word word, u32 slots)
 {
-    return u32(word) >> 16 & slots - 1;
+    return first_slot(Word(u32(word) >> 16), slots);
+}
+
+// What a vacant slot holds: a word that would not be looked for there.
+template <class Word>
+PP_DEVICE Word stray_word(u32 slot)
+{
+    return ~Word(slot * sizeof(Word) * 0x10001);
 }
 
 template <class Word>
@@ -49,7 +57,7 @@ struct Survey {
     {
 #pragma unroll 1
         for (u32 probe = 0; probe < PP_GROUP_SAMPLE_PROBES && word != UNSEEN; probe++) {
-            const u32 slot = first_slot(word + probe, dictionary.slots);
+            const u32 slot = u32(word) + probe & dictionary.slots - 1;
             Word found = static_cast<volatile Word &>(seen[slot]);
             if (found == UNSEEN)
                 found = atomicCAS(seen + slot, UNSEEN, word);
@@ -129,7 +137,8 @@ struct Survey {
         for (u32 slot = threadIdx.x; slot < slots; slot += THREADS) {
             const u32 id = ids[slot];
             dictionary.ids[slot] = u16(id);
-            static_cast<Word *>(dictionary.words)[slot] = id == NO_ID ? 0 : hot_words[id];
+            static_cast<Word *>(dictionary.words)[slot] =
+                id == NO_ID ? stray_word<Word>(slot) : hot_words[id];
         }
     }
 };

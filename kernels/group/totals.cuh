@@ -2,7 +2,8 @@
 //
 // They lie in *planes* of 32-bit words, as only those have native atomic adds there. If there is
 // room, each group has up to 32 copies of its total. The lanes of a warp then update different
-// banks, even when they all have one key.
+// banks, even when they all have one key. Each lane also has a spare place, for rows that are not
+// to count, which is cheaper than a branch round every update.
 #pragma once
 
 #include "kernels/block/sums.cuh"
@@ -18,14 +19,29 @@ struct Copies {
     // As many as fit in `room` places, but no more than `rows` would use.
     PP_DEVICE Copies(u32 groups, u32 room, u64 rows)
     {
-        const u32 most = u32(min(u64(room & ~1u), rows / DEPTH)) / max(groups, 1u);
+        const u32 most = u32(min(u64(most_groups(room)), rows / DEPTH)) / max(groups, 1u);
         bits = most > 1 ? min(31 - __clz(most), 5) : 0;
-        places = (groups << bits) + 1 & ~1u;
+        places = (groups << bits) + WARP + 1 & ~1u;
+    }
+
+    PP_DEVICE static u32 most_groups(u32 room)
+    {
+        return room - WARP & ~1u;
+    }
+
+    PP_DEVICE u32 own_copy() const
+    {
+        return lane() & (1u << bits) - 1;
     }
 
     PP_DEVICE u32 own_place(u32 id) const
     {
-        return id << bits | lane() & (1u << bits) - 1;
+        return (id << bits) + own_copy();
+    }
+
+    PP_DEVICE u32 spare_place() const
+    {
+        return places - WARP + lane();
     }
 
     // Lanes start at different copies, to spare the banks.
@@ -58,27 +74,26 @@ struct Totals {
     }
 
     // In the pass that finds scales, the column must be a float sum.
-    PP_DEVICE void take(pp_group_pass pass, u64 (&items)[DEPTH], const u32 (&ids)[DEPTH],
-                        u32 mask) const
+    PP_DEVICE void take(pp_group_pass pass, u64 (&items)[DEPTH], const u32 (&places)[DEPTH]) const
     {
         const pp_monoid monoid = column.monoid;
         if (!monoid.rounds) {
             if (monoid.op != PP_OP_SUM)
-                combine(items, ids, mask);
+                combine(items, places);
             else if (monoid.bytes == 4)
-                add_integers<u32>(items, ids, mask);
+                add_integers<u32>(items, places);
             else
-                add_integers<u64>(items, ids, mask);
+                add_integers<u64>(items, places);
             return;
         }
         if (column.in_type.bytes != monoid.bytes)
             unrolled<DEPTH>([&](int i) { items[i] = pp_summand(&column, items[i]); });
         if (pass == PP_FIND_SCALES)
-            raise_scales(items, ids, mask);
+            monoid.bytes == 4 ? raise_scales<u32>(items, places) : raise_scales<u64>(items, places);
         else if (monoid.bytes == 4)
-            add_floats<u32>(items, ids, mask);
+            add_floats<u32>(items, places);
         else
-            add_floats<u64>(items, ids, mask);
+            add_floats<u64>(items, places);
     }
 
     PP_DEVICE pp_sum fold(u32 id) const
@@ -108,25 +123,24 @@ struct Totals {
     }
 
     template <class Term>
-    PP_DEVICE void add_integers(const u64 (&items)[DEPTH], const u32 (&ids)[DEPTH], u32 mask) const
+    PP_DEVICE void add_integers(const u64 (&items)[DEPTH], const u32 (&places)[DEPTH]) const
     {
         const Term sign = Term(column.sign);
-        for_rows<DEPTH>(mask, [&](int i) {
-            const Term term = (Term(items[i]) ^ sign) - sign;
-            u32 *limbs = planes + copies.own_place(ids[i]);
-            const u32 low = u32(term), before = atomicAdd(limbs, low);
-            if constexpr (sizeof(Term) == 8)
-                if (const u32 high = u32(term >> 32) + (before + low < low))
-                    atomicAdd(limbs + copies.places, high);
-        });
+        const auto term = [&](int i) { return (Term(items[i]) ^ sign) - sign; };
+        u32 before[DEPTH];
+        unrolled<DEPTH>([&](int i) { before[i] = atomicAdd(planes + places[i], u32(term(i))); });
+        if constexpr (sizeof(Term) == 8)
+            unrolled<DEPTH>([&](int i) {
+                atomicAdd(planes + copies.places + places[i], u32(term(i) + before[i] >> 32));
+            });
     }
 
     // Most items change no extreme, AND or OR, and then need no atomic.
-    PP_DEVICE void combine(const u64 (&items)[DEPTH], const u32 (&ids)[DEPTH], u32 mask) const
+    PP_DEVICE void combine(const u64 (&items)[DEPTH], const u32 (&places)[DEPTH]) const
     {
-        for_each_row(mask, [&](int i) {
+        for_each_row((1u << DEPTH) - 1, [&](int i) {
             const u64 term = pp_integer_term(&column, pick(items, i));
-            u64 *total = wide() + copies.own_place(pick(ids, i));
+            u64 *total = wide() + pick(places, i);
             for (u64 seen = *static_cast<volatile u64 *>(total);;) {
                 const u64 expected = seen, wanted = pp_combine_terms(column.monoid.op, seen, term);
                 if (wanted == expected || (seen = atomicCAS(total, expected, wanted)) == expected)
@@ -135,21 +149,23 @@ struct Totals {
         });
     }
 
-    PP_DEVICE void raise_scales(const u64 (&items)[DEPTH], const u32 (&ids)[DEPTH], u32 mask) const
+    template <class Bits>
+    PP_DEVICE void raise_scales(const u64 (&items)[DEPTH], const u32 (&places)[DEPTH]) const
     {
-        for_rows<DEPTH>(mask, [&](int i) {
-            const u32 own = pp_sum_scale(column.monoid.bytes, items[i]);
-            if (own > static_cast<volatile u32 &>(scale(ids[i])))
-                atomicMax(&scale(ids[i]), own);
-        });
+        const auto own = [&](int i) { return pp_sum_scale(sizeof(Bits), Bits(items[i])); };
+        bool raises = false;
+        unrolled<DEPTH>([&](int i) { raises |= own(i) > scale(places[i] >> copies.bits); });
+        if (raises)
+            unrolled<DEPTH>([&](int i) { atomicMax(&scale(places[i] >> copies.bits), own(i)); });
     }
 
     template <class Bits>
-    PP_DEVICE void add_floats(const u64 (&items)[DEPTH], const u32 (&ids)[DEPTH], u32 mask) const
+    PP_DEVICE void add_floats(const u64 (&items)[DEPTH], const u32 (&places)[DEPTH]) const
     {
-        for_rows<DEPTH>(mask, [&](int i) {
-            const u32 working = pp_working_scale(&column, scale(ids[i]));
-            add_to_limbs<Bits>(planes + copies.own_place(ids[i]), copies.places,
+        unrolled<DEPTH>([&](int i) {
+            const u32 working =
+                pp_working_scale(&column, sizeof(Bits), scale(places[i] >> copies.bits));
+            add_to_limbs<Bits>(planes + places[i], copies.places,
                                pp_sum_term(sizeof(Bits), Bits(items[i]), working));
         });
     }

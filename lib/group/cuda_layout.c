@@ -5,6 +5,7 @@ enum {
     THREADS = PP_GROUP_THREADS,
     DIGIT_COUNT_BYTES = 2 * THREADS * sizeof(uint32_t),
     CRAMPED_GROUPS = 48,
+    CRAMPED_TOTAL_BYTES = 1024,
     CRAMPED_FIRST_BITS = 3
 };
 
@@ -30,7 +31,8 @@ static void size_hot_keys(struct pp_group_strategy *strategy, const struct pp_gr
     for (size_t hot = pp_min(pp_group_slots(plan->max_groups) / 2, wanted);; hot /= 2) {
         const size_t slots = hot_slots_for(hot);
         const size_t survey = slots * (word_bytes + sizeof(uint32_t)) + hot * word_bytes;
-        const size_t fixed = DIGIT_COUNT_BYTES + slots * (word_bytes + sizeof(uint16_t));
+        const size_t lookup = DIGIT_COUNT_BYTES + slots * (word_bytes + sizeof(uint16_t));
+        const size_t fixed = lookup + PP_WARP_THREADS * total_bytes; /* with the spare places */
         if (pp_max(survey, fixed + hot * total_bytes) > shared_bytes)
             continue;
         const size_t room = pp_min(shared_bytes, PP_GROUP_COMBINE_BYTES);
@@ -38,7 +40,7 @@ static void size_hot_keys(struct pp_group_strategy *strategy, const struct pp_gr
             pp_clamp(room, fixed + hot * total_bytes, fixed + PP_WARP_THREADS * hot * total_bytes);
         strategy->most_hot = hot;
         strategy->hot_slots = slots;
-        strategy->combine_words = (bytes - fixed) / sizeof(uint32_t);
+        strategy->combine_words = (bytes - lookup) / sizeof(uint32_t);
         strategy->shared_bytes[PP_GROUP_PREPARE] = survey;
         strategy->shared_bytes[PP_GROUP_COMBINE] = bytes;
         return;
@@ -74,7 +76,8 @@ static void size_buckets(struct pp_group_strategy *strategy, const struct pp_gro
     buckets->least_rows = PP_GROUP_BUCKET_ROWS;
     buckets->most_first_bits = plan->is_cramped ? CRAMPED_FIRST_BITS : PP_GROUP_DIGIT_BITS;
     strategy->shared_bytes[PP_GROUP_IDENTIFY] = pairs * pair_bytes;
-    strategy->shared_bytes[PP_GROUP_AGGREGATE] = pairs * pair_bytes;
+    strategy->shared_bytes[PP_GROUP_AGGREGATE] =
+        plan->is_cramped ? CRAMPED_TOTAL_BYTES : shared_bytes;
 }
 
 void pp_group_choose_sizes(struct pp_group_strategy *strategy, const struct pp_group_plan *plan,

@@ -56,7 +56,7 @@ static void describe_keys(struct pp_group_plan *plan)
                 (struct pp_key_part){.infinity = pp_infinity_of(type),
                                      .bytes = type.bytes / halves,
                                      .step = halves,
-                                     .shift = keys->is_wide ? 0 : shift,
+                                     .weight = keys->is_wide ? 1 : (pp_u64)1 << shift,
                                      .mixes = keys->is_wide || c + 1 == plan->key_columns};
         shift += 8 * type.bytes;
     }

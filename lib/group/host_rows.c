@@ -132,7 +132,7 @@ static void load_words(pp_u64 *words, const struct pp_group_keys *keys, size_t b
         for (size_t i = 0; part.infinity && i < count; i++)
             items[i] = pp_canonical_float(&part, items[i]);
         for (size_t i = 0; i < count; i++) {
-            const pp_u64 word = words[i] ^ items[i] << part.shift;
+            const pp_u64 word = words[i] + items[i] * part.weight;
             words[i] = part.mixes ? pp_mix(word, sizeof word) : word;
         }
     }
@@ -192,7 +192,7 @@ PP_GENERIC void add_floats(const struct pp_group_column *column, size_t bytes,
     for (size_t t = 0; t < cached->count; t++) {
         pp_u64 *words = cached->totals[t] + column->entry_word;
         const struct pp_sum term = pp_sum_term(bytes, pp_summand(column, items[cached->rows[t]]),
-                                               pp_working_scale(column, (unsigned)words[2]));
+                                               pp_working_scale(column, bytes, (unsigned)words[2]));
         const struct pp_sum total = pp_sum_add((struct pp_sum){words[0], words[1]}, term);
         words[0] = total.low;
         words[1] = total.high;
