@@ -63,6 +63,7 @@ bench_gpu_sources = \
 	bench/table/kinds.cu \
 	bench/table/table.cu \
 	bench/table/updates.cu \
+	bench/table/view.cu \
 	bench/text/text.cu
 if HAVE_CUDPP
 bench_gpu_sources += bench/cudpp/cudpp.cu

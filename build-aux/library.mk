@@ -5,7 +5,10 @@
 ## linked beside the application's own cudart and CUB.
 
 include_HEADERS = include/parprim.h
-pkginclude_HEADERS = $(filter-out %/mpi.h,$(call in_source,include/parprim/*.h))
+pkginclude_HEADERS = $(filter-out %/mpi.h,$(call in_source,include/parprim/*.h)) \
+	include/parprim/table.cuh
+detaildir = $(pkgincludedir)/detail
+detail_HEADERS = $(call in_source,include/parprim/detail/*)
 
 pkgconfigdir = $(libdir)/pkgconfig
 nodist_pkgconfig_DATA = pkgconfig/parprim.pc

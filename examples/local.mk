@@ -24,6 +24,9 @@ examples_voxels_SOURCES = examples/05-voxels.c examples/example.h
 examples_voxels_LDFLAGS = $(example_ldflags)
 examples_voxels_LDADD = libparprim.la
 
+## `make installcheck` builds this one, as a user would.
+EXTRA_DIST += examples/07-neighbours.cu
+
 TESTS += examples/examples-test.sh
 EXTRA_DIST += examples/examples-test.sh
 

@@ -199,6 +199,14 @@ PARPRIM_API parprim_status parprim_table_entries(parprim_table *table, void *key
  */
 PARPRIM_API parprim_status parprim_table_size(parprim_table *table, size_t *size, void *stream);
 
+/* What bind() of <parprim/table.cuh> calls; use that. It fills the view of a map or set on a GPU,
+ * whose key and any value have the `types`. A `layout_version` that is not the library's is
+ * PARPRIM_ERROR_UNSUPPORTED. */
+PARPRIM_API parprim_status parprim_table_fill_view(parprim_table *table, void *view,
+                                                   unsigned layout_version,
+                                                   const parprim_type *types, size_t type_count,
+                                                   int inserts);
+
 /* Plans parprim_hash() for 32- or 64-bit integer keys. Flags: PARPRIM_EXTERNAL_WORKSPACE. */
 PARPRIM_API parprim_status parprim_plan_hash(parprim_context *context, parprim_plan **plan,
                                              parprim_type key, size_t max_count, unsigned flags);

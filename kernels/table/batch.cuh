@@ -29,11 +29,14 @@ PP_DEVICE Word pick(const Word (&words)[Count], int index)
     return word;
 }
 
+template <class Key>
+constexpr int MANY_ITEMS = PP_TABLE_THREAD_KEY_BYTES / sizeof(Key);
+
 // The items that a thread works on at once, so that their loads overlap. They are WARP apart. A set
 // of them is a mask, with a bit for each.
-template <class Key, class Value>
+template <class Key, class Value, int Count>
 struct Items {
-    static constexpr int COUNT = PP_TABLE_THREAD_KEY_BYTES / sizeof(Key);
+    static constexpr int COUNT = Count;
     using Cells = Value *[COUNT];
 
     u64 first;
@@ -62,21 +65,18 @@ struct Items {
             }
     }
 
-    // Where the wanted keys' values are; null for the others, and for absent ones. From the whole
-    // warp.
-    PP_DEVICE void find(const Buckets<Key, Value> &buckets, u32 wanted, Cells &cells) const
+    // Sets the cells of the wanted keys that are in their home buckets, and returns the others.
+    PP_DEVICE u32 find_at_home(const Buckets<Key, Value> &buckets, u32 wanted, Cells &cells,
+                               BucketKeys<Key> (&seen)[COUNT]) const
     {
-        BucketKeys<Key> seen[COUNT];
-        each(wanted, [&](int i) { seen[i] = buckets.home(hashes[i]).keys; });
         u32 left = 0;
-        unrolled<COUNT>([&](int i) { cells[i] = nullptr; });
+        each(wanted, [&](int i) { seen[i] = buckets.home(hashes[i]).keys; });
         each(wanted, [&](int i) {
-            if (const int slot = seen[i].slot_of(hashes[i]); slot >= 0 && !is_sentinel(hashes[i]))
-                cells[i] = buckets.home(hashes[i]).values + slot;
-            else
-                left |= 1 << i;
+            const int slot = seen[i].slot_of(hashes[i]);
+            cells[i] = buckets.home(hashes[i]).values + slot;
+            left |= (slot < 0 || is_sentinel(hashes[i])) << i;
         });
-        find_singly(left, cells, [&](int, Key hash) { return buckets.find_beyond_home(hash); });
+        return left;
     }
 
     // A numbering's value is the complement of the item's position, so the first is the greatest.
@@ -93,26 +93,25 @@ struct Items {
     }
 };
 
-// Calls body(items) for the whole batch, with all lanes of the warp. In a short batch, threads have
-// fewer items each. Unless it `reads_values`, the body must load those that it needs.
-template <class Key, class Value, class Body>
+// Calls body(items) for the whole batch, with all lanes of the warp. Unless it `reads_values`, the
+// body must load those that it needs.
+template <class Key, class Value, int COUNT, class Body>
 PP_DEVICE void each_round(const Arguments &arguments, bool reads_values, Body body)
 {
-    constexpr u32 COUNT = Items<Key, Value>::COUNT;
     const Key *const keys = static_cast<const Key *>(arguments.keys);
     const u64 count = batch_count(arguments);
-    const u32 warp_items = WARP * arguments.thread_items;
-    const u32 stride = gridDim.x * blockDim.x * arguments.thread_items;
-    for (u64 begin = (blockIdx.x * blockDim.x / WARP + warp()) * warp_items; begin < count;
+    const u32 stride = gridDim.x * blockDim.x * COUNT;
+    for (u64 begin = (blockIdx.x * blockDim.x + warp() * WARP) * COUNT; begin < count;
          begin += stride) {
         const u32 left = min(count - begin, u64(2 * stride));
-        const u32 own = (min(left, warp_items) + WARP - 1 - lane()) / WARP;
-        Items<Key, Value> items{begin + lane(), (1u << own) - 1};
+        const u32 own = (min(left, WARP * COUNT) + WARP - 1 - lane()) / WARP;
+        Items<Key, Value, COUNT> items{begin + lane(), (1u << own) - 1};
         items.each(items.present,
                    [&](int i) { items.hashes[i] = __ldcs(keys + items.first + i * WARP); });
         if (reads_values)
             items.load_values(arguments, items.present);
-        if (const u32 ahead = stride + COUNT * lane(); ahead < left && lane() % 4 == 0) {
+        if (const u32 ahead = stride + COUNT * lane();
+            COUNT > 1 && ahead < left && lane() % 4 == 0) {
             prefetch_line(keys + begin + ahead);
             if (reads_values && arguments.values)
                 prefetch_line(static_cast<const Value *>(arguments.values) + begin + ahead);
@@ -133,8 +132,8 @@ struct Remainder {
         return follows_build && !arguments.table.state->any_deferred;
     }
 
-    template <class Key, class Value>
-    PP_DEVICE u32 among(const Items<Key, Value> &items) const
+    template <class Own>
+    PP_DEVICE u32 among(const Own &items) const
     {
         const pp_table_bins &bins = arguments.regions;
         u32 mask = items.present;

@@ -22,6 +22,7 @@ struct Builder {
     parprim_table_state &state = *arguments.table.state;
     const Region<Key, Value> region{arguments.table, index};
     const bool was_empty = state.was_empty;
+    const bool overwrites = table::overwrites(arguments, state.began_empty);
     u32 added = 0, longest_probe = 0;
     bool failed = false;
 
@@ -47,7 +48,8 @@ struct Builder {
             });
             __syncthreads();
         }
-        region.store();
+        if (overwrites || arguments.update >= PP_TABLE_ADD_INTEGER || __syncthreads_or(added))
+            region.store();
         return true;
     }
 
@@ -167,7 +169,7 @@ struct Builder {
         const pp_table_update update = arguments.update;
         if (update == PP_TABLE_ADD_INTEGER || update == PP_TABLE_MARK_FIRST)
             combine(stored, hash, value, is_new, arguments);
-        else if (update != PP_TABLE_ADD_KEY && (is_new || overwrites(arguments, was_empty)))
+        else if (update != PP_TABLE_ADD_KEY && (is_new || overwrites))
             atomicExch(&stored, value);
     }
 

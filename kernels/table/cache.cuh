@@ -96,7 +96,9 @@ struct Cache {
 #pragma unroll 1
         for (u32 way = 0; way < 4 && hash != EMPTY<Key>; way++) {
             const u32 entry = set_of(hash, way / 2) + way % 2;
-            const Key before = atomicCAS(tags + entry, EMPTY<Key>, hash);
+            Key before = *static_cast<volatile Key *>(tags + entry);
+            if (before == EMPTY<Key>)
+                before = atomicCAS(tags + entry, EMPTY<Key>, hash);
             if (before != EMPTY<Key> && before != hash)
                 continue;
             lookups.cached |= 1 << item;

@@ -26,11 +26,11 @@ PP_DEVICE void keep_greatest(Value &stored, Value value, const pp_order &order)
     }
 }
 
-// Whether an insert must store the value of a key that is not new. If the table was empty, that key
-// has its value from this batch. Any may win, so a store would only contend for it.
-PP_DEVICE bool overwrites(const Arguments &arguments, bool was_empty)
+// Whether an insert must store the value of a key that is not new. If the batch began with an empty
+// table, that key has its value from the batch. Any may win, so a store would only contend for it.
+PP_DEVICE bool overwrites(const Arguments &arguments, bool began_empty)
 {
-    return arguments.update == PP_TABLE_ASSIGN && !was_empty;
+    return arguments.update == PP_TABLE_ASSIGN && !began_empty;
 }
 
 // For sums of integers, marks and greatest values.

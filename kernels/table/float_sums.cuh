@@ -1,5 +1,7 @@
 // The direct update of float sums, by the steps of lib/items/sums.h, with a launch for each. The
-// keys are present already. The first two read each item, and its bucket unless the cache has it.
+// keys are present already. The first two steps read each item, and its bucket unless the cache has
+// it. A look at the values alone comes before them, and for most data shows the first to be
+// needless.
 //
 // A slot has no room for a scale and a total, so they go to an *accumulator*, whose tag holds the
 // slot's number and the scale. If the batch has few enough keys, the accumulators are a hash table
@@ -40,10 +42,10 @@ struct Accumulators {
     {
         const u64 slots = SLOTS * all_buckets(arguments.table);
         const u64 wanted = 2 * min(batch_count(arguments), arguments.table.state->size);
-        is_hashed = wanted <= all.count && (slots > all.count || 4 * wanted < slots);
+        is_hashed = wanted <= all.count && (slots > all.count || 8 * wanted < slots);
         first_slot = arguments.part * all.count;
         if (is_hashed)
-            size = arguments.part == 0 ? min(2 * wanted, all.count) : 0;
+            size = arguments.part == 0 ? min(4 * wanted, all.count) : 0;
         else
             size = min(all.count, slots - first_slot);
         is_filtered = !is_hashed && size < slots && !has_spilled(arguments.table);
@@ -55,10 +57,11 @@ struct Accumulators {
     }
 
     // Leaves out items of other parts, as far as their hashes tell.
-    PP_DEVICE u32 filter(const Items<Key, Value> &items, u32 mask) const
+    template <int Count>
+    PP_DEVICE u32 filter(const Items<Key, Value, Count> &items, u32 mask) const
     {
         if (is_filtered)
-            unrolled<Items<Key, Value>::COUNT>([&](int i) {
+            unrolled<Count>([&](int i) {
                 if (region_of(buckets.table, items.hashes[i]) - first_region >= regions &&
                     !is_sentinel(items.hashes[i]))
                     mask &= ~(1 << i);
@@ -70,26 +73,29 @@ struct Accumulators {
     template <int Count>
     PP_DEVICE void find(Value *const (&cells)[Count], Accumulator (&found)[Count]) const
     {
-        u64 seen[Count];
+        u32 left = 0;
         unrolled<Count>([&](int i) {
             const u64 slot = slot_at(cells[i]);
-            const u64 index = is_hashed ? __umul64hi(slot * PP_GOLDEN_64, size) : slot - first_slot;
+            const u64 index = is_hashed ? scale_down(slot * PP_GOLDEN_64, size) : slot - first_slot;
             found[i] = {index, cells[i] && index < size ? (slot + 1) << PP_SUM_SCALE_BITS : 0};
-            seen[i] = found[i].tag ? all.tags[index] : 0;
+            left |= (found[i].tag != 0) << i;
         });
-        unrolled<Count>([&](int i) {
-            Accumulator &own = found[i];
-            while (is_hashed && own.tag && (seen[i] ^ own.tag) >> PP_SUM_SCALE_BITS) {
-                if (seen[i] == 0) {
-                    const u64 before = atomicCAS(&all.tags[own.index], 0, own.tag);
-                    seen[i] = before ? before : own.tag;
-                } else {
+        while (left) {
+            u64 seen[Count];
+            Items<Key, Value, Count>::each(left,
+                                           [&](int i) { seen[i] = all.tags[found[i].index]; });
+            Items<Key, Value, Count>::each(left, [&](int i) {
+                Accumulator &own = found[i];
+                if (is_hashed && seen[i] == 0)
+                    seen[i] = atomicCAS(&all.tags[own.index], 0, own.tag);
+                if (seen[i] != 0 && (seen[i] ^ own.tag) >> PP_SUM_SCALE_BITS) {
                     own.index = own.index + 1 < size ? own.index + 1 : 0;
-                    seen[i] = all.tags[own.index];
+                } else {
+                    own.tag = max(own.tag, seen[i]);
+                    left ^= 1 << i;
                 }
-            }
-            own.tag = max(own.tag, seen[i]);
-        });
+            });
+        }
     }
 
     PP_DEVICE Accumulator find(Key hash) const
@@ -106,8 +112,9 @@ struct Accumulators {
             atomicMax(&all.tags[own.index], own.tag - own.scale() + scale);
     }
 
-    PP_DEVICE void add(Accumulator own, pp_sum term) const
+    PP_DEVICE void add(Accumulator own, u32 common_scale, pp_sum term) const
     {
+        raise_scale(own, common_scale);
         const u64 middle = WORDS == 2 ? term.high << 32 | term.low >> 32 : term.low >> 32;
         const u64 words[] = {u32(term.low), middle, term.high};
         unrolled<WORDS>([&](int i) {
@@ -141,18 +148,51 @@ struct Accumulators {
 // Each call is from the whole block, and may contain barriers.
 template <class Key, class Value>
 struct FloatSums {
-    using Own = Items<Key, Value>;
+    using Own = Items<Key, Value, MANY_ITEMS<Key>>;
     static constexpr size_t BYTES = sizeof(Value);
     const Arguments &arguments;
+    parprim_table_state &state = *arguments.table.state;
     const Remainder remainder{arguments};
     const Accumulators<Key, Value> accumulators{arguments};
     const Cache<Key> cache{arguments.cache_entries};
     u32 *const scales = cache.template payload<u32>();
 
+    // Zeros lose nothing at any scale.
+    PP_DEVICE void find_extremes() const
+    {
+        u32 greatest = 0, least = 0;
+        each_round<Key, Value, Own::COUNT>(arguments, true, [&](const Own &items) {
+            unrolled<Own::COUNT>([&](int i) {
+                const u32 scale = pp_sum_scale(BYTES, items.values[i]);
+                greatest = max(greatest, scale);
+                least = max(least, Value(items.values[i] << 1) ? ~scale : 0);
+            });
+        });
+        const auto raise = [](u32 &extreme, u32 own) {
+            own = warp_reduce(own, [](u32 a, u32 b) { return max(a, b); });
+            if (lane() == 0 && own > *static_cast<volatile u32 *>(&extreme))
+                atomicMax(&extreme, own);
+        };
+        raise(state.greatest_scale, greatest);
+        raise(state.least_scale, least);
+    }
+
+    // 0, unless the greatest scale drops no bit of any item. Every total is then exact, as it would
+    // be at its own scale, so that one can serve all keys.
+    PP_DEVICE u32 common_scale() const
+    {
+        const u32 greatest = state.greatest_scale, least = min(~state.least_scale, greatest);
+        return greatest < pp_sum_top_scale(BYTES) && greatest - least <= pp_sum_guard_bits(BYTES)
+                   ? greatest
+                   : 0;
+    }
+
     PP_DEVICE void find_scales() const
     {
+        if (common_scale())
+            return;
         cache.clear(sizeof(u32));
-        each_round<Key, Value>(arguments, true, [&](const Own &items) {
+        each_round<Key, Value, Own::COUNT>(arguments, true, [&](const Own &items) {
             const auto scale_of = [&](int i) { return pp_sum_scale(BYTES, items.values[i]); };
             const u32 own = accumulators.filter(items, remainder.among(items));
             const auto lookups = cache.find_or_add(items.hashes, own);
@@ -174,20 +214,23 @@ struct FloatSums {
     PP_DEVICE void add_terms() const
     {
         u32 *const limbs = scales + cache.entries;
+        const u32 common = common_scale();
         cache.clear((1 + SUM_LIMBS<Value>)*sizeof(u32));
-        each_round<Key, Value>(arguments, true, [&](const Own &items) {
+        each_round<Key, Value, Own::COUNT>(arguments, true, [&](const Own &items) {
             const u32 own = accumulators.filter(items, remainder.among(items));
             const auto lookups = cache.find_or_add(items.hashes, own);
             u32 known[Own::COUNT] = {}, unknown = own;
             items.each(lookups.cached, [&](int i) {
-                known[i] = scales[lookups.entries[i]];
+                known[i] = common ? common : scales[lookups.entries[i]];
                 unknown ^= (known[i] != 0) << i;
             });
             with_accumulators(items, unknown, [&](int i, Accumulator found) {
                 if (lookups.cached >> i & 1)
                     atomicExch(&scales[lookups.entries[i]], known[i] = found.scale());
                 else
-                    accumulators.add(found, pp_sum_term(BYTES, items.values[i], found.scale()));
+                    accumulators.add(
+                        found, common,
+                        pp_sum_term(BYTES, items.values[i], max(common, found.scale())));
             });
             items.each(lookups.cached, [&](int i) {
                 if (known[i])
@@ -197,13 +240,17 @@ struct FloatSums {
         });
         __syncthreads();
         cache.each([&](u32 entry, Key hash) {
-            accumulators.add(accumulators.find(hash),
+            accumulators.add(accumulators.find(hash), common,
                              sum_of_limbs<Value>(limbs + entry, cache.entries));
         });
     }
 
     PP_DEVICE void round_sums() const
     {
+        const u64 slots = SLOTS * all_buckets(arguments.table);
+        if (grid_thread() == 0 &&
+            (accumulators.is_hashed || accumulators.first_slot + accumulators.size == slots))
+            state.greatest_scale = state.least_scale = 0;
         for (u64 index = grid_thread(); index < accumulators.size; index += grid_threads())
             if (const u64 tag = accumulators.all.tags[index])
                 accumulators.round({index, tag});
@@ -216,9 +263,12 @@ struct FloatSums {
     {
         if (!__any_sync(ALL_LANES, wanted))
             return;
-        typename Own::Cells cells;
+        const auto &buckets = accumulators.buckets;
+        typename Own::Cells cells = {};
+        BucketKeys<Key> seen[Own::COUNT];
         Accumulator found[Own::COUNT];
-        items.find(accumulators.buckets, wanted, cells);
+        items.find_singly(items.find_at_home(buckets, wanted, cells, seen), cells,
+                          [&](int, Key hash) { return buckets.find_beyond_home(hash); });
         accumulators.find(cells, found);
         unrolled<Own::COUNT>([&](int i) {
             if (found[i].tag)
@@ -235,7 +285,9 @@ __global__ void __launch_bounds__(PP_TABLE_MOST_THREADS, 1)
     const FloatSums<Key, Value> sums{arguments};
     if (sums.remainder.is_empty() || sums.accumulators.size == 0)
         return;
-    if (arguments.phase == PP_TABLE_FIND_SCALES)
+    if (arguments.phase == PP_TABLE_FIND_EXTREMES)
+        sums.find_extremes();
+    else if (arguments.phase == PP_TABLE_FIND_SCALES)
         sums.find_scales();
     else if (arguments.phase == PP_TABLE_ADD_TERMS)
         sums.add_terms();

@@ -1,6 +1,7 @@
 // Gives keys their slots in device memory, and refuses new keys once the size passes the capacity.
 #pragma once
 
+#include "kernels/block/collectives.cuh"
 #include "kernels/table/batch.cuh"
 
 namespace pp::table
@@ -11,8 +12,6 @@ namespace pp::table
 // long.
 template <class Key, class Value>
 struct Inserter {
-    using Own = Items<Key, Value>;
-
     struct Shared {
         u32 unreported, longest_probe;
         u32 is_closed;  // to new keys
@@ -24,6 +23,7 @@ struct Inserter {
     const Buckets<Key, Value> buckets{arguments.table};
     const bool has_tombstones = arguments.table.state->tombstones;
     const u64 old_size = arguments.table.state->size;
+    bool expects_new_keys = old_size == 0;
 
     // From the whole block, and a barrier must follow.
     PP_DEVICE Inserter(const Arguments &of_launch, Shared &of_block)
@@ -34,51 +34,35 @@ struct Inserter {
     }
 
     // Sets the cells of the wanted items, to null if they are refused, and returns the new ones.
-    // All try their home buckets at once. From the whole warp.
-    PP_DEVICE u32 place(const Own &items, u32 wanted, typename Own::Cells &cells) const
+    // From the whole warp.
+    //
+    // A thread looks for all its keys at once, unless most of the last round's were new. But it
+    // adds them one by one: L2 does few CAS in a cycle, and with more in flight more would be in
+    // vain.
+    template <int COUNT>
+    PP_DEVICE u32 place(const Items<Key, Value, COUNT> &items, u32 wanted, Value *(&cells)[COUNT])
     {
-        // In the one round of a short batch, an empty table's buckets would all be read as empty.
-        const bool skips_reads = arguments.thread_items == 1 && old_size == 0 && !has_tombstones;
-        BucketKeys<Key> seen[Own::COUNT] = {};
-        u32 left = 0, absent = 0, beyond_home = 0, are_new = 0;
-        items.each(wanted, [&](int i) {
-            if (is_sentinel(items.hashes[i]))
-                left |= 1 << i;
-            else if (!skips_reads)
-                seen[i] = buckets.home(items.hashes[i]).keys;
-        });
-        items.each(wanted ^ left, [&](int i) {
-            const int slot = seen[i].slot_of(items.hashes[i]);
-            cells[i] = buckets.home(items.hashes[i]).values + slot;
-            absent |= (slot < 0) << i;
-        });
-
-        Key before[Own::COUNT];
-        if (absent && is_closed())
-            left |= absent, absent = 0;
-        items.each(absent, [&](int i) {
-            const Key hash = items.hashes[i];
-            if (!seen[i].has(EMPTY<Key>)) {
-                beyond_home |= 1 << i;
-                return;
-            }
-            const int slot = first_free(seen[i].equal_to(EMPTY<Key>), hash);
-            before[i] = atomicCAS(&buckets.home(hash).keys.slot[slot], EMPTY<Key>, hash);
-            cells[i] += slot + 1;
-        });
-        items.each(absent ^ beyond_home, [&](int i) {
-            are_new |= (before[i] == EMPTY<Key>) << i;
-            left |= (before[i] != EMPTY<Key> && before[i] != items.hashes[i]) << i;
-        });
-        if (are_new)
-            atomicAdd(&shared.unreported, __popc(are_new));
-
-        items.find_singly(left | beyond_home, cells, [&](int i, Key hash) {
+        u32 left = wanted, beyond_home = 0, are_new = 0;
+        if (COUNT > 1 && !expects_new_keys) {
+            BucketKeys<Key> seen[COUNT];
+            left = items.find_at_home(buckets, wanted, cells, seen);
+            items.each(left, [&](int i) { beyond_home |= !seen[i].has(EMPTY<Key>) << i; });
+        }
+        items.find_singly(left, cells, [&](int i, Key hash) {
+            Probe<Key> probe(buckets.table, hash);
             bool is_new = false;
-            Value *const cell = place_singly(hash, beyond_home >> i & 1, is_new);
+            if (!has_tombstones && !is_sentinel(hash)) {
+                if (beyond_home >> i & 1)
+                    probe.step(buckets.table);
+                if (COUNT == 1 && arguments.is_one_round && !is_closed())
+                    is_new = claim_in_a_hurry(probe);
+            }
+            Value *const cell = place_from(probe, hash, is_new);
             are_new |= is_new << i;
             return cell;
         });
+        if (COUNT > 1)
+            expects_new_keys = 2 * warp_sum(__popc(are_new)) > COUNT * WARP;
         return are_new;
     }
 
@@ -104,12 +88,41 @@ struct Inserter {
                capacity == 0;
     }
 
-    PP_DEVICE Value *place_singly(Key hash, bool is_beyond_home, bool &is_new) const
+    // Buckets::claim() for the home pair, in as few trips to memory as can be, since those are all
+    // that a short batch costs. Each CAS is followed at once by the reads that its failure would
+    // need. An empty table is not read before the first.
+    PP_DEVICE bool claim_in_a_hurry(Probe<Key> &probe) const
     {
-        Probe<Key> probe(buckets.table, hash);
-        if (is_beyond_home && !has_tombstones)
-            probe.step(buckets.table);
+        Probe<Key> second = probe;
+        second.step(buckets.table);
+        BucketKeys<Key> &at_home = buckets.at(probe).keys, &beside = buckets.at(second).keys;
+        BucketKeys<Key> seen = {}, seen_beside = {};
+        if (old_size > 0)
+            seen = at_home.reload(), seen_beside = beside.reload();
+        for (;;) {
+            const bool is_beside = !seen.has(probe.stored) && !seen.has(EMPTY<Key>);
+            const BucketKeys<Key> keys = is_beside ? seen_beside : seen;
+            int slot = keys.slot_of(probe.stored);
+            Key before = probe.stored;
+            if (slot < 0 && keys.has(EMPTY<Key>)) {
+                slot = first_free(keys.equal_to(EMPTY<Key>), probe.stored);
+                before =
+                    atomicCAS(&(is_beside ? beside : at_home).slot[slot], EMPTY<Key>, probe.stored);
+                seen = at_home.reload(), seen_beside = beside.reload();
+            }
+            if (before != EMPTY<Key> && before != probe.stored)
+                continue;
+            if (is_beside)
+                probe = second;
+            probe.slot = slot;
+            if (slot < 0)
+                probe.step(buckets.table);
+            return before == EMPTY<Key>;
+        }
+    }
 
+    PP_DEVICE Value *place_from(Probe<Key> probe, Key hash, bool &is_new) const
+    {
         // A key may lie beyond a tombstone, so search for it before reusing one.
         for (bool searches = has_tombstones; !probe.has_slot(); searches = false) {
             const bool closed = is_closed();

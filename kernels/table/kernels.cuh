@@ -15,12 +15,23 @@ namespace pp::table
 template <class Key, class Value>
 pp_table_kernels kernels()
 {
-    return {address_of(update_keys<Key, Value, false>), address_of(update_keys<Key, Value, true>),
-            address_of(sum_floats<Key, Value>),         address_of(erase_keys<Key, Value>),
-            address_of(number_keys<Key, Value>),        address_of(survey_batch<Key, Value>),
-            address_of(find_keys<Key, Value>),          address_of(read_entries<Key, Value>),
-            address_of(partition_items<Key, Value>),    address_of(build_regions<Key, Value>),
-            address_of(build_float_sums<Key, Value>),   address_of(purge_regions<Key, Value>)};
+    constexpr int MANY = MANY_ITEMS<Key>;
+    return {
+        {address_of(update_keys<Key, Value, false, 1>),
+         address_of(update_keys<Key, Value, false, MANY>)},
+        {address_of(update_keys<Key, Value, true, 1>),
+         address_of(update_keys<Key, Value, true, MANY>)},
+        address_of(sum_floats<Key, Value>),
+        address_of(erase_keys<Key, Value>),
+        address_of(number_keys<Key, Value>),
+        address_of(survey_batch<Key, Value>),
+        {address_of(find_keys<Key, Value, 1>), address_of(find_keys<Key, Value, MANY>)},
+        address_of(read_entries<Key, Value>),
+        address_of(partition_items<Key, Value>),
+        address_of(build_regions<Key, Value>),
+        address_of(build_float_sums<Key, Value>),
+        address_of(purge_regions<Key, Value>),
+    };
 }
 
 } // namespace pp::table

@@ -38,22 +38,18 @@ PP_DEVICE BucketKeys<Key> load_home(const Bucket<Key, Value> &home, Key hash, Va
     if constexpr (sizeof(Key) == 8 && sizeof(Value) == 8)
         return load_in_pairs(home, hash, *value);
     const Bucket<Key, Value> bucket = home;
-    *value = bucket.values[0];
-    unrolled<SLOTS - 1>(
-        [&](int i) { *value = bucket.keys.slot[i + 1] == hash ? bucket.values[i + 1] : *value; });
+    *value = bucket.value_of(hash);
     return bucket.keys;
 }
 
 // A thread has one bucket in flight at a time, which is enough to keep the memory busy.
-template <class Key, class Value, bool EXPECTS_VALUES>
+template <class Key, class Value, bool EXPECTS_VALUES, int COUNT>
 PP_DEVICE u32 find_items(const Arguments &arguments, const Buckets<Key, Value> &buckets,
-                         const Items<Key, Value> &items)
+                         const Items<Key, Value, COUNT> &items)
 {
     Value *const values_out = static_cast<Value *>(arguments.values_out) + items.first;
     u32 hits = 0;
-    unrolled<Items<Key, Value>::COUNT>([&](int i) {
-        if (i > 0 && i >= arguments.thread_items)
-            return;
+    unrolled<COUNT>([&](int i) {
         const Key hash = items.hashes[i];
         const Bucket<Key, Value> &home = buckets.home(hash);
         Value value;
@@ -81,7 +77,7 @@ PP_DEVICE u32 find_items(const Arguments &arguments, const Buckets<Key, Value> &
 
 // Loading values along with the keys wastes bandwidth on misses, so a warp does that only while its
 // last round had many hits.
-template <class Key, class Value>
+template <class Key, class Value, int COUNT>
 __global__ void __launch_bounds__(PP_TABLE_THREADS)
     find_keys(const __grid_constant__ Arguments arguments)
 {
@@ -89,10 +85,10 @@ __global__ void __launch_bounds__(PP_TABLE_THREADS)
     const Buckets<Key, Value> buckets{arguments.table};
     const bool may_expect = arguments.values_out && arguments.reads_whole_buckets;
     bool expects_values = may_expect;
-    each_round<Key, Value>(arguments, false, [&](const Items<Key, Value> &items) {
+    each_round<Key, Value, COUNT>(arguments, false, [&](const auto &items) {
         const u32 hits = expects_values ? find_items<Key, Value, true>(arguments, buckets, items)
                                         : find_items<Key, Value, false>(arguments, buckets, items);
-        expects_values = may_expect && warp_sum(hits) > PP_TABLE_EXPECTING_LANES * items.COUNT;
+        expects_values = may_expect && warp_sum(hits) > PP_TABLE_EXPECTING_LANES * COUNT;
     });
 }
 

@@ -83,6 +83,8 @@ __global__ void __launch_bounds__(PP_TABLE_MOST_THREADS)
         state.mostly_new = mostly_new;
         state.builds = builds;
         state.was_empty = size == 0 && tombstones == 0;
+        if (arguments.chunk_at == 0)
+            state.began_empty = size == 0;
         state.surely_fits = size + count <= arguments.table.capacity;
         state.any_deferred = false;
     }

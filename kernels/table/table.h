@@ -64,6 +64,7 @@ enum pp_table_phase {
     PP_TABLE_FROM_BATCH,
     PP_TABLE_FROM_BINS,
     /* Of a float sum. */
+    PP_TABLE_FIND_EXTREMES,
     PP_TABLE_FIND_SCALES,
     PP_TABLE_ADD_TERMS,
     PP_TABLE_ROUND_SUMS,
@@ -74,25 +75,26 @@ enum pp_table_phase {
     PP_TABLE_GIVE_IDS
 };
 
+/* What a find reads comes first, as a short launch waits for each line of them. */
 struct pp_table_arguments {
     struct parprim_table_layout table;
     const void *keys;
-    const void *values; /* NULL: each is 1 */
-    void *keys_out;
-    void *values_out;
-    uint8_t *flags_out; /* whether each key was found, or new */
-    uint64_t *count_out;
     struct pp_count count; /* for a read-out, the room in the outputs */
     pp_u64 chunk_at;       /* the items of the count source that earlier launches took */
+    void *values_out;
+    uint8_t *flags_out;       /* whether each key was found, or new */
+    bool reads_whole_buckets; /* a find may */
+    bool is_one_round;        /* a direct update has a thread for each item */
+    uint32_t cache_entries;   /* a power of two */
+    enum pp_table_update update;
+    enum pp_table_phase phase;
+    const void *values;    /* NULL: each is 1 */
     pp_u64 first_position; /* that of the first item, among those that are numbered together */
     struct pp_order order;
     struct pp_fault_sink overflow;
-    enum pp_table_update update;
-    enum pp_table_phase phase;
-    uint32_t thread_items;    /* that a thread of a find or a direct update takes at a time */
-    uint32_t cache_entries;   /* a power of two */
-    bool reads_whole_buckets; /* a find may, as the table is not in L2 */
-    pp_u64 most_tombstones;   /* that need no purge */
+    void *keys_out;
+    uint64_t *count_out;
+    pp_u64 most_tombstones; /* that need no purge */
 
     /* Without a bulk build, these have no `fills`; with one pass, the coarse ones have none. */
     struct pp_table_bins coarse, regions;
@@ -110,18 +112,23 @@ struct pp_table_arguments {
 /* A partition's block has up to so many bins for each thread. */
 enum { PP_TABLE_THREAD_BINS = 2 };
 
+/* A long batch wants many loads in flight and few instructions for each item, and a short one
+ * little code to fetch. So some kernels have an instance for one item a thread, and one for
+ * PP_TABLE_THREAD_KEY_BYTES of keys. */
+enum pp_table_pace { PP_TABLE_ONE_ITEM, PP_TABLE_MANY_ITEMS, PP_TABLE_PACES };
+
 struct pp_table_kernels {
     /* These take any grid, and blocks of up to PP_TABLE_MOST_THREADS. The first three have a cache
      * in dynamic shared memory. */
-    const void *assign; /* the updates before PP_TABLE_ADD_INTEGER */
-    const void *combine;
-    const void *sum_floats;
-    const void *erase;
-    const void *number; /* exactly that many threads */
-    const void *survey; /* likewise */
+    const void *assign[PP_TABLE_PACES]; /* the updates before PP_TABLE_ADD_INTEGER */
+    const void *combine[PP_TABLE_PACES];
+    const void *sum_floats; /* many items */
+    const void *erase;      /* one item */
+    const void *number;     /* exactly that many threads */
+    const void *survey;     /* likewise */
 
     /* These take any grid of PP_TABLE_THREADS. */
-    const void *find;
+    const void *find[PP_TABLE_PACES];
     const void *entries;
 
     const void *partition; /* with a tile in dynamic shared memory */

@@ -12,6 +12,7 @@
 
 enum {
     PP_TABLE_THREADS = 256,
+    PP_TABLE_LEAST_THREADS = 128, /* of a direct update */
     PP_TABLE_MOST_THREADS = 1024,
     PP_TABLE_REGION_THREADS = 384,
     PP_TABLE_MOST_PARTITION_THREADS = 512,
@@ -20,10 +21,8 @@ enum {
     PP_TABLE_ROUND_BUCKETS = 8,     /* that an insert probes between looks at the size */
     PP_TABLE_REGION_LOADS = 4,      /* in flight, as a thread copies a region */
 
-    /* The blocks of a small table's update contend for its few lines, so there are fewer of them.
-     */
-    PP_TABLE_CROWDED_BLOCK_ITEMS = 4096,
-    PP_TABLE_CROWDED_LEAST_BLOCKS = 8,
+    /* Up to so many rounds, a thread takes one item at a time. */
+    PP_TABLE_ONE_ITEM_ROUNDS = 2,
 
     /* A block's cache has so many entries for each of its items, or each key that the table holds.
      */

@@ -19,11 +19,11 @@ struct CachedValues {
     Value **const cells = reinterpret_cast<Value **>(words + cache.entries);
 
     template <int Count>
-    PP_DEVICE void absorb(const Items<Key, Value> &items, const Lookups<Count> &lookups) const
+    PP_DEVICE void absorb(const Items<Key, Value, Count> &items,
+                          const Lookups<Count> &lookups) const
     {
         if (arguments.update == PP_TABLE_ADD_INTEGER)
-            return items.each(lookups.cached,
-                              [&](int i) { add(words[lookups.entries[i]], items.values[i]); });
+            return add(items, lookups);
         with_codec<Value>(arguments.order, [&](auto codec) {
             items.each(lookups.cached, [&](int i) {
                 if (const Value code = codec.encode(items.values[i]);
@@ -47,18 +47,25 @@ struct CachedValues {
 
   private:
     // Shared memory has no 64-bit atomic add.
-    PP_DEVICE static void add(Value &sum, Value value)
+    template <int Count>
+    PP_DEVICE void add(const Items<Key, Value, Count> &items, const Lookups<Count> &lookups) const
     {
-        u32 *const halves = reinterpret_cast<u32 *>(&sum);
-        const u32 before = atomicAdd(halves, u32(value));
+        const auto halves = [&](int i) {
+            return reinterpret_cast<u32 *>(words + lookups.entries[i]);
+        };
+        u32 before[Count];
+        items.each(lookups.cached,
+                   [&](int i) { before[i] = atomicAdd(halves(i), u32(items.values[i])); });
         if constexpr (sizeof(Value) == 8)
-            if (const u32 high = u32(value >> 32) + (before + u32(value) < before))
-                atomicAdd(halves + 1, high);
+            items.each(lookups.cached, [&](int i) {
+                if (const u32 high = (items.values[i] + before[i]) >> 32)
+                    atomicAdd(halves(i) + 1, high);
+            });
     }
 };
 
 // Of a key in the cache, only the item that put it there goes on to the table.
-template <class Key, class Value, bool COMBINES>
+template <class Key, class Value, bool COMBINES, int COUNT>
 __global__ void __launch_bounds__(PP_TABLE_MOST_THREADS, 1)
     update_keys(const __grid_constant__ Arguments arguments)
 {
@@ -67,12 +74,14 @@ __global__ void __launch_bounds__(PP_TABLE_MOST_THREADS, 1)
     const Remainder remainder{arguments};
     if (remainder.is_empty())
         return;
-    const Inserter<Key, Value> inserter(arguments, shared);
+    Inserter<Key, Value> inserter(arguments, shared);
     const Cache<Key> cache{arguments.cache_entries};
     const CachedValues<Key, Value> cached{arguments, cache};
+    const bool began_empty =
+        arguments.regions.fills ? arguments.table.state->began_empty : inserter.old_size == 0;
     cache.clear(COMBINES ? sizeof(Value) : 0);
 
-    each_round<Key, Value>(arguments, COMBINES, [&](Items<Key, Value> &items) {
+    each_round<Key, Value, COUNT>(arguments, COMBINES, [&](auto &items) {
         const u32 own = remainder.among(items);
         const auto lookups = cache.find_or_add(items.hashes, own);
         const u32 placed = (own ^ lookups.cached) | lookups.added;
@@ -82,7 +91,7 @@ __global__ void __launch_bounds__(PP_TABLE_MOST_THREADS, 1)
 
         if (__any_sync(ALL_LANES, placed)) {
             const bool assigns = !COMBINES && arguments.update != PP_TABLE_ADD_KEY;
-            typename Items<Key, Value>::Cells cells = {};
+            Value *cells[COUNT] = {};
             if (assigns)
                 items.load_values(arguments, placed);
             are_new = inserter.place(items, placed, cells);
@@ -95,11 +104,10 @@ __global__ void __launch_bounds__(PP_TABLE_MOST_THREADS, 1)
                                 arguments);
                 });
             } else if (assigns) {
-                items.each(overwrites(arguments, inserter.old_size == 0) ? placed : are_new,
-                           [&](int i) {
-                               if (cells[i])
-                                   *cells[i] = items.values[i];
-                           });
+                items.each(overwrites(arguments, began_empty) ? placed : are_new, [&](int i) {
+                    if (cells[i])
+                        *cells[i] = items.values[i];
+                });
             }
         }
         if (!COMBINES && arguments.flags_out)
@@ -125,12 +133,11 @@ __global__ void __launch_bounds__(PP_TABLE_MOST_THREADS, 1)
         return;
     const Buckets<Key, Value> buckets{arguments.table};
     Erasures erasures;
-    each_round<Key, Value>(arguments, false, [&](const Items<Key, Value> &items) {
-        for (u32 left = remainder.among(items); __any_sync(ALL_LANES, left); left &= left - 1) {
-            Probe<Key> probe(arguments.table, pick(items.hashes, __ffs(left) - 1));
-            if (left && (probe = buckets.search(probe)).has_slot())
-                erasures.erase(arguments.table, buckets.at(probe), probe);
-        }
+    each_round<Key, Value, 1>(arguments, false, [&](const auto &items) {
+        if (!remainder.among(items))
+            return;
+        if (const auto probe = buckets.search({arguments.table, items.hashes[0]}); probe.has_slot())
+            erasures.erase(arguments.table, buckets.at(probe), probe);
     });
     erasures.report(*arguments.table.state);
 }

@@ -33,12 +33,17 @@ struct pp_fault_sink {
     pp_u64 serial;
 };
 
+PP_GENERIC pp_u64 pp_note(struct pp_fault_sink sink, enum pp_fault fault, pp_u64 position)
+{
+    return (sink.serial << PP_NOTE_FAULT_BITS | fault) << PP_NOTE_POSITION_BITS |
+           (position & ((1ULL << PP_NOTE_POSITION_BITS) - 1));
+}
+
 /* Any of a call's notes may be the one that stays. On a GPU each is a store across the bus, so a
  * thread that could meet many faults should keep one and note it at its end. */
 PP_GENERIC void pp_note_fault(struct pp_fault_sink sink, enum pp_fault fault, pp_u64 position)
 {
-    const pp_u64 note = (sink.serial << PP_NOTE_FAULT_BITS | fault) << PP_NOTE_POSITION_BITS |
-                        (position & ((1ULL << PP_NOTE_POSITION_BITS) - 1));
+    const pp_u64 note = pp_note(sink, fault, position);
     if (!sink.word)
         return;
 #ifdef __CUDACC__

@@ -17,14 +17,19 @@ static struct parprim_table_state *state_of(const parprim_table *table)
     return table->base.workspace;
 }
 
+static struct parprim_table_layout layout_of(const parprim_table *table)
+{
+    struct parprim_table_layout layout = strategy_of(table)->layout;
+    layout.state = state_of(table);
+    layout.buckets = pp_part(table->base.workspace, strategy_of(table)->buckets_at);
+    return layout;
+}
+
 struct pp_table_arguments pp_table_arguments_of(const parprim_table *table, const void *keys,
                                                 size_t count)
 {
-    struct pp_table_arguments arguments = {strategy_of(table)->layout, keys,
-                                           .count = {count, table->base.count_source}};
-    arguments.table.state = state_of(table);
-    arguments.table.buckets = pp_part(table->base.workspace, strategy_of(table)->buckets_at);
-    return arguments;
+    return (struct pp_table_arguments){layout_of(table), keys,
+                                       .count = {count, table->base.count_source}};
 }
 
 parprim_status pp_table_launch(const struct pp_kernel *kernel, size_t threads,
@@ -32,17 +37,6 @@ parprim_status pp_table_launch(const struct pp_kernel *kernel, size_t threads,
 {
     const size_t blocks = pp_min(pp_divide_up(threads, kernel->threads), kernel->resident_blocks);
     return pp_kernel_launch_early(kernel, blocks, arguments, stream);
-}
-
-parprim_status pp_table_launch_rounds(const parprim_table *table, const struct pp_kernel *kernel,
-                                      struct pp_table_arguments *batch, void *stream)
-{
-    const size_t count = batch->count.limit;
-    const size_t items =
-        pp_min(pp_divide_up(count, (size_t)kernel->threads * kernel->resident_blocks),
-               PP_TABLE_THREAD_KEY_BYTES / table->key_bytes);
-    batch->thread_items = (uint32_t)items;
-    return pp_table_launch(kernel, pp_divide_up(count, items), batch, stream);
 }
 
 static bool is_cached(const struct pp_table_strategy *strategy)
@@ -57,7 +51,9 @@ static parprim_status find(const parprim_table *table, void *values_out, uint8_t
     arguments.values_out = values_out;
     arguments.flags_out = found_out;
     arguments.reads_whole_buckets = !is_cached(strategy_of(table)) || table->key_bytes == 4;
-    return pp_table_launch_rounds(table, &strategy_of(table)->find, &arguments, stream);
+    const enum pp_table_pace pace = pp_pace_for(strategy_of(table)->find, count);
+    return pp_table_launch(&strategy_of(table)->find[pace], pp_threads_for(table, pace, count),
+                           &arguments, stream);
 }
 
 static parprim_status clear(parprim_table *table, void *stream)
@@ -102,6 +98,7 @@ static const struct pp_table_ops ops = {
     .clear = clear,
     .entries = entries,
     .size_word = size_word,
+    .layout = layout_of,
 };
 
 static bool is_prime(size_t number)
@@ -169,14 +166,15 @@ static struct pp_table_kernels kernels_for(const parprim_table *table)
 static parprim_status load_queries(struct pp_table_strategy *strategy, const parprim_plan *base,
                                    const struct pp_table_kernels *kernels)
 {
-    PP_TRY(pp_kernel_load(&strategy->find, base, kernels->find, PP_TABLE_THREADS, 0));
-    const size_t find_blocks = strategy->layout.bucket_bytes <= SECTOR_BYTES
-                                   ? PP_TABLE_NARROW_FIND_BLOCKS
-                                   : PP_TABLE_WIDE_FIND_BLOCKS;
-    if (!is_cached(strategy))
-        strategy->find.resident_blocks =
-            (unsigned)pp_min(strategy->find.resident_blocks,
-                             find_blocks * pp_gpu_of(base->context)->multiprocessors);
+    size_t blocks = strategy->layout.bucket_bytes <= SECTOR_BYTES ? PP_TABLE_NARROW_FIND_BLOCKS
+                                                                  : PP_TABLE_WIDE_FIND_BLOCKS;
+    for (size_t pace = 0; pace < PP_TABLE_PACES; pace++) {
+        struct pp_kernel *kernel = &strategy->find[pace];
+        PP_TRY(pp_kernel_load(kernel, base, kernels->find[pace], PP_TABLE_THREADS, 0));
+        if (pace == PP_TABLE_MANY_ITEMS && !is_cached(strategy))
+            kernel->resident_blocks = (unsigned)pp_min(
+                kernel->resident_blocks, blocks * pp_gpu_of(base->context)->multiprocessors);
+    }
     return pp_kernel_load(&strategy->entries, base, kernels->entries, PP_TABLE_THREADS, 0);
 }
 

@@ -31,7 +31,8 @@ struct pp_table_build {
 
 struct pp_table_strategy {
     const struct pp_table_tuning *tuning;
-    struct pp_kernel assign, combine, sum_floats, erase, number, find, entries, purge;
+    struct pp_kernel assign[PP_TABLE_PACES], combine[PP_TABLE_PACES], find[PP_TABLE_PACES];
+    struct pp_kernel sum_floats, erase, number, entries, purge;
     struct parprim_table_layout layout; /* without its pointers, which each launch fills in */
     size_t region_bytes;
     size_t slots; /* with those of the side buckets */
@@ -70,9 +71,18 @@ struct pp_table_arguments pp_table_arguments_of(const parprim_table *table, cons
 parprim_status pp_table_launch(const struct pp_kernel *kernel, size_t threads,
                                struct pp_table_arguments *arguments, void *stream);
 
-/* The same for a find or a direct update, whose threads take several items at a time. */
-parprim_status pp_table_launch_rounds(const parprim_table *table, const struct pp_kernel *kernel,
-                                      struct pp_table_arguments *batch, void *stream);
+static inline enum pp_table_pace pp_pace_for(const struct pp_kernel *instances, size_t count)
+{
+    const size_t threads = (size_t)instances->threads * instances->resident_blocks;
+    return count > PP_TABLE_ONE_ITEM_ROUNDS * threads ? PP_TABLE_MANY_ITEMS : PP_TABLE_ONE_ITEM;
+}
+
+static inline size_t pp_threads_for(const parprim_table *table, enum pp_table_pace pace,
+                                    size_t count)
+{
+    return pp_divide_up(
+        count, pace == PP_TABLE_ONE_ITEM ? 1 : PP_TABLE_THREAD_KEY_BYTES / table->key_bytes);
+}
 
 /* Loads the kernels of the changes, and adds their parts to the storage and the scratch. */
 parprim_status pp_table_plan_changes(parprim_table *table, const struct pp_table_kernels *kernels);

@@ -46,9 +46,13 @@ parprim_status pp_table_plan_changes(parprim_table *table, const struct pp_table
     const parprim_plan *base = &table->base;
     const unsigned threads = PP_TABLE_MOST_THREADS;
     const size_t cache_bytes = strategy->tuning->cache_bytes;
-    PP_TRY(pp_kernel_load(&strategy->assign, base, kernels->assign, threads, cache_bytes));
-    if (table->spec.kind != PP_SET)
-        PP_TRY(pp_kernel_load(&strategy->combine, base, kernels->combine, threads, cache_bytes));
+    for (size_t pace = 0; pace < PP_TABLE_PACES; pace++) {
+        PP_TRY(pp_kernel_load(&strategy->assign[pace], base, kernels->assign[pace], threads,
+                              cache_bytes));
+        if (table->spec.kind != PP_SET)
+            PP_TRY(pp_kernel_load(&strategy->combine[pace], base, kernels->combine[pace], threads,
+                                  cache_bytes));
+    }
     if (pp_table_has_floats(table)) {
         plan_accumulators(table);
         PP_TRY(
@@ -66,17 +70,15 @@ parprim_status pp_table_plan_changes(parprim_table *table, const struct pp_table
 /* A short batch gets small blocks, so that it spreads over the multiprocessors, and a cache that is
  * quick to clear. The cache holds `cached_bytes` beside each key. */
 static parprim_status launch_direct(const parprim_table *table, struct pp_kernel kernel,
-                                    size_t cached_bytes, struct pp_table_arguments *batch,
-                                    void *stream)
+                                    enum pp_table_pace pace, size_t cached_bytes,
+                                    struct pp_table_arguments *batch, void *stream)
 {
     const size_t count = batch->count.limit, entry_bytes = table->key_bytes + cached_bytes;
-    if (4 * table->spec.capacity <= count)
-        kernel.resident_blocks =
-            (unsigned)pp_min(kernel.resident_blocks, pp_max(count / PP_TABLE_CROWDED_BLOCK_ITEMS,
-                                                            PP_TABLE_CROWDED_LEAST_BLOCKS));
     const size_t block_items = pp_divide_up(count, kernel.resident_blocks);
-    kernel.threads = (unsigned)pp_clamp(pp_round_up(block_items, PP_WARP_THREADS),
-                                        PP_TABLE_THREADS / 2, kernel.threads);
+    kernel.threads =
+        (unsigned)pp_clamp(pp_round_up(pp_threads_for(table, pace, block_items), PP_WARP_THREADS),
+                           PP_TABLE_LEAST_THREADS, kernel.threads);
+    batch->is_one_round = block_items <= kernel.threads;
     const size_t wanted = pp_min(PP_TABLE_CACHE_PER_ITEM * pp_max(block_items, kernel.threads),
                                  PP_TABLE_CACHE_PER_KEY * table->spec.capacity);
     size_t entries = LEAST_CACHE_ENTRIES;
@@ -84,18 +86,19 @@ static parprim_status launch_direct(const parprim_table *table, struct pp_kernel
         entries *= 2;
     batch->cache_entries = (uint32_t)entries;
     kernel.shared_bytes = pp_min(kernel.shared_bytes, entries * entry_bytes);
-    return pp_table_launch_rounds(table, &kernel, batch, stream);
+    return pp_table_launch(&kernel, pp_threads_for(table, pace, count), batch, stream);
 }
 
 static parprim_status update_directly(const parprim_table *table, struct pp_table_arguments batch,
                                       enum pp_table_update update, void *stream)
 {
     const struct pp_table_strategy *strategy = strategy_of(table);
+    const bool combines = update >= PP_TABLE_ADD_INTEGER;
+    const struct pp_kernel *instances = combines ? strategy->combine : strategy->assign;
+    const enum pp_table_pace pace = pp_pace_for(instances, batch.count.limit);
     batch.update = update;
-    if (update < PP_TABLE_ADD_INTEGER)
-        return launch_direct(table, strategy->assign, 0, &batch, stream);
-    return launch_direct(table, strategy->combine, table->value_bytes + sizeof(void *), &batch,
-                         stream);
+    return launch_direct(table, instances[pace], pace,
+                         combines ? table->value_bytes + sizeof(void *) : 0, &batch, stream);
 }
 
 /* The device may find that the first part can take all keys; the others then end at once. */
@@ -109,13 +112,17 @@ static parprim_status sum_floats(const parprim_table *table, struct pp_table_arg
     batch.accumulators = (struct pp_table_accumulators){
         pp_part(table->base.workspace, strategy->tags_at),
         pp_part(table->base.workspace, strategy->totals_at), accumulators};
+    batch.phase = PP_TABLE_FIND_EXTREMES;
+    PP_TRY(launch_direct(table, strategy->sum_floats, PP_TABLE_MANY_ITEMS, 0, &batch, stream));
     for (batch.part = 0; batch.part < parts; batch.part++) {
         batch.phase = PP_TABLE_FIND_SCALES;
-        PP_TRY(launch_direct(table, strategy->sum_floats, sizeof(uint32_t), &batch, stream));
+        PP_TRY(launch_direct(table, strategy->sum_floats, PP_TABLE_MANY_ITEMS, sizeof(uint32_t),
+                             &batch, stream));
         batch.phase = PP_TABLE_ADD_TERMS;
-        PP_TRY(launch_direct(table, strategy->sum_floats, pp_sum_bytes(table), &batch, stream));
+        PP_TRY(launch_direct(table, strategy->sum_floats, PP_TABLE_MANY_ITEMS, pp_sum_bytes(table),
+                             &batch, stream));
         batch.phase = PP_TABLE_ROUND_SUMS;
-        PP_TRY(pp_table_launch(&strategy->sum_floats, pp_min(4 * batch.count.limit, accumulators),
+        PP_TRY(pp_table_launch(&strategy->sum_floats, pp_min(8 * batch.count.limit, accumulators),
                                &batch, stream));
     }
     return PARPRIM_OK;
@@ -127,7 +134,8 @@ static parprim_status change_directly(const parprim_table *table, struct pp_tabl
                                       void *stream)
 {
     if (batch.update == PP_TABLE_ERASE)
-        return launch_direct(table, strategy_of(table)->erase, 0, &batch, stream);
+        return launch_direct(table, strategy_of(table)->erase, PP_TABLE_ONE_ITEM, 0, &batch,
+                             stream);
     if (batch.update == PP_TABLE_ADD_FLOAT) {
         PP_TRY(update_directly(table, batch, PP_TABLE_ADD_KEY, stream));
         return sum_floats(table, batch, stream);

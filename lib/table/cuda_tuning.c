@@ -6,7 +6,7 @@ const struct pp_table_tuning pp_table_tunings[PP_TUNINGS] = {
     [PP_TUNING_LARGE] = {.region_bytes = 80 << 10,
                          .cache_bytes = 128 << 10,
                          .partition_threads = 512,
-                         .least_build_count = 1 << 22,
+                         .least_build_count = 1 << 21,
                          .cached_bytes = 24 << 20,
                          .least_chunk_count = 1 << 22,
                          .least_accumulators = 1 << 20,

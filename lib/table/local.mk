@@ -12,6 +12,7 @@ core_sources += \
 	lib/table/scratch_lock.c \
 	lib/table/spread.c \
 	lib/table/table.c \
+	lib/table/view.c \
 	lib/table/workspace.c
 cuda_sources += \
 	lib/table/cuda.c \

@@ -5,6 +5,8 @@
 #include "lib/table/hash/hash.h"
 #include "lib/table/scratch_lock.h"
 
+#include <parprim/detail/table_layout.h>
+
 /* Bits, so that a call can list the kinds that it serves. */
 enum pp_table_kind { PP_MAP = 1, PP_SET = 2, PP_IDS = 4, PP_MULTIMAP = 8 };
 enum { PP_ANY_TABLE = PP_MAP | PP_SET | PP_IDS | PP_MULTIMAP };
@@ -41,6 +43,8 @@ struct pp_table_ops {
                               uint64_t *count_out, size_t out_capacity, void *stream);
     /* Where the device keeps the number of entries. */
     const uint64_t *(*size_word)(const parprim_table *table);
+    /* For kernels; NULL on the CPU and in a multimap. */
+    struct parprim_table_layout (*layout)(const parprim_table *table);
 };
 
 /* What a table is made from. */

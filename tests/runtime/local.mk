@@ -16,7 +16,8 @@ tests_runtime_core_LDADD = $(test_libraries)
 ## These call CUDA themselves, through a runtime of their own.
 tests_runtime_cuda_SOURCES = tests/runtime/cuda.c
 if HAVE_CUDA
-tests_runtime_cuda_SOURCES += tests/runtime/look_back/cases.c tests/runtime/look_back/kernel.cu
+tests_runtime_cuda_SOURCES += tests/runtime/look_back/cases.c tests/runtime/look_back/kernel.cu \
+	tests/table/view/cases.c tests/table/view/kernels.cu
 endif
 tests_runtime_cuda_CPPFLAGS = $(AM_CPPFLAGS) $(CUDA_CPPFLAGS)
 tests_runtime_cuda_LDADD = $(test_libraries) $(CUDART_LIBS)

@@ -21,9 +21,13 @@ struct parprim_table_state {
     /* As the survey of a chunk of a batch found them. */
     uint32_t builds;
     uint32_t was_empty;
+    uint32_t began_empty; /* before the batch's first chunk */
     uint32_t surely_fits; /* even if all its keys are new */
     uint32_t mostly_new;
     uint32_t any_deferred;
+
+    /* The extremes among the items of a float sum, 0 between sums. The least is complemented. */
+    uint32_t greatest_scale, least_scale;
 
     /* As the numbering of a chunk began. */
     unsigned long long old_ids;

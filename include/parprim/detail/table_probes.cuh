@@ -132,6 +132,16 @@ struct Bucket {
     BucketKeys<Key> keys;
     Value values[SLOTS]; // not in a set
 
+    // Of a key that is in it. Selects keep a copy of the bucket in registers.
+    PARPRIM_DEVICE Value value_of(Key stored) const
+    {
+        Value value = values[0];
+#pragma unroll
+        for (int i = 1; i < SLOTS; i++)
+            value = keys.slot[i] == stored ? values[i] : value;
+        return value;
+    }
+
     // Returns the slot that has the key or that this call took for it, or -1 if the bucket is full.
     // A stale view is harmless: it can only show a taken slot as free, and then the CAS fails.
     PARPRIM_DEVICE int claim(Key stored, bool &took)

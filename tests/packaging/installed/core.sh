@@ -50,6 +50,33 @@ serves_cuda() {
         "$@" cuda-user.o -lcudart_static $(static_flags parprim) && ./a.out
 }
 
+# Without a GPU the example must say that there is none. Perl counts the same cloud.
+serves_kernels() {
+    "$NVCC" -ccbin "${CUDAHOSTCXX:-g++}" -std=c++14 "$abs_top_srcdir/examples/07-neighbours.cu" \
+        $($usual_flags parprim) -o neighbours || return
+    if ! ./neighbours 20000 >counted 2>error; then
+        cat error
+        [ "${PARPRIM_REQUIRE_GPU:-0}" != 1 ] && grep -q '^neighbours: parprim_context_create' error
+        return
+    fi
+    perl -e '
+        my ($random, $all, $most, %tally) = (1, 0, 0);
+        for (1 .. 20000) {
+            $random ^= $random << 13 & 0xffffffff;
+            $random ^= $random >> 17;
+            $random ^= $random << 5 & 0xffffffff;
+            $tally{join " ", map { $random >> $_ & 63 } 8, 14, 20}++;
+        }
+        while (my ($voxel, $points) = each %tally) {
+            my ($near, $x, $y, $z) = (-1, split " ", $voxel);
+            $near += $tally{join " ", $x + $_ % 3 - 1, $y + int($_ / 3) % 3 - 1, $z + int($_ / 9) - 1} // 0
+                for 0 .. 26;
+            $all += $near * $points;
+            $most = $near if $near > $most;
+        }
+        print "20000 points have $all neighbours in all, and at most $most each\n"' | cmp - counted
+}
+
 serves_cmake() {
     version=$(pkg-config --modversion parprim)
     cmake_builds <<END && prints_sums cmake/build/user || return
@@ -82,6 +109,7 @@ check_if "$static" "the examples work with the static library" links_static
 check_if "$static" "a wholly static program runs on the CPU" links_wholly_static
 check_with "${CXX%% *}" "a C++ program works" serves_cxx
 check_with "${NVCC-}" "a CUDA program works" serves_cuda
+check_with "${NVCC-}" "a kernel of the user's looks keys up in a table" serves_kernels
 check_with cmake "find_package(parprim) gives its targets, for its versions" serves_cmake
 check "the tool reports this version" tool_works
 done_testing
