@@ -68,19 +68,15 @@ class View
         return hash_of(view_.layout, Hash(key));
     }
 
-    // `seen` is the keys of the home bucket. In a set, only whether the result is null counts.
-    PARPRIM_DEVICE Cell *locate(Hash own, BucketKeys<Hash> seen) const
+    // In a set, only whether the result is null counts.
+    PARPRIM_DEVICE Cell *locate(Hash own) const
     {
+        const BucketKeys<Hash> seen = buckets().home(own).keys;
         if (!is_sentinel(own) && seen.has(own))
             return buckets().home(own).values + seen.slot_of(own);
         if (!is_sentinel(own) && seen.has(EMPTY<Hash>))
             return nullptr;
         return buckets().find_beyond_home(own);
-    }
-
-    PARPRIM_DEVICE Cell *locate(Hash own) const
-    {
-        return locate(own, buckets().home(own).keys);
     }
 
     parprim_table_view view_ = {};
@@ -117,11 +113,13 @@ class table_view : detail::View<Key, Value>
     {
         static_assert(!table_view::IS_SET, "a set has no values; use contains()");
         const auto own = this->hash(key);
-        const auto home = this->buckets().home(own);
-        if (home.keys.has(own) && !detail::is_sentinel(own))
-            return home.value_of(own);
-        const Value *const cell = this->locate(own, home.keys);
-        return cell ? *cell : otherwise;
+        const auto home = this->buckets().home(own).load_whole();
+        const bool is_usual = !detail::is_sentinel(own);
+        Value value = is_usual && home.keys.has(own) ? home.value_of(own) : otherwise;
+        if (!is_usual || (!home.keys.has(own) && !home.keys.has(detail::EMPTY<decltype(+own)>)))
+            if (!this->buckets().get_beyond_home(own, value))
+                value = otherwise;
+        return value;
     }
 };
 

@@ -53,18 +53,6 @@ struct Items {
         });
     }
 
-    // For the few items that need a loop of their own: sets cells[i] to find(i, its hash). Lanes
-    // take them side by side, whichever of their items those are. From the whole warp.
-    template <class Find>
-    PP_DEVICE void find_singly(u32 mask, Cells &cells, Find find) const
-    {
-        for (; __any_sync(ALL_LANES, mask); mask &= mask - 1)
-            if (const int item = __ffs(mask) - 1; mask) {
-                Value *const cell = find(item, pick(hashes, item));
-                unrolled<COUNT>([&](int i) { cells[i] = i == item ? cell : cells[i]; });
-            }
-    }
-
     // Sets the cells of the wanted keys that are in their home buckets, and returns the others.
     PP_DEVICE u32 find_at_home(const Buckets<Key, Value> &buckets, u32 wanted, Cells &cells,
                                BucketKeys<Key> (&seen)[COUNT]) const
@@ -95,7 +83,7 @@ struct Items {
 
 // Calls body(items) for the whole batch, with all lanes of the warp. Unless it `reads_values`, the
 // body must load those that it needs.
-template <class Key, class Value, int COUNT, class Body>
+template <class Key, class Value, int COUNT, bool PREFETCHES = (COUNT > 1), class Body>
 PP_DEVICE void each_round(const Arguments &arguments, bool reads_values, Body body)
 {
     const Key *const keys = static_cast<const Key *>(arguments.keys);
@@ -111,7 +99,7 @@ PP_DEVICE void each_round(const Arguments &arguments, bool reads_values, Body bo
         if (reads_values)
             items.load_values(arguments, items.present);
         if (const u32 ahead = stride + COUNT * lane();
-            COUNT > 1 && ahead < left && lane() % 4 == 0) {
+            PREFETCHES && ahead < left && lane() % 4 == 0) {
             prefetch_line(keys + begin + ahead);
             if (reads_values && arguments.values)
                 prefetch_line(static_cast<const Value *>(arguments.values) + begin + ahead);

@@ -48,20 +48,18 @@ struct Cache {
             lookups.entries[i] = first + (seen.tags[1] == hashes[i]);
             if ((seen.tags[0] == hashes[i] || seen.tags[1] == hashes[i]) && hashes[i] != EMPTY<Key>)
                 lookups.cached |= 1 << i;
-            return seen.tags[1] == EMPTY<Key>;
+            with_room |= (seen.tags[1] == EMPTY<Key>) << i;
         };
         unrolled<Count>([&](int i) { look(i, set_of(hashes[i], 0)); });
         lookups.cached &= wanted;
         if (!__any_sync(ALL_LANES, wanted != lookups.cached))
             return lookups;
 
-        // A key whose second set is full gives up, though its first may have room. So a full cache
-        // costs no atomics.
         unrolled<Count>([&](int i) {
             if ((wanted ^ lookups.cached) >> i & 1)
-                with_room |= look(i, set_of(hashes[i], 1)) << i;
+                look(i, set_of(hashes[i], 1));
         });
-        with_room &= ~lookups.cached;
+        with_room &= wanted ^ lookups.cached;
         for (; __any_sync(ALL_LANES, with_room); with_room &= with_room - 1)
             if (with_room)
                 add(pick(hashes, __ffs(with_room) - 1), __ffs(with_room) - 1, lookups);

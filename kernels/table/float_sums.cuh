@@ -267,8 +267,12 @@ struct FloatSums {
         typename Own::Cells cells = {};
         BucketKeys<Key> seen[Own::COUNT];
         Accumulator found[Own::COUNT];
-        items.find_singly(items.find_at_home(buckets, wanted, cells, seen), cells,
-                          [&](int, Key hash) { return buckets.find_beyond_home(hash); });
+        u32 left = items.find_at_home(buckets, wanted, cells, seen);
+        for (; __any_sync(ALL_LANES, left); left &= left - 1)
+            if (const int item = __ffs(left) - 1; left) {
+                Value *const cell = buckets.find_beyond_home(pick(items.hashes, item));
+                unrolled<Own::COUNT>([&](int i) { cells[i] = i == item ? cell : cells[i]; });
+            }
         accumulators.find(cells, found);
         unrolled<Own::COUNT>([&](int i) {
             if (found[i].tag)

@@ -1,8 +1,7 @@
 // Gives keys their slots in device memory, and refuses new keys once the size passes the capacity.
 #pragma once
 
-#include "kernels/block/collectives.cuh"
-#include "kernels/table/batch.cuh"
+#include "kernels/table/buckets.cuh"
 
 namespace pp::table
 {
@@ -23,7 +22,6 @@ struct Inserter {
     const Buckets<Key, Value> buckets{arguments.table};
     const bool has_tombstones = arguments.table.state->tombstones;
     const u64 old_size = arguments.table.state->size;
-    bool expects_new_keys = old_size == 0;
 
     // From the whole block, and a barrier must follow.
     PP_DEVICE Inserter(const Arguments &of_launch, Shared &of_block)
@@ -33,37 +31,18 @@ struct Inserter {
             shared = {};
     }
 
-    // Sets the cells of the wanted items, to null if they are refused, and returns the new ones.
-    // From the whole warp.
-    //
-    // A thread looks for all its keys at once, unless most of the last round's were new. But it
-    // adds them one by one: L2 does few CAS in a cycle, and with more in flight more would be in
-    // vain.
-    template <int COUNT>
-    PP_DEVICE u32 place(const Items<Key, Value, COUNT> &items, u32 wanted, Value *(&cells)[COUNT])
+    // Returns where the key's value is, or null if the key is refused. `is_beyond_home` says that
+    // its home bucket was seen to be full of others.
+    PP_DEVICE Value *place(Key hash, bool is_beyond_home, bool hurries, bool &is_new) const
     {
-        u32 left = wanted, beyond_home = 0, are_new = 0;
-        if (COUNT > 1 && !expects_new_keys) {
-            BucketKeys<Key> seen[COUNT];
-            left = items.find_at_home(buckets, wanted, cells, seen);
-            items.each(left, [&](int i) { beyond_home |= !seen[i].has(EMPTY<Key>) << i; });
+        Probe<Key> probe(buckets.table, hash);
+        if (!has_tombstones && !is_sentinel(hash)) {
+            if (is_beyond_home)
+                probe.step(buckets.table);
+            else if (hurries && !is_closed())
+                is_new = claim_in_a_hurry(probe);
         }
-        items.find_singly(left, cells, [&](int i, Key hash) {
-            Probe<Key> probe(buckets.table, hash);
-            bool is_new = false;
-            if (!has_tombstones && !is_sentinel(hash)) {
-                if (beyond_home >> i & 1)
-                    probe.step(buckets.table);
-                if (COUNT == 1 && arguments.is_one_round && !is_closed())
-                    is_new = claim_in_a_hurry(probe);
-            }
-            Value *const cell = place_from(probe, hash, is_new);
-            are_new |= is_new << i;
-            return cell;
-        });
-        if (COUNT > 1)
-            expects_new_keys = 2 * warp_sum(__popc(are_new)) > COUNT * WARP;
-        return are_new;
+        return place_from(probe, hash, is_new);
     }
 
     // From one thread, after a barrier. It waits for the size only if that may pass the capacity.

@@ -16,6 +16,7 @@ template <class Key, class Value>
 pp_table_kernels kernels()
 {
     constexpr int MANY = MANY_ITEMS<Key>;
+    constexpr bool IS_NARROW = sizeof(Key) == 4; // then whole buckets are worth reading from L1 too
     return {
         {address_of(update_keys<Key, Value, false, 1>),
          address_of(update_keys<Key, Value, false, MANY>)},
@@ -25,7 +26,9 @@ pp_table_kernels kernels()
         address_of(erase_keys<Key, Value>),
         address_of(number_keys<Key, Value>),
         address_of(survey_batch<Key, Value>),
-        {address_of(find_keys<Key, Value, 1>), address_of(find_keys<Key, Value, MANY>)},
+        {address_of(find_keys<Key, Value, 1, IS_NARROW>),
+         address_of(find_keys<Key, Value, MANY, IS_NARROW>)},
+        address_of(find_keys<Key, Value, MANY, true>),
         address_of(read_entries<Key, Value>),
         address_of(partition_items<Key, Value>),
         address_of(build_regions<Key, Value>),

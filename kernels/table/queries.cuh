@@ -37,7 +37,7 @@ PP_DEVICE BucketKeys<Key> load_home(const Bucket<Key, Value> &home, Key hash, Va
         return home.keys;
     if constexpr (sizeof(Key) == 8 && sizeof(Value) == 8)
         return load_in_pairs(home, hash, *value);
-    const Bucket<Key, Value> bucket = home;
+    const Bucket<Key, Value> bucket = home.load_whole();
     *value = bucket.value_of(hash);
     return bucket.keys;
 }
@@ -59,10 +59,10 @@ PP_DEVICE u32 find_items(const Arguments &arguments, const Buckets<Key, Value> &
             if (!EXPECTS_VALUES && arguments.values_out)
                 value = home.values[keys.slot_of(hash)];
         } else if (is_sentinel(hash) || !keys.has(EMPTY<Key>)) {
-            const Value *const cell = buckets.find_beyond_home(hash);
-            is_found = cell;
-            if (is_found && arguments.values_out)
-                value = *cell;
+            if (arguments.values_out)
+                is_found = buckets.get_beyond_home(hash, value);
+            else
+                is_found = buckets.find_beyond_home(hash);
         }
         if (items.present >> i & 1) {
             hits += is_found;
@@ -77,17 +77,18 @@ PP_DEVICE u32 find_items(const Arguments &arguments, const Buckets<Key, Value> &
 
 // Loading values along with the keys wastes bandwidth on misses, so a warp does that only while its
 // last round had many hits.
-template <class Key, class Value, int COUNT>
+template <class Key, class Value, int COUNT, bool MAY_EXPECT>
 __global__ void __launch_bounds__(PP_TABLE_THREADS)
     find_keys(const __grid_constant__ Arguments arguments)
 {
     await_stream();
     const Buckets<Key, Value> buckets{arguments.table};
-    const bool may_expect = arguments.values_out && arguments.reads_whole_buckets;
+    const bool may_expect = MAY_EXPECT && arguments.values_out;
     bool expects_values = may_expect;
-    each_round<Key, Value, COUNT>(arguments, false, [&](const auto &items) {
-        const u32 hits = expects_values ? find_items<Key, Value, true>(arguments, buckets, items)
-                                        : find_items<Key, Value, false>(arguments, buckets, items);
+    each_round<Key, Value, COUNT, false>(arguments, false, [&](const auto &items) {
+        const u32 hits = MAY_EXPECT && expects_values
+                             ? find_items<Key, Value, true>(arguments, buckets, items)
+                             : find_items<Key, Value, false>(arguments, buckets, items);
         expects_values = may_expect && warp_sum(hits) > PP_TABLE_EXPECTING_LANES * COUNT;
     });
 }

@@ -3,8 +3,8 @@
 // unevenly.
 #pragma once
 
-#include "kernels/block/collectives.cuh"
 #include "kernels/table/batch.cuh"
+#include "kernels/table/combine.cuh"
 
 namespace pp::table
 {
@@ -75,16 +75,24 @@ __global__ void __launch_bounds__(PP_TABLE_MOST_THREADS)
 
     parprim_table_state &state = *arguments.table.state;
     const u64 count = batch_count(arguments), size = state.size, tombstones = state.tombstones;
-    const bool builds =
-        count >= arguments.least_build_count && is_mostly_distinct<Key>(arguments, count);
+    if (arguments.chunk_at == 0 && threadIdx.x == 0)
+        state.began_empty = size == 0;
+    bool builds = count >= arguments.least_build_count && is_mostly_distinct<Key>(arguments, count);
+
+    // If present keys need only be read, that is faster than moving wide items twice.
+    const bool is_wide = sizeof(Key) + (arguments.values ? sizeof(Value) : 0) +
+                             (arguments.flags_out ? sizeof(u32) : 0) >
+                         8;
+    const bool only_adds =
+        arguments.update <= PP_TABLE_ASSIGN_IF_NEW &&
+        !overwrites(arguments, arguments.chunk_at ? state.began_empty : size == 0);
     const bool mostly_new =
-        builds && arguments.flags_out && is_mostly_new<Key, Value>(arguments, count);
+        builds && (size == 0 || (only_adds && is_mostly_new<Key, Value>(arguments, count)));
+    builds &= mostly_new || !only_adds || !is_wide;
     if (threadIdx.x == 0) {
         state.mostly_new = mostly_new;
         state.builds = builds;
         state.was_empty = size == 0 && tombstones == 0;
-        if (arguments.chunk_at == 0)
-            state.began_empty = size == 0;
         state.surely_fits = size + count <= arguments.table.capacity;
         state.any_deferred = false;
     }

@@ -82,10 +82,9 @@ struct pp_table_arguments {
     struct pp_count count; /* for a read-out, the room in the outputs */
     pp_u64 chunk_at;       /* the items of the count source that earlier launches took */
     void *values_out;
-    uint8_t *flags_out;       /* whether each key was found, or new */
-    bool reads_whole_buckets; /* a find may */
-    bool is_one_round;        /* a direct update has a thread for each item */
-    uint32_t cache_entries;   /* a power of two */
+    uint8_t *flags_out;     /* whether each key was found, or new */
+    bool is_one_round;      /* a direct update has a thread for each item */
+    uint32_t cache_entries; /* a power of two */
     enum pp_table_update update;
     enum pp_table_phase phase;
     const void *values;    /* NULL: each is 1 */
@@ -129,6 +128,7 @@ struct pp_table_kernels {
 
     /* These take any grid of PP_TABLE_THREADS. */
     const void *find[PP_TABLE_PACES];
+    const void *find_uncached; /* many items, in a table that L2 cannot hold */
     const void *entries;
 
     const void *partition; /* with a tile in dynamic shared memory */

@@ -24,6 +24,11 @@ enum {
     /* Up to so many rounds, a thread takes one item at a time. */
     PP_TABLE_ONE_ITEM_ROUNDS = 2,
 
+    /* With so many items for each key that a table holds, the blocks of an update contend for its
+     * few lines. They are then made larger, as long as there are so many of them. */
+    PP_TABLE_CROWDING_ITEMS = 4,
+    PP_TABLE_CROWDED_BLOCKS = 8,
+
     /* A block's cache has so many entries for each of its items, or each key that the table holds.
      */
     PP_TABLE_CACHE_PER_ITEM = 2,

@@ -39,18 +39,12 @@ parprim_status pp_table_launch(const struct pp_kernel *kernel, size_t threads,
     return pp_kernel_launch_early(kernel, blocks, arguments, stream);
 }
 
-static bool is_cached(const struct pp_table_strategy *strategy)
-{
-    return strategy->end_at <= strategy->tuning->cached_bytes;
-}
-
 static parprim_status find(const parprim_table *table, void *values_out, uint8_t *found_out,
                            const void *keys, size_t count, void *stream)
 {
     struct pp_table_arguments arguments = pp_table_arguments_of(table, keys, count);
     arguments.values_out = values_out;
     arguments.flags_out = found_out;
-    arguments.reads_whole_buckets = !is_cached(strategy_of(table)) || table->key_bytes == 4;
     const enum pp_table_pace pace = pp_pace_for(strategy_of(table)->find, count);
     return pp_table_launch(&strategy_of(table)->find[pace], pp_threads_for(table, pace, count),
                            &arguments, stream);
@@ -166,15 +160,18 @@ static struct pp_table_kernels kernels_for(const parprim_table *table)
 static parprim_status load_queries(struct pp_table_strategy *strategy, const parprim_plan *base,
                                    const struct pp_table_kernels *kernels)
 {
+    const bool is_cached = strategy->end_at <= strategy->tuning->cached_bytes;
+    struct pp_kernel *many = &strategy->find[PP_TABLE_MANY_ITEMS];
+    PP_TRY(pp_kernel_load(&strategy->find[PP_TABLE_ONE_ITEM], base,
+                          kernels->find[PP_TABLE_ONE_ITEM], PP_TABLE_THREADS, 0));
+    PP_TRY(pp_kernel_load(many, base,
+                          is_cached ? kernels->find[PP_TABLE_MANY_ITEMS] : kernels->find_uncached,
+                          PP_TABLE_THREADS, 0));
     size_t blocks = strategy->layout.bucket_bytes <= SECTOR_BYTES ? PP_TABLE_NARROW_FIND_BLOCKS
                                                                   : PP_TABLE_WIDE_FIND_BLOCKS;
-    for (size_t pace = 0; pace < PP_TABLE_PACES; pace++) {
-        struct pp_kernel *kernel = &strategy->find[pace];
-        PP_TRY(pp_kernel_load(kernel, base, kernels->find[pace], PP_TABLE_THREADS, 0));
-        if (pace == PP_TABLE_MANY_ITEMS && !is_cached(strategy))
-            kernel->resident_blocks = (unsigned)pp_min(
-                kernel->resident_blocks, blocks * pp_gpu_of(base->context)->multiprocessors);
-    }
+    if (!is_cached)
+        many->resident_blocks = (unsigned)pp_min(
+            many->resident_blocks, blocks * pp_gpu_of(base->context)->multiprocessors);
     return pp_kernel_load(&strategy->entries, base, kernels->entries, PP_TABLE_THREADS, 0);
 }
 

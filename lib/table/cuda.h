@@ -12,9 +12,9 @@ struct pp_table_tuning {
     size_t region_bytes; /* the most, with any accumulators */
     size_t cache_bytes;  /* the most */
     unsigned partition_threads;
-    size_t least_build_count; /* smaller batches are updated directly */
-    size_t cached_bytes;      /* so are smaller tables, which stay in L2 */
-    size_t least_chunk_count; /* and batches that would be cut into smaller chunks */
+    size_t least_build_count; /* of narrow entries; wide ones need twice as many */
+    size_t cached_bytes;      /* smaller tables stay in L2 */
+    size_t least_chunk_count; /* a batch is not built in many smaller chunks */
     size_t least_accumulators;
     size_t least_numbered;
     size_t float_bin_bytes; /* the most that a table of floats has beyond other tables */

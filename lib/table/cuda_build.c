@@ -41,7 +41,8 @@ static parprim_status load_kernels(parprim_table *table, const struct pp_table_k
     struct pp_table_strategy *strategy = table->base.strategy;
     struct pp_table_build *build = &strategy->build;
     const parprim_plan *base = &table->base;
-    const size_t region_slots = (size_t)2 * PARPRIM_TABLE_BUCKET_SLOTS * strategy->layout.region_pairs;
+    const size_t region_slots =
+        (size_t)2 * PARPRIM_TABLE_BUCKET_SLOTS * strategy->layout.region_pairs;
     PP_TRY(pp_kernel_load(&build->survey, base, kernels->survey, PP_TABLE_MOST_THREADS, 0));
     PP_TRY(pp_kernel_load(&build->partition, base, kernels->partition,
                           strategy->tuning->partition_threads,
@@ -61,16 +62,19 @@ parprim_status pp_table_plan_build(parprim_table *table, const struct pp_table_k
     struct pp_table_build *build = &strategy->build;
     const size_t regions = (size_t)1 << strategy->layout.region_bits;
     const size_t pass_bins = (size_t)PP_TABLE_THREAD_BINS * tuning->partition_threads;
-    if (table->spec.flags & PARPRIM_TABLE_LEAN ||
-        table->base.workspace_bytes < tuning->cached_bytes || regions == 1 ||
+    const bool has_floats = pp_table_has_floats(table);
+    const size_t least_count = tuning->least_build_count
+                               << (table->key_bytes + table->value_bytes > 8);
+    const bool is_large =
+        table->spec.capacity >= least_count || table->base.workspace_bytes > tuning->cached_bytes;
+    if (table->spec.flags & PARPRIM_TABLE_LEAN || !is_large || regions == 1 ||
         regions > pass_bins * pass_bins)
         return PARPRIM_OK;
 
-    const bool has_floats = pp_table_has_floats(table);
     const size_t entry_bytes =
         pp_min(table->spec.capacity, most_items) * (table->key_bytes + table->value_bytes);
-    build->least_count = pp_max(tuning->least_build_count,
-                                regions * strategy->region_bytes / PP_TABLE_BUILD_BYTES_PER_KEY);
+    build->least_count =
+        pp_max(least_count, regions * strategy->region_bytes / PP_TABLE_BUILD_BYTES_PER_KEY);
     build->coarse_bits = regions > pass_bins ? strategy->layout.region_bits / 2 : 0;
     build->item_bytes = pp_divide_up(entry_bytes, 100) * bins_percent(table, has_floats);
     if (has_floats)
@@ -213,8 +217,8 @@ parprim_status pp_table_build(const parprim_table *table, struct pp_table_argume
     const size_t bins = (size_t)1 << first_pass_bits(strategy), step = round_bins(table, chunk);
     lay_out_bins(table, chunk, step);
     chunk->least_build_count = strategy->build.least_count / 4;
-    PP_TRY(pp_table_launch(&strategy->build.survey, (size_t)1 << strategy->layout.region_bits, chunk,
-                           stream));
+    PP_TRY(pp_table_launch(&strategy->build.survey, (size_t)1 << strategy->layout.region_bits,
+                           chunk, stream));
     for (size_t first = 0; first < bins; first += step)
         PP_TRY(run_round(table, chunk, first, pp_min(first + step, bins), stream));
     return PARPRIM_OK;

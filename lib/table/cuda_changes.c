@@ -75,9 +75,13 @@ static parprim_status launch_direct(const parprim_table *table, struct pp_kernel
 {
     const size_t count = batch->count.limit, entry_bytes = table->key_bytes + cached_bytes;
     const size_t block_items = pp_divide_up(count, kernel.resident_blocks);
+    size_t least_threads = PP_TABLE_LEAST_THREADS;
+    if (PP_TABLE_CROWDING_ITEMS * table->spec.capacity <= count)
+        least_threads = pp_clamp(pp_round_up(count / PP_TABLE_CROWDED_BLOCKS, PP_WARP_THREADS),
+                                 least_threads, kernel.threads);
     kernel.threads =
         (unsigned)pp_clamp(pp_round_up(pp_threads_for(table, pace, block_items), PP_WARP_THREADS),
-                           PP_TABLE_LEAST_THREADS, kernel.threads);
+                           least_threads, kernel.threads);
     batch->is_one_round = block_items <= kernel.threads;
     const size_t wanted = pp_min(PP_TABLE_CACHE_PER_ITEM * pp_max(block_items, kernel.threads),
                                  PP_TABLE_CACHE_PER_KEY * table->spec.capacity);

@@ -132,6 +132,22 @@ struct Bucket {
     BucketKeys<Key> keys;
     Value values[SLOTS]; // not in a set
 
+    // The compiler would put off plain loads of the values until a key matches. In a large table
+    // that second access costs a quarter of a lookup's time.
+    PARPRIM_DEVICE Bucket load_whole() const
+    {
+        Bucket copy;
+#pragma unroll
+        for (unsigned i = 0; i < sizeof copy / sizeof(uint4); i++) {
+            uint4 &part = reinterpret_cast<uint4 *>(&copy)[i];
+            asm volatile("ld.relaxed.cta.global.v4.u32 {%0, %1, %2, %3}, [%4];"
+                         : "=r"(part.x), "=r"(part.y), "=r"(part.z), "=r"(part.w)
+                         : "l"(reinterpret_cast<const uint4 *>(this) + i)
+                         : "memory");
+        }
+        return copy;
+    }
+
     // Of a key that is in it. Selects keep a copy of the bucket in registers.
     PARPRIM_DEVICE Value value_of(Key stored) const
     {
@@ -241,7 +257,7 @@ struct Buckets {
         return probe.has_slot() || keys.has(EMPTY<Key>) || probe.steps >= longest_probe;
     }
 
-    // These two find any key that was stored before this launch.
+    // Finds any key that was stored before this launch.
     PARPRIM_DEVICE Probe<Key> search(Probe<Key> probe) const
     {
         while (!ends_at(at(probe).keys, probe))
@@ -249,13 +265,20 @@ struct Buckets {
         return probe;
     }
 
-    // For a key that its home bucket has been seen not to hold.
+    // These two are for a key that its home bucket has been seen not to hold.
     PARPRIM_DEVICE Value *find_beyond_home(Key hash) const
     {
-        Probe<Key> probe(table, hash);
-        if (!is_sentinel(hash))
-            probe.step(table);
-        return cell(search(probe));
+        return cell(search(beyond_home(hash)));
+    }
+
+    PARPRIM_DEVICE bool get_beyond_home(Key hash, Value &value) const
+    {
+        for (Probe<Key> probe = beyond_home(hash);; probe.step(table)) {
+            const Bucket<Key, Value> bucket = at(probe).load_whole();
+            value = bucket.value_of(probe.stored);
+            if (ends_at(bucket.keys, probe))
+                return probe.has_slot();
+        }
     }
 
     // Probes at most `buckets` further, to the key or the first free slot. True if it took a slot.
@@ -265,6 +288,14 @@ struct Buckets {
         for (; buckets > 0 && (probe.slot = at(probe).claim(probe.stored, took)) < 0; buckets--)
             probe.step(table);
         return took;
+    }
+
+    PARPRIM_DEVICE Probe<Key> beyond_home(Key hash) const
+    {
+        Probe<Key> probe(table, hash);
+        if (!is_sentinel(hash))
+            probe.step(table);
+        return probe;
     }
 };
 

@@ -244,29 +244,33 @@ TEST("a kernel's overflow is reported", ON_GPU)
     }
 }
 
+#define REFUSED_VIEW(kind, table, job, status, words)                                              \
+    check_failure(run_view_job(kind, table, job, NULL), status, "parprim_table_fill_view()",       \
+                  words, __FILE__, __LINE__)
+
 TEST("wrong views", ON_BOTH)
 {
     const struct view_job find = {.block = {1, 1, 1}}, insert = {.block = {1, 1, 1}, .inserts = 1};
     parprim_table *map = make_table(NARROW_MAP, 10, PARPRIM_TABLE_GROW), *other = NULL;
     void *stream = backend->stream;
     struct parprim_table_view view;
-    REFUSED(run_view_job(NARROW_MAP, NULL, find, stream), "table");
-    REFUSED(run_view_job(WIDE_MAP, map, find, stream), "U32 keys");
-    REFUSED(run_view_job(NARROW_SET, map, find, stream), "a Key and a Value");
-    REFUSED(run_view_job(NARROW_MAP, map, insert, stream), "PARPRIM_TABLE_GROW");
+    REFUSED_VIEW(NARROW_MAP, NULL, find, PARPRIM_ERROR_ARGUMENT, "table");
+    REFUSED_VIEW(WIDE_MAP, map, find, PARPRIM_ERROR_ARGUMENT, "U32 keys");
+    REFUSED_VIEW(NARROW_SET, map, find, PARPRIM_ERROR_ARGUMENT, "a Key and a Value");
+    REFUSED_VIEW(NARROW_MAP, map, insert, PARPRIM_ERROR_ARGUMENT, "PARPRIM_TABLE_GROW");
     UNSUPPORTED(parprim_table_fill_view(map, &view, PARPRIM_TABLE_LAYOUT_VERSION + 1,
                                         types_of[NARROW_MAP], 2, 0),
                 "recompile");
     if (backend->is_gpu)
         MUST(run_view_job(NARROW_MAP, map, find, stream));
     else
-        UNSUPPORTED(run_view_job(NARROW_MAP, map, find, stream), "CPU");
+        REFUSED_VIEW(NARROW_MAP, map, find, PARPRIM_ERROR_UNSUPPORTED, "CPU");
     MUST(parprim_table_destroy(map));
 
     MUST(parprim_table_create(backend->context, &other, PARPRIM_U32, PARPRIM_I32, 1, 0));
-    REFUSED(run_view_job(NARROW_MAP, other, find, stream), "I32 values");
+    REFUSED_VIEW(NARROW_MAP, other, find, PARPRIM_ERROR_ARGUMENT, "I32 values");
     MUST(parprim_table_destroy(other));
     MUST(parprim_table_create_ids(backend->context, &other, PARPRIM_U32, PARPRIM_U32, 1, 0));
-    REFUSED(run_view_job(NARROW_MAP, other, find, stream), "id table");
+    REFUSED_VIEW(NARROW_MAP, other, find, PARPRIM_ERROR_ARGUMENT, "id table");
     MUST(parprim_table_destroy(other));
 }
