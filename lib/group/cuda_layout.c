@@ -128,9 +128,11 @@ static void lay_out_records(struct pp_group_buckets *buckets, const struct pp_gr
 {
     const struct pp_group_strategy *strategy = plan->base.strategy;
     const size_t groups = pp_clamp(plan->max_groups, 1, count);
-    buckets->most_bits = (uint32_t)pp_clamp(pp_bit_length((groups - 1) / buckets->expected_groups),
-                                            buckets->most_first_bits,
-                                            buckets->most_first_bits + PP_GROUP_DIGIT_BITS);
+    const uint32_t needed = pp_bit_length((groups - 1) / buckets->expected_groups);
+    const uint32_t second_bits =
+        needed > buckets->most_first_bits ? needed - buckets->most_first_bits : 0;
+    buckets->most_bits =
+        buckets->most_first_bits + (uint32_t)pp_min(second_bits, PP_GROUP_DIGIT_BITS);
     const size_t most_buckets = (size_t)1 << buckets->most_bits;
     buckets->begins = take(space, (most_buckets + 1) * sizeof *buckets->begins);
     buckets->groups = take(space, most_buckets * sizeof *buckets->groups);

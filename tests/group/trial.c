@@ -203,7 +203,8 @@ size_t run_trial(struct trial_arrays *arrays, const struct trial *trial)
     make_plan(arrays, trial, max_groups);
 
     const void *keys[PARPRIM_GROUP_MAX_KEY_COLUMNS], *values[PARPRIM_GROUP_MAX_VALUE_COLUMNS];
-    void *keys_out[PARPRIM_GROUP_MAX_KEY_COLUMNS], *values_out[PARPRIM_GROUP_MAX_VALUE_COLUMNS];
+    void *keys_out[PARPRIM_GROUP_MAX_KEY_COLUMNS] = {0},
+         *values_out[PARPRIM_GROUP_MAX_VALUE_COLUMNS];
     for (size_t c = 0; c < trial->key_columns; c++) {
         keys[c] = array_send(&arrays->keys[c], shift_of(&arrays->keys[c], trial));
         keys_out[c] = place_output(&arrays->keys_out[c], trial, 0);
