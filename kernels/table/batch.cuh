@@ -81,13 +81,12 @@ struct Items {
     }
 };
 
-// Calls body(items) for the whole batch, with all lanes of the warp. Unless it `reads_values`, the
+// Calls body(items) for `count` items, with all lanes of the warp. Unless it `reads_values`, the
 // body must load those that it needs.
 template <class Key, class Value, int COUNT, bool PREFETCHES = (COUNT > 1), class Body>
-PP_DEVICE void each_round(const Arguments &arguments, bool reads_values, Body body)
+PP_DEVICE void each_round(const Arguments &arguments, u64 count, bool reads_values, Body body)
 {
     const Key *const keys = static_cast<const Key *>(arguments.keys);
-    const u64 count = batch_count(arguments);
     const u32 stride = gridDim.x * blockDim.x * COUNT;
     for (u64 begin = (blockIdx.x * blockDim.x + warp() * WARP) * COUNT; begin < count;
          begin += stride) {
@@ -117,7 +116,14 @@ struct Remainder {
 
     PP_DEVICE bool is_empty() const
     {
-        return follows_build && !arguments.table.state->any_deferred;
+        const parprim_table_state &state = *arguments.table.state;
+        return follows_build ? !state.any_deferred : arguments.regions.fills && state.is_done;
+    }
+
+    // The items that they are among.
+    PP_DEVICE u64 count() const
+    {
+        return min(batch_count(arguments), follows_build ? arguments.built_count : ~u64(0));
     }
 
     template <class Own>

@@ -42,27 +42,20 @@ struct Cache {
     PP_DEVICE Lookups<Count> find_or_add(const Key (&hashes)[Count], u32 wanted) const
     {
         Lookups<Count> lookups;
-        u32 with_room = 0;
-        const auto look = [&](int i, u32 first) {
-            const Set seen = *reinterpret_cast<const Set *>(tags + first);
+        unrolled<Count>([&](int i) {
+            const u32 first = set_of(hashes[i], 0);
+            const Set seen = load(first);
             lookups.entries[i] = first + (seen.tags[1] == hashes[i]);
-            if ((seen.tags[0] == hashes[i] || seen.tags[1] == hashes[i]) && hashes[i] != EMPTY<Key>)
-                lookups.cached |= 1 << i;
-            with_room |= (seen.tags[1] == EMPTY<Key>) << i;
-        };
-        unrolled<Count>([&](int i) { look(i, set_of(hashes[i], 0)); });
+            lookups.cached |= (seen.has(hashes[i]) && hashes[i] != EMPTY<Key>) << i;
+        });
         lookups.cached &= wanted;
         if (!__any_sync(ALL_LANES, wanted != lookups.cached))
             return lookups;
-
         unrolled<Count>([&](int i) {
-            if ((wanted ^ lookups.cached) >> i & 1)
-                look(i, set_of(hashes[i], 1));
+            if ((wanted ^ lookups.cached) >> i & 1 && hashes[i] != EMPTY<Key>)
+                try_both_sets(hashes[i], i, lookups);
+            __syncwarp();
         });
-        with_room &= wanted ^ lookups.cached;
-        for (; __any_sync(ALL_LANES, with_room); with_room &= with_room - 1)
-            if (with_room)
-                add(pick(hashes, __ffs(with_room) - 1), __ffs(with_room) - 1, lookups);
         return lookups;
     }
 
@@ -80,6 +73,11 @@ struct Cache {
   private:
     struct alignas(2 * sizeof(Key)) Set {
         Key tags[2];
+
+        PP_DEVICE bool has(Key hash) const
+        {
+            return tags[0] == hash || tags[1] == hash;
+        }
     };
 
     // Its first entry.
@@ -88,23 +86,25 @@ struct Cache {
         return u32(hash) >> 14 * choice & (entries - 2);
     }
 
-    template <int Count>
-    PP_DEVICE void add(Key hash, int item, Lookups<Count> &lookups) const
+    PP_DEVICE Set load(u32 first) const
     {
-#pragma unroll 1
-        for (u32 way = 0; way < 4 && hash != EMPTY<Key>; way++) {
-            const u32 entry = set_of(hash, way / 2) + way % 2;
-            Key before = *static_cast<volatile Key *>(tags + entry);
-            if (before == EMPTY<Key>)
-                before = atomicCAS(tags + entry, EMPTY<Key>, hash);
-            if (before != EMPTY<Key> && before != hash)
-                continue;
-            lookups.cached |= 1 << item;
-            lookups.added |= (before == EMPTY<Key>) << item;
-            unrolled<Count>(
-                [&](int i) { lookups.entries[i] = i == item ? entry : lookups.entries[i]; });
-            return;
-        }
+        return *reinterpret_cast<const Set *>(tags + first);
+    }
+
+    // Entries fill in order. A key that loses the race for one stays uncached, until its next item.
+    template <int Count>
+    PP_DEVICE void try_both_sets(Key hash, int item, Lookups<Count> &lookups) const
+    {
+        const Set first = load(set_of(hash, 0));
+        const u32 set = set_of(hash, !first.has(hash) && first.tags[1] != EMPTY<Key>);
+        const Set seen = load(set);
+        const bool is_second = seen.tags[0] != hash && seen.tags[0] != EMPTY<Key>;
+        Key before = is_second ? seen.tags[1] : seen.tags[0];
+        if (before == EMPTY<Key>)
+            before = atomicCAS(tags + set + is_second, EMPTY<Key>, hash);
+        lookups.entries[item] = set + is_second;
+        lookups.cached |= (before == hash || before == EMPTY<Key>) << item;
+        lookups.added |= (before == EMPTY<Key>) << item;
     }
 };
 

@@ -82,8 +82,8 @@ struct Accumulators {
         });
         while (left) {
             u64 seen[Count];
-            Items<Key, Value, Count>::each(left,
-                                           [&](int i) { seen[i] = all.tags[found[i].index]; });
+            Items<Key, Value, Count>::each(
+                left, [&](int i) { seen[i] = __ldcg(&all.tags[found[i].index]); });
             Items<Key, Value, Count>::each(left, [&](int i) {
                 Accumulator &own = found[i];
                 if (is_hashed && seen[i] == 0)
@@ -161,13 +161,14 @@ struct FloatSums {
     PP_DEVICE void find_extremes() const
     {
         u32 greatest = 0, least = 0;
-        each_round<Key, Value, Own::COUNT>(arguments, true, [&](const Own &items) {
-            unrolled<Own::COUNT>([&](int i) {
-                const u32 scale = pp_sum_scale(BYTES, items.values[i]);
-                greatest = max(greatest, scale);
-                least = max(least, Value(items.values[i] << 1) ? ~scale : 0);
+        each_round<Key, Value, Own::COUNT>(
+            arguments, remainder.count(), true, [&](const Own &items) {
+                unrolled<Own::COUNT>([&](int i) {
+                    const u32 scale = pp_sum_scale(BYTES, items.values[i]);
+                    greatest = max(greatest, scale);
+                    least = max(least, Value(items.values[i] << 1) ? ~scale : 0);
+                });
             });
-        });
         const auto raise = [](u32 &extreme, u32 own) {
             own = warp_reduce(own, [](u32 a, u32 b) { return max(a, b); });
             if (lane() == 0 && own > *static_cast<volatile u32 *>(&extreme))
@@ -192,18 +193,19 @@ struct FloatSums {
         if (common_scale())
             return;
         cache.clear(sizeof(u32));
-        each_round<Key, Value, Own::COUNT>(arguments, true, [&](const Own &items) {
-            const auto scale_of = [&](int i) { return pp_sum_scale(BYTES, items.values[i]); };
-            const u32 own = accumulators.filter(items, remainder.among(items));
-            const auto lookups = cache.find_or_add(items.hashes, own);
-            items.each(lookups.cached, [&](int i) {
-                if (scales[lookups.entries[i]] < scale_of(i))
-                    atomicMax(&scales[lookups.entries[i]], scale_of(i));
+        each_round<Key, Value, Own::COUNT>(
+            arguments, remainder.count(), true, [&](const Own &items) {
+                const auto scale_of = [&](int i) { return pp_sum_scale(BYTES, items.values[i]); };
+                const u32 own = accumulators.filter(items, remainder.among(items));
+                const auto lookups = cache.find_or_add(items.hashes, own);
+                items.each(lookups.cached, [&](int i) {
+                    if (scales[lookups.entries[i]] < scale_of(i))
+                        atomicMax(&scales[lookups.entries[i]], scale_of(i));
+                });
+                with_accumulators(items, own ^ lookups.cached, [&](int i, Accumulator found) {
+                    accumulators.raise_scale(found, scale_of(i));
+                });
             });
-            with_accumulators(items, own ^ lookups.cached, [&](int i, Accumulator found) {
-                accumulators.raise_scale(found, scale_of(i));
-            });
-        });
         __syncthreads();
         cache.each([&](u32 entry, Key hash) {
             accumulators.raise_scale(accumulators.find(hash), scales[entry]);
@@ -216,28 +218,29 @@ struct FloatSums {
         u32 *const limbs = scales + cache.entries;
         const u32 common = common_scale();
         cache.clear((1 + SUM_LIMBS<Value>)*sizeof(u32));
-        each_round<Key, Value, Own::COUNT>(arguments, true, [&](const Own &items) {
-            const u32 own = accumulators.filter(items, remainder.among(items));
-            const auto lookups = cache.find_or_add(items.hashes, own);
-            u32 known[Own::COUNT] = {}, unknown = own;
-            items.each(lookups.cached, [&](int i) {
-                known[i] = common ? common : scales[lookups.entries[i]];
-                unknown ^= (known[i] != 0) << i;
+        each_round<Key, Value, Own::COUNT>(
+            arguments, remainder.count(), true, [&](const Own &items) {
+                const u32 own = accumulators.filter(items, remainder.among(items));
+                const auto lookups = cache.find_or_add(items.hashes, own);
+                u32 known[Own::COUNT] = {}, unknown = own;
+                items.each(lookups.cached, [&](int i) {
+                    known[i] = common ? common : scales[lookups.entries[i]];
+                    unknown ^= (known[i] != 0) << i;
+                });
+                with_accumulators(items, unknown, [&](int i, Accumulator found) {
+                    if (lookups.cached >> i & 1)
+                        atomicExch(&scales[lookups.entries[i]], known[i] = found.scale());
+                    else
+                        accumulators.add(
+                            found, common,
+                            pp_sum_term(BYTES, items.values[i], max(common, found.scale())));
+                });
+                items.each(lookups.cached, [&](int i) {
+                    if (known[i])
+                        add_to_limbs<Value>(limbs + lookups.entries[i], cache.entries,
+                                            pp_sum_term(BYTES, items.values[i], known[i]));
+                });
             });
-            with_accumulators(items, unknown, [&](int i, Accumulator found) {
-                if (lookups.cached >> i & 1)
-                    atomicExch(&scales[lookups.entries[i]], known[i] = found.scale());
-                else
-                    accumulators.add(
-                        found, common,
-                        pp_sum_term(BYTES, items.values[i], max(common, found.scale())));
-            });
-            items.each(lookups.cached, [&](int i) {
-                if (known[i])
-                    add_to_limbs<Value>(limbs + lookups.entries[i], cache.entries,
-                                        pp_sum_term(BYTES, items.values[i], known[i]));
-            });
-        });
         __syncthreads();
         cache.each([&](u32 entry, Key hash) {
             accumulators.add(accumulators.find(hash), common,

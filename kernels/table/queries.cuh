@@ -64,6 +64,7 @@ PP_DEVICE u32 find_items(const Arguments &arguments, const Buckets<Key, Value> &
             else
                 is_found = buckets.find_beyond_home(hash);
         }
+        __syncwarp();
         if (items.present >> i & 1) {
             hits += is_found;
             if (is_found && arguments.values_out)
@@ -85,12 +86,13 @@ __global__ void __launch_bounds__(PP_TABLE_THREADS)
     const Buckets<Key, Value> buckets{arguments.table};
     const bool may_expect = MAY_EXPECT && arguments.values_out;
     bool expects_values = may_expect;
-    each_round<Key, Value, COUNT, false>(arguments, false, [&](const auto &items) {
-        const u32 hits = MAY_EXPECT && expects_values
-                             ? find_items<Key, Value, true>(arguments, buckets, items)
-                             : find_items<Key, Value, false>(arguments, buckets, items);
-        expects_values = may_expect && warp_sum(hits) > PP_TABLE_EXPECTING_LANES * COUNT;
-    });
+    each_round<Key, Value, COUNT, false>(
+        arguments, batch_count(arguments), false, [&](const auto &items) {
+            const u32 hits = MAY_EXPECT && expects_values
+                                 ? find_items<Key, Value, true>(arguments, buckets, items)
+                                 : find_items<Key, Value, false>(arguments, buckets, items);
+            expects_values = may_expect && warp_sum(hits) > PP_TABLE_EXPECTING_LANES * COUNT;
+        });
 }
 
 // Where this thread's entries go: a block reserves room for all of its threads at once.

@@ -1,6 +1,6 @@
 // Chooses between the bulk build and the direct update, from a sample. Repeated keys make the
 // direct update quick, as their buckets stay in the caches, and would fill the build's bins
-// unevenly.
+// unevenly. Once a chunk is not built, its direct update takes the rest of the batch too.
 #pragma once
 
 #include "kernels/table/batch.cuh"
@@ -18,7 +18,7 @@ PP_DEVICE Key sample(const Arguments &arguments, u64 count, u32 number)
                        scale_down(number / RUN * PP_GOLDEN_64, count / RUN) * RUN + number % RUN);
 }
 
-// From the whole block.
+// From the whole block. A key whose entry another has taken goes uncounted, as one in five do.
 template <class Key>
 PP_DEVICE bool is_mostly_distinct(const Arguments &arguments, u64 count)
 {
@@ -37,11 +37,12 @@ PP_DEVICE bool is_mostly_distinct(const Arguments &arguments, u64 count)
     u32 repeated = 0, further = 0;
     unrolled<COUNT>([&](int i) {
         const u32 hash = hash_of(arguments.table, keys[i]), own = (hash | ONCE) & ~TWICE;
-        u32 at = hash % ENTRIES, before;
-        while ((before = atomicCAS(&seen[at], 0, own)) && (before & ~TWICE) != own)
-            at = (at + 1) % ENTRIES;
-        if (before)
-            (before & TWICE || atomicOr(&seen[at], TWICE) & TWICE ? further : repeated)++;
+        u32 *const entry = &seen[hash % ENTRIES];
+        u32 before = *static_cast<volatile u32 *>(entry);
+        if (before == 0)
+            before = atomicCAS(entry, 0, own);
+        if ((before & ~TWICE) == own)
+            (before & TWICE || atomicOr(entry, TWICE) & TWICE ? further : repeated)++;
     });
     const u32 all = block_sums(further << 16 | repeated, warp_totals).total;
     return u16(all) <= PP_TABLE_REPEATED_SAMPLES && all >> 16 <= SAMPLES / PP_TABLE_HOT_DIVISOR;
@@ -74,7 +75,9 @@ __global__ void __launch_bounds__(PP_TABLE_MOST_THREADS)
         return;
 
     parprim_table_state &state = *arguments.table.state;
-    const u64 count = batch_count(arguments), size = state.size, tombstones = state.tombstones;
+    const bool is_done = arguments.is_later_chunk && !state.builds;
+    const u64 count = is_done ? 0 : batch_count(arguments), size = state.size,
+              tombstones = state.tombstones;
     if (arguments.chunk_at == 0 && threadIdx.x == 0)
         state.began_empty = size == 0;
     bool builds = count >= arguments.least_build_count && is_mostly_distinct<Key>(arguments, count);
@@ -89,9 +92,11 @@ __global__ void __launch_bounds__(PP_TABLE_MOST_THREADS)
     const bool mostly_new =
         builds && (size == 0 || (only_adds && is_mostly_new<Key, Value>(arguments, count)));
     builds &= mostly_new || !only_adds || !is_wide;
+    __syncthreads();
     if (threadIdx.x == 0) {
         state.mostly_new = mostly_new;
         state.builds = builds;
+        state.is_done = is_done;
         state.was_empty = size == 0 && tombstones == 0;
         state.surely_fits = size + count <= arguments.table.capacity;
         state.any_deferred = false;

@@ -98,6 +98,8 @@ struct pp_table_arguments {
     /* Without a bulk build, these have no `fills`; with one pass, the coarse ones have none. */
     struct pp_table_bins coarse, regions;
     pp_u64 least_build_count;
+    pp_u64 built_count; /* for a direct update, whose `count` is the whole rest of the batch */
+    bool is_later_chunk;
 
     struct pp_table_accumulators accumulators;
     pp_u64 part;

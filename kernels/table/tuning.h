@@ -27,12 +27,13 @@ enum {
     /* With so many items for each key that a table holds, the blocks of an update contend for its
      * few lines. They are then made larger, as long as there are so many of them. */
     PP_TABLE_CROWDING_ITEMS = 4,
-    PP_TABLE_CROWDED_BLOCKS = 8,
+    PP_TABLE_CROWDED_BLOCKS = 32,
 
     /* A block's cache has so many entries for each of its items, or each key that the table holds.
      */
     PP_TABLE_CACHE_PER_ITEM = 2,
     PP_TABLE_CACHE_PER_KEY = 16,
+    PP_TABLE_CACHED_KEYS_ALONE = 8192, /* at most, as L1 also holds hot keys that are only read */
 
     /* Blocks of a find on a multiprocessor, for buckets of one sector and of more. With more loads
      * in flight, the caches evict a bucket's neighbour before the probe gets to it. */
@@ -51,7 +52,7 @@ enum {
      * 1 / PP_TABLE_HOT_DIVISOR of the items. */
     PP_TABLE_THREAD_SAMPLES = 4,
     PP_TABLE_SAMPLE_RUN = 8,
-    PP_TABLE_REPEATED_SAMPLES = 16,
+    PP_TABLE_REPEATED_SAMPLES = 13,
     PP_TABLE_HOT_DIVISOR = 4,
 
     /* A bulk build streams the whole table, so it needs a key for every so many bytes of it. */

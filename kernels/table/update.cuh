@@ -60,7 +60,7 @@ struct Updater {
 
     PP_DEVICE void update_one_by_one() const
     {
-        each_round<Key, Value, 1>(arguments, COMBINES, [&](const auto &items) {
+        each_round<Key, Value, 1>(arguments, remainder.count(), COMBINES, [&](const auto &items) {
             u32 uncached = 0;
             const auto lookups = absorb(items, uncached);
             if (uncached | lookups.added)
@@ -76,7 +76,7 @@ struct Updater {
         __shared__ Unplaced<Key> queues[PP_TABLE_MOST_THREADS / WARP][2 * WARP];
         WarpQueue<Unplaced<Key>> queue{queues[warp()]};
         bool expects_new_keys = inserter.old_size == 0;
-        each_round<Key, Value, COUNT>(arguments, COMBINES, [&](auto &items) {
+        each_round<Key, Value, COUNT>(arguments, remainder.count(), COMBINES, [&](auto &items) {
             u32 left = 0, beyond_home = 0, added = 0;
             const auto lookups = absorb(items, left);
             if (!__any_sync(ALL_LANES, left | lookups.added))
@@ -193,7 +193,7 @@ __global__ void __launch_bounds__(PP_TABLE_MOST_THREADS, 1)
         return;
     const Buckets<Key, Value> buckets{arguments.table};
     Erasures erasures;
-    each_round<Key, Value, 1>(arguments, false, [&](const auto &items) {
+    each_round<Key, Value, 1>(arguments, remainder.count(), false, [&](const auto &items) {
         if (!remainder.among(items))
             return;
         if (const auto probe = buckets.search({arguments.table, items.hashes[0]}); probe.has_slot())

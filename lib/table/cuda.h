@@ -9,8 +9,8 @@
 #include "lib/table/table.h"
 
 struct pp_table_tuning {
-    size_t region_bytes; /* the most, with any accumulators */
-    size_t cache_bytes;  /* the most */
+    size_t region_bytes;                   /* the most, with any accumulators */
+    size_t cache_bytes, float_cache_bytes; /* the most; only the first is beside 32 KiB of queues */
     unsigned partition_threads;
     size_t least_build_count; /* of narrow entries; wide ones need twice as many */
     size_t cached_bytes;      /* smaller tables stay in L2 */

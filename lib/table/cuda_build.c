@@ -131,7 +131,10 @@ size_t pp_table_build_count(const parprim_table *table, const struct pp_table_ar
                                                                                             : 0;
     const size_t chunks = pp_divide_up(count, held_count(table, batch));
     const size_t chunk = pp_divide_up(count, chunks);
-    return chunks <= 2 || chunk >= strategy->tuning->least_chunk_count ? chunk : 0;
+    return chunk >= (chunks <= 2 ? strategy->tuning->least_build_count
+                                 : strategy->tuning->least_chunk_count)
+               ? chunk
+               : 0;
 }
 
 /* Takes `count` bins from the scratch at `*next`. More room than twice the mean would seldom be

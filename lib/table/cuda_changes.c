@@ -55,8 +55,8 @@ parprim_status pp_table_plan_changes(parprim_table *table, const struct pp_table
     }
     if (pp_table_has_floats(table)) {
         plan_accumulators(table);
-        PP_TRY(
-            pp_kernel_load(&strategy->sum_floats, base, kernels->sum_floats, threads, cache_bytes));
+        PP_TRY(pp_kernel_load(&strategy->sum_floats, base, kernels->sum_floats, threads,
+                              strategy->tuning->float_cache_bytes));
     }
     if (table->spec.kind == PP_IDS) {
         plan_numbering(table);
@@ -83,8 +83,11 @@ static parprim_status launch_direct(const parprim_table *table, struct pp_kernel
         (unsigned)pp_clamp(pp_round_up(pp_threads_for(table, pace, block_items), PP_WARP_THREADS),
                            least_threads, kernel.threads);
     batch->is_one_round = block_items <= kernel.threads;
-    const size_t wanted = pp_min(PP_TABLE_CACHE_PER_ITEM * pp_max(block_items, kernel.threads),
-                                 PP_TABLE_CACHE_PER_KEY * table->spec.capacity);
+    const size_t most_entries = cached_bytes ? SIZE_MAX : PP_TABLE_CACHED_KEYS_ALONE;
+    const size_t wanted =
+        pp_min(pp_min(PP_TABLE_CACHE_PER_ITEM * pp_max(block_items, kernel.threads),
+                      PP_TABLE_CACHE_PER_KEY * table->spec.capacity),
+               most_entries);
     size_t entries = LEAST_CACHE_ENTRIES;
     while (entries < wanted && 2 * entries * entry_bytes <= kernel.shared_bytes)
         entries *= 2;
@@ -175,9 +178,12 @@ static parprim_status change(const parprim_table *table, struct pp_table_argumen
     const size_t built = pp_table_build_count(table, &rest);
     if (built == 0)
         return change_directly(table, rest, stream);
-    while (rest.count.limit > 0) {
+    for (; rest.count.limit > 0; rest.is_later_chunk = true) {
+        const size_t left = rest.count.limit;
         struct pp_table_arguments chunk = take_chunk(table, &rest, built);
         PP_TRY(pp_table_build(table, &chunk, stream));
+        chunk.built_count = chunk.count.limit;
+        chunk.count.limit = left;
         PP_TRY(change_directly(table, chunk, stream));
     }
     return PARPRIM_OK;

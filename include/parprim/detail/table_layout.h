@@ -20,6 +20,7 @@ struct parprim_table_state {
 
     /* As the survey of a chunk of a batch found them. */
     uint32_t builds;
+    uint32_t is_done; /* by an earlier chunk's direct update */
     uint32_t was_empty;
     uint32_t began_empty; /* before the batch's first chunk */
     uint32_t surely_fits; /* even if all its keys are new */
