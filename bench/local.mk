@@ -130,8 +130,8 @@ chart:
 	$(AM_V_GEN)svg=$$(LC_ALL=C $(AWK) -f $(srcdir)/bench/harness/chart.awk $(srcdir)/doc/speed.csv) && \
 	    printf '%s\n' "$$svg" >$(srcdir)/doc/speed.svg
 
-TESTS += bench/harness/chart-test.sh bench/sort/grid/heat-map-test.sh
+TESTS += bench/harness/chart-test.sh bench/harness/grid/heat-map-test.sh
 AM_TESTS_ENVIRONMENT += export AWK='$(AWK)';
-test_bundle_files += bench/harness/chart.awk doc/speed.csv doc/speed.svg bench/sort/grid/heat-map.awk
+test_bundle_files += bench/harness/chart.awk doc/speed.csv doc/speed.svg bench/harness/grid/heat-map.awk
 EXTRA_DIST += bench/harness/chart.awk bench/harness/chart-test.sh \
-	bench/sort/grid/heat-map.awk bench/sort/grid/heat-map-test.sh
+	bench/harness/grid/heat-map.awk bench/harness/grid/heat-map-test.sh

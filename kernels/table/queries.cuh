@@ -77,7 +77,8 @@ PP_DEVICE u32 find_items(const Arguments &arguments, const Buckets<Key, Value> &
 }
 
 // Loading values along with the keys wastes bandwidth on misses, so a warp does that only while its
-// last round had many hits.
+// last round had many hits. Where it may not, the table is in L2, and the keys are the stream to
+// keep ahead of.
 template <class Key, class Value, int COUNT, bool MAY_EXPECT>
 __global__ void __launch_bounds__(PP_TABLE_THREADS)
     find_keys(const __grid_constant__ Arguments arguments)
@@ -86,7 +87,7 @@ __global__ void __launch_bounds__(PP_TABLE_THREADS)
     const Buckets<Key, Value> buckets{arguments.table};
     const bool may_expect = MAY_EXPECT && arguments.values_out;
     bool expects_values = may_expect;
-    each_round<Key, Value, COUNT, false>(
+    each_round<Key, Value, COUNT, !MAY_EXPECT && COUNT != 1>(
         arguments, batch_count(arguments), false, [&](const auto &items) {
             const u32 hits = MAY_EXPECT && expects_values
                                  ? find_items<Key, Value, true>(arguments, buckets, items)

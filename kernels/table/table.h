@@ -83,7 +83,6 @@ struct pp_table_arguments {
     pp_u64 chunk_at;       /* the items of the count source that earlier launches took */
     void *values_out;
     uint8_t *flags_out;     /* whether each key was found, or new */
-    bool is_one_round;      /* a direct update has a thread for each item */
     uint32_t cache_entries; /* a power of two */
     enum pp_table_update update;
     enum pp_table_phase phase;

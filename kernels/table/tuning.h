@@ -23,6 +23,8 @@ enum {
 
     /* Up to so many rounds, a thread takes one item at a time. */
     PP_TABLE_ONE_ITEM_ROUNDS = 2,
+    /* Up to so many items, an update spends reads to save trips to memory. */
+    PP_TABLE_HURRIED_ITEMS = 1 << 15,
 
     /* With so many items for each key that a table holds, the blocks of an update contend for its
      * few lines. They are then made larger, as long as there are so many of them. */
@@ -35,10 +37,7 @@ enum {
     PP_TABLE_CACHE_PER_KEY = 16,
     PP_TABLE_CACHED_KEYS_ALONE = 8192, /* at most, as L1 also holds hot keys that are only read */
 
-    /* Blocks of a find on a multiprocessor, for buckets of one sector and of more. With more loads
-     * in flight, the caches evict a bucket's neighbour before the probe gets to it. */
-    PP_TABLE_NARROW_FIND_BLOCKS = 5,
-    PP_TABLE_WIDE_FIND_BLOCKS = 4,
+    PP_TABLE_CACHED_FIND_ITEMS = 4, /* of any width, in a table that stays in L2 */
     /* With more hits in a warp, values are read along with the next keys. */
     PP_TABLE_EXPECTING_LANES = 8,
 

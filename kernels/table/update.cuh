@@ -64,7 +64,8 @@ struct Updater {
             u32 uncached = 0;
             const auto lookups = absorb(items, uncached);
             if (uncached | lookups.added)
-                place(unplaced(items, 0, lookups, 0), arguments.is_one_round);
+                place(unplaced(items, 0, lookups, 0),
+                      arguments.count.limit <= PP_TABLE_HURRIED_ITEMS);
         });
     }
 

@@ -5,7 +5,7 @@
 #include "lib/table/spread.h"
 
 /* The slots that a table may have, in percent of those that its load needs. */
-enum { SLOTS_PERCENT = 115, PAIR_SLOTS = 2 * PARPRIM_TABLE_BUCKET_SLOTS, SECTOR_BYTES = 32 };
+enum { SLOTS_PERCENT = 115, PAIR_SLOTS = 2 * PARPRIM_TABLE_BUCKET_SLOTS };
 
 static const struct pp_table_strategy *strategy_of(const parprim_table *table)
 {
@@ -161,17 +161,11 @@ static parprim_status load_queries(struct pp_table_strategy *strategy, const par
                                    const struct pp_table_kernels *kernels)
 {
     const bool is_cached = strategy->end_at <= strategy->tuning->cached_bytes;
-    struct pp_kernel *many = &strategy->find[PP_TABLE_MANY_ITEMS];
     PP_TRY(pp_kernel_load(&strategy->find[PP_TABLE_ONE_ITEM], base,
                           kernels->find[PP_TABLE_ONE_ITEM], PP_TABLE_THREADS, 0));
-    PP_TRY(pp_kernel_load(many, base,
+    PP_TRY(pp_kernel_load(&strategy->find[PP_TABLE_MANY_ITEMS], base,
                           is_cached ? kernels->find[PP_TABLE_MANY_ITEMS] : kernels->find_uncached,
                           PP_TABLE_THREADS, 0));
-    size_t blocks = strategy->layout.bucket_bytes <= SECTOR_BYTES ? PP_TABLE_NARROW_FIND_BLOCKS
-                                                                  : PP_TABLE_WIDE_FIND_BLOCKS;
-    if (!is_cached)
-        many->resident_blocks = (unsigned)pp_min(
-            many->resident_blocks, blocks * pp_gpu_of(base->context)->multiprocessors);
     return pp_kernel_load(&strategy->entries, base, kernels->entries, PP_TABLE_THREADS, 0);
 }
 

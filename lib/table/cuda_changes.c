@@ -82,7 +82,6 @@ static parprim_status launch_direct(const parprim_table *table, struct pp_kernel
     kernel.threads =
         (unsigned)pp_clamp(pp_round_up(pp_threads_for(table, pace, block_items), PP_WARP_THREADS),
                            least_threads, kernel.threads);
-    batch->is_one_round = block_items <= kernel.threads;
     const size_t most_entries = cached_bytes ? SIZE_MAX : PP_TABLE_CACHED_KEYS_ALONE;
     const size_t wanted =
         pp_min(pp_min(PP_TABLE_CACHE_PER_ITEM * pp_max(block_items, kernel.threads),

@@ -1,7 +1,7 @@
 /* Every kind of update on every kind of input, at the sizes where a back end changes its method.
  *
- * A GPU partitions a batch of mostly distinct keys by region, from 2^22 items on, or 2^16 under the
- * portable tuning. There it takes two passes once the slots have about 20 MB. Other batches go
+ * A GPU partitions a batch of mostly distinct keys by region, from 3 x 2^18 items on, or 2^15 under
+ * the portable tuning. There it takes two passes once the slots have about 20 MB. Other batches go
  * through a cache on chip. The CPU condenses batches of 2^16 items or more, as far as their keys
  * are few, and stages the rest. */
 #include "tests/table/common.h"

@@ -1,13 +1,14 @@
-# Draws the grid `sort` of `parprim-grids --csv` as SVG heat maps of size against distribution, a
-# panel for each type and mode. Other grids are ignored.
+# Draws one grid of `parprim-grids --csv`, `sort` by default, as SVG heat maps of size against
+# distribution, a panel for each type and mode. An input may lack a size in all panels alike.
 #
-# Usage: LC_ALL=C awk -f heat-map.awk FILE.csv >FILE.svg
+# Usage: LC_ALL=C awk [-v grid=table] -f heat-map.awk FILE.csv >FILE.svg
 # If a cell is missing or unfit, it says so, prints no SVG and exits with 1.
 
 BEGIN {
     header = "grid,type,mode,input,length,rows,k,ours_us,ours_spread,peer_us,peer_spread," \
              "peer_name,ratio,check"
     FS = ","
+    grid = grid == "" ? "sort" : grid
 
     # Each class of ratios begins at its floor. Orange and blue differ for the colour-blind too.
     classes = split("0,0.7,0.97,1.1,1.5,2,3", floors)
@@ -66,7 +67,8 @@ function enlist(list, item) {
 NR == 1 && index($0, "# ") { machine = substr($0, index($0, "# ") + 2) }
 NR == 2 { has_header = machine != "" && $0 == header }
 
-has_header && $1 == "sort" {
+has_header && $1 == grid {
+    sub(/ with .*/, "", $12) # one peer, in its best configuration for the cell
     if (fault() != "")
         complain("line " NR ": " $2 "/" $3 "/" $4 "/" $5 " " fault())
     ratio[$2, $3, $4, $5] = is_time($8) && $14 == "ok" ? $10 / $8 : "skip"
@@ -76,6 +78,7 @@ has_header && $1 == "sort" {
     enlist("modes", $3)
     enlist("inputs of " $2, $4)
     enlist("sizes", $5)
+    has_size[$4, $5] = 1
 }
 
 function escaped(text) {
@@ -149,7 +152,7 @@ function draw_panel(x, y, type, mode,    inputs, row, column, input, size) {
             if ((type, mode, input, size) in ratio)
                 draw_cell(x + (column - 1) * cell_width, y + (row - 1) * cell_height,
                           ratio[type, mode, input, size])
-            else if (!missing++)
+            else if ((input, size) in has_size && !missing++)
                 complain(type "/" mode "/" input "/" size " is missing")
         }
     }
@@ -193,7 +196,7 @@ function print_legend(y,    class, x) {
 
 # The picture has a background of its own, as a page's theme need not be the reader's system's.
 function print_picture(    title, figures, i) {
-    title = "Speed of parprim's sort relative to " peer
+    title = "Speed of parprim's " grid " relative to " peer
     figures = sprintf("%d cells: geometric mean %.2f, worst %.2f, and %d below %s.", cells,
                       exp(logs / cells), hundredths(worst) / 100, losses, floors[first_tie])
     printf "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%d\" height=\"%d\"", width, height
@@ -219,7 +222,7 @@ END {
     if (!has_header)
         complain("the file must begin with '# MACHINE' and " header)
     else if (peer == "")
-        complain("no cell of the grid sort was timed")
+        complain("no cell of the grid " grid " was timed")
     else
         draw_panels()
     if (failed) {

@@ -24,7 +24,7 @@ map=$scratch/map.svg
 
 # draw EDIT: the picture of the CSV after that edit by sed.
 draw() {
-    sed "$1" "$csv" | "${AWK:-awk}" -f "$abs_top_srcdir/bench/sort/grid/heat-map.awk" >"$map"
+    sed "$1" "$csv" | "${AWK:-awk}" -f "$abs_top_srcdir/bench/harness/grid/heat-map.awk" >"$map"
 }
 
 # shows PATTERN WORDS: the pattern's groups, in the lines below the legend, give these words.
@@ -62,6 +62,8 @@ check "only powers of two are named" shows '.*"size">\(.*\)<.*' '10 10 10 10'
 check "it names the GPU" says '>Card &lt;A&amp;B> (sm_90), parprim 9<'
 check "it names the peer" says 'relative to CUB 9.9 Sort<'
 check "it sums up" says '11 cells: geometric mean 1.40, worst 0.69, and 3 below 0.97.'
+check "an input may lack a size in all panels" draw '/zipf,1024/d'
+check "a peer's configurations are one peer" same_picture '4s/9.9 Sort/& with an option/'
 check "CRLF gives the same picture" same_picture "s/\$/$(printf '\r')/"
 check "so does a byte-order mark" same_picture "1s/^/$(printf '\357\273\277')/"
 
