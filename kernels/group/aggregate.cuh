@@ -22,20 +22,31 @@ struct Aggregator {
 
     PP_DEVICE void number_groups() const
     {
-#pragma unroll 2
-        for (u32 id = threadIdx.x; id < groups; id += THREADS)
-            if (const Word first = numbers[id]; first != buckets.LONE)
-                numbers[id] = Word(marks_before(arguments, first));
+        constexpr int AT_ONCE = 4;
+        for (u32 id = threadIdx.x; id < groups; id += AT_ONCE * THREADS) {
+            Word own[AT_ONCE];
+            unrolled<AT_ONCE>([&](int i) {
+                own[i] = id + i * THREADS < groups ? numbers[id + i * THREADS] : buckets.LONE;
+            });
+            Word ranks[AT_ONCE];
+            unrolled<AT_ONCE>([&](int i) {
+                ranks[i] = Word(marks_before(arguments, own[i] == buckets.LONE ? 0 : own[i]));
+            });
+            unrolled<AT_ONCE>([&](int i) {
+                if (own[i] != buckets.LONE)
+                    numbers[id + i * THREADS] = ranks[i];
+            });
+        }
         __syncthreads();
     }
 
     PP_DEVICE void write_inverse() const
     {
-        const Word *rows = static_cast<const Word *>(buckets.records().rows);
+        const Head<Word> *heads = static_cast<const Head<Word> *>(buckets.records().heads);
         for (u64 record = u64(begin) + threadIdx.x; record < end; record += THREADS)
             if (const Word number = numbers[buckets.labels()[record]]; number != buckets.LONE)
-                pp_set_index(arguments.data.inverse_out, arguments.data.index_bytes, rows[record],
-                             number);
+                pp_set_index(arguments.data.inverse_out, arguments.data.index_bytes,
+                             heads[record].row, number);
     }
 
     // Of the groups from `first_id` on.
@@ -74,14 +85,30 @@ struct Aggregator {
                 take_records(totals, pp_group_pass(pass), values, first_id, id_count);
                 __syncthreads();
             }
+            const auto number_of = [&](u32 id) {
+                return id < id_count ? numbers[first_id + id] : buckets.LONE;
+            };
+            Word next = number_of(threadIdx.x);
 #pragma unroll 1
-            for (u32 id = threadIdx.x; id < id_count; id += THREADS)
-                if (const Word number = numbers[first_id + id]; number != buckets.LONE)
-                    pp_set_item(column.out, column.out_type.bytes, number,
-                                pp_group_result(&column, totals.fold(id),
-                                                column.monoid.rounds ? totals.scale(id) : 0));
+            for (u32 id = threadIdx.x; id < id_count; id += THREADS) {
+                const Word number = next;
+                next = number_of(id + THREADS);
+                if (number != buckets.LONE)
+                    totals.write(id, number);
+            }
             __syncthreads();
         }
+    }
+
+    PP_DEVICE void run() const
+    {
+        prefetch_rows(buckets.labels(), sizeof(u32), begin, end, CHUNK);
+        number_groups();
+        if (arguments.data.inverse_out)
+            write_inverse();
+#pragma unroll 1
+        for (u32 c = 0; c < arguments.data.column_count; c++)
+            aggregate(c);
     }
 };
 
@@ -93,17 +120,16 @@ __global__ void __launch_bounds__(THREADS) aggregate(const __grid_constant__ Arg
     if (!state.cold_rows || state.overflowed)
         return;
     const Buckets<Word> buckets{arguments};
-    for (u32 bucket; (bucket = claim_bucket(state.aggregated_buckets)) < 1u << buckets.bits;) {
-        const Aggregator<Word> aggregator{buckets, buckets.begin(bucket), buckets.begin(bucket + 1),
-                                          arguments.buckets.groups[bucket]};
-        if (aggregator.groups == aggregator.end - aggregator.begin)
-            continue;
-        aggregator.number_groups();
-        if (arguments.data.inverse_out)
-            aggregator.write_inverse();
-#pragma unroll 1
-        for (u32 c = 0; c < arguments.data.column_count; c++)
-            aggregator.aggregate(c);
+    // A lane checks each of the block's next 32 buckets, as all their groups may have one row.
+    for (u32 first = blockIdx.x; first < 1u << buckets.bits; first += WARP * gridDim.x) {
+        const u32 own = min(first + lane() * gridDim.x, 1u << buckets.bits);
+        const bool exists = own < 1u << buckets.bits;
+        const Word begin = buckets.begin(own), end = buckets.begin(own + exists);
+        const u32 groups = exists ? arguments.buckets.groups[own] : 0;
+        for_each_row(__ballot_sync(ALL_LANES, groups < end - begin), [&](int i) {
+            Aggregator<Word>{buckets, from_lane(begin, i), from_lane(end, i), from_lane(groups, i)}
+                .run();
+        });
     }
 }
 

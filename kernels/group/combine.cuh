@@ -2,6 +2,7 @@
 // go to the table, or are counted for partitioning. Warps never wait for each other.
 #pragma once
 
+#include "kernels/block/prefetch.cuh"
 #include "kernels/group/layout.cuh"
 #include "kernels/group/survey.cuh"
 #include "kernels/group/totals.cuh"
@@ -22,8 +23,8 @@ struct Combiner {
 
     // Shared memory. The first plane has each group's first row, as the block counts its rows, and
     // complemented. The columns' planes follow.
-    DigitCounts &digits = *dynamic_shared<DigitCounts>();
-    Word *const hot_words = reinterpret_cast<Word *>(&digits + 1);
+    const ColdCounts cold = {arguments.buckets, dynamic_shared<u32>()};
+    Word *const hot_words = reinterpret_cast<Word *>(cold.nearness + cold.words());
     u16 *const hot_places = reinterpret_cast<u16 *>(hot_words + slots);
     u32 *const firsts = reinterpret_cast<u32 *>(hot_places + slots);
     const Copies copies = {hot, arguments.chip_words / arguments.planes, count / gridDim.x};
@@ -55,7 +56,7 @@ struct Combiner {
 
     PP_DEVICE void set_up() const
     {
-        digits.rows[threadIdx.x] = digits.nearness[threadIdx.x] = 0;
+        clear_words(cold.nearness, cold.words());
         for (u32 slot = threadIdx.x; slot < slots && hot; slot += THREADS) {
             hot_words[slot] = static_cast<const Word *>(arguments.dictionary.words)[slot];
             hot_places[slot] = u16(arguments.dictionary.ids[slot] << copies.bits);
@@ -144,7 +145,7 @@ struct Combiner {
         return true;
     }
 
-    PP_DEVICE void count_cold_rows(const Word (&words)[DEPTH], u32 mask, u64 begin) const
+    PP_DEVICE bool count_cold_rows(const Word (&words)[DEPTH], u32 mask, u64 begin) const
     {
         u32 own_bits = 0;
         unrolled<DEPTH>([&](int i) {
@@ -153,12 +154,21 @@ struct Combiner {
         });
         if (own_bits)
             arguments.buckets.cold[begin / WARP + lane()] = own_bits;
-        for_rows<DEPTH>(mask, [&](int i) { digits.add(words[i]); });
+        for_rows<DEPTH>(mask, [&](int i) { cold.add(words[i]); });
+        return mask;
     }
 
-    PP_DEVICE void take_strips() const
+    // From a warp.
+    PP_DEVICE void prefetch_strip(const void *column, u32 bytes, u64 begin) const
     {
-        bool fits = true;
+        if (lane() < STRIP_ROWS / 128 * bytes && begin + STRIP_ROWS <= count)
+            prefetch_line(static_cast<const u8 *>(column) + begin * bytes + lane() * 128);
+    }
+
+    // Returns whether the thread counted any cold rows.
+    PP_DEVICE bool take_strips() const
+    {
+        bool fits = true, was_hot = false, has_counted = false;
         const u32 strip_rows = arguments.strip_depth * WARP,
                   whole = (1u << arguments.strip_depth) - 1;
         u32 own_strip = uniform_warp();
@@ -167,18 +177,26 @@ struct Combiner {
             const u32 mask = begin + strip_rows <= count ? whole : strip_mask(begin, count, DEPTH);
             Word words[DEPTH];
             u32 places[DEPTH] = {};
+            // One column ahead, since a warp loads only one at a time.
+            if (was_hot && data.columns[0].in)
+                prefetch_strip(data.columns[0].in, data.columns[0].in_type.bytes, begin);
+
+            prefetch_strip(data.keys.parts[0].in, data.keys.parts[0].bytes,
+                           begin + WARPS * gridDim.x * strip_rows);
+
             load_words(words, data.keys, mask, InStrip{begin});
             u32 hot_rows = hot ? look_up(places, words) & mask : 0;
             if (sizeof(Word) == 8 && data.keys.is_wide && hot)
                 hot_rows = check_wide_keys(places, hot_rows, begin);
 
+            was_hot = hot_rows;
             if (__any_sync(ALL_LANES, hot_rows != (1u << DEPTH) - 1)) {
                 if (!arguments.buckets.cold)
                     for_each_row(mask ^ hot_rows, [&](int i) {
                         fits = fits && enter_cold_row(pick(words, i), begin + i * WARP + lane());
                     });
                 else if (adds)
-                    count_cold_rows(words, mask ^ hot_rows, begin);
+                    has_counted |= count_cold_rows(words, mask ^ hot_rows, begin);
                 if (!__any_sync(ALL_LANES, hot_rows))
                     continue;
                 for_rows<DEPTH>(~hot_rows, [&](int i) { places[i] = copies.spare_place(); });
@@ -193,6 +211,7 @@ struct Combiner {
         }
         if (!fits)
             arguments.state->overflowed = true;
+        return has_counted;
     }
 
     PP_DEVICE void publish_hot_group(u32 id) const
@@ -222,16 +241,17 @@ __global__ void __launch_bounds__(THREADS) combine(const __grid_constant__ Argum
     if (arguments.buckets.cold && !combiner.adds && !combiner.hot)
         return;
     combiner.set_up();
-    combiner.take_strips();
-    __syncthreads();
+    const bool has_counted = __syncthreads_or(combiner.take_strips());
 #pragma unroll 1
     for (u32 id = threadIdx.x; id < combiner.hot; id += THREADS)
         combiner.publish_hot_group(id);
 
     if (arguments.buckets.cold && combiner.adds) {
-        combiner.digits.publish(*arguments.state);
-        if (is_last_block(arguments.state->combined_blocks))
-            choose_buckets(arguments.buckets, *arguments.state);
+        pp_group_state &state = *arguments.state;
+        if (has_counted)
+            combiner.cold.publish(state);
+        if (is_last_block(state.combined_blocks) && __ldcg(&state.has_cold_rows))
+            choose_buckets(arguments.buckets, state);
     }
 }
 

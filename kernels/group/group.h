@@ -26,6 +26,7 @@ enum {
 /* In the order of their launches. All take any grid but PP_GROUP_RANK, which has a block for each
  * span, and PP_GROUP_PREPARE, which needs two or more. */
 enum pp_group_step {
+    PP_GROUP_IN_ONE_BLOCK, /* the whole of a call that is short enough */
     PP_GROUP_PREPARE,
     PP_GROUP_COMBINE,
     PP_GROUP_PARTITION,
@@ -41,16 +42,14 @@ enum pp_group_step {
 
 /* What the kernels of a call tell each other. It starts as zeros. */
 struct pp_group_state {
-    uint32_t overflowed;
+    uint32_t overflowed, has_cold_rows;
     uint32_t combined_blocks, ranked_blocks;
-    uint32_t split_buckets, identified_buckets, aggregated_buckets; /* handed out so far */
     pp_u64 cold_rows, cold_groups;
     uint32_t first_bits, second_bits; /* of a word, from the top, that choose its bucket */
     /* Whether most cold rows are firsts. Then the others get the marks, until PP_GROUP_RANK. */
     uint32_t marks_repeats;
     uint32_t nearness[PP_GROUP_THREADS];   /* for each digit; see layout.cuh */
-    pp_u64 cursors[PP_GROUP_THREADS];      /* the rows of each digit, and then of each bucket */
-    pp_u64 begins[PP_GROUP_THREADS + 1];   /* of the first level's buckets */
+    pp_u64 cursors[PP_GROUP_THREADS];      /* the next record of each bucket of the first level */
     pp_u64 span_numbers[PP_GROUP_THREADS]; /* the marks before each span */
 };
 
@@ -65,20 +64,21 @@ struct pp_group_dictionary {
 
 /* Cold rows, in the order of their buckets. Values are widened to 4 bytes at least. */
 struct pp_group_records {
-    void *words, *rows;
+    void *heads; /* a word and a row number each */
     void *values[PARPRIM_GROUP_MAX_VALUE_COLUMNS];
 };
 
 struct pp_group_buckets {
-    uint32_t *cold;                     /* a bit for each row; NULL for the direct method */
-    struct pp_group_records records[2]; /* after each level */
-    pp_u64 *begins;                     /* after the second level */
-    uint32_t *groups;                   /* how many each bucket has */
-    uint32_t tile_depth;                /* a thread's rows in a tile */
-    uint32_t slots, capacity;           /* of a block's table, and the groups that fit */
-    uint32_t expected_groups;           /* the most to plan for in a bucket */
-    uint32_t least_rows;                /* that pay for a bucket */
-    uint32_t most_first_bits, most_bits;
+    uint32_t *cold;                        /* a bit for each row; NULL for the direct method */
+    struct pp_group_records records[2];    /* after each level */
+    pp_u64 *begins;                        /* for each value of the top `count_bits` of a word */
+    uint32_t *groups;                      /* how many each bucket has */
+    uint32_t tile_depth;                   /* a thread's rows in a tile */
+    uint32_t slots, capacity;              /* of a block's table, and the groups that fit */
+    uint32_t expected_groups;              /* the most to plan for in a bucket */
+    uint32_t least_rows;                   /* that pay for a bucket */
+    uint32_t spread_bits, most_first_bits; /* the usual and the most in the first level */
+    uint32_t count_bits;                   /* the most in both levels, and at least a digit */
 };
 
 struct pp_group_arguments {

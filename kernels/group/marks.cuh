@@ -40,4 +40,12 @@ PP_DEVICE u64 marks_before(const Arguments &arguments, u64 row)
     return marks_before_sector(arguments, row / SECTOR_ROWS) + within;
 }
 
+// From one thread.
+PP_DEVICE void report_groups(const Arguments &arguments, u64 groups)
+{
+    if (groups > arguments.max_groups)
+        pp_note_fault(arguments.faults, PP_FAULT_GROUPS, arguments.max_groups);
+    *arguments.data.count_out = groups > arguments.max_groups ? 0 : groups;
+}
+
 } // namespace pp::group

@@ -1,5 +1,5 @@
 // The kernels that number the groups and write them, which are the same for every width of word.
-#include "kernels/group/firsts.cuh"
+#include "kernels/group/one_block.cuh"
 
 namespace pp::group
 {
@@ -18,14 +18,10 @@ PP_DEVICE u32 count_marks(const Arguments &arguments, u64 sector)
     return count;
 }
 
-PP_DEVICE void report_groups(const Arguments &arguments, u64 groups)
+PP_DEVICE void report_marks(const Arguments &arguments, u64 marks)
 {
-    if (arguments.state->overflowed || groups > arguments.max_groups) {
-        arguments.state->overflowed = true;
-        groups = 0;
-        pp_note_fault(arguments.faults, PP_FAULT_GROUPS, arguments.max_groups);
-    }
-    *arguments.data.count_out = groups;
+    arguments.state->overflowed |= marks > arguments.max_groups;
+    report_groups(arguments, arguments.state->overflowed ? ~u64(0) : marks);
 }
 
 // Each block scans a span, and the last one then scans the spans' totals.
@@ -49,7 +45,7 @@ __global__ void __launch_bounds__(THREADS) rank(const __grid_constant__ Argument
     }
     if (gridDim.x == 1) {
         if (threadIdx.x == 0)
-            report_groups(arguments, in_span);
+            report_marks(arguments, in_span);
         return;
     }
 
@@ -61,7 +57,7 @@ __global__ void __launch_bounds__(THREADS) rank(const __grid_constant__ Argument
     const u64 earlier = block_exclusive_sum(own, span_sums);
     state.span_numbers[threadIdx.x] = earlier;
     if (threadIdx.x == THREADS - 1)
-        report_groups(arguments, earlier + own);
+        report_marks(arguments, earlier + own);
 }
 
 // Warps are dealt out to the blocks in turn, so that the scattered accesses of a small table are
@@ -115,6 +111,8 @@ const void *pp_group_number_kernel(pp_group_step step)
 {
     using namespace pp::group;
     switch (step) {
+    case PP_GROUP_IN_ONE_BLOCK:
+        return pp::address_of(in_one_block);
     case PP_GROUP_RANK:
         return pp::address_of(rank);
     case PP_GROUP_WRITE_FIRSTS:

@@ -3,15 +3,10 @@
 #pragma once
 
 #include "kernels/block/prefetch.cuh"
-#include "kernels/group/strip.cuh"
+#include "kernels/group/layout.cuh"
 
 namespace pp::group
 {
-
-PP_DEVICE u32 record_bytes(const Column &column)
-{
-    return max(column.in_type.bytes, 4u);
-}
 
 PP_DEVICE u32 value_columns(const pp_group_data &data)
 {
@@ -26,45 +21,46 @@ PP_DEVICE void prefetch_rows(const void *column, u32 bytes, u64 begin, u64 end, 
                  u32(min(end - begin, u64(most))) * bytes);
 }
 
-// From the whole block: the next of the numbers that `counter` hands out. Contains two barriers.
-PP_DEVICE u32 claim_bucket(u32 &counter)
-{
-    __shared__ u32 claimed;
-    __syncthreads();
-    if (threadIdx.x == 0)
-        claimed = atomicAdd(&counter, 1);
-    __syncthreads();
-    return claimed;
-}
+template <class Word>
+struct alignas(2 * sizeof(Word)) Head {
+    Word word, row;
+};
 
 template <class Word>
 struct Tile {
     static constexpr int MOST_DEPTH = PP_GROUP_TILE_WORD_BYTES / sizeof(Word);
-    static constexpr u32 TAG_SHIFT = 16;
 
     const pp_group_buckets &buckets;
     const u32 rows = buckets.tile_depth * THREADS;
-    const u32 strip = warp() * buckets.tile_depth * WARP; // where the warp's rows begin
+    const u32 strip = uniform_warp() * buckets.tile_depth * WARP; // where the warp's rows begin
 
-    // Shared memory. A *place* is a position in the sorted tile. Its tag is its digit, above its
-    // position in the tile as it came.
+    // Shared memory. A *place* is a position in the sorted tile.
     Word *const offsets = dynamic_shared<Word>(); // from each digit's places to its records
     u32 *const counts = reinterpret_cast<u32 *>(offsets + THREADS);
-    u32 *const tags = counts + THREADS;
-    void *const stage = tags + rows;
+    void *const stage = counts + THREADS;                        // a head or a value for each place
+    Word *const records = static_cast<Word *>(stage) + 2 * rows; // where each place goes
 
     u32 mask = 0, places[MOST_DEPTH] = {}; // of the thread's rows
     u32 taken = 0;                         // rows in all
 
-    // Leaves the words staged. Thread d calls reserve(rows) for where digit d's records go.
-    template <class Reserve>
-    PP_DEVICE void sort(const Word (&words)[MOST_DEPTH], u32 shift, u32 bits, Reserve reserve)
+    template <class Store>
+    PP_DEVICE void for_places(Store store) const
+    {
+#pragma unroll 4
+        for (u32 place = threadIdx.x; place < taken; place += THREADS)
+            store(place);
+    }
+
+    // The thread's rows have head(i). Thread d calls reserve(rows) for where digit d's records go.
+    template <class HeadOf, class Reserve>
+    PP_DEVICE void move_heads(void *to, HeadOf head, u32 shift, u32 bits, Reserve reserve)
     {
         __shared__ u32 sums[WARP];
-        const auto digit = [&](int i) { return u32(words[i] >> shift) & (1u << bits) - 1; };
+        const auto digit = [&](Word word) { return u32(word >> shift) & (1u << bits) - 1; };
+        Head<Word> *const heads = static_cast<Head<Word> *>(stage);
         counts[threadIdx.x] = 0;
         __syncthreads();
-        for_rows<MOST_DEPTH>(mask, [&](int i) { places[i] = atomicAdd(counts + digit(i), 1); });
+        for_most_rows<MOST_DEPTH>(mask, [&](int i) { atomicAdd(counts + digit(head(i).word), 1); });
         __syncthreads();
         const u32 own = counts[threadIdx.x];
         const Word reserved = own ? Word(reserve(own)) : 0;
@@ -72,32 +68,16 @@ struct Tile {
         counts[threadIdx.x] = begin;
         taken = total;
         __syncthreads();
-        for_rows<MOST_DEPTH>(mask, [&](int i) {
-            places[i] += counts[digit(i)];
-            static_cast<Word *>(stage)[places[i]] = words[i];
-            tags[places[i]] = digit(i) << TAG_SHIFT | strip + i * WARP + lane();
+        for_most_rows<MOST_DEPTH>(mask, [&](int i) {
+            places[i] = atomicAdd(counts + digit(head(i).word), 1);
+            heads[places[i]] = head(i);
         });
         offsets[threadIdx.x] = reserved - begin;
         __syncthreads();
-    }
-
-    // Calls store(record, place, position in the tile).
-    template <class Store>
-    PP_DEVICE void for_places(Store store) const
-    {
-#pragma unroll 4
-        for (u32 place = threadIdx.x; place < taken; place += THREADS) {
-            const u32 tag = tags[place];
-            store(Word(offsets[tag >> TAG_SHIFT] + place), place, u32(u16(tag)));
-        }
-    }
-
-    template <class Unit>
-    PP_DEVICE void store_staged(void *to) const
-    {
-        Unit *units = known_global(static_cast<Unit *>(to));
-        for_places([&](Word record, u32 place, u32) {
-            units[record] = static_cast<const Unit *>(stage)[place];
+        for_places([&](u32 place) {
+            const Head<Word> sorted = heads[place];
+            const Word record = records[place] = offsets[digit(sorted.word)] + place;
+            known_global(static_cast<Head<Word> *>(to))[record] = sorted;
         });
     }
 
@@ -112,12 +92,15 @@ struct Tile {
                        InStrip{begin + strip + part * PART * WARP});
             if (part == 0)
                 __syncthreads();
-            for_rows<PART>(part_mask, [&](int i) {
+            for_most_rows<PART>(part_mask & (1u << PART) - 1, [&](int i) {
                 static_cast<Unit *>(stage)[places[part * PART + i]] = items[i];
             });
         });
         __syncthreads();
-        store_staged<Unit>(to);
+        for_places([&](u32 place) {
+            known_global(static_cast<Unit *>(to))[records[place]] =
+                static_cast<Unit *>(stage)[place];
+        });
     }
 
     // `begin` is the tile's in `from`.
@@ -148,12 +131,9 @@ __global__ void __launch_bounds__(THREADS) partition(const __grid_constant__ Arg
     for (u64 begin = u64(blockIdx.x) * tile.rows; begin < count; begin += gridDim.x * tile.rows) {
         // Memory would idle while the block works on chip, so it fetches the next column then.
         const auto prefetch_column = [&](u32 c) {
-            const bool is_key = c == columns;
-            const pp_key_part &key = data.keys.parts[0];
-            if (is_dense)
-                prefetch_rows(is_key ? key.in : data.columns[c].in,
-                              is_key ? key.bytes * key.step : data.columns[c].in_type.bytes,
-                              is_key ? begin + gridDim.x * tile.rows : begin, count, tile.rows);
+            if (is_dense && c < columns)
+                prefetch_rows(data.columns[c].in, data.columns[c].in_type.bytes, begin, count,
+                              tile.rows);
         };
         const u64 first = begin + tile.strip;
         const u32 depth =
@@ -162,12 +142,13 @@ __global__ void __launch_bounds__(THREADS) partition(const __grid_constant__ Arg
         Word words[tile.MOST_DEPTH];
         load_words(words, data.keys, tile.mask, InStrip{first});
         prefetch_column(0);
-        tile.sort(words, BITS<Word> - bits, bits,
-                  [&](u32 rows) { return atomicAdd(state.cursors + threadIdx.x, u64(rows)); });
-        tile.for_places([&](Word record, u32 place, u32 position) {
-            static_cast<Word *>(records.words)[record] = static_cast<Word *>(tile.stage)[place];
-            static_cast<Word *>(records.rows)[record] = Word(begin + position);
-        });
+        tile.move_heads(
+            records.heads,
+            [&](int i) {
+                return Head<Word>{words[i], Word(first) + lane() + i * WARP};
+            },
+            BITS<Word> - bits, bits,
+            [&](u32 rows) { return atomicAdd(state.cursors + threadIdx.x, u64(rows)); });
 #pragma unroll 1
         for (u32 c = 0; c < columns; c++) {
             prefetch_column(c + 1);
@@ -177,33 +158,10 @@ __global__ void __launch_bounds__(THREADS) partition(const __grid_constant__ Arg
     }
 }
 
-// From the whole block. Thread d gets how many of the records from `begin` to `end` have digit d.
-// A bucket of the first level has fewer than 2^32.
-template <class Word>
-PP_DEVICE u32 count_digits(const Tile<Word> &tile, const void *from, u64 begin, u64 end, u32 shift,
-                           u32 bits)
-{
-    constexpr int MOST_DEPTH = Tile<Word>::MOST_DEPTH;
-    tile.counts[threadIdx.x] = 0;
-    __syncthreads();
-    for (u64 first = begin + warp() * MOST_DEPTH * WARP; first < end;
-         first += MOST_DEPTH * THREADS) {
-        Word words[MOST_DEPTH];
-        const u32 mask = strip_mask(first, end, MOST_DEPTH);
-        load_as<Word>(words, from, mask, InStrip{first});
-        for_rows<MOST_DEPTH>(mask, [&](int i) {
-            atomicAdd(tile.counts + (u32(words[i] >> shift) & (1u << bits) - 1), 1);
-        });
-    }
-    __syncthreads();
-    return tile.counts[threadIdx.x];
-}
-
-// The second level, if there is one. A block counts and splits a whole bucket of the first.
+// The second level, if there is one. A block splits a whole bucket of the first.
 template <class Word>
 __global__ void __launch_bounds__(THREADS) split(const __grid_constant__ Arguments arguments)
 {
-    __shared__ Word sums[WARP];
     begin_kernel();
     pp_group_state &state = *arguments.state;
     const u32 bits = state.second_bits, shift = BITS<Word> - state.first_bits - bits;
@@ -214,33 +172,23 @@ __global__ void __launch_bounds__(THREADS) split(const __grid_constant__ Argumen
     const u32 columns = value_columns(data);
     Tile<Word> tile{arguments.buckets};
 
-    for (u32 bucket; (bucket = claim_bucket(state.split_buckets)) < 1u << state.first_bits;) {
-        const Word bucket_begin = Word(state.begins[bucket]), end = Word(state.begins[bucket + 1]);
-        const Word own = count_digits(tile, from.words, bucket_begin, end, shift, bits);
-        Word cursor = bucket_begin + block_exclusive_sum(own, sums);
-        if (threadIdx.x < 1u << bits)
-            arguments.buckets.begins[(bucket << bits) + threadIdx.x + 1] = cursor + own;
-        if (bucket == 0 && threadIdx.x == 0)
-            arguments.buckets.begins[0] = 0;
-
-        for (u64 begin = bucket_begin; begin < end; begin += tile.rows) {
+    for (u32 bucket = blockIdx.x; bucket < 1u << state.first_bits; bucket += gridDim.x) {
+        const u64 end = bucket_begin(arguments.buckets, bucket + 1, state.first_bits);
+        Word cursor =
+            Word(bucket_begin(arguments.buckets, (bucket << bits) + threadIdx.x % (1u << bits),
+                              state.first_bits + bits));
+        for (u64 begin = bucket_begin(arguments.buckets, bucket, state.first_bits); begin < end;
+             begin += tile.rows) {
             tile.mask = strip_mask(begin + tile.strip, end, arguments.buckets.tile_depth);
-            Word words[tile.MOST_DEPTH];
-            load_as<Word>(words, from.words, tile.mask, InStrip{begin + tile.strip});
-            prefetch_rows(from.rows, sizeof(Word), begin, end, tile.rows);
-            tile.sort(words, shift, bits, [&](u32 rows) { return (cursor += rows) - rows; });
-            tile.template store_staged<Word>(to.words);
+            Head<Word> heads[tile.MOST_DEPTH];
+            load_as<Head<Word>>(heads, from.heads, tile.mask, InStrip{begin + tile.strip});
+            tile.move_heads(
+                to.heads, [&](int i) { return heads[i]; }, shift, bits,
+                [&](u32 rows) { return (cursor += rows) - rows; });
 #pragma unroll 1
-            for (u32 c = 0; c <= columns; c++) { // the rows, and then the values
-                if (c < columns)
-                    prefetch_rows(from.values[c], record_bytes(data.columns[c]), begin, end,
-                                  tile.rows);
-                else
-                    prefetch_rows(from.words, sizeof(Word), begin + tile.rows, end, tile.rows);
-                const bool is_wide = c ? data.columns[c - 1].in_type.bytes == 8 : sizeof(Word) == 8;
-                tile.move_column(c ? to.values[c - 1] : to.rows, c ? from.values[c - 1] : from.rows,
-                                 is_wide ? 8 : 4, begin);
-            }
+            for (u32 c = 0; c < columns; c++)
+                tile.move_column(to.values[c], from.values[c],
+                                 data.columns[c].in_type.bytes == 8 ? 8 : 4, begin);
         }
     }
 }

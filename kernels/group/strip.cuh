@@ -42,6 +42,16 @@ PP_DEVICE void for_rows(u32 mask, Body body)
     });
 }
 
+// The same from a whole warp, where it pays to skip the branches if it has all its rows.
+template <int Count, class Body>
+PP_DEVICE void for_most_rows(u32 mask, Body body)
+{
+    if (__all_sync(ALL_LANES, mask == (1u << Count) - 1))
+        unrolled<Count>(body);
+    else
+        for_rows<Count>(mask, body);
+}
+
 // The same as a loop, for a long body. Its arrays stay in registers if it reads them by pick().
 template <class Body>
 PP_DEVICE void for_each_row(u32 mask, Body body)
@@ -60,6 +70,16 @@ PP_DEVICE T pick(const T (&items)[Count], int index)
         item = same == 0 ? items[i] : item;
     });
     return item;
+}
+
+template <class T, int Count>
+PP_DEVICE void put(T (&items)[Count], int index, T item)
+{
+    unrolled<Count>([&](int i) {
+        int same = index ^ i;
+        asm("" : "+r"(same));
+        items[i] = same == 0 ? item : items[i];
+    });
 }
 
 // The lane's rows in a strip, as a vector with a bit for each row selects them.
@@ -87,7 +107,9 @@ struct InStrip {
     template <class T>
     PP_DEVICE const T *operator()(const T *column, int i, u32 step) const
     {
-        return column + (first + lane()) * step + i * WARP * step;
+        const T *own = column + (first + lane()) * step;
+        asm("" : "+l"(own)); // or the compiler keeps an offset for each row and width in registers
+        return known_global(own) + i * WARP * step;
     }
 };
 
@@ -112,8 +134,9 @@ template <class Unit, class Item, int Count, class Where>
 PP_DEVICE void load_as(Item (&items)[Count], const void *column, u32 mask, Where where,
                        u32 step = 1)
 {
-    const Unit *units = known_global(static_cast<const Unit *>(column));
-    unrolled<Count>([&](int i) { items[i] = mask >> i & 1 ? *where(units, i, step) : 0; });
+    const Unit *units = static_cast<const Unit *>(column);
+    unrolled<Count>(
+        [&](int i) { items[i] = mask >> i & 1 ? *known_global(where(units, i, step)) : Unit(); });
 }
 
 // `bytes` is at most the size of an Item.
@@ -156,6 +179,21 @@ PP_DEVICE void load_words(Word (&words)[Count], const pp_group_keys &keys, u32 m
         if (part.mixes)
             unrolled<Count>([&](int i) { words[i] = Word(pp_mix(words[i], sizeof(Word))); });
     }
+}
+
+// From the whole block, in vectors of 16 bytes. So `items` is aligned to those, and has room for
+// the whole of the last.
+template <class T>
+PP_DEVICE void fill(T *items, u32 count, T value)
+{
+    constexpr u32 LENGTH = sizeof(uint4) / sizeof(T);
+    struct alignas(uint4) Vector {
+        T items[LENGTH];
+    } vector;
+    unrolled<LENGTH>([&](int i) { vector.items[i] = value; });
+#pragma unroll 2
+    for (u32 i = threadIdx.x * LENGTH; i < count; i += THREADS * LENGTH)
+        *reinterpret_cast<Vector *>(items + i) = vector;
 }
 
 // From the whole block, once its results are stored: whether all other blocks have come by before.

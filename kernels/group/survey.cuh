@@ -39,7 +39,7 @@ struct Survey {
     const u64 count = resolve(arguments.count);
     const u64 stride = max(count / (THREADS / RUN * dictionary.sample_depth), u64(RUN));
 
-    // The sample's keys, by linear probing. Above its tally, each has the number of one sample.
+    // The sample's keys, by quadratic probing. Above its tally, each has the number of one sample.
     Word *const seen = dynamic_shared<Word>();
     Word *const hot_words = seen + dictionary.slots;
     u32 *const tallies = reinterpret_cast<u32 *>(hot_words + dictionary.most_hot);
@@ -53,25 +53,35 @@ struct Survey {
         return run * stride + __umulhi(random, u32(stride) - RUN + 1) + thread % RUN;
     }
 
-    PP_DEVICE void tally(Word word, u32 sample) const
+    // From a whole warp.
+    PP_DEVICE void tally(Word word, u32 sample, bool is_pending, bool is_crowded, u32 &claims) const
     {
+        const u32 probes = is_crowded ? PP_GROUP_CROWDED_PROBES : PP_GROUP_SAMPLE_PROBES;
+        u32 slot = u32(word);
+        Word found = word ? 0 : 1; // neither the word nor UNSEEN
+        is_pending &= word != UNSEEN;
 #pragma unroll 1
-        for (u32 probe = 0; probe < PP_GROUP_SAMPLE_PROBES && word != UNSEEN; probe++) {
-            const u32 slot = u32(word) + probe & dictionary.slots - 1;
-            Word found = static_cast<volatile Word &>(seen[slot]);
-            if (found == UNSEEN)
-                found = atomicCAS(seen + slot, UNSEEN, word);
-            if (found == UNSEEN)
-                atomicAdd(tallies + slot, sample << TALLY_BITS);
-            if (found == UNSEEN || found == word) {
-                atomicAdd(tallies + slot, 1);
-                return;
+        for (u32 probe = 0; probe < probes && __any_sync(ALL_LANES, is_pending); probe++)
+            if (is_pending) {
+                slot = slot + probe & dictionary.slots - 1;
+                found = seen[slot];
+                if (found == UNSEEN)
+                    found = atomicCAS(seen + slot, UNSEEN, word);
+                is_pending = found != UNSEEN && found != word;
             }
+        if (found == UNSEEN) {
+            atomicAdd(tallies + slot, sample << TALLY_BITS);
+            atomicAdd(&claims, 1);
         }
+        if (found == UNSEEN || found == word)
+            atomicAdd(tallies + slot, 1);
     }
 
     PP_DEVICE void tally_sample() const
     {
+        __shared__ u32 claims;
+        if (threadIdx.x == 0)
+            claims = 0;
         for (u32 slot = threadIdx.x; slot < dictionary.slots; slot += THREADS)
             seen[slot] = UNSEEN, tallies[slot] = 0;
         __syncthreads();
@@ -85,10 +95,16 @@ struct Survey {
                 mask |= u32(turn + i < dictionary.sample_depth && row < count) << i;
             });
             load_words(words, arguments.data.keys, mask, at_rows([&](int i) { return rows[i]; }));
-            for_rows<DEPTH>(mask,
-                            [&](int i) { tally(words[i], (turn + i) * THREADS + threadIdx.x); });
+            // Once the keys cannot all be hot, a smaller and rougher tally finds the commonest.
+#pragma unroll 1
+            for (u32 i = 0; i < DEPTH && turn + i < dictionary.sample_depth; i++) {
+                const bool is_crowded = from_lane(claims, 0) > dictionary.most_hot;
+                if (is_crowded && turn + i >= count / (THREADS * PP_GROUP_CROWDED_ROWS_PER_SAMPLE))
+                    return;
+                tally(pick(words, i), (turn + i) * THREADS + threadIdx.x, mask >> i & 1, is_crowded,
+                      claims);
+            }
         }
-        __syncthreads();
     }
 
     // Gives ids to all keys if they fit, and otherwise to the commonest. Returns how many.
@@ -156,6 +172,7 @@ __global__ void __launch_bounds__(THREADS) prepare(const __grid_constant__ Argum
     }
     const Survey<Word> survey{arguments};
     survey.tally_sample();
+    __syncthreads();
     const u32 hot = survey.choose_hot_keys();
     if (hot)
         survey.build_dictionary(hot);

@@ -116,6 +116,12 @@ struct Totals {
         return total;
     }
 
+    PP_DEVICE void write(u32 id, u64 number) const
+    {
+        pp_set_item(column.out, column.out_type.bytes, number,
+                    pp_group_result(&column, fold(id), column.monoid.rounds ? scale(id) : 0));
+    }
+
   private:
     PP_DEVICE u64 *wide() const
     {

@@ -51,7 +51,7 @@ static parprim_status identify_cold_groups(const struct pp_group_strategy *strat
     buckets->tile_depth = (uint32_t)pp_min(buckets->tile_depth, pp_divide_up(count, threads));
     PP_TRY(launch(strategy, PP_GROUP_PARTITION,
                   pp_divide_up(count, (size_t)buckets->tile_depth * THREADS), arguments, stream));
-    if (buckets->most_bits > buckets->most_first_bits)
+    if (pp_group_may_split(buckets))
         PP_TRY(launch(strategy, PP_GROUP_SPLIT, SIZE_MAX, arguments, stream));
     return launch(strategy, PP_GROUP_IDENTIFY, SIZE_MAX, arguments, stream);
 }
@@ -89,6 +89,12 @@ static parprim_status run(const struct pp_group_plan *plan, const struct pp_grou
                                            .count = {count, plan->base.count_source},
                                            .max_groups = plan->max_groups,
                                            .faults = plan->base.faults};
+    if (count <= strategy->one_block_rows) {
+        const struct pp_kernel *kernel = &strategy->kernels[PP_GROUP_IN_ONE_BLOCK];
+        arguments.strip_depth = (uint32_t)pp_divide_up(count, THREADS);
+        arguments.chip_words = (uint32_t)(kernel->shared_bytes / sizeof(uint32_t));
+        return pp_kernel_launch_early(kernel, 1, &arguments, stream);
+    }
     pp_group_lay_out(&arguments, plan, count, plan->base.workspace);
     PP_TRY(prepare(strategy, &arguments, stream));
     PP_TRY(combine(plan, &arguments, stream));
@@ -99,22 +105,20 @@ static parprim_status run(const struct pp_group_plan *plan, const struct pp_grou
     return write_outputs(strategy, &arguments, stream);
 }
 
-static parprim_status load_kernels(const struct pp_group_plan *plan, bool partitions)
+static parprim_status load_kernel(const parprim_plan *plan, enum pp_group_step step)
 {
-    struct pp_group_strategy *strategy = plan->base.strategy;
-    for (enum pp_group_step step = 0; step < PP_GROUP_STEPS; step++) {
-        const bool is_for_buckets = step == PP_GROUP_PARTITION || step == PP_GROUP_SPLIT ||
-                                    step == PP_GROUP_IDENTIFY || step == PP_GROUP_WRITE_FIRSTS ||
-                                    step == PP_GROUP_AGGREGATE;
-        const void *address = pp_group_number_kernel(step);
-        if (!address)
-            address =
-                strategy->word_bytes == 4 ? pp_group_kernel_32(step) : pp_group_kernel_64(step);
-        if (partitions || !is_for_buckets)
-            PP_TRY(pp_kernel_load(&strategy->kernels[step], &plan->base, address, THREADS,
-                                  strategy->shared_bytes[step]));
-    }
-    return PARPRIM_OK;
+    struct pp_group_strategy *strategy = plan->strategy;
+    const void *address = pp_group_number_kernel(step);
+    if (!address)
+        address = strategy->word_bytes == 4 ? pp_group_kernel_32(step) : pp_group_kernel_64(step);
+    return pp_kernel_load(&strategy->kernels[step], plan, address, THREADS,
+                          strategy->shared_bytes[step]);
+}
+
+static bool is_for_buckets(enum pp_group_step step)
+{
+    return step == PP_GROUP_PARTITION || step == PP_GROUP_SPLIT || step == PP_GROUP_IDENTIFY ||
+           step == PP_GROUP_WRITE_FIRSTS || step == PP_GROUP_AGGREGATE;
 }
 
 parprim_status pp_cuda_plan_group(struct pp_group_plan *plan)
@@ -130,13 +134,20 @@ parprim_status pp_cuda_plan_group(struct pp_group_plan *plan)
         tuning == PP_TUNING_LARGE ? gpu->shared_bytes : PP_GROUP_PORTABLE_BYTES;
     pp_group_choose_sizes(strategy, plan, shared_bytes - PP_GROUP_STATIC_BYTES);
 
+    plan->run = run;
+    if (base->max_count <= strategy->one_block_rows) {
+        pp_describe(base, "group-by on the GPU, in one block");
+        return load_kernel(base, PP_GROUP_IN_ONE_BLOCK);
+    }
     struct pp_group_arguments unused = {.data = plan->data};
     const size_t most_direct = pp_min(base->max_count, strategy->direct_rows);
     base->workspace_bytes = pp_max(pp_group_lay_out(&unused, plan, most_direct, NULL),
                                    pp_group_lay_out(&unused, plan, base->max_count, NULL));
-    plan->run = run;
     const bool partitions = base->max_count > most_direct;
     pp_describe(base, "group-by on the GPU: up to %zu hot keys on chip, the others %s",
                 strategy->most_hot, partitions ? "by radix partitioning" : "in a hash table");
-    return load_kernels(plan, partitions);
+    for (enum pp_group_step step = 0; step < PP_GROUP_STEPS; step++)
+        if (partitions || !is_for_buckets(step))
+            PP_TRY(load_kernel(base, step));
+    return PARPRIM_OK;
 }

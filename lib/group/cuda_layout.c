@@ -3,10 +3,11 @@
 
 enum {
     THREADS = PP_GROUP_THREADS,
-    DIGIT_COUNT_BYTES = 2 * THREADS * sizeof(uint32_t),
+    VECTOR_BYTES = 16,
     CRAMPED_GROUPS = 48,
     CRAMPED_TOTAL_BYTES = 1024,
-    CRAMPED_FIRST_BITS = 3
+    CRAMPED_FIRST_BITS = 3,
+    CRAMPED_BITS = PP_GROUP_DIGIT_BITS + 1
 };
 
 static size_t planes_of(const struct pp_group_data *data)
@@ -22,20 +23,43 @@ static size_t hot_slots_for(size_t hot)
     return pp_max(pp_group_slots(hot) / 2 * PP_GROUP_SLOTS_PER_HOT, PP_GROUP_LEAST_HOT_SLOTS);
 }
 
+/* A row takes as many words as the widest total, which also leaves it three slots. */
+static void size_one_block(struct pp_group_strategy *strategy, const struct pp_group_plan *plan,
+                           size_t shared_bytes)
+{
+    const size_t row_bytes = (pp_sum_limbs(sizeof(double)) + 1) * sizeof(uint32_t);
+    const size_t spare_rows = PP_WARP_THREADS + 1;
+    const size_t rows =
+        pp_min(shared_bytes / row_bytes - spare_rows, (size_t)PP_GROUP_STRIP_DEPTH * THREADS);
+    strategy->one_block_rows = plan->is_cramped || plan->is_direct ? 0 : rows;
+    strategy->shared_bytes[PP_GROUP_IN_ONE_BLOCK] = (rows + spare_rows) * row_bytes;
+}
+
+/* The bits that give each of so many groups a bucket that it fits in. */
+static uint32_t count_bits_for(const struct pp_group_buckets *buckets, size_t groups)
+{
+    return (uint32_t)pp_max(pp_bit_length((pp_max(groups, 1) - 1) / buckets->expected_groups),
+                            PP_GROUP_DIGIT_BITS);
+}
+
 static void size_hot_keys(struct pp_group_strategy *strategy, const struct pp_group_plan *plan,
                           size_t shared_bytes)
 {
     const size_t word_bytes = strategy->word_bytes;
     const size_t total_bytes = planes_of(&plan->data) * sizeof(uint32_t);
+    const size_t count_bytes =
+        plan->base.max_count > strategy->direct_rows
+            ? (THREADS + ((size_t)1 << strategy->buckets.count_bits)) * sizeof(uint32_t)
+            : 0;
     const size_t wanted = plan->is_cramped ? CRAMPED_GROUPS : PP_GROUP_MOST_HOT;
     for (size_t hot = pp_min(pp_group_slots(plan->max_groups) / 2, wanted);; hot /= 2) {
         const size_t slots = hot_slots_for(hot);
         const size_t survey = slots * (word_bytes + sizeof(uint32_t)) + hot * word_bytes;
-        const size_t lookup = DIGIT_COUNT_BYTES + slots * (word_bytes + sizeof(uint16_t));
+        const size_t lookup = count_bytes + slots * (word_bytes + sizeof(uint16_t));
         const size_t fixed = lookup + PP_WARP_THREADS * total_bytes; /* with the spare places */
         if (pp_max(survey, fixed + hot * total_bytes) > shared_bytes)
             continue;
-        const size_t room = pp_min(shared_bytes, PP_GROUP_COMBINE_BYTES);
+        const size_t room = pp_min(shared_bytes, fixed + PP_GROUP_COPIES_BYTES);
         const size_t bytes =
             pp_clamp(room, fixed + hot * total_bytes, fixed + PP_WARP_THREADS * hot * total_bytes);
         strategy->most_hot = hot;
@@ -47,14 +71,10 @@ static void size_hot_keys(struct pp_group_strategy *strategy, const struct pp_gr
     }
 }
 
-static void size_tiles(struct pp_group_strategy *strategy, const struct pp_group_plan *plan,
-                       size_t shared_bytes)
+static void size_tiles(struct pp_group_strategy *strategy, size_t shared_bytes)
 {
-    size_t widest = strategy->word_bytes;
-    for (size_t c = 0; c < plan->value_columns; c++)
-        widest = pp_max(widest, plan->data.columns[c].in_type.bytes);
     const size_t fixed = THREADS * (strategy->word_bytes + sizeof(uint32_t));
-    const size_t per_depth = THREADS * (sizeof(uint32_t) + widest);
+    const size_t per_depth = 3 * strategy->word_bytes * THREADS;
     const size_t depth =
         pp_min(PP_GROUP_TILE_WORD_BYTES / strategy->word_bytes, (shared_bytes - fixed) / per_depth);
     strategy->buckets.tile_depth = (uint32_t)depth;
@@ -69,15 +89,31 @@ static void size_buckets(struct pp_group_strategy *strategy, const struct pp_gro
     struct pp_group_buckets *buckets = &strategy->buckets;
     const size_t pair_bytes =
         3 * (strategy->word_bytes + sizeof(uint16_t)) + 2 * (strategy->word_bytes + 1);
-    const size_t pairs = plan->is_cramped ? CRAMPED_GROUPS / 2 : shared_bytes / pair_bytes;
+    const size_t room =
+        (shared_bytes - sizeof(uint16_t)) / pair_bytes / VECTOR_BYTES * VECTOR_BYTES;
+    const size_t pairs = plan->is_cramped ? CRAMPED_GROUPS / 2 : room;
     buckets->capacity = (uint32_t)(2 * pairs);
     buckets->slots = (uint32_t)(3 * pairs);
     buckets->expected_groups = buckets->capacity * PP_GROUP_BUCKET_FILL / 100;
     buckets->least_rows = PP_GROUP_BUCKET_ROWS;
+    buckets->spread_bits = plan->is_cramped ? CRAMPED_FIRST_BITS : PP_GROUP_SPREAD_BITS;
     buckets->most_first_bits = plan->is_cramped ? CRAMPED_FIRST_BITS : PP_GROUP_DIGIT_BITS;
-    strategy->shared_bytes[PP_GROUP_IDENTIFY] = pairs * pair_bytes;
+    strategy->shared_bytes[PP_GROUP_IDENTIFY] = pairs * pair_bytes + sizeof(uint16_t);
+
+    /* The counts may take a little over half of a block's shared memory. */
+    const uint32_t fitting_bits = pp_bit_length(shared_bytes * 3 / 5 / sizeof(uint32_t)) - 1;
+    const size_t most_bits = plan->is_cramped
+                                 ? CRAMPED_BITS
+                                 : pp_min(fitting_bits, buckets->spread_bits + PP_GROUP_DIGIT_BITS);
+    buckets->count_bits = (uint32_t)pp_min(count_bits_for(buckets, plan->max_groups), most_bits);
+
+    size_t planes = 0;
+    for (size_t c = 0; c < plan->data.column_count; c++)
+        planes = pp_max(planes, plan->data.columns[c].planes);
+    const size_t total_bytes = planes * (buckets->capacity + PP_WARP_THREADS) * sizeof(uint32_t);
     strategy->shared_bytes[PP_GROUP_AGGREGATE] =
-        plan->is_cramped ? CRAMPED_TOTAL_BYTES : shared_bytes;
+        plan->is_cramped ? CRAMPED_TOTAL_BYTES
+                         : pp_min(total_bytes, pp_min(shared_bytes, PP_GROUP_BESIDE_L1_BYTES));
 }
 
 void pp_group_choose_sizes(struct pp_group_strategy *strategy, const struct pp_group_plan *plan,
@@ -85,15 +121,15 @@ void pp_group_choose_sizes(struct pp_group_strategy *strategy, const struct pp_g
 {
     const bool is_narrow =
         plan->key_bytes <= sizeof(uint32_t) && plan->base.max_count <= UINT32_MAX;
-    const size_t direct_groups =
-        plan->has_float_sums ? PP_GROUP_DIRECT_FLOAT_GROUPS : PP_GROUP_DIRECT_GROUPS;
     strategy->word_bytes = is_narrow ? sizeof(uint32_t) : sizeof(uint64_t);
-    strategy->direct_rows = plan->is_cramped                    ? 0
-                            : plan->max_groups <= direct_groups ? SIZE_MAX
-                                                                : PP_GROUP_DIRECT_ROWS;
-    size_hot_keys(strategy, plan, shared_bytes);
-    size_tiles(strategy, plan, shared_bytes);
+    strategy->direct_rows = plan->is_cramped ? 0
+                            : plan->is_direct || plan->max_groups <= PP_GROUP_DIRECT_GROUPS
+                                ? SIZE_MAX
+                                : PP_GROUP_DIRECT_ROWS;
+    size_one_block(strategy, plan, shared_bytes);
+    size_tiles(strategy, pp_min(shared_bytes, PP_GROUP_BESIDE_L1_BYTES));
     size_buckets(strategy, plan, shared_bytes);
+    size_hot_keys(strategy, plan, shared_bytes);
 }
 
 struct space {
@@ -127,20 +163,11 @@ static void lay_out_records(struct pp_group_buckets *buckets, const struct pp_gr
                             size_t count, struct space *space)
 {
     const struct pp_group_strategy *strategy = plan->base.strategy;
-    const size_t groups = pp_clamp(plan->max_groups, 1, count);
-    const uint32_t needed = pp_bit_length((groups - 1) / buckets->expected_groups);
-    const uint32_t second_bits =
-        needed > buckets->most_first_bits ? needed - buckets->most_first_bits : 0;
-    buckets->most_bits =
-        buckets->most_first_bits + (uint32_t)pp_min(second_bits, PP_GROUP_DIGIT_BITS);
-    const size_t most_buckets = (size_t)1 << buckets->most_bits;
-    buckets->begins = take(space, (most_buckets + 1) * sizeof *buckets->begins);
-    buckets->groups = take(space, most_buckets * sizeof *buckets->groups);
+    buckets->groups = take(space, sizeof *buckets->groups << buckets->count_bits);
     for (size_t level = 0; level < 2; level++) {
         struct pp_group_records *records = &buckets->records[level];
-        records->words = take(space, count * strategy->word_bytes);
-        records->rows = take(space, count * strategy->word_bytes);
-        if (level == 0 || buckets->most_bits > buckets->most_first_bits)
+        records->heads = take(space, 2 * count * strategy->word_bytes);
+        if (level == 0 || pp_group_may_split(buckets))
             for (size_t c = 0; c < plan->value_columns; c++)
                 records->values[c] =
                     take(space, count * pp_max(plan->data.columns[c].in_type.bytes, 4));
@@ -166,7 +193,13 @@ size_t pp_group_lay_out(struct pp_group_arguments *arguments, const struct pp_gr
                                       table->entry_words * sizeof *table->entries);
     table->marks = take(&space, bit_bytes);
     arguments->buckets = strategy->buckets;
-    arguments->buckets.cold = is_direct ? NULL : take(&space, bit_bytes);
+    struct pp_group_buckets *buckets = &arguments->buckets;
+    if (!is_direct) {
+        buckets->count_bits = (uint32_t)pp_min(buckets->count_bits, count_bits_for(buckets, count));
+        buckets->cold = take(&space, bit_bytes);
+        buckets->begins =
+            take(&space, (((size_t)1 << buckets->count_bits) + 1) * sizeof *buckets->begins);
+    }
     arguments->clear_bytes = space.bytes - clear_from;
 
     arguments->sector_numbers = take(&space, sectors * sizeof *arguments->sector_numbers);

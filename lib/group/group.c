@@ -19,7 +19,7 @@ static const struct pp_plan_kind group_kind = {"group", sizeof(struct pp_group_p
 static bool is_under_test(const char *setting)
 {
     const char *wanted = getenv("PARPRIM_TEST_GROUP");
-    return wanted && strcmp(wanted, setting) == 0;
+    return wanted && strstr(wanted, setting);
 }
 
 static parprim_status check_keys(struct pp_group_plan *plan, const parprim_type *host_key_types,
@@ -60,7 +60,7 @@ static void describe_keys(struct pp_group_plan *plan)
                                      .mixes = keys->is_wide || c + 1 == plan->key_columns};
         shift += 8 * type.bytes;
     }
-    const bool collides = is_under_test("colliding") || is_under_test("cramped and colliding");
+    const bool collides = is_under_test("colliding");
     keys->hashed_parts = keys->part_count - (keys->is_wide && collides);
 
     struct timespec now = {0};
@@ -154,7 +154,8 @@ static parprim_status plan_group(struct pp_call *call, parprim_context *context,
     if (pp_group_slots(group->max_groups) - 1 > UINT32_MAX && !(request->flags & PARPRIM_INDEX_64))
         return pp_fail(PARPRIM_ERROR_ARGUMENT, "max_groups %zu needs a plan with PARPRIM_INDEX_64",
                        request->max_groups);
-    group->is_cramped = is_under_test("cramped") || is_under_test("cramped and colliding");
+    group->is_cramped = is_under_test("cramped");
+    group->is_direct = is_under_test("direct");
     return context->backend->plan_group(group);
 }
 

@@ -14,7 +14,7 @@ struct pp_group_plan {
     struct pp_group_data data; /* with no arrays, and with the sizes as its last column */
     unsigned entry_words;
     bool has_float_sums;
-    bool is_cramped; /* for the tests: short inputs take the ways of long ones */
+    bool is_cramped, is_direct; /* for the tests: short inputs take the ways of long ones */
 
     /* Set by the back end. Too many groups are noted as PP_FAULT_GROUPS. With a `count` of 0 there
      * may be no workspace. */

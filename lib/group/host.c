@@ -9,6 +9,7 @@ enum {
     CACHE_GROUPS = 1 << 11,
     FIRST_GROUPS = 1 << 14,
     GROWTH = 16,
+    WRITE_BATCH = 32,
     CRAMPED_GROUPS = 8,
     MARK_BITS = 32
 };
@@ -63,21 +64,43 @@ static void rank_marks(const struct job *job)
         }
 }
 
+static pp_u64 marks_before(const struct job *job, pp_u64 row)
+{
+    const uint32_t earlier = job->rows.table.marks[row / MARK_BITS] & ((1U << row % MARK_BITS) - 1);
+    return job->numbers[row / MARK_BITS] + (unsigned)__builtin_popcount(earlier);
+}
+
+PP_GENERIC void prefetch_first_row(const struct job *job, pp_u64 row)
+{
+    const struct pp_group_keys *keys = &job->rows.data->keys;
+    __builtin_prefetch(job->rows.table.marks + row / MARK_BITS);
+    __builtin_prefetch(job->numbers + row / MARK_BITS);
+    for (const struct pp_key_part *part = keys->parts; part < keys->parts + keys->part_count;
+         part++)
+        if (part->out)
+            __builtin_prefetch((const char *)part->in + row * part->step * part->bytes);
+}
+
+/* A group's first row and its outputs lie anywhere, so a few groups take each step together. */
 static void write_groups_task(void *argument, size_t task, size_t thread)
 {
     const struct job *job = argument;
     const struct pp_group_table *table = &job->rows.table;
     const size_t end = pp_part_begin(table->slots, job->rows.tasks, task + 1);
     (void)thread;
-    for (size_t index = pp_part_begin(table->slots, job->rows.tasks, task); index < end; index++) {
-        pp_u64 *entry = pp_entry_at(table, index);
-        if (!entry[PP_ENTRY_FIRST])
-            continue;
-        const pp_u64 first = ~entry[PP_ENTRY_FIRST];
-        const uint32_t earlier = table->marks[first / MARK_BITS] & ((1U << first % MARK_BITS) - 1);
-        entry[PP_ENTRY_NUMBER] =
-            job->numbers[first / MARK_BITS] + (unsigned)__builtin_popcount(earlier);
-        pp_write_group(job->rows.data, entry, entry[PP_ENTRY_NUMBER]);
+    for (size_t index = pp_part_begin(table->slots, job->rows.tasks, task); index < end;) {
+        pp_u64 *entries[WRITE_BATCH];
+        size_t count = 0;
+        for (; index < end && count < WRITE_BATCH; index++) {
+            entries[count] = pp_entry_at(table, index);
+            count += entries[count][PP_ENTRY_FIRST] != 0;
+        }
+        for (size_t e = 0; e < count; e++)
+            prefetch_first_row(job, ~entries[e][PP_ENTRY_FIRST]);
+        for (size_t e = 0; e < count; e++)
+            entries[e][PP_ENTRY_NUMBER] = marks_before(job, ~entries[e][PP_ENTRY_FIRST]);
+        for (size_t e = 0; e < count; e++)
+            pp_write_group(job->rows.data, entries[e], entries[e][PP_ENTRY_NUMBER]);
     }
 }
 

@@ -7,8 +7,9 @@
 #include "lib/group/host.h"
 
 enum {
-    BATCH = 256, /* rows, whose misses of the processor's caches overlap */
-    SLOTS_PER_GROUP = 4,
+    BATCH = 256, /* rows that go through each step together */
+    AHEAD = 16,  /* rows whose entries are on their way from memory */
+    SLOTS_PER_GROUP = 8,
     MISSES_PER_GROUP = 16 /* in a full cache, before it is emptied */
 };
 
@@ -144,6 +145,15 @@ PP_GENERIC void add_target(struct targets *targets, size_t row, pp_u64 *totals)
     targets->totals[targets->count++] = totals;
 }
 
+/* The entry where probing starts, up to the head of the next. */
+PP_GENERIC void prefetch_entry(const struct pp_group_table *table, pp_u64 word)
+{
+    const pp_u64 *entry = pp_entry_at(table, word & (table->slots - 1));
+    for (size_t at = 0; at < table->entry_words; at += PP_LINE_BYTES / sizeof *entry)
+        __builtin_prefetch(entry + at, 1);
+    __builtin_prefetch(entry + table->entry_words, 1);
+}
+
 /* False if the table is overfull. A task's rows ascend, so a cached row is never its group's first.
  */
 static bool find_targets(struct cache *cache, struct targets *cached, struct targets *entered,
@@ -157,17 +167,19 @@ static bool find_targets(struct cache *cache, struct targets *cached, struct tar
     load_words(words, keys, begin, count);
     for (size_t i = 0; i < count; i++) {
         pp_u64 *group = find_slot(cache, keys, words[i], begin + i)->group;
-        if (group) {
+        if (group)
             add_target(cached, i, group);
-        } else {
+        else
             missed[misses++] = (uint16_t)i;
-            __builtin_prefetch(pp_entry_at(&job->table, words[i] & (job->table.slots - 1)), 1);
-        }
     }
 
+    for (size_t m = 0; m < pp_min(misses, AHEAD); m++)
+        prefetch_entry(&job->table, words[missed[m]]);
     unsigned claims = 0;
     for (size_t m = 0; m < misses; m++) {
         const size_t i = missed[m], row = begin + i;
+        if (m + AHEAD < misses)
+            prefetch_entry(&job->table, words[missed[m + AHEAD]]);
         const pp_u64 index = pp_enter_row(&job->table, keys, words[i], row, &claims);
         if (index == PP_NO_ENTRY)
             return false;

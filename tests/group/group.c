@@ -2,7 +2,9 @@
 #include "tests/group/trial.h"
 #include "tests/support/inputs.h"
 
-#define CRAMPED "cramped"
+/* A short call takes another of a GPU's three methods under each of these. */
+static const char *const settings[] = {NULL, "cramped", "direct"};
+enum { SETTINGS = LENGTH(settings) };
 
 /* U32 keys, with a sum of integers and one of floats. */
 static struct trial plain_trial(size_t count, size_t keys, enum pattern pattern, uint64_t seed)
@@ -44,16 +46,17 @@ static size_t list_aggregates(parprim_aggregate *list)
 TEST("every aggregate", ON_BOTH)
 {
     parprim_aggregate list[COMBINATIONS];
-    const size_t length = list_aggregates(list), count = sized(backend, 30011, 3001, 401);
+    const size_t length = list_aggregates(list), count = sized(backend, 8009, 3001, 401);
     struct trial_arrays arrays = {0};
     for (size_t first = 0; first < length; first += PARPRIM_GROUP_MAX_VALUE_COLUMNS)
-        for (size_t variant = 0; variant < sized(backend, 4, 2, 2); variant++) {
+        for (size_t variant = 0; variant < sized(backend, 2 * (size_t)SETTINGS, 2, SETTINGS);
+             variant++) {
             struct trial trial = plain_trial(count, count / 2, BY_ZIPF, first + variant + 1);
             trial.value_columns = lesser(length - first, PARPRIM_GROUP_MAX_VALUE_COLUMNS);
             memcpy(trial.aggregates, list + first, trial.value_columns * sizeof *list);
-            trial.key_types[0] = variant < 2 ? PARPRIM_U32 : PARPRIM_I64;
-            trial.setting = variant % 2 ? CRAMPED : NULL;
-            trial.has_specials = variant == 1 || variant == 2;
+            trial.key_types[0] = variant < SETTINGS ? PARPRIM_U32 : PARPRIM_I64;
+            trial.setting = settings[variant % SETTINGS];
+            trial.has_specials = variant % 2;
             run_trial(&arrays, &trial);
         }
 }
@@ -61,21 +64,21 @@ TEST("every aggregate", ON_BOTH)
 TEST("every type of key", ON_BOTH)
 {
     struct trial_arrays arrays = {0};
-    for (size_t i = 0; i < 2 * (size_t)KEY_TYPE_COUNT; i++) {
-        struct trial trial = plain_trial(sized(backend, 20011, 2003, 301), 3000, BY_ZIPF, i);
-        trial.key_types[0] = (parprim_type)(i / 2);
-        trial.setting = i % 2 ? CRAMPED : NULL;
+    for (size_t i = 0; i < (size_t)SETTINGS * KEY_TYPE_COUNT; i++) {
+        struct trial trial = plain_trial(sized(backend, 8009, 1009, 301), 3000, BY_ZIPF, i);
+        trial.key_types[0] = (parprim_type)(i / SETTINGS);
+        trial.setting = settings[i % SETTINGS];
         run_trial(&arrays, &trial);
     }
 }
 
 TEST("counts round the sizes of strips and tiles", ON_BOTH)
 {
-    static const size_t counts[] = {0, 1, 2, 31, 32, 33, 255, 256, 257, 1023, 1025, 8191, 8193};
+    static const size_t counts[] = {0, 1, 2, 31, 32, 33, 255, 256, 257, 1023, 1025, 8192, 8193};
     struct trial_arrays arrays = {0};
-    for (size_t i = 0; i < 2 * scaled(LENGTH(counts), 9); i++) {
-        struct trial trial = plain_trial(counts[i / 2], counts[i / 2] + 1, EVENLY, i);
-        trial.setting = i % 2 ? CRAMPED : NULL;
+    for (size_t i = 0; i < SETTINGS * scaled(LENGTH(counts), 9); i++) {
+        struct trial trial = plain_trial(counts[i / SETTINGS], counts[i / SETTINGS] + 1, EVENLY, i);
+        trial.setting = settings[i % SETTINGS];
         run_trial(&arrays, &trial);
         trial.spare_rows = 700;
         run_trial(&arrays, &trial);
@@ -111,15 +114,15 @@ TEST("two levels of buckets, and full tiles", ON_GPU | NOT_QUICK)
 /* Under this setting, the hash of a wide key leaves out its last word. */
 TEST("keys whose hashes collide", ON_BOTH)
 {
-    static const char *const settings[] = {"colliding", "cramped and colliding"};
+    static const char *const colliding[] = {"colliding", "colliding, cramped", "colliding, direct"};
     struct trial_arrays arrays = {0};
-    for (size_t i = 0; i < 8; i++) {
-        struct trial trial =
-            plain_trial(sized(backend, 100003, 10007, 501), i % 4 < 2 ? 20 : 5000, EVENLY, i);
-        trial.key_types[0] = i < 4 ? PARPRIM_U128 : PARPRIM_I64;
+    for (size_t i = 0; i < 4 * (size_t)SETTINGS; i++) {
+        const size_t count = i % SETTINGS ? sized(backend, 100003, 5003, 501) : scaled(5003, 501);
+        struct trial trial = plain_trial(count, i % 4 < 2 ? 20 : 5000, EVENLY, i);
+        trial.key_types[0] = i % 2 ? PARPRIM_U128 : PARPRIM_I64;
         trial.key_types[1] = PARPRIM_F32;
-        trial.key_columns = i < 4 ? 1 : 2;
-        trial.setting = settings[i % 2];
+        trial.key_columns = i % 2 ? 1 : 2;
+        trial.setting = colliding[i % SETTINGS];
         run_trial(&arrays, &trial);
     }
 }
@@ -129,10 +132,12 @@ TEST("more groups than planned", ON_BOTH)
     const size_t count = sized(backend, 400009, 40009, 801);
     const size_t keys[] = {1, 7, 300, count};
     struct trial_arrays arrays = {0};
-    for (size_t i = 0; i < 4 * LENGTH(keys); i += sized(backend, 1, 1, 3)) {
-        struct trial trial = plain_trial(i / 4 < 3 ? count / 8 : count, keys[i / 4], IN_TURN, i);
+    for (size_t i = 0; i < SETTINGS * LENGTH(keys) * 2; i += sized(backend, 1, 1, 5)) {
+        const size_t some = keys[i / 2 / SETTINGS];
+        struct trial trial =
+            plain_trial(some == count ? count : count / 50 + some, some, IN_TURN, i);
         trial.limit = i % 2 ? FAR_TOO_FEW : ONE_TOO_FEW;
-        trial.setting = i % 4 < 2 ? NULL : CRAMPED;
+        trial.setting = settings[i % SETTINGS];
         run_trial(&arrays, &trial);
     }
 }
@@ -151,7 +156,7 @@ static struct trial random_trial(uint64_t seed, size_t most, const parprim_aggre
     trial.spare_rows = random_below(&random, 4) ? 0 : random_size(&random, most);
     trial.has_specials = random_below(&random, 2);
     trial.is_portable = random_below(&random, 3) == 0;
-    trial.setting = random_below(&random, 2) ? CRAMPED : NULL;
+    trial.setting = settings[random_below(&random, SETTINGS)];
     size_t bytes = 0;
     for (size_t c = random_below(&random, PARPRIM_GROUP_MAX_KEY_COLUMNS) + 1; c > 0; c--) {
         const struct type *type = &types[random_below(&random, KEY_TYPE_COUNT)];
@@ -179,8 +184,10 @@ TEST("random columns and options", ON_BOTH)
 TEST("the widest rows", ON_BOTH)
 {
     struct trial_arrays arrays = {0};
-    for (size_t i = 0; i < 4; i++) {
-        struct trial trial = plain_trial(sized(backend, 150001, 3001, 301), 900, EVENLY, i);
+    for (size_t i = 0; i < sized(backend, 5, 2, 2); i++) {
+        struct trial trial =
+            plain_trial(i < 4 ? sized(backend, 150001, 1501, 301) : scaled(8192, 301),
+                        i < 4 ? 900 : 8192, IN_TURN, i);
         trial.key_types[0] = PARPRIM_U128;
         trial.key_types[1] = trial.key_types[2] = trial.key_types[3] =
             i % 2 ? PARPRIM_F32 : PARPRIM_U8;
@@ -190,6 +197,7 @@ TEST("the widest rows", ON_BOTH)
             trial.aggregates[c] = (parprim_aggregate){PARPRIM_F64, PARPRIM_F64, PARPRIM_SUM};
         trial.flags = PARPRIM_INDEX_64;
         trial.is_portable = i < 2;
+        trial.setting = i == 0 ? "direct" : NULL;
         run_trial(&arrays, &trial);
     }
 }
