@@ -8,6 +8,8 @@
  *   A block then groups each bucket on chip, as in a radix hash aggregation.
  *
  * Either way the first row of each group gets a mark, and a scan of the marks numbers the groups.
+ *
+ * A very short call takes none of this: one block does it all.
  */
 #ifndef PP_KERNELS_GROUP_H
 #define PP_KERNELS_GROUP_H
@@ -23,8 +25,8 @@ enum {
     PP_GROUP_STATIC_BYTES = 1024 /* bounds a kernel's static shared memory */
 };
 
-/* In the order of their launches. All take any grid but PP_GROUP_RANK, which has a block for each
- * span, and PP_GROUP_PREPARE, which needs two or more. */
+/* In the order of their launches. After the first, all take any grid but PP_GROUP_RANK, which has a
+ * block for each span, and PP_GROUP_PREPARE, which needs two or more. */
 enum pp_group_step {
     PP_GROUP_IN_ONE_BLOCK, /* the whole of a call that is short enough */
     PP_GROUP_PREPARE,

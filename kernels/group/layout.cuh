@@ -3,8 +3,7 @@
 //
 // That choice needs the number of distinct cold keys. The more there are with one top *digit*, the
 // nearer to 0 the least of their remaining bits comes, so those minima give an estimate, to about
-// 3% (Giroire, "Order statistics and estimating cardinalities of massive data sets", 2009). Only
-// words within REACH of 0 are looked at.
+// 3%, as in MinCount. Only words within REACH of 0 are looked at.
 #pragma once
 
 #include "kernels/group/strip.cuh"

@@ -91,10 +91,9 @@ static void write_groups_task(void *argument, size_t task, size_t thread)
     for (size_t index = pp_part_begin(table->slots, job->rows.tasks, task); index < end;) {
         pp_u64 *entries[WRITE_BATCH];
         size_t count = 0;
-        for (; index < end && count < WRITE_BATCH; index++) {
-            entries[count] = pp_entry_at(table, index);
-            count += entries[count][PP_ENTRY_FIRST] != 0;
-        }
+        for (; index < end && count < WRITE_BATCH; index++)
+            if (pp_entry_at(table, index)[PP_ENTRY_FIRST])
+                entries[count++] = pp_entry_at(table, index);
         for (size_t e = 0; e < count; e++)
             prefetch_first_row(job, ~entries[e][PP_ENTRY_FIRST]);
         for (size_t e = 0; e < count; e++)

@@ -99,7 +99,7 @@ TEST("patterns of keys, from one to all distinct", ON_BOTH)
     }
 }
 
-/* With so little shared memory, these have more groups than 1024 buckets hold. */
+/* With so little shared memory, the first has more groups than 1024 buckets hold. */
 TEST("two levels of buckets, and full tiles", ON_GPU | NOT_QUICK)
 {
     struct trial_arrays arrays = {0};
