@@ -50,6 +50,7 @@ bench_gpu_sources = \
 	bench/random/random.cu \
 	bench/reduce/by_key.cu \
 	bench/reduce/reduce.cu \
+	bench/scan/recurrence.cu \
 	bench/scan/scan.cu \
 	bench/scan/segmented.cu \
 	bench/select/select.cu \

@@ -63,6 +63,58 @@ Result run_segments(const Device &device, size_t count, const Segments &segments
         });
 }
 
+// The sums of F32 items are small integers, and so exact.
+template <size_t length>
+Result run_rows(const Device &device, size_t count)
+{
+    const size_t rows = count / length;
+    const Segments segments = equal_segments(device, rows * length, length);
+    const int *offsets = segments.offsets.data();
+    const auto plan = make_plan(device, parprim_plan_reduce_rows, PARPRIM_F32, PARPRIM_F32,
+                                PARPRIM_SUM, length, rows, 0U);
+    return race_sums<float>(
+        device, rows * length, rows,
+        [&](float *out, float *in) {
+            return parprim_reduce_rows(plan.get(), out, in, length, rows, length, device.stream());
+        },
+        [&](void *workspace, size_t &bytes, float *out, float *in) {
+            return cub::DeviceSegmentedReduce::Sum(workspace, bytes, in, out,
+                                                   static_cast<int>(rows), offsets, offsets + 1,
+                                                   device.stream());
+        });
+}
+
+struct IsFirstGreatest {
+    const uint32_t *in, *indices;
+    size_t length;
+
+    __device__ bool operator()(size_t i) const
+    {
+        const size_t row = i / length, best = row * length + indices[row];
+        return indices[row] < length && (i < best ? in[i] < in[best] : in[i] <= in[best]);
+    }
+};
+
+// It has no peer.
+template <size_t length>
+Result run_arg_rows(const Device &device, size_t count)
+{
+    const size_t rows = count / length;
+    const Items<uint32_t> in(count, false), copied(count, false), indices(rows, false);
+    tabulate(device, in.keys(), count, Summand<uint32_t>{});
+    const auto plan =
+        make_plan(device, parprim_plan_arg_reduce_rows, PARPRIM_U32, PARPRIM_MAX, length, rows, 0U);
+    Result result;
+    result.copy = time_copy(device, copied, in);
+    result.ours = time_into(device, indices, [&] {
+        check(parprim_arg_reduce_rows(plan.get(), nullptr, indices.keys(), in.keys(), length, rows,
+                                      length, device.stream()));
+    });
+    result.fault =
+        verify(device, "items", rows * length, IsFirstGreatest{in.keys(), indices.keys(), length});
+    return result;
+}
+
 template <size_t length>
 Result run_equal(const Device &device, size_t count)
 {
@@ -81,6 +133,11 @@ void add_to(Rows &rows)
 {
     add_row(rows, "reduce/i32", 28, run_reduce<uint32_t, PARPRIM_I32>);
     add_row(rows, "reduce/f32", 28, run_reduce<float, PARPRIM_F32>);
+    add_row(rows, "reduce/rows/f32/length-30", 28, run_rows<30>);
+    add_row(rows, "reduce/rows/f32/length-1000", 28, run_rows<1000>);
+    add_row(rows, "reduce/rows/f32/length-50257", 28, run_rows<50257>);
+    add_row(rows, "reduce/rows/arg-max/u32/length-1000", 28, run_arg_rows<1000>);
+    add_row(rows, "reduce/rows/arg-max/u32/length-50257", 28, run_arg_rows<50257>);
     add_row(rows, "reduce/segments/i32/length-4", 28, run_equal<4>);
     add_row(rows, "reduce/segments/i32/length-30", 28, run_equal<30>);
     add_row(rows, "reduce/segments/i32/length-1000", 28, run_equal<1000>);

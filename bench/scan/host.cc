@@ -35,6 +35,7 @@ void add_scan_rows(Suite &suite)
 {
     add_rows(suite, "scan/i32", run_scan<int32_t, PARPRIM_I32>);
     add_rows(suite, "scan/f32", run_scan<float, PARPRIM_F32>);
+    add_rows(suite, "scan/f64", run_scan<double, PARPRIM_F64>);
 }
 
 } // namespace bench::cpu

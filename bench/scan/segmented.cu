@@ -171,6 +171,15 @@ void add_to(Rows &rows)
     add_row(rows, "segscan/rows/u8/length-64", 28, run_pitched<uint8_t, PARPRIM_U8, sum, 64, 64>);
     add_row(rows, "segscan/rows/u64/length-64", 28,
             run_pitched<uint64_t, PARPRIM_U64, sum, 64, 64>);
+    add_row(rows, "segscan/rows/f32/length-3", 28, run_pitched<float, PARPRIM_F32, sum, 3, 3>);
+    add_row(rows, "segscan/rows/f32/length-64", 28, run_pitched<float, PARPRIM_F32, sum, 64, 64>);
+    add_row(rows, "segscan/rows/f32/999-of-1001", 28,
+            run_pitched<float, PARPRIM_F32, sum, 999, 1001>);
+    add_row(rows, "segscan/rows/f32/length-50257", 28,
+            run_pitched<float, PARPRIM_F32, sum, 50257, 50257>);
+    add_row(rows, "segscan/rows/f64/length-64", 28, run_pitched<double, PARPRIM_F64, sum, 64, 64>);
+    add_row(rows, "segscan/rows/f64/length-50257", 28,
+            run_pitched<double, PARPRIM_F64, sum, 50257, 50257>);
     add_row(rows, "segscan/widening/u8-to-u32", 28,
             run_widening<uint32_t, PARPRIM_U32, uint8_t, PARPRIM_U8>);
     add_row(rows, "segscan/widening/u32-to-u64", 28,

@@ -100,7 +100,8 @@ enum {
     PARPRIM_TERMINATOR_BY_VALUE = 0x8000, /* string sort: the terminator compares by its value */
     PARPRIM_UNSORTED = 0x10000,           /* top-k: the same items, in the order of the input */
     PARPRIM_KTH_ONLY = 0x20000,           /* top-k: only the last of the k items */
-    PARPRIM_TABLE_GROW = 0x40000          /* table: grows as needed, so its batches may wait */
+    PARPRIM_TABLE_GROW = 0x40000,         /* table: grows as needed, so its batches may wait */
+    PARPRIM_ONE_FACTOR = 0x100000         /* recurrence: one factor for all items */
 };
 
 typedef struct parprim_context parprim_context;

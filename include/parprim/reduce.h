@@ -1,5 +1,5 @@
-/* Reductions: of an array, to the place of its extreme, of segments and by key. See plan.h for
- * common rules. No output may overlap an input.
+/* Reductions: of an array, to the place of its extreme, of rows, of segments and by key. See plan.h
+ * for common rules. No output may overlap an input.
  *
  * A result of no items is the operator's identity: 0, 1, all bits set for AND, and for MIN and MAX
  * the type's greatest and least value, which for floats are the infinities. Every planner takes
@@ -8,7 +8,8 @@
  *
  * Within a release, float results have the same bits on every run, GPU and CPU, NaN payloads aside,
  * whatever the alignment, `max_count` or number of threads. F16 and BF16 accumulate in F32 and
- * round each output once. */
+ * round each output once. In a product, 0 times an infinity is 0, so it is NaN only if an item is.
+ */
 #ifndef PARPRIM_REDUCE_H
 #define PARPRIM_REDUCE_H
 
@@ -20,7 +21,7 @@ extern "C" {
 
 /* Plans reductions of up to `max_count` items of any type up to 64 bits. The two types are equal,
  * but a sum may widen: integers into a wider type of 32 or 64 bits, extended as the sign of
- * `in_type` says, and F16 or BF16 into F32. Flags: PARPRIM_EXTERNAL_WORKSPACE. */
+ * `in_type` says, F16 or BF16 into F32, and F32 into F64. Flags: PARPRIM_EXTERNAL_WORKSPACE. */
 PARPRIM_API parprim_status parprim_plan_reduce(parprim_context *context, parprim_plan **plan,
                                                parprim_type out_type, parprim_type in_type,
                                                parprim_op op, size_t max_count, unsigned flags);
@@ -40,6 +41,34 @@ PARPRIM_API parprim_status parprim_plan_arg_reduce(parprim_context *context, par
  * index with all bits set. Either output may be NULL. */
 PARPRIM_API parprim_status parprim_arg_reduce(parprim_plan *plan, void *value_out, void *index_out,
                                               const void *in, size_t count, void *stream);
+
+/* Plans parprim_reduce_rows() for up to `max_rows` rows of up to `max_length` items, with the types
+ * of parprim_plan_reduce(). Flags: PARPRIM_EXTERNAL_WORKSPACE. */
+PARPRIM_API parprim_status parprim_plan_reduce_rows(parprim_context *context, parprim_plan **plan,
+                                                    parprim_type out_type, parprim_type in_type,
+                                                    parprim_op op, size_t max_length,
+                                                    size_t max_rows, unsigned flags);
+
+/* Row r has `length` items from in[r * `pitch`] on, and out[r] gets the bits that parprim_reduce()
+ * gives for them, so length 0 gives the identity. `pitch` is at least `length`: a C matrix m[R][C]
+ * has length C, rows R and pitch C. Padding is not read, and the last row needs none. A count
+ * source lowers `length`. */
+PARPRIM_API parprim_status parprim_reduce_rows(parprim_plan *plan, void *out, const void *in,
+                                               size_t length, size_t rows, size_t pitch,
+                                               void *stream);
+
+/* `op` is PARPRIM_MIN or PARPRIM_MAX. A `max_length` of 2^32 or more needs PARPRIM_INDEX_64.
+ * Flags: PARPRIM_INDEX_64, PARPRIM_EXTERNAL_WORKSPACE. */
+PARPRIM_API parprim_status parprim_plan_arg_reduce_rows(parprim_context *context,
+                                                        parprim_plan **plan, parprim_type type,
+                                                        parprim_op op, size_t max_length,
+                                                        size_t max_rows, unsigned flags);
+
+/* values_out[r] and indices_out[r] get what parprim_arg_reduce() gives for row r, so an index
+ * counts from its row's start. Rows are as in parprim_reduce_rows(). Either output may be NULL. */
+PARPRIM_API parprim_status parprim_arg_reduce_rows(parprim_plan *plan, void *values_out,
+                                                   void *indices_out, const void *in, size_t length,
+                                                   size_t rows, size_t pitch, void *stream);
 
 /* Takes the types of parprim_plan_reduce(). A `max_count` of 2^32 or more needs PARPRIM_INDEX_64.
  * Flags: PARPRIM_INDEX_64, PARPRIM_EXTERNAL_WORKSPACE. */

@@ -51,7 +51,10 @@ struct FloatReader {
 template <class Op, class Body>
 PP_DEVICE void with_float_reader(const pp_item_format &format, Body body)
 {
-    if constexpr (sizeof(typename Op::Sum) == 8)
+    if constexpr (std::is_same_v<Op, FloatFormat<PARPRIM_F64>>) // a sum may widen
+        format.bytes == 8 ? body(FloatReader<Op, PARPRIM_F64>{format})
+                          : body(FloatReader<Op, PARPRIM_F32>{format});
+    else if constexpr (sizeof(typename Op::Sum) == 8)
         body(FloatReader<Op, PARPRIM_F64>{format});
     else if (format.type == PARPRIM_F32)
         body(FloatReader<Op, PARPRIM_F32>{format});

@@ -15,8 +15,8 @@
 // from before, so it is published as a prefix at once, and no tile waits for any beyond it.
 #pragma once
 
-#include "kernels/block/collectives.cuh"
 #include "kernels/block/tile_order.cuh"
+#include "kernels/block/tree_scan.cuh"
 
 namespace pp
 {
@@ -69,8 +69,8 @@ struct TileDescriptor {
     }
 };
 
-// One whole warp calls publish() and then exclusive_prefix(), with the same arguments in all lanes.
-// Work between the two hides the aggregate's way to the other tiles.
+// One whole warp calls publish() and then exclusive_prefix() or list_nodes(), with the same
+// arguments in all lanes. Work between the two hides the aggregate's way to the other tiles.
 //
 // `Op` has a type Sum, neutral() and operator()(earlier, later). `Unrolled` is for cheap operators.
 template <class Op, bool Segmented = false, bool Unrolled = true>
@@ -81,7 +81,8 @@ struct LookBack {
     const pp_tile_states &states;
     ClaimedTile tile;
     Op op = {};
-    u32 channel = 0; // 1 for a kernel's second look-back
+    u32 channel = 0;                    // 1 for a kernel's second look-back
+    u32 first_tile = 0, first_span = 0; // of the tile's row, where a launch scans several
 
     PP_DEVICE void publish(Sum aggregate, bool is_closed = false) const
     {
@@ -114,6 +115,35 @@ struct LookBack {
         return place() ? op(earlier_spans, earlier_tiles) : earlier_spans;
     }
 
+    // For floats, which need the prefix in parts (tree_scan.cuh). Lists the span's nodes before the
+    // tile, from the nearest on, and then all earlier spans as one. Returns how many there are.
+    PP_DEVICE u32 list_nodes(Sum *list, Sum aggregate, bool is_closed = false) const
+    {
+        const Descriptor first_look = load_earlier_span();
+
+        // Within the span.
+        const Descriptor tiles = await_earlier_tiles(aggregate);
+        const u32 closed = closed_lanes(tiles);
+        const Sum node = build_nodes<WARP, Unrolled>(tiles.value, op,
+                                                     Segmented ? distance_from_head(closed) : WARP);
+        if (!is_closed)
+            publish_span({node, closed ? PREFIX : AGGREGATE});
+        const u32 halves = Segmented ? halves_in_segment(place(), closed) : place();
+        const u32 half = (lane() + 1) & ~lane(), count = __popc(halves);
+        if (halves & half && lane() == node_before(place(), half))
+            list[__popc(halves & (half - 1))] = node;
+        if (closed)
+            return count;
+
+        // Before the span.
+        const Sum earlier_spans = fold_earlier_spans(first_look);
+        if (!is_closed)
+            publish_span({op(earlier_spans, node), PREFIX});
+        if (span() > 0 && lane() == 0)
+            list[count] = earlier_spans;
+        return count + (span() > 0);
+    }
+
     // From one thread. Returns once the first tile has published.
     PP_DEVICE void await_first_tile() const
     {
@@ -125,13 +155,13 @@ struct LookBack {
   private:
     PP_DEVICE u32 span() const
     {
-        return tile.index / PP_SPAN_TILES;
+        return (tile.index - first_tile) / PP_SPAN_TILES;
     }
 
     // In the span.
     PP_DEVICE u32 place() const
     {
-        return tile.index % PP_SPAN_TILES;
+        return (tile.index - first_tile) % PP_SPAN_TILES;
     }
 
     PP_DEVICE u64 *tile_slot(u32 index) const
@@ -139,11 +169,16 @@ struct LookBack {
         return slot_at(states.tiles, index, channel);
     }
 
+    PP_DEVICE u64 *span_slot(u32 index) const
+    {
+        return slot_at(states.spans, first_span + index, channel);
+    }
+
     // Only the span's last tile does, from the lane that stands for it.
     PP_DEVICE void publish_span(Descriptor descriptor) const
     {
         if (place() == PP_SPAN_TILES - 1 && lane() == place())
-            descriptor.store(slot_at(states.spans, span(), channel), tile.epoch);
+            descriptor.store(span_slot(span()), tile.epoch);
     }
 
     PP_DEVICE static u32 closed_lanes(const Descriptor &tiles)
@@ -170,7 +205,7 @@ struct LookBack {
     {
         Descriptor spans{op.neutral(), PREFIX};
         if (lane() < span())
-            spans.load(slot_at(states.spans, span() - 1 - lane(), channel), tile.epoch);
+            spans.load(span_slot(span() - 1 - lane()), tile.epoch);
         return spans;
     }
 

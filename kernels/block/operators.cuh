@@ -77,7 +77,10 @@ struct FloatOperator {
 
     PP_DEVICE Sum operator()(Sum a, Sum b) const
     {
-        return PP_COMBINE_FLOATS(Op, a, b);
+        if constexpr (Type == PARPRIM_F64)
+            return pp_combine_doubles(Op, a, b);
+        else
+            return pp_combine_floats(Op, a, b);
     }
 };
 

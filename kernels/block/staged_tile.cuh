@@ -36,14 +36,20 @@ PP_DEVICE void copy_async(Unit *shared, const Unit *global)
 template <class Unit>
 PP_DEVICE void copy_async_if(bool condition, Unit *shared, const Unit *global)
 {
-    static_assert(sizeof(Unit) == 4 || sizeof(Unit) == 8);
+    static_assert(sizeof(Unit) >= 4);
 #if __CUDA_ARCH__ >= 800
-    asm volatile(
-        "{ .reg .pred p; setp.ne.u32 p, %0, 0; @p cp.async.ca.shared.global [%1], [%2], %3; }" ::
-            "r"(u32(condition)),
-        "r"(u32(__cvta_generic_to_shared(shared))), "l"(__cvta_generic_to_global(global)),
-        "n"(int(sizeof(Unit)))
-        : "memory");
+    const u32 to = u32(__cvta_generic_to_shared(shared));
+    const size_t from = __cvta_generic_to_global(global);
+    if constexpr (sizeof(Unit) == 16)
+        asm volatile("{ .reg .pred p; setp.ne.u32 p, %0, 0; @p cp.async.cg.shared.global [%1], "
+                     "[%2], 16; }" ::"r"(u32(condition)),
+                     "r"(to), "l"(from)
+                     : "memory");
+    else
+        asm volatile("{ .reg .pred p; setp.ne.u32 p, %0, 0; @p cp.async.ca.shared.global [%1], "
+                     "[%2], %3; }" ::"r"(u32(condition)),
+                     "r"(to), "l"(from), "n"(int(sizeof(Unit)))
+                     : "memory");
 #else
     if (condition)
         *shared = *global;

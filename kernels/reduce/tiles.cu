@@ -1,11 +1,9 @@
 // Reduce and arg-reduce in two passes (Harris, "Optimizing Parallel Reduction in CUDA", 2007). Each
 // item is read once, and each tile of 64 KiB writes one total. Unlike CUB's, the tiles do not
 // depend on the GPU, so neither do float results. An arg-reduce carries no indices: it searches the
-// best tile again.
+// best tile again. Long rows go the same way, side by side.
 #include "kernels/block/cub.cuh"
-#include "kernels/block/formats.cuh"
-#include "kernels/reduce/reduce.h"
-#include "lib/items/indices.h"
+#include "kernels/reduce/rows.cuh"
 
 namespace pp::reduce
 {
@@ -86,15 +84,16 @@ template <class Op>
 __global__ void __launch_bounds__(PP_REDUCE_THREADS, PP_REDUCE_BLOCKS_PER_SM)
     reduce_tiles(const pp_reduce_tiles_arguments arguments)
 {
-    const bool alone = gridDim.x == 1;
-    const u64 first = u64(blockIdx.x) * arguments.tile_items;
-    const u64 count =
-        (resolve(arguments.count) + (1u << arguments.count_shift) - 1) >> arguments.count_shift;
+    const pp_reduce_rows &rows = arguments.rows;
+    const bool alone = rows.tiles == 1;
+    const u32 row = rows.rows == 1 ? 0 : blockIdx.x / rows.tiles;
+    const u64 first = u64(blockIdx.x - row * rows.tiles) * rows.tile_items;
+    const u64 count = length_of(rows);
     if (!alone && first >= count)
         return;
-    const int length = int(alone ? count : min(count - first, u64(arguments.tile_items)));
+    const int length = int(alone ? count : min(count - first, u64(rows.tile_items)));
 
-    typename Op::Sum total = reduce_tile<Op>(arguments.in, first, length);
+    typename Op::Sum total = reduce_tile<Op>(rows.in, row * rows.pitch + first, length);
     if (threadIdx.x > 0)
         return;
     if (arguments.initial.items)
@@ -104,12 +103,6 @@ __global__ void __launch_bounds__(PP_REDUCE_THREADS, PP_REDUCE_BLOCKS_PER_SM)
         total = total_of_nothing<Op>(arguments.out.format);
     store_total<Op>(arguments.out, blockIdx.x, total);
 }
-
-template <class Word>
-struct Candidate {
-    Word code;
-    u32 index;
-};
 
 // Among this thread's indices below `count`, the lowest of the greatest code_at(index). Codes above
 // `ceiling` tie with it.
@@ -133,9 +126,7 @@ PP_DEVICE u32 best_of_block(Candidate<Word> own)
     using Reduce = BlockReduce<Candidate<Word>, PP_REDUCE_LOCATE_THREADS>;
     __shared__ typename Reduce::TempStorage storage;
     __shared__ u32 index;
-    own = Reduce(storage).Reduce(own, [](Candidate<Word> a, Candidate<Word> b) {
-        return a.code > b.code || (a.code == b.code && a.index < b.index) ? a : b;
-    });
+    own = Reduce(storage).Reduce(own, Better());
     if (threadIdx.x == 0)
         index = own.index;
     __syncthreads();
@@ -147,37 +138,29 @@ __global__ void __launch_bounds__(PP_REDUCE_LOCATE_THREADS)
     locate_extreme(const pp_reduce_locate_arguments arguments)
 {
     using Op = IntegerOperator<Word, PP_OP_GREATEST>;
-    const Word infinity = Word(arguments.in.format.order.infinity);
-    const Word ceiling = infinity ? 2 * infinity + 2 : ~Word(0); // the least code of a NaN
-    const u64 count = resolve(arguments.count);
+    const pp_reduce_rows &rows = arguments.rows;
+    const Word ceiling = ceiling_of<Word>(rows.in.format);
+    const u64 count = length_of(rows), first = blockIdx.x * rows.pitch;
 
     // Find the first tile with the best total.
-    const u32 tiles = u32((count + arguments.tile_items - 1) / arguments.tile_items);
-    const Word *totals = static_cast<const Word *>(arguments.tile_totals);
+    const u32 tiles = u32((count + rows.tile_items - 1) / rows.tile_items);
+    const Word *totals = static_cast<const Word *>(arguments.tile_totals) + blockIdx.x * rows.tiles;
     u64 index = 0;
     if (tiles > 1)
-        index = u64(arguments.tile_items) *
+        index = u64(rows.tile_items) *
                 best_of_block(best_of_thread(tiles, ceiling, [&](u32 i) { return totals[i]; }));
 
     // Find the first best item in that tile.
-    const u32 length = u32(min(count - index, u64(arguments.tile_items)));
+    const u32 length = u32(min(count - index, u64(rows.tile_items)));
     Candidate<Word> own = {};
-    with_reader<Op>(arguments.in, [&](auto read, auto items) {
-        own = best_of_thread(length, ceiling, [&](u32 i) { return read(items[index + i]); });
+    with_reader<Op>(rows.in, [&](auto read, auto items) {
+        own =
+            best_of_thread(length, ceiling, [&](u32 i) { return read(items[first + index + i]); });
     });
     index += best_of_block(own);
-
-    // Write it.
-    if (threadIdx.x > 0)
-        return;
-    if (arguments.value_out.items && count == 0)
-        store_total<Op>(arguments.value_out, 0, total_of_nothing<Op>(arguments.in.format));
-    else if (arguments.value_out.items)
-        with_reader<Op>(arguments.in, [&](auto, auto items) {
-            store_bits(arguments.value_out, 0, Word(items[index]));
-        });
-    if (arguments.index_out)
-        pp_set_index(arguments.index_out, arguments.index_bytes, 0, count ? index : ~u64(0));
+    if (threadIdx.x == 0)
+        write_extreme<Word>(arguments.value_out, arguments.index_out, arguments.index_bytes, rows,
+                            blockIdx.x, count ? index : NO_INDEX);
 }
 
 } // namespace pp::reduce

@@ -11,4 +11,14 @@ enum {
     PP_REDUCE_LOCATE_THREADS = 1024 /* one block searches alone, so it is as large as can be */
 };
 
+/* For rows. */
+enum {
+    PP_TEAM_BLOCKS_PER_SM = 6,           /* the register budget */
+    PP_TEAM_THREAD_ITEMS = 32,           /* a team grows past a warp when its threads have these */
+    PP_TEAM_ROW_ITEMS = 4096,            /* longer rows get a block for each tile */
+    PP_TEAM_ROW_BYTES = 16 << 10,        /* likewise */
+    PP_TEAM_SEARCH_BYTES = 256 << 10,    /* likewise, in an arg-reduce of many rows */
+    PP_ROWS_SEARCH_TILE_BYTES = 32 << 10 /* the tiles of an arg-reduce */
+};
+
 #endif

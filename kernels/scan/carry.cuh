@@ -1,4 +1,5 @@
-// A plain scan's initial value and total. Those of 16-bit floats are F32 numbers.
+// The initial value and total of a scan that does not round. Those of 16-bit floats are F32
+// numbers.
 #pragma once
 
 #include "kernels/block/operators.cuh"
@@ -16,9 +17,7 @@ struct Carry {
 
     PP_DEVICE Sum read_initial() const
     {
-        if constexpr (!Op::EXACT)
-            return *static_cast<const Sum *>(arguments.initial);
-        else if (compares_halves())
+        if (compares_halves())
             return from_item(
                 pp_round_single(half(), *static_cast<const float *>(arguments.initial)));
         else
@@ -31,9 +30,7 @@ struct Carry {
             total = from_item(arguments.identity);
         if constexpr (Op::CODED)
             with_codec<Bits>(arguments.order, [&](auto codec) { total = codec.decode(total); });
-        if constexpr (!Op::EXACT)
-            *static_cast<Sum *>(arguments.total_out) = total;
-        else if (compares_halves())
+        if (compares_halves())
             *static_cast<float *>(arguments.total_out) = pp_single_value(half(), total);
         else
             *static_cast<Bits *>(arguments.total_out) = Bits(total);

@@ -1,12 +1,9 @@
-// Single-pass scan with decoupled look-back (Merrill and Garland, 2016). Each item is read once and
-// written once, and waits in a register in between.
+// Single-pass scan with decoupled look-back (Merrill and Garland, 2016), for operators that do not
+// round. Each item is read once and written once, and waits in a register in between.
 //
-// It differs from CUB's DeviceScan in three ways. The bracketing is fixed (doc/scan.md), so float
-// results repeat. Items are scanned in the arrangement that they are loaded in, with no transpose
-// through shared memory. And tile states in the plan's own workspace need no clearing, so a scan is
-// one launch.
-//
-// Step numbers are those of "A plain scan" in doc/scan.md.
+// It differs from CUB's DeviceScan in two ways. Items are scanned in the arrangement that they are
+// loaded in, with no transpose through shared memory. And tile states in the plan's own workspace
+// need no clearing, so a scan is one launch.
 #pragma once
 
 #include "kernels/block/look_back.cuh"
@@ -21,23 +18,21 @@ constexpr u32 WARPS = PP_SCAN_TILE_WARPS;
 
 // The array in the order of the scan, whose first tile is the last in memory if it runs backward.
 //
-// An exact operator gives the same result wherever the tiles are cut. So its first tile begins with
-// `skew` items of padding, which puts all vectors of the output on 16-byte boundaries.
+// The first tile begins with `skew` items of padding, which puts all vectors of the output on
+// 16-byte boundaries.
 template <class Op>
 struct Array {
     using Bits = typename Op::Bits;
     using Layout = typename WarpTile<Op>::Layout;
     u64 count;
-    u32 skew = 0;
+    u32 skew;
     bool backward;
 
     PP_DEVICE explicit Array(const pp_scan_arguments &arguments)
         : count(resolve(arguments.count)), backward(arguments.backward)
     {
         const uintptr_t out = reinterpret_cast<uintptr_t>(arguments.out);
-        if (Op::EXACT)
-            skew =
-                (backward ? -(out + count * sizeof(Bits)) : out) % PP_VECTOR_BYTES / sizeof(Bits);
+        skew = (backward ? -(out + count * sizeof(Bits)) : out) % PP_VECTOR_BYTES / sizeof(Bits);
     }
 
     // Only for the number of tiles and for prefetches: layout() cuts a backward scan from the end.
@@ -59,7 +54,7 @@ struct WarpPrefixes {
     using Sum = typename Op::Sum;
     Sum totals[WARPS], prefixes[WARPS + 1];
 
-    // Steps 3 and 7. Only the first tile reads the initial value. The aggregate that it publishes
+    // Only the first tile reads the initial value. The aggregate that it publishes
     // depends on that load, and the last tile waits for it, so the scan's total may overwrite the
     // initial value.
     PP_DEVICE void publish(const pp_scan_arguments &arguments, const LookBack<Op> &look_back)
@@ -76,7 +71,7 @@ struct WarpPrefixes {
             own_prefix() = prefix;
     }
 
-    // Steps 4 to 6: the prefixes within the tile become those within the array.
+    // The prefixes within the tile become those within the array.
     PP_DEVICE void add_earlier_tiles(const LookBack<Op> &look_back)
     {
         const Sum prefix = lane() <= WARPS ? own_prefix() : Op::neutral();
@@ -97,8 +92,7 @@ struct WarpPrefixes {
 // total.
 //
 // That output is the operator's identity as users know it, which may differ from the neutral
-// element that the scan ran with: +0 rather than -0 for a sum, or FLT_MAX rather than infinity for
-// a MIN.
+// element that the scan ran with: FLT_MAX rather than infinity for a MIN.
 template <class Op>
 PP_DEVICE void write_ends(const pp_scan_arguments &arguments, u32 tile, typename Op::Sum total)
 {
@@ -164,13 +158,6 @@ const void *integer_kernel(pp_operator op)
         address_of(scan_tiles<IntegerOperator<Bits, PP_OP_XOR>>),
     };
     return kernels[op];
-}
-
-template <parprim_type Type>
-const void *float_kernel(pp_operator op)
-{
-    return op == PP_OP_SUM ? address_of(scan_tiles<FloatOperator<Type, PP_OP_SUM>>)
-                           : address_of(scan_tiles<FloatOperator<Type, PP_OP_PRODUCT>>);
 }
 
 } // namespace pp::scan

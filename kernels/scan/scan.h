@@ -1,15 +1,18 @@
-/* The scan kernel, as the CUDA back end launches it: one block per tile. */
+/* The kernel of scans that do not round, as the CUDA back end launches it: a block per tile. */
 #ifndef PP_KERNELS_SCAN_H
 #define PP_KERNELS_SCAN_H
 
 #include "kernels/block/look_back.h"
-#include "kernels/scan/bracketing.h"
+#include "kernels/block/units.h"
 #include "kernels/scan/tuning.h"
 #include "lib/items/operators.h"
 
 #include <parprim/base.h>
 
-enum { PP_SCAN_THREADS = 32 * PP_SCAN_TILE_WARPS };
+enum {
+    PP_SCAN_THREADS = 32 * PP_SCAN_TILE_WARPS,
+    PP_SCAN_TILE_BYTES = PP_SCAN_THREADS * PP_SCAN_WARP_ROWS * PP_VECTOR_BYTES
+};
 
 /* What a plain sum needs comes first: each further cache line of these delays a short scan. */
 struct pp_scan_arguments {
@@ -32,8 +35,5 @@ PP_EXTERN_C const void *pp_scan_integer_8(enum pp_operator op);
 PP_EXTERN_C const void *pp_scan_integer_16(enum pp_operator op);
 PP_EXTERN_C const void *pp_scan_integer_32(enum pp_operator op);
 PP_EXTERN_C const void *pp_scan_integer_64(enum pp_operator op);
-PP_EXTERN_C const void *pp_scan_float_16(parprim_type type, enum pp_operator op);
-PP_EXTERN_C const void *pp_scan_float_32(enum pp_operator op);
-PP_EXTERN_C const void *pp_scan_float_64(enum pp_operator op);
 
 #endif

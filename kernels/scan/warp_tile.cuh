@@ -1,5 +1,4 @@
 // A warp's part of a tile: 8 rows of 32 vectors, of which each lane holds one column in registers.
-// The step numbers are those of "A plain scan" in doc/scan.md.
 #pragma once
 
 #include "kernels/block/collectives.cuh"
@@ -34,7 +33,7 @@ class WarpTile
         layout.template store<Caching::STREAMING>(static_cast<Bits *>(arguments.out), vectors);
     }
 
-    // Steps 1 and 2. The last lane returns the warp's total. Folding the columns first takes one
+    // The last lane returns the warp's total. Folding the columns first takes one
     // warp scan and not eight, so the tile can publish its aggregate sooner.
     PP_DEVICE Sum reduce()
     {
@@ -50,7 +49,7 @@ class WarpTile
         return warp_scan(column, Op());
     }
 
-    // Step 8: each vector's total becomes the total of the warp's vectors before it.
+    // Each vector's total becomes the total of the warp's vectors before it.
     PP_DEVICE void scan_rows()
     {
         Sum earlier_rows = Op::neutral();
@@ -62,7 +61,7 @@ class WarpTile
         });
     }
 
-    // Step 9: the items become the outputs.
+    // The items become the outputs.
     PP_DEVICE void scan_vectors(Sum warp_prefix, bool exclusive)
     {
         unrolled<ROWS>([&](int row) {

@@ -9,7 +9,7 @@ static bool widens(parprim_type out, parprim_type in)
     const struct pp_type_info *narrow = &pp_types[in];
     if (wide->bytes <= narrow->bytes || wide->is_float != narrow->is_float)
         return false;
-    return wide->bytes == 4 || (wide->bytes == 8 && !wide->is_float);
+    return wide->is_float ? wide->bytes == 2 * narrow->bytes : wide->bytes == 4 || wide->bytes == 8;
 }
 
 parprim_status pp_check_operands(const char *out_name, parprim_type out, const char *in_name,
@@ -25,7 +25,7 @@ parprim_status pp_check_operands(const char *out_name, parprim_type out, const c
     if (out != in && !(op == PARPRIM_SUM && widens(out, in)))
         return pp_fail(PARPRIM_ERROR_UNSUPPORTED,
                        "a %s of %s cannot have the out_type %s; only sums widen, integers to 32 or "
-                       "64 bits and 16-bit floats to F32",
+                       "64 bits, 16-bit floats to F32 and F32 to F64",
                        pp_op_names[op], pp_types[in].name, pp_types[out].name);
     return PARPRIM_OK;
 }

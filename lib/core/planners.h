@@ -20,6 +20,7 @@
     X(move_to_front, pp_move_to_front_plan)                                                        \
     X(permute, pp_permute_plan)                                                                    \
     X(random, pp_random_plan)                                                                      \
+    X(recurrence, pp_recurrence_plan)                                                              \
     X(reduce, pp_reduce_plan)                                                                      \
     X(scan, pp_scan_plan)                                                                          \
     X(search, pp_search_plan)                                                                      \

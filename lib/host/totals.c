@@ -48,12 +48,17 @@ PP_GENERIC void encode_floats(void *words, const void *items, unsigned bytes, si
         pp_store(words, i, bytes, pp_encode_merging_nans(bytes, order, pp_load(items, i, bytes)));
 }
 
-/* Never for sums or products of F32 or F64, whose items are words already. */
+/* Never for items that are words already. */
 static void convert_floats(const struct pp_totals *totals, void *words, const void *items,
                            parprim_type type, size_t count)
 {
     if (type == PARPRIM_F64) {
         encode_floats(words, items, 8, count, totals->order.negate);
+        return;
+    }
+    if (totals->monoid.bytes == 8) {
+        for (size_t i = 0; i < count; i++)
+            pp_store(words, i, 8, pp_bits_of_double(pp_float_of((uint32_t)pp_load(items, i, 4))));
         return;
     }
     if (type == PARPRIM_F16)

@@ -47,8 +47,22 @@ PP_GENERIC struct pp_operation pp_operation_of(struct pp_number type, parprim_op
     return op == PARPRIM_AND ? complemented : direct;
 }
 
-/* SUM or PRODUCT of two floats or two doubles. */
-#define PP_COMBINE_FLOATS(op, a, b) ((op) == PP_OP_SUM ? (a) + (b) : (a) * (b))
+/* SUM or PRODUCT of two floats. 0 times an infinity is a zero here. A parallel product multiplies
+ * items that a serial loop would meet only after a 0, and their overflow must not give NaN. */
+PP_GENERIC float pp_combine_floats(enum pp_operator op, float a, float b)
+{
+    const float result = op == PP_OP_SUM ? a + b : a * b;
+    const float zero = pp_float_of((pp_bits_of(a) ^ pp_bits_of(b)) & (uint32_t)pp_sign_bit(4));
+    return op != PP_OP_SUM && ((result != result) & (a == a) & (b == b)) ? zero : result;
+}
+
+PP_GENERIC double pp_combine_doubles(enum pp_operator op, double a, double b)
+{
+    const double result = op == PP_OP_SUM ? a + b : a * b;
+    const double zero =
+        pp_double_of((pp_bits_of_double(a) ^ pp_bits_of_double(b)) & pp_sign_bit(8));
+    return op != PP_OP_SUM && ((result != result) & (a == a) & (b == b)) ? zero : result;
+}
 
 /* -0 for a sum, since adding +0 would turn -0 into +0. */
 PP_GENERIC double pp_float_neutral(enum pp_operator op)
@@ -77,10 +91,10 @@ PP_GENERIC_ON_WORDS pp_word pp_combine(struct pp_monoid monoid, pp_word a, pp_wo
 {
     const enum pp_operator op = monoid.op;
     if (monoid.rounds && monoid.bytes == 8)
-        return pp_bits_of_double(PP_COMBINE_FLOATS(op, pp_double_of(a), pp_double_of(b)));
+        return pp_bits_of_double(pp_combine_doubles(op, pp_double_of(a), pp_double_of(b)));
     if (monoid.rounds)
         return pp_bits_of(
-            PP_COMBINE_FLOATS(op, pp_float_of((uint32_t)a), pp_float_of((uint32_t)b)));
+            pp_combine_floats(op, pp_float_of((uint32_t)a), pp_float_of((uint32_t)b)));
     return op == PP_OP_SUM        ? a + b
            : op == PP_OP_PRODUCT  ? a * b
            : op == PP_OP_GREATEST ? pp_greatest(monoid.bytes, a, b)

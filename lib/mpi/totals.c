@@ -17,10 +17,21 @@ static parprim_type total_type(const struct pp_mpi_request *request)
     return request->out == PARPRIM_F16 || request->out == PARPRIM_BF16 ? PARPRIM_F32 : request->out;
 }
 
-/* Only sums widen in a reduction, but any scan gives its total before rounding it to 16 bits. */
+/* A float scan must go on from exactly the last output of the rank before, or a sum of non-negative
+ * items could step down there. That output is the rank's initial value plus its scan's total. */
+static bool continues_floats(const struct pp_mpi_request *request)
+{
+    return request->kind == PP_MPI_SCAN && request->in >= PARPRIM_F16 &&
+           request->in <= PARPRIM_F64 &&
+           (request->op == PARPRIM_SUM || request->op == PARPRIM_PRODUCT);
+}
+
+/* Also, only sums widen in a reduction, but any scan gives its total before rounding it to 16 bits.
+ */
 static bool totals_by_scan(const struct pp_mpi_request *request)
 {
-    return total_type(request) != request->out && request->op != PARPRIM_SUM;
+    return continues_floats(request) ||
+           (total_type(request) != request->out && request->op != PARPRIM_SUM);
 }
 
 static void prepare(struct pp_mpi_call *call, parprim_mpi_plan *plan)
@@ -39,7 +50,8 @@ static void prepare(struct pp_mpi_call *call, parprim_mpi_plan *plan)
         PP_MPI_LOCAL(
             call, parprim_plan_reduce(context, &inner[FINISHER], request->out, in, op, 0, flags));
     if (totals_by_scan(request))
-        PP_MPI_LOCAL(call, parprim_plan_scan(context, &inner[TOTALLER], in, op, most, lent));
+        PP_MPI_LOCAL(call, parprim_plan_scan(context, &inner[TOTALLER], in, op, most,
+                                             flags & (PARPRIM_BACKWARD | lent)));
     else
         PP_MPI_LOCAL(call,
                      parprim_plan_reduce(context, &inner[TOTALLER], total, in, op, most, lent));
@@ -75,6 +87,25 @@ static void total_own_items(struct pp_mpi_call *call, const parprim_mpi_plan *pl
     pp_mpi_wait(call, plan);
 }
 
+/* Combines so many totals into the carry. Those of a float scan are folded serially, in its order.
+ */
+static void combine_totals(struct pp_mpi_call *call, const parprim_mpi_plan *plan, size_t count)
+{
+    parprim_plan *combiner = plan->inner[COMBINER];
+    const size_t bytes = pp_mpi_type(total_type(&plan->request))->bytes;
+    const char *totals = pp_mpi_part(plan, TOTALS);
+    void *carry = pp_mpi_part(plan, CARRY);
+    if (!continues_floats(&plan->request)) {
+        PP_MPI_LOCAL(call, parprim_reduce(combiner, carry, totals, count, call->stream));
+        return;
+    }
+    for (size_t done = 0; done < count; done++) {
+        const size_t i = plan->request.flags & PARPRIM_BACKWARD ? count - 1 - done : done;
+        PP_MPI_LOCAL(call, parprim_plan_set_initial(combiner, done ? carry : NULL));
+        PP_MPI_LOCAL(call, parprim_reduce(combiner, carry, totals + i * bytes, 1, call->stream));
+    }
+}
+
 /* Starts the finisher from the items of the ranks from `begin` up to `end`. Empty ranks are left
  * out, so that they change neither the order of additions nor what no items give. */
 static void carry_in(struct pp_mpi_call *call, const parprim_mpi_plan *plan, size_t begin,
@@ -93,8 +124,7 @@ static void carry_in(struct pp_mpi_call *call, const parprim_mpi_plan *plan, siz
     void *carry = packed ? pp_mpi_part(plan, CARRY) : NULL;
     pp_mpi_copy(call, plan, totals, plan->notes, packed * bytes);
     if (carry)
-        PP_MPI_LOCAL(call,
-                     parprim_reduce(plan->inner[COMBINER], carry, totals, packed, call->stream));
+        combine_totals(call, plan, packed);
     PP_MPI_LOCAL(call, parprim_plan_set_initial(plan->inner[FINISHER], carry));
 }
 

@@ -1,5 +1,6 @@
-/* Reductions on the CPU, bracketed as on the GPU (doc/reduce.md). An array takes two levels: the
- * totals of its tiles, and then their total. Segments are range queries on a 16-ary reduction tree.
+/* Reductions on the CPU, bracketed as on the GPU (doc/reduce.md). An array or row takes two
+ * levels: the totals of its tiles, and then their total. Segments are range queries on a 16-ary
+ * reduction tree.
  *
  * Items become words of 4 or 8 bytes, through a buffer if they are not such already, so the loops
  * are compiled only for those. */
@@ -9,7 +10,7 @@
 #include "lib/host/totals.h"
 #include "lib/items/offsets.h"
 
-enum { SEGMENT_COST = 64 }; /* the work of a segment, in bytes of streaming */
+enum { SEGMENT_COST = 64 }; /* the work of a segment or row, in bytes of streaming */
 
 enum {
     FAN_IN = PP_REDUCE_FAN,
@@ -32,6 +33,7 @@ struct job {
     struct source in;
     void *totals; /* of the tiles of `in`, or the tree level above it */
     size_t tasks;
+    size_t tiles; /* of a row */
 };
 
 /* The words of up to BUFFER_WORDS items from `first` on, in `buffer` or where they are. */
@@ -100,25 +102,37 @@ static uint64_t fold(const struct job *job, uint64_t total, const struct source 
     return PP_WITH_MONOID(job->words.monoid, fold_as, total, words, end - begin);
 }
 
+PP_GENERIC uint64_t add_halves(struct pp_monoid monoid, char *columns, size_t width)
+{
+    for (size_t half = width / 2; half > 0; half /= 2)
+        combine_rows_as(monoid, columns, columns + half * monoid.bytes, half);
+    return pp_load(columns, 0, monoid.bytes);
+}
+
+/* Columns that a short row leaves empty would change nothing, and are left out. */
 static uint64_t total_of_tile(const struct job *job, const struct source *source, size_t begin,
                               size_t end)
 {
     const size_t bytes = job->words.monoid.bytes;
     const size_t item_bytes = source->holds_words ? bytes : pp_types[source->type].bytes;
-    const size_t columns_of_order = job->words.monoid.rounds ? PP_REDUCE_ROW_BYTES / item_bytes : 1;
-    const size_t width = pp_max(columns_of_order, BUFFER_WORDS);
+    if (!job->words.monoid.rounds && end - begin <= 2 * FAN_IN)
+        return fold(job, job->words.neutral, source, begin, end);
+    const size_t most = job->words.monoid.rounds ? PP_REDUCE_ROW_BYTES / item_bytes : BUFFER_WORDS;
+    const size_t width = pp_min(most, (size_t)1 << pp_bit_length(pp_max(end - begin, 1) - 1));
     _Alignas(PP_LINE_BYTES) char columns[COLUMN_BYTES];
     uint64_t buffer[BUFFER_WORDS];
-    for (size_t i = 0; i < width; i++)
-        pp_store(columns, i, bytes, job->words.neutral);
+    const uint64_t neutrals = bytes == 8 ? job->words.neutral : job->words.neutral * 0x100000001;
+    char *line = columns;
+    do
+        for (size_t i = 0; i < PP_LINE_BYTES / sizeof neutrals; i++)
+            pp_store(line, i, sizeof neutrals, neutrals);
+    while ((line += PP_LINE_BYTES) < columns + width * bytes);
     for (size_t first = begin; first < end; first += BUFFER_WORDS) {
         const size_t count = pp_min(end - first, BUFFER_WORDS);
-        combine_rows(job, columns + (first - begin) % width * bytes,
+        combine_rows(job, columns + ((first - begin) & (width - 1)) * bytes,
                      words_of(job, buffer, source, first, count), count);
     }
-    for (size_t half = width / 2; half > 0; half /= 2)
-        combine_rows(job, columns, columns + half * bytes, half);
-    return pp_load(columns, 0, bytes);
+    return PP_WITH_MONOID(job->words.monoid, add_halves, columns, width);
 }
 
 static void store_tile_total(void *argument, size_t tile, size_t unused)
@@ -126,18 +140,20 @@ static void store_tile_total(void *argument, size_t tile, size_t unused)
     (void)unused;
     const struct job *job = argument;
     const size_t items = pp_reduce_tile_items(job->plan);
-    const size_t end = pp_min((tile + 1) * items, job->in.count);
+    const size_t row_start = tile / job->tiles * job->arrays->pitch;
+    const size_t begin = tile % job->tiles * items, end = pp_min(begin + items, job->in.count);
     pp_store(job->totals, tile, job->words.monoid.bytes,
-             total_of_tile(job, &job->in, tile * items, end));
+             total_of_tile(job, &job->in, row_start + begin, row_start + end));
 }
 
-static void finish_array(void *argument, size_t task, size_t unused)
+static void finish_total(const struct job *job, size_t row)
 {
-    (void)task;
-    (void)unused;
-    const struct job *job = argument;
     const struct pp_reduce_plan *plan = job->plan;
-    uint64_t total = total_of_tile(job, &job->in, 0, job->in.count);
+    const struct source tile_totals = source_of_words(job->totals, job->tiles);
+    const struct source *source = job->tiles > 1 ? &tile_totals : &job->in;
+    const size_t begin = row * (job->tiles > 1 ? job->tiles : job->arrays->pitch);
+    uint64_t total = job->in.count ? total_of_tile(job, source, begin, begin + source->count)
+                                   : job->words.neutral;
     if (plan->base.carry.initial) {
         const struct source initial =
             source_of_items(job, plan->base.carry.initial, pp_accumulator_of(plan->out), 1);
@@ -145,9 +161,10 @@ static void finish_array(void *argument, size_t task, size_t unused)
     } else if (job->in.count == 0) {
         total = job->words.identity;
     }
-    store_total(job, 0, total);
+    store_total(job, row, total);
 }
 
+/* Counts from `begin`, which is below `end`. */
 static size_t first_greatest(const struct job *job, const struct source *source, size_t begin,
                              size_t end)
 {
@@ -158,30 +175,44 @@ static size_t first_greatest(const struct job *job, const struct source *source,
         const void *words = words_of(job, buffer, source, first, count);
         for (size_t i = 0; i < count; i++)
             if (pp_load(words, i, job->words.monoid.bytes) == greatest)
-                return first + i;
+                return first + i - begin;
     }
-    return SIZE_MAX;
+    return 0;
 }
 
-static void finish_to_index(void *argument, size_t task, size_t unused)
+static size_t index_of_extreme(const struct job *job, size_t row)
 {
-    (void)task;
+    const size_t items = pp_reduce_tile_items(job->plan), row_start = row * job->arrays->pitch;
+    const struct source totals = source_of_words(job->totals, job->tiles);
+    const size_t tile =
+        job->tiles > 1 ? first_greatest(job, &totals, row * job->tiles, (row + 1) * job->tiles) : 0;
+    const size_t begin = tile * items, end = pp_min(begin + items, job->in.count);
+    return begin + first_greatest(job, &job->in, row_start + begin, row_start + end);
+}
+
+static void finish_to_index(const struct job *job, size_t row)
+{
+    const struct pp_reduce_arrays *arrays = job->arrays;
+    const size_t bytes = pp_types[job->plan->in].bytes;
+    const uint64_t index = job->in.count ? index_of_extreme(job, row) : UINT64_MAX;
+    if (arrays->out && job->in.count)
+        pp_store(arrays->out, row, bytes, pp_load(arrays->in, row * arrays->pitch + index, bytes));
+    else if (arrays->out)
+        store_total(job, row, job->words.identity);
+    if (arrays->index_out)
+        pp_store(arrays->index_out, row, pp_index_bytes(&job->plan->base), index);
+}
+
+static void finish_rows(void *argument, size_t task, size_t unused)
+{
     (void)unused;
     const struct job *job = argument;
-    const struct pp_reduce_arrays *arrays = job->arrays;
-    const size_t items = pp_reduce_tile_items(job->plan);
-    const size_t bytes = pp_types[job->plan->in].bytes;
-    const size_t tiles = pp_divide_up(job->in.count, items);
-    const struct source tile_totals = source_of_words(job->totals, tiles);
-    const size_t begin = tiles > 1 ? first_greatest(job, &tile_totals, 0, tiles) * items : 0;
-    const size_t index = first_greatest(job, &job->in, begin, pp_min(begin + items, job->in.count));
-    if (arrays->out && index != SIZE_MAX)
-        pp_store(arrays->out, 0, bytes, pp_load(arrays->in, index, bytes));
-    else if (arrays->out)
-        store_total(job, 0, job->words.identity);
-    if (arrays->index_out)
-        pp_store(arrays->index_out, 0, pp_index_bytes(&job->plan->base),
-                 tiles ? index : UINT64_MAX);
+    const size_t end = pp_part_begin(job->arrays->rows, job->tasks, task + 1);
+    for (size_t row = pp_part_begin(job->arrays->rows, job->tasks, task); row < end; row++)
+        if (job->plan->reduction == PP_REDUCE_TO_INDEX)
+            finish_to_index(job, row);
+        else
+            finish_total(job, row);
 }
 
 static size_t threads_for(const struct pp_reduce_plan *plan, size_t count, size_t segments)
@@ -190,16 +221,15 @@ static size_t threads_for(const struct pp_reduce_plan *plan, size_t count, size_
     return pp_host_threads(plan->base.context, bytes, PP_THREAD_BYTES);
 }
 
-static void reduce_array(struct job *job)
+static void reduce_rows(struct job *job)
 {
-    const size_t tiles = pp_divide_up(job->in.count, pp_reduce_tile_items(job->plan));
-    const bool to_index = job->plan->reduction == PP_REDUCE_TO_INDEX;
-    if (tiles > 1)
-        pp_parallel(threads_for(job->plan, job->in.count, 0), tiles, store_tile_total, job);
-    if (tiles > 1 && !to_index)
-        job->in = source_of_words(job->totals, tiles);
-    /* Only tasks run in the default floating-point mode. */
-    pp_parallel(1, 1, to_index ? finish_to_index : finish_array, job);
+    const size_t rows = job->arrays->rows;
+    const size_t threads = threads_for(job->plan, rows * job->in.count, rows - 1);
+    job->tiles = pp_divide_up(job->in.count, pp_reduce_tile_items(job->plan));
+    job->tasks = pp_min(rows, pp_tasks_for(threads));
+    if (job->tiles > 1)
+        pp_parallel(threads, rows * job->tiles, store_tile_total, job);
+    pp_parallel(pp_min(threads, rows), job->tasks, finish_rows, job);
 }
 
 PP_GENERIC void total_nodes_as(struct pp_monoid monoid, char *totals, const char *words,
@@ -290,7 +320,7 @@ static parprim_status run(const struct pp_reduce_plan *plan, const struct pp_red
     if (plan->reduction == PP_REDUCE_SEGMENTS)
         reduce_segments(&job);
     else
-        reduce_array(&job);
+        reduce_rows(&job);
     return PARPRIM_OK;
 }
 
@@ -301,6 +331,7 @@ parprim_status pp_host_plan_reduce(struct pp_reduce_plan *plan)
                     plan->reduction == PP_REDUCE_SEGMENTS
                         ? "segmented reduce through a reduction tree"
                         : "reduce by totals of tiles",
-                    threads_for(plan, plan->base.max_count, plan->max_segments));
+                    threads_for(plan, plan->base.max_count,
+                                plan->max_segments + pp_max(plan->max_rows, 1) - 1));
     return PARPRIM_OK;
 }

@@ -4,4 +4,5 @@ core_sources += \
 cuda_sources += lib/reduce/cuda.c
 kernel_sources += \
 	kernels/reduce/segments.cu \
+	kernels/reduce/teams.cu \
 	kernels/reduce/tiles.cu

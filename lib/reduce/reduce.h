@@ -3,18 +3,21 @@
 #define PP_REDUCE_REDUCE_H
 
 #include "kernels/reduce/bracketing.h"
+#include "kernels/reduce/tuning.h"
 #include "lib/core/operands.h"
 #include "lib/core/plan.h"
 
 enum pp_reduction { PP_REDUCE_ARRAY, PP_REDUCE_TO_INDEX, PP_REDUCE_SEGMENTS };
 
-/* `count` may be 0, and is not yet capped by the count source. `segments` is never 0 if used. */
+/* An array is one row. `count` is a row's length, may be 0, and is not yet capped by the count
+ * source. `rows` is never 0, nor is `segments` if used. */
 struct pp_reduce_arrays {
     void *out;
     void *index_out;
     const void *in;
     const void *offsets;
     size_t count, segments;
+    size_t rows, pitch;
 };
 
 /* The workspace is sized for the back end: a total for each tile, or the reduction tree. */
@@ -25,6 +28,7 @@ struct pp_reduce_plan {
     parprim_op op;
     size_t total_bytes; /* 4 or 8 */
     size_t max_segments;
+    size_t max_length, max_rows;
 
     /* Set by the back end. */
     parprim_status (*run)(const struct pp_reduce_plan *plan, const struct pp_reduce_arrays *arrays,
@@ -33,7 +37,9 @@ struct pp_reduce_plan {
 
 static inline size_t pp_reduce_tile_items(const struct pp_reduce_plan *plan)
 {
-    return PP_REDUCE_TILE_BYTES / pp_types[plan->in].bytes;
+    const bool searches_rows = plan->reduction == PP_REDUCE_TO_INDEX && plan->max_rows > 1;
+    return (searches_rows ? (size_t)PP_ROWS_SEARCH_TILE_BYTES : PP_REDUCE_TILE_BYTES) /
+           pp_types[plan->in].bytes;
 }
 
 /* The room that a level of the tree takes. Padding keeps the next one aligned. */

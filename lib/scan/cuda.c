@@ -4,6 +4,7 @@
 #include "lib/cuda/kernel.h"
 #include "lib/cuda/look_back.h"
 #include "lib/cuda/operation.h"
+#include "lib/scan/rows/rows.h"
 #include "lib/scan/scan.h"
 
 struct strategy {
@@ -41,13 +42,15 @@ static parprim_status run(const struct pp_scan_plan *plan, void *out, const void
     return pp_kernel_launch_early(&strategy->kernel, tiles, &arguments, stream);
 }
 
+static parprim_status run_rounded(const struct pp_scan_plan *plan, void *out, const void *in,
+                                  size_t count, void *stream)
+{
+    return pp_cuda_float_scan(&plan->base, out, in, (struct pp_rows){count, 1, count}, stream);
+}
+
 static const void *kernel_for(parprim_type type, enum pp_operator op)
 {
     const unsigned bytes = pp_types[type].bytes;
-    if (pp_types[type].is_float && op != PP_OP_GREATEST)
-        return bytes == 2   ? pp_scan_float_16(type, op)
-               : bytes == 4 ? pp_scan_float_32(op)
-                            : pp_scan_float_64(op);
     if (bytes < 4)
         return bytes == 1 ? pp_scan_integer_8(op) : pp_scan_integer_16(op);
     return bytes == 4 ? pp_scan_integer_32(op) : pp_scan_integer_64(op);
@@ -56,6 +59,11 @@ static const void *kernel_for(parprim_type type, enum pp_operator op)
 parprim_status pp_cuda_plan_scan(struct pp_scan_plan *plan)
 {
     parprim_plan *base = &plan->base;
+    if (pp_rounds(plan->type, plan->op)) {
+        plan->run = run_rounded;
+        return pp_cuda_plan_float_scan(
+            base, (struct pp_float_scan){plan->type, plan->op, {base->max_count, 1, 0}});
+    }
     PP_TRY(pp_check_gpu_count("max_count", base->max_count));
     PP_TRY(pp_new_strategy(&base->strategy, sizeof(struct strategy)));
     struct strategy *strategy = base->strategy;

@@ -5,6 +5,7 @@
 #include "lib/scan/host.h"
 
 #include "lib/core/operands.h"
+#include "lib/scan/rows/rows.h"
 #include "lib/scan/scan.h"
 
 uint64_t pp_scan_initial_item(const struct pp_host_scan *scan)
@@ -53,10 +54,7 @@ static void scan_nothing(void *argument, size_t task, size_t thread)
     (void)task;
     (void)thread;
     const struct pp_host_scan *scan = argument;
-    if (scan->initial && scan->total_out && pp_rounds(scan->type, scan->op))
-        memmove(scan->total_out, scan->initial, pp_types[pp_accumulator_of(scan->type)].bytes);
-    else
-        pp_scan_write_total(scan, scan->initial ? pp_scan_initial_item(scan) : scan->identity);
+    pp_scan_write_total(scan, scan->initial ? pp_scan_initial_item(scan) : scan->identity);
 }
 
 static size_t threads_for(const struct pp_scan_plan *plan, size_t count)
@@ -67,7 +65,7 @@ static size_t threads_for(const struct pp_scan_plan *plan, size_t count)
 static enum pp_simd simd_for(const struct pp_scan_plan *plan)
 {
     const struct pp_type_info *type = &pp_types[plan->type];
-    const bool has_loops = type->is_float ? type->bytes == 4 : type->bytes >= 4;
+    const bool has_loops = !type->is_float && type->bytes >= 4;
     if (!has_loops || plan->op != PARPRIM_SUM || plan->base.flags & PARPRIM_BACKWARD)
         return PP_PORTABLE;
     return pp_host_simd(plan->base.context);
@@ -105,19 +103,32 @@ static parprim_status run(const struct pp_scan_plan *plan, void *out, const void
         pp_parallel(1, 1, scan_nothing, &scan);
         return PARPRIM_OK;
     }
-    if (pp_rounds(scan.type, scan.op))
-        pp_host_scan_rounded(&scan);
-    else
-        pp_host_scan_exact(&scan);
+    pp_host_scan_exact(&scan);
     /* The loops began with the neutral element, but an exclusive scan's first output is the
-     * identity: +0 in place of -0, or a finite number in place of an infinity. */
+     * identity, which may be a finite number in place of an infinity. */
     if (scan.exclusive && !scan.initial)
         pp_store(out, pp_scan_index(&scan, 0, 1), pp_types[scan.type].bytes, scan.identity);
     return PARPRIM_OK;
 }
 
+static parprim_status run_rounded(const struct pp_scan_plan *plan, void *out, const void *in,
+                                  size_t count, void *stream)
+{
+    (void)stream;
+    pp_host_float_scan(&plan->base, plan->type, plan->op, out, in,
+                       (struct pp_rows){count, 1, count});
+    return PARPRIM_OK;
+}
+
 parprim_status pp_host_plan_scan(struct pp_scan_plan *plan)
 {
+    if (pp_rounds(plan->type, plan->op)) {
+        plan->run = run_rounded;
+        pp_host_plan_float_scan(
+            &plan->base,
+            (struct pp_float_scan){plan->type, plan->op, {plan->base.max_count, 1, 0}});
+        return PARPRIM_OK;
+    }
     plan->run = run;
     pp_host_prepare_path(&plan->base, "scan in one pass of cache-sized chunks",
                          threads_for(plan, plan->base.max_count), simd_for(plan));

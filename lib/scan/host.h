@@ -1,14 +1,11 @@
-/* What the CPU's scans share. There are two kinds: those that any bracketing gets exactly right,
- * and those that round. */
+/* What the CPU's scans share. Those that round are in rows/. */
 #ifndef PP_SCAN_HOST_H
 #define PP_SCAN_HOST_H
 
-#include "kernels/scan/bracketing.h"
 #include "lib/host/host.h"
 
 /* Tuning. */
 enum {
-    PP_SCAN_OFFSET_BYTES = 32 << 10, /* of stack, for the vectors' offsets in a chunk of floats */
     PP_SCAN_STREAM_BYTES = 16 << 20, /* a bigger output gets non-temporal stores */
     PP_SCAN_PREFETCH_PAGES = 4,      /* that are prefetched side by side */
     PP_SCAN_PREFETCH_WINDOW = PP_SCAN_PREFETCH_PAGES * PP_PAGE_BYTES
@@ -20,23 +17,17 @@ struct pp_slice {
     const void *in;
     uintptr_t upcoming; /* as many bytes from here are prefetched; any address will do */
     bool exclusive;
-    bool non_temporal; /* needs `out` aligned to a vector, and a fence afterwards */
+    bool non_temporal; /* needs `out` aligned as the loop says, and a fence afterwards */
 };
 
-/* Forward sums in one instruction set. The step numbers are those of doc/scan.md. */
+/* Forward sums of integers in one instruction set. */
 struct pp_simd_sums {
     /* The total of so many cache lines of items of 4 or 8 bytes. */
     uint64_t (*total_integers)(const void *in, size_t lines, size_t bytes);
 
-    /* Scans such lines, and returns the new carry. */
+    /* Scans such lines, which are aligned in `out`, and returns the new carry. */
     uint64_t (*sum_integers)(const struct pp_slice *slice, size_t lines, uint64_t carry,
                              size_t bytes);
-
-    /* Steps 1, 2 and 8 for an F32 warp tile: writes its vectors' offsets, returns its total. */
-    float (*offset_floats)(float *offsets, const void *in);
-
-    /* Step 9 for such a warp tile. */
-    void (*sum_floats)(const struct pp_slice *warp_tile, const float *offsets, float prefix);
 };
 
 extern const struct pp_simd_sums pp_avx2_sums, pp_avx512_sums;
@@ -64,11 +55,10 @@ typedef size_t pp_chunk_scanner(void *job, size_t chunk, atomic_size_t *next_chu
 
 void pp_scan_chunks(size_t threads, size_t chunks, pp_chunk_scanner *scan_chunk, void *job);
 
-/* These need at least one item. */
+/* It needs at least one item. */
 void pp_host_scan_exact(const struct pp_host_scan *scan);
-void pp_host_scan_rounded(const struct pp_host_scan *scan);
 
-/* For the scans that do not round: the initial value and the total, as items. Call them within a
+/* The initial value and the total, as items. Call them within a
  * task, which has the default floating-point mode. */
 uint64_t pp_scan_initial_item(const struct pp_host_scan *scan);
 void pp_scan_write_total(const struct pp_host_scan *scan, uint64_t item);
@@ -84,6 +74,17 @@ PP_GENERIC void pp_prefetch_ahead(const void *address, bool backward)
 {
     const uintptr_t distance = backward ? -(uintptr_t)PP_PREFETCH_BYTES : PP_PREFETCH_BYTES;
     __builtin_prefetch((const void *)((uintptr_t)address + distance));
+}
+
+/* Reorders the lines of each prefetch window to visit its pages in turn. The hardware's prefetcher
+ * follows every page by itself, so more lines are then in flight. */
+PP_GENERIC const void *pp_interleaved(uintptr_t address)
+{
+    const uintptr_t line = address % PP_SCAN_PREFETCH_WINDOW / PP_LINE_BYTES;
+    const uintptr_t page = line % PP_SCAN_PREFETCH_PAGES,
+                    line_in_page = line / PP_SCAN_PREFETCH_PAGES;
+    return (const void *)(address - address % PP_SCAN_PREFETCH_WINDOW + page * PP_PAGE_BYTES +
+                          line_in_page * PP_LINE_BYTES);
 }
 
 #endif

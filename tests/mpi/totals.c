@@ -17,14 +17,14 @@ static struct total_trial make_trial(void)
                                 .expected = case_alloc(ranks * MOST * WIDEST)};
 }
 
-/* The combined totals of the ranks from `begin` up to `end`, or NULL if they have no items. */
+/* The combined totals of all ranks, or NULL if they have no items. */
 static const uint64_t *carry_of(struct total_trial *trial, const struct reduction *how,
-                                const struct division *division, size_t begin, size_t end)
+                                const struct division *division)
 {
     const struct type *wide = reference_accumulator(how->out);
     uint64_t totals[MAX_RANKS] = {0};
     size_t found = 0;
-    for (size_t rank = begin; rank < end; rank++) {
+    for (size_t rank = 0; rank < ranks; rank++) {
         const char *in = trial->items + division->begins[rank] * how->in->bytes;
         const size_t count = division->begins[rank + 1] - division->begins[rank];
         if (count == 0)
@@ -56,12 +56,16 @@ static void scan_once(struct total_trial *trial, parprim_mpi_plan *plan,
 {
     const struct division division = next_input(trial, how, flags);
     const size_t bytes = how->in->bytes, first = division.first * bytes;
-    if (op_rounds(how->in, how->op) && division.count > 0) {
-        const uint64_t *carry = flags & PARPRIM_BACKWARD
-                                    ? carry_of(trial, how, &division, this_rank + 1, ranks)
-                                    : carry_of(trial, how, &division, 0, this_rank);
-        (void)reference_float_scan(how->in, how->op, flags, trial->expected + first,
-                                   trial->items + first, division.count, carry);
+    if (op_rounds(how->in, how->op)) {
+        uint64_t carry = 0;
+        for (size_t step = 0, done = 0; step < ranks; step++) {
+            const size_t *ends =
+                &division.begins[flags & PARPRIM_BACKWARD ? ranks - 1 - step : step];
+            if (ends[1] > ends[0])
+                carry = reference_float_scan(
+                    how->in, how->op, flags, trial->expected + ends[0] * bytes,
+                    trial->items + ends[0] * bytes, ends[1] - ends[0], done++ ? &carry : NULL);
+        }
     } else {
         reference_scan(how->in, how->op, flags, trial->expected, trial->items, division.total);
     }
@@ -92,7 +96,7 @@ static void try_reduce(struct total_trial *trial, const struct reduction *how)
         const struct division division = next_input(trial, how, 0);
         const uint64_t expected =
             op_rounds(how->in, how->op)
-                ? reference_reduce(how, trial->items, 0, carry_of(trial, how, &division, 0, ranks))
+                ? reference_reduce(how, trial->items, 0, carry_of(trial, how, &division))
                 : reference_reduce(how, trial->items, division.total, NULL);
         const void *in = put_piece(&trial->in, trial->items, how->in->bytes, &division);
         void *out = array_put(&trial->out, NULL, how->out->bytes, 0);
@@ -124,8 +128,10 @@ TEST("scan", ON_BOTH)
 
 TEST("reduce", ON_BOTH)
 {
-    static const parprim_type widened[][2] = {
-        {PARPRIM_I64, PARPRIM_I8}, {PARPRIM_U32, PARPRIM_U16}, {PARPRIM_F32, PARPRIM_BF16}};
+    static const parprim_type widened[][2] = {{PARPRIM_I64, PARPRIM_I8},
+                                              {PARPRIM_U32, PARPRIM_U16},
+                                              {PARPRIM_F32, PARPRIM_BF16},
+                                              {PARPRIM_F64, PARPRIM_F32}};
     struct total_trial trial = make_trial();
     try_types(&trial, try_reduce);
     for (size_t i = 0; i < LENGTH(widened); i++)

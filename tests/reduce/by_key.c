@@ -206,5 +206,5 @@ TEST("float checksums", ON_BOTH)
         check_new(&trial, tile_items(how) + 2345, i % 3 ? ZIPF_LENGTHS : LONG);
         checksum = add_to_checksum(checksum, how.out, FETCH(&trial.out), trial.out.count);
     }
-    CHECK_EQUAL(checksum, 0x9f3514d5ab38e69b);
+    CHECK_EQUAL(checksum, 0x78d944c6088141b0);
 }

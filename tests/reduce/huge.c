@@ -32,6 +32,29 @@ TEST("sum, arg-max and segments past 2^32 items", HUGE_CASE)
     EXPECT_ITEMS(&results, expected, sizeof *expected, LENGTH(expected), NULL);
 }
 
+/* The items are all 1, but for a 2 near the end. Rows are far apart, or one is long. */
+TEST("rows past 2^32 items", HUGE_CASE)
+{
+    static const uint64_t expected[] = {COUNT / 2, COUNT / 2 + 1, 0, 5, PLACE};
+    struct huge_array in;
+    if (!huge_create(&in, COUNT))
+        return;
+    huge_set(&in, 0, COUNT, 1);
+    huge_set(&in, PLACE, 1, 2);
+    struct array results = {0};
+    uint64_t *out = array_put(&results, NULL, sizeof expected, 0);
+    parprim_plan *plan = NULL;
+    void *stream = backend->stream;
+
+    PLAN(&plan, parprim_plan_reduce_rows, PARPRIM_U64, PARPRIM_U8, PARPRIM_SUM, COUNT / 2, 2, 0);
+    MUST(parprim_reduce_rows(plan, &out[0], in.items, COUNT / 2, 2, COUNT / 2, stream));
+    PLAN(&plan, parprim_plan_arg_reduce_rows, PARPRIM_U8, PARPRIM_MAX, COUNT, 2, PARPRIM_INDEX_64);
+    MUST(parprim_arg_reduce_rows(plan, NULL, &out[2], in.items, 10, 2, PLACE - 5, stream));
+    MUST(parprim_arg_reduce_rows(plan, NULL, &out[4], in.items, COUNT, 1, COUNT, stream));
+    drop_plan(&plan);
+    EXPECT_ITEMS(&results, expected, sizeof *expected, LENGTH(expected), NULL);
+}
+
 /* The items are all 1, and runs begin on both sides of 2^32. */
 TEST("reduce by key past 2^32 items", HUGE_CASE)
 {

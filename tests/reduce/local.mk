@@ -7,6 +7,7 @@ tests_reduce_reduce_SOURCES = \
 	tests/reduce/by_key.c \
 	tests/reduce/examples.c \
 	tests/reduce/reduce.c \
-	tests/reduce/refusals.c
+	tests/reduce/refusals.c \
+	tests/reduce/rows.c
 tests_reduce_reduce_LDADD = $(test_libraries)
 tests_reduce_huge_LDADD = $(test_libraries)

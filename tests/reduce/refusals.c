@@ -8,7 +8,7 @@ TEST("planners", ON_BOTH)
 {
     static const parprim_type unoffered[][2] = {
         {PARPRIM_I16, PARPRIM_I8},  {PARPRIM_I32, PARPRIM_I64}, {PARPRIM_U32, PARPRIM_I32},
-        {PARPRIM_F32, PARPRIM_I16}, {PARPRIM_I32, PARPRIM_F16}, {PARPRIM_F64, PARPRIM_F32},
+        {PARPRIM_F32, PARPRIM_I16}, {PARPRIM_I32, PARPRIM_F16}, {PARPRIM_F64, PARPRIM_F16},
         {PARPRIM_U128, PARPRIM_U64}};
     const parprim_type word = PARPRIM_I32;
     const size_t many = (size_t)1 << 32;

@@ -3,7 +3,7 @@
 #include "tests/support/inputs.h"
 #include "tests/support/workload.h"
 
-enum { HALVINGS = 40 };
+enum { HALVINGS = 40, ROWS = 20 };
 
 static struct reduction fill_sum(struct job *job)
 {
@@ -30,6 +30,33 @@ static void run_reduce(const struct job *job, void *stream)
 }
 
 static const struct recipe reduce_recipe = {plan_reduce, prepare_reduce, run_reduce, true};
+
+static void plan_row_maxima(struct job *job, parprim_context *context)
+{
+    STEP(parprim_plan_arg_reduce_rows(context, &job->plan, job->workload->type, PARPRIM_MAX,
+                                      job->max_count / ROWS, ROWS, 0));
+}
+
+static void prepare_row_maxima(struct job *job)
+{
+    const struct type *type = fill_sum(job).in;
+    const size_t length = job->count / ROWS;
+    uint32_t *indices = declare_output(job, 0, sizeof *indices, ROWS);
+    for (size_t row = 0; row < ROWS; row++)
+        indices[row] = (uint32_t)reference_arg_reduce(
+            type, PARPRIM_MAX, job->input + row * length * type->bytes, length);
+}
+
+static void run_row_maxima(const struct job *job, void *stream)
+{
+    const size_t length = job->count / ROWS;
+    STEP(parprim_arg_reduce_rows(job->plan, NULL, device_output(job, 0), job->in.data, length, ROWS,
+                                 length, stream));
+}
+
+/* Its count source would shorten every row, which is not what the shared tests expect. */
+static const struct recipe arg_reduce_rows_recipe = {plan_row_maxima, prepare_row_maxima,
+                                                     run_row_maxima, false};
 
 static void plan_segment_sums(struct job *job, parprim_context *context)
 {
@@ -102,6 +129,7 @@ static const struct recipe reduce_by_key_recipe = {plan_run_sums, prepare_run_su
 
 const struct workload reduce_workloads[] = {
     {"reduce", &reduce_recipe, .type = PARPRIM_F32},
+    {"arg-reduce of rows", &arg_reduce_rows_recipe, .type = PARPRIM_F32},
     {"reduce of segments", &reduce_segments_recipe, .type = PARPRIM_I32},
     {"reduce by key", &reduce_by_key_recipe, .type = PARPRIM_U32},
     {0},

@@ -101,3 +101,60 @@ TEST("segments past 2^32 items", HUGE_CASE)
     MUST(parprim_scan_rows(plan, out.items, ones.items, count / 2, 2, count / 2, stream));
     expect_counting(&out, row_ends, 2, false);
 }
+
+/* The items are all 0 but for a 1 on each side of 2^32, so the outputs have three levels. With a
+ * factor of 1, a recurrence is a sum. */
+TEST("float sums and a recurrence past 2^32 items", HUGE_CASE)
+{
+    const size_t count = TWO_TO_32 + 70002, early = 1001, late = count - 5003;
+    const uint16_t one = 0x3C00, two = 0x4000;
+    const parprim_type half = PARPRIM_F16;
+    void *stream = backend->stream;
+    struct huge_array out, in;
+    parprim_plan *plan = NULL;
+    if (!huge_create_poisoned(&out, 2 * count) || !huge_create(&in, 2 * count))
+        return;
+    huge_set(&in, 0, 2 * count, 0);
+    huge_set(&in, 2 * early + 1, 1, one >> 8);
+    huge_set(&in, 2 * late + 1, 1, one >> 8);
+
+    PLAN(&plan, parprim_plan_scan, half, PARPRIM_SUM, count, 0);
+    MUST(parprim_scan(plan, out.items, in.items, count, stream));
+    huge_expect_run(&out, 2, 0, early, 0);
+    huge_expect_run(&out, 2, late - 99999, 99999, one);
+    huge_expect_run(&out, 2, late, count - late, two);
+
+    PLAN(&plan, parprim_plan_recurrence, half, count, 1, PARPRIM_ONE_FACTOR | PARPRIM_BACKWARD);
+    MUST(parprim_recurrence(plan, out.items, NULL, in.items, PUT(float, 1), NULL, count, 1, count,
+                            stream));
+    huge_expect_run(&out, 2, 0, early + 1, two);
+    huge_expect_run(&out, 2, late - 99999, 100000, one);
+    huge_expect_run(&out, 2, late + 1, count - late - 1, 0);
+
+    PLAN(&plan, parprim_plan_scan_rows, half, PARPRIM_SUM, 2, count / 2, 0);
+    MUST(parprim_scan_rows(plan, out.items, in.items, 2, count / 2, 2, stream));
+    huge_expect_run(&out, 2, late - 99999, 99999, 0);
+    huge_expect_run(&out, 2, late, 1, one);
+    huge_expect_run(&out, 2, late + 1, count - late - 1, 0);
+    huge_expect_guard(&out);
+}
+
+/* The items are all 0 but for one number on each side of 2^32. */
+TEST("F32 sums past 2^32 items", HUGE_CASE)
+{
+    const size_t count = TWO_TO_32 + 70004, early = 1001, late = count - 5003;
+    const uint32_t two = 0x40000000, four = 0x40800000;
+    struct huge_array array;
+    parprim_plan *plan = NULL;
+    if (!huge_create(&array, 4 * count))
+        return;
+    huge_set(&array, 0, 4 * count, 0);
+    huge_set(&array, 4 * early + 3, 1, two >> 24);
+    huge_set(&array, 4 * late + 3, 1, two >> 24);
+    PLAN(&plan, parprim_plan_scan, PARPRIM_F32, PARPRIM_SUM, count, 0);
+    MUST(parprim_scan(plan, array.items, array.items, count, backend->stream));
+    huge_expect_run(&array, 4, 0, early, 0);
+    huge_expect_run(&array, 4, late - 99999, 99999, two);
+    huge_expect_run(&array, 4, late, count - late, four);
+    huge_expect_guard(&array);
+}

@@ -1,4 +1,4 @@
-/* Scan against the serial reference. Sizes are chosen round the units of doc/scan.md. */
+/* Scan against the serial reference. Sizes are chosen round the kernels' units. */
 #include "tests/scan/reference.h"
 #include "tests/support/rig.h"
 
@@ -206,7 +206,7 @@ TEST("misaligned and in place", ON_BOTH)
 }
 
 /* The sums that the CPU has vector loops for. */
-static const parprim_type vector_types[] = {PARPRIM_I32, PARPRIM_U64, PARPRIM_F32};
+static const parprim_type vector_types[] = {PARPRIM_I32, PARPRIM_U64, PARPRIM_F32, PARPRIM_F64};
 
 TEST("sums in vectors", ON_HOST | ALSO_PORTABLE | ALSO_AVX2)
 {
@@ -228,9 +228,23 @@ TEST("sums round the cache", ON_HOST | ALSO_AVX2 | NOT_QUICK)
     struct scan_trial trial = make_trial(17 * SPAN);
     for (size_t i = 0; i < LENGTH(vector_types); i++) {
         const struct type *type = &types[vector_types[i]];
-        plan(&trial, type, PARPRIM_SUM, modes[i % 2], (16 * SPAN + TILE) / type->bytes + 5);
+        plan(&trial, type, PARPRIM_SUM, modes[i == 3 ? i : i % 2],
+             (16 * SPAN + TILE) / type->bytes + 5);
         for (size_t shift = is_float(type) ? 0 : 2; shift < LENGTH(shifts); shift++)
             check(&trial, trial.max_count, (struct layout){.out_shift = shifts[shift]});
+    }
+}
+
+/* On a GPU these have a kernel of their own, if their vectors are aligned in the scan's direction.
+ */
+TEST("F32 sums of whole vectors", ON_BOTH)
+{
+    struct scan_trial trial = make_trial(4 * SPAN);
+    for (size_t mode = 0; mode < LENGTH(modes); mode++) {
+        plan(&trial, &types[PARPRIM_F32], PARPRIM_SUM, modes[mode],
+             sized(backend, 70, 2, 2) * TILE / 4 + 1028);
+        for (size_t count = trial.max_count; count > 0; count = count / 36 * 4)
+            check(&trial, count, count % 8 ? apart : in_place);
     }
 }
 
@@ -426,12 +440,12 @@ TEST("float checksums", ON_BOTH)
         parprim_op op;
         uint64_t checksum;
     } known[] = {
-        {PARPRIM_F16, PARPRIM_SUM, 0xd87f3cf546397f75},
-        {PARPRIM_BF16, PARPRIM_SUM, 0xdf4ac32c50c25677},
-        {PARPRIM_F32, PARPRIM_SUM, 0xc9c6e662c371df73},
-        {PARPRIM_F64, PARPRIM_SUM, 0x5fdf329caa347849},
-        {PARPRIM_F32, PARPRIM_PRODUCT, 0xe61995433760daec},
-        {PARPRIM_F64, PARPRIM_PRODUCT, 0x7e6e040e135e980e},
+        {PARPRIM_F16, PARPRIM_SUM, 0xa9308eec9b611b2e},
+        {PARPRIM_BF16, PARPRIM_SUM, 0x949d36a007de9c28},
+        {PARPRIM_F32, PARPRIM_SUM, 0xa40bdcc32a60930c},
+        {PARPRIM_F64, PARPRIM_SUM, 0x72a31c4f3242a428},
+        {PARPRIM_F32, PARPRIM_PRODUCT, 0xe4e69df14ad9a00f},
+        {PARPRIM_F64, PARPRIM_PRODUCT, 0xb04576cb42332a3d},
     };
     struct scan_trial trial = make_trial(4 * SPAN);
     for (size_t i = 0; i < LENGTH(known); i++) {

@@ -152,9 +152,9 @@ TEST("float sums are accurate", ON_BOTH)
 /* These pin the bits for a release: the library and the reference cannot drift together. */
 TEST("float checksums", ON_BOTH)
 {
-    static const uint64_t known[CALL_COUNT] = {0xa1874aaaeca506ed, 0x0694ca7d2c25e4fb,
-                                               0xd370ff5ccd1de8f8, 0xb4777a435ea11814,
-                                               0x662269c6b96728a8};
+    static const uint64_t known[CALL_COUNT] = {0xdc8b250b6b555b90, 0x8e515760faae13b0,
+                                               0xd7608e4841ba61d2, 0x58b51cce59d95906,
+                                               0xdba2b3130ed19ab0};
     for (size_t call = 0; call < CALL_COUNT; call += scaled(1, CALL_COUNT - 1)) {
         struct segmented_trial trial = {0};
         uint64_t checksum = 0;

@@ -38,8 +38,8 @@ void segmented_plan(struct segmented_trial *trial, enum call call, struct reduct
     }
     trial->call = call;
     trial->head_type = &types[key];
-    trial->scan =
-        (struct segmented_scan){how, flags, .is_plain = call == PLAIN && how.out == how.in};
+    trial->scan = (struct segmented_scan){
+        how, flags, .is_plain = call == ROWS || (call == PLAIN && how.out == how.in)};
 }
 
 /* Half of the time, rows suit vector accesses. Their plan fits the shape, so it is made here. */

@@ -23,7 +23,7 @@ static uint64_t combine_floats(const struct type *type, parprim_op op, uint64_t 
     const double x = float_value(type, a);
     const double y = float_value(type, b);
     if (op == PARPRIM_SUM || op == PARPRIM_PRODUCT)
-        return float_bits(type, op == PARPRIM_SUM ? x + y : x * y);
+        return float_bits(type, reference_float_op(op, x, y));
     if (is_nan(type, a) || is_nan(type, b))
         return is_nan(type, a) ? a : b;
     const bool a_is_less = x < y || (x == y && a & type->sign);

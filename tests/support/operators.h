@@ -4,7 +4,24 @@
 
 #include "tests/support/types.h"
 
+#include <math.h>
+
 uint64_t reference_identity(const struct type *type, parprim_op op);
+
+/* A sum, or a product in which 0 times an infinity is 0. */
+static inline double reference_float_op(parprim_op op, double a, double b)
+{
+    if (op == PARPRIM_SUM)
+        return a + b;
+    return (a == 0 && isinf(b)) || (isinf(a) && b == 0) ? copysign(0, a) * copysign(1, b) : a * b;
+}
+
+/* To F32 or F64. A double has more than twice a float's digits, so rounding its sum or product
+ * gives exactly the float operation. */
+static inline double reference_round(const struct type *type, double value)
+{
+    return type->bytes == 8 ? value : (float)value;
+}
 
 /* One step of an operator, rounded to the type. */
 uint64_t reference_combine(const struct type *type, parprim_op op, uint64_t a, uint64_t b);

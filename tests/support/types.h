@@ -101,7 +101,7 @@ static inline bool takes_op(const struct type *type, size_t op)
 static inline bool can_widen(const struct type *out, const struct type *in)
 {
     return out->bytes >= 4 && out->bytes > in->bytes && is_float(out) == is_float(in) &&
-           out->id != PARPRIM_F64;
+           (out->id != PARPRIM_F64 || in->id == PARPRIM_F32);
 }
 
 /* Whether the result depends on the order of association. */

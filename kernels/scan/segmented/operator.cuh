@@ -20,7 +20,14 @@ struct Operator {
     using Sum = Word;
     static constexpr parprim_type FLOAT = sizeof(Word) == 8 ? PARPRIM_F64 : PARPRIM_F32;
     static constexpr bool IS_SUM = Which != Kind::OTHERS;
+    // The operator if it rounds.
+    using Rounding = FloatOperator<FLOAT, IS_SUM ? PP_OP_SUM : PP_OP_PRODUCT>;
     pp_monoid operation;
+
+    PP_DEVICE bool rounds() const
+    {
+        return IS_SUM ? Which == Kind::FLOAT_SUM : operation.rounds;
+    }
 
     // Calls body(the operator as a constant). Put a whole loop inside.
     template <class Body>

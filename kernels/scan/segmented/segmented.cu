@@ -1,7 +1,7 @@
 // Single-pass segmented scan: a scan with decoupled look-back (Merrill and Garland, 2016) whose
 // operator restarts at heads (Blelloch, "Prefix Sums and Their Applications", 1990). Each item is
-// read once and written once, and waits in shared memory in between. The bracketing is that of
-// doc/scan.md.
+// read once and written once, and waits in shared memory in between. Floats are folded within a
+// thread, and above that take Sklansky's order (kernels/block/tree_scan.cuh).
 //
 // CUB's scan by key carries a flag beside every value. Here a thread has its heads as the bits of
 // one word, and a warp as a ballot mask.
@@ -51,8 +51,34 @@ PP_DEVICE typename Op::Sum read_initial(const Arguments &arguments, Op op)
 template <class Op>
 struct WarpPrefixes {
     using Word = typename Op::Sum;
-    Word totals[WARPS], prefixes[WARPS];
+    scan::TileNodes<Word, WARPS> nodes; // the warps' totals, and the rest for floats
+    Word prefixes[WARPS];
     bool closed[WARPS]; // whether a segment begins among the warp's items
+
+    PP_DEVICE u32 closed_warps() const
+    {
+        return __ballot_sync(ALL_LANES, lane() < WARPS && closed[lane()]);
+    }
+
+    // What scan() does, for floats. The initial value is the first tile's only earlier node.
+    PP_DEVICE void list_nodes(const Arguments &arguments, const SegmentedLookBack<Op> &look_back)
+    {
+        const Op op = look_back.op;
+        const u32 heads = closed_warps();
+        const bool has_initial = look_back.tile.index == 0 && arguments.initial.items;
+        Word aggregate = nodes.template build<Op::IS_SUM>(op, distance_from_head(heads));
+        if (has_initial) {
+            const Word initial = *static_cast<const Word *>(arguments.initial.items);
+            aggregate = heads ? aggregate : op(initial, aggregate);
+            if (lane() == 0)
+                nodes.earlier[0] = initial;
+            __syncwarp();
+        }
+        look_back.publish(aggregate, heads);
+        const u32 count = look_back.list_nodes(nodes.earlier, aggregate, heads);
+        if (lane() == 0)
+            nodes.earlier_count = count + has_initial;
+    }
 
     // From one whole warp. Lane w folds the warps before w, so lane WARPS has the tile's aggregate.
     // Only the first tile reads the initial value.
@@ -63,7 +89,8 @@ struct WarpPrefixes {
         bool is_closed = false;
 #pragma unroll(Op::IS_SUM ? PP_SEGMENTED_WARPS_UNROLL : 1)
         for (u32 earlier = 0; earlier < WARPS; earlier++) {
-            const Word next = closed[earlier] ? totals[earlier] : op(prefix, totals[earlier]);
+            const Word next =
+                closed[earlier] ? nodes.warps[earlier] : op(prefix, nodes.warps[earlier]);
             prefix = earlier < lane() ? next : prefix;
             is_closed |= earlier < lane() && closed[earlier];
         }
@@ -88,6 +115,29 @@ struct WarpPrefixes {
                                               : op(earlier_warps, earlier_lanes);
     }
 };
+
+// Scans a thread's floats, and returns the running value after them if it `wants_last`. `node` is
+// the lane's from build_nodes(), and `closed` has the lanes in which a segment begins.
+template <class Op>
+PP_DEVICE typename Op::Sum scan_floats(const Arguments &arguments, const ThreadTile<Op> &own,
+                                       const WarpPrefixes<Op> &warps, typename Op::Sum node,
+                                       u32 closed, u32 restarts, bool wants_last)
+{
+    using Word = typename Op::Sum;
+    using Float = typename Op::Rounding;
+    const u32 closed_warps = warps.closed_warps();
+    scan::ThreadNodes<Word, WARPS> nodes{warps.nodes, node, halves_in_segment(lane(), closed), 0};
+    if (!(closed & lanes_below())) {
+        nodes.halves |= halves_in_segment(warp(), closed_warps) * WARP;
+        nodes.earlier_count = closed_warps & ((1u << warp()) - 1) ? 0 : warps.nodes.earlier_count;
+    }
+    return own.scan_floats(restarts, arguments.exclusive, wants_last && !restarts,
+                           [&](auto &results) {
+                               nodes.from_nearest([&](Word word) {
+                                   scan::apply_node(Float(), Float::widen(word), results);
+                               });
+                           });
+}
 
 // From one thread. The total may overwrite the initial value, but only once the first tile has read
 // it, which the look-back does not wait for if it meets a head.
@@ -117,7 +167,9 @@ __global__ void __launch_bounds__(PP_SEGMENTED_THREADS, Which == Kind::OTHERS
     constexpr u32 LEAST_OUT = sizeof(Word) == 8          ? 8
                               : Which == Kind::FLOAT_SUM ? 2
                                                          : 1; // bytes of an item
-    constexpr u32 LEAST_IN = Which == Kind::INTEGER_SUM ? 1 : LEAST_OUT;
+    constexpr u32 LEAST_IN = Which == Kind::INTEGER_SUM ? 1
+                             : Which == Kind::FLOAT_SUM ? sizeof(Word) / 2
+                                                        : LEAST_OUT;
     __shared__ typename Staged::Storage storage[WARPS];
     __shared__ WarpPrefixes<Op> warps;
     __shared__ RunCounts runs;
@@ -153,25 +205,33 @@ __global__ void __launch_bounds__(PP_SEGMENTED_THREADS, Which == Kind::OTHERS
 
     // Reduce each thread's and each warp's items, and look back.
     const u32 closed = __ballot_sync(ALL_LANES, restarts);
-    const Word scanned =
-        warp_scan<Op::IS_SUM>(own.reduce(restarts), op, distance_from_head(closed));
+    const Word total = own.reduce(restarts);
+    const Word scanned = op.rounds()
+                             ? build_nodes<WARP, Op::IS_SUM>(total, op, distance_from_head(closed))
+                             : warp_scan<Op::IS_SUM>(total, op, distance_from_head(closed));
     if (lane() == WARP - 1) {
-        warps.totals[warp()] = scanned;
+        warps.nodes.warps[warp()] = scanned;
         warps.closed[warp()] = closed;
     }
     __syncthreads();
     const SegmentedLookBack<Op> look_back{arguments.states, tile, op};
-    if (warp() == 0)
+    if (warp() == 0 && op.rounds())
+        warps.list_nodes(arguments, look_back);
+    else if (warp() == 0)
         warps.scan(arguments, look_back);
     else if (warp() == 1 && reduces)
         runs.scan(arguments, tile, tiling.tiles);
     __syncthreads();
 
     // Scan each thread's items from its prefix.
-    const Word last = own.scan(warps.of_thread(scanned, closed, op), restarts, arguments.exclusive,
+    const bool writes_total =
+        arguments.total_out.items &&
+        (marks.last || (extent.begin == extent.end && tile.index == 0 && threadIdx.x == 0));
+    const Word last =
+        op.rounds() ? scan_floats(arguments, own, warps, scanned, closed, restarts, writes_total)
+                    : own.scan(warps.of_thread(scanned, closed, op), restarts, arguments.exclusive,
                                op.total_of_nothing(arguments.out.format));
-    if (arguments.total_out.items &&
-        (marks.last || (extent.begin == extent.end && tile.index == 0 && threadIdx.x == 0)))
+    if (writes_total)
         write_total(arguments, look_back, extent, last);
 
     // Store.

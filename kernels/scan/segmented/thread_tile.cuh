@@ -3,6 +3,7 @@
 #pragma once
 
 #include "kernels/block/staged_tile.cuh"
+#include "kernels/scan/nodes.cuh"
 #include "kernels/scan/segmented/operator.cuh"
 #include "kernels/scan/segmented/segmented.h"
 
@@ -103,6 +104,48 @@ struct ThreadTile {
             }
         });
         return running;
+    }
+
+    // The same for floats, which are folded from the neutral element. The whole warp then calls
+    // finish(results) to apply the nodes before the thread, to those before its first restart.
+    template <class Finish>
+    PP_DEVICE Word scan_floats(u32 restarts, bool exclusive, bool finishes_last,
+                               Finish finish) const
+    {
+        using Float = typename Op::Rounding;
+        using Sum = typename Float::Sum;
+        constexpr int STEPS = PP_SEGMENTED_FLOAT_VECTORS, COUNT = STEPS * Words::ITEMS;
+        u32 open = (restarts & -restarts) - 1;
+        Sum running = Float::neutral();
+#pragma unroll 1
+        for (u32 step = 0; step < VECTORS; step += STEPS, restarts >>= COUNT, open >>= COUNT) {
+            Sum own[COUNT], finished[COUNT];
+            unrolled<STEPS>([&](int v) {
+                const Words words = load(step + v);
+                unrolled<Words::ITEMS>([&](int i) {
+                    const int at = v * Words::ITEMS + i;
+                    const bool is_restart = restarts >> at & 1;
+                    const Sum item = Float::widen(words[i]);
+                    const Sum before = is_restart ? Float::neutral() + 0 : running;
+                    running = is_restart ? item : Float()(running, item);
+                    finished[at] = own[at] = exclusive ? before : running;
+                });
+            });
+            if (__any_sync(ALL_LANES, open & 1)) {
+                finish(finished);
+                unrolled<COUNT>([&](int i) { own[i] = open >> i & 1 ? finished[i] : own[i]; });
+            }
+            unrolled<STEPS>([&](int v) {
+                Words words =
+                    Words::of([&](int i) { return Float::narrow(own[v * Words::ITEMS + i]); });
+                words.reverse_if(backward);
+                vector_at(step + v) = words.pack();
+            });
+        }
+        Sum last[] = {running};
+        if (__any_sync(ALL_LANES, finishes_last))
+            finish(last);
+        return Float::narrow(finishes_last ? last[0] : running);
     }
 
   private:

@@ -6,6 +6,7 @@ enum {
     PP_SEGMENTED_BLOCKS_PER_SM = 4, /* the register budget */
     PP_SEGMENTED_SUM_UNROLL = 2,    /* vectors in a turn of a sum's loops over a thread's items */
     PP_SEGMENTED_WARPS_UNROLL = 4,  /* warps' totals in a turn of its loop over those */
+    PP_SEGMENTED_FLOAT_VECTORS = 2, /* that take the nodes before a thread together */
     PP_SEGMENTED_FLAG_UNROLL = 2,   /* of the loop over misaligned flags */
     PP_MARK_THREADS = 256,
     PP_MARK_LOADS = 8 /* keys in flight for each thread */

@@ -77,9 +77,19 @@ static parprim_status run(const struct pp_segmented_scan_plan *plan,
     return pp_kernel_launch(&strategy->scan, tiles, &arguments, stream);
 }
 
+static parprim_status run_float_rows(const struct pp_segmented_scan_plan *plan,
+                                     const struct pp_segmented_arrays *arrays, void *stream)
+{
+    return pp_cuda_float_scan(&plan->base, arrays->out, arrays->in, pp_rows_of(arrays), stream);
+}
+
 parprim_status pp_cuda_plan_segmented_scan(struct pp_segmented_scan_plan *plan)
 {
     parprim_plan *base = &plan->base;
+    if (pp_has_float_rows(plan)) {
+        plan->run = run_float_rows;
+        return pp_cuda_plan_float_scan(base, pp_float_rows_of(plan));
+    }
     PP_TRY(pp_check_gpu_count("max_count", base->max_count));
     if (plan->source == PP_HEAD_OFFSETS)
         PP_TRY(pp_check_gpu_count("max_segments", plan->max_segments));

@@ -1,13 +1,14 @@
 /* Segmented scans on the CPU: a chained scan of chunks as in lib/scan/host.c, on pairs of a total
- * and a head flag. Floats are bracketed as on the GPU; doc/scan.md defines the units and numbers
- * the steps. */
+ * and a head flag. Floats are bracketed as on the GPU: folded within a thread tile, and above that
+ * in Sklansky's order (kernels/block/tree_scan.cuh). */
 #include "lib/scan/host.h"
+#include "kernels/block/look_back.h"
 #include "lib/host/contents.h"
 #include "lib/scan/segmented/host_warp_tiles.h"
 
 enum {
-    WARP = PP_SEGMENTED_LANES, /* also the tiles of a span */
-    STEPS = 5,
+    WARP = PP_SEGMENTED_LANES,
+    LEVELS = 5, /* of a tree on a warp tile's thread tiles, and at most on anything else */
     WARP_TILES = PP_SEGMENTED_TILE_WARPS,
     CHUNK_TILES = PP_CHUNK_BYTES / PP_SEGMENTED_TILE_BYTES
 };
@@ -18,26 +19,32 @@ struct total {
     bool closed;
 };
 
-/* A segmented Kogge-Stone scan of 32 numbers that arrive one by one. */
-struct kogge_stone {
-    uint64_t steps[STEPS][WARP]; /* before each step */
-    size_t reach;                /* from the last number back to a closed one, or the first */
+/* What comes before a unit, from the nearest on, and back to a closed total at most. */
+struct nodes {
+    size_t count;
     bool closed;
+    uint64_t words[3 * LEVELS + 2]; /* of thread tiles, warp tiles, tiles, spans and a carry */
+};
+
+/* Sklansky's scan of totals that arrive one by one: the last left half of each level. */
+struct tree {
+    struct total halves[LEVELS];
 };
 
 struct job {
     struct pp_tiling tiling;
 
     /* Guarded by the lock. */
-    struct kogge_stone span;
-    struct total span_prefix, tile_prefix;
+    struct tree span;
+    struct total earlier_spans;
     size_t runs;
     struct pp_ticket_lock lock;
 };
 
 struct warp_tile_sums {
-    struct total inclusive[WARP]; /* of its thread tiles, within it */
-    struct total prefix;          /* exclusive, of all that comes before it */
+    struct total own[WARP]; /* of its thread tiles */
+    struct total total;
+    struct nodes before;
 };
 
 PP_GENERIC struct total join(struct pp_monoid monoid, struct total a, struct total b)
@@ -46,21 +53,31 @@ PP_GENERIC struct total join(struct pp_monoid monoid, struct total a, struct tot
                           a.closed || b.closed};
 }
 
-/* Takes number `at`, after those before it, and returns its inclusive prefix. */
-PP_GENERIC struct total kogge_stone_push(struct pp_monoid monoid, struct kogge_stone *scan,
-                                         size_t at, struct total total)
+PP_GENERIC void append(struct nodes *nodes, struct total node)
 {
-    const size_t reach = at == 0 || total.closed ? 0 : scan->reach + 1;
-    scan->reach = reach;
-    scan->closed = total.closed || (at > 0 && scan->closed);
-#pragma GCC unroll 5
-    for (size_t step = 0; step < STEPS; step++) {
-        const size_t distance = (size_t)1 << step;
-        scan->steps[step][at] = total.word;
-        if (distance <= reach)
-            total.word = pp_combine(monoid, scan->steps[step][at - distance], total.word);
+    if (!nodes->closed) {
+        nodes->words[nodes->count++] = node.word;
+        nodes->closed = node.closed;
     }
-    return (struct total){total.word, scan->closed};
+}
+
+/* Appends the nodes before number `at` of a tree. */
+PP_GENERIC void append_halves(struct nodes *nodes, const struct tree *tree, size_t at)
+{
+    for (; at && !nodes->closed; at &= at - 1)
+        append(nodes, tree->halves[__builtin_ctzll(at)]);
+}
+
+/* Takes number `at`, after those before it. Returns the total of the largest half that it ends. */
+PP_GENERIC struct total push(struct pp_monoid monoid, struct tree *tree, size_t at,
+                             struct total total)
+{
+    size_t level = 0;
+    for (; at >> level & 1; level++)
+        total = join(monoid, tree->halves[level], total);
+    if (level < LEVELS)
+        tree->halves[level] = total;
+    return total;
 }
 
 PP_GENERIC void prefetch_thread_tile(const char *thread_tile, bool backward)
@@ -121,16 +138,14 @@ PP_GENERIC uint64_t fold_words(struct pp_monoid monoid, struct cursor cursor, si
     return running;
 }
 
-/* Steps 1 and 2. Operators that do not round can use a serial fold in place of Kogge-Stone. */
+/* Operators that do not round can use a serial fold in place of the tree. */
 PP_GENERIC void total_thread_tiles(struct pp_monoid monoid, const struct pp_tiling *tiling,
                                    const struct pp_warp_tile *warp_tile,
                                    struct warp_tile_sums *sums, const char *words)
 {
     const size_t items = PP_SEGMENTED_THREAD_BYTES / monoid.bytes;
     struct total running = {tiling->totals.neutral, false};
-    struct kogge_stone scan;
-    scan.reach = 0;
-    scan.closed = false;
+    struct tree tree = {0};
     for (size_t thread_tile = 0; thread_tile < WARP; thread_tile++) {
         const struct cursor cursor = cursor_of(monoid, tiling, (char *)words, words, thread_tile);
         const uint32_t restarts = warp_tile->marks[thread_tile].restarts;
@@ -138,26 +153,86 @@ PP_GENERIC void total_thread_tiles(struct pp_monoid monoid, const struct pp_tili
         prefetch_thread_tile(cursor.in, tiling->backward);
         total.word =
             fold_words(monoid, cursor, pp_bit_length(restarts >> 1), items, total.word, NO_OUTPUT);
-        running = monoid.rounds ? kogge_stone_push(monoid, &scan, thread_tile, total)
-                                : join(monoid, running, total);
-        sums->inclusive[thread_tile] = running;
+        sums->own[thread_tile] = total;
+        running =
+            monoid.rounds ? push(monoid, &tree, thread_tile, total) : join(monoid, running, total);
     }
+    sums->total = running;
 }
 
-/* Steps 3 to 6, for a tile's warp tiles. */
-PP_GENERIC void prefix_warp_tiles(struct pp_monoid monoid, struct job *job, size_t tile,
-                                  struct warp_tile_sums *sums, struct total initial)
+/* Lists the nodes before each of a tile's warp tiles. `initial` is NULL but for the first tile. */
+static void list_nodes(struct pp_monoid monoid, struct job *job, size_t tile,
+                       struct warp_tile_sums *sums, const struct total *initial)
 {
-    struct total running = {job->tiling.totals.neutral, false};
+    const size_t place = tile % PP_SPAN_TILES;
+    struct tree tree = {0};
+    struct total total = {0};
     for (size_t i = 0; i < WARP_TILES; i++) {
-        sums[i].prefix = join(monoid, job->tile_prefix, join(monoid, initial, running));
-        running = join(monoid, running, sums[i].inclusive[WARP - 1]);
+        struct nodes *before = &sums[i].before;
+        *before = (struct nodes){0};
+        append_halves(before, &tree, i);
+        if (initial)
+            append(before, *initial);
+        append_halves(before, &job->span, place);
+        if (tile >= PP_SPAN_TILES)
+            append(before, job->earlier_spans);
+        total = push(monoid, &tree, i, sums[i].total);
     }
-    const struct total tiles =
-        kogge_stone_push(monoid, &job->span, tile % WARP, join(monoid, initial, running));
-    job->tile_prefix = join(monoid, job->span_prefix, tiles);
-    if (tile % WARP == WARP - 1)
-        job->span_prefix = job->tile_prefix;
+    total = push(monoid, &job->span, place, initial ? join(monoid, *initial, total) : total);
+    if (place == PP_SPAN_TILES - 1)
+        job->earlier_spans = join(monoid, job->earlier_spans, total);
+}
+
+PP_GENERIC uint64_t apply_nodes(struct pp_monoid monoid, const struct nodes *nodes, uint64_t word)
+{
+    for (size_t i = 0; i < nodes->count; i++)
+        word = pp_combine(monoid, nodes->words[i], word);
+    return word;
+}
+
+typedef float floats __attribute__((vector_size(16)));
+typedef double doubles __attribute__((vector_size(16)));
+
+/* The same for a whole thread tile of a sum, which stays in registers meanwhile. */
+PP_GENERIC void add_nodes(size_t bytes, const struct nodes *nodes, char *out, const char *in)
+{
+    floats sums[PP_SEGMENTED_THREAD_BYTES / sizeof(floats)];
+#pragma GCC unroll 8
+    for (size_t i = 0; i < PP_LENGTH(sums); i++)
+        memcpy(&sums[i], in + i * sizeof *sums, sizeof *sums);
+    for (size_t node = 0; node < nodes->count; node++) {
+        const uint64_t word = nodes->words[node];
+#pragma GCC unroll 8
+        for (size_t i = 0; i < PP_LENGTH(sums); i++)
+            sums[i] = bytes == 8 ? (floats)(pp_double_of(word) + (doubles)sums[i])
+                                 : pp_float_of((uint32_t)word) + sums[i];
+    }
+#pragma GCC unroll 8
+    for (size_t i = 0; i < PP_LENGTH(sums); i++)
+        memcpy(out + i * sizeof *sums, &sums[i], sizeof *sums);
+}
+
+/* Applies the nodes to a thread tile's first `count` outputs in scan order. A constant count
+ * vectorises, so a copy of them all takes the nodes. */
+PP_GENERIC void finish_outputs(struct pp_monoid monoid, char *outputs, size_t count, bool backward,
+                               const struct nodes *nodes)
+{
+    const size_t bytes = monoid.bytes, items = PP_SEGMENTED_THREAD_BYTES / bytes;
+    const size_t first = backward ? items - count : 0;
+    _Alignas(PP_LINE_BYTES) char copy[PP_SEGMENTED_THREAD_BYTES];
+    char *finished = count == items ? outputs : copy;
+    if (monoid.op == PP_OP_SUM) {
+        add_nodes(bytes, nodes, finished, outputs);
+    } else {
+        memmove(finished, outputs, sizeof copy);
+        for (size_t node = 0; node < nodes->count; node++) {
+            const uint64_t word = nodes->words[node];
+            for (size_t i = 0; i < items; i++)
+                pp_store(finished, i, bytes, pp_combine(monoid, word, pp_load(finished, i, bytes)));
+        }
+    }
+    if (finished == copy)
+        memcpy(outputs + first * bytes, copy + first * bytes, count * bytes);
 }
 
 static void write_total(const struct pp_tiling *tiling, uint64_t total)
@@ -170,36 +245,68 @@ static void write_total(const struct pp_tiling *tiling, uint64_t total)
                        &total, 1);
 }
 
-/* Steps 7 and 8. */
+/* Folds a thread tile onto `running`, afresh at its `restarts`, and writes the outputs. */
+PP_GENERIC uint64_t scan_thread_tile(struct pp_monoid monoid, const struct pp_tiling *tiling,
+                                     struct cursor cursor, uint32_t restarts, uint64_t running)
+{
+    const size_t items = PP_SEGMENTED_THREAD_BYTES / monoid.bytes;
+    uint64_t ends = restarts | (uint64_t)1 << items;
+    prefetch_thread_tile(cursor.out, tiling->backward);
+    for (size_t begin = 0;; ends &= ends - 1) {
+        const size_t end = (size_t)__builtin_ctzll(ends);
+        running = tiling->exclusive ? fold_words(monoid, cursor, begin, end, running, EXCLUSIVE)
+                                    : fold_words(monoid, cursor, begin, end, running, INCLUSIVE);
+        if (end == items)
+            return running;
+        const ptrdiff_t at = (ptrdiff_t)end * cursor.step;
+        running = pp_load(cursor.in + at, 0, monoid.bytes);
+        pp_store(cursor.out + at, 0, monoid.bytes,
+                 tiling->exclusive ? tiling->totals.identity : running);
+        begin = end + 1;
+    }
+}
+
+/* Applies to each thread tile's outputs the nodes before it. */
+PP_GENERIC void finish_thread_tiles(struct pp_monoid monoid, const struct pp_tiling *tiling,
+                                    const struct pp_warp_tile *warp_tile,
+                                    const struct warp_tile_sums *sums, char *out)
+{
+    const size_t items = PP_SEGMENTED_THREAD_BYTES / monoid.bytes;
+    struct tree tree = {0};
+    struct nodes nodes = {0};
+    for (size_t thread_tile = 0; thread_tile < WARP; thread_tile++) {
+        const struct pp_thread_marks marks = warp_tile->marks[thread_tile];
+        const struct total own = sums->own[thread_tile];
+        nodes.count = 0;
+        nodes.closed = false;
+        append_halves(&nodes, &tree, thread_tile);
+        for (size_t i = 0; i < sums->before.count && !nodes.closed; i++)
+            nodes.words[nodes.count++] = sums->before.words[i];
+        push(monoid, &tree, thread_tile, own);
+        finish_outputs(
+            monoid, out + pp_thread_tile_in_memory(tiling, thread_tile) * PP_SEGMENTED_THREAD_BYTES,
+            own.closed ? (size_t)__builtin_ctz(marks.restarts) : items, tiling->backward, &nodes);
+        if (marks.last)
+            write_total(tiling, own.closed ? own.word : apply_nodes(monoid, &nodes, own.word));
+    }
+}
+
+/* Floats start from the neutral element, and take the nodes afterwards. Others go on serially. */
 PP_GENERIC void scan_thread_tiles(struct pp_monoid monoid, const struct pp_tiling *tiling,
                                   const struct pp_warp_tile *warp_tile,
                                   const struct warp_tile_sums *sums, char *out, const char *in)
 {
-    const size_t items = PP_SEGMENTED_THREAD_BYTES / monoid.bytes;
+    uint64_t running = apply_nodes(monoid, &sums->before, tiling->totals.neutral);
     for (size_t thread_tile = 0; thread_tile < WARP; thread_tile++) {
-        const struct cursor cursor = cursor_of(monoid, tiling, out, in, thread_tile);
-        uint64_t ends = warp_tile->marks[thread_tile].restarts | (uint64_t)1 << items;
-        uint64_t running =
-            (thread_tile ? join(monoid, sums->prefix, sums->inclusive[thread_tile - 1])
-                         : sums->prefix)
-                .word;
-        prefetch_thread_tile(cursor.out, tiling->backward);
-        for (size_t begin = 0;; ends &= ends - 1) {
-            const size_t end = (size_t)__builtin_ctzll(ends);
-            running = tiling->exclusive
-                          ? fold_words(monoid, cursor, begin, end, running, EXCLUSIVE)
-                          : fold_words(monoid, cursor, begin, end, running, INCLUSIVE);
-            if (end == items)
-                break;
-            const ptrdiff_t at = (ptrdiff_t)end * cursor.step;
-            running = pp_load(cursor.in + at, 0, monoid.bytes);
-            pp_store(cursor.out + at, 0, monoid.bytes,
-                     tiling->exclusive ? tiling->totals.identity : running);
-            begin = end + 1;
-        }
-        if (warp_tile->marks[thread_tile].last)
+        const struct pp_thread_marks marks = warp_tile->marks[thread_tile];
+        running =
+            scan_thread_tile(monoid, tiling, cursor_of(monoid, tiling, out, in, thread_tile),
+                             marks.restarts, monoid.rounds ? tiling->totals.neutral : running);
+        if (marks.last && !monoid.rounds)
             write_total(tiling, running);
     }
+    if (monoid.rounds)
+        finish_thread_tiles(monoid, tiling, warp_tile, sums, out);
 }
 
 /* The initial value of 16-bit floats is an F32. MIN and MAX round it to 16 bits first, so that they
@@ -237,7 +344,7 @@ static void total_warp_tiles(const struct pp_tiling *tiling, struct chunk *chunk
         struct pp_warp_tile *warp_tile = &chunk->warp_tiles[i];
         pp_mark_warp_tile(tiling, warp_tile, chunk->first_tile * WARP_TILES + i);
         if (is_empty(warp_tile->live))
-            chunk->sums[i].inclusive[WARP - 1] = (struct total){tiling->totals.neutral, false};
+            chunk->sums[i].total = (struct total){tiling->totals.neutral, false};
         else
             PP_WITH_MONOID(tiling->totals.monoid, total_thread_tiles, tiling, warp_tile,
                            &chunk->sums[i], pp_read_warp_tile(tiling, warp_tile, buffer));
@@ -249,10 +356,10 @@ static void prefix_tiles(struct job *job, struct chunk *chunk)
     const struct pp_tiling *tiling = &job->tiling;
     for (size_t i = 0; i < chunk->length; i += WARP_TILES) {
         const size_t tile = chunk->first_tile + i / WARP_TILES;
-        struct total initial = {tiling->totals.neutral, false};
-        if (tile == 0 && tiling->plan->base.carry.initial)
-            initial.word = read_initial(tiling);
-        prefix_warp_tiles(tiling->totals.monoid, job, tile, &chunk->sums[i], initial);
+        const bool has_initial = tile == 0 && tiling->plan->base.carry.initial;
+        const struct total initial = {has_initial ? read_initial(tiling) : 0, false};
+        list_nodes(tiling->totals.monoid, job, tile, &chunk->sums[i],
+                   has_initial ? &initial : NULL);
     }
 }
 
@@ -331,8 +438,7 @@ static parprim_status run(const struct pp_segmented_scan_plan *plan,
     tiling.warp_tile_items = tiling.thread_tile_items * WARP;
     tiling.tiles = pp_divide_up(count, tiling.warp_tile_items * WARP_TILES);
 
-    const struct total neutral = {tiling.totals.neutral, false};
-    struct job job = {tiling, .span_prefix = neutral, .tile_prefix = neutral};
+    struct job job = {tiling, .earlier_spans = {tiling.totals.neutral, false}};
     if (is_empty(tiling.extent)) /* only tasks run in the default floating-point mode */
         pp_parallel(1, 1, scan_nothing, &tiling);
     else
@@ -343,8 +449,22 @@ static parprim_status run(const struct pp_segmented_scan_plan *plan,
     return PARPRIM_OK;
 }
 
+static parprim_status run_float_rows(const struct pp_segmented_scan_plan *plan,
+                                     const struct pp_segmented_arrays *arrays, void *stream)
+{
+    (void)stream;
+    pp_host_float_scan(&plan->base, plan->in, plan->op, arrays->out, arrays->in,
+                       pp_rows_of(arrays));
+    return PARPRIM_OK;
+}
+
 parprim_status pp_host_plan_segmented_scan(struct pp_segmented_scan_plan *plan)
 {
+    if (pp_has_float_rows(plan)) {
+        plan->run = run_float_rows;
+        pp_host_plan_float_scan(&plan->base, pp_float_rows_of(plan));
+        return PARPRIM_OK;
+    }
     plan->run = run;
     pp_host_prepare(&plan->base, "segmented scan in one pass of cache-sized chunks",
                     threads_for(plan, plan->base.max_count));

@@ -4,8 +4,7 @@
 #define PP_SCAN_SEGMENTED_SEGMENTED_H
 
 #include "kernels/scan/segmented/heads.h"
-#include "lib/core/operands.h"
-#include "lib/core/plan.h"
+#include "lib/scan/rows/rows.h"
 
 /* `count` may be 0, and is not yet capped by the count source. If it is not 0, neither is the
  * number of segments or the length of rows. */
@@ -31,6 +30,23 @@ struct pp_segmented_scan_plan {
     parprim_status (*run)(const struct pp_segmented_scan_plan *plan,
                           const struct pp_segmented_arrays *arrays, void *stream);
 };
+
+/* Rows whose operator rounds must get the bits of plain scans, so they go the way of those. */
+static inline bool pp_has_float_rows(const struct pp_segmented_scan_plan *plan)
+{
+    return plan->source == PP_HEAD_ROWS && pp_rounds(plan->in, plan->op);
+}
+
+static inline struct pp_float_scan pp_float_rows_of(const struct pp_segmented_scan_plan *plan)
+{
+    return (struct pp_float_scan){plan->in, plan->op, {plan->max_length, plan->max_segments, 0}};
+}
+
+static inline struct pp_rows pp_rows_of(const struct pp_segmented_arrays *arrays)
+{
+    const size_t length = arrays->heads.length;
+    return (struct pp_rows){length, arrays->count / length, length + arrays->heads.padding};
+}
 
 /* For the entry points of scan, which serve widening plans too. */
 parprim_status pp_plan_widening_scan(struct pp_call *call, parprim_context *context,

@@ -1,5 +1,5 @@
 // The sums and products of F64.
-#include "kernels/scan/scan.cuh"
+#include "kernels/scan/rows/float_scan.cuh"
 
 const void *pp_scan_float_64(pp_operator op)
 {

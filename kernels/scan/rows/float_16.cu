@@ -1,5 +1,5 @@
 // The sums and products of F16 and BF16.
-#include "kernels/scan/scan.cuh"
+#include "kernels/scan/rows/float_scan.cuh"
 
 const void *pp_scan_float_16(parprim_type type, pp_operator op)
 {
