@@ -58,7 +58,7 @@ typedef enum parprim_type {
     PARPRIM_BF16 = 9, /* the upper half of an F32 */
     PARPRIM_F32 = 10,
     PARPRIM_F64 = 11,
-    PARPRIM_U128 = 12 /* for sorts and selects: two uint64_t, the low one first */
+    PARPRIM_U128 = 12 /* for sorts, selects and multimaps: two uint64_t, the low one first */
 } parprim_type;
 
 /* Operators. Integers wrap. Float MIN and MAX propagate NaN and put -0 below +0.
@@ -100,7 +100,8 @@ enum {
     PARPRIM_TERMINATOR_BY_VALUE = 0x8000, /* string sort: the terminator compares by its value */
     PARPRIM_UNSORTED = 0x10000,           /* top-k: the same items, in the order of the input */
     PARPRIM_KTH_ONLY = 0x20000,           /* top-k: only the last of the k items */
-    PARPRIM_TABLE_GROW = 0x40000          /* table: grows as needed, so its batches may wait */
+    PARPRIM_TABLE_GROW = 0x40000,         /* table: grows as needed, so its batches may wait */
+    PARPRIM_CLOSED_LAST_BIN = 0x400000    /* histogram: the last bin includes its upper edge */
 };
 
 typedef struct parprim_context parprim_context;

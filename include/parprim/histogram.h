@@ -1,10 +1,14 @@
 /* Histograms of any type up to 64 bits, with up to 2^31 bins. See plan.h for common rules.
  *
- * A bin includes its lower edge and not its upper one, the last bin too. NaNs and items outside
- * the bins are not counted. A call writes all `bins` counts, also if `count` or the count source is
- * 0. The counts are the same on GPU and CPU.
+ * A bin includes its lower edge and not its upper one. That holds for the last bin too, unless a
+ * flag closes it. NaNs and items outside the bins are not counted. A call writes all `bins` counts,
+ * also if `count` or the count source is 0. The counts are the same on GPU and CPU.
  *
- * Flags: PARPRIM_ACCUMULATE adds to `counts_out` instead; PARPRIM_EXTERNAL_WORKSPACE. */
+ * Flags:
+ * - PARPRIM_CLOSED_LAST_BIN: items equal to the last edge, or to `high`, count in the last bin, as
+ *   in NumPy, even if its two edges are equal. No other item changes its bin.
+ * - PARPRIM_ACCUMULATE: adds to `counts_out` instead of writing it.
+ * - PARPRIM_EXTERNAL_WORKSPACE. */
 #ifndef PARPRIM_HISTOGRAM_H
 #define PARPRIM_HISTOGRAM_H
 

@@ -8,16 +8,19 @@
 
 struct pp_even_bins {
     /* Integers. The bin is offset * bins / range, found without a division: bins / range is `whole`
-     * plus a 128-bit fraction that is rounded up. For an offset below `range` the product errs by
+     * plus a 128-bit fraction that is rounded up. For an offset up to `range` the product errs by
      * less than 1 / range, so its integer part is exact. */
-    uint64_t origin, range;
+    uint64_t origin;
+    uint64_t
+        top; /* the greatest offset that has a bin: range - 1, or range if the last is closed */
     uint64_t fraction_high, fraction_low;
     uint32_t whole;
     bool is_short; /* range < 2^32, so the fraction is rounded up to its high word */
 
     /* Floats */
-    double low, high, scale;
-    uint32_t last;
+    double low, high, scale; /* `high` is the least value above the bins */
+
+    uint32_t last; /* bin */
 };
 
 PP_GENERIC uint32_t pp_scale_short(const struct pp_even_bins *bins, uint32_t offset)
@@ -35,6 +38,11 @@ PP_GENERIC uint32_t pp_scale_long(const struct pp_even_bins *bins, uint64_t offs
     return (uint32_t)pp_multiply_high(offset, bins->fraction_high) + carry;
 }
 
+PP_GENERIC uint32_t pp_cap_bin(const struct pp_even_bins *bins, uint32_t bin)
+{
+    return bin < bins->last ? bin : bins->last;
+}
+
 /* `is_short` repeats that of the bins, so that a caller can make it a constant. */
 PP_GENERIC uint32_t pp_even_bin(struct pp_number type, bool is_short,
                                 const struct pp_even_bins *bins, uint64_t item)
@@ -43,13 +51,12 @@ PP_GENERIC uint32_t pp_even_bin(struct pp_number type, bool is_short,
         const uint64_t offset = pp_extend(type, item) - bins->origin;
         const uint32_t bin =
             is_short ? pp_scale_short(bins, (uint32_t)offset) : pp_scale_long(bins, offset);
-        return offset < bins->range ? bin : PP_NO_BIN;
+        return offset <= bins->top ? pp_cap_bin(bins, bin) : PP_NO_BIN;
     }
     const double value = pp_double_value(type, item);
     if (!(value >= bins->low && value < bins->high))
         return PP_NO_BIN;
-    const uint32_t bin = (uint32_t)((value - bins->low) * bins->scale);
-    return bin < bins->last ? bin : bins->last;
+    return pp_cap_bin(bins, (uint32_t)((value - bins->low) * bins->scale));
 }
 
 #endif

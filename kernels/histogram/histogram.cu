@@ -52,6 +52,10 @@ PP_DEVICE void find_bins(u32 (&bins)[Items], const pp_histogram_arguments &argum
             unrolled<Items>([&](int i) { codes[i] = searcher.encoder(item_at(i)); });
             searcher.descend_tree(edges_reached, codes);
             searcher.bisect_array(edges_reached, codes);
+            if (arguments.closes_last_bin) {
+                const Code<Bits> last = searcher.encoder(searcher.sorted[arguments.bins]);
+                unrolled<Items>([&](int i) { edges_reached[i] -= codes[i] == last; });
+            }
             unrolled<Items>([&](int i) {
                 const u32 bin = u32(edges_reached[i]) - 1;
                 bins[i] = bin < arguments.bins ? bin : PP_NO_BIN;

@@ -22,7 +22,8 @@ struct pp_histogram_arguments {
     uint32_t bins;
     uint32_t skew; /* the items by which `in` is past a multiple of 16 bytes */
     uint32_t tree_levels, tree_bytes;
-    uint32_t copies; /* of each counter: a power of two, or 0 for the cache */
+    uint32_t copies;      /* of each counter: a power of two, or 0 for the cache */
+    bool closes_last_bin; /* of given edges */
     struct pp_fault_sink faults;
 };
 

@@ -39,6 +39,7 @@ static inline const char *pp_flag_name(unsigned flag)
         NAMED(PARPRIM_UNSORTED);
         NAMED(PARPRIM_KTH_ONLY);
         NAMED(PARPRIM_TABLE_GROW);
+        NAMED(PARPRIM_CLOSED_LAST_BIN);
     default:
         return "no flag";
     }

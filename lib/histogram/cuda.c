@@ -50,6 +50,7 @@ static parprim_status run(const struct pp_histogram_plan *plan,
         .type = pp_number_of(plan->type),
         .bins = (uint32_t)data->bins,
         .skew = (uint32_t)((uintptr_t)data->in % PP_VECTOR_BYTES / item_bytes),
+        .closes_last_bin = plan->base.flags & PARPRIM_CLOSED_LAST_BIN,
         .faults = plan->base.faults,
     };
     if (data->edges)

@@ -3,10 +3,12 @@
 
 #define MAX_BINS ((size_t)1 << 31)
 
+enum { FLAGS = PARPRIM_ACCUMULATE | PARPRIM_CLOSED_LAST_BIN };
+
 static const struct pp_plan_kind edges_kind = {"histogram", sizeof(struct pp_histogram_plan),
-                                               .flags = PARPRIM_ACCUMULATE, .notes_faults = true};
+                                               .flags = FLAGS, .notes_faults = true};
 static const struct pp_plan_kind even_kind = {"histogram_even", sizeof(struct pp_histogram_plan),
-                                              .flags = PARPRIM_ACCUMULATE};
+                                              .flags = FLAGS};
 
 static parprim_status plan_histogram(struct pp_call *call, parprim_context *context,
                                      parprim_plan **plan, const struct pp_plan_kind *kind,
@@ -57,22 +59,32 @@ static uint64_t next_fraction_word(uint64_t *remainder, uint64_t divisor)
 }
 
 static parprim_status divide_integers(struct pp_even_bins *even, bool is_signed, uint64_t low,
-                                      uint64_t high, size_t bins)
+                                      uint64_t high, size_t bins, bool is_closed)
 {
     if (is_signed ? (int64_t)low >= (int64_t)high : low >= high)
         return pp_fail(PARPRIM_ERROR_ARGUMENT, "*host_low64 is not below *host_high64");
+    const uint64_t range = high - low;
     even->origin = low;
-    even->range = high - low;
-    even->is_short = even->range <= UINT32_MAX;
-    even->whole = (uint32_t)(bins / even->range);
+    even->top = range - !is_closed;
+    even->last = (uint32_t)(bins - 1);
+    even->is_short = range <= UINT32_MAX;
+    even->whole = (uint32_t)(bins / range);
     /* Rounding up never carries: a word of all ones would take a range of 2^64. */
-    uint64_t remainder = bins % even->range;
-    even->fraction_high = next_fraction_word(&remainder, even->range) + even->is_short;
-    even->fraction_low = next_fraction_word(&remainder, even->range) + 1;
+    uint64_t remainder = bins % range;
+    even->fraction_high = next_fraction_word(&remainder, range) + even->is_short;
+    even->fraction_low = next_fraction_word(&remainder, range) + 1;
     return PARPRIM_OK;
 }
 
-static parprim_status divide_floats(struct pp_even_bins *even, double low, double high, size_t bins)
+/* Of a finite number. */
+static double next_above(double value)
+{
+    const uint64_t bits = pp_bits_of_double(value), sign = pp_sign_bit(sizeof value);
+    return pp_double_of(bits == sign ? 1 : bits > sign ? bits - 1 : bits + 1);
+}
+
+static parprim_status divide_floats(struct pp_even_bins *even, double low, double high, size_t bins,
+                                    bool is_closed)
 {
     const double range = high - low;
     if (!(range >= 1e-290 && range <= 1e290))
@@ -80,24 +92,28 @@ static parprim_status divide_floats(struct pp_even_bins *even, double low, doubl
                        "*host_low64 (%g) is not below *host_high64 (%g) by 1e-290 to 1e290", low,
                        high);
     even->low = low;
-    even->high = high;
+    even->high = is_closed ? next_above(high) : high;
     /* The margin outweighs all five roundings, so an item on an edge never falls short of it. */
     even->scale = (double)bins / range * (1 + 0x1p-49);
     even->last = (uint32_t)(bins - 1);
     return PARPRIM_OK;
 }
 
-static parprim_status divide_range(struct pp_histogram_data *data, parprim_type type,
-                                   const void *host_low64, const void *host_high64)
+static parprim_status divide_range(struct pp_histogram_data *data,
+                                   const struct pp_histogram_plan *plan, const void *host_low64,
+                                   const void *host_high64)
 {
     PP_REQUIRE(host_low64);
     PP_REQUIRE(host_high64);
+    const struct pp_type_info *type = &pp_types[plan->type];
+    const bool is_closed = plan->base.flags & PARPRIM_CLOSED_LAST_BIN;
     uint64_t low = 0, high = 0;
     memcpy(&low, host_low64, sizeof low);
     memcpy(&high, host_high64, sizeof high);
-    if (pp_types[type].is_float)
-        return divide_floats(&data->even, pp_double_of(low), pp_double_of(high), data->bins);
-    return divide_integers(&data->even, pp_types[type].is_signed, low, high, data->bins);
+    if (type->is_float)
+        return divide_floats(&data->even, pp_double_of(low), pp_double_of(high), data->bins,
+                             is_closed);
+    return divide_integers(&data->even, type->is_signed, low, high, data->bins, is_closed);
 }
 
 static parprim_status run_histogram(struct pp_call *call, parprim_plan *plan,
@@ -117,7 +133,7 @@ static parprim_status run_histogram(struct pp_call *call, parprim_plan *plan,
     };
     PP_TRY(pp_plan_check_arrays(plan, arrays, PP_LENGTH(arrays)));
     if (has_work && kind == &even_kind)
-        PP_TRY(divide_range(data, histogram->type, host_low64, host_high64));
+        PP_TRY(divide_range(data, histogram, host_low64, host_high64));
     return data->bins ? histogram->run(histogram, data, stream) : PARPRIM_OK;
 }
 
@@ -153,6 +169,6 @@ parprim_status pp_count_bytes(const struct pp_histogram_plan *plan, uint64_t *co
                               const uint8_t *in, size_t count, void *stream)
 {
     struct pp_histogram_data data = {counts_out, in, .count = count, .bins = plan->max_bins};
-    PP_TRY(divide_integers(&data.even, false, 0, data.bins, data.bins));
+    PP_TRY(divide_integers(&data.even, false, 0, data.bins, data.bins, false));
     return plan->run(plan, &data, stream);
 }

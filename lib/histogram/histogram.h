@@ -14,7 +14,7 @@ struct pp_histogram_data {
     struct pp_even_bins even;
 };
 
-/* Flags: PARPRIM_ACCUMULATE. */
+/* Flags: PARPRIM_ACCUMULATE, PARPRIM_CLOSED_LAST_BIN. */
 struct pp_histogram_plan {
     parprim_plan base;
     parprim_type type;

@@ -44,6 +44,11 @@ PP_GENERIC void search_edges(struct pp_number type, uint32_t *bins, const struct
             const uint64_t edge = pp_load(edges, (uint32_t)(bins[i] + choices / 2), type.bytes);
             bins[i] += choices / 2 & -(uint32_t)(pp_key_code(form, &order, edge) <= codes[i]);
         }
+    if (!(job->plan->base.flags & PARPRIM_CLOSED_LAST_BIN))
+        return;
+    const uint64_t last = pp_key_code(form, &order, pp_load(edges, job->data.bins, type.bytes));
+    for (size_t i = 0; i < count; i++)
+        bins[i] -= codes[i] == last;
 }
 
 /* An item outside all bins gets a number past the last. */

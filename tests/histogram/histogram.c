@@ -28,7 +28,8 @@ static void make_items(struct histogram_trial *trial, size_t count)
     const struct type *type = trial->type;
     void *items = array_resize(&trial->in, type->bytes, count);
     for (size_t i = 0; i < count; i++) {
-        const uint64_t edge = random_below(&trial->random, trial->bins + 1);
+        const uint64_t edge =
+            i % 16 == 1 ? trial->bins : random_below(&trial->random, trial->bins + 1);
         const int nudge = (int)random_below(&trial->random, 3) - 1;
         uint64_t item = 0;
         if (i % 2 && trial->is_even)
@@ -69,6 +70,17 @@ static void choose_range(struct histogram_trial *trial, size_t type, size_t bins
     trial->high = high;
 }
 
+static bool is_on_last_edge(const struct histogram_trial *trial, size_t i)
+{
+    const struct type *type = trial->type;
+    const uint64_t item = get_item(trial->in.items, type->bytes, i);
+    if (!trial->is_even)
+        return reference_compare(&(struct order){.key = type},
+                                 array_item(&trial->edges, trial->bins), &item) == 0;
+    return is_float(type) ? float_value(type, item) == (double)trial->high
+                          : integer_value(type, item) == trial->high;
+}
+
 static size_t bin_of(const struct histogram_trial *trial, size_t i)
 {
     const struct type *type = trial->type;
@@ -100,12 +112,14 @@ static void check(struct histogram_trial *trial, uint64_t source)
     const struct type *type = trial->type;
     const size_t count = trial->in.count, bins = trial->bins;
     const uint64_t choice = random_next(&trial->random);
-    const bool accumulates = choice % 3 == 0;
+    const bool accumulates = choice % 3 == 0, is_closed = choice >> 63;
     tap_label("%s, %s, %zu bins, %zu items, source %" PRIu64 ", choice %" PRIu64, type->name,
               trial->is_even ? "even" : "edges", bins, count, source, choice);
     parprim_plan *plan = NULL;
     PLAN(&plan, (trial->is_even ? parprim_plan_histogram_even : parprim_plan_histogram), type->id,
-         count, bins, PARPRIM_EXTERNAL_WORKSPACE | (accumulates ? PARPRIM_ACCUMULATE : 0));
+         count, bins,
+         PARPRIM_EXTERNAL_WORKSPACE | (accumulates ? PARPRIM_ACCUMULATE : 0) |
+             (is_closed ? PARPRIM_CLOSED_LAST_BIN : 0));
     lend_workspace(plan, choice);
     if (source != count)
         set_count_source(plan, source);
@@ -129,7 +143,7 @@ static void check(struct histogram_trial *trial, uint64_t source)
                                case_stream()));
 
     for (size_t i = 0; i < count && i < source; i++) {
-        const size_t bin = bin_of(trial, i);
+        const size_t bin = is_closed && is_on_last_edge(trial, i) ? bins - 1 : bin_of(trial, i);
         if (bin < bins)
             counts[bin]++;
     }
@@ -167,6 +181,36 @@ TEST("floats on and beside edges", ON_BOTH)
     MUST(parprim_histogram(given, array_poison(&trial.counts, 0), in, array_send(&trial.edges, 0),
                            LENGTH(items), 2, backend->stream));
     EXPECT_HOST_COPY(&trial.counts);
+}
+
+/* The counts are NumPy's. Of equal edges at the end, the last bin takes their items. */
+TEST("a closed last bin", ON_BOTH)
+{
+    const double *in = PUT(double, -2, -1, -0x1p-1074, -0.0, 0, 0x1p-1074, 2, 0x1.0000000000001p1);
+    uint64_t *counts = device_put(NULL, 2 * sizeof *counts);
+    void *stream = backend->stream;
+    parprim_plan *plan = NULL;
+    PLAN(&plan, parprim_plan_histogram, PARPRIM_F64, 8, 2, PARPRIM_CLOSED_LAST_BIN);
+    MUST(parprim_histogram(plan, counts, in, PUT(double, -1, 0, 2), 8, 2, stream));
+    EXPECT_AT(counts, uint64_t, 2, 4);
+    MUST(parprim_histogram(plan, counts, in, PUT(double, -2, 0, -0.0), 8, 2, stream));
+    EXPECT_AT(counts, uint64_t, 3, 2);
+
+    static const struct {
+        double low, high;
+        uint64_t counts[2];
+    } ranges[] = {{0, 2, {3, 1}}, {-2, 0, {1, 4}}, {-2, -0.0, {1, 4}}, {-3, -1, {0, 2}}};
+    PLAN(&plan, parprim_plan_histogram_even, PARPRIM_F64, 8, 2, PARPRIM_CLOSED_LAST_BIN);
+    for (size_t i = 0; i < LENGTH(ranges); i++) {
+        MUST(parprim_histogram_even(plan, counts, in, &ranges[i].low, &ranges[i].high, 8, 2,
+                                    stream));
+        EXPECT_AT(counts, uint64_t, ranges[i].counts[0], ranges[i].counts[1]);
+    }
+
+    PLAN(&plan, parprim_plan_histogram_even, PARPRIM_U64, 2, 2, PARPRIM_CLOSED_LAST_BIN);
+    MUST(parprim_histogram_even(plan, counts, PUT(uint64_t, 0, UINT64_MAX), &(uint64_t){0},
+                                &(uint64_t){UINT64_MAX}, 2, 2, stream));
+    EXPECT_AT(counts, uint64_t, 1, 1);
 }
 
 TEST("even bins of every type, up to the whole 64-bit range", ON_BOTH)
