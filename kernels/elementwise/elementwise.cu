@@ -1,6 +1,7 @@
 // The module of the element-wise kernels: one for each width, or pair of widths. They are plain
 // streaming loops. Unlike a transform in Thrust, each takes its type and operator at run time.
 #include "kernels/elementwise/compute.cuh"
+#include "kernels/elementwise/fill.cuh"
 #include "kernels/elementwise/move.cuh"
 
 pp_elementwise_kernels pp_elementwise_kernels_for(unsigned out_bytes, unsigned in_bytes)
@@ -17,7 +18,7 @@ pp_elementwise_kernels pp_elementwise_kernels_for(unsigned out_bytes, unsigned i
             address_of(difference<Bits>),
             address_of(reverse<Bits>),
             address_of(save_borders<Bits>),
-            address_of(fill_units),
+            address_of(fill_bytes),
             address_of(reverse_units),
         };
     });

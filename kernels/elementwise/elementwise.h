@@ -22,20 +22,25 @@ struct pp_elementwise_arguments {
     bool scalar_first;
 };
 
-/* Writes one piece of every item. */
+/* A fill of items of any width and alignment. Its vectors form rows that are each a whole number of
+ * items, from the start of the cache line that holds `out`. */
 struct pp_fill_arguments {
     unsigned char piece[PP_FILL_PIECE_BYTES] __attribute__((aligned(PP_VECTOR_BYTES)));
-    void *out; /* the piece of the first item */
+    unsigned char *out;
     struct pp_count count;
-    struct pp_units units; /* of a piece */
+    pp_u64 row_vectors;
     uint32_t item_bytes;
+    bool
+        copies_first; /* the value is the item before `out`, which `count` includes; else `piece` */
 };
 
-/* Those that move units take any items. The others need aligned ones of 1, 2, 4 or 8 bytes. */
+enum { PP_FILL_LINE_BYTES = 128 };
+
+/* The last two take any items. The others need aligned ones of 1, 2, 4 or 8 bytes. */
 struct pp_elementwise_kernels {
     const void *sequence, *convert, *apply, *difference, *reverse;
     const void *save_borders; /* a thread for each tile */
-    const void *fill_units, *reverse_units;
+    const void *fill_bytes, *reverse_units;
 };
 
 PP_EXTERN_C struct pp_elementwise_kernels pp_elementwise_kernels_for(unsigned out_bytes,

@@ -1,5 +1,5 @@
-// Reverse and fill, which move bytes without reading them as numbers. In a reverse in place, one
-// thread moves both items of a pair, so no thread reads what another writes.
+// Reverse, which moves bytes without reading them as numbers. In place, one thread moves both items
+// of a pair, so no thread reads what another writes.
 #pragma once
 
 #include "kernels/block/units.cuh"
@@ -59,23 +59,6 @@ __global__ void __launch_bounds__(THREADS) reverse_units(const pp_elementwise_ar
             const Unit from_front = in[front], from_back = in[back];
             out[front] = from_back;
             out[back] = from_front;
-        }
-    });
-}
-
-__global__ void __launch_bounds__(THREADS)
-    fill_units(const __grid_constant__ pp_fill_arguments arguments)
-{
-    const pp_units &units = arguments.units;
-    const u64 count = resolve(arguments.count);
-    auto cursor = first_own_unit(units);
-    with_unit(units.bytes, [&](auto unit) {
-        using Unit = decltype(unit);
-#pragma unroll 1
-        for (int i = 0; i < VECTORS && cursor.item < count; i++, cursor.advance(units)) {
-            char *piece = static_cast<char *>(arguments.out) + cursor.item * arguments.item_bytes;
-            reinterpret_cast<Unit *>(piece)[cursor.unit] =
-                reinterpret_cast<const Unit *>(arguments.piece)[cursor.unit];
         }
     });
 }

@@ -1,11 +1,11 @@
-/* The element-wise calls on the GPU: one launch, but two for a difference in place and one for each
- * piece of a very wide fill. */
+/* The element-wise calls on the GPU: one launch, but two for a difference in place and one more for
+ * each piece of a very wide fill. */
 #include "kernels/elementwise/elementwise.h"
 #include "lib/cuda/kernel.h"
 #include "lib/elementwise/elementwise.h"
 
 struct strategy {
-    struct pp_kernel vectors, units, save_borders;
+    struct pp_kernel vectors, any_items, save_borders;
 };
 
 static size_t vector_items(const struct pp_elementwise_plan *plan)
@@ -23,30 +23,54 @@ static bool is_word(size_t bytes)
     return sizeof(uint64_t) % bytes == 0;
 }
 
-static parprim_status launch_units(const struct pp_elementwise_plan *plan, size_t units,
-                                   void *arguments, void *stream)
+/* The least multiple of the item and of a cache line that gives a block's threads a vector each. */
+static size_t fill_row_bytes(size_t item_bytes)
+{
+    size_t bytes = item_bytes;
+    while (bytes % PP_FILL_LINE_BYTES != 0)
+        bytes *= 2;
+    return pp_round_up((size_t)PP_ELEMENTWISE_THREADS * PP_VECTOR_BYTES, bytes);
+}
+
+static parprim_status launch_fill(const struct pp_elementwise_plan *plan,
+                                  struct pp_fill_arguments *arguments, void *stream)
 {
     const struct strategy *strategy = plan->base.strategy;
-    PP_TRY(pp_check_gpu_count("the number of words to move", units));
-    return pp_kernel_launch(&strategy->units, pp_divide_up(units, PP_ELEMENTWISE_TILE_VECTORS),
+    const size_t row_bytes = fill_row_bytes(arguments->item_bytes);
+    const size_t items = arguments->count.limit - arguments->copies_first;
+    const size_t span =
+        (uintptr_t)arguments->out % PP_FILL_LINE_BYTES + items * arguments->item_bytes;
+    const size_t bands = pp_divide_up(span, row_bytes * PP_FILL_THREAD_ROWS);
+    const size_t threads = pp_divide_up(pp_min(bands * row_bytes, span), PP_VECTOR_BYTES);
+    arguments->row_vectors = row_bytes / PP_VECTOR_BYTES;
+    return pp_kernel_launch(&strategy->any_items, pp_divide_up(threads, PP_ELEMENTWISE_THREADS),
                             arguments, stream);
 }
 
-/* The value travels in the kernels' arguments, which a graph keeps. */
-static parprim_status fill_units(const struct pp_elementwise_plan *plan,
+/* The value travels in the kernels' arguments, which a graph keeps. One that is too wide for that
+ * goes to the first item piece by piece, and from there to the others. */
+static parprim_status fill_bytes(const struct pp_elementwise_plan *plan,
                                  const struct pp_elementwise_data *data, void *stream)
 {
-    struct pp_fill_arguments arguments = {.count = {data->count, plan->base.count_source},
-                                          .item_bytes = (uint32_t)plan->out_bytes};
-    for (size_t at = 0; at < plan->out_bytes; at += PP_FILL_PIECE_BYTES) {
-        const size_t bytes = pp_min(plan->out_bytes - at, PP_FILL_PIECE_BYTES);
-        memcpy(arguments.piece, (const char *)data->host_value + at, bytes);
-        arguments.out = (char *)data->out + at;
-        arguments.units = pp_units_of((uint32_t)bytes, (uintptr_t)data->out | plan->out_bytes,
-                                      PP_ELEMENTWISE_THREADS);
-        PP_TRY(launch_units(plan, data->count * arguments.units.per_item, &arguments, stream));
+    const size_t bytes = plan->out_bytes;
+    const bool fits = bytes <= PP_FILL_PIECE_BYTES;
+    PP_TRY(pp_check_gpu_count("the number of words to move",
+                              pp_divide_up(data->count * bytes, PP_VECTOR_BYTES)));
+    struct pp_fill_arguments arguments = {
+        .count = {fits ? data->count : 1, plan->base.count_source}};
+    for (size_t at = 0; at < bytes; at += PP_FILL_PIECE_BYTES) {
+        arguments.out = (unsigned char *)data->out + at;
+        arguments.item_bytes = (uint32_t)pp_min(bytes - at, PP_FILL_PIECE_BYTES);
+        memcpy(arguments.piece, (const char *)data->host_value + at, arguments.item_bytes);
+        PP_TRY(launch_fill(plan, &arguments, stream));
     }
-    return PARPRIM_OK;
+    if (fits || data->count == 1)
+        return PARPRIM_OK;
+    arguments.out = (unsigned char *)data->out + bytes;
+    arguments.count.limit = data->count;
+    arguments.item_bytes = (uint32_t)bytes;
+    arguments.copies_first = true;
+    return launch_fill(plan, &arguments, stream);
 }
 
 static parprim_status reverse_units(const struct pp_elementwise_plan *plan,
@@ -59,7 +83,11 @@ static parprim_status reverse_units(const struct pp_elementwise_plan *plan,
         .units = pp_units_of((uint32_t)plan->out_bytes, (uintptr_t)data->out | (uintptr_t)data->in,
                              PP_ELEMENTWISE_THREADS),
     };
-    return launch_units(plan, (data->count + 1) / 2 * arguments.units.per_item, &arguments, stream);
+    const struct strategy *strategy = plan->base.strategy;
+    const size_t units = (data->count + 1) / 2 * arguments.units.per_item;
+    PP_TRY(pp_check_gpu_count("the number of words to move", units));
+    return pp_kernel_launch(&strategy->any_items, pp_divide_up(units, PP_ELEMENTWISE_TILE_VECTORS),
+                            &arguments, stream);
 }
 
 /* A fill is a sequence of integers with step 0. */
@@ -97,7 +125,7 @@ static parprim_status run(const struct pp_elementwise_plan *plan,
     const uintptr_t addresses = (uintptr_t)data->out | (uintptr_t)data->in;
     const bool are_words = is_word(plan->out_bytes) && addresses % plan->out_bytes == 0;
     if (plan->job == PP_FILL && !are_words)
-        return fill_units(plan, data, stream);
+        return fill_bytes(plan, data, stream);
     if (plan->job == PP_REVERSE && !are_words)
         return reverse_units(plan, data, stream);
     return run_vectors(plan, data, stream);
@@ -121,8 +149,8 @@ parprim_status pp_cuda_plan_elementwise(struct pp_elementwise_plan *plan)
     const struct pp_elementwise_kernels kernels =
         pp_elementwise_kernels_for((unsigned)plan->out_bytes, (unsigned)plan->in_bytes);
     if (plan->job == PP_FILL || plan->job == PP_REVERSE)
-        PP_TRY(load(base, &strategy->units,
-                    plan->job == PP_FILL ? kernels.fill_units : kernels.reverse_units));
+        PP_TRY(load(base, &strategy->any_items,
+                    plan->job == PP_FILL ? kernels.fill_bytes : kernels.reverse_units));
     if (plan->job == PP_DIFFERENCE) {
         /* The skew may add a tile, and the item before the next may be the last. */
         base->workspace_bytes = (tiles_for(plan, base->max_count) + 2) * plan->out_bytes;

@@ -19,25 +19,39 @@ struct batches {
     uint64_t result[PP_BATCH_ITEMS], a[PP_BATCH_ITEMS], b[PP_BATCH_ITEMS];
 };
 
-/* The first item is in place already. Each part doubles its copies while they stay in the cache. */
+/* `in` is the value. Parts are even in bytes, however wide the items. Each begins with an item's
+ * worth of the value, and doubles its copies while they stay in the cache. */
 static void fill_part(void *argument, size_t part, size_t unused)
 {
     (void)unused;
     const struct job *job = argument;
-    const size_t bytes = job->plan->out_bytes;
-    char *begin = job->out + (1 + pp_part_begin(job->count - 1, job->parts, part)) * bytes;
-    const char *end = job->out + (1 + pp_part_begin(job->count - 1, job->parts, part + 1)) * bytes;
-    if (begin == end)
-        return;
-    memcpy(begin, job->out, bytes);
-    size_t pattern = bytes;
-    for (char *to = begin + bytes; to < end;) {
-        const size_t length = pp_min(pattern, (size_t)(end - to));
-        memcpy(to, begin, length);
-        to += length;
+    const size_t bytes = job->plan->out_bytes, all_bytes = job->count * bytes;
+    const size_t first = pp_part_begin(all_bytes, job->parts, part);
+    const size_t length = pp_part_begin(all_bytes, job->parts, part + 1) - first;
+    const size_t head = pp_min(bytes - first % bytes, length);
+    char *out = job->out + first;
+    memcpy(out, job->in + first % bytes, head);
+    memcpy(out + head, job->in, pp_min(bytes, length) - head);
+    for (size_t at = bytes, pattern = bytes; at < length;) {
+        memcpy(out + at, out, pp_min(pattern, length - at));
+        at += pattern;
         if (pattern < PP_CHUNK_BYTES / 8)
             pattern *= 2;
     }
+}
+
+/* A value that lies in the output moves to the first item, which then serves as the value. */
+static void run_fill(struct job job, const void *value)
+{
+    const size_t bytes = job.plan->out_bytes;
+    const uintptr_t from = (uintptr_t)value, to = (uintptr_t)job.out;
+    job.in = value;
+    if (from < to + job.count * bytes && to < from + bytes) {
+        job.in = memmove(job.out, value, bytes);
+        job.out += bytes;
+        job.count--;
+    }
+    pp_parallel(job.parts, job.parts, fill_part, &job);
 }
 
 PP_GENERIC void swap_words(char *out, const char *in, size_t front, size_t back, size_t bytes)
@@ -195,8 +209,7 @@ static parprim_status run(const struct pp_elementwise_plan *plan,
     if (count == 0)
         return PARPRIM_OK;
     if (plan->job == PP_FILL) {
-        memmove(data->out, data->host_value, plan->out_bytes);
-        pp_parallel(job.parts, job.parts, fill_part, &job);
+        run_fill(job, data->host_value);
     } else if (plan->job == PP_REVERSE) {
         pp_parallel(job.parts, job.parts, reverse_part, &job);
     } else if (plan->job == PP_DIFFERENCE) {

@@ -153,6 +153,46 @@ static void check(struct elementwise_trial *trial, struct request request, size_
     }
 }
 
+/* Widths round a vector, a cache line and what a kernel's arguments hold. The longest fills have
+ * several bands of rows on a GPU, and several parts on the CPU. */
+TEST("fills of wide items at any address", ON_BOTH)
+{
+    static const size_t widths[] = {3, 8, 12, 16, 17, 127, 128, 1001, 2048, 2049, WIDEST};
+    struct elementwise_trial trial = {0};
+    for (size_t i = 0; i < LENGTH(widths); i += scaled(1, 3)) {
+        const struct request request = {FILL, .width = widths[i]};
+        const size_t count = widths[i] < 100 ? 200003 / widths[i] : sized(backend, 4501, 1101, 131);
+        for (size_t few = 1; few <= 3; few++)
+            check(&trial, request, few, few, 4);
+        for (size_t source = 0; source <= 2; source++)
+            check(&trial, request, 40, source, 2);
+        trial.turn = 1000 * i + 1; /* the next turn is misaligned */
+        check(&trial, request, count, count, 1);
+        if (backend->is_gpu)
+            check(&trial, request, count, count - 9, 3);
+    }
+}
+
+/* Each item is several threads' parts. */
+TEST("a fill of huge items, also from a value within the output", ON_HOST)
+{
+    const size_t bytes = scaled(700001, 7001);
+    unsigned char *value = case_alloc(bytes), *out = case_alloc(3 * bytes + 1);
+    parprim_plan *plan = NULL;
+    for (size_t i = 0; i < bytes; i++)
+        value[i] = (unsigned char)scramble(i);
+    PLAN(&plan, parprim_plan_fill, bytes, 3, 0);
+    for (size_t count = 1; count <= 3; count++)
+        for (size_t at = 0; at < 3; at++) {
+            memset(out, 0, 3 * bytes);
+            const void *source = at ? memcpy(out + (at - 1) * 99, value, bytes) : value;
+            MUST(parprim_fill(plan, out, source, count, backend->stream));
+            for (size_t i = 0; i < count; i++)
+                CHECK(memcmp(out + i * bytes, value, bytes) == 0);
+            CHECK(out[3 * bytes] == 0);
+        }
+}
+
 TEST("the documented edge cases", ON_BOTH)
 {
     static const struct {
