@@ -62,7 +62,7 @@ PARPRIM_API parprim_status parprim_plan_set_workspace(parprim_plan *plan, void *
 /* Makes later calls work on the first min(*source, count) items and leave the rest of the outputs
  * untouched. `source` is in memory that the device reaches and is read in stream order, so earlier
  * work may write it. NULL goes back to `count` alone. Plans for offsets, merges, list
- * ranking, linear algebra and rows, except top-k, refuse it. */
+ * ranking, linear algebra and rows, except top-k and expand, refuse it. */
 PARPRIM_API parprim_status parprim_plan_set_count_source(parprim_plan *plan,
                                                          const uint64_t *source);
 

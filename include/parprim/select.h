@@ -1,4 +1,6 @@
-/* Select: keeping some items of an array, in their order. See plan.h for common rules.
+/* Select: keeping some items of an array, in their order. See plan.h for common rules. Expand, at
+ * the end, repeats items instead, as run-length decoding and NumPy's `repeat` do. What follows here
+ * is not about it.
  *
  * Each call writes the number of items kept to `count_out`, which is in memory that the device
  * reaches and can be the count source of a later call, though not of this one.
@@ -65,10 +67,51 @@ PARPRIM_API parprim_status parprim_plan_unique(parprim_context *context, parprim
  * tie in a stable sort: -0 equals +0, and all NaNs are equal.
  *
  * With `run_lengths_out`, which may be NULL, this is run-length encoding. The lengths are uint32_t,
- * or uint64_t with PARPRIM_INDEX_64, which a `count` of 2^32 or more then needs. */
+ * or uint64_t with PARPRIM_INDEX_64, which a `count` of 2^32 or more then needs.
+ * parprim_expand() decodes them. */
 PARPRIM_API parprim_status parprim_unique(parprim_plan *plan, void *out, void *run_lengths_out,
                                           uint64_t *count_out, const void *in, size_t count,
                                           void *stream);
+
+/* Plans expansions of up to `max_count` items into any number of outputs. Counts, first ranks,
+ * owners and ranks are uint32_t, or uint64_t with PARPRIM_INDEX_64. The counts of a histogram or of
+ * parprim_table_count_matches() need that flag, and so does a `max_count` above 2^32; more than
+ * 2^32 outputs do not. Flags: PARPRIM_INDEX_64, PARPRIM_EXTERNAL_WORKSPACE. */
+PARPRIM_API parprim_status parprim_plan_expand(parprim_context *context, parprim_plan **plan,
+                                               size_t max_count, unsigned flags);
+
+/* Gives item i counts[i] outputs, in order of i. Each output has its *owner*, which is i, and its
+ * *rank* among the owner's outputs. Ranks count up from 0, or from first_ranks[i] unless that array
+ * is NULL, and wrap. So the counts 2 0 3 give the owners 0 0 2 2 2 and the ranks 0 1 0 1 2, or with
+ * the first ranks 10 20 30 the ranks 10 11 30 31 32.
+ *
+ * - To decode runs, expand their lengths, and gather their values by the owners.
+ * - For the edges of a graph's frontier, expand its vertices' degrees, with their CSR offsets as
+ *   the first ranks. The ranks are then the positions of the edges.
+ *
+ * It writes the first `out_capacity` outputs and leaves the rest of the arrays untouched. Their
+ * full number, which may be greater, goes to *count_out, in memory that the device reaches. So a
+ * later call can take that as its count source, with `out_capacity` as its count. Any output may be
+ * NULL, and none may overlap another array within `out_capacity`. This call's count source caps the
+ * items. Counts that add up to 2^48 or more are a data fault. */
+PARPRIM_API parprim_status parprim_expand(parprim_plan *plan, void *owners_out, void *ranks_out,
+                                          uint64_t *count_out, const void *counts,
+                                          const void *first_ranks, size_t count,
+                                          size_t out_capacity, void *stream);
+
+/* Plans parprim_expand_offsets(), with the limit and flags of parprim_plan_expand(). */
+PARPRIM_API parprim_status parprim_plan_expand_offsets(parprim_context *context,
+                                                       parprim_plan **plan, size_t max_count,
+                                                       unsigned flags);
+
+/* As parprim_expand(), count source included, with the counts offsets[i + 1] - offsets[i] and ranks
+ * from 0. `offsets` has `count` + 1 entries, as wide as the owners, and may start above 0. For
+ * neighbouring rows of a CSR matrix, the owners are thus the rows of its entries from offsets[0]
+ * on; for other sets of rows, use parprim_expand(). An offset above the next is a data fault. */
+PARPRIM_API parprim_status parprim_expand_offsets(parprim_plan *plan, void *owners_out,
+                                                  void *ranks_out, uint64_t *count_out,
+                                                  const void *offsets, size_t count,
+                                                  size_t out_capacity, void *stream);
 
 #ifdef __cplusplus
 }

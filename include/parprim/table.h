@@ -9,9 +9,9 @@
  * No key or value is reserved. Calls that take a stream follow the rules in plan.h for running a
  * plan, unless they say that they wait.
  *
- * The *queries* are find, keys_of, count_matches, matches and entries. They may overlap, from any
- * threads and streams, except that the last three must not while one of them runs in a graph. Any
- * other call needs the table to itself.
+ * The *queries* are find, keys_of, count_matches, matches, outer_matches and entries. They may
+ * overlap, from any threads and streams, except that the last four must not while one of them runs
+ * in a graph. Any other call needs the table to itself.
  *
  * A new key or pair past the capacity is an *overflow*, which parprim_table_size() reports as
  * PARPRIM_ERROR_FULL, and ends. Until then, from when the device has met it, these return
@@ -59,8 +59,10 @@ PARPRIM_API parprim_status parprim_table_create_ids(parprim_context *context, pa
                                                     parprim_type key, parprim_type id,
                                                     size_t capacity, unsigned flags);
 
-/* Takes the types of a map. Its capacity and size count pairs. Flags: PARPRIM_INDEX_64, and as for
- * a map PARPRIM_TABLE_GROW and PARPRIM_EXTERNAL_WORKSPACE. */
+/* Takes the types of a map. Unlike the other kinds and parprim_hash(), it also takes U128 keys,
+ * which can hold several columns; all their bits count, so zero any padding. Its capacity and size
+ * count pairs. Flags: PARPRIM_INDEX_64, and as for a map PARPRIM_TABLE_GROW and
+ * PARPRIM_EXTERNAL_WORKSPACE. */
 PARPRIM_API parprim_status parprim_table_create_multimap(parprim_context *context,
                                                          parprim_table **table, parprim_type key,
                                                          parprim_type value, size_t capacity,
@@ -160,7 +162,8 @@ PARPRIM_API parprim_status parprim_table_find(parprim_table *table, void *values
 /* Multimaps: per_key_out[i] becomes the number of pairs with the key keys[i], and *count_out, in
  * memory that the device reaches, their sum. Either may be NULL.
  *
- * This call and the next first sort all the pairs, if any were inserted since the last of them. */
+ * This call and the next two first sort all the pairs, if any were inserted since the last of them.
+ */
 PARPRIM_API parprim_status parprim_table_count_matches(parprim_table *table, uint64_t *per_key_out,
                                                        uint64_t *count_out, const void *keys,
                                                        size_t count, void *stream);
@@ -173,6 +176,20 @@ PARPRIM_API parprim_status parprim_table_matches(parprim_table *table, void *que
                                                  void *values_out, uint64_t *count_out,
                                                  const void *keys, size_t count,
                                                  size_t out_capacity, void *stream);
+
+/* Multimaps: a left outer join. It is parprim_table_matches(), except that a key without pairs also
+ * has one output, in its place in the order. That has its i, and its value left untouched, so a
+ * fill of `values_out` beforehand gives a default. `found_out` has an item for each output, not for
+ * each key: 0 for those, and 1 for the others. Any output may be NULL; none may overlap another
+ * array.
+ *
+ * *count_out includes the keys without pairs, which parprim_table_count_matches() leaves out. So to
+ * size the outputs, make this call with `out_capacity` 0. */
+PARPRIM_API parprim_status parprim_table_outer_matches(parprim_table *table,
+                                                       void *query_indices_out, void *values_out,
+                                                       uint8_t *found_out, uint64_t *count_out,
+                                                       const void *keys, size_t count,
+                                                       size_t out_capacity, void *stream);
 
 /* Maps and sets: removes those of the keys that are present. */
 PARPRIM_API parprim_status parprim_table_erase(parprim_table *table, const void *keys, size_t count,

@@ -10,6 +10,7 @@
 #define PP_PLANNERS(X)                                                                             \
     X(csr, pp_csr_plan)                                                                            \
     X(elementwise, pp_elementwise_plan)                                                            \
+    X(expand, pp_expand_plan)                                                                      \
     X(group, pp_group_plan)                                                                        \
     X(hash, pp_hash_plan)                                                                          \
     X(histogram, pp_histogram_plan)                                                                \
@@ -18,6 +19,7 @@
     X(list, pp_list_plan)                                                                          \
     X(merge, pp_merge_plan)                                                                        \
     X(move_to_front, pp_move_to_front_plan)                                                        \
+    X(multimap, pp_multimap_plan)                                                                  \
     X(permute, pp_permute_plan)                                                                    \
     X(random, pp_random_plan)                                                                      \
     X(reduce, pp_reduce_plan)                                                                      \

@@ -58,6 +58,7 @@ static const char *const messages[] = {
     [PP_FAULT_SYSTEM] = "system %llu is singular, or cannot be solved without pivoting",
     [PP_FAULT_TRANSFORM] = "in and index are not the Burrows-Wheeler transform of any text",
     [PP_FAULT_GROUPS] = "the keys form more groups than the plan's max_groups of %llu",
+    [PP_FAULT_OUTPUTS] = "counts or offsets ask for 2^48 outputs or more; one may be negative",
 };
 
 static bool take_free_place(parprim_context *context, struct pp_watch *watch)

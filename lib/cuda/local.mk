@@ -4,6 +4,7 @@ cuda_sources += \
 	lib/cuda/bridge.c \
 	lib/cuda/device.c \
 	lib/cuda/driver.c \
+	lib/cuda/expansion.c \
 	lib/cuda/kernel.c \
 	lib/cuda/look_back.c \
 	lib/cuda/memory.c \

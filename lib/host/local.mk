@@ -3,6 +3,7 @@ core_sources += \
 	lib/host/affinity.c \
 	lib/host/backend.c \
 	lib/host/contents.c \
+	lib/host/expansion.c \
 	lib/host/pool.c \
 	lib/host/quota.c \
 	lib/host/reach.c \

@@ -20,7 +20,8 @@ enum pp_fault {
     PP_FAULT_ID,
     PP_FAULT_SYSTEM,
     PP_FAULT_TRANSFORM,
-    PP_FAULT_GROUPS
+    PP_FAULT_GROUPS,
+    PP_FAULT_OUTPUTS
 };
 
 /* A note is one word, so that racing stores cannot tear it. From the lowest bits up it holds the

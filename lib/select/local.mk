@@ -1,5 +1,11 @@
 core_sources += \
+	lib/select/expand/expand.c \
+	lib/select/expand/host.c \
 	lib/select/host.c \
 	lib/select/select.c
-cuda_sources += lib/select/cuda.c
-kernel_sources += kernels/select/select.cu
+cuda_sources += \
+	lib/select/cuda.c \
+	lib/select/expand/cuda.c
+kernel_sources += \
+	kernels/select/expand/expand.cu \
+	kernels/select/select.cu

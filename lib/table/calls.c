@@ -1,6 +1,5 @@
 /* Entry points of the batches that tables work on. */
 #include "lib/table/growth.h"
-#include "lib/table/multimap.h"
 #include "lib/table/workspace.h"
 
 static parprim_status enter_batch(struct pp_call *call, parprim_table *table, unsigned kinds,
@@ -12,8 +11,8 @@ static parprim_status enter_batch(struct pp_call *call, parprim_table *table, un
 }
 
 /* Only queries report an overflow, so that the calls which recover from one can succeed. */
-static parprim_status enter_query(struct pp_call *call, parprim_table *table, unsigned kinds,
-                                  size_t count, void *stream)
+parprim_status pp_table_enter_query(struct pp_call *call, parprim_table *table, unsigned kinds,
+                                    size_t count, void *stream)
 {
     call->visit.only_queues = true;
     PP_TRY(pp_table_enter(call, table, kinds, PP_READS, stream));
@@ -150,7 +149,7 @@ parprim_status parprim_table_number(parprim_table *table, void *ids_out, const v
 static parprim_status keys_of(struct pp_call *call, parprim_table *table, void *keys_out,
                               const void *ids, size_t count, void *stream)
 {
-    PP_TRY(enter_query(call, table, PP_IDS, count, stream));
+    PP_TRY(pp_table_enter_query(call, table, PP_IDS, count, stream));
     const struct pp_array arrays[] = {
         {"keys_out", keys_out, count, table->key_bytes, .written = true},
         {"ids", ids, count, table->value_bytes, .written = false},
@@ -172,7 +171,7 @@ parprim_status parprim_table_keys_of(parprim_table *table, void *keys_out, const
 static parprim_status find(struct pp_call *call, parprim_table *table, void *values_out,
                            uint8_t *found_out, const void *keys, size_t count, void *stream)
 {
-    PP_TRY(enter_query(call, table, PP_MAP | PP_SET | PP_IDS, count, stream));
+    PP_TRY(pp_table_enter_query(call, table, PP_MAP | PP_SET | PP_IDS, count, stream));
     const struct pp_array arrays[] = {
         optional_output("values_out", values_out, count, table->value_bytes),
         optional_output("found_out", found_out, count, 1),
@@ -226,7 +225,7 @@ static parprim_status entries(struct pp_call *call, parprim_table *table, void *
                               void *values_out, uint64_t *count_out, size_t out_capacity,
                               void *stream)
 {
-    PP_TRY(enter_query(call, table, PP_ANY_TABLE, 0, stream));
+    PP_TRY(pp_table_enter_query(call, table, PP_ANY_TABLE, 0, stream));
     PP_TRY(pp_check_count("out_capacity", out_capacity));
     const struct pp_array arrays[] = {
         capped_output("keys_out", keys_out, out_capacity, table->key_bytes),
@@ -247,48 +246,4 @@ parprim_status parprim_table_entries(parprim_table *table, void *keys_out, void 
     struct pp_call call = pp_call_begin(__func__);
     return pp_call_end(
         &call, entries(&call, table, keys_out, values_out, count_out, out_capacity, stream));
-}
-
-static parprim_status query(struct pp_call *call, parprim_table *table,
-                            const struct pp_multimap_query *query, void *stream)
-{
-    PP_TRY(enter_query(call, table, PP_MULTIMAP, query->count, stream));
-    PP_TRY(pp_check_count("out_capacity", query->out_capacity));
-    if (query->query_indices_out)
-        PP_TRY(pp_check_index_width(&table->base, "count", query->count));
-    const struct pp_array arrays[] = {
-        optional_output("per_key_out", query->per_key_out, query->count, sizeof(uint64_t)),
-        capped_output("query_indices_out", query->query_indices_out, query->out_capacity,
-                      pp_index_bytes(&table->base)),
-        capped_output("values_out", query->values_out, query->out_capacity, table->value_bytes),
-        optional_output("count_out", query->count_out, 1, sizeof(uint64_t)),
-        key_array(table, query->keys, query->count),
-    };
-    /* It may sort the pairs, even for no keys. */
-    PP_TRY(pp_table_check_batch(table, 1, arrays, PP_LENGTH(arrays)));
-    PP_TRY(pp_scratch_acquire(table->lock, call, stream));
-    return pp_scratch_release(table->lock, call, stream, pp_multimap_answer(table, query, stream));
-}
-
-parprim_status parprim_table_count_matches(parprim_table *table, uint64_t *per_key_out,
-                                           uint64_t *count_out, const void *keys, size_t count,
-                                           void *stream)
-{
-    struct pp_call call = pp_call_begin(__func__);
-    struct pp_multimap_query asked = {.keys = keys, .count = count};
-    asked.per_key_out = per_key_out;
-    asked.count_out = count_out;
-    return pp_call_end(&call, query(&call, table, &asked, stream));
-}
-
-parprim_status parprim_table_matches(parprim_table *table, void *query_indices_out,
-                                     void *values_out, uint64_t *count_out, const void *keys,
-                                     size_t count, size_t out_capacity, void *stream)
-{
-    struct pp_call call = pp_call_begin(__func__);
-    struct pp_multimap_query asked = {
-        .values_out = values_out, .keys = keys, .count = count, .out_capacity = out_capacity};
-    asked.query_indices_out = query_indices_out;
-    asked.count_out = count_out;
-    return pp_call_end(&call, query(&call, table, &asked, stream));
 }

@@ -8,7 +8,9 @@ core_sources += \
 	lib/table/host_changes.c \
 	lib/table/host_probes.c \
 	lib/table/host_sums.c \
-	lib/table/multimap.c \
+	lib/table/multimap/calls.c \
+	lib/table/multimap/host.c \
+	lib/table/multimap/multimap.c \
 	lib/table/scratch_lock.c \
 	lib/table/spread.c \
 	lib/table/table.c \
@@ -19,9 +21,11 @@ cuda_sources += \
 	lib/table/cuda_build.c \
 	lib/table/cuda_changes.c \
 	lib/table/cuda_tuning.c \
-	lib/table/hash/cuda.c
+	lib/table/hash/cuda.c \
+	lib/table/multimap/cuda.c
 kernel_sources += \
 	kernels/table/hash/steps.cu \
+	kernels/table/multimap/multimap.cu \
 	kernels/table/pairs_32_32.cu \
 	kernels/table/pairs_32_64.cu \
 	kernels/table/pairs_64_32.cu \

@@ -2,7 +2,7 @@
 #include "lib/table/table.h"
 
 #include "lib/table/census.h"
-#include "lib/table/multimap.h"
+#include "lib/table/multimap/multimap.h"
 
 enum {
     SLOT_FLAGS = PARPRIM_TABLE_DENSE | PARPRIM_TABLE_LEAN,
@@ -17,7 +17,7 @@ static const char *name_of(enum pp_table_kind kind)
         [PP_MAP] = "a map, which takes insert, accumulate, tally, find and erase",
         [PP_SET] = "a set, which takes insert, find and erase",
         [PP_IDS] = "an id table, which takes number, find and keys_of",
-        [PP_MULTIMAP] = "a multimap, which takes insert, count_matches and matches"};
+        [PP_MULTIMAP] = "a multimap, which takes insert, count_matches, matches and outer_matches"};
     return names[kind];
 }
 
@@ -43,7 +43,8 @@ parprim_status pp_table_enter(struct pp_call *call, parprim_table *table, unsign
 static parprim_status check_spec(const struct pp_table_spec *spec)
 {
     const bool has_ids = spec->kind == PP_IDS;
-    PP_TRY(pp_check_hashed_type(spec->key));
+    if (spec->kind != PP_MULTIMAP || spec->key != PARPRIM_U128)
+        PP_TRY(pp_check_hashed_type(spec->key));
     PP_TRY(pp_check_type(has_ids ? "id" : "value", spec->value));
     const struct pp_type_info *value = &pp_types[spec->value];
     if (has_ids && spec->value != PARPRIM_U32 && spec->value != PARPRIM_U64)

@@ -95,6 +95,10 @@ enum pp_table_use { PP_READS, PP_CHANGES };
 parprim_status pp_table_enter(struct pp_call *call, parprim_table *table, unsigned kinds,
                               enum pp_table_use use, void *stream);
 
+/* The same for a query of `count` items, which ends by reporting the table's faults. */
+parprim_status pp_table_enter_query(struct pp_call *call, parprim_table *table, unsigned kinds,
+                                    size_t count, void *stream);
+
 /* Within a call that has entered the context. It makes neither the watch nor the scratch lock,
  * because a rehash keeps those of the old table. pp_plan_discard() ends it. */
 parprim_status pp_table_make(parprim_context *context, parprim_table **table,

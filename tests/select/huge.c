@@ -1,4 +1,4 @@
-/* Select, select-if and unique, past 2^32 items. */
+/* Select, select-if, unique and expand, past 2^32 items. */
 #include "tests/support/rig.h"
 
 static void check_count_out(const struct huge_array *count_out, uint64_t expected)
@@ -71,4 +71,46 @@ TEST("select the head of a run of 2^32 + 42 items", HUGE_CASE)
     }
     huge_expect_guard(&out);
     huge_expect_guard(&lengths_out);
+}
+
+TEST("expand into more than 2^32 outputs", HUGE_CASE)
+{
+    const size_t count = TWO_TO_32 + 100003;
+    const uint32_t *counts = PUT(uint32_t, 4, UINT32_MAX, 0, 100000);
+    uint64_t *total = device_put(NULL, sizeof *total);
+    struct huge_array out;
+    parprim_plan *plan = NULL;
+    if (!huge_create_poisoned(&out, 4 * count))
+        return;
+    PLAN(&plan, parprim_plan_expand, 4, 0);
+    MUST(parprim_expand(plan, out.items, NULL, total, counts, NULL, 4, count, backend->stream));
+    EXPECT_AT(total, uint64_t, count);
+    huge_expect_run(&out, 4, 0, 4, 0);
+    huge_expect_run(&out, 4, 4, UINT32_MAX, 1);
+    huge_expect_run(&out, 4, TWO_TO_32 + 3, 100000, 3);
+
+    MUST(parprim_expand(plan, NULL, out.items, NULL, counts, NULL, 4, count, backend->stream));
+    EXPECT_AT(out.items + 4 * (TWO_TO_32 + 1), uint32_t, UINT32_MAX - 2, UINT32_MAX - 1, 0, 1);
+    EXPECT_AT(out.items + 4 * (count - 1), uint32_t, 99999);
+    huge_expect_guard(&out);
+}
+
+TEST("expand more than 2^32 items", HUGE_CASE)
+{
+    const size_t count = TWO_TO_32 + 42;
+    uint64_t *owners = device_put(NULL, 3 * sizeof *owners);
+    uint64_t *total = device_put(NULL, sizeof *total);
+    struct huge_array counts;
+    parprim_plan *plan = NULL;
+    if (!huge_create(&counts, 8 * count))
+        return;
+    PLAN(&plan, parprim_plan_fill, 8, count, 0);
+    MUST(parprim_fill(plan, counts.items, &(uint64_t){0}, count, backend->stream));
+    device_copy(backend, counts.items + 8 * (size_t)7, &(uint64_t){1}, 8);
+    device_copy(backend, counts.items + 8 * (count - 1), &(uint64_t){2}, 8);
+    if (!PLAN_FITS(&plan, parprim_plan_expand, count, PARPRIM_INDEX_64))
+        return;
+    MUST(parprim_expand(plan, owners, NULL, total, counts.items, NULL, count, 3, backend->stream));
+    EXPECT_AT(owners, uint64_t, 7, count - 1, count - 1);
+    EXPECT_AT(total, uint64_t, 3);
 }

@@ -1,4 +1,4 @@
-/* What select, select-if and unique refuse, and that they take what lies just within. */
+/* What select, select-if, unique and expand refuse, and that they take what lies just within. */
 #include "tests/support/rig.h"
 
 enum { COUNT = 100, BYTES = 4 * COUNT };
@@ -104,4 +104,38 @@ TEST("unique", ON_BOTH)
     const void *memory = FETCH(&r.memory);
     CHECK_EQUAL(get_item(memory, 8, 0), 1);
     CHECK_EQUAL(get_item(memory, 4, (2 * REGION - 8) / 4), COUNT);
+}
+
+TEST("expand", ON_BOTH)
+{
+    struct regions r = make_regions();
+    uint64_t *total = as_count(r.a);
+    char *owners = r.b, *ranks = r.c, *in = r.d;
+    parprim_context *context = backend->context;
+    void *stream = backend->stream;
+    parprim_plan *plan = NULL;
+    REFUSED(parprim_plan_expand(context, &plan, COUNT, PARPRIM_BACKWARD), "flags");
+    REFUSED(parprim_plan_expand(context, &plan, TWO_TO_32 + 1, 0), "PARPRIM_INDEX_64");
+    REFUSED(parprim_plan_expand_offsets(context, &plan, SIZE_MAX, PARPRIM_INDEX_64), "max_count");
+    PLAN(&plan, parprim_plan_expand, COUNT, 0);
+    REFUSED(parprim_expand_offsets(plan, owners, ranks, total, in, COUNT, 1, stream),
+            "plan is for");
+    REFUSED(parprim_expand(plan, owners, ranks, total, in, NULL, COUNT + 1, 1, stream), "count");
+    REFUSED(parprim_expand(plan, NULL, NULL, total, in, NULL, 1, SIZE_MAX, stream), "out_capacity");
+    REFUSED(parprim_expand(plan, owners, ranks, total, NULL, NULL, COUNT, 1, stream), "counts");
+    REFUSED(parprim_expand(plan, owners, ranks, total, in, in + 2, 1, 1, stream), "first_ranks");
+    REFUSED(parprim_expand(plan, owners + 1, ranks, total, in, NULL, 1, 1, stream), "owners_out");
+    REFUSED(parprim_expand(plan, owners, owners + 4, total, in, NULL, 1, 2, stream), "overlaps");
+    REFUSED(parprim_expand(plan, in, ranks, total, in, NULL, COUNT, COUNT, stream), "overlaps");
+    REFUSED(parprim_expand(plan, NULL, ranks, total, in, ranks, 1, 1, stream), "overlaps");
+    MUST(parprim_plan_set_count_source(plan, total));
+    REFUSED(parprim_expand(plan, owners, ranks, total, in, NULL, 1, 1, stream), "count source");
+
+    PLAN(&plan, parprim_plan_expand_offsets, COUNT, PARPRIM_EXTERNAL_WORKSPACE);
+    MUST(parprim_expand_offsets(plan, owners, ranks, NULL, NULL, 0, COUNT, stream));
+    lend_workspace(plan, 1);
+    REFUSED(parprim_expand_offsets(plan, owners, ranks, total, NULL, 1, 1, stream), "offsets");
+    REFUSED(parprim_expand_offsets(plan, in + BYTES, NULL, total, in, COUNT, 1, stream),
+            "overlaps");
+    EXPECT_UNTOUCHED(&r.memory, NULL);
 }

@@ -1,4 +1,4 @@
-/* The workloads of select and unique. */
+/* The workloads of select, unique and expand. */
 #include "tests/support/inputs.h"
 #include "tests/support/random.h"
 #include "tests/support/workload.h"
@@ -70,8 +70,37 @@ static void run_unique(const struct job *job, void *stream)
 
 static const struct recipe unique_recipe = {plan_unique, prepare_unique, run_unique, true};
 
+static void plan_expand(struct job *job, parprim_context *context)
+{
+    STEP(parprim_plan_expand(context, &job->plan, job->max_count, 0));
+}
+
+/* Half of the room goes to one item, and the others have half an output each on average. */
+static void prepare_expand(struct job *job)
+{
+    uint64_t random = job->seed, total = 0;
+    for (size_t i = 0; i < job->room; i++) {
+        const size_t count = i == 7 ? job->room / 2 : random_below(&random, 2);
+        set_item(job->input, 4, i, count);
+        for (size_t rank = 0; i < job->count && rank < count; rank++, total++)
+            if (total < job->room)
+                set_item(job->outputs[0].expected, 4, total, i);
+    }
+    declare_output(job, 0, 4, lesser(total, job->room));
+    set_item(declare_output(job, 1, 8, 1), 8, 0, total);
+}
+
+static void run_expand(const struct job *job, void *stream)
+{
+    STEP(parprim_expand(job->plan, device_output(job, 0), NULL, device_output(job, 1), job->in.data,
+                        NULL, job->count, job->room, stream));
+}
+
+static const struct recipe expand_recipe = {plan_expand, prepare_expand, run_expand, true};
+
 const struct workload select_workloads[] = {
     {"select", &select_recipe, PARPRIM_U8, .value_bytes = 4},
     {"run-length encoding", &unique_recipe, .type = PARPRIM_U16},
+    {"expand", &expand_recipe, .type = PARPRIM_U32},
     {0},
 };

@@ -2,6 +2,7 @@
  * the cases take the fault sink from a launch's arguments and write to it themselves. They are part
  * of tests/runtime/faults/guest. */
 #include "kernels/table/hash/steps.h"
+#include "kernels/table/multimap/steps.h"
 #include "tests/runtime/faults/attempt.h"
 #include "tests/runtime/faults/stand_in.h"
 #include "tests/runtime/lifecycle/isolate.h"
@@ -21,6 +22,11 @@ static struct pp_fault_sink last_sink;
 static void keep_step_sink(const void *arguments)
 {
     last_sink = ((const struct pp_hash_arguments *)arguments)->faults;
+}
+
+static void keep_overflow_sink(const void *arguments)
+{
+    last_sink = ((const struct pp_multimap_arguments *)arguments)->overflow;
 }
 
 /* Queues a call whose kernel the case can then make meet a fault, at any moment. */
@@ -79,7 +85,7 @@ TEST("stand-in: an overflow that is noted after a clear", ON_HOST)
     const struct backend gpu = open_stand_in(&data);
     parprim_table *table = NULL;
     MUST(parprim_table_create_multimap(gpu.context, &table, PARPRIM_U32, PARPRIM_U32, 1, 0));
-    stand_in.on_launch = keep_step_sink;
+    stand_in.on_launch = keep_overflow_sink;
     MUST(parprim_table_insert(table, data, data, 2, gpu.stream));
     const struct pp_fault_sink before_clear = last_sink;
     MUST(parprim_table_clear(table, gpu.stream));

@@ -12,7 +12,8 @@ struct join {
     size_t *numbers; /* of the batch's keys */
     void *keys, *values;
     uint64_t *words;
-    struct array keys_array, values_array, words_array, count_array;
+    uint8_t *found;
+    struct array keys_array, values_array, words_array, found_array, count_array;
 };
 
 static void forget_pairs(struct join *join)
@@ -21,14 +22,31 @@ static void forget_pairs(struct join *join)
     join->size = 0;
 }
 
+/* A U128 key shares each of its halves with others. */
+static void set_key(const struct type *key, void *keys, size_t i, size_t number)
+{
+    if (key->id != PARPRIM_U128)
+        set_item(keys, key->bytes, i, numbered_key(key, number));
+    for (size_t half = 0; key->id == PARPRIM_U128 && half < 2; half++)
+        set_item(keys, 8, 2 * i + half, numbered_key(key, half ? number % 16 : number / 16));
+}
+
+static uint64_t digest_key(const struct type *key, const void *keys, size_t i)
+{
+    return key->id == PARPRIM_U128
+               ? scramble(scramble(get_item(keys, 8, 2 * i)) + get_item(keys, 8, 2 * i + 1))
+               : scramble(get_item(keys, key->bytes, i));
+}
+
 /* Low numbers are the commonest. */
 static const void *draw_keys(struct join *join, size_t count, size_t universe)
 {
     for (size_t i = 0; i < count; i++) {
         join->numbers[i] = random_below(&join->random, 1 + random_below(&join->random, universe));
-        set_item(join->keys, join->key->bytes, i, numbered_key(join->key, join->numbers[i]));
+        set_key(join->key, join->keys, i, join->numbers[i]);
     }
-    return array_put(&join->keys_array, join->keys, count * join->key->bytes, join->key->bytes);
+    return array_put(&join->keys_array, join->keys, count * join->key->bytes,
+                     word_bytes(join->key));
 }
 
 static void insert_pairs(struct join *join, size_t count)
@@ -66,28 +84,47 @@ static void count_matches(struct join *join, size_t count)
     EXPECT_ITEMS(&join->count_array, &total, 8, 1, NULL);
 }
 
-static void retrieve_matches(struct join *join, size_t count, size_t out_capacity)
+/* Pair 0 stands for none. */
+static void expect_match(struct join *join, size_t place, size_t query, size_t pair)
+{
+    const size_t bytes = join->value->bytes;
+    set_item(join->words, join->index_bytes, place, query);
+    set_item(join->values, bytes, place, scramble(pair));
+    if (!pair)
+        memset((char *)join->values + place * bytes, POISON, bytes);
+    join->found[place] = pair != 0;
+}
+
+static void retrieve_matches(struct join *join, size_t count, size_t out_capacity, bool is_outer)
 {
     const size_t bytes = join->value->bytes;
     const void *keys = draw_keys(join, count, 2 * join->universe);
     uint64_t total = 0;
-    size_t written = 0;
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
+        if (is_outer && !join->first[join->numbers[i]] && total++ < out_capacity)
+            expect_match(join, total - 1, i, 0);
         for (size_t pair = join->first[join->numbers[i]]; pair; pair = join->next[pair])
-            if (total++ < out_capacity) {
-                set_item(join->words, join->index_bytes, written, i);
-                set_item(join->values, bytes, written++, scramble(pair));
-            }
-    const uint64_t omitted = random_below(&join->random, 8);
+            if (total++ < out_capacity)
+                expect_match(join, total - 1, i, pair);
+    }
+    const size_t written = lesser(total, out_capacity);
     void *indices =
         array_put(&join->words_array, NULL, join->index_bytes * out_capacity, join->index_bytes);
     void *values = array_put(&join->values_array, NULL, bytes * out_capacity, bytes);
-    MUST(parprim_table_matches(
-        join->table, omitted == 0 ? NULL : indices, omitted == 1 ? NULL : values,
-        array_put(&join->count_array, NULL, 8, 0), keys, count, out_capacity, case_stream()));
-    EXPECT_ITEMS(&join->words_array, join->words, join->index_bytes, omitted == 0 ? 0 : written,
-                 NULL);
-    EXPECT_ITEMS(&join->values_array, join->values, bytes, omitted == 1 ? 0 : written, NULL);
+    uint8_t *found = array_put(&join->found_array, NULL, out_capacity, 1);
+    uint64_t *count_out = array_put(&join->count_array, NULL, 8, 0);
+    indices = random_below(&join->random, 4) ? indices : NULL;
+    values = random_below(&join->random, 4) ? values : NULL;
+    found = is_outer && random_below(&join->random, 4) ? found : NULL;
+    if (is_outer)
+        MUST(parprim_table_outer_matches(join->table, indices, values, found, count_out, keys,
+                                         count, out_capacity, case_stream()));
+    else
+        MUST(parprim_table_matches(join->table, indices, values, count_out, keys, count,
+                                   out_capacity, case_stream()));
+    EXPECT_ITEMS(&join->words_array, join->words, join->index_bytes, indices ? written : 0, NULL);
+    EXPECT_ITEMS(&join->values_array, join->values, bytes, values ? written : 0, NULL);
+    EXPECT_ITEMS(&join->found_array, join->found, 1, found ? written : 0, NULL);
     EXPECT_ITEMS(&join->count_array, &total, 8, 1, NULL);
 }
 
@@ -103,12 +140,12 @@ static void check_pairs(struct join *join)
     const void *values = FETCH(&join->values_array);
     uint64_t difference = 0;
     for (size_t i = 0; i < join->size; i++)
-        difference +=
-            scramble(scramble(get_item(keys, key->bytes, i)) + get_item(values, value->bytes, i));
-    for (size_t number = 0; number < join->universe; number++)
+        difference += scramble(digest_key(key, keys, i) + get_item(values, value->bytes, i));
+    for (size_t number = 0; number < join->universe; number++) {
+        set_key(key, join->keys, 0, number);
         for (size_t pair = join->first[number]; pair; pair = join->next[pair])
-            difference -=
-                scramble(scramble(numbered_key(key, number)) + (scramble(pair) & value->ones));
+            difference -= scramble(digest_key(key, join->keys, 0) + (scramble(pair) & value->ones));
+    }
     CHECK_EQUAL(difference, 0);
     EXPECT_ITEMS(&join->count_array, &(uint64_t){join->size}, 8, 1, NULL);
     check_size(case_backend(), join->table, join->size, PARPRIM_OK);
@@ -128,7 +165,8 @@ static void random_step(struct join *join)
     } else if (choice < 8) {
         count_matches(join, any_count(join, join->room));
     } else if (choice < 13) {
-        retrieve_matches(join, any_count(join, join->room), any_count(join, join->room));
+        retrieve_matches(join, any_count(join, join->room), any_count(join, join->room),
+                         choice % 2);
     } else if (choice == 13) {
         check_pairs(join);
     } else if (choice == 14) {
@@ -139,25 +177,27 @@ static void random_step(struct join *join)
     }
 }
 
-/* The largest room takes several chunks of queries. */
+/* The largest room takes several of the CPU's chunks of queries. */
 TEST("random sequences of calls on multimaps", ON_BOTH)
 {
+    static const parprim_type keys[] = {PARPRIM_U128, PARPRIM_U32, PARPRIM_I64};
     const size_t capacities[] = {0, 1, 40, 3000, scaled(50000, 8000)};
     const size_t room = scaled(200000, 70000);
     struct join join = {.first = case_alloc(room * sizeof(size_t)),
                         .last = case_alloc(room * sizeof(size_t)),
                         .next = case_alloc(room * sizeof(size_t)),
                         .numbers = case_alloc(room * sizeof(size_t)),
-                        .keys = case_alloc(8 * room),
+                        .keys = case_alloc(16 * room),
+                        .found = case_alloc(room),
                         .values = case_alloc(8 * room),
                         .words = case_alloc(8 * room)};
-    for (size_t i = 0; i < scaled(4, 1) * LENGTH(capacities) && !tap_failures(); i++) {
-        join.key = &types[i % 2 ? PARPRIM_I64 : PARPRIM_U32];
+    for (size_t i = 0; i < scaled(3, 1) * LENGTH(capacities) && !tap_failures(); i++) {
+        join.key = &types[keys[i % LENGTH(keys)]];
         join.value = &types[i / 2 % 2 ? PARPRIM_F64 : PARPRIM_I32];
         join.capacity = capacities[i % LENGTH(capacities)];
         join.room = join.capacity > 3000 ? room : 4 * join.capacity + 10;
-        join.universe = join.capacity / (1 + i % 3) + 2;
-        join.index_bytes = i % 3 ? 4 : 8;
+        join.universe = join.capacity / (1 + i % 4) + 2;
+        join.index_bytes = i / 3 % 2 ? 4 : 8;
         join.random = i;
         forget_pairs(&join);
         MUST(parprim_table_create_multimap(backend->context, &join.table, join.key->id,
@@ -168,7 +208,8 @@ TEST("random sequences of calls on multimaps", ON_BOTH)
             random_step(&join);
         }
         insert_pairs(&join, join.capacity / 2);
-        retrieve_matches(&join, join.room, join.room);
+        retrieve_matches(&join, join.room, join.room, false);
+        retrieve_matches(&join, join.room, join.room, true);
         check_pairs(&join);
         MUST(parprim_table_destroy(join.table));
     }
@@ -218,4 +259,107 @@ TEST("a count of matches past 2^32", ON_BOTH)
     MUST(parprim_table_count_matches(table, NULL, total.data, NULL, 0, backend->stream));
     EXPECT_ITEMS(&total, &(uint64_t){0}, 8, 1, NULL);
     MUST(parprim_table_destroy(table));
+}
+
+TEST("a left outer join", ON_BOTH)
+{
+    uint32_t *indices = device_put(NULL, 5 * sizeof *indices);
+    int32_t *values = PUT(int32_t, -1, -1, -1, -1, -1);
+    uint8_t *found = device_put(NULL, 5);
+    uint64_t *total = device_put(NULL, sizeof *total);
+    const uint32_t *keys = PUT(uint32_t, 9, 7, 0, 8);
+    void *stream = backend->stream;
+    parprim_table *table = NULL;
+    MUST(parprim_table_create_multimap(backend->context, &table, PARPRIM_U32, PARPRIM_I32, 3, 0));
+    MUST(parprim_table_outer_matches(table, NULL, NULL, NULL, total, keys, 4, 0, stream));
+    EXPECT_AT(total, uint64_t, 4);
+    MUST(parprim_table_insert(table, PUT(uint32_t, 7, 8, 7), PUT(int32_t, 70, 80, 71), 3, stream));
+    MUST(parprim_table_outer_matches(table, indices, values, found, total, keys, 4, 5, stream));
+    EXPECT_AT(indices, uint32_t, 0, 1, 1, 2, 3);
+    EXPECT_AT(values, int32_t, -1, 70, 71, -1, 80);
+    EXPECT_AT(found, uint8_t, 0, 1, 1, 0, 1);
+    EXPECT_AT(total, uint64_t, 5);
+    REFUSED(parprim_table_outer_matches(table, indices, NULL, (uint8_t *)indices, NULL, keys, 4, 5,
+                                        stream),
+            "found_out");
+    MUST(parprim_table_destroy(table));
+}
+
+/* Several chunks of keys on either back end. Most have no pair, and a few have very many, also at
+ * the ends of a GPU's chunks. The count source ends the batch within a chunk before the last. */
+TEST("many keys for a small multimap", ON_BOTH)
+{
+    enum { COPIES = 140000, GPU_CHUNK = 7168 * 1024 };
+    const size_t count = sized(backend, 3 * GPU_CHUNK + 5, 270000, 5000),
+                 live = count / 3 + count / 4;
+    const size_t hot[] = {3, count / 3 - 2, count / 3 - 1, live - 1, live};
+    const size_t matches = live + (LENGTH(hot) - 1) * (COPIES - 1);
+    uint32_t *keys = case_alloc(4 * (count + COPIES)), *values = case_alloc(4 * matches);
+    uint32_t *indices = case_alloc(4 * matches);
+    parprim_table *table =
+        with_one_key(backend, array_from(backend, keys, 4, COPIES).data, values, COPIES);
+    memset(keys, 1, 4 * count);
+    for (size_t i = 0; i < LENGTH(hot); i++)
+        keys[hot[i]] = 0;
+    memset(values, POISON, 4 * matches);
+    for (size_t i = 0, place = 0; i < live; i++)
+        for (uint32_t rank = 0; rank < (keys[i] ? 1 : COPIES); rank++, place++) {
+            indices[place] = (uint32_t)i;
+            values[place] = keys[i] ? values[place] : rank;
+        }
+
+    struct array indices_out = array_from(backend, NULL, 4, matches + 1);
+    struct array values_out = array_from(backend, NULL, 4, matches + 1);
+    uint64_t *total = device_put(NULL, sizeof *total);
+    MUST(parprim_table_set_count_source(table, PUT(uint64_t, live)));
+    MUST(parprim_table_outer_matches(table, indices_out.data, values_out.data, NULL, total,
+                                     array_from(backend, keys, 4, count).data, count, matches + 1,
+                                     backend->stream));
+    EXPECT_ITEMS(&indices_out, indices, 4, matches, NULL);
+    EXPECT_ITEMS(&values_out, values, 4, matches, NULL);
+    EXPECT_AT(total, uint64_t, matches);
+    MUST(parprim_table_destroy(table));
+}
+
+enum { SPREAD_PAIRS = 8192, EIGHTH = SPREAD_PAIRS / 8 };
+
+/* Refills the table with the keys, and lists them again in its own order. If those of the first
+ * eighth stayed together, then they alone would crowd an eighth of the buckets. */
+static void check_spread(parprim_table *table, void *keys, const uint32_t *positions)
+{
+    uint32_t *values = device_put(NULL, sizeof *values * SPREAD_PAIRS);
+    void *stream = case_stream();
+    MUST(parprim_table_clear(table, stream));
+    MUST(parprim_table_insert(table, keys, positions, SPREAD_PAIRS, stream));
+    MUST(parprim_table_count_matches(table, NULL, NULL, NULL, 0, stream));
+    MUST(parprim_table_entries(table, keys, values, NULL, SPREAD_PAIRS, stream));
+    const uint32_t *listed = device_get(values, sizeof *values * SPREAD_PAIRS);
+    for (size_t part = 0; part < 8; part++) {
+        size_t from_first = 0;
+        for (size_t i = part * EIGHTH; i < (part + 1) * EIGHTH; i++)
+            from_first += listed[i] < EIGHTH;
+        CHECK(from_first < EIGHTH / 4);
+    }
+}
+
+TEST("the order of a multimap's entries is unrelated to their next places", ON_BOTH)
+{
+    static const parprim_type kinds[] = {PARPRIM_U32, PARPRIM_U64, PARPRIM_U128};
+    uint32_t *numbers = case_alloc(sizeof *numbers * SPREAD_PAIRS);
+    void *host_keys = case_alloc((size_t)16 * SPREAD_PAIRS);
+    for (size_t kind = 0; kind < LENGTH(kinds); kind++) {
+        const struct type *key = &types[kinds[kind]];
+        for (uint32_t i = 0; i < SPREAD_PAIRS; i++)
+            set_key(key, host_keys, i, numbers[i] = i);
+        void *keys = device_put(host_keys, key->bytes * SPREAD_PAIRS);
+        const uint32_t *positions = device_put(numbers, sizeof *numbers * SPREAD_PAIRS);
+        for (int tables = 0; tables < 2; tables++) {
+            parprim_table *table = NULL;
+            MUST(parprim_table_create_multimap(backend->context, &table, key->id, PARPRIM_U32,
+                                               SPREAD_PAIRS, 0));
+            check_spread(table, keys, positions);
+            check_spread(table, keys, positions);
+            MUST(parprim_table_destroy(table));
+        }
+    }
 }

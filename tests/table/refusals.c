@@ -32,6 +32,8 @@ static void refuse_kind(parprim_table *table, int kind, const struct arrays *a, 
         REFUSED(parprim_table_find(table, a->out, NULL, a->in, COUNT, stream), name);
     } else {
         REFUSED(parprim_table_count_matches(table, NULL, a->words, a->in, COUNT, stream), name);
+        REFUSED(parprim_table_outer_matches(table, NULL, NULL, NULL, a->words, a->in, 1, 0, stream),
+                name);
         REFUSED(parprim_table_matches(table, NULL, a->out, a->words, a->in, COUNT, COUNT, stream),
                 name);
     }

@@ -1,4 +1,4 @@
-/* The steps of multimaps and hashing on the GPU: a launch each. */
+/* The steps of id tables and hashing on the GPU: a launch each. */
 #include "lib/table/hash/hash.h"
 
 #include "lib/cuda/kernel.h"

@@ -1,6 +1,6 @@
-/* A multimap, built for both back ends from their sort, scan and hashing steps. */
-#ifndef PP_TABLE_MULTIMAP_H
-#define PP_TABLE_MULTIMAP_H
+/* A multimap, built for both back ends from their sort and their multimap plan. */
+#ifndef PP_TABLE_MULTIMAP_MULTIMAP_H
+#define PP_TABLE_MULTIMAP_MULTIMAP_H
 
 #include "lib/table/table.h"
 
@@ -9,9 +9,11 @@ struct pp_multimap_query {
     uint64_t *per_key_out; /* only without `out_capacity` */
     void *query_indices_out;
     void *values_out;
+    uint8_t *found_out;
     uint64_t *count_out;
     const void *keys;
     size_t count, out_capacity;
+    bool is_outer;
 };
 
 /* Takes the place of the back end's planner. */
