@@ -11,6 +11,7 @@ ngrams=./examples/ngrams
 cell_lists=./examples/cell-lists
 hash_join=./examples/hash-join
 voxels=./examples/voxels
+bfs=./examples/bfs
 work=$(mktemp -d) || exit 1
 trap 'rm -rf "$work"' EXIT
 trap 'exit 1' HUP INT TERM
@@ -276,6 +277,53 @@ work_out needed_parts "$joins"
 clouds='1-8 500-1 10001-12 2400-65536'
 work_out hit_voxels "$clouds"
 
+# distances [START] <EDGES: the output of bfs.
+# shellcheck disable=SC2016 # for Perl to expand
+distances() {
+    perl -e '
+        my ($edges, $distance, %next) = (0, 0);
+        while (<STDIN>) {
+            my ($from, $to) = split;
+            push @{$next{$from}}, $to;
+            push @{$next{$to}}, $from;
+            $edges++;
+        }
+        my $start = $ARGV[0] // (sort { length $a <=> length $b or $a cmp $b } keys %next)[0];
+        printf "vertices  %d\nedges     %d\nstart     %s\n", 0 + keys %next, $edges, $start;
+        print "\ndistance    vertices  their edges\n";
+        my %seen = ($start, 1);
+        for (my @frontier = $start; @frontier;) {
+            my @reached = map { @{$next{$_}} } @frontier;
+            printf "%8d %11d %12d\n", $distance++, 0 + @frontier, 0 + @reached;
+            @frontier = grep { !$seen{$_}++ } @reached;
+        }
+        printf "\nreached   %d\n", 0 + keys %seen;' "$@"
+}
+
+graphs=
+while read -r name expression; do
+    if ! perl -e 'srand 1; print map "$_\n", eval shift; die $@ if $@' "$expression" >"$work/$name" ||
+        ! distances <"$work/$name" >"$work/$name.expected"; then
+        echo "Bail out! Perl could not make the graph $name"
+        exit 1
+    fi
+    graphs="$graphs $name"
+done <<'EOF'
+loop      "5 5"
+small     "10 2", "2 3", "3 10", "3 10", "3 18446744073709551615", "7 1234"
+path      map { "$_ " . ($_ + 1) } 0 .. 200
+star      "0 1", map { "1 $_" } 2 .. 70000
+power-law map { int(rand rand rand 9000) . " " . int rand 9000 } 1 .. 20000
+EOF
+distances 1234 <"$work/small" >"$work/small-from-1234.expected"
+
+# edited EDIT ARGUMENT...: runs bfs on the small graph, whose text the Perl code has changed.
+edited() {
+    edit=$1
+    shift
+    perl -0777 -pe "$edit" "$work/small" | "$bfs" "$@" -
+}
+
 test_results() {
     expect "scan prints running sums" prints scan "$scan"
     for name in $inputs; do
@@ -299,6 +347,10 @@ test_results() {
         expect "voxels reduces $cloud" agrees hit_voxels "$cloud" "$voxels"
         expect "voxels reduces $cloud in 4 contexts" agrees hit_voxels "$cloud" "$voxels" 4
     done
+    for graph in $graphs; do
+        expect "bfs searches the graph $graph" prints "$graph" "$bfs" "$work/$graph"
+    done
+    expect "bfs starts elsewhere" prints small-from-1234 "$bfs" "$work/small" 1234
 }
 
 test_results
@@ -338,6 +390,51 @@ for contexts in 0 33; do
     expect "CONTEXTS=$contexts" fails 2 "from 1 to 32" "$voxels" 10 10 "$contexts"
 done
 expect "four numbers for voxels" fails 2 "too many arguments" "$voxels" 10 10 10 10
+while read -r form edit; do
+    expect "bfs reads $form" prints small edited "$edit"
+done <<'EOF'
+crlf           s/\n/\r\n/g
+cr             s/\n/\r/g
+no-last-end    s/\n$//
+byte-order     s/^/\xef\xbb\xbf/
+tabs           s/ /\t\t/g
+padding        s/ /  /g; s/^/ /gm; s/$/ \t/gm
+commas         s/ /, /g
+semicolons     s/ /;/g; s/$/;;/gm
+floats         s/(\d+)/$1.0/g
+quotes         s/ /,/g; s/(\d+)/"$1"/g
+header         s/ /,/g; s/^/"from, first",to node\n/
+comments       s/^/# Nodes: 6, edges: 6\n% sym\n\n/; s/2 3/2 3 # a, b/
+empty-rows     s/ /,/g; s/\n/\n,\n\n/g
+EOF
+expect "bfs ignores weights" prints small edited 's/ /;/g; s/\n/;0,5;x\n/g' --weights
+while IFS='|' read -r message edit; do
+    expect "bfs says $message" fails 1 "$message" edited "$edit"
+done <<'EOF'
+-:1: 3 fields|s/\n/ 1\n/g
+-:2: '23' is one field|s/2 3/23/; s/\n/\r\n/g
+-:2: '' is no vertex|s/2 3/,3/
+-:2: '-2' is no vertex|s/2 3/-2 3/
+-:1: '1.000' is no vertex|s/10/1.000/
+-:2: '#N/A' is no vertex|s/2 3/#N\/A 3/
+-:2: '#REF!' is no vertex|s/2 3/#REF! 3/
+-:1: 'x' is no vertex|s/10/x/
+-:2: 'c' is no vertex|s/^/a b\nc d\n/
+'1,234' is no vertex|s/ 1234/;1,234/
+'18446744073709551616' is no vertex|s/615/616/
+UTF-16|s/(.)/$1\0/gs; s/^/\xff\xfe/
+Matrix Market|s/^/%%MatrixMarket matrix coordinate\n/
+longer than 4096|s/ /" " x 5000/e
+no edges|s/^/#/gm
+EOF
+expect "bfs has help" says out '^Usage: bfs' "$bfs" --help
+expect "bfs without a file" fails 2 "FILE is missing" "$bfs" --weights
+expect "bfs with a missing file" fails 1 "$work/missing: No such file" "$bfs" "$work/missing"
+expect "bfs with a directory" fails 1 "$work: Is a directory" "$bfs" "$work"
+expect "an unknown option for bfs" fails 2 "--directed: unknown option" "$bfs" --directed x
+expect "three operands for bfs" fails 2 "too many arguments" "$bfs" "$work/small" 2 3
+expect "START=-1" fails 2 "START must be" "$bfs" "$work/small" -1
+expect "a START that is no vertex" fails 1 "no edge has the vertex 4" "$bfs" "$work/small" 4
 expect "a library error in hash-join" fails 1 parprim_context_create \
     env PARPRIM_DEVICE=999 "$hash_join"
 expect "a library error in voxels" fails 1 parprim_context_create env PARPRIM_DEVICE=999 "$voxels"
@@ -370,6 +467,7 @@ expect "a failed write in cell-lists" fails 1 "standard output: No space" \
     onto_full_disk "$cell_lists" 10 3
 expect "a failed write in hash-join" fails 1 "standard output: No space" \
     onto_full_disk "$hash_join" 10 3
+expect "a failed write in bfs" fails 1 "standard output: No space" onto_full_disk "$bfs" "$work/loop"
 expect "a failed write in voxels" fails 1 "standard output: No space" onto_full_disk "$voxels" 10 3
 
 # The empty input only opens the device, so a fault in a kernel cannot pass for a missing GPU.

@@ -1,6 +1,6 @@
 ## The examples. They are built and tested, but not installed.
 noinst_PROGRAMS += examples/scan examples/ngrams examples/cell-lists examples/hash-join \
-	examples/voxels
+	examples/voxels examples/bfs
 
 example_ldflags = $(AM_LDFLAGS) -no-install
 
@@ -23,6 +23,10 @@ examples_hash_join_LDADD = libparprim.la
 examples_voxels_SOURCES = examples/05-voxels.c examples/example.h
 examples_voxels_LDFLAGS = $(example_ldflags)
 examples_voxels_LDADD = libparprim.la
+
+examples_bfs_SOURCES = examples/06-bfs.c examples/edge-list.h examples/example.h
+examples_bfs_LDFLAGS = $(example_ldflags)
+examples_bfs_LDADD = libparprim.la
 
 ## `make installcheck` builds this one, as a user would.
 EXTRA_DIST += examples/07-neighbours.cu
