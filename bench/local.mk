@@ -7,15 +7,18 @@ EXTRA_DIST += bench/.clang-tidy build-aux/install-peers
 bench: bench/parprim-bench$(EXEEXT) $(grids_program)
 
 bench_parprim_bench_SOURCES = \
+	bench/elementwise/host.cc \
 	bench/harness/machine.cc \
 	bench/harness/main.cc \
 	bench/harness/report.cc \
 	bench/harness/texts.cc \
 	bench/scan/host.cc \
+	bench/select/host.cc \
 	bench/sort/host.cc \
 	bench/sort/host_keys.cc \
 	bench/sort/host_skew.cc \
 	bench/table/host.cc \
+	bench/table/host_multimap.cc \
 	bench/text/host.cc
 bench_parprim_bench_LDFLAGS = $(AM_LDFLAGS) -no-install $(tbb_libs) $(highway_libs)
 bench_parprim_bench_LDADD = libparprim.la
@@ -52,6 +55,7 @@ bench_gpu_sources = \
 	bench/reduce/reduce.cu \
 	bench/scan/scan.cu \
 	bench/scan/segmented.cu \
+	bench/select/expand.cu \
 	bench/select/select.cu \
 	bench/sort/lookup.cu \
 	bench/sort/merge.cu \
@@ -61,6 +65,7 @@ bench_gpu_sources = \
 	bench/sort/sort.cu \
 	bench/sort/top_k.cu \
 	bench/table/kinds.cu \
+	bench/table/multimap.cu \
 	bench/table/table.cu \
 	bench/table/updates.cu \
 	bench/table/view.cu \

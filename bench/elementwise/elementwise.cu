@@ -1,4 +1,5 @@
 // Element-wise rows, beside Thrust.
+#include "bench/harness/each.cuh"
 #include "bench/harness/race.cuh"
 #include "bench/harness/thrust.cuh"
 
@@ -41,6 +42,38 @@ Result run_fill(const Device &device, size_t count)
             check(parprim_fill(plan.get(), arrays.ours.keys(), &scalar, count, device.stream()));
         },
         [&] { thrust::fill_n(on_stream(device), arrays.theirs.keys(), count, scalar); });
+}
+
+struct IsRepeated {
+    const uint8_t *out;
+    size_t item_bytes;
+
+    __device__ bool operator()(size_t i) const
+    {
+        return out[i] == i % item_bytes % 251;
+    }
+};
+
+// About `bytes` in all, from an odd address. The peer is a memset of as many aligned ones.
+template <size_t item_bytes>
+Result run_wide_fill(const Device &device, size_t bytes)
+{
+    const Buffer<uint8_t> memory(bytes + 1);
+    const size_t count = bytes / item_bytes;
+    uint8_t *const out = memory.data() + 1;
+    std::vector<uint8_t> item(item_bytes);
+    for (size_t i = 0; i < item_bytes; i++)
+        item[i] = static_cast<uint8_t>(i % 251);
+    const auto plan = make_plan(device, parprim_plan_fill, item_bytes, count, 0);
+
+    Result result;
+    result.peer_name = "memset";
+    result.peer = measure(device, no_preparation, [&] { device.poison(memory.data(), bytes); });
+    result.ours = measure(device, no_preparation, [&] {
+        check(parprim_fill(plan.get(), out, item.data(), count, device.stream()));
+    });
+    result.fault = verify(device, "bytes", count * item_bytes, IsRepeated{out, item_bytes});
+    return result;
 }
 
 Result run_sequence(const Device &device, size_t count)
@@ -143,6 +176,10 @@ Result run_difference(const Device &device, size_t count)
 void add_to(Rows &rows)
 {
     add_row(rows, "elementwise/fill/u32", 28, run_fill);
+    add_row(rows, "elementwise/fill/3-bytes", 30, run_wide_fill<3>);
+    add_row(rows, "elementwise/fill/48-bytes", 30, run_wide_fill<48>);
+    add_row(rows, "elementwise/fill/1001-bytes", 30, run_wide_fill<1001>);
+    add_row(rows, "elementwise/fill/10001-bytes", 30, run_wide_fill<10001>);
     add_row(rows, "elementwise/sequence/u32", 28, run_sequence);
     add_row(rows, "elementwise/reverse/u32", 28, run_reverse<0>);
     add_row(rows, "elementwise/reverse/u32/odd", 28, run_reverse<1>);

@@ -161,5 +161,8 @@ bench::Suite bench::cpu_suite()
     cpu::add_skew_rows(suite);
     cpu::add_table_rows(suite);
     cpu::add_text_rows(suite);
+    cpu::add_expand_rows(suite);
+    cpu::add_fill_rows(suite);
+    cpu::add_multimap_rows(suite);
     return suite;
 }

@@ -80,6 +80,9 @@ void add_sort_rows(Suite &suite);
 void add_skew_rows(Suite &suite);
 void add_table_rows(Suite &suite);
 void add_text_rows(Suite &suite);
+void add_expand_rows(Suite &suite);
+void add_fill_rows(Suite &suite);
+void add_multimap_rows(Suite &suite);
 
 } // namespace bench::cpu
 

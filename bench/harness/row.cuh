@@ -33,7 +33,8 @@ inline void add_row(Rows &rows, const std::string &stem, int log2_count,
     X(histogram_rows) X(reduce_rows) X(sort_rows) X(sort_option_rows) X(segment_rows) \
     X(top_k_rows) X(multisplit_rows) X(merge_rows) X(lookup_rows) X(linear_rows) X(coding_rows) \
     X(list_rows) X(random_rows) X(table_rows) X(table_kind_rows) \
-    X(table_update_rows) X(table_view_rows) X(text_rows) X(group_rows)
+    X(table_update_rows) X(table_view_rows) X(text_rows) X(group_rows) \
+    X(expand_rows) X(multimap_rows)
 #define BENCH_DECLARE(file) namespace file { void add_to(Rows &rows); }
 // clang-format on
 BENCH_ROW_FILES(BENCH_DECLARE)

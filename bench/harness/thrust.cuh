@@ -19,6 +19,17 @@ inline auto on_stream(const Device &device)
 #endif
 }
 
+// The same with scratch memory from `allocator`.
+template <class Allocator>
+auto on_stream(const Device &device, Allocator &allocator)
+{
+#if THRUST_VERSION >= 101600
+    return thrust::cuda::par_nosync(allocator).on(device.stream());
+#else
+    return thrust::cuda::par(allocator).on(device.stream());
+#endif
+}
+
 } // namespace bench
 
 #endif

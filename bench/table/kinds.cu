@@ -1,5 +1,5 @@
-// Rows for sets, id tables and multimaps, beside the limits of table.cu. Item i has the value i,
-// and the key numbered i modulo the number of distinct keys.
+// Rows for sets and id tables, beside the limits of table.cu. Item i has the key numbered i modulo
+// the number of distinct keys.
 #include "bench/harness/each.cuh"
 #include "bench/harness/limits.cuh"
 #include "bench/harness/random.cuh"
@@ -22,30 +22,12 @@ struct KeyOf {
     }
 };
 
-struct Position {
-    __device__ size_t operator()(size_t i) const
-    {
-        return i;
-    }
-};
-
 struct IsSet {
     const uint8_t *flags;
 
     __device__ bool operator()(size_t i) const
     {
         return flags[i] == 1;
-    }
-};
-
-struct IsMatch {
-    const uint64_t *queries;
-    const uint32_t *values;
-    size_t distinct;
-
-    __device__ bool operator()(size_t i) const
-    {
-        return queries[i] == i / repeats && values[i] == i / repeats + i % repeats * distinct;
     }
 };
 
@@ -95,44 +77,12 @@ Result run_ids(const Device &device, size_t count)
     return result;
 }
 
-// The build includes the sort that the first query makes. The join asks for each key once.
-template <bool TimesJoin>
-Result run_multimap(const Device &device, size_t count)
-{
-    const Buffer<uint32_t> keys(count), values(count), matched(count);
-    const Buffer<uint64_t> queries(count);
-    parprim_table *table = nullptr;
-    check(parprim_table_create_multimap(device.context(), &table, PARPRIM_U32, PARPRIM_U32, count,
-                                        PARPRIM_INDEX_64));
-    const Owner<parprim_table> owner(table);
-    tabulate(device, keys.data(), count, KeyOf{count / repeats});
-    tabulate(device, values.data(), count, Position{});
-    Result result = time_fill(device, table, count, count, [&] {
-        check(parprim_table_insert(table, keys.data(), values.data(), count, device.stream()));
-        check(parprim_table_count_matches(table, nullptr, nullptr, nullptr, 0, device.stream()));
-    });
-    const Work join = [&] {
-        check(parprim_table_matches(table, queries.data(), matched.data(), nullptr, keys.data(),
-                                    count / repeats, count, device.stream()));
-    };
-    join();
-    if (TimesJoin) {
-        result = beside_limit("read", random_read_rate(device), count);
-        result.ours = measure(device, no_preparation, join);
-    }
-    result.fault +=
-        verify(device, "matches", count, IsMatch{queries.data(), matched.data(), count / repeats});
-    return result;
-}
-
 } // namespace
 
 void add_to(Rows &rows)
 {
     add_row(rows, "table/set/u32/insert", log2_count, run_set);
     add_row(rows, "table/ids/u32/number", log2_count, run_ids);
-    add_row(rows, "table/multimap/u32+u32/build", log2_count, run_multimap<false>);
-    add_row(rows, "table/multimap/u32+u32/join", log2_count, run_multimap<true>);
 }
 
 } // namespace bench::table_kind_rows
