@@ -80,7 +80,7 @@ PARPRIM_API parprim_status parprim_table_bytes(const parprim_table *table, size_
 PARPRIM_API parprim_status parprim_table_workspace_bytes(const parprim_table *table, size_t *bytes);
 
 /* As parprim_plan_set_workspace(), for a table made with PARPRIM_EXTERNAL_WORKSPACE. The calls that
- * add or erase keys, and a multimap's queries with keys, use the workspace. They are refused
+ * add or erase keys, and a multimap's counts and joins, use the workspace. They are refused
  * without it, unless it needs 0 bytes, as it may on one back end and not on the other. Reserve and
  * rehash use it if it is there and large enough. No other call touches it.
  *

@@ -5,6 +5,7 @@ struct join {
     const struct type *key, *value;
     parprim_table *table;
     size_t capacity, universe, size, room, index_bytes;
+    bool borrows;
     uint64_t random;
     /* Pairs count from 1, and pair p has the value scramble(p). */
     size_t *first, *last, *next;
@@ -13,7 +14,7 @@ struct join {
     void *keys, *values;
     uint64_t *words;
     uint8_t *found;
-    struct array keys_array, values_array, words_array, found_array, count_array;
+    struct array keys_array, values_array, words_array, found_array, count_array, workspace;
 };
 
 static void forget_pairs(struct join *join)
@@ -151,6 +152,18 @@ static void check_pairs(struct join *join)
     check_size(case_backend(), join->table, join->size, PARPRIM_OK);
 }
 
+/* If the table borrows its workspace: lends it one that others have used. */
+static void lend_garbage(struct join *join)
+{
+    size_t bytes = 0;
+    if (!join->borrows)
+        return;
+    EXPECT_GUARDS(&join->workspace);
+    MUST(parprim_table_workspace_bytes(join->table, &bytes));
+    MUST(parprim_table_set_workspace(
+        join->table, array_put_garbage(&join->workspace, bytes, 16, join->random), bytes));
+}
+
 static size_t any_count(struct join *join, size_t most)
 {
     return random_below(&join->random, (most >> 2 * random_below(&join->random, 3)) + 1);
@@ -198,13 +211,17 @@ TEST("random sequences of calls on multimaps", ON_BOTH)
         join.room = join.capacity > 3000 ? room : 4 * join.capacity + 10;
         join.universe = join.capacity / (1 + i % 4) + 2;
         join.index_bytes = i / 3 % 2 ? 4 : 8;
+        join.borrows = i % 4 == 3;
         join.random = i;
         forget_pairs(&join);
         MUST(parprim_table_create_multimap(backend->context, &join.table, join.key->id,
                                            join.value->id, join.capacity,
-                                           join.index_bytes == 8 ? PARPRIM_INDEX_64 : 0));
+                                           (join.index_bytes == 8 ? PARPRIM_INDEX_64 : 0) |
+                                               (join.borrows ? PARPRIM_EXTERNAL_WORKSPACE : 0)));
         for (size_t step = 0; step < scaled(40, 8) && !tap_failures(); step++) {
             tap_label("seed %zu, capacity %zu, step %zu", i, join.capacity, step);
+            if (step % 4 == 0)
+                lend_garbage(&join);
             random_step(&join);
         }
         insert_pairs(&join, join.capacity / 2);
@@ -259,6 +276,24 @@ TEST("a count of matches past 2^32", ON_BOTH)
     MUST(parprim_table_count_matches(table, NULL, total.data, NULL, 0, backend->stream));
     EXPECT_ITEMS(&total, &(uint64_t){0}, 8, 1, NULL);
     MUST(parprim_table_destroy(table));
+}
+
+TEST("a multimap's lent workspace is not its own, and its queries need it", ON_BOTH)
+{
+    parprim_table *owner = NULL, *borrower = NULL;
+    size_t all = 0, own = 0, lent = 0;
+    MUST(parprim_table_create_multimap(backend->context, &owner, PARPRIM_U32, PARPRIM_U32, 99, 0));
+    MUST(parprim_table_create_multimap(backend->context, &borrower, PARPRIM_U32, PARPRIM_U32, 99,
+                                       PARPRIM_EXTERNAL_WORKSPACE));
+    MUST(parprim_table_bytes(owner, &all));
+    MUST(parprim_table_bytes(borrower, &own));
+    MUST(parprim_table_workspace_bytes(borrower, &lent));
+    CHECK(own < 4 * KIB);
+    CHECK(own + lent <= all && all < own + lent + KIB); /* parts are padded */
+    REFUSED(parprim_table_count_matches(borrower, NULL, NULL, NULL, 0, backend->stream),
+            "workspace");
+    MUST(parprim_table_destroy(borrower));
+    MUST(parprim_table_destroy(owner));
 }
 
 TEST("a left outer join", ON_BOTH)
