@@ -40,6 +40,7 @@ static inline const char *pp_flag_name(unsigned flag)
         NAMED(PARPRIM_KTH_ONLY);
         NAMED(PARPRIM_TABLE_GROW);
         NAMED(PARPRIM_ONE_FACTOR);
+        NAMED(PARPRIM_CLOSED_LAST_BIN);
     default:
         return "no flag";
     }
