@@ -68,6 +68,7 @@ include lib/select/local.mk
 include lib/group/local.mk
 include lib/histogram/local.mk
 include lib/elementwise/local.mk
+include lib/map/local.mk
 include lib/sort/local.mk
 include lib/table/local.mk
 include lib/text/local.mk
@@ -87,6 +88,7 @@ include tests/select/local.mk
 include tests/group/local.mk
 include tests/histogram/local.mk
 include tests/elementwise/local.mk
+include tests/map/local.mk
 include tests/sort/local.mk
 include tests/table/local.mk
 include tests/text/local.mk

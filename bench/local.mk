@@ -12,6 +12,7 @@ bench_parprim_bench_SOURCES = \
 	bench/harness/main.cc \
 	bench/harness/report.cc \
 	bench/harness/texts.cc \
+	bench/map/host.cc \
 	bench/scan/host.cc \
 	bench/select/host.cc \
 	bench/sort/host.cc \
@@ -50,6 +51,10 @@ bench_gpu_sources = \
 	bench/histogram/histogram.cu \
 	bench/linear/linear.cu \
 	bench/list/list.cu \
+	bench/map/edge_list.cu \
+	bench/map/map.cu \
+	bench/map/query_1.cu \
+	bench/map/query_3.cu \
 	bench/random/random.cu \
 	bench/reduce/by_key.cu \
 	bench/reduce/reduce.cu \

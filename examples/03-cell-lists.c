@@ -4,8 +4,9 @@
  *
  *     cc 03-cell-lists.c $(pkg-config --cflags --libs parprim)
  *
- * A real code has kernels to move the particles, number their cells and visit their pairs. Here the
- * host does that, in unified memory. The box is 2^32 wide, so coordinates wrap by themselves. */
+ * A formula moves the particles and numbers their cells. A real code has a kernel to visit their
+ * pairs; here the host does that, in unified memory. The box is 2^32 wide, so coordinates wrap by
+ * themselves. */
 #define PROGRAM "cell-lists"
 #include "example.h"
 
@@ -23,7 +24,7 @@ struct particle {
 
 struct box {
     parprim_context *context;
-    parprim_plan *split, *gather;
+    parprim_plan *move, *split, *gather;
     size_t count, side, cells;
     struct particle *particles, *spare;
     uint32_t *cell_of, *order;
@@ -32,18 +33,33 @@ struct box {
 
 /* The lists */
 
+/* It sees each particle as its 6 words. */
+/* clang-format off */
+static const char move[] = PARPRIM_FORMULA(
+    void move(size_t i, uint32_t *particles, uint32_t *cell_of, uint32_t side)
+    {
+        cell_of[i] = 0;
+        for (int axis = 0; axis < 3; axis++) {
+            particles[6 * i + axis] += particles[6 * i + 3 + axis];
+            cell_of[i] = cell_of[i] * side + ((uint64_t)particles[6 * i + axis] * side >> 32);
+        }
+    }
+);
+/* clang-format on */
+
 /* All plans and memory are made here, once: a time step allocates nothing. */
 static struct box create_box(size_t count, size_t side)
 {
     struct box box = {.count = count, .side = side, .cells = side * side * side};
     check(parprim_context_create(&box.context, PARPRIM_DEVICE_AUTO));
+    check(parprim_plan_map(box.context, &box.move, move, count, 0));
     check(parprim_plan_multisplit(box.context, &box.split, PARPRIM_U32, sizeof *box.order, count,
                                   box.cells, PARPRIM_INDICES));
     check(parprim_plan_gather(box.context, &box.gather, sizeof(struct particle), count, 0));
     box.particles = allocate(box.context, count * sizeof(struct particle), PARPRIM_MEMORY_UNIFIED);
     box.spare = allocate(box.context, count * sizeof(struct particle), PARPRIM_MEMORY_UNIFIED);
-    box.cell_of = allocate(box.context, count * sizeof(uint32_t), PARPRIM_MEMORY_UNIFIED);
-    box.order = allocate(box.context, count * sizeof(uint32_t), PARPRIM_MEMORY_UNIFIED);
+    box.cell_of = allocate(box.context, count * sizeof(uint32_t), PARPRIM_MEMORY_DEVICE);
+    box.order = allocate(box.context, count * sizeof(uint32_t), PARPRIM_MEMORY_DEVICE);
     box.begins = allocate(box.context, (box.cells + 1) * sizeof(uint32_t), PARPRIM_MEMORY_UNIFIED);
     return box;
 }
@@ -53,26 +69,16 @@ static void destroy_box(const struct box *box)
 {
     check(parprim_plan_destroy(box->gather));
     check(parprim_plan_destroy(box->split));
+    check(parprim_plan_destroy(box->move));
     check(parprim_context_destroy(box->context));
 }
 
-/* The number of one of the 27 cells around a particle, its own being in the middle. */
-enum { NEAR_CELLS = 27, OWN_CELL = 13 };
-
-static uint32_t cell_near(const struct box *box, const struct particle *particle, unsigned which)
+static void move_and_build_lists(struct box *box)
 {
-    uint64_t cell = 0;
-    for (int axis = 0; axis < 3; axis++, which /= 3) {
-        uint64_t own = (uint64_t)particle->position[axis] * box->side >> 32;
-        cell = cell * box->side + (own + box->side - 1 + which % 3) % box->side;
-    }
-    return (uint32_t)cell;
-}
-
-static void build_lists(struct box *box)
-{
-    for (size_t i = 0; i < box->count; i++)
-        box->cell_of[i] = cell_near(box, &box->particles[i], OWN_CELL);
+    const parprim_argument arguments[] = {PARPRIM_ARRAY((uint32_t *)box->particles, 6 * box->count),
+                                          PARPRIM_ARRAY(box->cell_of, box->count),
+                                          PARPRIM_SCALAR(box->side)};
+    check(parprim_map(box->move, arguments, 3, box->count, NULL));
 
     /* Only the order is wanted, so the cell numbers serve as the keys too, and no keys come out. */
     check(parprim_multisplit(box->split, NULL, box->order, box->begins, box->cell_of, NULL,
@@ -87,6 +93,19 @@ static void build_lists(struct box *box)
 }
 
 /* Using them */
+
+/* The number of one of the 27 cells around a particle, its own being in the middle. */
+enum { NEAR_CELLS = 27 };
+
+static uint32_t cell_near(const struct box *box, const struct particle *particle, unsigned which)
+{
+    uint64_t cell = 0;
+    for (int axis = 0; axis < 3; axis++, which /= 3) {
+        uint64_t own = (uint64_t)particle->position[axis] * box->side >> 32;
+        cell = cell * box->side + (own + box->side - 1 + which % 3) % box->side;
+    }
+    return (uint32_t)cell;
+}
 
 /* To the nearest periodic image. */
 static uint64_t distance_squared(const struct particle *a, const struct particle *b)
@@ -137,21 +156,13 @@ static void place_particles(const struct box *box)
         }
 }
 
-static void move_particles(const struct box *box)
-{
-    for (size_t i = 0; i < box->count; i++)
-        for (int axis = 0; axis < 3; axis++)
-            box->particles[i].position[axis] += box->particles[i].velocity[axis];
-}
-
 static void simulate(size_t count, size_t side)
 {
     struct box box = create_box(count, side);
     place_particles(&box);
     puts("step  close pairs  fullest cell");
     for (int step = 1; step <= STEPS; step++) {
-        move_particles(&box);
-        build_lists(&box);
+        move_and_build_lists(&box);
         printf("%4d %12" PRIu64 " %13" PRIu32 "\n", step, count_close_pairs(&box),
                fullest_cell(&box));
     }

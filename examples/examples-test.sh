@@ -12,6 +12,7 @@ cell_lists=./examples/cell-lists
 hash_join=./examples/hash-join
 voxels=./examples/voxels
 bfs=./examples/bfs
+pricing_summary=./examples/pricing-summary
 work=$(mktemp -d) || exit 1
 trap 'rm -rf "$work"' EXIT
 trap 'exit 1' HUP INT TERM
@@ -204,6 +205,28 @@ all_pairs() {
         }' "$@"
 }
 
+# line_totals LINES LAST_DAY: the output of pricing-summary.
+# shellcheck disable=SC2016 # for Perl to expand
+line_totals() {
+    seeded_perl '
+        my ($count, $last_day, %sums) = @ARGV;
+        for my $i (0 .. $count - 1) {
+            my $quantity = 1 + random() % 50;
+            my $price = $quantity * (90000 + random() % 120000);
+            my ($discount, $tax, $day) = (random() % 11, random() % 9, random() % 2500);
+            next if $day > $last_day;
+            my $key = ($day + 15 > 1263 ? "N" : $i % 2 ? "R" : "A") . ($day > 1263 ? "O" : "F");
+            my @terms = ($quantity, $price * (100 - $discount) * (100 + $tax), $discount, 1);
+            $sums{$key}[$_] += $terms[$_] for 0 .. 3;
+        }
+        print "flag  status     quantity     charge in cents  mean discount      lines\n";
+        for my $key (sort keys %sums) {
+            my ($quantity, $charge, $discount, $lines) = @{$sums{$key}};
+            printf "%4s %7s %12d %19d %13.4f%% %10d\n", split(//, $key), $quantity,
+                $charge / 10000, $discount / $lines, $lines;
+        }' "$@"
+}
+
 # needed_parts ORDERS PRODUCTS: the output of hash-join.
 # shellcheck disable=SC2016 # for Perl to expand
 needed_parts() {
@@ -276,6 +299,9 @@ work_out needed_parts "$joins"
 # As POINTS-SIDE: idle workers, one voxel, voxels that workers share, and tables that must grow.
 clouds='1-8 500-1 10001-12 2400-65536'
 work_out hit_voxels "$clouds"
+# As LINES-LAST_DAY: no line shipped, some groups, all groups, and no line left out.
+ledgers='1-0 300-1000 20000-2436 700-2500'
+work_out line_totals "$ledgers"
 
 # distances [START] <EDGES: the output of bfs.
 # shellcheck disable=SC2016 # for Perl to expand
@@ -351,6 +377,9 @@ test_results() {
         expect "bfs searches the graph $graph" prints "$graph" "$bfs" "$work/$graph"
     done
     expect "bfs starts elsewhere" prints small-from-1234 "$bfs" "$work/small" 1234
+    for ledger in $ledgers; do
+        expect "pricing-summary totals $ledger" agrees line_totals "$ledger" "$pricing_summary"
+    done
 }
 
 test_results
@@ -381,6 +410,8 @@ for orders in '' -1 1e3; do
 done
 expect "PRODUCTS=0" fails 2 "PRODUCTS is '0'" "$hash_join" 10 0
 expect "three numbers for hash-join" fails 2 "too many arguments" "$hash_join" 10 10 10
+expect "pricing-summary has help" says out '^Usage: pricing-summary' "$pricing_summary" --help
+expect "LAST_DAY=2501" fails 2 "from 0 to 2500" "$pricing_summary" 10 2501
 expect "voxels has help" says out '^Usage: voxels' "$voxels" --help
 expect "POINTS=0" fails 2 "POINTS is '0'" "$voxels" 0
 for side in 0 65537; do

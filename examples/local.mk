@@ -1,6 +1,6 @@
 ## The examples. They are built and tested, but not installed.
 noinst_PROGRAMS += examples/scan examples/ngrams examples/cell-lists examples/hash-join \
-	examples/voxels examples/bfs
+	examples/voxels examples/bfs examples/pricing-summary
 
 example_ldflags = $(AM_LDFLAGS) -no-install
 
@@ -30,6 +30,10 @@ examples_bfs_LDADD = libparprim.la
 
 ## `make installcheck` builds this one, as a user would.
 EXTRA_DIST += examples/07-neighbours.cu
+
+examples_pricing_summary_SOURCES = examples/08-pricing-summary.c examples/example.h
+examples_pricing_summary_LDFLAGS = $(example_ldflags)
+examples_pricing_summary_LDADD = libparprim.la
 
 TESTS += examples/examples-test.sh
 EXTRA_DIST += examples/examples-test.sh

@@ -13,6 +13,7 @@
 #include <parprim/histogram.h>
 #include <parprim/linear.h>
 #include <parprim/list.h>
+#include <parprim/map.h>
 #include <parprim/memory.h>
 #include <parprim/plan.h>
 #include <parprim/random.h>

@@ -35,6 +35,8 @@ AS_IF([test $pp_cuda = yes], [
     _PP_CUDA_TARGETS
     AS_CASE([`"$NVCC" --help 2>&1`], [*--Ofast-compile*], [NVCC_DRAFT_FLAG=--Ofast-compile=max],
             [NVCC_DRAFT_FLAG=-Xcicc=-O0])
+    AS_CASE([`"$NVCC" --help 2>&1`], [*--jump-table-density*],
+            [NVCC_JUMP_TABLE_FLAG=--jump-table-density=50])
     CUDA_SYSTEM_LIBS="-lstdc++ -lrt -ldl -lpthread"
     CUDART_LIBS="$CUDART_ARCHIVE $CUDA_SYSTEM_LIBS"
     HAVE_CUDA=1
@@ -42,7 +44,8 @@ AS_IF([test $pp_cuda = yes], [
 
 AM_CONDITIONAL([HAVE_CUDA], [test $pp_cuda = yes])
 m4_foreach_w([pp_name], [HAVE_CUDA CUDA_VERSION CUDA_CPPFLAGS CUDA_HOST_FLAGS CUDART_ARCHIVE CUDART_LIBS
-                         CUDA_SYSTEM_LIBS CUDA_MACHINE_CODE CUDA_PTX NVCC_DRAFT_FLAG], [AC_SUBST(pp_name)])
+                         CUDA_SYSTEM_LIBS CUDA_MACHINE_CODE CUDA_PTX NVCC_DRAFT_FLAG NVCC_JUMP_TABLE_FLAG],
+             [AC_SUBST(pp_name)])
 AC_DEFINE_UNQUOTED([HAVE_CUDA], [$HAVE_CUDA], [1 if the CUDA back end is built, else 0.])
 AC_DEFINE_UNQUOTED([PP_CUDA_TOOLKIT], ["$CUDA_VERSION"], [The toolkit's version, such as "12.4".])
 AC_DEFINE_UNQUOTED([PP_CUDA_MACHINE_CODE], ["$CUDA_MACHINE_CODE"],

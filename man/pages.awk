@@ -42,6 +42,12 @@ function wrap(text,    words, count, i, line, lines) {
 function prose(lines, request,    line, count, i, text, result, in_item) {
     count = split(lines, line, "\n")
     for (i = 1; i <= count; i++) {
+        if (line[i] ~ /^    / && !in_item && text == "") {
+            for (result = result request ".EX\n"; line[i] ~ /^    /; i++)
+                result = result escape(substr(line[i], 5)) "\n"
+            result = result ".EE\n"
+            request = ".PP\n"
+        }
         if (line[i] == "" || line[i] ~ /^- / || (in_item && line[i] !~ /^ /)) {
             if (text != "") {
                 result = result request wrap(mark_up(text))
@@ -127,6 +133,21 @@ function add_enum(    meaning) {
     }
 }
 
+function add_struct(    meaning) {
+    name_entry("struct " $3)
+    while ((getline) > 0 && $0 !~ /^}/) {
+        meaning = /\/\*/ ? read_comment() : ""
+        gsub(/^ +|; *$/, "")
+        enumerators = enumerators ".TP\n\\fB" $0 "\\fR\n" (meaning == "" ? "\\&\n" : prose(meaning, ""))
+    }
+}
+
+function add_macro() {
+    match($0, /PARPRIM_[A-Z_]+\([^)]*\)/)
+    name_entry(substr($2, 1, index($2, "(") - 1))
+    entry_code = entry_code code(substr($0, RSTART, RLENGTH))
+}
+
 function write_page(    file, summary, package) {
     end_entry()
     summary = introduction
@@ -174,6 +195,8 @@ FNR == 1 {
 /^PARPRIM_API / { add_function(read_declaration()) }
 /^(typedef )?enum .*[{]$/ { add_enum() }
 /^#define PARPRIM_VERSION/ { name_entry($2); entry_code = entry_code code($0) }
+/^#define PARPRIM_(FORMULA|TEXT_OF|ARRAY|SCALAR)\(/ { add_macro() }
+/^typedef struct .*[{]$/ { add_struct() }
 /^typedef / {
     declaration = read_declaration()
     match(declaration, /parprim_[a-z_]+(;|\)\()/)

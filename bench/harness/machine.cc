@@ -157,6 +157,7 @@ bench::Suite bench::cpu_suite()
 {
     Suite suite{{}, cpu::describe, [] { return true; }};
     cpu::add_scan_rows(suite);
+    cpu::add_map_rows(suite);
     cpu::add_sort_rows(suite);
     cpu::add_skew_rows(suite);
     cpu::add_table_rows(suite);

@@ -75,6 +75,7 @@ constexpr size_t full_count = size_t{1} << log2_count;
 // Appends a row of the full size, and one of a tenth, which shows the growth and needs no peer.
 void add_rows(Suite &suite, const std::string &stem, Result (*run)(size_t count));
 
+void add_map_rows(Suite &suite);
 void add_scan_rows(Suite &suite);
 void add_sort_rows(Suite &suite);
 void add_skew_rows(Suite &suite);

@@ -25,8 +25,9 @@ the rows text/*/file.
 Rows named cpu/... need no GPU. Both sides use as many threads as parprim takes
 (see PARPRIM_THREADS), tables one. The peers are a threaded memcpy, the faster of
 the parallel std::sort and std::stable_sort, Highway's vqsort on one thread and
-boost::unordered_flat_map, as far as the build found them. A row cpu/skew/...
-sets the slowest distribution against random keys.
+boost::unordered_flat_map, as far as the build found them. The rows cpu/map/...
+have one thread, and a compiled loop as their peer. A row cpu/skew/... sets the
+slowest distribution against random keys.
 
 A row runs if any FILTER, a substring or glob, occurs in its name; with no FILTER
 all do. For example: parprim-bench scan/i32/2^28 'sort/*/zipf'

@@ -32,6 +32,7 @@ inline void add_row(Rows &rows, const std::string &stem, int log2_count,
     X(scan_rows) X(segmented_scan_rows) X(reduce_by_key_rows) X(select_rows) X(elementwise_rows) \
     X(recurrence_rows) \
     X(histogram_rows) X(reduce_rows) X(sort_rows) X(sort_option_rows) X(segment_rows) \
+    X(map_rows) X(edge_list_rows) X(query_1_rows) X(query_3_rows) \
     X(top_k_rows) X(multisplit_rows) X(merge_rows) X(lookup_rows) X(linear_rows) X(coding_rows) \
     X(list_rows) X(random_rows) X(table_rows) X(table_kind_rows) \
     X(table_update_rows) X(table_view_rows) X(text_rows) X(group_rows) \

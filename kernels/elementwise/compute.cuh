@@ -4,8 +4,8 @@
 
 #include "kernels/block/numbers.cuh"
 #include "kernels/block/vector_tile.cuh"
-#include "kernels/elementwise/arithmetic.h"
 #include "kernels/elementwise/elementwise.h"
+#include "lib/items/arithmetic.h"
 
 namespace pp::elementwise
 {

@@ -17,11 +17,13 @@ void pp_plan_discard(parprim_plan *plan)
     if (!plan)
         return;
     pp_block_release(plan->context, &plan->own_workspace);
+    pp_block_release(plan->context, &plan->device_program);
     pp_watch_close(plan->watch);
     pp_plan_discard(plan->first_inner);
     pp_plan_discard(plan->next_inner);
     pp_context_release(plan->context);
     free(plan->strategy);
+    free(plan->program);
     free(plan);
 }
 
@@ -103,6 +105,20 @@ static parprim_status prepare_workspace(parprim_plan *plan)
     void *stream = NULL;
     PP_TRY(backend->stream_create(&stream));
     parprim_status status = plan->prepare_workspace(plan, stream);
+    if (status == PARPRIM_OK)
+        status = backend->stream_synchronize(stream);
+    backend->stream_destroy(stream);
+    return status;
+}
+
+/* Likewise on a stream of its own. */
+parprim_status pp_plan_upload_program(parprim_plan *plan, const void *program, size_t bytes)
+{
+    const struct pp_backend *backend = plan->context->backend;
+    void *stream = NULL;
+    PP_TRY(pp_block_acquire(plan->context, &plan->device_program, bytes, PARPRIM_MEMORY_DEVICE));
+    PP_TRY(backend->stream_create(&stream));
+    parprim_status status = backend->copy(plan->device_program.pointer, program, bytes, stream);
     if (status == PARPRIM_OK)
         status = backend->stream_synchronize(stream);
     backend->stream_destroy(stream);

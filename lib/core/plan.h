@@ -31,8 +31,10 @@ struct parprim_plan {
     struct pp_block own_workspace;
     pp_claim_word claim;
     parprim_plan *first_inner, *next_inner; /* the plans that it is built from, freed with it */
-    struct pp_watch *watch;      /* of a table, or of a GPU's outer plan that notes faults */
-    struct pp_fault_sink faults; /* of the present run; an inner plan's discards them */
+    struct pp_watch *watch;         /* of a table, or of a GPU's outer plan that notes faults */
+    struct pp_fault_sink faults;    /* of the present run; an inner plan's discards them */
+    void *program;                  /* optional, from malloc(); freed with the plan */
+    struct pp_block device_program; /* see pp_plan_upload_program() */
 
     /* Set by the back end's planner. */
     size_t workspace_bytes;
@@ -56,6 +58,9 @@ parprim_status pp_plan_start(struct pp_call *call, parprim_context *context, par
 
 /* Sets the text of parprim_plan_describe(). */
 void pp_describe(parprim_plan *plan, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+/* Sets `device_program` to a copy of these bytes, which lasts as long as the plan. */
+parprim_status pp_plan_upload_program(parprim_plan *plan, const void *program, size_t bytes);
 
 /* Ends a planner whose work gave `status`: adds the workspace, or frees the plan on failure. */
 parprim_status pp_plan_finish(parprim_plan **plan, parprim_status status);

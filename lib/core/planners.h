@@ -17,6 +17,7 @@
     X(huffman, pp_huffman_plan)                                                                    \
     X(inverse_bwt, pp_inverse_bwt_plan)                                                            \
     X(list, pp_list_plan)                                                                          \
+    X(map, pp_map_plan)                                                                            \
     X(merge, pp_merge_plan)                                                                        \
     X(move_to_front, pp_move_to_front_plan)                                                        \
     X(multimap, pp_multimap_plan)                                                                  \

@@ -54,6 +54,8 @@ static const char *const messages[] = {
     [PP_FAULT_KEYS_B] = "keys_b is not in the plan's order near index %llu",
     [PP_FAULT_KEYS_A_OR_B] = "keys_a or keys_b is not in the plan's order",
     [PP_FAULT_LIST] = "next is not one list from head through all count nodes",
+    [PP_FAULT_LOAD] = "the formula loads from outside arguments[%llu]",
+    [PP_FAULT_LOAD_FOR] = "the formula loads from outside arguments[%llu] for i = %llu",
     [PP_FAULT_ID] = "ids[%llu] is not below the table's size and capacity",
     [PP_FAULT_SYSTEM] = "system %llu is singular, or cannot be solved without pivoting",
     [PP_FAULT_TRANSFORM] = "in and index are not the Burrows-Wheeler transform of any text",
@@ -196,7 +198,12 @@ parprim_status pp_status_of_note(pp_u64 note, const char *earlier_call)
         return PARPRIM_OK;
     char cause[PP_MESSAGE_BYTES / 2];
     const pp_u64 fault = note >> PP_NOTE_POSITION_BITS & ((1 << PP_NOTE_FAULT_BITS) - 1);
-    (void)snprintf(cause, sizeof cause, messages[fault], position_of(note));
+    const pp_u64 position = position_of(note), arguments = 1 << PP_NOTE_ARGUMENT_BITS;
+    if (fault == PP_FAULT_LOAD_FOR)
+        (void)snprintf(cause, sizeof cause, messages[fault], position % arguments,
+                       position / arguments);
+    else
+        (void)snprintf(cause, sizeof cause, messages[fault], position);
     if (!earlier_call)
         return pp_fail(PARPRIM_ERROR_DATA, "%s", cause);
     return pp_fail(PARPRIM_ERROR_DATA, "in an earlier %s, %s", earlier_call, cause);

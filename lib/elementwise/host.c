@@ -2,9 +2,9 @@
  * the stack, which overlap nothing and have a constant length, so its loops can vectorise. */
 #include "lib/elementwise/elementwise.h"
 
-#include "kernels/elementwise/arithmetic.h"
 #include "lib/host/host.h"
 #include "lib/host/numbers.h"
+#include "lib/items/arithmetic.h"
 
 struct job {
     const struct pp_elementwise_plan *plan;

@@ -17,6 +17,8 @@ enum pp_fault {
     PP_FAULT_KEYS_B,
     PP_FAULT_KEYS_A_OR_B,
     PP_FAULT_LIST,
+    PP_FAULT_LOAD,     /* its position is an argument's number */
+    PP_FAULT_LOAD_FOR, /* the same, below an i that is small enough to fit beside it */
     PP_FAULT_ID,
     PP_FAULT_SYSTEM,
     PP_FAULT_TRANSFORM,
@@ -27,6 +29,7 @@ enum pp_fault {
 /* A note is one word, so that racing stores cannot tear it. From the lowest bits up it holds the
  * position, the fault, and the serial number of the call. */
 enum { PP_NOTE_POSITION_BITS = 40, PP_NOTE_FAULT_BITS = 6, PP_NOTE_SERIAL_BITS = 18 };
+enum { PP_NOTE_ARGUMENT_BITS = 5 };
 
 /* Where a call notes its faults. All zeros discards them. */
 struct pp_fault_sink {

@@ -29,7 +29,7 @@ struct workload {
 /* clang-format off */
 #define WORKLOAD_FAMILIES(X) \
     X(scan) X(reduce) X(sort) X(select) X(elementwise) X(histogram) X(text) X(linear) X(coding) \
-    X(list) X(random) X(table) X(group)
+    X(list) X(map) X(random) X(table) X(group)
 /* clang-format on */
 
 #define DECLARE_FAMILY(family) extern const struct workload family##_workloads[];

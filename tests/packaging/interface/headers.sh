@@ -54,4 +54,24 @@ check "the planners that take a width are found" grep -q parprim_plan_scatter "$
 while read -r call; do
     check "in C++, ${call%%(*} refuses a type for a width" needs_width "$call"
 done <"$scratch/calls"
+
+# has_type TYPE PARPRIM_TYPE COMPILER ARGUMENT...: a formula's arguments can be made of a TYPE.
+has_type() {
+    type=$1 expected=$2
+    shift 2
+    compile "$@" -fsyntax-only <<END
+#include <parprim.h>
+parprim_argument f(const $type *p) { return p ? PARPRIM_ARRAY(p, 1) : PARPRIM_SCALAR(*p); }
+typedef char is_right[PARPRIM_TYPE_OF(*(const $type *)0) == $expected ? 1 : -1];
+END
+}
+
+knows_types() {
+    has_type float PARPRIM_F32 "$@" && has_type double PARPRIM_F64 "$@" &&
+        has_type int8_t PARPRIM_I8 "$@" && has_type 'unsigned long long' PARPRIM_U64 "$@" &&
+        ! has_type double PARPRIM_F32 "$@" && ! has_type void PARPRIM_U8 "$@"
+}
+
+check "in C, a formula's arguments know their types" knows_types $CC -xc -std=c99
+check "in C++, a formula's arguments know their types" knows_types $CXX -xc++ -std=c++11
 done_testing

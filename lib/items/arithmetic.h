@@ -1,7 +1,7 @@
-/* What the element-wise calls do to one item. Both back ends compile this C, so they agree on every
- * case that C or the hardware leaves open. Bits of a result above its width mean nothing. */
-#ifndef PP_KERNELS_ARITHMETIC_H
-#define PP_KERNELS_ARITHMETIC_H
+/* What apply, convert and formulas do to one item. Both back ends compile this C, so they agree on
+ * every case that C or the hardware leaves open. Bits of a result above its width mean nothing. */
+#ifndef PP_ITEMS_ARITHMETIC_H
+#define PP_ITEMS_ARITHMETIC_H
 
 #include "lib/items/operators.h"
 
