@@ -51,8 +51,16 @@ struct Graph {
     }
 };
 
-// Six calls, on one key for each edge. The search takes the number of edges from the host, so the
-// job waits for it.
+// From offsets among all edges to offsets among those that are kept, given the scan of their flags.
+job::Formula renumbering(const Device &device)
+{
+    return {device, vertices + 1,
+            PARPRIM_FORMULA(void renumber(size_t i, uint32_t * offsets, const uint32_t *kept) {
+                offsets[i] = offsets[i] ? kept[offsets[i] - 1] : 0;
+            })};
+}
+
+// Eight calls, on one key for each edge.
 double time_packed(const Device &device, const Edges &edges, const Graph &graph)
 {
     const job::Formula pack(
@@ -60,33 +68,40 @@ double time_packed(const Device &device, const Edges &edges, const Graph &graph)
         PARPRIM_FORMULA(
             void pack(size_t i, uint64_t * keys, const uint32_t *sources, const uint32_t *targets,
                       int bits) { keys[i] = (uint64_t)sources[i] << bits | targets[i]; }));
-    const job::Formula unpack(
-        device, rows,
-        PARPRIM_FORMULA(void unpack(size_t i, uint32_t * columns, const uint64_t *keys, int bits) {
-            columns[i] = keys[i] & ((1u << bits) - 1);
-        }));
+    const job::Formula mark(device, rows,
+                            PARPRIM_FORMULA(void mark(size_t i, bool *keep, uint32_t *targets,
+                                                      const uint64_t *keys, int bits) {
+                                keep[i] = i == 0 || keys[i] != keys[i - 1];
+                                targets[i] = keys[i] & ((1u << bits) - 1);
+                            }));
     const job::Formula first_keys(
         device, vertices + 1, PARPRIM_FORMULA(void first_keys(size_t i, uint64_t * keys, int bits) {
             keys[i] = i << bits;
         }));
+    const job::Formula renumber = renumbering(device);
     const auto sort = make_plan(device, parprim_plan_sort, PARPRIM_U64, 0, rows, 0);
-    const auto unique = make_plan(device, parprim_plan_unique, PARPRIM_U64, rows, 0);
+    const auto select = make_plan(device, parprim_plan_select, sizeof(uint32_t), rows, 0);
     const auto search = make_plan(device, parprim_plan_search, PARPRIM_U64, vertices + 1, 0);
-    uint64_t *keys = graph.keys.data(), *sorted = graph.sorted.data(), *queries = sorted;
+    const auto scan = make_plan(device, parprim_plan_scan_widening, PARPRIM_U32, PARPRIM_U8,
+                                PARPRIM_SUM, rows, 0);
+    const Buffer<uint32_t> words(rows);
+    const Buffer<uint8_t> keep(rows);
+    uint64_t *keys = graph.keys.data(), *sorted = graph.sorted.data();
     void *stream = device.stream();
-    unpack.count_from(graph.edge_count);
 
     return measure(
         device, [&] { graph.poison(device); },
         [&] {
             pack(rows, graph.keys, edges.sources, edges.targets, vertex_bits);
             check(parprim_sort(sort.get(), sorted, nullptr, keys, nullptr, rows, stream));
-            check(parprim_unique(unique.get(), keys, nullptr, graph.edge_count.data(), sorted, rows,
-                                 stream));
-            unpack(rows, graph.columns, graph.keys, vertex_bits);
-            first_keys(vertices + 1, graph.sorted, vertex_bits);
-            check(parprim_search(search.get(), graph.offsets.data(), queries, keys, vertices + 1,
-                                 job::to_host(device, graph.edge_count)[0], stream));
+            mark(rows, keep, words, graph.sorted, vertex_bits);
+            check(parprim_select(select.get(), graph.columns.data(), graph.edge_count.data(),
+                                 words.data(), keep.data(), rows, stream));
+            first_keys(vertices + 1, graph.keys, vertex_bits);
+            check(parprim_search(search.get(), graph.offsets.data(), keys, sorted, vertices + 1,
+                                 rows, stream));
+            check(parprim_scan(scan.get(), words.data(), keep.data(), rows, stream));
+            renumber(vertices + 1, graph.offsets, words);
         });
 }
 
@@ -98,11 +113,7 @@ double time_by_rows(const Device &device, const Edges &edges, const Graph &graph
         device, rows, PARPRIM_FORMULA(void mark(size_t i, bool *keep, const uint32_t *targets) {
             keep[i] = i == 0 || targets[i] != targets[i - 1];
         }));
-    const job::Formula renumber(
-        device, vertices + 1,
-        PARPRIM_FORMULA(void renumber(size_t i, uint32_t * offsets, const uint32_t *kept) {
-            offsets[i] = offsets[i] ? kept[offsets[i] - 1] : 0;
-        }));
+    const job::Formula renumber = renumbering(device);
     const auto split =
         make_plan(device, parprim_plan_multisplit, PARPRIM_U32, 0, rows, vertices, 0);
     const auto sort_rows =

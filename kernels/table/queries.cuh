@@ -42,38 +42,96 @@ PP_DEVICE BucketKeys<Key> load_home(const Bucket<Key, Value> &home, Key hash, Va
     return bucket.keys;
 }
 
+// From the whole warp.
+template <bool EXPECTS_VALUE, class Key, class Value>
+PP_DEVICE bool look_up(const Arguments &arguments, const Buckets<Key, Value> &buckets, Key hash,
+                       Value &value)
+{
+    const Bucket<Key, Value> &home = buckets.home(hash);
+    const BucketKeys<Key> keys = load_home(home, hash, EXPECTS_VALUE ? &value : nullptr);
+    bool is_found = keys.has(hash) && !is_sentinel(hash);
+    if (is_found) {
+        if (!EXPECTS_VALUE && arguments.values_out)
+            value = home.values[keys.slot_of(hash)];
+    } else if (is_sentinel(hash) || !keys.has(EMPTY<Key>)) {
+        if (arguments.values_out)
+            is_found = buckets.get_beyond_home(hash, value);
+        else
+            is_found = buckets.find_beyond_home(hash);
+    }
+    __syncwarp();
+    return is_found;
+}
+
+template <class Value>
+PP_DEVICE void answer(const Arguments &arguments, u64 index, bool is_found, Value value)
+{
+    if (is_found && arguments.values_out)
+        static_cast<Value *>(arguments.values_out)[index] = value;
+    if (arguments.flags_out)
+        arguments.flags_out[index] = is_found;
+}
+
 // A thread has one bucket in flight at a time, which is enough to keep the memory busy.
 template <class Key, class Value, bool EXPECTS_VALUES, int COUNT>
 PP_DEVICE u32 find_items(const Arguments &arguments, const Buckets<Key, Value> &buckets,
                          const Items<Key, Value, COUNT> &items)
 {
-    Value *const values_out = static_cast<Value *>(arguments.values_out) + items.first;
     u32 hits = 0;
     unrolled<COUNT>([&](int i) {
-        const Key hash = items.hashes[i];
-        const Bucket<Key, Value> &home = buckets.home(hash);
         Value value;
-        const BucketKeys<Key> keys = load_home(home, hash, EXPECTS_VALUES ? &value : nullptr);
-        bool is_found = keys.has(hash) && !is_sentinel(hash);
-        if (is_found) {
-            if (!EXPECTS_VALUES && arguments.values_out)
-                value = home.values[keys.slot_of(hash)];
-        } else if (is_sentinel(hash) || !keys.has(EMPTY<Key>)) {
-            if (arguments.values_out)
-                is_found = buckets.get_beyond_home(hash, value);
-            else
-                is_found = buckets.find_beyond_home(hash);
-        }
-        __syncwarp();
+        const bool is_found = look_up<EXPECTS_VALUES>(arguments, buckets, items.hashes[i], value);
         if (items.present >> i & 1) {
             hits += is_found;
-            if (is_found && arguments.values_out)
-                values_out[i * WARP] = value;
-            if (arguments.flags_out)
-                arguments.flags_out[items.first + i * WARP] = is_found;
+            answer(arguments, items.first + i * WARP, is_found, value);
         }
     });
     return hits;
+}
+
+// Keys that come in runs, as the foreign keys of a join often do, leave most lanes waiting for the
+// same few buckets. The warp then looks each run up once, with a lane for each. Returns false, and
+// does nothing, unless its first items are in runs and all runs fit.
+template <class Key, class Value, int COUNT>
+PP_DEVICE bool find_runs(const Arguments &arguments, const Buckets<Key, Value> &buckets,
+                         const Items<Key, Value, COUNT> &items)
+{
+    constexpr u32 MOST_RUNS = COUNT * WARP / PP_TABLE_LEAST_RUN;
+    __shared__ Key all_hashes[PP_TABLE_THREADS / WARP][MOST_RUNS];
+    Key *const hashes = all_hashes[warp()];
+    const auto heads_of = [&](int i) {
+        const Key hash = items.hashes[i];
+        return __ballot_sync(ALL_LANES, hash != from_lane_below(hash)) | 1;
+    };
+    if (__popc(heads_of(0)) > WARP / PP_TABLE_LEAST_RUN)
+        return false;
+
+    u32 runs = 0, run_of = 0; // a byte for each item
+    unrolled<COUNT>([&](int i) {
+        const u32 heads = heads_of(i), run = runs + __popc(heads << (WARP - 1 - lane())) - 1;
+        if (heads >> lane() & 1 && run < MOST_RUNS)
+            hashes[run] = items.hashes[i];
+        run_of |= run << 8 * i;
+        runs += __popc(heads);
+    });
+    __syncwarp();
+    if (runs > MOST_RUNS)
+        return false;
+
+#pragma unroll 1
+    for (u32 first = 0; first < runs; first += WARP) {
+        Value value = 0;
+        const Key hash = hashes[min(first + lane(), runs - 1)];
+        const u32 found = __ballot_sync(ALL_LANES, look_up<false>(arguments, buckets, hash, value));
+        unrolled<COUNT>([&](int i) {
+            const u32 source = u8(run_of >> 8 * i) - first;
+            const Value own = from_lane(value, source);
+            if (source < WARP && items.present >> i & 1)
+                answer(arguments, items.first + i * WARP, found >> source & 1, own);
+        });
+    }
+    __syncwarp();
+    return true;
 }
 
 // Loading values along with the keys wastes bandwidth on misses, so a warp does that only while its
@@ -89,6 +147,9 @@ __global__ void __launch_bounds__(PP_TABLE_THREADS)
     bool expects_values = may_expect;
     each_round<Key, Value, COUNT, !MAY_EXPECT && COUNT != 1>(
         arguments, batch_count(arguments), false, [&](const auto &items) {
+            if constexpr (COUNT > 1)
+                if (find_runs(arguments, buckets, items))
+                    return;
             const u32 hits = MAY_EXPECT && expects_values
                                  ? find_items<Key, Value, true>(arguments, buckets, items)
                                  : find_items<Key, Value, false>(arguments, buckets, items);

@@ -146,6 +146,18 @@ TEST("queries in order and in reverse", ON_BOTH)
     }
 }
 
+TEST("queries in order, from sparse to dense among the keys", ON_BOTH)
+{
+    const size_t keys = scaled(200003, 20011);
+    struct search search = {0};
+    for (size_t i = 0, count = 37; i < scaled(12, 3); i++, count = count * 2 + 5) {
+        plan(&search, i % KEY_TYPE_COUNT, i, count);
+        fill(&search, i % 3 ? UNIFORM : FEW_DISTINCT, count, keys + i);
+        reference_order_keys(&search.order, search.queries.items, count);
+        check_first(&search, count);
+    }
+}
+
 TEST("count source", ON_BOTH)
 {
     enum { COUNT = 5003 };

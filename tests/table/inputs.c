@@ -201,3 +201,25 @@ TEST("long batches of few keys", ON_GPU | NOT_QUICK)
     run_trials(backend, 3000000, 5000, INPUT(SIX_KEYS) | INPUT(THOUSAND_KEYS) | INPUT(ZIPF_KEYS),
                4);
 }
+
+/* A GPU looks each run up once, if the batch is longer than its threads take in two rounds. */
+TEST("finds of keys in runs, present and absent", ON_GPU)
+{
+    enum { COUNT = 700001, KEYS = 50000 };
+    static const size_t mean_lengths[] = {4, 1, 2, 300, 3};
+    struct model model = model_create(backend, COUNT);
+    for (size_t turn = 0; turn < scaled(12, 2); turn++) {
+        const size_t capacity = turn / 4 == 1 ? 40 * KEYS : KEYS;
+        model_open(&model, shape_for(&(struct trial){INSERT, RUNS, COUNT, capacity}, turn),
+                   (size_t)2 * KEYS);
+        model_add_range(&model, turn % 2 * KEYS, KEYS);
+        model_insert(&model);
+        for (size_t i = 0, index = 0; i < COUNT; i++) {
+            if (random_below(&model.random, mean_lengths[i / 1000 % LENGTH(mean_lengths)]) == 0)
+                index = random_below(&model.random, model.universe);
+            model_add_random(&model, index);
+        }
+        model_find(&model, turn % 5 != 3, turn % 5 != 4);
+    }
+    model_close(&model);
+}
