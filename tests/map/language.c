@@ -326,6 +326,22 @@ TEST("text as people type it", ON_BOTH)
     EXPECT_AT(out.items, int32_t, 2525, 2526);
 }
 
+TEST("a saved C file", ON_BOTH)
+{
+    const parprim_argument out = LIST(float, 0, 0);
+    RUN("\xEF\xBB\xBF\xEF\xBB\xBF#pragma once\r\n"
+        "# include <math.h> /* two\n lines */\n"
+        "float g(float);\n"
+        "\xEF\xBB\xBF#include<stdint.h>\n"
+        "float g(float x) { return 2 * x; }\n"
+        "void f(size_t i, int n, float o[restrict], const float a[static 1], float b[n + 1]) {\n"
+        "\t#pragma unroll\n"
+        "    for (int k = 0; k < 2; k++) o[i] += g(a[k]) + b[i] * n;\n"
+        "}\n",
+        2, PARPRIM_SCALAR(10), out, LIST(float, 1, 2), LIST(float, 3, 4));
+    EXPECT_AT(out.items, float, 66, 86);
+}
+
 static void restore_modes(void *unused)
 {
     (void)unused;

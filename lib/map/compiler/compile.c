@@ -79,7 +79,7 @@ static __attribute__((noinline)) void try_to_compile(struct pp_compiler *compile
 
 parprim_status pp_compile_formula(const char *text, struct pp_formula **formula)
 {
-    static const char byte_order_mark[] = "\xEF\xBB\xBF";
+    static const char byte_order_mark[] = PP_BYTE_ORDER_MARK;
     if (strnlen(text, PP_MAX_TEXT_BYTES + 1) > PP_MAX_TEXT_BYTES)
         return pp_fail(PARPRIM_ERROR_ARGUMENT, "text is above the limit of %d bytes",
                        PP_MAX_TEXT_BYTES);

@@ -20,6 +20,8 @@ enum {
     PP_MAX_WORK = 1 << 20             /* of flattening, which bounds its time and memory */
 };
 
+#define PP_BYTE_ORDER_MARK "\xEF\xBB\xBF"
+
 /* A piece of the text. */
 struct pp_span {
     uint32_t at, length;

@@ -36,6 +36,25 @@ static uint32_t splice_length(const char *text)
     return text[1] == '\r' && text[2] == '\n' ? 3 : 2;
 }
 
+static bool begins_with(const char *text, const char *start)
+{
+    return strncmp(text, start, strlen(start)) == 0;
+}
+
+/* A line that a C file needs for its compiler alone. */
+static bool is_idle_directive(const char *text, uint32_t at)
+{
+    const char *word = text + at + 1 + strspn(text + at + 1, " \t");
+    while (at > 0 && is_one_of(text[at - 1], " \t"))
+        at--;
+    if (at > 0 && !is_one_of(text[at - 1], "\r\n\xBF")) /* the last ends a byte-order mark */
+        return false;
+    if (!begins_with(word, "include"))
+        return begins_with(word, "pragma");
+    word += strlen("include");
+    return word[strspn(word, " \t")] == '<';
+}
+
 static uint32_t skip_blanks(struct pp_compiler *compiler, uint32_t at)
 {
     const char *text = compiler->text;
@@ -44,6 +63,11 @@ static uint32_t skip_blanks(struct pp_compiler *compiler, uint32_t at)
             at++;
         } else if (splice_length(text + at)) {
             at += splice_length(text + at);
+        } else if (begins_with(text + at, PP_BYTE_ORDER_MARK)) { /* where files were joined */
+            at += sizeof PP_BYTE_ORDER_MARK - 1;
+        } else if (text[at] == '#' && is_idle_directive(text, at)) {
+            while (text[at] && !is_one_of(text[at], "\r\n") && !begins_with(text + at, "/*"))
+                at += (uint32_t)pp_max(splice_length(text + at), 1);
         } else if (text[at] == '/' && text[at + 1] == '/') {
             while (text[at] && !is_one_of(text[at], "\r\n"))
                 at += (uint32_t)pp_max(splice_length(text + at), 1);
@@ -185,21 +209,41 @@ static uint32_t sign_length(struct pp_compiler *compiler, struct pp_span where)
     const char c = text[0];
     if (c == '#')
         pp_refuse(compiler, where,
-                  "formulas have no preprocessor; use const, or macros in PARPRIM_FORMULA()");
+                  "formulas have no preprocessor; delete the line, and use const, or macros in "
+                  "PARPRIM_FORMULA()");
     if (c == '"' && text[1] == '"') /* of the nanf("") that NAN expands to */
         return 2;
     if (c == '"')
         pp_refuse(compiler, where, "formulas have no strings");
+    if (begins_with(text, "\xFF\xFE") || begins_with(text, "\xFE\xFF"))
+        pp_refuse(compiler, where, "the text is in UTF-16 or UTF-32; save it as UTF-8");
     if ((unsigned char)c > 0x7F)
-        pp_refuse(compiler, where,
-                  "byte 0x%02X is not ASCII; look for a typographic minus, quote or space",
-                  (unsigned char)c);
+        pp_refuse(compiler, where, "byte 0x%02X is not ASCII; %s", (unsigned char)c,
+                  is_one_of(c, "\xC2\xE2") /* these begin the punctuation of UTF-8 */
+                      ? "look for a typographic minus, quote or space"
+                      : "names and operators must be, unlike comments");
     if (!is_one_of(c, "+-*/%&|^<>=!~?:;,.()[]{}"))
         pp_refuse(compiler, where, "character 0x%02X has no meaning in C", (unsigned char)c);
     if (is_one_of(c, "<>") && text[1] == c)
         return text[2] == '=' ? 3 : 2;
     const bool is_doubled = is_one_of(c, "+-&|") && text[1] == c;
     return is_doubled || (is_one_of(c, "+-*/%&|^<>=!") && text[1] == '=') ? 2 : 1;
+}
+
+/* Words of GNU C and of CUDA. */
+static void refuse_extensions(struct pp_compiler *compiler, struct pp_span word)
+{
+    static const char needless[][16] = {"__global__",      "__device__",   "__host__",
+                                        "__constant__",    "__inline",     "__inline__",
+                                        "__forceinline__", "__attribute__"};
+    for (size_t i = 0; i < PP_LENGTH(needless); i++)
+        if (pp_spells(compiler, word, needless[i]))
+            pp_refuse(compiler, word, "formulas need no %s; delete it", needless[i]);
+    if (begins_with(compiler->text + word.at, "__ctype") ||
+        pp_spells(compiler, word, "__extension__"))
+        pp_refuse(compiler, word,
+                  "a macro of the C library, such as isdigit or toupper, expanded to this; "
+                  "formulas lack it, so write it out, as in c >= '0' && c <= '9'");
 }
 
 struct pp_token pp_read_token(struct pp_compiler *compiler, uint32_t at)
@@ -210,6 +254,8 @@ struct pp_token pp_read_token(struct pp_compiler *compiler, uint32_t at)
         token.kind = PP_TOKEN_WORD;
         while (is_letter(text[token.span.length]) || is_digit(text[token.span.length]))
             token.span.length++;
+        if (text[0] == '_')
+            refuse_extensions(compiler, token.span);
     } else if (is_digit(text[0]) || (text[0] == '.' && is_digit(text[1]))) {
         token.kind = PP_TOKEN_NUMBER;
         read_number(compiler, &token);

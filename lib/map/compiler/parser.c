@@ -312,7 +312,8 @@ static struct pp_node *parse_unary(struct parser *parser)
         node = parse_step(parser);
         node->a = parse_unary(parser);
     } else if (sees(parser, "*") || sees(parser, "&")) {
-        pp_refuse(parser->compiler, parser->token.span,
+        /* The lexer may know better from the next word. */
+        pp_refuse(parser->compiler, advance(parser),
                   "formulas have no pointer operators; use an index, as in a[0]");
     } else if (!takes(parser, "(")) {
         refuse_token(parser, "a value");
@@ -409,6 +410,17 @@ static struct pp_node *parse_declarator(struct parser *parser, struct specified 
     return node;
 }
 
+/* From after an array's opening bracket. NULL if it states no length. */
+static struct pp_node *parse_length(struct parser *parser)
+{
+    struct pp_node *length = sees(parser, "]") ? NULL : parse_assignment(parser);
+    expect(parser, "]");
+    if (sees(parser, "["))
+        pp_refuse(parser->compiler, parser->token.span,
+                  "arrays have one dimension; index the rows, as in x[3 * i + c]");
+    return length;
+}
+
 /* From after the first name, which is `node`. */
 static struct pp_node **parse_variables(struct parser *parser, struct pp_node *node,
                                         struct pp_node **end)
@@ -489,6 +501,8 @@ static struct pp_node *parse_for(struct parser *parser)
         block->a = parse_simple_statement(parser);
         block->a->next = loop;
     }
+    if (sees(parser, ";"))
+        pp_refuse(parser->compiler, loop->span, "a loop needs a constant bound, as in k < 100");
     loop->a = parse_expression(parser);
     expect(parser, ";");
     loop->b = sees(parser, ")") ? NULL : parse_expression(parser);
@@ -520,20 +534,36 @@ static struct pp_node *parse_statement(struct parser *parser)
     return node;
 }
 
+static bool takes_qualifier(struct parser *parser)
+{
+    return takes(parser, "const") || takes(parser, "restrict") || takes(parser, "__restrict") ||
+           takes(parser, "__restrict__");
+}
+
 static struct pp_node *parse_parameter(struct parser *parser, struct specified specified)
 {
     const bool is_pointer = takes(parser, "*");
-    while (is_pointer && (takes(parser, "const") || takes(parser, "restrict") ||
-                          takes(parser, "__restrict") || takes(parser, "__restrict__")))
+    while (is_pointer && takes_qualifier(parser))
         continue;
     struct pp_node *node = parse_declarator(parser, specified);
     node->is_array = is_pointer || takes(parser, "[");
-    if (node->is_array && !is_pointer) {
-        if (parser->token.kind == PP_TOKEN_NUMBER)
-            advance(parser);
-        expect(parser, "]");
-    }
+    while (node->is_array && !is_pointer && (takes_qualifier(parser) || takes(parser, "static")))
+        continue;
+    if (node->is_array && !is_pointer)
+        parse_length(parser); /* which means nothing, as in C */
     return node;
+}
+
+/* From after its opening parenthesis. Takes nothing of a function that has a body. */
+static bool takes_prototype(struct parser *parser)
+{
+    struct parser ahead = *parser;
+    while (ahead.token.kind != PP_TOKEN_END && !sees(&ahead, "{") && !takes(&ahead, ")"))
+        advance(&ahead);
+    if (!sees(&ahead, ";"))
+        return false;
+    *parser = ahead;
+    return true;
 }
 
 /* From after its opening parenthesis. */
@@ -562,12 +592,12 @@ struct pp_node *pp_parse(struct pp_compiler *compiler)
         if (takes(&parser, ";"))
             continue;
         struct pp_node *node = parse_declarator(&parser, parse_type(&parser));
-        if (takes(&parser, "(")) {
+        if (!takes(&parser, "(")) {
+            end = parse_variables(&parser, node, end);
+        } else if (!takes_prototype(&parser)) {
             parse_function(&parser, node);
             *end = node;
             end = &node->next;
-        } else {
-            end = parse_variables(&parser, node, end);
         }
     }
     return definitions;
