@@ -342,6 +342,23 @@ TEST("a saved C file", ON_BOTH)
     EXPECT_AT(out.items, float, 66, 86);
 }
 
+TEST("tables", ON_BOTH)
+{
+    const parprim_argument out = LIST(int32_t, 0, 0);
+    RUN("const int N = 3, weights[N] = {1, 2.5, 1,}, after = 1000;"
+        "int weight(int k) { static const uint8_t scale[] = {1, 266, 100}; return scale[k] * "
+        "weights[k]; }"
+        "void f(size_t i, int *out, const int *x) {"
+        "    int sum = after;"
+        "    for (int k = 0; k < N; k++) {"
+        "        const int pair[2] = {x[i + k], -1};"
+        "        if (pair[0] == 4) continue;"
+        "        int term = pair[0] * weight(k); sum -= pair[1] * term; }"
+        "    int last = sum; out[i] = last; }",
+        2, out, LIST(int32_t, 1, 2, 3, 4));
+    EXPECT_AT(out.items, int32_t, 1341, 1062);
+}
+
 static void restore_modes(void *unused)
 {
     (void)unused;

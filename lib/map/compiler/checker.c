@@ -58,7 +58,7 @@ static void close_scope(struct checker *checker)
     for (; checker->latest && checker->latest->scope == checker->scope;
          checker->latest = checker->latest->earlier) {
         *bucket_of(checker, checker->latest->node->span) = checker->latest->in_bucket;
-        checker->variables--;
+        checker->variables -= pp_variables_of(checker->latest->node);
     }
     checker->scope--;
 }
@@ -104,7 +104,7 @@ static void check_item(struct checker *checker, struct pp_node *node)
 {
     check(checker, node->a);
     if (!node->a->is_array)
-        REFUSE(checker, node, "only an array parameter takes an index");
+        REFUSE(checker, node, "only an array takes an index");
     if (pp_is_float(check_number(checker, node->b)))
         REFUSE(checker, node, "the index is a %s; cast it to an integer", pp_c_name(node->b->type));
     node->type = node->a->type;
@@ -126,6 +126,9 @@ static void check_array_argument(struct checker *checker, struct pp_node *argume
     if (!argument->is_array || argument->type != parameter->type)
         REFUSE(checker, argument, "parameter %.*s takes an array of %s",
                NAME_OF(checker, parameter), pp_c_name(parameter->type));
+    if (argument->meaning->table_items)
+        REFUSE(checker, argument,
+               "a table cannot be an argument; declare it before the function, and name it there");
     if (argument->is_const && !parameter->is_const)
         REFUSE(checker, argument, "the array is const, but parameter %.*s is not",
                NAME_OF(checker, parameter));
@@ -204,10 +207,13 @@ static void check_declaration(struct checker *checker, struct pp_node *node)
     if (node->is_global && !(node->is_const && node->a))
         REFUSE(checker, node, "outside functions, %.*s must be const and have a value",
                NAME_OF(checker, node));
-    node->variable = checker->variables++;
+    if (node->b)
+        check_number(checker, node->b);
+    node->variable = checker->variables;
+    checker->variables += pp_variables_of(node);
     declare(checker, node);
-    if (node->a)
-        check_number(checker, node->a);
+    for (struct pp_node *value = node->a; value; value = value->next)
+        check_number(checker, value);
 }
 
 static void check_list(struct checker *checker, struct pp_node *list)

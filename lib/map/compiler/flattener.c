@@ -35,11 +35,33 @@ static pp_ref *variable_of(const struct pp_flattener *flattener, const struct pp
 
 static void declare(struct pp_flattener *flattener, const struct pp_node *node)
 {
-    push(flattener, pp_constant(&flattener->graph, pp_bytes_of(node->type) == 8, 0));
-    if (node->a) {
-        const pp_ref value = evaluate_as(flattener, node->a, node->type);
-        *variable_of(flattener, node) = value;
+    struct pp_graph *graph = &flattener->graph;
+    if (node->b && !pp_equals(graph, evaluate_as(flattener, node->b, PP_C_U64), node->table_items))
+        pp_refuse(graph->compiler, node->span,
+                  "the table's length must be the number of its values, %u",
+                  (unsigned)node->table_items);
+    for (uint32_t i = 0; i < pp_variables_of(node); i++)
+        push(flattener, pp_constant(graph, pp_bytes_of(node->type) == 8, 0));
+    uint32_t place = 0;
+    for (const struct pp_node *initial = node->a; initial; initial = initial->next) {
+        const pp_ref value = evaluate_as(flattener, initial, node->type);
+        variable_of(flattener, node)[place++] = value;
     }
+}
+
+static pp_ref look_up(struct pp_flattener *flattener, const struct pp_node *item)
+{
+    const struct pp_node *table = item->a->meaning;
+    const pp_ref ref = evaluate_as(flattener, item->b, PP_C_U64);
+    const struct pp_value *index = pp_value_of(&flattener->graph, ref);
+    if (index->variation != PP_CONSTANT)
+        pp_refuse(flattener->graph.compiler, item->span,
+                  "a table's index must be a constant once loops are unrolled; for others, make "
+                  "the table a parameter");
+    if (index->bits >= table->table_items)
+        pp_refuse(flattener->graph.compiler, item->span, "index %lld is outside the table",
+                  (long long)index->bits);
+    return variable_of(flattener, table)[index->bits];
 }
 
 /* Expressions. */
@@ -240,7 +262,8 @@ static pp_ref run_expression(struct pp_flattener *flattener, const struct pp_nod
     case PP_NODE_NAME:
         return *variable_of(flattener, node->meaning);
     case PP_NODE_ITEM:
-        return pp_load_item(flattener, locate(flattener, node));
+        return node->a->meaning->table_items ? look_up(flattener, node)
+                                             : pp_load_item(flattener, locate(flattener, node));
     case PP_NODE_CALL:
         return node->builtin ? call_builtin(flattener, node) : call_function(flattener, node);
     case PP_NODE_CAST:

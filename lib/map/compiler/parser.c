@@ -421,16 +421,32 @@ static struct pp_node *parse_length(struct parser *parser)
     return length;
 }
 
+/* From after its opening bracket. */
+static void parse_table(struct parser *parser, struct pp_node *node)
+{
+    node->is_array = true;
+    node->b = parse_length(parser);
+    if (!node->is_const || !takes(parser, "="))
+        pp_refuse(parser->compiler, node->span,
+                  "an array must be a parameter, or const with a list of values");
+    expect(parser, "{");
+    struct pp_node **end = &node->a;
+    do {
+        *end = parse_assignment(parser);
+        end = &(*end)->next;
+        node->table_items++;
+    } while (takes(parser, ",") && !sees(parser, "}"));
+    expect(parser, "}");
+}
+
 /* From after the first name, which is `node`. */
 static struct pp_node **parse_variables(struct parser *parser, struct pp_node *node,
                                         struct pp_node **end)
 {
     for (;;) {
-        if (sees(parser, "["))
-            pp_refuse(parser->compiler, node->span,
-                      "only a parameter can be an array; pass %.*s as one",
-                      PP_SPELLING(parser->compiler, node->span));
-        if (takes(parser, "="))
+        if (takes(parser, "["))
+            parse_table(parser, node);
+        else if (takes(parser, "="))
             node->a = parse_assignment(parser);
         *end = node;
         end = &node->next;

@@ -16,7 +16,7 @@ enum pp_node_kind {
     PP_NODE_BINARY,      /* a op b */
     PP_NODE_CHOICE,      /* a ? b : c */
     PP_NODE_ASSIGNMENT,  /* a = b, or a op= b, which is also how ++a and a++ appear */
-    PP_NODE_DECLARATION, /* with the initial value a, if any */
+    PP_NODE_DECLARATION, /* with the initial value a, if any; a table has a list, and a length b */
     PP_NODE_BLOCK,       /* of the list a */
     PP_NODE_IF,          /* if (a) b else c */
     PP_NODE_FOR,         /* for (; a; b) c, last in a block that has its first clause */
@@ -64,6 +64,7 @@ struct pp_node {
     bool gives_old_value; /* an assignment that is a++ or a-- */
     bool is_const;        /* a declaration's value, or its array's items */
     bool is_array;
+    uint32_t table_items; /* of a declaration of a const array with values, else 0 */
 
     /* Set by the checker. */
     bool is_global;
@@ -71,6 +72,12 @@ struct pp_node {
     const struct pp_node *meaning;    /* a name's declaration, or a call's function */
     const struct pp_builtin *builtin; /* in place of a function */
 };
+
+/* Each item of a table is a variable. */
+static inline uint32_t pp_variables_of(const struct pp_node *declaration)
+{
+    return declaration->table_items ? declaration->table_items : 1;
+}
 
 /* The type in which `a sign b` is computed. */
 static inline enum pp_c_type pp_operand_type(enum pp_sign sign, enum pp_c_type a, enum pp_c_type b)
