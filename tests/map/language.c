@@ -359,6 +359,20 @@ TEST("tables", ON_BOTH)
     EXPECT_AT(out.items, int32_t, 1341, 1062);
 }
 
+TEST("a loop's condition may have other terms beside its bound", ON_BOTH)
+{
+    const parprim_argument out = LIST(int32_t, 0, 0, 0, 0, 0, 0);
+    RUN("void f(size_t i, int *out, const int *x, int n) {"
+        "    int k, z = x[i], sum = 0;"
+        "    for (k = 0; k < 5 && z < 40; k++) z *= 2;"
+        "    out[2 * i] = 100 * z + k;"
+        "    for (k = 0; k < n && k < 8 && x[k] != x[i] + 4; k++) { if (k == 1) continue; sum += "
+        "x[k]; }"
+        "    out[2 * i + 1] = 100 * sum + k; }",
+        3, out, LIST(int32_t, 1, 50, 5), PARPRIM_SCALAR(3));
+    EXPECT_AT(out.items, int32_t, 3205, 102, 5000, 603, 4003, 603);
+}
+
 static void restore_modes(void *unused)
 {
     (void)unused;

@@ -99,6 +99,14 @@ static pp_ref run_side(struct pp_flattener *flattener, const struct pp_node *sid
     return side ? evaluate_as(flattener, side, type) : 0;
 }
 
+static struct pp_fork *begin_fork(struct pp_flattener *flattener, pp_ref condition)
+{
+    struct pp_fork *fork = pp_compiler_alloc(flattener->graph.compiler, sizeof *fork);
+    pp_spend(flattener, sizeof *fork / sizeof(pp_ref));
+    pp_begin_branch(flattener, fork, condition);
+    return fork;
+}
+
 /* Runs `yes` or `no` for each item, and gives what each side yields as a `type`. A side that is
  * NULL, or that no item can take, yields 0. */
 static void branch(struct pp_flattener *flattener, pp_ref condition, const struct pp_node *yes,
@@ -109,9 +117,7 @@ static void branch(struct pp_flattener *flattener, pp_ref condition, const struc
         results[is_false] = run_side(flattener, is_false ? no : yes, type);
         return;
     }
-    struct pp_fork *fork = pp_compiler_alloc(flattener->graph.compiler, sizeof *fork);
-    pp_spend(flattener, sizeof *fork / sizeof(pp_ref));
-    pp_begin_branch(flattener, fork, condition);
+    struct pp_fork *fork = begin_fork(flattener, condition);
     results[0] = run_side(flattener, yes, type);
     pp_begin_other_branch(flattener, fork);
     results[1] = run_side(flattener, no, type);
@@ -211,13 +217,39 @@ static void run_block(struct pp_flattener *flattener, const struct pp_node *list
     flattener->variable_count = variable_count;
 }
 
+/* Breaks where a term of the condition's && is false. Tells whether any term is a constant. */
+static bool break_unless(struct pp_flattener *flattener, const struct pp_node *node)
+{
+    if (node->kind == PP_NODE_BINARY && node->sign == PP_SIGN_AND_THEN) {
+        pp_descend(flattener->graph.compiler, flattener->graph.where);
+        bool is_bounded = break_unless(flattener, node->a);
+        if (pp_is_reached(flattener))
+            is_bounded |= break_unless(flattener, node->b);
+        pp_ascend(flattener->graph.compiler);
+        return is_bounded;
+    }
+    const pp_ref condition = evaluate_as(flattener, node, PP_C_BOOL);
+    if (pp_is_constant(&flattener->graph, condition)) {
+        if (pp_equals(&flattener->graph, condition, 0))
+            pp_jump(flattener, flattener->on_break);
+        return true;
+    }
+    struct pp_fork *fork = begin_fork(flattener, condition);
+    pp_begin_other_branch(flattener, fork);
+    pp_jump(flattener, flattener->on_break);
+    pp_end_branches(flattener, fork);
+    return false;
+}
+
 static bool goes_on(struct pp_flattener *flattener, const struct pp_node *loop)
 {
-    const pp_ref condition = evaluate_as(flattener, loop->a, PP_C_BOOL);
-    if (!pp_is_constant(&flattener->graph, condition))
-        pp_refuse(flattener->graph.compiler, loop->span,
-                  "a loop's bounds must be constants; leave it earlier with if and break");
-    return !pp_equals(&flattener->graph, condition, 0);
+    if (!break_unless(flattener, loop->a))
+        pp_refuse(
+            flattener->graph.compiler, loop->span,
+            "a loop's bounds must be constants: count from 0, as in k = 0; k < 8 && k < n, and "
+            "index with i + k. Every round costs its time, so print a bound that is known only "
+            "at run time into the text");
+    return pp_is_reached(flattener);
 }
 
 static void unroll(struct pp_flattener *flattener, const struct pp_node *loop)
