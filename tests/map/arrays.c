@@ -106,6 +106,33 @@ TEST("in place, every load precedes the stores that could change it", ON_BOTH)
     }
 }
 
+TEST("two passes over a row that is too long to keep", ON_BOTH)
+{
+    struct array rows = {0};
+    uint32_t *items = array_resize(&rows, 4, 256);
+    for (uint32_t k = 0; k < 256; k++)
+        items[k] = k * (1 + k / 128);
+    const parprim_argument out = LIST(uint32_t, 0, 0), x = sent(&rows, u32, 0);
+    RUN("void f(size_t i, uint32_t *out, const uint32_t *x, const uint32_t *again) {"
+        "    uint32_t m = 0, s = 0;"
+        "    for (int k = 0; k < 128; k++) m = max(m, x[128 * i + k]);"
+        "    for (int k = 0; k < 128; k++) s += m - again[128 * i + k];"
+        "    out[i] = s; }",
+        2, out, x, x);
+    EXPECT_AT(out.items, uint32_t, 127 * 64, 127 * 128);
+}
+
+TEST("indices with shifts, clamps and two dimensions", ON_BOTH)
+{
+    const parprim_argument out = LIST(int32_t, 0, 0, 0, 0, 0, 0, 0, 0);
+    RUN("void f(size_t i, int *out, const int *in, ptrdiff_t w, ptrdiff_t h) {"
+        "    ptrdiff_t x = i % w, y = i / w;"
+        "    out[i << 1] = in[max((ptrdiff_t)i - 1, 0)] + 10 * in[i >> 1 << 1 | 1];"
+        "    out[i << 1 | 1] = in[y * w + max(x - 1, 0)] + 10 * in[min(y + 1, h - 1) * w + x]; }",
+        4, out, LIST(int32_t, 1, 2, 3, 4), PARPRIM_SCALAR(2), PARPRIM_SCALAR(2));
+    EXPECT_AT(out.items, int32_t, 21, 31, 21, 41, 42, 33, 43, 43);
+}
+
 TEST("items that no store reaches keep their bits", ON_BOTH)
 {
     const parprim_argument truths = LIST(uint8_t, 7, 7, 7),

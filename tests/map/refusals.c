@@ -98,9 +98,20 @@ static const char *const wrong_statements[][3] = {
      "known only at run time into the text"},
     {"for (size_t k = i; k < i + 4; k++) out[i] += in[k];", "for", "count from 0"},
     {"out[n] = 1;", "out[n]", "a store's index must be i"},
-    {"out[i + 1] = 1;", "out[i +", "a store's index must be i"},
-    {"out[0] = 1;", "out[0]", "a store's index must be i"},
-    {"out[(int)i] = 1;", "out[(int)", "a store's index must be i"},
+    {"out[i + 1] = 1;", "out[i +", "see parprim_scatter()"},
+    {"out[(int)in[i / 2]] = 1;", "out[(int)", "see parprim_scatter()"},
+    {"out[i << 1 | 2] = 1;", "out[i <<", "a store's index must be i"},
+    {"out[3 * i | 1] = 1;", "out[3 *", "a store's index must be i"},
+    {"out[0] += in[i];", "out[0]", "call parprim_reduce()"},
+    {"int k = i; out[k] = 1;", "out[k]", "declare its variables size_t"},
+    {"int b = i * 4; out[b + 1] = 1;", "out[b", "declare its variables size_t"},
+    {"int x = i % n, y = i / n; out[y * n + x] = 1;", "out[y", "write i itself"},
+    {"int x = i % 64, y = i / 64; out[y * 64 + x] = 1;", "out[y", "write i itself"},
+    {"out[i] = out[i - 1] + in[i];", "out[i -", "use a scan or a recurrence"},
+    {"out[i] = in[min(max(i - 1, 0), 99)];", "max", "as in max((ptrdiff_t)i - 1, 0)"},
+    {"out[i] = max((size_t)0, i - 1);", "max", "compares as uint64_t"},
+    {"out[i] = min(-1, (unsigned)n);", "min", "compares as uint32_t"},
+    {"out[i] = max(i, INT_MIN);", "max", "compares as uint64_t"},
     {"out[i] = 1; out[2 * i] = 1;", "out[2 *", "must have one K, not 1 and 2"},
     {"out[i] = out[i] + out[i + 1];", "out[i +", "each i may load only its own items"},
     {"out[i] = out[2 * i];", "out[2 *", "each i may load only its own items"},
@@ -109,7 +120,8 @@ static const char *const wrong_statements[][3] = {
     {"for (; 1;) {}", "", "above the limit of 16384 operations"},
     {"for (int k = 0; k < 20000; k++) out[i] *= in[i];", "", "above the limit of 16384 operations"},
     {"float s = 0; for (int k = 0; k < 400; k++) s += in[200 * i + k % 200]; out[i] = s;", "",
-     "needed at once are above the limit of 512 bytes"},
+     "needed at once are above the limit of 512 bytes; a load or a term is kept from its first "
+     "use"},
 };
 
 TEST("every kind of wrong statement, with its place", ON_HOST)

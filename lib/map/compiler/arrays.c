@@ -121,6 +121,33 @@ static pp_ref without_wrap(const struct pp_graph *graph, pp_ref ref, unsigned by
     return wraps ? value->operands[0] : ref;
 }
 
+/* What the writer of an index that no store can take most likely needs. */
+static const char *cure_for(const struct pp_graph *graph, pp_ref index)
+{
+    if (graph->values[index].variation != PP_VARYING)
+        return "to combine all items into one, store them at i and call parprim_reduce()";
+    bool *is_used = pp_compiler_alloc(graph->compiler, (size_t)index + 1);
+    bool loads = false, divides = false, narrows = false;
+    is_used[index] = true;
+    for (pp_ref ref = index; ref > 0; ref--) {
+        const struct pp_value *value = &graph->values[ref];
+        if (!is_used[ref] || value->variation != PP_VARYING)
+            continue;
+        for (size_t i = 0; i < PP_LENGTH(value->operands); i++)
+            is_used[value->operands[i]] = true;
+        const enum pp_map_op op = value->op;
+        loads |= op >= PP_MAP_FETCH;
+        divides |= op == PP_MAP_DIVIDE_U64 || op == PP_MAP_DIVIDE_I64 || op == PP_MAP_DIVIDE_U32 ||
+                   op == PP_MAP_DIVIDE_I32 || op == PP_MAP_SHIFT_RIGHT_U64 ||
+                   op == PP_MAP_SHIFT_RIGHT_U32;
+        narrows |= op == PP_MAP_U32_OF_U64;
+    }
+    if (loads || !(divides || narrows))
+        return "for others, see parprim_scatter()";
+    return divides ? "for y * width + x write i itself, and move any other order into the loads"
+                   : "this one passes through 32 bits, so declare its variables size_t";
+}
+
 void pp_store_item(struct pp_flattener *flattener, struct pp_item item, pp_ref value)
 {
     struct pp_graph *graph = &flattener->graph;
@@ -131,8 +158,8 @@ void pp_store_item(struct pp_flattener *flattener, struct pp_item item, pp_ref v
         pp_refuse(
             graph->compiler, item.where,
             "a store's index must be i, or the size_t K * i + c with constants 0 <= c < K < %d; "
-            "for others, see parprim_scatter()",
-            PP_MAP_STRIDE_LIMIT);
+            "%s",
+            PP_MAP_STRIDE_LIMIT, cure_for(graph, item.index));
     if (parameter->pitch && parameter->pitch != pp_map_stride(column))
         pp_refuse(graph->compiler, item.where,
                   "an output's stores at K * i + c must have one K, not %zu and %u",
@@ -166,6 +193,7 @@ void pp_check_outputs(const struct pp_flattener *flattener)
         if (stride && (use->loads_others || (use->load_stride && use->load_stride != stride)))
             pp_refuse(flattener->graph.compiler, flattener->first_loads[i],
                       "this array is an output, so each i may load only its own items of it; "
-                      "others may be stored at the same time");
+                      "others may be stored at the same time. For a running value, use a scan or a "
+                      "recurrence; for a stencil, a second array");
     }
 }

@@ -173,6 +173,19 @@ static enum pp_c_type operand_type(const struct pp_node *call)
     }
 }
 
+/* Whether an argument of min or max is written as a negative number, or for max as 0. */
+static bool presumes_sign(const struct pp_node *argument, enum recipe recipe)
+{
+    if (argument->kind == PP_NODE_CAST && argument->a->kind == PP_NODE_NUMBER)
+        argument = argument->a;
+    if (argument->kind == PP_NODE_UNARY && argument->sign == PP_SIGN_MINUS)
+        return argument->a->kind == PP_NODE_NUMBER && pp_is_signed_integer(argument->type);
+    return argument->kind == PP_NODE_NUMBER &&
+           (argument->bits == 0
+                ? recipe == GREATEST
+                : pp_is_signed_integer(argument->type) && (int64_t)argument->bits < 0);
+}
+
 enum pp_c_type pp_check_builtin(struct pp_compiler *compiler, const struct pp_node *call)
 {
     const struct pp_builtin *builtin = call->builtin;
@@ -182,6 +195,13 @@ enum pp_c_type pp_check_builtin(struct pp_compiler *compiler, const struct pp_no
         if (pp_is_float(argument->type) && !pp_is_float(operand))
             pp_refuse(compiler, call->span, "%s takes integers, not a %s%s", builtin->name,
                       pp_c_name(argument->type), builtin->recipe == MAGNITUDE ? "; use fabs" : "");
+    if ((builtin->recipe == LEAST || builtin->recipe == GREATEST) &&
+        (operand == PP_C_U32 || operand == PP_C_U64) &&
+        (presumes_sign(call->a, builtin->recipe) || presumes_sign(call->a->next, builtin->recipe)))
+        pp_refuse(compiler, call->span,
+                  "this %s compares as %s, which is never below 0; cast to a signed type first, as "
+                  "in max((ptrdiff_t)i - 1, 0)",
+                  builtin->name, pp_c_name(operand));
     if (builtin->result != ANY)
         return builtin->result;
     return builtin->recipe == ORDER_CODE ? unsigned_type(operand) : operand;

@@ -65,10 +65,11 @@ static uint8_t take_run(struct generator *generator, unsigned count, unsigned un
             return (uint8_t)(slot + 1 - count);
         }
     }
-    pp_refuse(
-        generator->graph->compiler, generator->where,
-        "the values that are needed at once are above the limit of %d bytes; split the formula",
-        4 * PP_MAP_MAX_SLOTS);
+    pp_refuse(generator->graph->compiler, generator->where,
+              "the values that are needed at once are above the limit of %d bytes; a load or a "
+              "term is kept from its first use to its last, so give a second pass over an array a "
+              "parameter of its own, or split the formula",
+              4 * PP_MAP_MAX_SLOTS);
 }
 
 static uint8_t take_slots(struct generator *generator, bool is_wide, unsigned unwanted)

@@ -94,6 +94,10 @@ static bool find_line(const struct pp_graph *graph, const struct pp_value *value
     case PP_MAP_MULTIPLY_U64:
         *line = (struct pp_line){a.stride * b.offset, a.offset * b.offset};
         return first->is_line && second->variation == PP_CONSTANT;
+    case PP_MAP_OR_U64: /* into bits that no multiple of the stride has */
+        *line = (struct pp_line){a.stride, a.offset | b.offset};
+        return first->is_line && second->variation == PP_CONSTANT &&
+               b.offset < (a.stride & -a.stride);
     case PP_MAP_SHIFT_LEFT_U64:
         *line = (struct pp_line){pp_shift_left_64(a.stride, (uint32_t)b.offset),
                                  pp_shift_left_64(a.offset, (uint32_t)b.offset)};
