@@ -39,6 +39,7 @@ struct pp_watch {
     struct pp_watch **place; /* in its page */
     struct notes *on_host, *on_device;
     struct slot slots[SLOTS];
+    const parprim_parameter *parameters; /* of a formula */
     atomic_uint calls, forgettings;
     atomic_size_t slots_taken;
     atomic_bool overflow_is_known; /* to the caller */
@@ -54,8 +55,6 @@ static const char *const messages[] = {
     [PP_FAULT_KEYS_B] = "keys_b is not in the plan's order near index %llu",
     [PP_FAULT_KEYS_A_OR_B] = "keys_a or keys_b is not in the plan's order",
     [PP_FAULT_LIST] = "next is not one list from head through all count nodes",
-    [PP_FAULT_LOAD] = "the formula loads from outside arguments[%llu]",
-    [PP_FAULT_LOAD_FOR] = "the formula loads from outside arguments[%llu] for i = %llu",
     [PP_FAULT_ID] = "ids[%llu] is not below the table's size and capacity",
     [PP_FAULT_SYSTEM] = "system %llu is singular, or cannot be solved without pivoting",
     [PP_FAULT_TRANSFORM] = "in and index are not the Burrows-Wheeler transform of any text",
@@ -133,6 +132,11 @@ void pp_watch_close(struct pp_watch *watch)
     free(watch);
 }
 
+void pp_watch_name_arguments(struct pp_watch *watch, const parprim_parameter *parameters)
+{
+    watch->parameters = parameters;
+}
+
 static unsigned serial_after(unsigned count)
 {
     return 1 + count % LAST_SERIAL;
@@ -192,21 +196,38 @@ static pp_u64 position_of(pp_u64 note)
     return note & ((1ULL << PP_NOTE_POSITION_BITS) - 1);
 }
 
-parprim_status pp_status_of_note(pp_u64 note, const char *earlier_call)
+static void describe_load(char *cause, size_t capacity, bool has_i, pp_u64 position,
+                          const parprim_parameter *parameters)
+{
+    const pp_u64 arguments = 1 << PP_NOTE_ARGUMENT_BITS, argument = position % arguments;
+    const int length =
+        snprintf(cause, capacity, "the formula loads from outside %.48s (arguments[%llu])",
+                 parameters ? parameters[argument].name : "an array", argument);
+    if (has_i)
+        (void)snprintf(cause + length, capacity - (size_t)length, " for i = %llu",
+                       position / arguments);
+}
+
+parprim_status pp_status_with_names(pp_u64 note, const char *earlier_call,
+                                    const parprim_parameter *parameters)
 {
     if (!note)
         return PARPRIM_OK;
     char cause[PP_MESSAGE_BYTES / 2];
     const pp_u64 fault = note >> PP_NOTE_POSITION_BITS & ((1 << PP_NOTE_FAULT_BITS) - 1);
-    const pp_u64 position = position_of(note), arguments = 1 << PP_NOTE_ARGUMENT_BITS;
-    if (fault == PP_FAULT_LOAD_FOR)
-        (void)snprintf(cause, sizeof cause, messages[fault], position % arguments,
-                       position / arguments);
+    const pp_u64 position = position_of(note);
+    if (fault == PP_FAULT_LOAD || fault == PP_FAULT_LOAD_FOR)
+        describe_load(cause, sizeof cause, fault == PP_FAULT_LOAD_FOR, position, parameters);
     else
         (void)snprintf(cause, sizeof cause, messages[fault], position);
     if (!earlier_call)
         return pp_fail(PARPRIM_ERROR_DATA, "%s", cause);
     return pp_fail(PARPRIM_ERROR_DATA, "in an earlier %s, %s", earlier_call, cause);
+}
+
+parprim_status pp_status_of_note(pp_u64 note, const char *earlier_call)
+{
+    return pp_status_with_names(note, earlier_call, NULL);
 }
 
 bool pp_watch_has_fault(const struct pp_watch *watch)
@@ -225,7 +246,7 @@ static parprim_status take_from_slot(struct pp_watch *watch, size_t index)
     const unsigned serial = serial_of(note);
     if (serial != GRAPH_SERIAL && atomic_exchange(&slot->reported, serial) == serial)
         return PARPRIM_OK;
-    return pp_status_of_note(note, slot->call);
+    return pp_status_with_names(note, slot->call, watch->parameters);
 }
 
 parprim_status pp_watch_take_fault(struct pp_watch *watch)

@@ -6,16 +6,25 @@
 #include "lib/core/context.h"
 #include "lib/items/fault.h"
 
+#include <parprim/map.h>
+
 struct pp_watch;
 
 /* Fails as a data fault's note says, unless that is 0. `earlier_call` is NULL for the present one.
  */
 parprim_status pp_status_of_note(pp_u64 note, const char *earlier_call);
 
+/* The same, with a formula's parameters or NULL. */
+parprim_status pp_status_with_names(pp_u64 note, const char *earlier_call,
+                                    const parprim_parameter *parameters);
+
 /* Within a call that has entered the context. Closing NULL does nothing; the work of any other
  * watch must have ended. */
 parprim_status pp_watch_open(parprim_context *context, struct pp_watch **watch);
 void pp_watch_close(struct pp_watch *watch);
+
+/* Before the watch's first use. The list must outlive it. */
+void pp_watch_name_arguments(struct pp_watch *watch, const parprim_parameter *parameters);
 
 /* Each registers a call on the visit's stream: any call, one that can meet a data fault, and a
  * query, which may give out what an overflow has spoilt before the host can know. */

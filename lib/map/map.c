@@ -22,8 +22,11 @@ parprim_status parprim_plan_map(parprim_context *context, parprim_plan **plan, c
                                 size_t max_count, unsigned flags)
 {
     struct pp_call call = pp_call_begin(__func__);
-    const parprim_status status = plan_map(&call, context, plan, text, max_count, flags);
-    return pp_call_end(&call, pp_plan_finish(plan, status));
+    const parprim_status status =
+        pp_plan_finish(plan, plan_map(&call, context, plan, text, max_count, flags));
+    if (status == PARPRIM_OK && (*plan)->watch)
+        pp_watch_name_arguments((*plan)->watch, ((struct pp_map_plan *)*plan)->formula->parameters);
+    return pp_call_end(&call, status);
 }
 
 static parprim_status get_parameters(const parprim_plan *plan, const parprim_parameter **parameters,
@@ -248,7 +251,10 @@ static parprim_status run_map(struct pp_call *call, parprim_plan *plan,
     const pp_float_mode mode = pp_float_mode_reset();
     const parprim_status status = bind_uniforms(map->formula, host_arguments, &bound);
     pp_float_mode_restore(mode);
-    return status == PARPRIM_OK && count > 0 ? map->run(map, &bound, stream) : status;
+    if (status != PARPRIM_OK || count == 0)
+        return status;
+    PP_TRY(map->run(map, &bound, stream));
+    return pp_status_with_names(call->note, NULL, map->formula->parameters);
 }
 
 parprim_status parprim_map(parprim_plan *plan, const parprim_argument *host_arguments,

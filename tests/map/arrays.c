@@ -167,15 +167,15 @@ TEST("a load outside its array is a fault only if its branch is taken", ON_BOTH)
 TEST("loads outside their arrays are named", ON_BOTH)
 {
     static const char *const rows[][2] = {
-        {"in[i + 1]", "arguments[2] for i = 699"},
-        {"in[i - 1]", "arguments[2] for i = 0"},
-        {"i > 0 ? in[i - 2] : 0", "arguments[2] for i = 1"},
-        {"i < 351 ? in[2 * i] + in[2 * i + 1] : 0", "arguments[2] for i = 350"},
-        {"shorter[i]", "arguments[1] for i = 699"},
-        {"i == 3 ? in[700] : 0", "arguments[2] for i = 3"},
-        {"in[i == 600 ? -1 : 0]", "arguments[2] for i = 600"},
-        {"in[i == 512 ? 0x100000000 : 0]", "arguments[2] for i = 512"},
-        {"i < 300 || in[2 * i] > 0 || in[(unsigned)i + 350] > 0", "arguments[2]"},
+        {"in[i + 1]", "in (arguments[2]) for i = 699"},
+        {"in[i - 1]", "in (arguments[2]) for i = 0"},
+        {"i > 0 ? in[i - 2] : 0", "in (arguments[2]) for i = 1"},
+        {"i < 351 ? in[2 * i] + in[2 * i + 1] : 0", "in (arguments[2]) for i = 350"},
+        {"shorter[i]", "shorter (arguments[1]) for i = 699"},
+        {"i == 3 ? in[700] : 0", "in (arguments[2]) for i = 3"},
+        {"in[i == 600 ? -1 : 0]", "in (arguments[2]) for i = 600"},
+        {"in[i == 512 ? 0x100000000 : 0]", "in (arguments[2]) for i = 512"},
+        {"i < 300 || in[2 * i] > 0 || in[(unsigned)i + 350] > 0", "in (arguments[2])"},
     };
     const size_t count = 700;
     struct array in = {0}, out = {0};
