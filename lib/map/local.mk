@@ -8,6 +8,7 @@ map_compiler_sources = \
 	lib/map/compiler/generator.c \
 	lib/map/compiler/graph.c \
 	lib/map/compiler/lexer.c \
+	lib/map/compiler/library.c \
 	lib/map/compiler/operators.c \
 	lib/map/compiler/parser.c \
 	lib/map/compiler/paths.c

@@ -1,6 +1,5 @@
 /* The language of formulas, where the C compiler cannot be the oracle: what C leaves undefined,
  * 16-bit floats, the built-in functions, and the text itself. */
-#include "tests/elementwise/reference.h"
 #include "tests/map/trial.h"
 
 #include <fenv.h>
@@ -137,6 +136,9 @@ TEST("built-in functions at their edges", ON_BOTH)
         {"float", "isnan(x) + 2 * isinf(x) + 4 * isfinite(x)", "NAN", "1"},
         {"double", "isnan(x) + 2 * isinf(x) + 4 * isfinite(x)", "-INFINITY", "2"},
         {"double", "isnan(x) + 2 * isinf(x) + 4 * isfinite(x)", "DBL_MAX", "4"},
+        {"float", "signbit(x) + 2 * signbit(-x) + 4 * isnormal(x)", "-0.f", "1"},
+        {"double", "signbit(x) + 2 * signbit(-x) + 4 * isnormal(x)", "DBL_MIN", "6"},
+        {"float", "isnormal(x) + 2 * isnormal(x / 2) + 4 * isnormal(x / 0)", "-FLT_MIN", "1"},
         {"int", "abs(x)", "-5", "5"},
         {"int", "abs(x)", "INT_MIN", "INT_MIN"},
         {"int64_t", "abs(x) + llabs(x)", "-5000000000", "10000000000"},
@@ -158,18 +160,6 @@ TEST("built-in functions at their edges", ON_BOTH)
     };
     for (size_t k = 0; k < LENGTH(rows); k++)
         expect_value(rows[k][0], rows[k][1], rows[k][2], rows[k][3]);
-}
-
-static long double ulps_between(const struct type *type, uint64_t got, long double exact)
-{
-    const uint64_t nearest =
-        type->bytes == 4 ? nearest_float(type, (float)exact) : nearest_float(type, (double)exact);
-    if (got == nearest || (is_nan(type, got) && isnan(exact)))
-        return 0;
-    const uint64_t binade = nearest & type->infinity;
-    const long double ulp = (long double)float_value(type, binade + 1) - float_value(type, binade);
-    const long double error = fabsl(float_value(type, got) - exact) / ulp;
-    return isnan(error) ? INFINITY : error;
 }
 
 /* The checksums hold the bits of both back ends together. */
@@ -299,7 +289,7 @@ TEST("macros within PARPRIM_FORMULA, the C library's too", ON_BOTH)
     const parprim_argument out = LIST(double, 0, 0, 0);
     RUN(PARPRIM_FORMULA(void f(size_t i, double *out, const float *in) {
             bool is_odd = isnan(NAN) && isinf(INFINITY) && isfinite(in[i]) && HUGE_VAL > DBL_MAX;
-            out[WIDTH * i] = is_odd == true;
+            out[WIDTH * i] = is_odd == true && isnormal(in[i]) && signbit(-in[i]);
             out[WIDTH * i + 1] = FLT_MAX + DBL_MIN;
             out[WIDTH * i + 2] = UINT32_MAX + INT64_C(1) + M_PI;
         }),
@@ -335,7 +325,7 @@ TEST("a saved C file", ON_BOTH)
         "\xEF\xBB\xBF#include<stdint.h>\n"
         "float g(float x) { return 2 * x; }\n"
         "void f(size_t i, int n, float o[restrict], const float a[static 1], float b[n + 1]) {\n"
-        "\t#pragma unroll\n"
+        "\t#pragma unroll // no /* here\n"
         "    for (int k = 0; k < 2; k++) o[i] += g(a[k]) + b[i] * n;\n"
         "}\n",
         2, PARPRIM_SCALAR(10), out, LIST(float, 1, 2), LIST(float, 3, 4));

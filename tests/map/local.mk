@@ -3,8 +3,8 @@
 test_support_sources += tests/map/workloads.c
 test_programs += tests/map/map tests/map/huge
 
-tests_map_map_SOURCES = tests/map/arrays.c tests/map/language.c tests/map/oracle.c \
-	tests/map/refusals.c
+tests_map_map_SOURCES = tests/map/arrays.c tests/map/language.c tests/map/library.c \
+	tests/map/oracle.c tests/map/refusals.c
 tests_map_map_LDADD = tests/map/libprograms.la $(test_libraries)
 tests_map_huge_LDADD = $(test_libraries)
 

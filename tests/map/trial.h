@@ -2,7 +2,10 @@
 #ifndef TESTS_MAP_TRIAL_H
 #define TESTS_MAP_TRIAL_H
 
+#include "tests/elementwise/reference.h"
 #include "tests/support/rig.h"
+
+#include <math.h>
 
 /* A list of parprim_argument, as its address and its length. */
 #define ARGUMENTS(...)                                                                             \
@@ -44,6 +47,18 @@ static inline parprim_argument sent(struct array *array, const struct type *type
 static inline parprim_argument poisoned(struct array *array, const struct type *type, size_t shift)
 {
     return parprim_typed_array(type->id, array_poison(array, shift * type->bytes), array->count);
+}
+
+static inline long double ulps_between(const struct type *type, uint64_t got, long double exact)
+{
+    const uint64_t nearest =
+        type->bytes == 4 ? nearest_float(type, (float)exact) : nearest_float(type, (double)exact);
+    if (got == nearest || (is_nan(type, got) && isnan(exact)))
+        return 0;
+    const uint64_t binade = nearest & type->infinity;
+    const long double ulp = (long double)float_value(type, binade + 1) - float_value(type, binade);
+    const long double error = fabsl(float_value(type, got) - exact) / ulp;
+    return isnan(error) ? INFINITY : error;
 }
 
 #endif

@@ -15,6 +15,8 @@ enum recipe {
     IS_NAN,
     IS_INFINITE,
     IS_FINITE,
+    IS_NORMAL,
+    SIGN_BIT,
     LEAST,
     GREATEST,
     POPULATION,
@@ -76,6 +78,8 @@ static const struct pp_builtin builtins[] = {
     {"isinf", 1, PP_C_I32, ANY, IS_INFINITE, 0},
     {"isinf_sign", 1, PP_C_I32, ANY, IS_INFINITE, 0},
     {"isfinite", 1, PP_C_I32, ANY, IS_FINITE, 0},
+    {"isnormal", 1, PP_C_I32, ANY, IS_NORMAL, 0},
+    {"signbit", 1, PP_C_I32, ANY, SIGN_BIT, 0},
     {"float_bits", 1, PP_C_U32, PP_C_F32, BIT_CAST, 0},
     {"float_from_bits", 1, PP_C_F32, PP_C_U32, BIT_CAST, 0},
     {"double_bits", 1, PP_C_U64, PP_C_F64, BIT_CAST, 0},
@@ -132,12 +136,17 @@ bool pp_find_constant(const struct pp_compiler *compiler, struct pp_span name, e
     return false;
 }
 
-const struct pp_builtin *pp_find_builtin(const struct pp_compiler *compiler, struct pp_span name)
+struct pp_span pp_without_prefix(const struct pp_compiler *compiler, struct pp_span name)
 {
     static const char prefix[] = "__builtin_";
     const uint32_t length = sizeof prefix - 1;
     if (name.length > length && memcmp(compiler->text + name.at, prefix, length) == 0)
         name = (struct pp_span){name.at + length, name.length - length};
+    return name;
+}
+
+const struct pp_builtin *pp_find_builtin(const struct pp_compiler *compiler, struct pp_span name)
+{
     for (size_t i = 0; i < PP_LENGTH(builtins); i++)
         if (pp_spells(compiler, name, builtins[i].name))
             return &builtins[i];
@@ -238,6 +247,14 @@ static pp_ref compare_to_infinity(struct pp_graph *graph, enum pp_sign sign, str
     return apply(graph, sign, x, real(graph, x.type, INFINITY));
 }
 
+static pp_ref is_normal(struct pp_graph *graph, struct pp_typed x)
+{
+    const pp_ref is_finite = compare_to_infinity(graph, PP_SIGN_LESS, x);
+    const pp_ref least = real(graph, x.type, x.type == PP_C_F64 ? DBL_MIN : FLT_MIN);
+    x.ref = magnitude(graph, x);
+    return pp_binary(graph, PP_MAP_AND_U32, is_finite, apply(graph, PP_SIGN_AT_LEAST, x, least));
+}
+
 static pp_ref extreme(struct pp_graph *graph, bool is_least, struct pp_typed a, pp_ref b)
 {
     if (pp_is_float(a.type))
@@ -331,6 +348,11 @@ pp_ref pp_call_builtin(struct pp_graph *graph, const struct pp_node *call,
         return compare_to_infinity(graph, PP_SIGN_EQUAL, x);
     case IS_FINITE:
         return compare_to_infinity(graph, PP_SIGN_LESS, x);
+    case IS_NORMAL:
+        return is_normal(graph, x);
+    case SIGN_BIT:
+        return pp_with_constant(graph, type == PP_C_F64 ? PP_MAP_LESS_I64 : PP_MAP_LESS_I32, x.ref,
+                                0);
     case LEAST:
     case GREATEST:
         return extreme(graph, builtin->recipe == LEAST, x, refs[1]);

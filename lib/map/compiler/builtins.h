@@ -9,6 +9,9 @@ enum { PP_MAX_BUILTIN_ARITY = 3 };
 bool pp_find_constant(const struct pp_compiler *compiler, struct pp_span name, enum pp_c_type *type,
                       uint64_t *bits);
 
+/* Drops any __builtin_ from the name of a function. */
+struct pp_span pp_without_prefix(const struct pp_compiler *compiler, struct pp_span name);
+
 /* NULL if there is none. */
 const struct pp_builtin *pp_find_builtin(const struct pp_compiler *compiler, struct pp_span name);
 size_t pp_builtin_arity(const struct pp_builtin *builtin);

@@ -1,5 +1,6 @@
 /* The checker: gives each name its declaration and each expression its type, by C's rules. */
 #include "lib/map/compiler/builtins.h"
+#include "lib/map/compiler/library.h"
 
 enum { BUCKETS = 256 };
 
@@ -12,6 +13,7 @@ struct binding {
 
 struct checker {
     struct pp_compiler *compiler;
+    struct pp_node **library; /* its functions by number, once they are needed */
     struct binding *buckets[BUCKETS], *latest;
     unsigned scope, loops;
     uint32_t variables;             /* in scope in the present frame */
@@ -134,14 +136,44 @@ static void check_array_argument(struct checker *checker, struct pp_node *argume
                NAME_OF(checker, parameter));
 }
 
-static void check_call(struct checker *checker, struct pp_node *node)
+/* NULL if there is none. It is checked apart from the text, whose names and nesting it ignores. */
+static const struct pp_node *library_function(const struct checker *checker, struct pp_span name)
+{
+    struct pp_compiler *compiler = checker->compiler;
+    const int number = pp_find_in_library(compiler, name);
+    if (number >= 0 && !checker->library[number]) {
+        struct checker *apart = pp_compiler_alloc(compiler, sizeof *apart);
+        const unsigned depth = compiler->depth;
+        apart->compiler = compiler;
+        apart->library = checker->library;
+        compiler->depth = 0;
+        checker->library[number] = pp_parse_from_library(compiler, number);
+        check(apart, checker->library[number]);
+        compiler->depth = depth;
+    }
+    return number >= 0 ? checker->library[number] : NULL;
+}
+
+/* Sets the call's meaning or its built-in. */
+static void find_callee(struct checker *checker, struct pp_node *node)
 {
     const struct binding *binding = find(checker, node->span);
-    const struct pp_node *function = node->meaning = binding ? binding->node : NULL;
-    node->builtin = function ? NULL : pp_find_builtin(checker->compiler, node->span);
-    if (!function && !node->builtin)
-        REFUSE(checker, node, "%.*s is neither built in nor an earlier function",
-               NAME_OF(checker, node));
+    const struct pp_span name = pp_without_prefix(checker->compiler, node->span);
+    node->meaning = binding ? binding->node : library_function(checker, name);
+    node->builtin = node->meaning ? NULL : pp_find_builtin(checker->compiler, name);
+    if (node->meaning || node->builtin)
+        return;
+    if (pp_library_lacks(checker->compiler, name))
+        REFUSE(checker, node, "formulas lack %.*s of <math.h>; define it as an earlier function",
+               PP_SPELLING(checker->compiler, name));
+    REFUSE(checker, node, "%.*s is neither built in nor an earlier function",
+           NAME_OF(checker, node));
+}
+
+static void check_call(struct checker *checker, struct pp_node *node)
+{
+    find_callee(checker, node);
+    const struct pp_node *function = node->meaning;
     if (function && function->kind != PP_NODE_FUNCTION)
         REFUSE(checker, node, "%.*s is not a function", NAME_OF(checker, node));
     if (function && function == checker->function)
@@ -324,7 +356,8 @@ static void check(struct checker *checker, struct pp_node *node)
 
 const struct pp_node *pp_check_tree(struct pp_compiler *compiler, struct pp_node *definitions)
 {
-    struct checker checker = {.compiler = compiler};
+    struct pp_node *library[PP_MAX_LIBRARY_FUNCTIONS] = {0};
+    struct checker checker = {.compiler = compiler, .library = library};
     const struct pp_node *last = NULL;
     for (struct pp_node *node = definitions; node; node = node->next) {
         check(&checker, node);

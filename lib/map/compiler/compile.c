@@ -56,7 +56,7 @@ static struct pp_formula *pack(struct pp_compiler *compiler, const struct pp_for
 
 static struct pp_formula *compile(struct pp_compiler *compiler)
 {
-    struct pp_node *definitions = pp_parse(compiler);
+    struct pp_node *definitions = pp_parse(compiler, 0);
     const struct pp_node *function = pp_check_tree(compiler, definitions);
     struct pp_formula *formula = pp_compiler_alloc(compiler, sizeof *formula);
     list_parameters(formula, function);
@@ -85,6 +85,7 @@ parprim_status pp_compile_formula(const char *text, struct pp_formula **formula)
                        PP_MAX_TEXT_BYTES);
     const bool is_marked = strncmp(text, byte_order_mark, sizeof byte_order_mark - 1) == 0;
     struct pp_compiler compiler = {.text = is_marked ? text + sizeof byte_order_mark - 1 : text};
+    compiler.user_bytes = compiler.text_bytes = (uint32_t)strlen(compiler.text) + 1;
 
     /* Numbers are read and folded in the mode in which both back ends compute. */
     fenv_t callers_mode;

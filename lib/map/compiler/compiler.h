@@ -28,12 +28,19 @@ struct pp_span {
 };
 
 struct pp_compiler {
+    /* The user's text, and then the library's functions that it needs, each with a terminator. */
     const char *text;
+    uint32_t user_bytes, text_bytes;
     unsigned depth;
     struct pp_chunk *chunks;
     parprim_status status;
     jmp_buf on_failure;
 };
+
+static inline bool pp_is_in_library(const struct pp_compiler *compiler, struct pp_span span)
+{
+    return span.at >= compiler->user_bytes;
+}
 
 /* For "%.*s": a span, cut to a length that leaves room for the rest of a message. */
 #define PP_SPELLING(compiler, span) (int)pp_min((span).length, 48), (compiler)->text + (span).at

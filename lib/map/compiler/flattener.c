@@ -316,8 +316,10 @@ static pp_ref run(struct pp_flattener *flattener, const struct pp_node *node)
 {
     const struct pp_span outer = flattener->graph.where;
     pp_ref value = 0;
-    flattener->graph.where = node->span;
-    pp_descend(flattener->graph.compiler, node->span);
+    if (!pp_is_in_library(flattener->graph.compiler,
+                          node->span)) /* else a refusal names the call */
+        flattener->graph.where = node->span;
+    pp_descend(flattener->graph.compiler, flattener->graph.where);
     pp_spend(flattener, 1);
     if (node->kind == PP_NODE_DECLARATION)
         declare(flattener, node);

@@ -66,7 +66,8 @@ static uint32_t skip_blanks(struct pp_compiler *compiler, uint32_t at)
         } else if (begins_with(text + at, PP_BYTE_ORDER_MARK)) { /* where files were joined */
             at += sizeof PP_BYTE_ORDER_MARK - 1;
         } else if (text[at] == '#' && is_idle_directive(text, at)) {
-            while (text[at] && !is_one_of(text[at], "\r\n") && !begins_with(text + at, "/*"))
+            while (text[at] && !is_one_of(text[at], "\r\n") && !begins_with(text + at, "/*") &&
+                   !begins_with(text + at, "//"))
                 at += (uint32_t)pp_max(splice_length(text + at), 1);
         } else if (text[at] == '/' && text[at + 1] == '/') {
             while (text[at] && !is_one_of(text[at], "\r\n"))

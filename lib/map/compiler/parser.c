@@ -600,9 +600,9 @@ static void parse_function(struct parser *parser, struct pp_node *node)
     node->b = parse_statement(parser);
 }
 
-struct pp_node *pp_parse(struct pp_compiler *compiler)
+struct pp_node *pp_parse(struct pp_compiler *compiler, uint32_t at)
 {
-    struct parser parser = {compiler, pp_read_token(compiler, 0)};
+    struct parser parser = {compiler, pp_read_token(compiler, at)};
     struct pp_node *definitions = NULL;
     for (struct pp_node **end = &definitions; parser.token.kind != PP_TOKEN_END;) {
         if (takes(&parser, ";"))

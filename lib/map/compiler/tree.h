@@ -91,8 +91,8 @@ static inline enum pp_c_type pp_result_type(enum pp_sign sign, enum pp_c_type a,
     return sign >= PP_SIGN_EQUAL ? PP_C_I32 : pp_operand_type(sign, a, b);
 }
 
-/* Gives the list of the text's functions and constants. */
-struct pp_node *pp_parse(struct pp_compiler *compiler);
+/* Gives the list of the functions and constants from byte `at` to the next terminator. */
+struct pp_node *pp_parse(struct pp_compiler *compiler, uint32_t at);
 
 /* Resolves names and types, also in code that never runs, and gives the last function. A function's
  * frame begins with its result, so its parameters are variables 1 and up. */
