@@ -20,13 +20,19 @@
  * - All operators on numbers, casts, local variables, if and else, for with constant bounds, break,
  *   continue, return, comments, and calls of earlier functions, which may take arrays too. const
  *   forbids stores; static, inline and restrict change nothing.
- * - No recursion, while, switch, structs, local arrays, pointer arithmetic or preprocessor.
+ *   A loop is unrolled, and every round costs its time, even after a break.
+ * - Tables such as `const int w[3] = {1, 2, 1};`, at indices that are constant once unrolled.
+ * - No recursion, while, switch, structs, other local arrays, pointer arithmetic or preprocessor.
  * - Constants: true, false, INFINITY, NAN, M_PI, and limits such as INT32_MAX and FLT_EPSILON.
  * - Built in, and with the suffix f for floats: fabs, fmin, fmax, copysign, sqrt, fma, floor, ceil,
  *   trunc, round, rint, nearbyint, exp and log. The last two are within 2 ulps.
- * - Built in, for any type that suits: abs, min, max, isnan, isinf, isfinite, and order_code(x), an
- *   unsigned integer of x's width that orders as x does, with one code for both zeros and the
- *   greatest for all NaNs. Widen it before a shift: (uint64_t)order_code(a) << 32 | order_code(b).
+ * - Likewise, within 6 ulps: sin, cos and tan, which give NaN beyond 1e12; fmod, which gives NaN
+ * for quotients from 2^53; pow, exp2, expm1, log2, log10, log1p, tanh, erf, erfc, hypot, lround and
+ *   llround.
+ * - Built in, for any type that suits: abs, min, max, isnan, isinf, isfinite, isnormal, signbit,
+ * and order_code(x), an unsigned integer of x's width that orders as x does, with one code for both
+ *   zeros and the greatest for all NaNs. Widen it before a shift:
+ *   (uint64_t)order_code(a) << 32 | order_code(b).
  * - Built in: popcount, clz and ctz, with the suffix ll for 64 bits; float_bits, float_from_bits,
  *   double_bits and double_from_bits; hash32 and hash64; and uniform(seed, counter), a random
  *   double in [0, 1) that depends on those two integers alone, or uniformf for a float.
@@ -50,7 +56,8 @@ extern "C" {
 #endif
 
 /* Turns code into the text of a formula. PARPRIM_FORMULA first expands the macros in it: your own,
- * and those of the C library, whose results formulas accept. PARPRIM_TEXT_OF expands none. */
+ * and the C library's, of which formulas accept those for limits and for the names that are built
+ * in, but not others such as isdigit. PARPRIM_TEXT_OF expands none. */
 #define PARPRIM_FORMULA(...) PARPRIM_TEXT_OF(__VA_ARGS__)
 #define PARPRIM_TEXT_OF(...) #__VA_ARGS__
 
