@@ -26,12 +26,11 @@
  * - Constants: true, false, INFINITY, NAN, M_PI, and limits such as INT32_MAX and FLT_EPSILON.
  * - Built in, and with the suffix f for floats: fabs, fmin, fmax, copysign, sqrt, fma, floor, ceil,
  *   trunc, round, rint, nearbyint, exp and log. The last two are within 2 ulps.
- * - Likewise, within 6 ulps: sin, cos and tan, which give NaN beyond 1e12; fmod, which gives NaN
- * for quotients from 2^53; pow, exp2, expm1, log2, log10, log1p, tanh, erf, erfc, hypot, lround and
- *   llround.
- * - Built in, for any type that suits: abs, min, max, isnan, isinf, isfinite, isnormal, signbit,
- * and order_code(x), an unsigned integer of x's width that orders as x does, with one code for both
- *   zeros and the greatest for all NaNs. Widen it before a shift:
+ * - Likewise, within 6 ulps: pow, exp2, expm1, log2, log10, log1p, tanh, erf, erfc, hypot, lround,
+ *   llround; sin, cos and tan, which are NaN beyond 1e12; and fmod, NaN for quotients from 2^53.
+ * - Built in, for any type that suits: abs, min, max, isnan, isinf, isfinite, isnormal, signbit.
+ * - Built in: order_code(x), an unsigned integer of x's width that orders as x does, with one code
+ *   for both zeros and the greatest for all NaNs. Widen it before a shift:
  *   (uint64_t)order_code(a) << 32 | order_code(b).
  * - Built in: popcount, clz and ctz, with the suffix ll for 64 bits; float_bits, float_from_bits,
  *   double_bits and double_from_bits; hash32 and hash64; and uniform(seed, counter), a random
@@ -138,10 +137,10 @@ PARPRIM_API parprim_status parprim_plan_parameters(const parprim_plan *plan,
 #define PARPRIM_TYPE_CASE(T, type) char(&parprim_type_tag(T))[(type) + 1];
 #elif defined(__GNUC__)
 #define PARPRIM_TYPE_OF(x) (parprim_type)(__extension__ _Generic((x)PARPRIM_TYPE_CASES(_Bool)))
-#define PARPRIM_TYPE_CASE(T, type) , T : (type)
+#define PARPRIM_TYPE_CASE(T, type) , T : (type) /* NOLINT(bugprone-macro-parentheses) */
 #else
 #define PARPRIM_TYPE_OF(x) (parprim_type) _Generic((x)PARPRIM_TYPE_CASES(_Bool))
-#define PARPRIM_TYPE_CASE(T, type) , T : (type)
+#define PARPRIM_TYPE_CASE(T, type) , T : (type) /* NOLINT(bugprone-macro-parentheses) */
 #endif
 #define PARPRIM_TYPE_CASES(boolean)                                                                \
     PARPRIM_TYPE_CASE(boolean, PARPRIM_U8)                                                         \

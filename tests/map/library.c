@@ -35,8 +35,8 @@ static const struct function {
 };
 
 /* clang-format off */
-static const double edges[] = {0, -0.0, 1, -1, 2, -2, 3, -3, 0.5, -0.5, 2.5, INFINITY, -INFINITY, NAN,
-                               1e12, 1.1e12, DBL_MAX, -DBL_MAX, DBL_MIN, DBL_TRUE_MIN};
+static const double edges[] = {0, -0.0, 1, -1, 2, -2, 3, -3, 0.5, -0.5, 2.5, INFINITY, -INFINITY,
+                               NAN, 1e12, 1.1e12, DBL_MAX, -DBL_MAX, DBL_MIN, DBL_TRUE_MIN};
 /* clang-format on */
 
 static double unit(uint64_t *random)

@@ -204,13 +204,15 @@ enum pp_c_type pp_check_builtin(struct pp_compiler *compiler, const struct pp_no
         if (pp_is_float(argument->type) && !pp_is_float(operand))
             pp_refuse(compiler, call->span, "%s takes integers, not a %s%s", builtin->name,
                       pp_c_name(argument->type), builtin->recipe == MAGNITUDE ? "; use fabs" : "");
-    if ((builtin->recipe == LEAST || builtin->recipe == GREATEST) &&
-        (operand == PP_C_U32 || operand == PP_C_U64) &&
-        (presumes_sign(call->a, builtin->recipe) || presumes_sign(call->a->next, builtin->recipe)))
-        pp_refuse(compiler, call->span,
-                  "this %s compares as %s, which is never below 0; cast to a signed type first, as "
-                  "in max((ptrdiff_t)i - 1, 0)",
-                  builtin->name, pp_c_name(operand));
+    const bool is_unsigned_extreme = (builtin->recipe == LEAST || builtin->recipe == GREATEST) &&
+                                     (operand == PP_C_U32 || operand == PP_C_U64);
+    for (const struct pp_node *argument = call->a; argument; argument = argument->next)
+        if (is_unsigned_extreme && presumes_sign(argument, builtin->recipe))
+            pp_refuse(
+                compiler, call->span,
+                "this %s compares as %s, which is never below 0; cast to a signed type first, as "
+                "in max((ptrdiff_t)i - 1, 0)",
+                builtin->name, pp_c_name(operand));
     if (builtin->result != ANY)
         return builtin->result;
     return builtin->recipe == ORDER_CODE ? unsigned_type(operand) : operand;

@@ -18,7 +18,7 @@
 #define POLYNOMIAL(p, z, count, ...) \
     const double p##_terms[count] = {__VA_ARGS__}; \
     double p = p##_terms[0]; \
-    for (int n = 1; n < count; n++) p = fma(p, z, p##_terms[n]) /* NOLINT(bugprone-macro-parentheses) */
+    for (int n = 1; n < count; n++) p = fma(p, z, p##_terms[n])
 
 /* The first has 42 bits, so its product with an exponent is exact. */
 #define LN2_HIGH 0x1.62e42fefa38p-1
@@ -109,7 +109,9 @@ static const struct {
         double power = head + (1 - head + r + fma(r_low, head + rest, rest));
         return _signed_power(x, y, fabs(t) < 750 ? _scale(power, k) : exp(t));
     }),
-    FUNCTION(float, powf, (float x, float y) { return _signed_power(x, y, exp(y * log(fabs(x)))); }),
+    FUNCTION(float, powf, (float x, float y) {
+        return _signed_power(x, y, exp(y * log(fabs(x))));
+    }),
     FUNCTION(double, exp2, (double x) { return pow(2, x); }),
     FUNCTION(float, exp2f, (float x) { return exp(x * (LN2_HIGH + LN2_LOW)); }),
 
