@@ -15,6 +15,8 @@ enum recipe {
     IS_NAN,
     IS_INFINITE,
     IS_FINITE,
+    IS_NORMAL,
+    SIGN_BIT,
     LEAST,
     GREATEST,
     POPULATION,
@@ -76,6 +78,8 @@ static const struct pp_builtin builtins[] = {
     {"isinf", 1, PP_C_I32, ANY, IS_INFINITE, 0},
     {"isinf_sign", 1, PP_C_I32, ANY, IS_INFINITE, 0},
     {"isfinite", 1, PP_C_I32, ANY, IS_FINITE, 0},
+    {"isnormal", 1, PP_C_I32, ANY, IS_NORMAL, 0},
+    {"signbit", 1, PP_C_I32, ANY, SIGN_BIT, 0},
     {"float_bits", 1, PP_C_U32, PP_C_F32, BIT_CAST, 0},
     {"float_from_bits", 1, PP_C_F32, PP_C_U32, BIT_CAST, 0},
     {"double_bits", 1, PP_C_U64, PP_C_F64, BIT_CAST, 0},
@@ -132,12 +136,17 @@ bool pp_find_constant(const struct pp_compiler *compiler, struct pp_span name, e
     return false;
 }
 
-const struct pp_builtin *pp_find_builtin(const struct pp_compiler *compiler, struct pp_span name)
+struct pp_span pp_without_prefix(const struct pp_compiler *compiler, struct pp_span name)
 {
     static const char prefix[] = "__builtin_";
     const uint32_t length = sizeof prefix - 1;
     if (name.length > length && memcmp(compiler->text + name.at, prefix, length) == 0)
         name = (struct pp_span){name.at + length, name.length - length};
+    return name;
+}
+
+const struct pp_builtin *pp_find_builtin(const struct pp_compiler *compiler, struct pp_span name)
+{
     for (size_t i = 0; i < PP_LENGTH(builtins); i++)
         if (pp_spells(compiler, name, builtins[i].name))
             return &builtins[i];
@@ -173,6 +182,19 @@ static enum pp_c_type operand_type(const struct pp_node *call)
     }
 }
 
+/* Whether an argument of min or max is written as a negative number, or for max as 0. */
+static bool presumes_sign(const struct pp_node *argument, enum recipe recipe)
+{
+    if (argument->kind == PP_NODE_CAST && argument->a->kind == PP_NODE_NUMBER)
+        argument = argument->a;
+    if (argument->kind == PP_NODE_UNARY && argument->sign == PP_SIGN_MINUS)
+        return argument->a->kind == PP_NODE_NUMBER && pp_is_signed_integer(argument->type);
+    return argument->kind == PP_NODE_NUMBER &&
+           (argument->bits == 0
+                ? recipe == GREATEST
+                : pp_is_signed_integer(argument->type) && (int64_t)argument->bits < 0);
+}
+
 enum pp_c_type pp_check_builtin(struct pp_compiler *compiler, const struct pp_node *call)
 {
     const struct pp_builtin *builtin = call->builtin;
@@ -182,6 +204,15 @@ enum pp_c_type pp_check_builtin(struct pp_compiler *compiler, const struct pp_no
         if (pp_is_float(argument->type) && !pp_is_float(operand))
             pp_refuse(compiler, call->span, "%s takes integers, not a %s%s", builtin->name,
                       pp_c_name(argument->type), builtin->recipe == MAGNITUDE ? "; use fabs" : "");
+    const bool is_unsigned_extreme = (builtin->recipe == LEAST || builtin->recipe == GREATEST) &&
+                                     (operand == PP_C_U32 || operand == PP_C_U64);
+    for (const struct pp_node *argument = call->a; argument; argument = argument->next)
+        if (is_unsigned_extreme && presumes_sign(argument, builtin->recipe))
+            pp_refuse(
+                compiler, call->span,
+                "this %s compares as %s, which is never below 0; cast to a signed type first, as "
+                "in max((ptrdiff_t)i - 1, 0)",
+                builtin->name, pp_c_name(operand));
     if (builtin->result != ANY)
         return builtin->result;
     return builtin->recipe == ORDER_CODE ? unsigned_type(operand) : operand;
@@ -216,6 +247,14 @@ static pp_ref compare_to_infinity(struct pp_graph *graph, enum pp_sign sign, str
 {
     x.ref = magnitude(graph, x);
     return apply(graph, sign, x, real(graph, x.type, INFINITY));
+}
+
+static pp_ref is_normal(struct pp_graph *graph, struct pp_typed x)
+{
+    const pp_ref is_finite = compare_to_infinity(graph, PP_SIGN_LESS, x);
+    const pp_ref least = real(graph, x.type, x.type == PP_C_F64 ? DBL_MIN : FLT_MIN);
+    x.ref = magnitude(graph, x);
+    return pp_binary(graph, PP_MAP_AND_U32, is_finite, apply(graph, PP_SIGN_AT_LEAST, x, least));
 }
 
 static pp_ref extreme(struct pp_graph *graph, bool is_least, struct pp_typed a, pp_ref b)
@@ -311,6 +350,11 @@ pp_ref pp_call_builtin(struct pp_graph *graph, const struct pp_node *call,
         return compare_to_infinity(graph, PP_SIGN_EQUAL, x);
     case IS_FINITE:
         return compare_to_infinity(graph, PP_SIGN_LESS, x);
+    case IS_NORMAL:
+        return is_normal(graph, x);
+    case SIGN_BIT:
+        return pp_with_constant(graph, type == PP_C_F64 ? PP_MAP_LESS_I64 : PP_MAP_LESS_I32, x.ref,
+                                0);
     case LEAST:
     case GREATEST:
         return extreme(graph, builtin->recipe == LEAST, x, refs[1]);

@@ -35,11 +35,33 @@ static pp_ref *variable_of(const struct pp_flattener *flattener, const struct pp
 
 static void declare(struct pp_flattener *flattener, const struct pp_node *node)
 {
-    push(flattener, pp_constant(&flattener->graph, pp_bytes_of(node->type) == 8, 0));
-    if (node->a) {
-        const pp_ref value = evaluate_as(flattener, node->a, node->type);
-        *variable_of(flattener, node) = value;
+    struct pp_graph *graph = &flattener->graph;
+    if (node->b && !pp_equals(graph, evaluate_as(flattener, node->b, PP_C_U64), node->table_items))
+        pp_refuse(graph->compiler, node->span,
+                  "the table's length must be the number of its values, %u",
+                  (unsigned)node->table_items);
+    for (uint32_t i = 0; i < pp_variables_of(node); i++)
+        push(flattener, pp_constant(graph, pp_bytes_of(node->type) == 8, 0));
+    uint32_t place = 0;
+    for (const struct pp_node *initial = node->a; initial; initial = initial->next) {
+        const pp_ref value = evaluate_as(flattener, initial, node->type);
+        variable_of(flattener, node)[place++] = value;
     }
+}
+
+static pp_ref look_up(struct pp_flattener *flattener, const struct pp_node *item)
+{
+    const struct pp_node *table = item->a->meaning;
+    const pp_ref ref = evaluate_as(flattener, item->b, PP_C_U64);
+    const struct pp_value *index = pp_value_of(&flattener->graph, ref);
+    if (index->variation != PP_CONSTANT)
+        pp_refuse(flattener->graph.compiler, item->span,
+                  "a table's index must be a constant once loops are unrolled; for others, make "
+                  "the table a parameter");
+    if (index->bits >= table->table_items)
+        pp_refuse(flattener->graph.compiler, item->span, "index %lld is outside the table",
+                  (long long)index->bits);
+    return variable_of(flattener, table)[index->bits];
 }
 
 /* Expressions. */
@@ -77,6 +99,14 @@ static pp_ref run_side(struct pp_flattener *flattener, const struct pp_node *sid
     return side ? evaluate_as(flattener, side, type) : 0;
 }
 
+static struct pp_fork *begin_fork(struct pp_flattener *flattener, pp_ref condition)
+{
+    struct pp_fork *fork = pp_compiler_alloc(flattener->graph.compiler, sizeof *fork);
+    pp_spend(flattener, sizeof *fork / sizeof(pp_ref));
+    pp_begin_branch(flattener, fork, condition);
+    return fork;
+}
+
 /* Runs `yes` or `no` for each item, and gives what each side yields as a `type`. A side that is
  * NULL, or that no item can take, yields 0. */
 static void branch(struct pp_flattener *flattener, pp_ref condition, const struct pp_node *yes,
@@ -87,9 +117,7 @@ static void branch(struct pp_flattener *flattener, pp_ref condition, const struc
         results[is_false] = run_side(flattener, is_false ? no : yes, type);
         return;
     }
-    struct pp_fork *fork = pp_compiler_alloc(flattener->graph.compiler, sizeof *fork);
-    pp_spend(flattener, sizeof *fork / sizeof(pp_ref));
-    pp_begin_branch(flattener, fork, condition);
+    struct pp_fork *fork = begin_fork(flattener, condition);
     results[0] = run_side(flattener, yes, type);
     pp_begin_other_branch(flattener, fork);
     results[1] = run_side(flattener, no, type);
@@ -189,13 +217,39 @@ static void run_block(struct pp_flattener *flattener, const struct pp_node *list
     flattener->variable_count = variable_count;
 }
 
+/* Breaks where a term of the condition's && is false. Tells whether any term is a constant. */
+static bool break_unless(struct pp_flattener *flattener, const struct pp_node *node)
+{
+    if (node->kind == PP_NODE_BINARY && node->sign == PP_SIGN_AND_THEN) {
+        pp_descend(flattener->graph.compiler, flattener->graph.where);
+        bool is_bounded = break_unless(flattener, node->a);
+        if (pp_is_reached(flattener))
+            is_bounded |= break_unless(flattener, node->b);
+        pp_ascend(flattener->graph.compiler);
+        return is_bounded;
+    }
+    const pp_ref condition = evaluate_as(flattener, node, PP_C_BOOL);
+    if (pp_is_constant(&flattener->graph, condition)) {
+        if (pp_equals(&flattener->graph, condition, 0))
+            pp_jump(flattener, flattener->on_break);
+        return true;
+    }
+    struct pp_fork *fork = begin_fork(flattener, condition);
+    pp_begin_other_branch(flattener, fork);
+    pp_jump(flattener, flattener->on_break);
+    pp_end_branches(flattener, fork);
+    return false;
+}
+
 static bool goes_on(struct pp_flattener *flattener, const struct pp_node *loop)
 {
-    const pp_ref condition = evaluate_as(flattener, loop->a, PP_C_BOOL);
-    if (!pp_is_constant(&flattener->graph, condition))
-        pp_refuse(flattener->graph.compiler, loop->span,
-                  "a loop's bounds must be constants; leave it earlier with if and break");
-    return !pp_equals(&flattener->graph, condition, 0);
+    if (!break_unless(flattener, loop->a))
+        pp_refuse(
+            flattener->graph.compiler, loop->span,
+            "a loop's bounds must be constants: count from 0, as in k = 0; k < 8 && k < n, and "
+            "index with i + k. Every round costs its time, so print a bound that is known only "
+            "at run time into the text");
+    return pp_is_reached(flattener);
 }
 
 static void unroll(struct pp_flattener *flattener, const struct pp_node *loop)
@@ -240,7 +294,8 @@ static pp_ref run_expression(struct pp_flattener *flattener, const struct pp_nod
     case PP_NODE_NAME:
         return *variable_of(flattener, node->meaning);
     case PP_NODE_ITEM:
-        return pp_load_item(flattener, locate(flattener, node));
+        return node->a->meaning->table_items ? look_up(flattener, node)
+                                             : pp_load_item(flattener, locate(flattener, node));
     case PP_NODE_CALL:
         return node->builtin ? call_builtin(flattener, node) : call_function(flattener, node);
     case PP_NODE_CAST:
@@ -261,8 +316,10 @@ static pp_ref run(struct pp_flattener *flattener, const struct pp_node *node)
 {
     const struct pp_span outer = flattener->graph.where;
     pp_ref value = 0;
-    flattener->graph.where = node->span;
-    pp_descend(flattener->graph.compiler, node->span);
+    if (!pp_is_in_library(flattener->graph.compiler,
+                          node->span)) /* else a refusal names the call */
+        flattener->graph.where = node->span;
+    pp_descend(flattener->graph.compiler, flattener->graph.where);
     pp_spend(flattener, 1);
     if (node->kind == PP_NODE_DECLARATION)
         declare(flattener, node);
