@@ -80,6 +80,7 @@ include build-aux/library.mk
 include lib/cudpp/local.mk
 include lib/mpi/local.mk
 include cmake/local.mk
+include fortran/local.mk
 include examples/local.mk
 include tests/local.mk
 include tests/scan/local.mk

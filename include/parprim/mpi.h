@@ -8,7 +8,7 @@
  * Planning, running and destroying are collective. Each rank has its own context, `max_count`,
  * `count` and choice of PARPRIM_EXTERNAL_WORKSPACE, which every planner takes. The other arguments
  * of a planner must be the same on all. A plan talks over a duplicate of `comm`, which may then be
- * freed. `comm` is an intracommunicator; Fortran callers convert theirs with MPI_Comm_f2c().
+ * freed. `comm` is an intracommunicator.
  *
  * A failure on any rank gives all ranks the status and message of the lowest that failed, and after
  * a refusal no rank's outputs have changed. Only the means of telling the others must be right: a

@@ -5,7 +5,7 @@
 abs_top_srcdir=$(CDPATH='' cd -P -- "$(dirname -- "$0")/../../.." && pwd)
 # shellcheck source=tests/support/tap.sh
 . "$abs_top_srcdir/tests/support/tap.sh"
-: "${CC:=cc}" "${CXX:=c++}" "${CFLAGS:=}"
+: "${CC:=cc}" "${CXX:=c++}" "${CFLAGS:=}" "${FC:=gfortran}"
 
 pkg-config --print-errors --exists parprim || exit
 libdir=$(PKG_CONFIG_ALLOW_SYSTEM_LIBS=1 pkg-config --libs-only-L parprim | sed 's/^-L//; s/ *$//')
@@ -22,6 +22,12 @@ shared_flags() {
 # Our libraries alone are linked statically, so the program can still load the NVIDIA driver.
 static_flags() {
     pkg-config --cflags --libs --static "$1" | sed -E 's/(^| )-l((parprim|cudpp)[-_a-z]*)/\1-l:lib\2.a/g'
+}
+
+# Some versions of pkg-config leave a DESTDIR out of variables.
+fortran_module() {
+    path=$(pkg-config --variable=fortran_module "$1") &&
+        echo "${PKG_CONFIG_SYSROOT_DIR-}${path#"${PKG_CONFIG_SYSROOT_DIR-}"}"
 }
 
 # needs PROGRAM LIBRARY

@@ -1,5 +1,6 @@
 #!/bin/sh
-# The installed libparprim serves the examples, and programs in C++ and CUDA, by pkg-config or CMake.
+# The installed libparprim serves the examples, and programs in C++, Fortran and CUDA, by pkg-config
+# or CMake.
 # shellcheck disable=SC2046,SC2086 # flags are lists of words
 set -u
 # shellcheck source=tests/packaging/installed/common.sh
@@ -38,6 +39,11 @@ links_wholly_static() {
 
 serves_cxx() {
     cp 01-scan.c scan.cc && $CXX scan.cc $($usual_flags parprim) && prints_sums ./a.out
+}
+
+serves_fortran() {
+    $FC "$(fortran_module parprim)" "$abs_top_srcdir/examples/scan.f90" $($usual_flags parprim) &&
+        prints_sums ./a.out
 }
 
 # nvcc adds the program's own runtime last; the archive must also bear that coming first.
@@ -84,6 +90,9 @@ find_package(parprim $version EXACT REQUIRED)
 find_package(parprim 1 REQUIRED)
 add_executable(user ../01-scan.c)
 target_link_libraries(user parprim::parprim)
+if(NOT EXISTS "\${parprim_FORTRAN_MODULE}")
+    message(FATAL_ERROR "parprim_FORTRAN_MODULE is \${parprim_FORTRAN_MODULE}")
+endif()
 if(EXISTS "$static")
     add_executable(static-user ../01-scan.c)
     target_link_libraries(static-user parprim::static)
@@ -108,6 +117,7 @@ check_if "$shared" "the examples work with the shared library" links_shared
 check_if "$static" "the examples work with the static library" links_static
 check_if "$static" "a wholly static program runs on the CPU" links_wholly_static
 check_with "${CXX%% *}" "a C++ program works" serves_cxx
+check_with "${FC%% *}" "a Fortran program works" serves_fortran
 check_with "${NVCC-}" "a CUDA program works" serves_cuda
 check_with "${NVCC-}" "a kernel of the user's looks keys up in a table" serves_kernels
 check_with cmake "find_package(parprim) gives its targets, for its versions" serves_cmake

@@ -24,4 +24,5 @@ EXTRA_DIST += \
 	tests/packaging/installed/common.sh \
 	tests/packaging/installed/core.sh tests/packaging/installed/cuda-user.cu \
 	tests/packaging/installed/cudpp.sh tests/packaging/installed/cudpp-user.c \
-	tests/packaging/installed/mpi.sh tests/packaging/installed/mpi-user.c
+	tests/packaging/installed/mpi.sh tests/packaging/installed/mpi-user.c \
+	tests/packaging/installed/mpi-user.f90

@@ -1,10 +1,10 @@
 #!/bin/sh
-# The Python and Fortran examples give the right answers, and pass on parprim's messages.
+# The Python examples give the right answers, and pass on parprim's messages.
 set -u
 # shellcheck source=tests/support/tap.sh
 . "${abs_top_srcdir:?}/tests/support/tap.sh"
 
-: "${PYTHON:=python3}" "${FC:=gfortran}"
+: "${PYTHON:=python3}"
 examples=$abs_top_srcdir/examples
 libs=${abs_top_builddir:?}/.libs
 if [ ! -e "$libs/libparprim.so" ]; then
@@ -37,11 +37,6 @@ numpy_works() {
         complains_of PARPRIM_THREADS "$PYTHON" "$examples/python/on_numpy.py" 1
 }
 
-fortran_works() {
-    $FC -std=f2008 -Wall -Wextra -Werror "$examples/scan.f90" -L"$libs" -lparprim -o "$scratch/scan" &&
-        prints '3 4 8 9 14 23 25 31' "$scratch/scan" && complains_of PARPRIM_DEVICE "$scratch/scan"
-}
-
 python_runs() {
     "$PYTHON" -c "$1" >/dev/null 2>&1
 }
@@ -57,10 +52,5 @@ elif python_runs 'import torch; assert torch.cuda.is_available()'; then
     check "Python on PyTorch's GPU memory" ranks on_torch.py
 else
     skip "Python on PyTorch's GPU memory" "no $PYTHON with PyTorch and a GPU"
-fi
-if $FC --version >/dev/null 2>&1; then
-    check "Fortran" fortran_works
-else
-    skip "Fortran" "no $FC"
 fi
 done_testing

@@ -3,6 +3,7 @@
 
 interface_tests = tests/packaging/interface/headers.sh tests/packaging/interface/languages.sh tests/packaging/interface/man.sh \
 	tests/packaging/interface/samples.sh
+interface_tests += tests/packaging/interface/fortran.sh
 other_tests += $(interface_tests)
 
 .PHONY: check-interface
@@ -11,4 +12,4 @@ check-interface: all
 
 AM_TESTS_ENVIRONMENT += export MPI_CPPFLAGS='$(MPI_CPPFLAGS)';
 
-EXTRA_DIST += tests/packaging/interface/sample-prelude.h
+EXTRA_DIST += tests/packaging/interface/sample-prelude.h tests/packaging/interface/families.f90
