@@ -1,6 +1,6 @@
 ## The manual pages. Those of section 3 are made from the installed headers.
 
-man_headers = $(sort $(addprefix $(srcdir)/,$(pkginclude_HEADERS)))
+man_headers = $(sort $(addprefix $(srcdir)/,$(filter %.h,$(pkginclude_HEADERS))))
 function_name = s/^PARPRIM_API .*[ *]\(parprim_[a-z0-9_]*\)(.*/\1/p
 man_functions = $(shell sed -n '$(function_name)' $(man_headers))
 api_pages = parprim $(patsubst %.h,parprim-%,$(notdir $(man_headers))) $(man_functions)
