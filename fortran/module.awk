@@ -240,8 +240,8 @@ FNR == 1 && communicator != "" { constants = types = publics = interfaces = wrap
 
 # Leaves a whole logical line, without comments.
 {
-    while ((/\\\r?$/ || (/\/\*/ && !/\*\//)) && (getline more) > 0)
-        $0 = $0 " " more
+    while ((/\\\r?$/ || (/\/\*/ && !/\*\//)) && (getline next_line) > 0)
+        $0 = $0 " " next_line
     while ((start = index($0, "/*")) && (end = index(substr($0, start), "*/")))
         $0 = substr($0, 1, start - 1) " " substr($0, start + end + 1)
     gsub(/[ \t\r]+/, " ")

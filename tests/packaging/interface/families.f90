@@ -205,11 +205,19 @@ contains
         call next
         keys = sent([7, 5, 7, 7, 5, 6, 6, 7])
         call must(parprim_plan_group(context, plan, [PARPRIM_I32], one, &
-                                     [parprim_aggregate(PARPRIM_I64, PARPRIM_I32, op=PARPRIM_SUM)], one, n, four))
+                                     [parprim_aggregate(PARPRIM_I64, PARPRIM_I32, op=PARPRIM_SUM)], &
+                                     one, n, four))
         call must(parprim_group(plan, [out], [second], c_null_ptr, c_null_ptr, c_null_ptr, count_out, &
                                 [keys], [digits], n))
         call expect('keys of groups', out, [7, 5, 6])
         call expect('sums of groups', second, transfer([integer(c_int64_t) :: 14, 6, 11], [0]))
+
+        call next
+        call must(parprim_plan_group(context, plan, [PARPRIM_I32], one, [parprim_aggregate ::], zero, &
+                                     n, four))
+        call must(parprim_group(plan, [c_null_ptr], [c_ptr ::], out, c_null_ptr, c_null_ptr, count_out, &
+                                [keys], [c_ptr ::], n))
+        call expect('sizes of groups, with empty lists', out, [4, 2, 2])
 
         call next
         call must(parprim_table_create(context, table, PARPRIM_I32, PARPRIM_I32, n))
@@ -224,6 +232,7 @@ contains
 
     subroutine texts_and_the_rest
         integer(c_int32_t) :: words(8)
+        type(c_ptr) :: bytes
 
         call next
         call must(parprim_plan_suffix_array(context, plan, n))
@@ -232,13 +241,16 @@ contains
 
         call next
         call must(parprim_plan_move_to_front(context, plan, n))
-        call must(parprim_move_to_front(plan, out, sent(transfer([integer(c_int8_t) :: 5, 5, 0, 5], [0])), four))
+        bytes = sent(transfer([integer(c_int8_t) :: 5, 5, 0, 5], [0]))
+        call must(parprim_move_to_front(plan, out, bytes, four))
         call expect('move to front', out, transfer([integer(c_int8_t) :: 5, 0, 1, 1], [0]))
 
         call next
         call must(parprim_plan_csr_multiply(context, plan, PARPRIM_F32, three, three))
-        call must(parprim_csr_multiply(plan, out, sent(transfer([1., 2., 3.], [0])), sent([0, 2, 2, 3]), &
-                                       sent([0, 2, 1]), sent(transfer([.5, 10., 100.], [0])), three, three, three))
+        call must(parprim_csr_multiply(plan, y=out, entries=sent(transfer([1., 2., 3.], [0])), &
+                                       offsets=sent([0, 2, 2, 3]), columns=sent([0, 2, 1]), &
+                                       x=sent(transfer([.5, 10., 100.], [0])), &
+                                       count=three, rows=three, x_count=three))
         call expect('sparse product', out, transfer([200.5, 0., 30.], [0]))
 
         call next
