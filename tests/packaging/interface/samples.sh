@@ -11,6 +11,7 @@ flags="-std=c11 -pedantic -Wall -Wextra -Wconversion -Werror -Iinclude ${MPI_CPP
 
 # Writes each block to a file named after its page and line, and lists calls in other blocks.
 awk -v directory="$scratch" '
+    /^```fortran/, /^```$/ { next } # fortran.sh runs that one
     /^ *```/ {
         close(file)
         fenced = !fenced
