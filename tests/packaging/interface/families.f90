@@ -100,6 +100,7 @@ program families
     call streams_and_events
     call numbers
     call groups_and_tables
+    call formulas
     call texts_and_the_rest
     if (side == 'host') call fortran_arrays
     call allocator
@@ -228,6 +229,29 @@ contains
         call expect('table', out, [14, 6, 14])
         call must(parprim_table_destroy(table))
         plan = parprim_plan()
+    end subroutine
+
+    subroutine formulas
+        type(parprim_parameter), pointer :: parameters(:)
+        type(c_ptr) :: list
+        integer(c_size_t) :: count
+
+        call next
+        call must(parprim_plan_map(context, plan, &
+                                   'void f(size_t i, int *y, const int *x, double scale, int shift) {' // &
+                                   '    y[i] = (int)(scale * x[i]) + shift;' // &
+                                   '}', n))
+        call must(parprim_map(plan, [parprim_typed_array(PARPRIM_I32, out, n), &
+                                     parprim_typed_array(PARPRIM_I32, digits, n), &
+                                     parprim_real(2.5_c_double), parprim_integer(-3_c_int64_t)], four, n))
+        call expect('map', out, [4, -1, 7, -1, 9, 19, 2, 12])
+
+        call must(parprim_plan_parameters(plan, list, count))
+        call c_f_pointer(list, parameters, [count])
+        call check('roles', all(parameters%role == [PARPRIM_ROLE_OUTPUT, PARPRIM_ROLE_INPUT, &
+                                                    PARPRIM_ROLE_SCALAR, PARPRIM_ROLE_SCALAR]))
+        call check('a parameter', parprim_string(parameters(3)%name) == 'scale' .and. &
+                   parameters(3)%type == PARPRIM_F64 .and. parameters(1)%pitch == 1)
     end subroutine
 
     subroutine texts_and_the_rest
