@@ -9,6 +9,7 @@ other_tests += $(interface_tests)
 check-interface: all
 	+$(call run_tests,$(interface_tests))
 
-AM_TESTS_ENVIRONMENT += export MPI_CPPFLAGS='$(MPI_CPPFLAGS)';
+AM_TESTS_ENVIRONMENT += export MPI_CPPFLAGS='$(MPI_CPPFLAGS)' MPI_LIBS='$(MPI_LIBS)' LDFLAGS='$(LDFLAGS)' \
+	CUDA_CPPFLAGS='$(CUDA_CPPFLAGS)' CUDART_LIBS='$(CUDART_LIBS)' CUDA_SYSTEM_LIBS='$(CUDA_SYSTEM_LIBS)';
 
 EXTRA_DIST += tests/packaging/interface/sample-prelude.h
