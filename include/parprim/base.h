@@ -38,8 +38,8 @@ typedef enum parprim_status {
     /* A table was given more distinct keys than its capacity, and lost some. It remains usable,
      * and the call that returns this has done its work. table.h says which calls do. */
     PARPRIM_ERROR_FULL = 6,
-    /* A call's outputs are unspecified because of what its arrays held, such as offsets out of
-     * order. On a GPU that call is an earlier one, which the message names, and the call that
+    /* A data fault: a call was given wrong data, such as offsets out of order, and its outputs are
+     * unspecified. On a GPU that was an earlier call, which the message names; the call that
      * returns this has done its own work. See plan.h. */
     PARPRIM_ERROR_DATA = 7
 } parprim_status;
@@ -58,12 +58,12 @@ typedef enum parprim_type {
     PARPRIM_BF16 = 9, /* the upper half of an F32 */
     PARPRIM_F32 = 10,
     PARPRIM_F64 = 11,
-    PARPRIM_U128 = 12 /* for sorts, selects and multimaps: two uint64_t, the low one first */
+    PARPRIM_U128 = 12 /* a key type, with no arithmetic: two uint64_t, the low one first */
 } parprim_type;
 
-/* Operators. Integers wrap. Float MIN and MAX propagate NaN and put -0 below +0.
- * AND, OR and XOR are for integers. Those after XOR are not associative, and only
- * parprim_plan_apply() takes them. */
+/* Operators. Integers wrap. Float MIN and MAX propagate NaN and put -0 below +0. AND, OR and XOR
+ * are for integers. The operators after XOR are not associative, so only parprim_plan_apply() takes
+ * them. */
 typedef enum parprim_op {
     PARPRIM_SUM = 0,
     PARPRIM_PRODUCT = 1,
@@ -79,24 +79,24 @@ typedef enum parprim_op {
     PARPRIM_SHIFT_RIGHT = 11
 } parprim_op;
 
-/* Flags, combined with |. They share one namespace, so a flag given to a call that does not take
- * it is refused rather than misread. No flag is always the usual case. */
+/* Flags, combined with |. 0 gives the usual behaviour. Each flag has its own bit, so one that a
+ * call does not take is refused rather than misread. */
 enum {
     PARPRIM_EXCLUSIVE = 0x1,              /* scan: leave each item out of its own result */
     PARPRIM_BACKWARD = 0x2,               /* scan, select: from the last item to the first */
     PARPRIM_DESCENDING = 0x4,             /* sort family: greatest key first */
-    PARPRIM_TABLE_DENSE = 0x8,            /* table: load 0.9 instead of 0.5; smaller and slower */
-    PARPRIM_EXTERNAL_WORKSPACE = 0x10,    /* plan, table: see their set_workspace() calls */
+    PARPRIM_TABLE_DENSE = 0x8,            /* table: 90% full, not 50%; smaller and slower */
+    PARPRIM_EXTERNAL_WORKSPACE = 0x10,    /* plan, table: the caller lends the workspace */
     PARPRIM_INDEX_64 = 0x20,              /* offsets and indices are uint64_t, not uint32_t */
     PARPRIM_BOOL_32 = 0x40,               /* `heads` and `keep` have 4 bytes an item, not 1 */
     PARPRIM_INDICES = 0x80,               /* sort family, select: give the items' input positions */
     PARPRIM_UPPER_BOUND = 0x100,          /* search: the place after equal keys, not before them */
     PARPRIM_KEEP_REJECTED = 0x200,        /* select: a stable partition, the rejected items last */
-    PARPRIM_TABLE_LEAN = 0x400,           /* table: no workspace for large batches; slower builds */
-    PARPRIM_FINITE_IDENTITY = 0x800,      /* float MIN, MAX: no items give a finite result */
+    PARPRIM_TABLE_LEAN = 0x400,           /* table: less workspace; large batches are slower */
+    PARPRIM_FINITE_IDENTITY = 0x800,      /* float MIN, MAX: the identity is not infinite */
     PARPRIM_ACCUMULATE = 0x1000,          /* histogram, CSR product: add to the output */
     PARPRIM_SCALAR_FIRST = 0x2000,        /* apply: value op item, not item op value */
-    PARPRIM_DISTINCT_INDICES = 0x4000,    /* scatter: the caller vouches that no index repeats */
+    PARPRIM_DISTINCT_INDICES = 0x4000,    /* scatter: the caller promises that no index repeats */
     PARPRIM_TERMINATOR_BY_VALUE = 0x8000, /* string sort: the terminator compares by its value */
     PARPRIM_UNSORTED = 0x10000,           /* top-k: the same items, in the order of the input */
     PARPRIM_KTH_ONLY = 0x20000,           /* top-k: only the last of the k items */
@@ -124,8 +124,8 @@ PARPRIM_API const char *parprim_last_error(void);
 }
 #endif
 
-/* In C++, a call does not compile if it has a parprim_type where a width in bytes belongs. Macros
- * see to that, as overloads would make each planner's address ambiguous. */
+/* In C++, a call does not compile if it has a parprim_type where a width in bytes belongs. The
+ * check is made by macros, because overloads would make each planner's address ambiguous. */
 #if defined(__cplusplus) && __cplusplus >= 201103L
 #define PARPRIM_CHECKS_WIDTHS 1
 extern "C++" {

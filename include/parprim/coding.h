@@ -20,15 +20,16 @@ PARPRIM_API parprim_status parprim_move_to_front(parprim_plan *plan, uint8_t *ou
 
 enum {
     PARPRIM_HUFFMAN_BLOCK_BYTES = 4096, /* of input; the last block may have fewer */
-    PARPRIM_HUFFMAN_BLOCK_WORDS = 1027  /* of output: a call never averages more for each block */
+    PARPRIM_HUFFMAN_BLOCK_WORDS = 1027  /* of output: enough room for a block, on average */
 };
 
 /* Makes one Huffman code for all of `in`, and encodes it in blocks that can be decoded separately.
  *
  * `histogram_out` receives the 256 counts that define the code, `offsets_out` the word at which
- * each block begins, and `count_out` the number of words. These three are complete whatever
- * `out_capacity` is, but `words_out` receives only the first `out_capacity` words. It may be NULL
- * if that is 0. Count 0 gives no block, and counts of 0.
+ * each block begins, and `count_out` the number of words. These three are always written in full.
+ * `words_out` receives only the first `out_capacity` words, and may be NULL if that is 0.
+ * PARPRIM_HUFFMAN_BLOCK_WORDS times the number of blocks is always enough. Count 0 gives no block,
+ * and a histogram of zeros.
  *
  * `max_count` is at most 2^38.
  *

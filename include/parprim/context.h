@@ -30,15 +30,16 @@ PARPRIM_API parprim_status parprim_auto_device(int *device);
  * Like every call that makes a handle, it sets the handle to NULL when it fails. */
 PARPRIM_API parprim_status parprim_context_create(parprim_context **context, int device);
 
-/* Gives up the handle; NULL succeeds. Plans, tables and events keep the context alive and stay
- * usable, and while one lives, so do the context's memory and streams and the calls on them. Memory
- * and streams that nobody gave back go with the last handle.
+/* Releases the handle; NULL succeeds. The context itself lives on until its last plan, table and
+ * event are destroyed too. Until then those stay usable, and so do its memory and streams. At that
+ * point it frees any memory and streams that are left.
  *
  * Handles may be destroyed in any order and from any thread. After cudaDeviceReset(), or at exit
- * once CUDA has shut down, destroying frees the host's share and succeeds. */
+ * once CUDA has shut down, destroying frees only host memory, and succeeds. */
 PARPRIM_API parprim_status parprim_context_destroy(parprim_context *context);
 
-/* PARPRIM_ERROR_DEVICE if the context has lost its GPU, to a reset or by a fork. Never waits. */
+/* PARPRIM_ERROR_DEVICE if the context can no longer use its GPU, after a device reset or in a
+ * forked child. Never waits. */
 PARPRIM_API parprim_status parprim_context_check(const parprim_context *context);
 
 /* The context's CUDA ordinal, or PARPRIM_DEVICE_HOST. */

@@ -21,7 +21,8 @@ PARPRIM_API parprim_status parprim_plan_fill(parprim_context *context, parprim_p
 PARPRIM_API parprim_status parprim_fill(parprim_plan *plan, void *out, const void *host_value,
                                         size_t count, void *stream);
 
-/* out[i] = in[count - 1 - i], for items as fill takes them. `out` may equal `in`. */
+/* out[i] = in[count - 1 - i], for items of any size and alignment, as in parprim_fill(). `out` may
+ * equal `in`. */
 PARPRIM_API parprim_status parprim_plan_reverse(parprim_context *context, parprim_plan **plan,
                                                 size_t item_bytes, size_t max_count,
                                                 unsigned flags);
@@ -38,7 +39,7 @@ PARPRIM_API parprim_status parprim_sequence(parprim_plan *plan, void *out, const
 
 /* out[i] is in[i] in another type. `out` may equal `in` if the types have one width.
  * - Integer to integer wraps.
- * - Float to integer rounds toward zero and stops at the ends of the range. NaN gives 0.
+ * - Float to integer rounds toward zero and saturates at the ends of the range. NaN gives 0.
  * - Anything to float rounds the exact value once. Too great a value gives an infinity. */
 PARPRIM_API parprim_status parprim_plan_convert(parprim_context *context, parprim_plan **plan,
                                                 parprim_type out_type, parprim_type in_type,

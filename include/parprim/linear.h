@@ -23,10 +23,10 @@ PARPRIM_API parprim_status parprim_plan_csr_multiply(parprim_context *context, p
 /* y[r] becomes the sum of entries[i] * x[columns[i]] for i from offsets[r] up to offsets[r + 1], or
  * with PARPRIM_ACCUMULATE has that sum added. An empty row's sum is 0.
  *
- * `entries` and `columns` have `count` items, and `x` has `x_count`. The `rows` + 1 offsets ascend
- * and are at most `count`; they need not cover all entries. Columns count from 0, and may come in
- * any order and repeat. Any other offsets are a data fault, and so is a column from `x_count` on
- * in an entry that a row covers. `y` may overlap no other array. */
+ * `entries` and `columns` have `count` items, and `x` has `x_count`. The `rows` + 1 offsets must
+ * not descend or exceed `count`, or it is a data fault. They need not cover all entries. Columns
+ * count from 0, and may come in any order and repeat. A column that is not below `x_count` is a
+ * data fault too, unless its entry lies in no row. `y` may overlap no other array. */
 PARPRIM_API parprim_status parprim_csr_multiply(parprim_plan *plan, void *y, const void *entries,
                                                 const void *offsets, const void *columns,
                                                 const void *x, size_t count, size_t rows,
@@ -44,15 +44,16 @@ PARPRIM_API parprim_status parprim_plan_tridiagonal(parprim_context *context, pa
  *
  * There is no pivoting, which suits matrices that are diagonally dominant, or symmetric and
  * positive definite, however their rows and unknowns are scaled. Those are solved unless they are
- * singular to working precision. Another system is solved if its elements, and the residuals that
- * are checked, grow to at most 2^10 (F32) or 2^16 (F64) times the norms of their rows, so that its
- * backward error is of the order of 1e-4 or 1e-11 at worst. doc/linear.md has the criterion, and
- * its limits for ill-conditioned matrices.
+ * singular to working precision. For other systems, the solver checks that elimination lets neither
+ * the matrix's elements nor the residuals grow too much: by at most 2^10 (F32) or 2^16 (F64),
+ * relative to the norms of their rows. The backward error of a system that passes is of the order
+ * of 1e-4 or 1e-11 at worst. doc/linear.md has the criterion, and its limits for ill-conditioned
+ * matrices.
  *
- * A system that fails it is a data fault, as is one whose x would hold an infinity or NaN, even if
- * the input did. The message gives the number of one such system, counting from 0. Only their parts
- * of `x` are unspecified: a system's result, and whether it fails, depend on no other system, and
- * are the same on every device. */
+ * A system that fails the check is a data fault, as is one whose x would hold an infinity or NaN,
+ * even if the input did. The message gives the number of one such system, counting from 0. Only the
+ * failed systems' parts of `x` are unspecified: a system's result, and whether it fails, depend on
+ * no other system, and are the same on every device. */
 PARPRIM_API parprim_status parprim_tridiagonal(parprim_plan *plan, void *x, const void *below,
                                                const void *diagonal, const void *above,
                                                const void *right, size_t length, size_t systems,

@@ -1,5 +1,5 @@
-/* Memory for the arrays of a context. Memory from cudaMalloc() and its relatives serves as well.
- * On a host context every kind is ordinary memory, so one program serves both back ends. */
+/* Memory for the arrays of a context. Memory from cudaMalloc() or any other CUDA allocator works
+ * too. On the CPU every kind is ordinary host memory, so one program runs on both. */
 #ifndef PARPRIM_MEMORY_H
 #define PARPRIM_MEMORY_H
 
@@ -12,7 +12,7 @@ extern "C" {
 typedef enum parprim_memory {
     PARPRIM_MEMORY_DEVICE = 0, /* on the GPU; the host reaches it through parprim_copy() */
     PARPRIM_MEMORY_PINNED = 1, /* on the host; the GPU reaches it, and copies do not wait */
-    PARPRIM_MEMORY_UNIFIED = 2 /* moves to whichever side uses it */
+    PARPRIM_MEMORY_UNIFIED = 2 /* managed memory: both the host and the GPU can use it */
 } parprim_memory;
 
 /* Allocates uninitialised memory, aligned to 256 bytes. Zero bytes give NULL. May wait. */
@@ -24,8 +24,8 @@ PARPRIM_API parprim_status parprim_alloc(parprim_context *context, void **pointe
 PARPRIM_API parprim_status parprim_free(parprim_context *context, void *pointer);
 
 /* Copies in stream order between any two kinds of memory, ordinary host memory included. The two
- * ranges are the same or apart. With ordinary host memory on either side the call may wait. Call
- * parprim_synchronize() before the host reads `to`. */
+ * ranges must not overlap, unless they are identical. With ordinary host memory on either side the
+ * call may wait. Call parprim_synchronize() before the host reads `to`. */
 PARPRIM_API parprim_status parprim_copy(parprim_context *context, void *to, const void *from,
                                         size_t bytes, void *stream);
 
@@ -33,14 +33,16 @@ PARPRIM_API parprim_status parprim_copy(parprim_context *context, void *to, cons
 typedef void *(*parprim_allocate_fn)(void *user, size_t bytes, size_t alignment,
                                      parprim_memory kind);
 
-/* Takes a block back, with the arguments that it was asked for with. No work still uses it. */
+/* Frees a block. It gets the size, alignment and kind with which the block was allocated. No work
+ * still uses it. */
 typedef void (*parprim_release_fn)(void *user, void *pointer, size_t bytes, size_t alignment,
                                    parprim_memory kind);
 
-/* Makes the callbacks serve parprim_alloc(), workspaces and tables from now on; two NULLs restore
- * the built-in allocator. Every block goes back to the allocator that gave it, unless a device
- * reset took it first, so the callbacks and `user` must outlive their blocks. The callbacks run on
- * the thread that creates or destroys, with the context's GPU current, and may run concurrently. */
+/* From now on, parprim_alloc(), workspaces and tables get their memory from these callbacks; two
+ * NULLs restore the built-in allocator. Every block goes back to the allocator that gave it, unless
+ * a device reset took it first, so the callbacks and `user` must outlive their blocks. The
+ * callbacks run on the thread that creates or destroys, with the context's GPU current, and may run
+ * concurrently. */
 PARPRIM_API parprim_status parprim_context_set_allocator(parprim_context *context,
                                                          parprim_allocate_fn allocate,
                                                          parprim_release_fn release, void *user);

@@ -1,9 +1,10 @@
-/* Scan, reduce, sort and exchange over the arrays of MPI ranks, taken in rank order.
- * parprim.h does not gather this header. Build with mpicc and `pkg-config parprim-mpi`.
+/* Scan, reduce, sort and exchange over the arrays of MPI ranks, taken in rank order. parprim.h does
+ * not include this header. Build with mpicc and `pkg-config parprim-mpi`.
  *
  * The rules of plan.h hold, but calls block: their inputs are read after the earlier work of
- * `stream`, and their outputs are complete on return. So none can be captured in a graph. They
- * neither return nor use up what the caller's other plans and tables have to report.
+ * `stream`, and their outputs are complete on return. So none can be captured in a graph. They do
+ * not report data faults or overflows of the caller's other plans and tables; parprim_synchronize()
+ * still does.
  *
  * Planning, running and destroying are collective. Each rank has its own context, `max_count`,
  * `count` and choice of PARPRIM_EXTERNAL_WORKSPACE, which every planner takes. The other arguments
@@ -11,9 +12,9 @@
  * freed. `comm` is an intracommunicator; Fortran callers convert theirs with MPI_Comm_f2c().
  *
  * A failure on any rank gives all ranks the status and message of the lowest that failed, and after
- * a refusal no rank's outputs have changed. Only the means of telling the others must be right: a
- * valid `comm` when planning, and afterwards the plan that the ranks made together. Errors within
- * MPI go to the handler that `comm` had; if that returns, they give PARPRIM_ERROR_DEVICE. */
+ * a refusal no rank's outputs have changed. This needs a way to tell the others, so every rank must
+ * pass a valid `comm` when planning, and afterwards the plan that the ranks made together. Errors
+ * within MPI go to the handler that `comm` had; if that returns, they give PARPRIM_ERROR_DEVICE. */
 #ifndef PARPRIM_MPI_H
 #define PARPRIM_MPI_H
 
@@ -55,11 +56,12 @@ PARPRIM_API parprim_status parprim_mpi_plan_reduce(parprim_context *context,
                                                    parprim_type out_type, parprim_type in_type,
                                                    parprim_op op, size_t max_count, unsigned flags);
 
-/* Every rank gets the same one item, the combination of all, in memory that its device reaches. */
+/* Every rank gets the same one item, the combination of all, in device-accessible memory. */
 PARPRIM_API parprim_status parprim_mpi_reduce(parprim_mpi_plan *plan, void *out, const void *in,
                                               size_t count, void *stream);
 
-/* Keys, values and their order are those of sort.h. Flags: PARPRIM_DESCENDING. */
+/* Plans parprim_mpi_sort(). Keys, values and their order are those of sort.h. Flags:
+ * PARPRIM_DESCENDING. */
 PARPRIM_API parprim_status parprim_mpi_plan_sort(parprim_context *context, parprim_mpi_plan **plan,
                                                  MPI_Comm comm, parprim_type key,
                                                  size_t value_bytes, size_t max_count,
@@ -71,7 +73,8 @@ PARPRIM_API parprim_status parprim_mpi_sort(parprim_mpi_plan *plan, void *keys_o
                                             void *values_out, const void *keys_in,
                                             const void *values_in, size_t count, void *stream);
 
-/* Keys are 32- or 64-bit integers, and values as in sort.h. `max_count` limits only the input. */
+/* Plans parprim_mpi_exchange(). Keys are 32- or 64-bit integers, and values are as in sort.h.
+ * `max_count` limits only the input. */
 PARPRIM_API parprim_status parprim_mpi_plan_exchange(parprim_context *context,
                                                      parprim_mpi_plan **plan, MPI_Comm comm,
                                                      parprim_type key, size_t value_bytes,
@@ -79,8 +82,8 @@ PARPRIM_API parprim_status parprim_mpi_plan_exchange(parprim_context *context,
 
 /* Sends each pair to its key's owner: the rank that parprim_hash() gives with seed 0 and a bucket
  * for each rank. Pairs arrive in order of rank, then position. The first `out_capacity` of them are
- * written, and their full number goes to *count_out, which is in memory that the device reaches.
- * No output may overlap an input, so the call can be repeated with more room. */
+ * written, and their full number goes to *count_out, which is in device-accessible memory. No
+ * output may overlap an input, so the call can be repeated with more room. */
 PARPRIM_API parprim_status parprim_mpi_exchange(parprim_mpi_plan *plan, void *keys_out,
                                                 void *values_out, uint64_t *count_out,
                                                 const void *keys_in, const void *values_in,

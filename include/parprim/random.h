@@ -8,9 +8,10 @@
 extern "C" {
 #endif
 
-/* The words depend only on `seed` and `count`, and are the same on GPU and CPU. Nothing advances
- * from call to call. Calls with one seed and more than 508 words each begin alike; shorter ones
- * do not. The stream is not for cryptography.
+/* The words depend only on `seed` and `count`, and are the same on GPU and CPU. There is no state:
+ * the same arguments give the same words again. All calls with one seed and a `count` above 508
+ * begin with the same words; for a smaller `count`, the words depend on it. The stream is not for
+ * cryptography.
  *
  * Flags: PARPRIM_EXTERNAL_WORKSPACE, though there is no workspace. */
 PARPRIM_API parprim_status parprim_plan_random(parprim_context *context, parprim_plan **plan,

@@ -1,9 +1,12 @@
 /* Streams and events, for programs that include no CUDA header.
  *
- * Every `void *stream` in parprim is a cudaStream_t, and NULL is the legacy default stream, which
- * is refused while a blocking stream captures a graph. If the thread's current CUDA context is one
- * of its own on that GPU, work on a default stream is ordered with that context's. A host context
- * ignores the stream: its calls have ended when they return. */
+ * Every `void *stream` in parprim is a cudaStream_t, and NULL is the legacy default stream. CUDA
+ * forbids that one while a blocking stream captures a graph, so it is then refused. A context on
+ * the CPU ignores the stream: its calls have ended when they return.
+ *
+ * parprim works in the GPU's primary CUDA context. If the thread's current CUDA context is another
+ * one on that GPU, as from cuCtxCreate(), a call on a default stream is ordered with that context's
+ * default stream. */
 #ifndef PARPRIM_STREAM_H
 #define PARPRIM_STREAM_H
 
@@ -21,10 +24,11 @@ PARPRIM_API parprim_status parprim_stream_create(parprim_context *context, void 
  * NULL succeeds; any other stream is refused. */
 PARPRIM_API parprim_status parprim_stream_destroy(parprim_context *context, void *stream);
 
-/* Waits until everything queued on the stream has ended, and reports any failure of that work. That
- * includes the data faults of this context's plans, one a call and each once (plan.h), and after
- * them an overflow of its tables, every time until that is ended (table.h). Waiting for an event
- * reports neither. A stream that is capturing a graph is refused, and its capture stays intact. */
+/* Waits until everything queued on the stream has ended, and reports any failure of that work. It
+ * also reports the data faults of this context's plans (plan.h), one in each call. When none is
+ * left, it reports an overflow of any of its tables, in every call until parprim_table_size() has
+ * been called (table.h). Waiting for an event reports neither. A stream that is capturing a graph
+ * is refused, and its capture stays intact. */
 PARPRIM_API parprim_status parprim_synchronize(parprim_context *context, void *stream);
 
 /* Creates an event: a mark in a stream, to wait for or to time by. */

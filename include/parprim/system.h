@@ -31,8 +31,8 @@ PARPRIM_API parprim_status parprim_driver_version(int *version);
  * PARPRIM_ERROR_NO_DEVICE where PARPRIM_DEVICE_AUTO would take the CPU. */
 PARPRIM_API parprim_status parprim_gpu_count(int *count);
 
-/* Compares the GPU of that ordinal, and the driver, with the build's targets. It does not heed
- * the driver's own switches, such as CUDA_FORCE_PTX_JIT. */
+/* Compares the GPU of that ordinal, and the driver, with the build's targets. It ignores the
+ * driver's environment variables, such as CUDA_FORCE_PTX_JIT. */
 PARPRIM_API parprim_status parprim_gpu_code(int device, parprim_code *code);
 
 #ifdef __cplusplus

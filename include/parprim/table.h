@@ -1,33 +1,38 @@
-/* Hash tables with integer keys, worked on in batches of any size. There are four kinds:
+/* Hash tables with integer keys, worked on in *batches*: arrays of any number of keys. There are
+ * four kinds:
  *
  * - a map gives each key a value;
  * - a set has only keys, and its calls ignore their value pointers;
  * - an id table numbers its keys from 0, and maps the ids back to the keys;
  * - a multimap keeps every pair that it is given.
  *
- * Each call names the kinds that take it, unless all do; another kind is PARPRIM_ERROR_ARGUMENT.
+ * A call that only some kinds take names them, and refuses the others with PARPRIM_ERROR_ARGUMENT.
  * No key or value is reserved. Calls that take a stream follow the rules in plan.h for running a
  * plan, unless they say that they wait.
  *
- * The *queries* are find, keys_of, count_matches, matches, outer_matches and entries. They may
- * overlap, from any threads and streams, except that the last four must not while one of them runs
- * in a graph. Any other call needs the table to itself.
+ * The *queries* are find, keys_of, count_matches, matches, outer_matches and entries. They may run
+ * at the same time, from any threads and streams. The last four keep state in the table, so parprim
+ * makes them take turns; if one is in a graph, the caller must order its launches with the others.
+ * Any other call needs the table to itself.
  *
- * A new key or pair past the capacity is an *overflow*, which parprim_table_size() reports as
- * PARPRIM_ERROR_FULL, and ends. Until then, from when the device has met it, these return
- * PARPRIM_ERROR_FULL too, and still do their work: the queries, parprim_table_destroy(), and
- * parprim_synchronize() on a stream that the table was used on. No other call returns it. To
- * recover, ask for the size, reserve that plus the batch's count, lend a larger workspace if it has
- * a lent one, and repeat the batch. Sums, tallies and a multimap's inserts would count items twice,
- * so for those reserve beforehand, or clear and start again.
+ * A new key or pair beyond the capacity is an *overflow*. The call that brought it does not wait,
+ * and so does not report it. Once the device has run that batch, these return PARPRIM_ERROR_FULL,
+ * and still do their work: the queries, parprim_table_destroy(), and parprim_synchronize() on a
+ * stream that the table was used on. They keep returning it until parprim_table_size() is called,
+ * which returns it one last time. No other call returns it.
  *
- * With PARPRIM_TABLE_GROW, `capacity` is only where the table starts, and may be 0. It never
- * overflows, but for an id table with U32 ids past 2^32 - 1 keys.
- * - A batch that can add keys may wait for its stream and allocate. It does neither if the last
- *   known size, plus its count and those of the batches since, fits the capacity; so reserve ahead
- *   to avoid waits. A wait makes the size known, as do parprim_table_size() and a clear.
- * - Memory follows the distinct keys, or a multimap's pairs, whatever the counts and count source:
- *   a batch grows the capacity to at most 8 times the size after it, plus 2^17.
+ * To recover, ask for the size, reserve that plus the batch's count, and repeat the batch. If the
+ * workspace is lent, lend a larger one first. Sums, tallies and a multimap's inserts would count
+ * items twice, so for those reserve beforehand, or clear and start again.
+ *
+ * With PARPRIM_TABLE_GROW, `capacity` is only where the table starts, and may be 0. Such a table
+ * never overflows, except an id table with U32 ids after 2^32 - 1 keys.
+ * - A batch that can add keys may wait for its stream and allocate. It does neither if the keys are
+ *   sure to fit: if the last known size, plus the counts of this batch and of all since then, is
+ *   within the capacity. So reserve ahead to avoid waits. The size becomes known at each such wait,
+ *   at parprim_table_size() and at a clear.
+ * - Memory grows with the distinct keys, or a multimap's pairs, and not with the batches' counts: a
+ *   batch grows the capacity to at most 8 times the size after it, plus 2^17.
  * - On PARPRIM_ERROR_MEMORY nothing has changed, and the batch may be repeated, a sum too.
  * - On a stream that is capturing, every call gives PARPRIM_ERROR_ARGUMENT, queries too. */
 #ifndef PARPRIM_TABLE_H
@@ -48,20 +53,20 @@ PARPRIM_API parprim_status parprim_table_create(parprim_context *context, parpri
                                                 parprim_type key, parprim_type value,
                                                 size_t capacity, unsigned flags);
 
-/* Takes the keys and flags of a map. */
+/* Creates an empty set. It takes the keys and flags of a map. */
 PARPRIM_API parprim_status parprim_table_create_set(parprim_context *context, parprim_table **table,
                                                     parprim_type key, size_t capacity,
                                                     unsigned flags);
 
-/* `id` is PARPRIM_U32 or PARPRIM_U64, and is the type of the table's values. Takes the keys and
- * flags of a map. */
+/* Creates an empty id table. `id` is PARPRIM_U32 or PARPRIM_U64, and is the type of the table's
+ * values. It takes the keys and flags of a map. */
 PARPRIM_API parprim_status parprim_table_create_ids(parprim_context *context, parprim_table **table,
                                                     parprim_type key, parprim_type id,
                                                     size_t capacity, unsigned flags);
 
-/* Takes the types of a map. Unlike the other kinds and parprim_hash(), it also takes U128 keys,
- * which can hold several columns; all their bits count, so zero any padding. Its capacity and size
- * count pairs. Flags: PARPRIM_INDEX_64, and as for a map PARPRIM_TABLE_GROW and
+/* Creates an empty multimap. It takes the types of a map, and unlike the other kinds it also takes
+ * U128 keys, which can hold several columns; all their bits count, so zero any padding. Its
+ * capacity and size count pairs. Flags: PARPRIM_INDEX_64, and as for a map PARPRIM_TABLE_GROW and
  * PARPRIM_EXTERNAL_WORKSPACE. */
 PARPRIM_API parprim_status parprim_table_create_multimap(parprim_context *context,
                                                          parprim_table **table, parprim_type key,
@@ -75,19 +80,21 @@ PARPRIM_API parprim_status parprim_table_destroy(parprim_table *table);
 /* The device memory that the table holds, its workspace included unless that is lent. */
 PARPRIM_API parprim_status parprim_table_bytes(const parprim_table *table, size_t *bytes);
 
-/* The scratch memory that a batch of any count needs, whether the table owns it or borrows it. It
- * depends on the capacity and the back end, is less with PARPRIM_TABLE_LEAN, and may be 0. */
+/* The size of the workspace, whether the table owns it or the caller lends it. It suffices for a
+ * batch of any count. It depends on the capacity and the back end, is less with PARPRIM_TABLE_LEAN,
+ * and may be 0. */
 PARPRIM_API parprim_status parprim_table_workspace_bytes(const parprim_table *table, size_t *bytes);
 
 /* As parprim_plan_set_workspace(), for a table made with PARPRIM_EXTERNAL_WORKSPACE. The calls that
- * add or erase keys, and a multimap's counts and joins, use the workspace. They are refused
- * without it, unless it needs 0 bytes, as it may on one back end and not on the other. Reserve and
+ * add or erase keys, and a multimap's counts and joins, use the workspace. They are refused without
+ * one, unless the table needs 0 bytes. That differs between GPU and CPU, so always ask. Reserve and
  * rehash use it if it is there and large enough. No other call touches it.
  *
  * To share one, lend each table or plan the greatest of their sizes, and order the calls that use
- * it, by one stream or by events. A clash is not detected, and can corrupt the tables for good. The
- * queries of one multimap need no ordering among themselves. Before freeing a workspace, lend them
- * all another or NULL; graphs keep the one that they were captured with. */
+ * it, by one stream or by events. Calls that use it at the same time are not detected, and can
+ * corrupt the tables for good. The queries of one multimap need no ordering among themselves.
+ * Before freeing a workspace, lend them all another or NULL; graphs keep the one that they were
+ * captured with. */
 PARPRIM_API parprim_status parprim_table_set_workspace(parprim_table *table, void *workspace,
                                                        size_t bytes);
 
@@ -101,8 +108,9 @@ PARPRIM_API parprim_status parprim_table_set_count_source(parprim_table *table,
 /* Moves the entries to new storage with room for `capacity`, which is at least the size, and with a
  * hash that depends on `seed`. A new table's seed is 0; a secret one keeps others from choosing
  * keys that collide. Ids, the order of a key's values, the count source and an unreported overflow
- * are kept. It waits, needs the old and new storage and a copy of the entries at once, and ends the
- * life of graphs that captured the table. If it fails, the table is as it was.
+ * are kept. It waits for the stream. Meanwhile it needs memory for the old storage, the new storage
+ * and a copy of the entries. Graphs that captured the table must not be launched again. If it
+ * fails, the table is as it was.
  *
  * A lent workspace stays lent. If parprim_table_workspace_bytes() is now more than was lent, the
  * calls that need it are refused until you lend a larger one. */
@@ -114,8 +122,8 @@ PARPRIM_API parprim_status parprim_table_rehash(parprim_table *table, size_t cap
 PARPRIM_API parprim_status parprim_table_reserve(parprim_table *table, size_t capacity,
                                                  void *stream);
 
-/* Maps and sets: gives keys[i] the value values[i], present or not. Among equal keys in one batch,
- * any may win. Multimaps: adds all the pairs. */
+/* Maps and sets: sets the value of keys[i] to values[i], adding the key if it is absent. Among
+ * equal keys in one batch, any may win. Multimaps: adds all the pairs. */
 PARPRIM_API parprim_status parprim_table_insert(parprim_table *table, const void *keys,
                                                 const void *values, size_t count, void *stream);
 
@@ -130,13 +138,14 @@ PARPRIM_API parprim_status parprim_table_insert_absent(parprim_table *table, uin
  *
  * A float sum has the same bits on every run and back end, in whatever order the batch has its
  * items. A key's values in the batch, or in each 2^31 items of it, are added in fixed point, which
- * loses less than 2^-32 (F32) or 2^-64 (F64) of the greatest. That total is rounded once, and then
- * added to the key's value. Subnormal numbers are kept. */
+ * errs by less than 2^-32 (F32) or 2^-64 (F64) times the greatest magnitude among them. That total
+ * is rounded once, and then added to the key's value. Subnormal numbers are kept. */
 PARPRIM_API parprim_status parprim_table_accumulate(parprim_table *table, parprim_op op,
                                                     const void *keys, const void *values,
                                                     size_t count, void *stream);
 
-/* Maps with integer values: counts the keys, as a sum of ones would. */
+/* Maps with integer values: adds 1 to the value of keys[i], for each i. An absent key starts from
+ * 0. */
 PARPRIM_API parprim_status parprim_table_tally(parprim_table *table, const void *keys, size_t count,
                                                void *stream);
 
@@ -147,8 +156,8 @@ PARPRIM_API parprim_status parprim_table_tally(parprim_table *table, const void 
 PARPRIM_API parprim_status parprim_table_number(parprim_table *table, void *ids_out,
                                                 const void *keys, size_t count, void *stream);
 
-/* Id tables: writes the key of each id. An id that is not below both the size and the capacity
- * is a data fault, which the table's queries report as a plan's runs do. */
+/* Id tables: writes the key of each id. An id that is not below both the size and the capacity is a
+ * data fault, which is reported as in plan.h; the table's next query counts as its next run. */
 PARPRIM_API parprim_status parprim_table_keys_of(parprim_table *table, void *keys_out,
                                                  const void *ids, size_t count, void *stream);
 
@@ -160,10 +169,10 @@ PARPRIM_API parprim_status parprim_table_find(parprim_table *table, void *values
                                               void *stream);
 
 /* Multimaps: per_key_out[i] becomes the number of pairs with the key keys[i], and *count_out, in
- * memory that the device reaches, their sum. Either may be NULL.
+ * device-accessible memory, their sum. Either may be NULL.
  *
- * This call and the next two first sort all the pairs, if any were inserted since the last of them.
- */
+ * This call and the next two first sort all the pairs, if any were inserted since the last of
+ * them. */
 PARPRIM_API parprim_status parprim_table_count_matches(parprim_table *table, uint64_t *per_key_out,
                                                        uint64_t *count_out, const void *keys,
                                                        size_t count, void *stream);
@@ -171,19 +180,18 @@ PARPRIM_API parprim_status parprim_table_count_matches(parprim_table *table, uin
 /* Multimaps: an equi-join. For each pair with the key keys[i] it writes i and the pair's value, in
  * order of i and then of insertion. Each i is a uint32_t, or a uint64_t if the table was made with
  * PARPRIM_INDEX_64. It writes the first `out_capacity` matches, and their full number, which may be
- * greater, to *count_out, in memory that the device reaches. Any output may be NULL. */
+ * greater, to *count_out, in device-accessible memory. Any output may be NULL. */
 PARPRIM_API parprim_status parprim_table_matches(parprim_table *table, void *query_indices_out,
                                                  void *values_out, uint64_t *count_out,
                                                  const void *keys, size_t count,
                                                  size_t out_capacity, void *stream);
 
-/* Multimaps: a left outer join. It is parprim_table_matches(), except that a key without pairs also
- * has one output, in its place in the order. That has its i, and its value left untouched, so a
- * fill of `values_out` beforehand gives a default. `found_out` has an item for each output, not for
- * each key: 0 for those, and 1 for the others. Any output may be NULL; none may overlap another
- * array.
+/* Multimaps: a left outer join. It is parprim_table_matches(), except that a key with no match also
+ * gets one output. That output has the key's i, but its value is left untouched, so fill
+ * `values_out` beforehand to give it a default. `found_out` has an item for each output, not for
+ * each key: 1 for a match, and otherwise 0. Any output may be NULL; none may overlap another array.
  *
- * *count_out includes the keys without pairs, which parprim_table_count_matches() leaves out. So to
+ * *count_out includes the keys with no match, which parprim_table_count_matches() leaves out. So to
  * size the outputs, make this call with `out_capacity` 0. */
 PARPRIM_API parprim_status parprim_table_outer_matches(parprim_table *table,
                                                        void *query_indices_out, void *values_out,
@@ -195,13 +203,14 @@ PARPRIM_API parprim_status parprim_table_outer_matches(parprim_table *table,
 PARPRIM_API parprim_status parprim_table_erase(parprim_table *table, const void *keys, size_t count,
                                                void *stream);
 
-/* Removes every key, and forgets an overflow. But on a GPU, one that no call has returned yet stays
- * if its results may have been used: if a query was queued and not waited for since, or a graph
- * holds a call of the table. A graph's own clear forgets none. */
+/* Removes every key, and forgets an overflow. On a GPU, though, an overflow that no call has
+ * reported yet is kept if incomplete results may have been used. That is so if a query was queued
+ * and not waited for since, or if any call of the table was captured in a graph. A clear within a
+ * graph never forgets an overflow. */
 PARPRIM_API parprim_status parprim_table_clear(parprim_table *table, void *stream);
 
 /* Writes up to `out_capacity` entries, in no fixed order, and the full number of entries to
- * *count_out, which is in memory that the device reaches. Any output may be NULL. */
+ * *count_out, which is in device-accessible memory. Any output may be NULL. */
 PARPRIM_API parprim_status parprim_table_entries(parprim_table *table, void *keys_out,
                                                  void *values_out, uint64_t *count_out,
                                                  size_t out_capacity, void *stream);
@@ -211,9 +220,8 @@ PARPRIM_API parprim_status parprim_table_entries(parprim_table *table, void *key
  * If a new key or pair went past the capacity since the last call, it also returns
  * PARPRIM_ERROR_FULL, and ends the overflow. Keys from earlier batches are then intact. A key that
  * was new in an overflowing batch may be missing, or may lack some of the values that this batch
- * accumulated for it. On a GPU the size can then exceed the capacity, and a rehash raises a smaller
- * capacity to it.
- */
+ * accumulated for it. On a GPU the size can then exceed the capacity; a rehash then makes room for
+ * at least that size. */
 PARPRIM_API parprim_status parprim_table_size(parprim_table *table, size_t *size, void *stream);
 
 /* What bind() of <parprim/table.cuh> calls; use that. It fills the view of a map or set on a GPU,

@@ -11,25 +11,28 @@
 extern "C" {
 #endif
 
-/* Plans sorts of up to `max_count` strings, whose `unit` is PARPRIM_U8 or PARPRIM_U32.
+/* Plans sorts of up to `max_count` strings, whose characters, or *units*, have the type `unit`:
+ * PARPRIM_U8 or PARPRIM_U32.
  *
  * Flags: PARPRIM_TERMINATOR_BY_VALUE. */
 PARPRIM_API parprim_status parprim_plan_sort_strings(parprim_context *context, parprim_plan **plan,
                                                      parprim_type unit, size_t max_count,
                                                      unsigned flags);
 
-/* Puts the `count` starts in the ascending order of their strings; equal strings keep their order.
- * `starts_out` may equal `starts_in`. Starts and `text_count` count units.
+/* Sorts `count` strings that lie in `text`. Each is given by its *start*, the index of its first
+ * unit. The starts are written in the ascending order of their strings, and equal strings keep
+ * their order. `starts_out` may equal `starts_in`. `text_count` is the length of `text`, in units.
  *
  * A string runs up to and including the first unit whose lowest byte is `terminator`, which is at
- * most 255. Every unit from `text_count` on reads as the number `terminator`: the last string needs
+ * most 255. The text is taken to go on with terminators past its end. So the last string needs
  * none, and a start out of range is an empty string. Starts may come in any order, and strings may
  * overlap.
  *
  * Units compare as unsigned numbers, but the terminator ranks below every other byte, so a prefix
  * comes first, as with `LC_ALL=C sort`. With the terminator '\n', "fig\n" precedes "fig\t7\n". A
- * U32 compares as four bytes, highest first. In the one that ends a string, the terminator and any
- * more of them directly above it, as padding, rank lowest; elsewhere that byte has its value.
+ * U32 compares as four bytes, highest first. In a string's last U32, the terminator ranks lowest,
+ * and so do any copies of it directly above it, which are padding. Elsewhere that byte compares by
+ * its value.
  *
  * With PARPRIM_TERMINATOR_BY_VALUE the last unit compares as a number like the rest, which puts
  * "fig\t7\n" first. The two orders are the same for the terminator 0. */
@@ -51,10 +54,10 @@ PARPRIM_API parprim_status parprim_suffix_array(parprim_plan *plan, void *starts
 PARPRIM_API parprim_status parprim_plan_bwt(parprim_context *context, parprim_plan **plan,
                                             size_t max_count, unsigned flags);
 
-/* out[i] is the byte before suffix i of the suffix array, and the last byte for the suffix that is
- * the whole text. `*index_out`, in memory that the device reaches, is that suffix's i, or 0 for no
- * bytes. It sorts suffixes, not rotations, so undo it with parprim_inverse_bwt() and not the
- * textbook's inverse. `out` must be apart from `in`. */
+/* out[i] is the byte before suffix i of the suffix array, or the text's last byte where that suffix
+ * is the whole text. `*index_out`, a uint32_t, gets the i of that suffix, or 0 for count 0. It
+ * sorts suffixes, not rotations, so undo it with parprim_inverse_bwt() and not the textbook's
+ * inverse. `out` must not overlap `in`. */
 PARPRIM_API parprim_status parprim_bwt(parprim_plan *plan, uint8_t *out, void *index_out,
                                        const uint8_t *in, size_t count, void *stream);
 
@@ -63,8 +66,8 @@ PARPRIM_API parprim_status parprim_plan_inverse_bwt(parprim_context *context, pa
                                                     size_t max_count, unsigned flags);
 
 /* Restores the text for which parprim_bwt() wrote the bytes `in` and the index `*index`. `index` is
- * in memory that the device reaches, and may be NULL if `count` is 0. An index from `count` on, or
- * bytes and an index that are the transform of no text, are a data fault. `out` must be apart from
+ * in device-accessible memory, and may be NULL if `count` is 0. An index that is not below `count`,
+ * or bytes and an index that are the transform of no text, are a data fault. `out` must not overlap
  * `in`. */
 PARPRIM_API parprim_status parprim_inverse_bwt(parprim_plan *plan, uint8_t *out, const uint8_t *in,
                                                const uint32_t *index, size_t count, void *stream);
