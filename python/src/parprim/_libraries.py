@@ -1,0 +1,164 @@
+"""What differs among NumPy, PyTorch and CuPy. None is imported: whoever has an array has done so.
+
+`like` is an array on the device where a new one belongs.
+"""
+
+import sys
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from operator import attrgetter
+from types import SimpleNamespace
+from typing import Any
+
+from . import _c
+from ._types import BOOL, NAMES, Shape
+
+
+class Library(ABC):
+    address: Callable[[Any], int]
+    stream: Callable[[int], int]  # the current one of a GPU
+
+    def __init__(self, module: Any, dtypes: dict[int, Any]) -> None:
+        self.module = module
+        self.dtypes = dtypes
+        self.codes = {dtype: code for code, dtype in dtypes.items()}
+
+    @abstractmethod
+    def export(self, x: Any) -> tuple[Any, object]:
+        """x, or a copy where DLPack cannot describe it, and the capsule of that."""
+
+    @abstractmethod
+    def empty(self, like: Any, shape: Shape | int, dtype: Any) -> Any: ...
+
+    @abstractmethod
+    def prepare_write(self, x: Any) -> bool:
+        """Announces a change of x's items, or says that it is read-only."""
+
+    def assign(self, out: Any, x: Any) -> None:
+        """Casts and broadcasts."""
+        self.module.copyto(out, x, casting="unsafe")
+
+    def fill(self, out: Any, value: float) -> None:
+        out.fill(value)
+
+    def code_of(self, dtype: Any) -> int | None:
+        return self.codes.get(self.module.dtype(dtype))
+
+
+def _numpy_dtypes(module: Any) -> dict[int, Any]:
+    return {code: module.dtype(name) for code, name in NAMES.items() if code != _c.BF16}
+
+
+class NumPy(Library):
+    def __init__(self, module: Any) -> None:
+        super().__init__(module, _numpy_dtypes(module))
+        self.address = attrgetter("ctypes.data")
+
+    def export(self, x: Any) -> tuple[Any, object]:
+        if type(x) is not self.module.ndarray:
+            if isinstance(x, self.module.ma.MaskedArray):
+                raise TypeError("its mask would be ignored; pass filled() or compressed()")
+            x = self.module.asarray(x)
+        flags = x.flags
+        if not (flags.c_contiguous and flags.aligned and x.dtype.isnative):
+            x = x.astype(x.dtype.newbyteorder("="), order="C")
+        # Only NumPy's later releases export read-only arrays and booleans.
+        shown = x
+        if not x.flags.writeable:
+            interface = {**x.__array_interface__, "data": (x.ctypes.data, False)}
+            shown = self.module.asarray(SimpleNamespace(__array_interface__=interface))
+        if x.dtype == self.dtypes[BOOL]:
+            shown = shown.view(self.dtypes[_c.U8])
+        return x, shown.__dlpack__()
+
+    def empty(self, like: Any, shape: Shape | int, dtype: Any) -> Any:
+        return self.module.empty(shape, dtype)
+
+    def prepare_write(self, x: Any) -> bool:
+        return bool(x.flags.writeable)
+
+
+class PyTorch(Library):
+    def __init__(self, module: Any) -> None:
+        names = {code: name for code, name in NAMES.items() if hasattr(module, name)}
+        super().__init__(module, {code: getattr(module, name) for code, name in names.items()})
+        self.address = module.Tensor.data_ptr
+        self._to_dlpack = module.utils.dlpack.to_dlpack
+        if module.version.cuda:
+            # What PyTorch's own compiler calls. current_stream() takes several microseconds.
+            self.stream = module._C._cuda_getCurrentRawStream
+
+    def export(self, x: Any) -> tuple[Any, object]:
+        if x.requires_grad:
+            raise ValueError("it requires gradients, which results do not carry; pass detach()")
+        if x.is_neg():
+            x = x.resolve_neg()
+        return x, self._to_dlpack(x)
+
+    def empty(self, like: Any, shape: Shape | int, dtype: Any) -> Any:
+        return like.new_empty(shape, dtype=dtype)
+
+    def prepare_write(self, x: Any) -> bool:
+        # So that autograd notices if it has saved x for a backward pass.
+        if not x.is_inference():
+            self.module.autograd.graph.increment_version(x)
+        return True
+
+    def assign(self, out: Any, x: Any) -> None:
+        out.copy_(x)
+
+    def fill(self, out: Any, value: float) -> None:
+        out.fill_(value)
+
+    def code_of(self, dtype: Any) -> int | None:
+        return self.codes.get(dtype)
+
+
+class CuPy(Library):
+    def __init__(self, module: Any) -> None:
+        super().__init__(module, _numpy_dtypes(module))
+        self.address = attrgetter("data.ptr")
+        current_stream = module.cuda.get_current_stream
+        self.stream = lambda device: int(current_stream(device).ptr)
+        self._current_device = module.cuda.runtime.getDevice
+
+    def export(self, x: Any) -> tuple[Any, object]:
+        if not x.dtype.isnative:
+            raise TypeError("its bytes are swapped, which CuPy's own kernels do not read either")
+        return x, x.__dlpack__(stream=-1)  # -1 asks for no synchronisation
+
+    def empty(self, like: Any, shape: Shape | int, dtype: Any) -> Any:
+        if like.data.device_id == self._current_device():
+            return self.module.ndarray(shape, dtype)
+        with like.device:
+            return self.module.ndarray(shape, dtype)
+
+    def prepare_write(self, x: Any) -> bool:
+        return True
+
+    def assign(self, out: Any, x: Any) -> None:
+        with out.device:
+            super().assign(out, x)
+
+    def fill(self, out: Any, value: float) -> None:
+        with out.device:
+            super().fill(out, value)
+
+
+_KINDS: tuple[tuple[str, str, Callable[[Any], Library]], ...] = (
+    ("numpy", "ndarray", NumPy),
+    ("torch", "Tensor", PyTorch),
+    ("cupy", "ndarray", CuPy),
+)
+_by_name: dict[str, Library] = {}
+by_array_class: dict[type, Library] = {}
+
+
+def find_library(x: object, name: str) -> Library:
+    """The library of an array whose class is not yet in by_array_class."""
+    for module_name, class_name, kind in _KINDS:
+        module = sys.modules.get(module_name)
+        if isinstance(x, getattr(module, class_name, ())):
+            library = by_array_class[type(x)] = _by_name.setdefault(module_name, kind(module))
+            return library
+    raise TypeError(f"{name} is a {type(x).__name__}, not an array of NumPy, PyTorch or CuPy")

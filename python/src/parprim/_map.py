@@ -1,0 +1,138 @@
+"""Formulas: element-wise work, written in C."""
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+from math import prod
+from numbers import Integral, Real
+from operator import index
+from typing import Any, NamedTuple
+
+from . import _c
+from ._operands import Operand
+from ._queues import MAX_PLANS, device_of
+from ._types import BOOL, NAMES, Shape
+
+MAX_COUNT = 1 << 47  # costs a formula's plan nothing, so one plan serves every length
+
+
+class _Parameter(NamedTuple):
+    name: str
+    type: int
+    role: int
+    pitch: int
+    is_bool: bool
+
+
+def _is_bool(text: str, name: str) -> bool:
+    """The library says U8 for both bool and uint8_t, but a mask of the latter would index wrongly.
+    The array's last declaration is that of the function that runs."""
+    code = re.sub(r"//[^\n]*|/\*.*?\*/", " ", text, flags=re.DOTALL)
+    declarations = re.findall(rf"[(,]([\w\s*]*\b{name})\s*(?:\[\s*\]\s*)?(?=[,)])", code)
+    typed = [words for each in declarations if len(words := re.findall(r"\w+", each)) > 1]
+    return not {"bool", "_Bool"}.isdisjoint(typed[-1] if typed else ())
+
+
+@lru_cache(MAX_PLANS)
+def _parameters(text: str) -> dict[str, _Parameter]:
+    plan = device_of(_c.DEVICE_HOST).plan((_c.plan_map, 0, text))
+    return {
+        name: _Parameter(name, code, role, pitch, code == _c.U8 and _is_bool(text, name))
+        for name, code, role, pitch in _c.plan_parameters(plan.value)
+    }
+
+
+def run_formula(
+    like: Operand,
+    text: str,
+    count: int,
+    arguments: Sequence[Operand | float],
+    may_fault: bool = False,
+) -> None:
+    packed = tuple(
+        [(a.type, a.address, a.size) if isinstance(a, Operand) else a for a in arguments]
+    )
+    recipe = _c.plan_map, MAX_COUNT, text
+    like.queue.run(like.array, recipe, _c.map, count, packed, may_fault=may_fault)
+
+
+def _scalar(name: str, value: object) -> float:
+    if type(value) is float:
+        return value
+    if isinstance(value, int | Integral):
+        if not -(1 << 63) <= (integer := int(value)) < 1 << 64:
+            raise ValueError(f"{name} is {value}, which has over 64 bits")
+        return integer
+    if isinstance(value, Real):
+        return float(value)
+    raise TypeError(f"{name} is a {type(value).__name__}, but the formula takes a number")
+
+
+def _array(parameter: _Parameter, x: Any, first: Operand | None) -> Operand:
+    name = parameter.name
+    array = first.partner(x, name) if first else Operand(x, name)
+    if array.type != parameter.type:
+        array.require_kind(BOOL if parameter.is_bool else parameter.type, "the formula takes")
+    if parameter.role == _c.ROLE_OUTPUT:
+        if array.size and array.address != array.library.address(x):
+            raise ValueError(f"{name} is an output, but strided, misaligned or byte-swapped")
+        if not array.library.prepare_write(x):
+            raise ValueError(f"{name} is an output, but read-only")
+        if array.kind == BOOL and not parameter.is_bool:
+            raise TypeError(f"{name} has dtype bool, but the formula stores {NAMES[_c.U8]}")
+    return array
+
+
+def _common_shape(arrays: dict[str, Operand], parameters: dict[str, _Parameter]) -> Shape:
+    shapes = {x.shape for name, x in arrays.items() if parameters[name].pitch <= 1}
+    if len(shapes) != 1:
+        found = ", ".join(f"{name} {x.shape}" for name, x in arrays.items())
+        raise ValueError(f"give a shape after the formula, as the arrays do not say it: {found}")
+    return shapes.pop()
+
+
+def map(formula: str, shape: int | Sequence[int] | None = None, /, **arguments: Any) -> Any:
+    """Runs the formula's last function for each flat index i of `shape`, and returns its outputs:
+    one array, or a tuple of several. <parprim/map.h> has the language.
+
+    `arguments` names an array or number for each parameter after i. An output that is given is
+    written in place. Any other starts as zeros of `shape`, with a further axis of K if the formula
+    stores to out[K * i + c]. `shape` may be left out if all the arrays have it.
+    """
+    if not isinstance(formula, str):
+        raise TypeError(f"the formula is a {type(formula).__name__}, not the text of C functions")
+    parameters = _parameters(formula)
+    if unknown := arguments.keys() - parameters.keys():
+        raise TypeError(
+            f"the formula has no parameter {min(unknown)}, only {', '.join(parameters)}"
+        )
+    first = None
+    arrays: dict[str, Operand] = {}
+    for name, parameter in parameters.items():
+        if name not in arguments:
+            if parameter.role != _c.ROLE_OUTPUT:
+                raise TypeError(f"the formula's parameter {name} has no argument")
+        elif parameter.role != _c.ROLE_SCALAR:
+            arrays[name] = _array(parameter, arguments[name], first)
+            first = first or arrays[name]
+    if first is None:
+        raise TypeError("no array says where the formula runs; pass one for an output")
+    if shape is None:
+        extent = _common_shape(arrays, parameters)
+    else:
+        extent = tuple(index(n) for n in (shape if isinstance(shape, Sequence) else [shape]))
+        if any(n < 0 for n in extent):
+            raise ValueError(f"shape is {extent}, with a negative length")
+
+    bound: list[Operand | float] = []
+    outputs = []
+    for name, code, role, pitch, is_bool in parameters.values():
+        if role == _c.ROLE_OUTPUT and name not in arrays:
+            own_shape = (*extent, pitch) if pitch > 1 else extent
+            arguments[name] = first.full(own_shape, BOOL if is_bool else code, 0, name)[0]
+            arrays[name] = Operand(arguments[name], name)
+        if role == _c.ROLE_OUTPUT:
+            outputs.append(arguments[name])
+        bound.append(_scalar(name, arguments[name]) if role == _c.ROLE_SCALAR else arrays[name])
+    run_formula(first, formula, prod(extent), bound, may_fault=True)
+    return outputs[0] if len(outputs) == 1 else tuple(outputs)

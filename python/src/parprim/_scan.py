@@ -1,0 +1,118 @@
+"""Running sums and linear recurrences."""
+
+from numbers import Real
+from typing import Any
+
+from . import _c
+from ._operands import Operand, rows_along, swap_back
+from ._types import BOOL, BYTES, FLOATS, HALVES, NAMES, Array, Shape, sum_type
+
+
+def _scan_widens(out: int, given: int) -> bool:
+    """Whether the scan itself can read `given` and write `out`, which saves a pass."""
+    if out in FLOATS or given in FLOATS:
+        return (out == _c.F32 and given in HALVES) or (out, given) == (_c.F64, _c.F32)
+    return BYTES[out] > BYTES[given] and BYTES[out] >= BYTES[_c.I32]
+
+
+def cumulative_sum(
+    x: Array, /, *, axis: int | None = None, dtype: Any = None, include_initial: bool = False
+) -> Array:
+    """Running sums along `axis`, which only an array of one dimension may leave out.
+
+    Unless `dtype` says otherwise, integers are summed in 64 bits. Floats have the same bits on
+    every run and device. With `include_initial`, a 0 comes first.
+    """
+    rows = rows_along(x, -1 if axis is None else axis)
+    if axis is None and len(rows.shape) > 1:
+        raise ValueError(f"x has {len(rows.shape)} dimensions, so axis must be given")
+    code = sum_type(rows.kind) if dtype is None else rows.library.code_of(dtype)
+    if code is None or code == BOOL:
+        raise TypeError(f"dtype is {dtype}, not an integer or float type of x's library")
+    shape, source, source_type = rows.shape, rows.address, rows.type
+    count = rows.size and rows.size // shape[-1]
+    if include_initial:
+        shape = (*shape[:-1], shape[-1] + 1)
+    length = shape[-1]
+    out, address = rows.empty(shape, None if code == rows.kind else code)
+
+    if include_initial:
+        rows.library.fill(out[..., :1], 0)
+        rows.library.assign(out[..., 1:], rows.array)
+        source, source_type = address, code
+    elif code != source_type and not (count == 1 and _scan_widens(code, source_type)):
+        rows.library.assign(out, rows.array)
+        source, source_type = address, code
+
+    if count == 1:
+        one = _c.plan_scan_widening, code, source_type, _c.SUM, _c.bound(length), 0
+        rows.queue.run(out, one, _c.scan, address, source, length)
+    elif count:
+        many = _c.plan_scan_rows, code, _c.SUM, _c.bound(length), _c.bound(count), 0
+        rows.queue.run(out, many, _c.scan_rows, address, source, length, count, length)
+    result: Array = out if axis is None else swap_back(out, axis)
+    return result
+
+
+def _spread(x: Operand, given: Any, name: str, shape: Shape, code: int) -> Any:
+    """A number or array as an array of that shape and type."""
+    if isinstance(given, Real):
+        return x.full(shape, code, given, name)[0]
+    source = x.partner(given, name)
+    if (source.shape, source.type) == (shape, code):
+        return source.array
+    pairs = zip(reversed(source.shape), reversed(shape), strict=False)
+    if len(source.shape) > len(shape) or any(have not in (1, need) for have, need in pairs):
+        raise ValueError(f"{name} has shape {source.shape}, which does not broadcast to {shape}")
+    out = x.empty(shape, None if code == x.type else code)[0]
+    x.library.assign(out, source.array)
+    return out
+
+
+def recurrence(
+    x: Array,
+    factors: Array | float,
+    /,
+    *,
+    axis: int = -1,
+    initial: Array | float | None = None,
+    reverse: bool = False,
+) -> Array:
+    """out[i] = factors[i] * out[i - 1] + x[i] along `axis`, or with `reverse`, from out[i + 1].
+
+    `factors` broadcasts to x's shape. `initial`, the value before the first output, broadcasts to
+    that shape without the axis, and is 0 unless given. The result has x's dtype, a float.
+    """
+    rows = rows_along(x, axis)
+    if rows.type not in FLOATS:
+        raise TypeError(f"x has dtype {NAMES[rows.kind]}, but a recurrence needs floats")
+    state = _c.F32 if rows.type in HALVES else rows.type
+    flags = _c.BACKWARD if reverse else 0
+    if isinstance(factors, Real) or getattr(factors, "ndim", None) == 0:
+        flags |= _c.ONE_FACTOR
+        weights = Operand(_spread(rows, factors, "factors", (), state), "factors")
+    else:
+        whole = _spread(
+            rows, factors, "factors", tuple(swap_back(rows.array, axis).shape), rows.type
+        )
+        weights = rows_along(whole, axis, "factors")
+    start = None
+    if initial is not None:
+        # The swap has put the last axis where `axis` was, and the states must follow it there.
+        last, place = len(rows.shape) - 1, axis % len(rows.shape)
+        others = list(swap_back(rows.array, axis).shape)
+        del others[place]
+        states = _spread(rows, initial, "initial", tuple(others), state)
+        if place != last:
+            states = rows.library.module.moveaxis(states, -1, place)
+        start = Operand(states, "initial")
+
+    out, address = rows.empty(rows.shape)
+    if rows.size:
+        length = rows.shape[-1]
+        count = rows.size // length
+        recipe = _c.plan_recurrence, rows.type, _c.bound(length), _c.bound(count), flags
+        inputs = rows.address, weights.address, start and start.address
+        rows.queue.run(out, recipe, _c.recurrence, address, 0, *inputs, length, count, length)
+    result: Array = swap_back(out, axis)
+    return result

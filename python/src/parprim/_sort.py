@@ -1,0 +1,136 @@
+"""Sorts, top-k and search."""
+
+from numbers import Real
+from operator import index
+from typing import Any, Generic, Literal, NamedTuple
+
+from . import _c
+from ._map import run_formula
+from ._operands import Operand, rows_along, swap_back
+from ._types import BOOL, C_NAMES, FLOATS, INDEX_BYTES, Array, choose
+
+
+class Sorted(NamedTuple, Generic[Array]):
+    values: Array
+    indices: Array
+
+
+def sort_rows(x: Operand, length: int, values: int, indices: int, descending: bool) -> None:
+    """Writes to the addresses `values` and `indices`, of which one may be 0."""
+    if x.size == 0:
+        return
+    flags = (_c.DESCENDING if descending else 0) | (_c.INDICES if indices else 0)
+    value_bytes = INDEX_BYTES if indices else 0
+    if length == x.size:
+        recipe = _c.plan_sort, x.type, value_bytes, _c.bound(length), flags
+        x.queue.run(x.array, recipe, _c.sort, values, indices, x.address, 0, length)
+    else:
+        rows = x.size // length
+        many = _c.plan_sort_rows, x.type, value_bytes, _c.bound(length), _c.bound(rows), flags
+        x.queue.run(
+            x.array, many, _c.sort_rows, values, indices, x.address, 0, length, rows, length
+        )
+
+
+def sort(x: Array, /, *, axis: int = -1, descending: bool = False, stable: bool = True) -> Array:
+    """A sorted copy. NaNs are greatest, and -0 is less than +0. It is always stable."""
+    rows = rows_along(x, axis)
+    values, address = rows.empty(rows.shape)
+    sort_rows(rows, rows.shape[-1], address, 0, descending)
+    result: Array = swap_back(values, axis)
+    return result
+
+
+def argsort(x: Array, /, *, axis: int = -1, descending: bool = False, stable: bool = True) -> Array:
+    """The indices that sort x. NaNs are greatest, and ties always keep their order."""
+    rows = rows_along(x, axis)
+    indices, address = rows.empty(rows.shape, _c.I64)
+    sort_rows(rows, rows.shape[-1], 0, address, descending)
+    result: Array = swap_back(indices, axis)
+    return result
+
+
+def sort_with_indices(x: Array, /, *, axis: int = -1, descending: bool = False) -> Sorted[Array]:
+    """The indices of argsort() and the items at them, from one sort."""
+    rows = rows_along(x, axis)
+    values, values_address = rows.empty(rows.shape)
+    indices, indices_address = rows.empty(rows.shape, _c.I64)
+    sort_rows(rows, rows.shape[-1], values_address, indices_address, descending)
+    return Sorted(swap_back(values, axis), swap_back(indices, axis))
+
+
+_MODES = {"largest": _c.DESCENDING, "smallest": 0}
+
+
+def top_k(
+    x: Array,
+    k: int,
+    /,
+    *,
+    axis: int = -1,
+    mode: Literal["largest", "smallest"] = "largest",
+    sorted: bool = True,
+) -> Sorted[Array]:
+    """The k largest or smallest items. NaNs are greatest, and ties go to the lowest index.
+
+    With sorted=False they come in the order of the input, which is faster.
+    """
+    flags = choose("mode", mode, _MODES) | _c.INDICES | (0 if sorted else _c.UNSORTED)
+    rows = rows_along(x, axis)
+    length, k = rows.shape[-1], index(k)
+    if not 0 <= k <= length:
+        raise ValueError(f"k is {k}, but the axis has {length} items")
+    shape = (*rows.shape[:-1], k)
+    values, values_address = rows.empty(shape)
+    indices, indices_address = rows.empty(shape, _c.I64)
+    if k and rows.size:
+        count = rows.size // length
+        recipe = _c.plan_top_k, rows.type, INDEX_BYTES, k, _c.bound(length), _c.bound(count), flags
+        arguments = values_address, indices_address, rows.address, 0, k, length, count, length
+        rows.queue.run(values, recipe, _c.top_k, *arguments)
+    return Sorted(swap_back(values, axis), swap_back(indices, axis))
+
+
+_SIDES = {"left": 0, "right": _c.UPPER_BOUND}
+
+# A formula, as unlike a gather it reports an index that is out of range.
+_TAKE = "void f(size_t i, {0} *out, const {0} *x1, const {1} *sorter) {{ out[i] = x1[sorter[i]]; }}"
+
+
+def _in_order(x1: Operand, sorter: Any) -> Operand:
+    order = x1.partner(sorter, "sorter")
+    if order.kind in (BOOL, *FLOATS) or order.shape != x1.shape:
+        raise ValueError(f"sorter must have an integer for each of x1's {x1.size} items")
+    out = Operand(x1.empty(x1.shape)[0], "x1")
+    text = _TAKE.format(C_NAMES[x1.type], C_NAMES[order.type])
+    run_formula(x1, text, x1.size, (out, x1, order), may_fault=True)
+    return out
+
+
+def searchsorted(
+    x1: Array,
+    x2: Array | float,
+    /,
+    *,
+    side: Literal["left", "right"] = "left",
+    sorter: Array | None = None,
+) -> Array:
+    """Where each item of x2 belongs in x1, which ascends and has one dimension and x2's dtype."""
+    flags = choose("side", side, _SIDES) | _c.INDEX_64
+    keys = Operand(x1, "x1")
+    if len(keys.shape) != 1:
+        raise ValueError(f"x1 has {len(keys.shape)} dimensions, and needs one")
+    if sorter is not None:
+        keys = _in_order(keys, sorter)
+    queries = keys.partner(
+        keys.full((), keys.kind, x2, "x2")[0] if isinstance(x2, Real) else x2, "x2"
+    )
+    queries.require_kind(keys.kind, "x1 has")
+    out: Array
+    out, address = queries.empty(queries.shape, _c.I64)
+    if count := queries.size:
+        recipe = _c.plan_search, keys.type, _c.bound(count), flags
+        keys.queue.run(
+            out, recipe, _c.search, address, queries.address, keys.address, count, keys.size
+        )
+    return out

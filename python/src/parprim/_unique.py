@@ -1,0 +1,140 @@
+"""The array API standard's unique_ calls: a sort, and then its runs of equal items."""
+
+from typing import Any, Generic, NamedTuple
+
+from . import _c
+from ._map import run_formula
+from ._operands import Operand
+from ._sort import sort_rows
+from ._types import BYTES, C_NAMES, FLOATS, INDEX_BYTES, Array
+
+
+class UniqueAll(NamedTuple, Generic[Array]):
+    values: Array
+    indices: Array
+    inverse_indices: Array
+    counts: Array
+
+
+class UniqueCounts(NamedTuple, Generic[Array]):
+    values: Array
+    counts: Array
+
+
+class UniqueInverse(NamedTuple, Generic[Array]):
+    values: Array
+    inverse_indices: Array
+
+
+# parprim_unique() would make one run of all NaNs, where the standard makes one of each.
+_HEADS = "void f(size_t i, uint8_t *head, const {} *x) {{ head[i] = i == 0 || x[i] != x[i - 1]; }}"
+_LENGTHS = """void f(size_t i, int64_t *length, const int64_t *start, size_t runs, int64_t end) {
+    length[i] = (i + 1 < runs ? start[i + 1] : end) - start[i];
+}"""
+
+
+class _Runs:
+    """The sort of a flattened array, with a mark at the head of each run."""
+
+    def __init__(self, x: Operand, with_order: bool) -> None:
+        self.x = x
+        self.sorted = Operand(x.empty(x.size)[0], "x")
+        self.order, order_address = x.empty(x.size, _c.I64) if with_order else (None, 0)
+        sort_rows(x, x.size, self.sorted.address, order_address, descending=False)
+        self.heads = Operand(x.empty(x.size, _c.U8)[0], "heads")
+        run_formula(x, _HEADS.format(C_NAMES[x.type]), x.size, (self.heads, self.sorted))
+
+    def select(self, counter: int, code: int | None, flags: int) -> tuple[Any, int, int]:
+        """The heads' items or positions, in an array with room for all; its address; how many."""
+        x = self.x
+        out, address = x.empty(x.size, code)
+        recipe = _c.plan_select, BYTES[x.type], _c.bound(x.size), flags
+        arguments = address, counter, self.sorted.address, self.heads.address, x.size
+        x.queue.run(out, recipe, _c.select, *arguments)
+        return out, address, x.queue.read(counter)
+
+    def values(self, counter: int) -> Any:
+        values, _, count = self.select(counter, None, 0)
+        return self.x.trim(values, count)
+
+    def starts(self, counter: int) -> Operand:
+        starts, _, count = self.select(counter, _c.I64, _c.INDICES | _c.INDEX_64)
+        return Operand(starts[:count], "starts")
+
+    def lengths(self, starts: Operand) -> Any:
+        out = Operand(starts.empty(starts.size)[0], "counts")
+        run_formula(out, _LENGTHS, out.size, (out, starts, starts.size, self.x.size))
+        return out.array
+
+    def inverse(self) -> Any:
+        x, bound = self.x, _c.bound(self.x.size)
+        # A run's number is the count of the heads after the first, up to its own.
+        numbers, address = x.empty(x.size, _c.I64)
+        x.library.fill(numbers[:1], 0)
+        if x.size > 1:
+            scan = _c.plan_scan_widening, _c.I64, _c.U8, _c.SUM, bound, 0
+            x.queue.run(
+                numbers, scan, _c.scan, address + INDEX_BYTES, self.heads.address + 1, x.size - 1
+            )
+        out, out_address = x.empty(x.shape, _c.I64)
+        scatter = _c.plan_scatter, INDEX_BYTES, bound, _c.INDEX_64 | _c.DISTINCT_INDICES
+        order = x.library.address(self.order)
+        x.queue.run(out, scatter, _c.scatter, out_address, address, order, x.size, x.size)
+        return out
+
+
+def _integer_runs(x: Operand, counter: int, with_counts: bool) -> tuple[Any, Any]:
+    """With no NaNs to keep apart, one pass finds both the values and the counts."""
+    in_order, sorted_address = x.empty(x.size)
+    sort_rows(x, x.size, sorted_address, 0, descending=False)
+    values, values_address = x.empty(x.size)
+    counts, counts_address = x.empty(x.size, _c.I64) if with_counts else (None, 0)
+    recipe = _c.plan_unique, x.type, _c.bound(x.size), _c.INDEX_64
+    arguments = values_address, counts_address, counter, sorted_address, x.size
+    x.queue.run(in_order, recipe, _c.unique, *arguments)
+    runs = x.queue.read(counter)
+    return x.trim(values, runs), x.trim(counts, runs) if with_counts else None
+
+
+def unique_values(x: Array, /) -> Array:
+    """The distinct items of the flattened x, ascending. Each NaN is distinct, and -0 equals +0."""
+    items = Operand(x, "x")
+    values: Array
+    with items.queue.counter("unique_values") as counter:
+        if items.type in FLOATS:
+            values = _Runs(items, with_order=False).values(counter)
+        else:
+            values = _integer_runs(items, counter, with_counts=False)[0]
+    return values
+
+
+def unique_counts(x: Array, /) -> UniqueCounts[Array]:
+    """unique_values(), and how often each occurs."""
+    items = Operand(x, "x")
+    with items.queue.counter("unique_counts") as counter:
+        if items.type not in FLOATS:
+            return UniqueCounts(*_integer_runs(items, counter, with_counts=True))
+        runs = _Runs(items, with_order=False)
+        starts = runs.starts(counter)
+    return UniqueCounts(runs.sorted.gather(starts.address, starts.size), runs.lengths(starts))
+
+
+def unique_inverse(x: Array, /) -> UniqueInverse[Array]:
+    """unique_values(), and in x's shape, each item's index among them."""
+    items = Operand(x, "x")
+    with items.queue.counter("unique_inverse") as counter:
+        runs = _Runs(items, with_order=True)
+        inverse = runs.inverse()
+        return UniqueInverse(runs.values(counter), inverse)
+
+
+def unique_all(x: Array, /) -> UniqueAll[Array]:
+    """All of the other unique_ calls, and each value's first index in the flattened x."""
+    items = Operand(x, "x")
+    with items.queue.counter("unique_all") as counter:
+        runs = _Runs(items, with_order=True)
+        inverse = runs.inverse()
+        starts = runs.starts(counter)
+    values = runs.sorted.gather(starts.address, starts.size)
+    indices = Operand(runs.order, "order").gather(starts.address, starts.size)
+    return UniqueAll(values, indices, inverse, runs.lengths(starts))
