@@ -109,6 +109,7 @@ include tests/runtime/faults/local.mk
 include tests/mpi/local.mk
 include tools/local.mk
 include man/local.mk
+include python/local.mk
 include bench/local.mk
 include build-aux/bundle.mk
 include build-aux/check.mk

@@ -39,5 +39,5 @@ TESTS += examples/examples-test.sh
 EXTRA_DIST += examples/examples-test.sh
 
 ## tests/packaging/interface/languages.sh runs these.
-EXTRA_DIST += examples/python/argsort.py examples/python/on_numpy.py examples/python/on_torch.py \
+EXTRA_DIST += examples/python/on_numpy.py examples/python/on_torch.py \
 	examples/scan.f90
