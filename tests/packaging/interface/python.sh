@@ -44,6 +44,11 @@ numpy_example_works() {
         grep 'parprim_context_create.*PARPRIM_THREADS' said
 }
 
+manuals_samples_run() {
+    awk '/^```$/ { inside = 0 } inside; /^```python$/ { getline; inside = /numpy/; if (inside) print }' \
+        "$abs_top_srcdir/doc/python.md" >samples.py && grep -c assert samples.py && "$PYTHON" samples.py
+}
+
 tests_pass() {
     cp -R "$abs_top_srcdir/python/tests" tests && "$PYTHON" -m pytest -q -rs -p no:cacheprovider tests
 }
@@ -74,6 +79,7 @@ export PYTHONPATH="$scratch/wheel"
 check "the package's tests" tests_pass
 grep '^SKIPPED\| passed' "$scratch/tap-output" | sed 's/^/# /'
 check "the example on NumPy" numpy_example_works
+check "the manual's samples on NumPy" manuals_samples_run
 if [ "$HAVE_CUDA" != 0 ] && "$PYTHON" -c 'import torch; assert torch.cuda.is_available()' 2>/dev/null; then
     check "the example on PyTorch" ranks on_torch.py
 else
