@@ -30,6 +30,25 @@ def test_masks_are_booleans_and_unreached_items_zero(place: Place) -> None:
     place.check(pair, np.array([[0, 0], [0, 7]], "uint8"))
 
 
+@pytest.mark.parametrize(
+    "body",
+    [
+        "out[i] += x[i];",
+        "out[i] = out[i] + x[i];",
+        "if (x[i]) { out[i] = 1; }",
+        "if (!x[i]) return; out[i] = 1;",
+        "x[i] && (out[i] = 1);",
+        "store(out, x, i);",
+    ],
+)
+def test_a_new_output_starts_as_zeros(place: Place, body: str) -> None:
+    formula = "void store(long *out, const long *x, size_t i) { if (x[i]) out[i] = 1; }"
+    formula += f"void f(size_t i, long *out, const long *x) {{ {body} }}"
+    x = place.put(np.arange(100) % 2)
+    place.module.full_like(x, 99)  # which the allocator hands out next
+    place.check(parprim.map(formula, x=x), np.arange(100) % 2)
+
+
 def test_a_given_output_is_written_in_place(place: Place) -> None:
     x = place.put(np.array([1, 2], "uint64"))
     assert parprim.map(ADD, out=x, x=x, a=3) is x

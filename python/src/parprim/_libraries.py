@@ -84,6 +84,7 @@ class PyTorch(Library):
         super().__init__(module, {code: getattr(module, name) for code, name in names.items()})
         self.address = module.Tensor.data_ptr
         self._to_dlpack = module.utils.dlpack.to_dlpack
+        self._increment_version = module.autograd.graph.increment_version
         if module.version.cuda:
             # What PyTorch's own compiler calls. current_stream() takes several microseconds.
             self.stream = module._C._cuda_getCurrentRawStream
@@ -96,12 +97,14 @@ class PyTorch(Library):
         return x, self._to_dlpack(x)
 
     def empty(self, like: Any, shape: Shape | int, dtype: Any) -> Any:
+        if isinstance(shape, tuple) and shape:  # PyTorch parses a tuple a microsecond slower
+            return like.new_empty(*shape, dtype=dtype)
         return like.new_empty(shape, dtype=dtype)
 
     def prepare_write(self, x: Any) -> bool:
         # So that autograd notices if it has saved x for a backward pass.
         if not x.is_inference():
-            self.module.autograd.graph.increment_version(x)
+            self._increment_version(x)
         return True
 
     def assign(self, out: Any, x: Any) -> None:

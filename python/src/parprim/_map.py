@@ -22,24 +22,34 @@ class _Parameter(NamedTuple):
     role: int
     pitch: int
     is_bool: bool
+    is_always_stored: bool
 
 
-def _is_bool(text: str, name: str) -> bool:
-    """The library says U8 for both bool and uint8_t, but a mask of the latter would index wrongly.
-    The array's last declaration is that of the function that runs."""
-    code = re.sub(r"//[^\n]*|/\*.*?\*/", " ", text, flags=re.DOTALL)
-    declarations = re.findall(rf"[(,]([\w\s*]*\b{name})\s*(?:\[\s*\]\s*)?(?=[,)])", code)
-    typed = [words for each in declarations if len(words := re.findall(r"\w+", each)) > 1]
-    return not {"bool", "_Bool"}.isdisjoint(typed[-1] if typed else ())
+def _describe(code: str, name: str, item_type: int, role: int, pitch: int) -> _Parameter:
+    """Adds two facts that the library does not give, from a valid formula without its comments."""
+    # A parameter's last declaration is in the function that runs, whose body is all that follows.
+    pattern = rf"[(,]([\w\s*]*\w[\s*]+){name}\s*(?:\[[^\]]*\]\s*)?(?=[,)])"
+    declarations = [] if role == _c.ROLE_SCALAR else list(re.finditer(pattern, code))
+    if not declarations:
+        return _Parameter(name, item_type, role, pitch, False, False)
+    specifiers, body = declarations[-1][1], code[declarations[-1].end() :]
+    # The library says U8 for bool too, but a mask of uint8 would index wrongly.
+    is_bool = bool(re.search(r"\b(bool|_Bool)\b", specifiers))
+    # Only in the plain case: one mention, which is a statement's store, and no branch.
+    is_always_stored = (
+        pitch == 1
+        and len(re.findall(rf"\b{name}\b", body)) == 1
+        and bool(re.search(rf"[;{{}}]\s*{name}\s*\[\w+\]\s*=(?!=)", body))
+        and not re.search(r"\b(if|for|return)\b", body)
+    )
+    return _Parameter(name, item_type, role, pitch, is_bool, is_always_stored)
 
 
 @lru_cache(MAX_PLANS)
 def _parameters(text: str) -> dict[str, _Parameter]:
     plan = device_of(_c.DEVICE_HOST).plan((_c.plan_map, 0, text))
-    return {
-        name: _Parameter(name, code, role, pitch, code == _c.U8 and _is_bool(text, name))
-        for name, code, role, pitch in _c.plan_parameters(plan.value)
-    }
+    code = re.sub(r"//[^\n]*|/\*.*?\*/", " ", text, flags=re.DOTALL)
+    return {each[0]: _describe(code, *each) for each in _c.plan_parameters(plan.value)}
 
 
 def run_formula(
@@ -102,7 +112,8 @@ def map(formula: str, shape: int | Sequence[int] | None = None, /, **arguments: 
     if not isinstance(formula, str):
         raise TypeError(f"the formula is a {type(formula).__name__}, not the text of C functions")
     parameters = _parameters(formula)
-    if unknown := arguments.keys() - parameters.keys():
+    if not arguments.keys() <= parameters.keys():
+        unknown = arguments.keys() - parameters.keys()
         raise TypeError(
             f"the formula has no parameter {min(unknown)}, only {', '.join(parameters)}"
         )
@@ -124,15 +135,23 @@ def map(formula: str, shape: int | Sequence[int] | None = None, /, **arguments: 
         if any(n < 0 for n in extent):
             raise ValueError(f"shape is {extent}, with a negative length")
 
-    bound: list[Operand | float] = []
+    count = prod(extent)
+    packed: list[object] = []
     outputs = []
-    for name, code, role, pitch, is_bool in parameters.values():
-        if role == _c.ROLE_OUTPUT and name not in arrays:
+    for name, code, role, pitch, is_bool, is_always_stored in parameters.values():
+        if role == _c.ROLE_SCALAR:
+            packed.append(_scalar(name, arguments[name]))
+        elif array := arrays.get(name):
+            packed.append((code, array.address, array.size))
+            if role == _c.ROLE_OUTPUT:
+                outputs.append(arguments[name])
+        else:
             own_shape = (*extent, pitch) if pitch > 1 else extent
-            arguments[name] = first.full(own_shape, BOOL if is_bool else code, 0, name)[0]
-            arrays[name] = Operand(arguments[name], name)
-        if role == _c.ROLE_OUTPUT:
-            outputs.append(arguments[name])
-        bound.append(_scalar(name, arguments[name]) if role == _c.ROLE_SCALAR else arrays[name])
-    run_formula(first, formula, prod(extent), bound, may_fault=True)
+            out, address = first.empty(own_shape, BOOL if is_bool else code)
+            if not is_always_stored:
+                first.library.fill(out, 0)
+            packed.append((code, address, count * pitch))
+            outputs.append(out)
+    recipe = _c.plan_map, MAX_COUNT, formula
+    first.queue.run(first.array, recipe, _c.map, count, tuple(packed), may_fault=True)
     return outputs[0] if len(outputs) == 1 else tuple(outputs)

@@ -54,19 +54,19 @@ def cumulative_sum(
     return result
 
 
-def _spread(x: Operand, given: Any, name: str, shape: Shape, code: int) -> Any:
+def _spread(x: Operand, given: Any, name: str, shape: Shape, code: int) -> Operand:
     """A number or array as an array of that shape and type."""
-    if isinstance(given, Real):
-        return x.full(shape, code, given, name)[0]
+    if type(given) is not type(x.array) and isinstance(given, Real):
+        return Operand(x.full(shape, code, given, name)[0], name)
     source = x.partner(given, name)
     if (source.shape, source.type) == (shape, code):
-        return source.array
+        return source
     pairs = zip(reversed(source.shape), reversed(shape), strict=False)
     if len(source.shape) > len(shape) or any(have not in (1, need) for have, need in pairs):
         raise ValueError(f"{name} has shape {source.shape}, which does not broadcast to {shape}")
     out = x.empty(shape, None if code == x.type else code)[0]
     x.library.assign(out, source.array)
-    return out
+    return Operand(out, name)
 
 
 def recurrence(
@@ -88,24 +88,20 @@ def recurrence(
         raise TypeError(f"x has dtype {NAMES[rows.kind]}, but a recurrence needs floats")
     state = _c.F32 if rows.type in HALVES else rows.type
     flags = _c.BACKWARD if reverse else 0
-    if isinstance(factors, Real) or getattr(factors, "ndim", None) == 0:
+    shape = rows.shape if axis == -1 else tuple(swap_back(rows.array, axis).shape)
+    if getattr(factors, "ndim", 0) == 0:
         flags |= _c.ONE_FACTOR
-        weights = Operand(_spread(rows, factors, "factors", (), state), "factors")
+        weights = _spread(rows, factors, "factors", (), state)
     else:
-        whole = _spread(
-            rows, factors, "factors", tuple(swap_back(rows.array, axis).shape), rows.type
-        )
-        weights = rows_along(whole, axis, "factors")
+        weights = _spread(rows, factors, "factors", shape, rows.type)
+        if axis != -1:
+            weights = rows_along(weights.array, axis, "factors")
     start = None
     if initial is not None:
-        # The swap has put the last axis where `axis` was, and the states must follow it there.
-        last, place = len(rows.shape) - 1, axis % len(rows.shape)
-        others = list(swap_back(rows.array, axis).shape)
-        del others[place]
-        states = _spread(rows, initial, "initial", tuple(others), state)
-        if place != last:
-            states = rows.library.module.moveaxis(states, -1, place)
-        start = Operand(states, "initial")
+        place = axis % len(shape)
+        start = _spread(rows, initial, "initial", shape[:place] + shape[place + 1 :], state)
+        if place != len(shape) - 1:  # the swap has put the last axis there, and the states follow
+            start = Operand(rows.library.module.moveaxis(start.array, -1, place), "initial")
 
     out, address = rows.empty(rows.shape)
     if rows.size:

@@ -122,9 +122,9 @@ def searchsorted(
         raise ValueError(f"x1 has {len(keys.shape)} dimensions, and needs one")
     if sorter is not None:
         keys = _in_order(keys, sorter)
-    queries = keys.partner(
-        keys.full((), keys.kind, x2, "x2")[0] if isinstance(x2, Real) else x2, "x2"
-    )
+    if type(x2) is not type(x1) and isinstance(x2, Real):
+        x2 = keys.full((), keys.kind, x2, "x2")[0]
+    queries = keys.partner(x2, "x2")
     queries.require_kind(keys.kind, "x1 has")
     out: Array
     out, address = queries.empty(queries.shape, _c.I64)
