@@ -19,8 +19,8 @@ wheel: libparprim.la
 	rm -rf wheel && $(MKDIR_P) wheel
 	tar -c -C $(srcdir) $(python_package) | tar -x -C wheel && chmod -R u+w wheel
 	$(STRIP) -o wheel/python/src/parprim/libparprim.so.1 .libs/libparprim.so.1
-	cp $(srcdir)/COPYING wheel/python/COPYING
-	$(if $(CUDART_ARCHIVE),cp '$(CUDA_LICENCE)' wheel/python/LICENSE-NVIDIA)
+	cp $(srcdir)/COPYING wheel/python/src/parprim
+	$(if $(CUDART_ARCHIVE),cp '$(CUDA_LICENCE)' wheel/python/src/parprim/LICENSE-NVIDIA)
 	CPATH='$(abs_top_srcdir)/include' \
 	    $(PYTHON) -m pip wheel --quiet --no-deps --no-build-isolation --wheel-dir wheel wheel/python
 	rm -rf wheel/python

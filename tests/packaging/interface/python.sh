@@ -50,7 +50,7 @@ manuals_samples_run() {
 }
 
 tests_pass() {
-    cp -R "$abs_top_srcdir/python/tests" tests && "$PYTHON" -m pytest -q -rs -p no:cacheprovider tests
+    cp -R "$abs_top_srcdir/python/tests" tests && "$PYTHON" -m pytest -q -p no:cacheprovider tests
 }
 
 # A staged C library, and a repository with the package's source where parprim's has it.
@@ -77,7 +77,7 @@ names_the_missing_library() {
 check "the wheel installs, with its own library" wheel_installs
 export PYTHONPATH="$scratch/wheel"
 check "the package's tests" tests_pass
-grep '^SKIPPED\| passed' "$scratch/tap-output" | sed 's/^/# /'
+tail -n 1 "$scratch/tap-output" | sed 's/^/# /' # how many passed and were skipped
 check "the example on NumPy" numpy_example_works
 check "the manual's samples on NumPy" manuals_samples_run
 if [ "$HAVE_CUDA" != 0 ] && "$PYTHON" -c 'import torch; assert torch.cuda.is_available()' 2>/dev/null; then
