@@ -38,6 +38,6 @@ examples_pricing_summary_LDADD = libparprim.la
 TESTS += examples/examples-test.sh
 EXTRA_DIST += examples/examples-test.sh
 
-## tests/packaging/interface/languages.sh runs these.
+## tests/packaging/interface/python.sh and fortran.sh run these.
 EXTRA_DIST += examples/python/on_numpy.py examples/python/on_torch.py \
 	examples/scan.f90

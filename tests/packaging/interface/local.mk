@@ -1,7 +1,7 @@
 ## Tests of what a programmer meets first: headers, manual and other languages. They need more tools
 ## than `make check` and say nothing new about another compiler's or toolkit's build.
 
-interface_tests = tests/packaging/interface/headers.sh tests/packaging/interface/languages.sh tests/packaging/interface/man.sh \
+interface_tests = tests/packaging/interface/headers.sh tests/packaging/interface/man.sh \
 	tests/packaging/interface/samples.sh
 interface_tests += tests/packaging/interface/fortran.sh
 other_tests += $(interface_tests)
