@@ -13,7 +13,7 @@ from ._operands import Operand
 from ._queues import MAX_PLANS, device_of
 from ._types import BOOL, NAMES, Shape
 
-MAX_COUNT = 1 << 47  # costs a formula's plan nothing, so one plan serves every length
+USUAL_MAX_COUNT = 1 << 32  # costs a formula's plan nothing, so one plan serves nearly every length
 
 
 class _Parameter(NamedTuple):
@@ -62,7 +62,7 @@ def run_formula(
     packed = tuple(
         [(a.type, a.address, a.size) if isinstance(a, Operand) else a for a in arguments]
     )
-    recipe = _c.plan_map, MAX_COUNT, text
+    recipe = _c.plan_map, max(count, USUAL_MAX_COUNT), text
     like.queue.run(like.array, recipe, _c.map, count, packed, may_fault=may_fault)
 
 
@@ -152,6 +152,6 @@ def map(formula: str, shape: int | Sequence[int] | None = None, /, **arguments: 
                 first.library.fill(out, 0)
             packed.append((code, address, count * pitch))
             outputs.append(out)
-    recipe = _c.plan_map, MAX_COUNT, formula
+    recipe = _c.plan_map, max(count, USUAL_MAX_COUNT), formula
     first.queue.run(first.array, recipe, _c.map, count, tuple(packed), may_fault=True)
     return outputs[0] if len(outputs) == 1 else tuple(outputs)
