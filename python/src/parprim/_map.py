@@ -10,10 +10,8 @@ from typing import Any, NamedTuple
 
 from . import _c
 from ._operands import Operand
-from ._queues import MAX_PLANS, device_of
+from ._queues import MAX_PLANS, Recipe, device_of
 from ._types import BOOL, NAMES, Shape
-
-USUAL_MAX_COUNT = 1 << 32  # costs a formula's plan nothing, so one plan serves nearly every length
 
 
 class _Parameter(NamedTuple):
@@ -52,6 +50,11 @@ def _parameters(text: str) -> dict[str, _Parameter]:
     return {each[0]: _describe(code, *each) for each in _c.plan_parameters(plan.value)}
 
 
+def _recipe(text: str, count: int) -> Recipe:
+    # The bound only chooses the tile, and each plan compiles the text, so a coarse one serves.
+    return _c.plan_map, 1 << count.bit_length(), text
+
+
 def run_formula(
     like: Operand,
     text: str,
@@ -62,7 +65,7 @@ def run_formula(
     packed = tuple(
         [(a.type, a.address, a.size) if isinstance(a, Operand) else a for a in arguments]
     )
-    recipe = _c.plan_map, max(count, USUAL_MAX_COUNT), text
+    recipe = _recipe(text, count)
     like.queue.run(like.array, recipe, _c.map, count, packed, may_fault=may_fault)
 
 
@@ -152,6 +155,6 @@ def map(formula: str, shape: int | Sequence[int] | None = None, /, **arguments: 
                 first.library.fill(out, 0)
             packed.append((code, address, count * pitch))
             outputs.append(out)
-    recipe = _c.plan_map, max(count, USUAL_MAX_COUNT), formula
+    recipe = _recipe(formula, count)
     first.queue.run(first.array, recipe, _c.map, count, tuple(packed), may_fault=True)
     return outputs[0] if len(outputs) == 1 else tuple(outputs)
