@@ -1,0 +1,160 @@
+"""Formulas: element-wise work, written in C."""
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+from math import prod
+from numbers import Integral, Real
+from operator import index
+from typing import Any, NamedTuple
+
+from . import _c
+from ._operands import Operand
+from ._queues import MAX_PLANS, Recipe, device_of
+from ._types import BOOL, NAMES, Shape
+
+
+class _Parameter(NamedTuple):
+    name: str
+    type: int
+    role: int
+    pitch: int
+    is_bool: bool
+    is_always_stored: bool
+
+
+def _describe(code: str, name: str, item_type: int, role: int, pitch: int) -> _Parameter:
+    """Adds two facts that the library does not give, from a valid formula without its comments."""
+    # A parameter's last declaration is in the function that runs, whose body is all that follows.
+    pattern = rf"[(,]([\w\s*]*\w[\s*]+){name}\s*(?:\[[^\]]*\]\s*)?(?=[,)])"
+    declarations = [] if role == _c.ROLE_SCALAR else list(re.finditer(pattern, code))
+    if not declarations:
+        return _Parameter(name, item_type, role, pitch, False, False)
+    specifiers, body = declarations[-1][1], code[declarations[-1].end() :]
+    # The library says U8 for bool too, but a mask of uint8 would index wrongly.
+    is_bool = bool(re.search(r"\b(bool|_Bool)\b", specifiers))
+    # Only in the plain case: one mention, which is a statement's store, and no branch.
+    is_always_stored = (
+        pitch == 1
+        and len(re.findall(rf"\b{name}\b", body)) == 1
+        and bool(re.search(rf"[;{{}}]\s*{name}\s*\[\w+\]\s*=(?!=)", body))
+        and not re.search(r"\b(if|for|return)\b", body)
+    )
+    return _Parameter(name, item_type, role, pitch, is_bool, is_always_stored)
+
+
+@lru_cache(MAX_PLANS)
+def _parameters(text: str) -> dict[str, _Parameter]:
+    plan = device_of(_c.DEVICE_HOST).plan((_c.plan_map, 0, text))
+    code = re.sub(r"//[^\n]*|/\*.*?\*/", " ", text, flags=re.DOTALL)
+    return {each[0]: _describe(code, *each) for each in _c.plan_parameters(plan.value)}
+
+
+def _recipe(text: str, count: int) -> Recipe:
+    # The bound only chooses the tile, and each plan compiles the text, so a coarse one serves.
+    return _c.plan_map, 1 << count.bit_length(), text
+
+
+def run_formula(
+    like: Operand,
+    text: str,
+    count: int,
+    arguments: Sequence[Operand | float],
+    may_fault: bool = False,
+) -> None:
+    packed = tuple(
+        [(a.type, a.address, a.size) if isinstance(a, Operand) else a for a in arguments]
+    )
+    recipe = _recipe(text, count)
+    like.queue.run(like.array, recipe, _c.map, count, packed, may_fault=may_fault)
+
+
+def _scalar(name: str, value: object) -> float:
+    if type(value) is float:
+        return value
+    if isinstance(value, int | Integral):
+        if not -(1 << 63) <= (integer := int(value)) < 1 << 64:
+            raise ValueError(f"{name} is {value}, which has over 64 bits")
+        return integer
+    if isinstance(value, Real):
+        return float(value)
+    raise TypeError(f"{name} is a {type(value).__name__}, but the formula takes a number")
+
+
+def _array(parameter: _Parameter, x: Any, first: Operand | None) -> Operand:
+    name = parameter.name
+    array = first.partner(x, name) if first else Operand(x, name)
+    if array.type != parameter.type:
+        array.require_kind(BOOL if parameter.is_bool else parameter.type, "the formula takes")
+    if parameter.role == _c.ROLE_OUTPUT:
+        if array.size and array.address != array.library.address(x):
+            raise ValueError(f"{name} is an output, but strided, misaligned or byte-swapped")
+        if not array.library.prepare_write(x):
+            raise ValueError(f"{name} is an output, but read-only")
+        if array.kind == BOOL and not parameter.is_bool:
+            raise TypeError(f"{name} has dtype bool, but the formula stores {NAMES[_c.U8]}")
+    return array
+
+
+def _common_shape(arrays: dict[str, Operand], parameters: dict[str, _Parameter]) -> Shape:
+    shapes = {x.shape for name, x in arrays.items() if parameters[name].pitch <= 1}
+    if len(shapes) != 1:
+        found = ", ".join(f"{name} {x.shape}" for name, x in arrays.items())
+        raise ValueError(f"give a shape after the formula, as the arrays do not say it: {found}")
+    return shapes.pop()
+
+
+def map(formula: str, shape: int | Sequence[int] | None = None, /, **arguments: Any) -> Any:
+    """Runs the formula's last function for each flat index i of `shape`, and returns its outputs:
+    one array, or a tuple of several. <parprim/map.h> has the language.
+
+    `arguments` names an array or number for each parameter after i. An output that is given is
+    written in place. Any other starts as zeros of `shape`, with a further axis of K if the formula
+    stores to out[K * i + c]. `shape` may be left out if all the arrays have it.
+    """
+    if not isinstance(formula, str):
+        raise TypeError(f"the formula is a {type(formula).__name__}, not the text of C functions")
+    parameters = _parameters(formula)
+    if not arguments.keys() <= parameters.keys():
+        unknown = arguments.keys() - parameters.keys()
+        raise TypeError(
+            f"the formula has no parameter {min(unknown)}, only {', '.join(parameters)}"
+        )
+    first = None
+    arrays: dict[str, Operand] = {}
+    for name, parameter in parameters.items():
+        if name not in arguments:
+            if parameter.role != _c.ROLE_OUTPUT:
+                raise TypeError(f"the formula's parameter {name} has no argument")
+        elif parameter.role != _c.ROLE_SCALAR:
+            arrays[name] = _array(parameter, arguments[name], first)
+            first = first or arrays[name]
+    if first is None:
+        raise TypeError("no array says where the formula runs; pass one for an output")
+    if shape is None:
+        extent = _common_shape(arrays, parameters)
+    else:
+        extent = tuple(index(n) for n in (shape if isinstance(shape, Sequence) else [shape]))
+        if any(n < 0 for n in extent):
+            raise ValueError(f"shape is {extent}, with a negative length")
+
+    count = prod(extent)
+    packed: list[object] = []
+    outputs = []
+    for name, code, role, pitch, is_bool, is_always_stored in parameters.values():
+        if role == _c.ROLE_SCALAR:
+            packed.append(_scalar(name, arguments[name]))
+        elif array := arrays.get(name):
+            packed.append((code, array.address, array.size))
+            if role == _c.ROLE_OUTPUT:
+                outputs.append(arguments[name])
+        else:
+            own_shape = (*extent, pitch) if pitch > 1 else extent
+            out, address = first.empty(own_shape, BOOL if is_bool else code)
+            if not is_always_stored:
+                first.library.fill(out, 0)
+            packed.append((code, address, count * pitch))
+            outputs.append(out)
+    recipe = _recipe(formula, count)
+    first.queue.run(first.array, recipe, _c.map, count, tuple(packed), may_fault=True)
+    return outputs[0] if len(outputs) == 1 else tuple(outputs)
