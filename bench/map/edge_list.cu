@@ -51,16 +51,8 @@ struct Graph {
     }
 };
 
-// From offsets among all edges to offsets among those that are kept, given the scan of their flags.
-job::Formula renumbering(const Device &device)
-{
-    return {device, vertices + 1,
-            PARPRIM_FORMULA(void renumber(size_t i, uint32_t * offsets, const uint32_t *kept) {
-                offsets[i] = offsets[i] ? kept[offsets[i] - 1] : 0;
-            })};
-}
-
-// Eight calls, on one key for each edge.
+// Nine calls, on one key for each edge. An offset is a place among all edges, less the repeats
+// before it. The search takes the number of those from the host, so the job waits for it.
 double time_packed(const Device &device, const Edges &edges, const Graph &graph)
 {
     const job::Formula pack(
@@ -78,14 +70,21 @@ double time_packed(const Device &device, const Edges &edges, const Graph &graph)
         device, vertices + 1, PARPRIM_FORMULA(void first_keys(size_t i, uint64_t * keys, int bits) {
             keys[i] = i << bits;
         }));
-    const job::Formula renumber = renumbering(device);
+    const job::Formula subtract(
+        device, vertices + 1,
+        PARPRIM_FORMULA(void subtract(size_t i, uint32_t * offsets, const uint32_t *repeats) {
+            offsets[i] -= repeats[i];
+        }));
     const auto sort = make_plan(device, parprim_plan_sort, PARPRIM_U64, 0, rows, 0);
     const auto select = make_plan(device, parprim_plan_select, sizeof(uint32_t), rows, 0);
     const auto search = make_plan(device, parprim_plan_search, PARPRIM_U64, vertices + 1, 0);
-    const auto scan = make_plan(device, parprim_plan_scan_widening, PARPRIM_U32, PARPRIM_U8,
-                                PARPRIM_SUM, rows, 0);
-    const Buffer<uint32_t> words(rows);
+    const auto select_repeats =
+        make_plan(device, parprim_plan_select_if, PARPRIM_U8, PARPRIM_EQUAL, rows, PARPRIM_INDICES);
+    const auto count_repeats = make_plan(device, parprim_plan_search, PARPRIM_U32, vertices + 1, 0);
+    const Buffer<uint32_t> words(rows), repeats_before(vertices + 1);
+    const Buffer<uint64_t> repeats(1);
     const Buffer<uint8_t> keep(rows);
+    const uint8_t no = 0;
     uint64_t *keys = graph.keys.data(), *sorted = graph.sorted.data();
     void *stream = device.stream();
 
@@ -100,8 +99,12 @@ double time_packed(const Device &device, const Edges &edges, const Graph &graph)
             first_keys(vertices + 1, graph.keys, vertex_bits);
             check(parprim_search(search.get(), graph.offsets.data(), keys, sorted, vertices + 1,
                                  rows, stream));
-            check(parprim_scan(scan.get(), words.data(), keep.data(), rows, stream));
-            renumber(vertices + 1, graph.offsets, words);
+            check(parprim_select_if(select_repeats.get(), words.data(), repeats.data(), keep.data(),
+                                    &no, rows, stream));
+            check(parprim_search(count_repeats.get(), repeats_before.data(), graph.offsets.data(),
+                                 words.data(), vertices + 1, job::to_host(device, repeats)[0],
+                                 stream));
+            subtract(vertices + 1, graph.offsets, repeats_before);
         });
 }
 
@@ -113,7 +116,11 @@ double time_by_rows(const Device &device, const Edges &edges, const Graph &graph
         device, rows, PARPRIM_FORMULA(void mark(size_t i, bool *keep, const uint32_t *targets) {
             keep[i] = i == 0 || targets[i] != targets[i - 1];
         }));
-    const job::Formula renumber = renumbering(device);
+    const job::Formula renumber(
+        device, vertices + 1,
+        PARPRIM_FORMULA(void renumber(size_t i, uint32_t * offsets, const uint32_t *kept) {
+            offsets[i] = offsets[i] ? kept[offsets[i] - 1] : 0;
+        }));
     const auto split =
         make_plan(device, parprim_plan_multisplit, PARPRIM_U32, 0, rows, vertices, 0);
     const auto sort_rows =

@@ -16,8 +16,8 @@ using tpc_h::order_count;
 constexpr int segment = 1, day = 1169, top = 10;
 
 // What a query planner would allow for, on both sides. Too little would fail the check.
-constexpr size_t most_orders = order_count / 8, most_lines = line_count / 128,
-                 most_groups = order_count / 64;
+constexpr size_t most_customers = customer_count / 4, most_orders = order_count / 8,
+                 most_lines = line_count / 8, most_groups = order_count / 64;
 
 struct Tables {
     tpc_h::Customers customers;
@@ -32,37 +32,47 @@ struct Ranking {
     explicit Ranking(size_t count) : ranks(count), labels(count) {}
 };
 
-Owner<parprim_table> make_table(const Device &device, size_t capacity)
+Owner<parprim_table> make_set(const Device &device, size_t capacity)
+{
+    parprim_table *table = nullptr;
+    check(parprim_table_create_set(device.context(), &table, PARPRIM_U32, capacity, 0));
+    return Owner<parprim_table>(table);
+}
+
+Owner<parprim_table> make_map(const Device &device, size_t capacity)
 {
     parprim_table *table = nullptr;
     check(parprim_table_create(device.context(), &table, PARPRIM_U32, PARPRIM_U32, capacity, 0));
     return Owner<parprim_table>(table);
 }
 
-// Fifteen calls, none of which waits.
+// Fifteen calls, none of which waits. Customers of other segments get the key 0, which no order
+// has, and lines that have been shipped add nothing to the first order.
 double time_parprim(const Device &device, const Tables &tables, const Ranking &best)
 {
     const tpc_h::Customers &customers = tables.customers;
     const tpc_h::Orders &orders = tables.orders;
     const tpc_h::Lines &lines = tables.lines;
+    const job::Formula choose_customers(
+        device, customer_count,
+        PARPRIM_FORMULA(
+            void choose(size_t i, uint32_t * chosen, const uint32_t *key, const uint32_t *segments,
+                        uint32_t segment) { chosen[i] = segments[i] == segment ? key[i] : 0; }));
     const job::Formula filter_orders(
         device, order_count,
-        PARPRIM_FORMULA(void filter(size_t i, bool *keep, const uint32_t *segments,
-                                    const int32_t *days, uint32_t segment, int32_t day) {
-            keep[i] = segments[i] == segment && days[i] < day;
-        }));
-    const job::Formula filter_lines(
-        device, line_count,
         PARPRIM_FORMULA(void filter(size_t i, bool *keep, const int32_t *days, int32_t day) {
-            keep[i] &= days[i] > day;
+            keep[i] &= days[i] < day;
         }));
     const job::Formula price_lines(
         device, most_lines,
         PARPRIM_FORMULA(void price(size_t i, uint32_t * order, int64_t * revenue,
                                    const uint32_t *lines, const uint32_t *order_of,
-                                   const int32_t *price, const int32_t *discount) {
-            order[i] = order_of[lines[i]];
-            revenue[i] = (int64_t)price[lines[i]] * (100 - discount[lines[i]]);
+                                   const int32_t *price, const int32_t *discount,
+                                   const int32_t *days, int32_t day) {
+            bool is_due = days[lines[i]] > day;
+            uint32_t line = is_due ? lines[i] : 0;
+            order[i] = is_due ? order_of[line] : 0;
+            revenue[i] = is_due ? (int64_t)price[line] * (100 - discount[line]) : 0;
         }));
     const job::Formula rank_orders(
         device, most_groups,
@@ -75,8 +85,7 @@ double time_parprim(const Device &device, const Tables &tables, const Ranking &b
         }));
     const parprim_type key_type = PARPRIM_U32;
     const parprim_aggregate sum = {PARPRIM_I64, PARPRIM_I64, PARPRIM_SUM};
-    const auto segment_of = make_table(device, customer_count),
-               row_of = make_table(device, most_orders);
+    const auto chosen = make_set(device, most_customers), row_of = make_map(device, most_orders);
     const auto select = make_plan(device, parprim_plan_select, 0, line_count, PARPRIM_INDICES);
     const auto gather = make_plan(device, parprim_plan_gather, sizeof(uint32_t), most_orders, 0);
     const auto group =
@@ -85,7 +94,7 @@ double time_parprim(const Device &device, const Tables &tables, const Ranking &b
                                  most_groups, 1, PARPRIM_DESCENDING);
 
     const Buffer<uint8_t> keep(line_count);
-    const Buffer<uint32_t> found(line_count), rows(line_count), keys(most_orders),
+    const Buffer<uint32_t> found(line_count), rows(line_count), keys(most_lines),
         group_keys(most_groups);
     const Buffer<int64_t> revenues(most_lines), totals(most_groups);
     const Buffer<uint64_t> orders_kept(1), lines_kept(1), groups(1);
@@ -102,13 +111,13 @@ double time_parprim(const Device &device, const Tables &tables, const Ranking &b
     return measure(
         device, [&] { device.poison(best.ranks.data(), best.ranks.bytes()); },
         [&] {
-            check(parprim_table_clear(segment_of.get(), stream));
-            check(parprim_table_insert(segment_of.get(), customers.key.data(),
-                                       customers.segment.data(), customer_count, stream));
+            choose_customers(customer_count, keys, customers.key, customers.segment, segment);
+            check(parprim_table_clear(chosen.get(), stream));
+            check(parprim_table_insert(chosen.get(), keys.data(), nullptr, customer_count, stream));
 
-            check(parprim_table_find(segment_of.get(), found.data(), nullptr,
-                                     orders.customer_key.data(), order_count, stream));
-            filter_orders(order_count, keep, found, orders.day, segment, day);
+            check(parprim_table_find(chosen.get(), nullptr, keep.data(), orders.customer_key.data(),
+                                     order_count, stream));
+            filter_orders(order_count, keep, orders.day, day);
             check(parprim_select(select.get(), rows.data(), orders_kept.data(), nullptr,
                                  keep.data(), order_count, stream));
             check(parprim_gather(gather.get(), keys.data(), orders.key.data(), rows.data(),
@@ -121,10 +130,10 @@ double time_parprim(const Device &device, const Tables &tables, const Ranking &b
             check(parprim_table_set_count_source(row_of.get(), nullptr));
             check(parprim_table_find(row_of.get(), found.data(), keep.data(),
                                      lines.order_key.data(), line_count, stream));
-            filter_lines(line_count, keep, lines.ship_day, day);
             check(parprim_select(select.get(), rows.data(), lines_kept.data(), nullptr, keep.data(),
                                  line_count, stream));
-            price_lines(most_lines, keys, revenues, rows, found, lines.price, lines.discount);
+            price_lines(most_lines, keys, revenues, rows, found, lines.price, lines.discount,
+                        lines.ship_day, day);
 
             check(parprim_group(group.get(), keys_out, values_out, nullptr, nullptr, nullptr,
                                 groups.data(), keys_in, values_in, most_lines, stream));
@@ -206,7 +215,7 @@ struct RankOrder : Peer {
 // `sorted` gets all groups.
 double time_cub(const Device &device, const Tables &tables, const Ranking &sorted)
 {
-    constexpr uint32_t customer_slots = customer_count / 2, order_slots = 2 * most_orders;
+    constexpr uint32_t customer_slots = 2 * most_customers, order_slots = 2 * most_orders;
     const Buffer<uint32_t> customer_keys(customer_slots), order_keys(order_slots),
         rows(order_slots), groups(1);
     const Buffer<unsigned long long> revenues(order_slots);

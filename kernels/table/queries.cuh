@@ -63,13 +63,14 @@ PP_DEVICE bool look_up(const Arguments &arguments, const Buckets<Key, Value> &bu
     return is_found;
 }
 
+// By streaming stores, which leave more of L2 to the table.
 template <class Value>
 PP_DEVICE void answer(const Arguments &arguments, u64 index, bool is_found, Value value)
 {
     if (is_found && arguments.values_out)
-        static_cast<Value *>(arguments.values_out)[index] = value;
+        __stcs(static_cast<Value *>(arguments.values_out) + index, value);
     if (arguments.flags_out)
-        arguments.flags_out[index] = is_found;
+        __stcs(arguments.flags_out + index, u8(is_found));
 }
 
 // A thread has one bucket in flight at a time, which is enough to keep the memory busy.

@@ -82,6 +82,22 @@ FUNCTION(view)
                          is_dense || size == 0 ? Py_True : Py_False);
 }
 
+/* Those of C's order, in items, for a tuple of lengths. */
+FUNCTION(strides)
+{
+    const Py_ssize_t dimensions = pp_expect(count, 1) ? PyTuple_Size(objects[0]) : -1;
+    PyObject *strides = dimensions < 0 ? NULL : PyTuple_New(dimensions);
+    size_t stride = 1;
+    for (Py_ssize_t axis = dimensions - 1; strides && axis >= 0; axis--) {
+        const size_t length = PyLong_AsSize_t(PyTuple_GetItem(objects[0], axis));
+        PyObject *item = PyErr_Occurred() ? NULL : PyLong_FromSize_t(stride);
+        if (!item || PyTuple_SetItem(strides, axis, item) < 0)
+            Py_CLEAR(strides);
+        stride *= length ? length : 1;
+    }
+    return strides;
+}
+
 FUNCTION(context_create)
 {
     int device;
@@ -146,11 +162,6 @@ FUNCTION(bound)
 }
 
 PyMethodDef pp_device_functions[] = {
-    ENTRY(view),
-    ENTRY(context_create),
-    ENTRY(is_capturing),
-    ENTRY(counter_create),
-    ENTRY(counter_read),
-    ENTRY(bound),
-    {0},
+    ENTRY(view),           ENTRY(strides),      ENTRY(context_create), ENTRY(is_capturing),
+    ENTRY(counter_create), ENTRY(counter_read), ENTRY(bound),          {0},
 };

@@ -86,8 +86,10 @@ class PyTorch(Library):
         self._to_dlpack = module.utils.dlpack.to_dlpack
         self._increment_version = module.autograd.graph.increment_version
         if module.version.cuda:
-            # What PyTorch's own compiler calls. current_stream() takes several microseconds.
+            # What PyTorch's own compiler calls, as the public ways take microseconds more.
             self.stream = module._C._cuda_getCurrentRawStream
+            self._current_device = module._C._cuda_getDevice
+            self._empty_strided = module._C._dynamo.guards._empty_strided_cuda
 
     def export(self, x: Any) -> tuple[Any, object]:
         if x.requires_grad:
@@ -97,8 +99,9 @@ class PyTorch(Library):
         return x, self._to_dlpack(x)
 
     def empty(self, like: Any, shape: Shape | int, dtype: Any) -> Any:
-        if isinstance(shape, tuple) and shape:  # PyTorch parses a tuple a microsecond slower
-            return like.new_empty(*shape, dtype=dtype)
+        if like.is_cuda and like.get_device() == self._current_device():
+            sizes = shape if isinstance(shape, tuple) else (shape,)
+            return self._empty_strided(sizes, _c.strides(sizes), dtype)
         return like.new_empty(shape, dtype=dtype)
 
     def prepare_write(self, x: Any) -> bool:

@@ -15,6 +15,11 @@ class Sorted(NamedTuple, Generic[Array]):
     indices: Array
 
 
+def _sorted(values: Array, indices: Array, axis: int) -> Sorted[Array]:
+    pair = (values, indices) if axis == -1 else (swap_back(values, axis), swap_back(indices, axis))
+    return tuple.__new__(Sorted, pair)  # in half the time of the class's own constructor
+
+
 def sort_rows(x: Operand, length: int, values: int, indices: int, descending: bool) -> None:
     """Writes to the addresses `values` and `indices`, of which one may be 0."""
     if x.size == 0:
@@ -56,7 +61,7 @@ def sort_with_indices(x: Array, /, *, axis: int = -1, descending: bool = False) 
     values, values_address = rows.empty(rows.shape)
     indices, indices_address = rows.empty(rows.shape, _c.I64)
     sort_rows(rows, rows.shape[-1], values_address, indices_address, descending)
-    return Sorted(swap_back(values, axis), swap_back(indices, axis))
+    return _sorted(values, indices, axis)
 
 
 _MODES = {"largest": _c.DESCENDING, "smallest": 0}
@@ -88,7 +93,7 @@ def top_k(
         recipe = _c.plan_top_k, rows.type, INDEX_BYTES, k, _c.bound(length), _c.bound(count), flags
         arguments = values_address, indices_address, rows.address, 0, k, length, count, length
         rows.queue.run(values, recipe, _c.top_k, *arguments)
-    return Sorted(swap_back(values, axis), swap_back(indices, axis))
+    return _sorted(values, indices, axis)
 
 
 _SIDES = {"left": 0, "right": _c.UPPER_BOUND}
