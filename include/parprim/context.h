@@ -10,9 +10,9 @@ extern "C" {
 #endif
 
 enum {
-    /* The CPU. Such a context never loads or starts the CUDA driver, and works in a forked child.
-     * All of them share one pool of threads, sized by affinity and CPU quota or by PARPRIM_THREADS.
-     */
+    /* The CPU. A *host context* never loads or starts the CUDA driver, and works in a forked child.
+     * All of them share one pool of threads, sized by affinity and CPU quota. The environment
+     * variable PARPRIM_THREADS can lower that. */
     PARPRIM_DEVICE_HOST = -1,
     /* The thread's current CUDA device, or the CPU if this build has no CUDA or no driver or GPU
      * is visible. A GPU that is visible but unusable is an error, because the caller may hold

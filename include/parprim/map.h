@@ -1,5 +1,5 @@
-/* Formulas: your own element-wise work, written in C and run with no compiler. See plan.h for
- * common rules. A map takes a count source, and PARPRIM_EXTERNAL_WORKSPACE.
+/* Formulas: your own element-wise work, written in C and run by an interpreter. See plan.h for
+ * common rules. The plan takes a count source, and PARPRIM_EXTERNAL_WORKSPACE.
  *
  *     parprim_plan_map(context, &plan, PARPRIM_FORMULA(
  *         void f(size_t i, bool *keep, const float *x, float low) {
@@ -39,8 +39,8 @@
  * A load takes any index, as in xyz[3 * i + 1] or table[row[i]]. One that is outside its array
  * reads 0 and is a data fault, unless its branch is not taken. A store goes to out[i], or to
  * out[K * i + c] with constants 0 <= c < K < 32768. An array that has stores is an output: it has
- * one K, and its loads take that form too. Items that no store reaches keep their values, so store
- * a mask on every path.
+ * one K, and its loads take that form too. Items that no store reaches keep their values, so for a
+ * mask, store the zeros as well as the ones.
  *
  * Results have the same bits on GPU and CPU, but for the sign and payload of NaNs. No product and
  * sum are fused. What C leaves undefined is as parprim_apply() and parprim_convert() define it, and
@@ -78,7 +78,7 @@ typedef struct parprim_argument {
     double real;
 } parprim_argument;
 
-/* An array of `length` items in memory that the device reaches. A call refuses it unless its type
+/* An array of `length` items in device-accessible memory. A call refuses it unless its type
  * is the parameter's, where bool counts as U8. Prefer PARPRIM_ARRAY, which takes the type from the
  * pointer, in C11, GNU C or C++: nothing can check `type` against the memory. Neither notices a
  * pointer to const that is given for an output. */
@@ -87,7 +87,7 @@ PARPRIM_API parprim_argument parprim_typed_array(parprim_type type, const void *
                                                  size_t length);
 
 /* A scalar, which is converted to the parameter's type, so a double is rounded for a float. A call
- * refuses a value that is out of that type's range, and a real for an integer. Prefer
+ * refuses a value that is out of that type's range, and a float for an integer. Prefer
  * PARPRIM_SCALAR, which chooses among the functions by the value's type. A graph keeps the value.
  * To use one that is on the device, pass an array of one item, and load item 0. */
 #define PARPRIM_SCALAR(value)                                                                      \
@@ -121,7 +121,7 @@ typedef struct parprim_parameter {
     size_t pitch; /* an output's K, else 0 */
 } parprim_parameter;
 
-/* The parameters after i of a map's plan, for bindings. The list lives as long as the plan. */
+/* The parameters after i of a formula, for bindings. The list lives as long as the plan. */
 PARPRIM_API parprim_status parprim_plan_parameters(const parprim_plan *plan,
                                                    const parprim_parameter **parameters,
                                                    size_t *count);

@@ -18,7 +18,7 @@
  * and round each output once; their MIN and MAX also round the initial value. Despite rounding:
  * - The running sum of non-negative items never decreases, and does not change at an item of zero.
  * - Exclusive output i is inclusive output i - 1, and the total is the last inclusive output.
- * - In a product, 0 times an infinity is 0. So a product is NaN only if an item is. */
+ * - In a product, 0 times an infinity is 0. Only a NaN item or initial value makes it NaN. */
 #ifndef PARPRIM_SCAN_H
 #define PARPRIM_SCAN_H
 

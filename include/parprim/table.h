@@ -204,9 +204,9 @@ PARPRIM_API parprim_status parprim_table_erase(parprim_table *table, const void 
                                                void *stream);
 
 /* Removes every key, and forgets an overflow. On a GPU, though, an overflow that no call has
- * reported yet is kept if incomplete results may have been used. That is so if a query was queued
- * and not waited for since, or if any call of the table was captured in a graph. A clear within a
- * graph never forgets an overflow. */
+ * reported yet is kept if incomplete results may have been used: if a query has been queued and not
+ * yet waited for, or if any call of the table was captured in a graph. A clear within a graph never
+ * forgets an overflow. */
 PARPRIM_API parprim_status parprim_table_clear(parprim_table *table, void *stream);
 
 /* Writes up to `out_capacity` entries, in no fixed order, and the full number of entries to
@@ -217,11 +217,11 @@ PARPRIM_API parprim_status parprim_table_entries(parprim_table *table, void *key
 
 /* Waits for the stream and writes the number of keys to *size, in host memory.
  *
- * If a new key or pair went past the capacity since the last call, it also returns
- * PARPRIM_ERROR_FULL, and ends the overflow. Keys from earlier batches are then intact. A key that
- * was new in an overflowing batch may be missing, or may lack some of the values that this batch
- * accumulated for it. On a GPU the size can then exceed the capacity; a rehash then makes room for
- * at least that size. */
+ * If the table has overflowed since this was last called, it also returns PARPRIM_ERROR_FULL, and
+ * ends the overflow. Keys from earlier batches are then intact. A key that was new in an
+ * overflowing batch may be missing, or may lack some of the values that this batch accumulated for
+ * it. On a GPU the size can then exceed the capacity; a rehash makes room for at least that
+ * size. */
 PARPRIM_API parprim_status parprim_table_size(parprim_table *table, size_t *size, void *stream);
 
 /* What bind() of <parprim/table.cuh> calls; use that. It fills the view of a map or set on a GPU,
