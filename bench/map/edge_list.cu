@@ -79,7 +79,7 @@ double time_packed(const Device &device, const Edges &edges, const Graph &graph)
     const auto select = make_plan(device, parprim_plan_select, sizeof(uint32_t), rows, 0);
     const auto search = make_plan(device, parprim_plan_search, PARPRIM_U64, vertices + 1, 0);
     const auto select_repeats =
-        make_plan(device, parprim_plan_select_if, PARPRIM_U8, PARPRIM_EQUAL, rows, PARPRIM_INDICES);
+        make_plan(device, parprim_plan_select_if, PARPRIM_U8, PARPRIM_EQ, rows, PARPRIM_INDICES);
     const auto count_repeats = make_plan(device, parprim_plan_search, PARPRIM_U32, vertices + 1, 0);
     const Buffer<uint32_t> words(rows), repeats_before(vertices + 1);
     const Buffer<uint64_t> repeats(1);

@@ -49,8 +49,8 @@ def group_by(
     if not all(isinstance(pair, tuple) and len(pair) == 2 for pair in aggregates):
         raise TypeError('each aggregate is a column and an operator, such as (price, "sum")')
     first = Operand(given[0], "keys[0]")
-    columns = [first, *(first.partner(x, f"keys[{i}]") for i, x in enumerate(given[1:], 1))]
-    values = [first.partner(x, f"aggregates[{i}]") for i, (x, _) in enumerate(aggregates)]
+    columns = [first, *(Operand(x, f"keys[{i}]", first) for i, x in enumerate(given[1:], 1))]
+    values = [Operand(x, f"aggregates[{i}]", first) for i, (x, _) in enumerate(aggregates)]
     for column in (*columns, *values):
         _check_column(column, first)
     ops = tuple(choose("an operator", word, OPERATORS) for _, word in aggregates)

@@ -89,6 +89,7 @@ class PyTorch(Library):
             # What PyTorch's own compiler calls, as the public ways take microseconds more.
             self.stream = module._C._cuda_getCurrentRawStream
             self._current_device = module._C._cuda_getDevice
+            self._has_one_gpu = module.cuda.device_count() == 1
             self._empty_strided = module._C._dynamo.guards._empty_strided_cuda
 
     def export(self, x: Any) -> tuple[Any, object]:
@@ -99,7 +100,7 @@ class PyTorch(Library):
         return x, self._to_dlpack(x)
 
     def empty(self, like: Any, shape: Shape | int, dtype: Any) -> Any:
-        if like.is_cuda and like.get_device() == self._current_device():
+        if like.is_cuda and (self._has_one_gpu or like.get_device() == self._current_device()):
             sizes = shape if isinstance(shape, tuple) else (shape,)
             return self._empty_strided(sizes, _c.strides(sizes), dtype)
         return like.new_empty(shape, dtype=dtype)

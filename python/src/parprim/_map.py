@@ -81,27 +81,20 @@ def _scalar(name: str, value: object) -> float:
     raise TypeError(f"{name} is a {type(value).__name__}, but the formula takes a number")
 
 
-def _array(parameter: _Parameter, x: Any, first: Operand | None) -> Operand:
-    name = parameter.name
-    array = first.partner(x, name) if first else Operand(x, name)
-    if array.type != parameter.type:
-        array.require_kind(BOOL if parameter.is_bool else parameter.type, "the formula takes")
-    if parameter.role == _c.ROLE_OUTPUT:
-        if array.size and array.address != array.library.address(x):
-            raise ValueError(f"{name} is an output, but strided, misaligned or byte-swapped")
-        if not array.library.prepare_write(x):
-            raise ValueError(f"{name} is an output, but read-only")
-        if array.kind == BOOL and not parameter.is_bool:
-            raise TypeError(f"{name} has dtype bool, but the formula stores {NAMES[_c.U8]}")
-    return array
+def _check_output(array: Operand, x: Any, is_bool: bool) -> None:
+    if array.array is not x and array.size and array.address != array.library.address(x):
+        raise ValueError(f"{array.name} is an output, but strided, misaligned or byte-swapped")
+    if not array.library.prepare_write(x):
+        raise ValueError(f"{array.name} is an output, but read-only")
+    if array.type == _c.U8 and array.kind == BOOL and not is_bool:
+        raise TypeError(f"{array.name} has dtype bool, but the formula stores {NAMES[_c.U8]}")
 
 
-def _common_shape(arrays: dict[str, Operand], parameters: dict[str, _Parameter]) -> Shape:
-    shapes = {x.shape for name, x in arrays.items() if parameters[name].pitch <= 1}
-    if len(shapes) != 1:
-        found = ", ".join(f"{name} {x.shape}" for name, x in arrays.items())
-        raise ValueError(f"give a shape after the formula, as the arrays do not say it: {found}")
-    return shapes.pop()
+def _extent(shape: int | Sequence[int]) -> Shape:
+    extent = tuple(index(n) for n in (shape if isinstance(shape, Sequence) else [shape]))
+    if any(n < 0 for n in extent):
+        raise ValueError(f"shape is {extent}, with a negative length")
+    return extent
 
 
 def map(formula: str, shape: int | Sequence[int] | None = None, /, **arguments: Any) -> Any:
@@ -115,46 +108,54 @@ def map(formula: str, shape: int | Sequence[int] | None = None, /, **arguments: 
     if not isinstance(formula, str):
         raise TypeError(f"the formula is a {type(formula).__name__}, not the text of C functions")
     parameters = _parameters(formula)
-    if not arguments.keys() <= parameters.keys():
-        unknown = arguments.keys() - parameters.keys()
-        raise TypeError(
-            f"the formula has no parameter {min(unknown)}, only {', '.join(parameters)}"
-        )
+    for name in arguments:
+        if name not in parameters:
+            raise TypeError(f"the formula has no parameter {name}, only {', '.join(parameters)}")
+
+    # The arguments that are given, with a gap for each output that is not.
     first = None
-    arrays: dict[str, Operand] = {}
-    for name, parameter in parameters.items():
+    shapes: set[Shape] = set()
+    packed: list[object] = []
+    outputs: list[Any] = []
+    gaps = []
+    for parameter in parameters.values():
+        name, code, role, pitch, is_bool, _ = parameter
         if name not in arguments:
-            if parameter.role != _c.ROLE_OUTPUT:
+            if role != _c.ROLE_OUTPUT:
                 raise TypeError(f"the formula's parameter {name} has no argument")
-        elif parameter.role != _c.ROLE_SCALAR:
-            arrays[name] = _array(parameter, arguments[name], first)
-            first = first or arrays[name]
+            gaps.append((parameter, len(packed), len(outputs)))
+            packed.append(None)
+            outputs.append(None)
+        elif role == _c.ROLE_SCALAR:
+            packed.append(_scalar(name, arguments[name]))
+        else:
+            x = arguments[name]
+            array: Operand = Operand(x, name, first)
+            first = first or array
+            if array.type != code:
+                array.require_kind(BOOL if is_bool else code, "the formula takes")
+            if role == _c.ROLE_OUTPUT:
+                _check_output(array, x, is_bool)
+                outputs.append(x)
+            if pitch <= 1:
+                shapes.add(array.shape)
+            packed.append((code, array.address, array.size))
     if first is None:
         raise TypeError("no array says where the formula runs; pass one for an output")
-    if shape is None:
-        extent = _common_shape(arrays, parameters)
-    else:
-        extent = tuple(index(n) for n in (shape if isinstance(shape, Sequence) else [shape]))
-        if any(n < 0 for n in extent):
-            raise ValueError(f"shape is {extent}, with a negative length")
+    if shape is None and len(shapes) != 1:
+        found = ", ".join(
+            f"{n} {tuple(x.shape)}" for n, x in arguments.items() if hasattr(x, "shape")
+        )
+        raise ValueError(f"give a shape after the formula, as the arrays do not say it: {found}")
+    extent = shapes.pop() if shape is None else _extent(shape)
 
     count = prod(extent)
-    packed: list[object] = []
-    outputs = []
-    for name, code, role, pitch, is_bool, is_always_stored in parameters.values():
-        if role == _c.ROLE_SCALAR:
-            packed.append(_scalar(name, arguments[name]))
-        elif array := arrays.get(name):
-            packed.append((code, array.address, array.size))
-            if role == _c.ROLE_OUTPUT:
-                outputs.append(arguments[name])
-        else:
-            own_shape = (*extent, pitch) if pitch > 1 else extent
-            out, address = first.empty(own_shape, BOOL if is_bool else code)
-            if not is_always_stored:
-                first.library.fill(out, 0)
-            packed.append((code, address, count * pitch))
-            outputs.append(out)
+    for (_, code, _, pitch, is_bool, is_always_stored), argument, output in gaps:
+        own_shape = (*extent, pitch) if pitch > 1 else extent
+        outputs[output], address = first.empty(own_shape, BOOL if is_bool else code)
+        if not is_always_stored:
+            first.library.fill(outputs[output], 0)
+        packed[argument] = code, address, count * pitch
     recipe = _recipe(formula, count)
     first.queue.run(first.array, recipe, _c.map, count, tuple(packed), may_fault=True)
     return outputs[0] if len(outputs) == 1 else tuple(outputs)

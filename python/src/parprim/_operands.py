@@ -5,20 +5,27 @@ from operator import index
 from typing import Any
 
 from . import _c
-from ._libraries import by_array_class, find_library
-from ._queues import Recipe, queue_of
+from ._libraries import Library, by_array_class, find_library
+from ._queues import Queue, Recipe, queue_of
 from ._types import BOOL, BYTES, FLOATS, NAMES, Shape, SupportsDLPack, integer_range
 
 # A result that is much shorter than its room is copied, if that frees at least this many items.
 MIN_FREED_ITEMS = 1 << 18
 
 
+def _place(library: Library, device: int) -> str:
+    return f"{library.module.__name__}'s on {f'GPU {device}' if device >= 0 else 'the CPU'}"
+
+
 class Operand:
-    """`array` is the caller's, or a copy if that is strided, misaligned or byte-swapped."""
+    """`array` is the caller's, or a copy if that is strided, misaligned or byte-swapped.
+
+    `partner` is an earlier array of the same call, whose library and device this must have.
+    """
 
     __slots__ = ("address", "array", "library", "name", "queue", "shape", "size", "type")
 
-    def __init__(self, x: Any, name: str) -> None:
+    def __init__(self, x: Any, name: str, partner: "Operand | None" = None) -> None:
         self.name = name
         self.library = library = by_array_class.get(type(x)) or find_library(x, name)
         try:
@@ -28,7 +35,16 @@ class Operand:
             kind = ValueError if isinstance(error, ValueError) else TypeError
             raise kind(f"{name}, of dtype {x.dtype}, is refused: {error}") from None
         self.array: Any = array
-        self.queue = queue_of(library, device, library.stream(device) if device >= 0 else None)
+        if partner is None:
+            stream = library.stream(device) if device >= 0 else None
+            self.queue: Queue = queue_of(library, device, stream)
+        else:
+            self.queue = partner.queue
+            if library is not partner.library or device != self.queue.device.ordinal:
+                theirs = _place(partner.library, self.queue.device.ordinal)
+                raise ValueError(
+                    f"{name} is {_place(library, device)}, but {partner.name} is {theirs}"
+                )
         if not is_dense:
             self.array, self.address = self.empty(self.shape)
             library.assign(self.array, array)
@@ -63,16 +79,6 @@ class Operand:
         array, address = self.empty(shape, None if code == self.kind else code)
         self.library.fill(array, number)
         return array, address
-
-    def partner(self, x: Any, name: str) -> "Operand":
-        """Another array of the same call."""
-        other = Operand(x, name)
-        if other.library is not self.library or other.queue.device is not self.queue.device:
-            raise ValueError(f"{name} is {other.place()}, but {self.name} is {self.place()}")
-        return other
-
-    def place(self) -> str:
-        return f"{self.library.module.__name__}'s on {self.queue.device}"
 
     def require_kind(self, kind: int, whose: str) -> None:
         if self.kind != kind:

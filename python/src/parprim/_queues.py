@@ -51,9 +51,6 @@ class Device:
         self.garbage: list[tuple[Callable[[int], None], int]] = []
         self.counters: list[int] = []
 
-    def __str__(self) -> str:
-        return "the CPU" if self.is_host else f"GPU {self.ordinal}"
-
     def plan(self, recipe: Recipe) -> Handle:
         return Handle(self, _c.plan_destroy, *recipe[0](self.context, *recipe[1:]))
 

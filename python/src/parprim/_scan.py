@@ -58,7 +58,7 @@ def _spread(x: Operand, given: Any, name: str, shape: Shape, code: int) -> Opera
     """A number or array as an array of that shape and type."""
     if type(given) is not type(x.array) and isinstance(given, Real):
         return Operand(x.full(shape, code, given, name)[0], name)
-    source = x.partner(given, name)
+    source = Operand(given, name, x)
     if (source.shape, source.type) == (shape, code):
         return source
     pairs = zip(reversed(source.shape), reversed(shape), strict=False)

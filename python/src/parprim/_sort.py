@@ -103,7 +103,7 @@ _TAKE = "void f(size_t i, {0} *out, const {0} *x1, const {1} *sorter) {{ out[i] 
 
 
 def _in_order(x1: Operand, sorter: Any) -> Operand:
-    order = x1.partner(sorter, "sorter")
+    order = Operand(sorter, "sorter", x1)
     if order.kind in (BOOL, *FLOATS) or order.shape != x1.shape:
         raise ValueError(f"sorter must have an integer for each of x1's {x1.size} items")
     out = Operand(x1.empty(x1.shape)[0], "x1")
@@ -129,7 +129,7 @@ def searchsorted(
         keys = _in_order(keys, sorter)
     if type(x2) is not type(x1) and isinstance(x2, Real):
         x2 = keys.full((), keys.kind, x2, "x2")[0]
-    queries = keys.partner(x2, "x2")
+    queries = Operand(x2, "x2", keys)
     queries.require_kind(keys.kind, "x1 has")
     out: Array
     out, address = queries.empty(queries.shape, _c.I64)

@@ -31,7 +31,7 @@ class Table(Generic[Array]):
         given = Operand(keys, "keys")
         if given.type in FLOATS or BYTES[given.type] < BYTES[_c.I32]:
             raise TypeError(f"keys has dtype {NAMES[given.kind]}, not an integer of 32 or 64 bits")
-        self._value_type = None if values is None else given.partner(values, "values").kind
+        self._value_type = None if values is None else Operand(values, "values", given).kind
         if self._value_type is not None and BYTES[self._value_type] < BYTES[_c.I32]:
             raise TypeError(f"values has dtype {NAMES[self._value_type]}, not 32 or 64 bits")
         self._like = Operand(given.empty(0)[0], "the table")
@@ -142,13 +142,13 @@ class Table(Generic[Array]):
         return self._value_type
 
     def _keys(self, keys: Array) -> Operand:
-        batch = self._like.partner(keys, "keys")
+        batch = Operand(keys, "keys", self._like)
         batch.require_kind(self._like.type, "the table's keys have")
         return batch
 
     def _values(self, values: Array | None, keys: Operand) -> Operand:
         code = self._map_type()
-        paired = self._like.partner(values, "values")
+        paired = Operand(values, "values", self._like)
         paired.require_kind(code, "the table's values have")
         if paired.shape != keys.shape:
             raise ValueError(f"values has shape {paired.shape}, but keys has {keys.shape}")
