@@ -44,8 +44,7 @@ TESTS =
 test_bundle_files =
 CLEANFILES =
 EXTRA_DIST = .clang-format .clang-tidy autogen.sh quickstart $(other_tests) \
-	build-aux/gpu-targets build-aux/install-packages build-aux/list-gpus.c \
-	$(call in_source,doc/*.*)
+	build-aux/gpu-targets build-aux/install-packages build-aux/list-gpus.c
 
 ## No fragment need list a header.
 EXTRA_DIST += $(call in_source,$(foreach tree,lib kernels tests bench, \
@@ -110,6 +109,7 @@ include tests/mpi/local.mk
 include tools/local.mk
 include man/local.mk
 include python/local.mk
+include doc/local.mk
 include bench/local.mk
 include build-aux/bundle.mk
 include build-aux/check.mk

@@ -1,7 +1,8 @@
 # Turns the comments of the public headers into manual pages: parprim.3 for parprim.h, parprim-X.3
 # for parprim/X.h, and for each function a page that leads to its header's.
 #
-# Usage: awk -v directory=DIR -v version=VERSION -v date=DATE -f pages.awk parprim/*.h parprim.h
+# Usage: awk -v directory=DIR -v version=VERSION -v date=DATE -v docdir=DIR -f pages.awk \
+#            parprim/*.h parprim.h
 # A comment describes the declarations that follow it, up to the next empty line.
 
 function replace_all(text, pattern, before, after, trim_start, trim_end,    done) {
@@ -148,6 +149,11 @@ function add_macro() {
     entry_code = entry_code code(substr($0, RSTART, RLENGTH))
 }
 
+function files_section() {
+    return ".SH FILES\n.TP\n.I " escape(docdir) "\n" \
+           "The manual: README.md, and the pages that these cite, such as doc/coding.md.\n"
+}
+
 function write_page(    file, summary, package) {
     end_entry()
     summary = introduction
@@ -163,7 +169,7 @@ function write_page(    file, summary, package) {
     printf ".PP\nBuild with\n.BR \"pkg\\-config \\-\\-cflags \\-\\-libs %s\" .\n", package > file
     printf ".SH DESCRIPTION\n%s%s", prose(introduction, ""), body > file
     if (page == "parprim")
-        printf "%s.SH SEE ALSO\n.BR parprim (1)\n", contents > file
+        printf "%s%s.SH SEE ALSO\n.BR parprim (1)\n", contents, files_section() > file
     else
         printf ".SH SEE ALSO\n.BR parprim (3)\n" > file
     close(file)

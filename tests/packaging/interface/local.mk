@@ -4,6 +4,7 @@
 interface_tests = tests/packaging/interface/headers.sh tests/packaging/interface/man.sh \
 	tests/packaging/interface/samples.sh
 interface_tests += tests/packaging/interface/fortran.sh
+interface_tests += tests/packaging/interface/site.sh
 other_tests += $(interface_tests)
 
 .PHONY: check-interface
