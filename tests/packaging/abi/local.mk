@@ -1,11 +1,12 @@
 ## The recorded binary interface. `make check-abi` compares this build with it, and `make record-abi`
 ## replaces it at a release. Both need abigail-tools, and a shared x86-64 build with debug information.
 
-other_tests += tests/packaging/abi/compatible.sh
+abi_tests = tests/packaging/abi/compatible.sh tests/packaging/abi/old-examples.sh
+other_tests += $(abi_tests)
 
 .PHONY: check-abi record-abi
 check-abi: all
-	+$(call run_tests,tests/packaging/abi/compatible.sh)
+	+$(call run_tests,$(abi_tests))
 
 record-abi: check-abi
 	CC='$(CC)' $(srcdir)/tests/packaging/abi/describe $(srcdir) . $(srcdir)/tests/packaging/abi/released
