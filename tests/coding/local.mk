@@ -6,6 +6,7 @@ test_programs += tests/coding/coding tests/coding/huge
 tests_coding_coding_SOURCES = \
 	tests/coding/huffman.c \
 	tests/coding/move_to_front.c \
-	tests/coding/refusals.c
+	tests/coding/refusals.c \
+	tests/coding/stored.c
 tests_coding_coding_LDADD = $(test_libraries)
 tests_coding_huge_LDADD = $(test_libraries)
