@@ -1,7 +1,7 @@
 ## The manual. It is installed as it lies in the source tree, so that its links work, and so do the
 ## headers' citations, such as doc/coding.md.
 
-dist_doc_DATA = README.md COPYING ChangeLog
+dist_doc_DATA = README.md COPYING
 manualdir = $(docdir)/doc
 dist_manual_DATA = $(call in_source,doc/*.md doc/*.svg doc/*.csv)
 

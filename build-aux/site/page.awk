@@ -22,7 +22,7 @@ function exists(file,    line, status) {
     return status >= 0
 }
 
-# Like site_name(), and asks `build` for the file if it is none of the menu's.
+# Like site_name(), and asks `build` for the file unless it has a page already.
 function cite(file,    name) {
     name = site_name(file)
     if (!(name in in_menu) && exists(file))
@@ -111,13 +111,13 @@ function target(word) {
         sub(/\)/, "", word)
         return site_name(word) in in_menu ? site_name(word) : ""
     }
-    if (word ~ /^parprim(\/[a-z]+)?\.(h|cuh)$/)
+    if (word ~ /^(parprim(\/[a-z]+)?|cudpp[a-z_]*)\.(h|cuh)$/)
         word = "include/" word
     return word ~ /^(doc|examples|include)\/.*\.[a-z0-9]+$/ && exists(word) ? cite(word) : ""
 }
 
 function link_words(text,    done, word, link) {
-    while (match(text, /[A-Za-z0-9_]+|(parprim|doc\/|examples\/|include\/)[a-z0-9_\/-]*(\.[a-z0-9]+|\([13]\))/)) {
+    while (match(text, /[A-Za-z0-9_]+|(parprim|cudpp|doc\/|examples\/|include\/)[a-z0-9_\/-]*(\.[a-z0-9]+|\([13]\))/)) {
         done = done substr(text, 1, RSTART - 1)
         word = substr(text, RSTART, RLENGTH)
         text = substr(text, RSTART + RLENGTH)
@@ -151,7 +151,8 @@ function reference_page(html) {
     title = title ")"
     html = substr(html, index(html, "<section"))
     html = substr(html, 1, index(html, "</div>\n<table class=\"foot\"") - 1)
-    gsub(/<br\/>\n */, "", html)
+    gsub(/<br\/>\n/, "", html)
+    gsub(/<\/b>\(\)/, "()</b>", html)
     gsub(/<\/b>\(1\)/, "(1)</b>", html)
     gsub(/<\/b>\(3\)/, "(3)</b>", html)
     html = restyle_all(html, "<p class=\"Pp\">[ \n]*<b>[^< ]*(&#x00A0;|PARPRIM_[A-Z_]*\\()", "</p>")
@@ -175,7 +176,7 @@ function read_menu(    file, label, part, last_part) {
             menu = menu (last_part == "" ? "" : "</ul>\n") "<h2>" part "</h2>\n<ul>\n"
         last_part = part
         label = file
-        gsub(/^doc\/|\.md$/, "", label)
+        gsub(/.*\/|\.md$/, "", label)
         if (sub(/\.3$/, "", label))
             label = sub(/^parprim-/, "", label) ? label ".h" : "parprim.h"
         sub(/\.1$/, " info", label)
