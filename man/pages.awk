@@ -22,7 +22,7 @@ function escape(text) {
 
 function mark_up(text) {
     text = replace_all(escape(text), "`[^`]*`", "\\fI", "\\fR", 1, 1)
-    text = replace_all(text, "\\*[a-z]([a-z ]*[a-z])?\\*", "\\f(BI", "\\fR", 1, 1)
+    text = replace_all(text, "\\*[a-z][a-z ]*[a-z]\\*", "\\f(BI", "\\fR", 1, 1)
     text = replace_all(text, "parprim_[a-z0-9_]+\\(\\)", "\\fB", "\\fR()", 0, 2)
     return replace_all(text, "(" header_names ")\\.h", "\\fBparprim\\-", "\\fR(3)", 0, 2)
 }

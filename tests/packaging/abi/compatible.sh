@@ -27,13 +27,15 @@ notices() {
     [ -s "$built/$1" ] && ! keeps "$scratch/$1"
 }
 
-has_opaque_handles() {
-    [ -s "$built/libparprim.abi" ] && ! grep -E "<class-decl name='(parprim|pp)_[a-z_]*' size" "$built"/*.abi
+has_public_structures_alone() {
+    sed -n 's/^typedef struct \(.*\) {$/\1/p' "$abs_top_srcdir"/include/parprim/*.h | sort >"$scratch/public"
+    sed -nE "s/.*<class-decl name='((parprim|pp)_[a-z_]*)' size.*/\1/p" "$built"/*.abi | sort -u |
+        diff "$scratch/public" -
 }
 
 check "the build can be described" \
     "$abs_top_srcdir/tests/packaging/abi/describe" "$abs_top_srcdir" "${abs_top_builddir:?}" "$built"
-check "what lies behind a handle is no part of that" has_opaque_handles
+check "that has the headers' structures, and nothing behind a handle" has_public_structures_alone
 for file in "$released"/*.abi; do
     name=$(basename "$file" .abi)
     check_if "$abs_top_builddir/.libs/$name.so" "$name keeps its interface" keeps "$file"
