@@ -1,2 +1,2 @@
-# The package's files are beside the libraries, where CUDPP has them.
-include("${CMAKE_CURRENT_LIST_DIR}/../../@file@")
+# For builds that look for this file beside the libraries, where CUDPP installs it.
+include("${CMAKE_CURRENT_LIST_DIR}/cmake/cudpp/@file@")

@@ -9,20 +9,22 @@ $(cmake_filled): %: %.in Makefile
 	    -e 's|@includedir[@]|$(includedir)|' -e 's|@version[@]|$(PACKAGE_VERSION)|' \
 	    -e 's|@libraries[@]|$(strip $(CUDA_SYSTEM_LIBS) $(LIBS))|' $< >$@
 
-## CUDPP has its files beside the libraries. find_package() does not look there by itself, so files
-## that forward to them go where it does.
-cudpp_package = cmake/cudpp-config.cmake cmake/cudpp-config-version.cmake
-cudpp_forwarders = $(cudpp_package:cmake/%=cmake/found/%)
+cudpp_config = cmake/cudpp-config.cmake cmake/cudpp-config-version.cmake
+cudpp_package = $(cudpp_config) cmake/cudpp-targets.cmake
+
+## CUDPP installs its package beside the libraries, where find_package() does not look by itself. So its
+## users' builds name that folder, as cudpp_DIR or to include the targets, and need these files there.
+cudpp_forwarders = $(cudpp_package:cmake/%=cmake/forward/%)
 
 $(cudpp_forwarders): cmake/forward.cmake
 	$(AM_V_GEN)$(MKDIR_P) $(@D) && sed 's|@file[@]|$(@F)|' $< >$@
 
 if HAVE_CUDPP
-cudppcmakedir = $(libdir)
-cudppcmake_DATA = $(cudpp_package) cmake/cudpp-targets.cmake
-cudppforwarddir = $(libdir)/cmake/cudpp
+cudppcmakedir = $(libdir)/cmake/cudpp
+cudppcmake_DATA = $(cudpp_package)
+cudppforwarddir = $(libdir)
 cudppforward_DATA = $(cudpp_forwarders)
 endif
 
-EXTRA_DIST += $(cmake_filled:=.in) $(cudpp_package) cmake/forward.cmake
+EXTRA_DIST += $(cmake_filled:=.in) $(cudpp_config) cmake/forward.cmake
 CLEANFILES += $(cmake_filled) $(cudpp_forwarders)

@@ -48,7 +48,6 @@ serves_old_binaries() {
 serves_cmake() {
     cmake_builds <<END && cmake/build/user
 find_package(cudpp 2.2 REQUIRED)
-include("$libdir/cudpp-targets.cmake")
 if(NOT EXISTS "\${cudpp_INCLUDE_DIRS}/cudpp.h")
     message(FATAL_ERROR "cudpp_INCLUDE_DIRS is \${cudpp_INCLUDE_DIRS}")
 endif()
@@ -58,6 +57,17 @@ find_package(cudpp 2.4 QUIET)
 if(cudpp_FOUND)
     message(FATAL_ERROR "Version 2.4 was accepted")
 endif()
+END
+}
+
+# serves_cmake_by_folder COMMAND: as builds reach CUDPP's own package, which lies beside its libraries.
+serves_cmake_by_folder() {
+    unset CMAKE_PREFIX_PATH
+    cmake_builds <<END && cmake/build/user
+set(cudpp_DIR "$libdir" CACHE PATH "")
+$1
+add_executable(user ../cudpp-user.c)
+target_link_libraries(user cudpp cudpp_hash)
 END
 }
 
@@ -79,6 +89,10 @@ check_if "$libdir/libcudpp.so" "a program that names CUDPP's own libraries runs"
 check_if "$libdir/libcudpp.a" "the static libraries link in either order" links_static
 check "they link by the names of CUDPP's 64-bit and debug builds" links_by_other_names
 check_with cmake "find_package(cudpp) gives its targets" serves_cmake
+check_with cmake "cudpp_DIR may be the libraries' folder" \
+    serves_cmake_by_folder 'find_package(cudpp 2.2 REQUIRED NO_SYSTEM_ENVIRONMENT_PATH)'
+check_with cmake "cudpp-targets.cmake can be included from there" \
+    serves_cmake_by_folder "include(\"$libdir/cudpp-targets.cmake\")"
 check_with cmake "cudpp_LIBRARIES links" serves_cmake_variables cudpp
 check_with cmake "CUDPP_LIBRARIES links" serves_cmake_variables CUDPP
 done_testing
