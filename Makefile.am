@@ -55,7 +55,7 @@ EXTRA_DIST += $(addprefix debian/,changelog control copyright copyright.cuda not
 	source/format tests/control libcudpp-dev.install libcudpp2.install libcudpp2.symbols \
 	libparprim-dev.docs libparprim-dev.examples libparprim-dev.install libparprim1.install \
 	libparprim1.symbols libparprim-mpi-dev.install libparprim-mpi1.install libparprim-mpi1.symbols \
-	libparprim-dev.doc-base libparprim-dev.links parprim-tools.install)
+	libparprim-dev.doc-base libparprim-dev.links parprim-tools.install source/lintian-overrides)
 
 include build-aux/nvcc.mk
 include lib/core/local.mk
