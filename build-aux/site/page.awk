@@ -16,10 +16,8 @@ function site_name(file) {
     return file ~ /\.(svg|png|csv)$/ ? file : file ".html"
 }
 
-function exists(file,    line, status) {
-    status = (getline line < (source "/" file))
-    close(source "/" file)
-    return status >= 0
+function exists(file) {
+    return file ~ /^[A-Za-z0-9_.\/-]+$/ && system("test -f '" source "/" file "'") == 0
 }
 
 # Like site_name(), and asks `build` for the file unless it has a page already.

@@ -1,5 +1,6 @@
 ## The recorded binary interface. `make check-abi` compares this build with it, and `make record-abi`
-## replaces it at a release. Both need abigail-tools, and a shared x86-64 build with debug information.
+## replaces it at a release. The first also runs the examples of 1.0.0.
+## Both need abigail-tools, and a shared x86-64 build with debug information.
 
 abi_tests = tests/packaging/abi/compatible.sh tests/packaging/abi/old-examples.sh
 other_tests += $(abi_tests)

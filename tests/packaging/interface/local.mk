@@ -14,4 +14,6 @@ check-interface: all
 AM_TESTS_ENVIRONMENT += export MPI_CPPFLAGS='$(MPI_CPPFLAGS)' MPI_LIBS='$(MPI_LIBS)' LDFLAGS='$(LDFLAGS)' \
 	CUDA_CPPFLAGS='$(CUDA_CPPFLAGS)' CUDART_LIBS='$(CUDART_LIBS)' CUDA_SYSTEM_LIBS='$(CUDA_SYSTEM_LIBS)';
 
+AM_TESTS_ENVIRONMENT += export docdir='$(docdir)' htmldir='$(htmldir)';
+
 EXTRA_DIST += tests/packaging/interface/sample-prelude.h tests/packaging/interface/families.f90

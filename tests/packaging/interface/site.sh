@@ -6,10 +6,11 @@ set -u
 . "${abs_top_srcdir:?}/tests/support/tap.sh"
 
 export LC_ALL=C
-site=$scratch/doc/parprim.html
+root=$scratch/root
+docs=$root${docdir:?} site=$root${htmldir:?}/parprim.html
 
 staged_make() {
-    make -C "${abs_top_builddir:?}" DESTDIR="$scratch" docdir=/doc htmldir=/doc "$@"
+    make -C "${abs_top_builddir:?}" DESTDIR="$root" "$@"
 }
 
 # has_sound_links FOLDER: prints each that leads nowhere, and each anchor that a page has twice.
@@ -56,13 +57,13 @@ manual_and_reference_link_each_other() {
 
 cited_pages_are_installed() {
     staged_make install-dist_docDATA install-dist_manualDATA &&
-        grep -rohE 'doc/[a-z-]+[.]md' "$abs_top_srcdir/include" "$scratch/doc/README.md" >"$scratch/cited" &&
-        (cd "$scratch/doc" && xargs ls <"$scratch/cited")
+        grep -rohE 'doc/[a-z-]+[.]md' "$abs_top_srcdir/include" "$docs/README.md" >"$scratch/cited" &&
+        (cd "$docs" && xargs ls <"$scratch/cited")
 }
 
 uninstalls() {
     staged_make uninstall-site uninstall-dist_docDATA uninstall-dist_manualDATA &&
-        ! find "$scratch/doc" ! -type d | grep .
+        ! find "$root" ! -type d | grep .
 }
 
 check "the pages that the headers and the README cite are installed" cited_pages_are_installed
