@@ -45,6 +45,7 @@ check "the constants keep their values" keeps "$released/constants"
 check "a removed function is noticed" notices libparprim.abi "s/'parprim_scan\([@']\)/'parprim_scam\1/g"
 check "an added argument is noticed" notices libparprim.abi "/<parameter .* name='pitch'/d"
 check "another kind of handle is noticed" notices libparprim.abi "s/'parprim_event'/'parprim_other'/"
+check "a moved member is noticed" notices libparprim.abi "s/layout-offset-in-bits='64'/layout-offset-in-bits='96'/"
 check "a changed enumerator is noticed" notices libparprim.abi "s/'PARPRIM_F64' value='11'/'PARPRIM_F64' value='31'/"
 check "a changed flag is noticed" notices constants 's/^PARPRIM_BACKWARD .*/&0/'
 done_testing
