@@ -17,7 +17,7 @@ function site_name(file) {
 }
 
 function exists(file) {
-    return file ~ /^[A-Za-z0-9_.\/-]+$/ && system("test -f '" source "/" file "'") == 0
+    return file ~ /^[A-Za-z0-9_.\/-]+$/ && system("test -e '" source "/" file "'") == 0
 }
 
 # Like site_name(), and asks `build` for the file unless it has a page already.
@@ -38,6 +38,7 @@ function resolve(link,    anchor) {
     }
     if (path ~ /^doc\// && !sub(/^\.\.\//, "", link))
         link = "doc/" link
+    sub(/\/$/, "", link)
     return cite(link) anchor
 }
 
