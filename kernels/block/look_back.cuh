@@ -21,7 +21,7 @@
 namespace pp
 {
 
-enum TileStatus : u32 { EMPTY, AGGREGATE, PREFIX };
+enum TileStatus : u32 { INVALID, AGGREGATE, PREFIX };
 
 // A value of 4, 8 or 16 bytes, and its status. In memory, each 32 bits of the value share a 64-bit
 // word with a tag of the epoch and the status. So a reader can tell a whole, fresh descriptor
@@ -43,7 +43,7 @@ struct TileDescriptor {
         });
     }
 
-    // Words of another epoch, or of two different stores, read as EMPTY.
+    // Words of another epoch, or of two different stores, read as INVALID.
     PP_DEVICE void load(const u64 *slot, u32 epoch)
     {
         u64 words[WORDS];
@@ -65,7 +65,7 @@ struct TileDescriptor {
         memcpy(&value, parts, sizeof value);
         status = tag ^ epoch << STATUS_BITS;
         if (status > PREFIX || is_torn)
-            status = EMPTY;
+            status = INVALID;
     }
 };
 
@@ -147,8 +147,8 @@ struct LookBack {
     // From one thread. Returns once the first tile has published.
     PP_DEVICE void await_first_tile() const
     {
-        Descriptor first{op.neutral(), tile.index ? EMPTY : AGGREGATE};
-        while (first.status == EMPTY)
+        Descriptor first{op.neutral(), tile.index ? INVALID : AGGREGATE};
+        while (first.status == INVALID)
             first.load(tile_slot(0), tile.epoch);
     }
 
@@ -189,13 +189,13 @@ struct LookBack {
     // Lane i gets the span's tile i, from the nearest closed one up to this one.
     PP_DEVICE Descriptor await_earlier_tiles(Sum aggregate) const
     {
-        Descriptor tiles{aggregate, lane() < place() ? EMPTY : AGGREGATE};
+        Descriptor tiles{aggregate, lane() < place() ? INVALID : AGGREGATE};
         for (;;) {
-            if (tiles.status == EMPTY)
+            if (tiles.status == INVALID)
                 tiles.load(tile_slot(tile.index - place() + lane()), tile.epoch);
             // Done once no tile after the nearest closed one is empty. The two masks are disjoint,
             // so comparing them compares their highest lanes.
-            if (__ballot_sync(ALL_LANES, tiles.status == EMPTY) <= closed_lanes(tiles))
+            if (__ballot_sync(ALL_LANES, tiles.status == INVALID) <= closed_lanes(tiles))
                 return tiles;
         }
     }
@@ -215,7 +215,7 @@ struct LookBack {
         for (;;) {
             const u32 prefixes = __ballot_sync(ALL_LANES, spans.status == PREFIX);
             const int nearest = __ffs(prefixes) - 1;
-            const bool waits = !prefixes || (int(lane()) < nearest && spans.status == EMPTY);
+            const bool waits = !prefixes || (int(lane()) < nearest && spans.status == INVALID);
             if (!__any_sync(ALL_LANES, waits)) {
                 Sum prefix = from_lane(spans.value, nearest);
                 for (int back = nearest - 1; back >= 0; back--)

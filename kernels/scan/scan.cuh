@@ -14,7 +14,7 @@
 namespace pp::scan
 {
 
-constexpr u32 WARPS = PP_SCAN_TILE_WARPS;
+constexpr u32 TILE_WARPS = PP_SCAN_TILE_WARPS;
 
 // The array in the order of the scan, whose first tile is the last in memory if it runs backward.
 //
@@ -38,21 +38,21 @@ struct Array {
     // Only for the number of tiles and for prefetches: layout() cuts a backward scan from the end.
     PP_DEVICE Tiling tiling() const
     {
-        return {skew + count, WARPS * Layout::ITEMS, backward};
+        return {skew + count, TILE_WARPS * Layout::ITEMS, backward};
     }
 
     PP_DEVICE Layout layout(u32 tile) const
     {
-        return {int64_t((u64(tile) * WARPS + warp()) * Layout::ITEMS - skew), count, backward};
+        return {int64_t((u64(tile) * TILE_WARPS + warp()) * Layout::ITEMS - skew), count, backward};
     }
 };
 
 // The block's scan of its warps' totals, in shared memory. Warp 0 does it, with lane w standing for
-// warp w, and lane WARPS for the tile's end.
+// warp w, and lane TILE_WARPS for the tile's end.
 template <class Op>
 struct WarpPrefixes {
     using Sum = typename Op::Sum;
-    Sum totals[WARPS], prefixes[WARPS + 1];
+    Sum totals[TILE_WARPS], prefixes[TILE_WARPS + 1];
 
     // Only the first tile reads the initial value. The aggregate that it publishes
     // depends on that load, and the last tile waits for it, so the scan's total may overwrite the
@@ -60,23 +60,23 @@ struct WarpPrefixes {
     PP_DEVICE void publish(const pp_scan_arguments &arguments, const LookBack<Op> &look_back)
     {
         Sum prefix = Op::neutral();
-        unrolled<WARPS>([&](u32 earlier) {
+        unrolled<TILE_WARPS>([&](u32 earlier) {
             if (earlier < lane())
                 prefix = Op()(prefix, totals[earlier]);
         });
         if (look_back.tile.index == 0 && arguments.initial)
             prefix = Op()(Carry<Op>{arguments}.read_initial(), prefix);
-        look_back.publish(from_lane(prefix, WARPS));
-        if (lane() <= WARPS)
+        look_back.publish(from_lane(prefix, TILE_WARPS));
+        if (lane() <= TILE_WARPS)
             own_prefix() = prefix;
     }
 
     // The prefixes within the tile become those within the array.
     PP_DEVICE void add_earlier_tiles(const LookBack<Op> &look_back)
     {
-        const Sum prefix = lane() <= WARPS ? own_prefix() : Op::neutral();
-        const Sum earlier_tiles = look_back.exclusive_prefix(from_lane(prefix, WARPS));
-        if (lane() <= WARPS)
+        const Sum prefix = lane() <= TILE_WARPS ? own_prefix() : Op::neutral();
+        const Sum earlier_tiles = look_back.exclusive_prefix(from_lane(prefix, TILE_WARPS));
+        if (lane() <= TILE_WARPS)
             own_prefix() = Op()(earlier_tiles, own_prefix());
     }
 
@@ -84,7 +84,7 @@ struct WarpPrefixes {
     // Volatile, so that it holds no register while the rows are scanned.
     PP_DEVICE volatile Sum &own_prefix()
     {
-        return prefixes[min(lane(), WARPS)];
+        return prefixes[min(lane(), TILE_WARPS)];
     }
 };
 
@@ -144,7 +144,7 @@ __global__ void __launch_bounds__(PP_SCAN_THREADS, PP_SCAN_BLOCKS_PER_SM)
     items.scan_vectors(warps.prefixes[warp()], arguments.exclusive);
     items.store(arguments, array.layout(tile.index));
     if (threadIdx.x == 0)
-        write_ends<Op>(arguments, tile.index, warps.prefixes[WARPS]);
+        write_ends<Op>(arguments, tile.index, warps.prefixes[TILE_WARPS]);
 }
 
 template <class Bits>

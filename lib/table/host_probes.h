@@ -20,7 +20,7 @@ enum {
     PP_TABLE_HOT_KEYS = 2 << 10,     /* that it then keeps on its stack; a power of two */
     PP_TABLE_SUM_BYTES_PER_KEY = 16, /* for float sums, as the contract allows */
     PP_TABLE_MIN_SUM_BYTES = 4 << 20,
-    PP_TABLE_KEYS_IN_FLIGHT = 32  /* a power of two */
+    PP_TABLE_KEYS_IN_FLIGHT = 32 /* a power of two */
 };
 
 struct pp_buckets {
