@@ -135,14 +135,8 @@ bench/table/grid/cuco.o: AM_NVCCFLAGS += -isystem $(PEER_CUCO) -isystem $(PEER_C
 	--extended-lambda --expt-relaxed-constexpr -Xcompiler=-Wno-deprecated-declarations
 endif
 
-## Redraws the README's chart, in the source tree. A bad CSV leaves the old one.
-.PHONY: chart
-chart:
-	$(AM_V_GEN)svg=$$(LC_ALL=C $(AWK) -f $(srcdir)/bench/harness/chart.awk $(srcdir)/doc/speed.csv) && \
-	    printf '%s\n' "$$svg" >$(srcdir)/doc/speed.svg
-
-TESTS += bench/harness/chart-test.sh bench/harness/grid/heat-map-test.sh
+TESTS += bench/harness/grid/chart-test.sh bench/harness/grid/heat-map-test.sh
 AM_TESTS_ENVIRONMENT += export AWK='$(AWK)';
-test_bundle_files += bench/harness/chart.awk doc/speed.csv doc/speed.svg bench/harness/grid/heat-map.awk
-EXTRA_DIST += bench/harness/chart.awk bench/harness/chart-test.sh \
+test_bundle_files += bench/harness/grid/chart.awk bench/harness/grid/heat-map.awk
+EXTRA_DIST += bench/harness/grid/chart.awk bench/harness/grid/chart-test.sh \
 	bench/harness/grid/heat-map.awk bench/harness/grid/heat-map-test.sh

@@ -3,7 +3,7 @@
 
 dist_doc_DATA = README.md COPYING
 manualdir = $(docdir)/doc
-dist_manual_DATA = $(call in_source,doc/*.md doc/*.svg doc/*.csv)
+dist_manual_DATA = $(call in_source,doc/*.md doc/*.svg)
 
 ## `make html` puts it and the reference into the folder html. That has the MPI library's page in any
 ## build, as the manual links to it.

@@ -134,10 +134,11 @@ Result run_sort(size_t count)
 }
 
 #if HAVE_HIGHWAY
-template <class Key>
+// vqsort has one thread, whatever parprim has.
+template <class Key, bool is_alone>
 Result run_beside_vqsort()
 {
-    const Context context = make_context(all_threads());
+    const Context context = make_context(is_alone ? 1 : all_threads());
     Result result = ours_at_full_size<Key, false>(context);
     const hwy::Sorter sorter;
     race<Key, false>(result, context, full_count, "vqsort", [&](Key *begin, Key *end) {
@@ -156,10 +157,13 @@ void add_sort_rows(Suite &suite)
     add_rows(suite, "sort/u32+u32", run_sort<uint32_t, true>);
     add_rows(suite, "sort/u64+u32", run_sort<uint64_t, true>);
 #if HAVE_HIGHWAY
-    suite.rows.push_back(
-        {row_name("cpu/sort/u32/vqsort", log2_count), run_beside_vqsort<uint32_t>});
-    suite.rows.push_back(
-        {row_name("cpu/sort/u64/vqsort", log2_count), run_beside_vqsort<uint64_t>});
+    const auto add = [&](const std::string &name, Result (*run)()) {
+        suite.rows.push_back({row_name("cpu/sort/" + name, log2_count), run});
+    };
+    add("u32/vqsort", run_beside_vqsort<uint32_t, false>);
+    add("u64/vqsort", run_beside_vqsort<uint64_t, false>);
+    add("u32/vqsort/1-thread", run_beside_vqsort<uint32_t, true>);
+    add("u64/vqsort/1-thread", run_beside_vqsort<uint64_t, true>);
 #endif
 }
 
