@@ -5,6 +5,7 @@
 #include "tests/support/refusal.h"
 
 #include <stdatomic.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 #if HAVE_CUDA
@@ -39,6 +40,8 @@ struct inheritance {
 static void use_inheritance(void *argument)
 {
     struct inheritance *inheritance = argument;
+    if (THREAD_SANITIZED) /* as a new table starts the workers, whatever its size */
+        setenv("PARPRIM_THREADS", "1", 1);
     handles_verify(&inheritance->handles, 2);
     CHECK(THREAD_SANITIZED || thread_count() > 1);
     in_child(use_host, NULL);

@@ -63,8 +63,9 @@ parprim_status launch(void (*kernel)(View, view_job), parprim_table *table, view
     if (const parprim_status status = view.bind(table))
         return status;
     void *arguments[] = {&view, &job};
-    return cudaLaunchKernel(kernel, BLOCKS, {job.block[0], job.block[1], job.block[2]}, arguments,
-                            0, static_cast<cudaStream_t>(stream)) == cudaSuccess
+    const dim3 block(job.block[0], job.block[1], job.block[2]);
+    return cudaLaunchKernel(reinterpret_cast<void *>(kernel), BLOCKS, block, arguments, 0,
+                            static_cast<cudaStream_t>(stream)) == cudaSuccess
                ? PARPRIM_OK
                : PARPRIM_ERROR_DEVICE;
 }
