@@ -4,6 +4,7 @@
 // Floats get the order of tiles.cu: the row is laid out in columns, which are folded serially and
 // then added in halves. A short row fills only the first columns, and the others change nothing.
 #include "kernels/block/collectives.cuh"
+#include "kernels/block/occupancy.cuh"
 #include "kernels/reduce/rows.cuh"
 
 namespace pp::reduce
@@ -63,7 +64,8 @@ struct Team {
 };
 
 template <class Op>
-__global__ void __launch_bounds__(PP_REDUCE_THREADS, PP_TEAM_BLOCKS_PER_SM)
+__global__ void __launch_bounds__(PP_REDUCE_THREADS,
+                                  blocks_that_fit(PP_REDUCE_THREADS, PP_TEAM_BLOCKS_PER_SM))
     reduce_rows(const Arguments arguments)
 {
     constexpr int OWN = Op::EXACT ? 1 : COLUMNS;
@@ -89,7 +91,8 @@ __global__ void __launch_bounds__(PP_REDUCE_THREADS, PP_TEAM_BLOCKS_PER_SM)
 }
 
 template <class Word>
-__global__ void __launch_bounds__(PP_REDUCE_THREADS, PP_TEAM_BLOCKS_PER_SM)
+__global__ void __launch_bounds__(PP_REDUCE_THREADS,
+                                  blocks_that_fit(PP_REDUCE_THREADS, PP_TEAM_BLOCKS_PER_SM))
     locate_extremes(const Arguments arguments)
 {
     using Op = IntegerOperator<Word, PP_OP_GREATEST>;

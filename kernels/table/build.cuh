@@ -3,6 +3,7 @@
 // and read once unless the table is empty.
 #pragma once
 
+#include "kernels/block/occupancy.cuh"
 #include "kernels/block/sums.cuh"
 #include "kernels/table/combine.cuh"
 #include "kernels/table/partition.cuh"
@@ -223,7 +224,8 @@ PP_DEVICE void each_region(const Arguments &arguments, Change change)
 }
 
 template <class Key, class Value>
-__global__ void __launch_bounds__(PP_TABLE_REGION_THREADS, PP_TABLE_BUILD_BLOCKS)
+__global__ void __launch_bounds__(PP_TABLE_REGION_THREADS,
+                                  blocks_that_fit(PP_TABLE_REGION_THREADS, PP_TABLE_BUILD_BLOCKS))
     build_regions(const __grid_constant__ Arguments arguments)
 {
     each_region<Key, Value>(arguments, [](auto &builder) { return builder.update(); });

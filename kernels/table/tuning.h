@@ -2,19 +2,12 @@
 #ifndef PP_KERNELS_TABLE_TUNING_H
 #define PP_KERNELS_TABLE_TUNING_H
 
-/* Blocks of a build on a multiprocessor, as its register budget. sm_75 has 1,024 threads, and
- * several later GPUs 1,536. */
-#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ == 750
-#define PP_TABLE_BUILD_BLOCKS 2
-#else
-#define PP_TABLE_BUILD_BLOCKS 4
-#endif
-
 enum {
     PP_TABLE_THREADS = 256,
     PP_TABLE_LEAST_THREADS = 128, /* of a direct update */
     PP_TABLE_MOST_THREADS = 1024,
     PP_TABLE_REGION_THREADS = 384,
+    PP_TABLE_BUILD_BLOCKS = 4, /* on a multiprocessor, as the register budget */
     PP_TABLE_MOST_PARTITION_THREADS = 512,
 
     PP_TABLE_THREAD_KEY_BYTES = 16, /* that a thread of a find or a direct update has at a time */

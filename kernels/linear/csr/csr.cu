@@ -2,6 +2,7 @@
 // Multiplication", 2016). Ours uses the merge path only to cut tiles. Within one, a thread or a
 // warp sums each row, in a fixed order that the CPU repeats. Moves each entry, column, offset and
 // result once, and gathers an item of x for each entry.
+#include "kernels/block/occupancy.cuh"
 #include "kernels/block/prefetch.cuh"
 #include "kernels/block/registers.cuh"
 #include "kernels/linear/csr/faults.h"
@@ -102,7 +103,8 @@ struct Offsets {
 };
 
 template <class T, class Index>
-__global__ void __launch_bounds__(THREADS, PP_CSR_MIN_BLOCKS(sizeof(T) + sizeof(Index)))
+__global__ void
+__launch_bounds__(THREADS, blocks_that_fit(THREADS, PP_CSR_MIN_BLOCKS(sizeof(T) + sizeof(Index))))
     multiply(const pp_csr_product product)
 {
     __shared__ T terms[SLOTS + SLOTS / WARP];

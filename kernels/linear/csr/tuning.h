@@ -11,11 +11,7 @@ enum {
 };
 
 /* The register budget, by the bytes of an entry and its column. Without one, ptxas saves registers
- * by serialising the loads. An sm_75 multiprocessor holds only four blocks. */
-#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ == 750
-#define PP_CSR_MIN_BLOCKS(bytes) 4
-#else
+ * by serialising the loads. */
 #define PP_CSR_MIN_BLOCKS(bytes) ((bytes) == 8 ? 5 : 4)
-#endif
 
 #endif

@@ -1,6 +1,7 @@
 // Expand, by kernels/block/expansion.cuh. Each count or offset is read once from memory, and each
 // owner and rank is written once, in aligned vectors.
 #include "kernels/block/expansion.cuh"
+#include "kernels/block/occupancy.cuh"
 #include "kernels/block/vector_tile.cuh"
 #include "kernels/select/expand/expand.h"
 
@@ -100,7 +101,8 @@ struct Job {
 };
 
 template <class Index>
-__global__ void __launch_bounds__(PP_EXPAND_THREADS, PP_EXPAND_TILE_BLOCKS_PER_SM)
+__global__ void __launch_bounds__(PP_EXPAND_THREADS,
+                                  blocks_that_fit(PP_EXPAND_THREADS, PP_EXPAND_TILE_BLOCKS_PER_SM))
     expand_tiles(const pp_expand_arguments arguments)
 {
     expansion::expand_tile(Job<Index>{arguments}, arguments.expansion);

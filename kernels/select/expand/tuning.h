@@ -7,15 +7,9 @@ enum {
     /* Of counts. Twice as many are 20% faster for counts that are mostly 0, and slower for others.
      */
     PP_EXPAND_THREAD_BYTES = 32,
-    PP_EXPAND_PIECE = 8192,           /* outputs */
-    PP_EXPAND_PIECE_BLOCKS_PER_SM = 8 /* the second kernel's register budget */
+    PP_EXPAND_PIECE = 8192,            /* outputs */
+    PP_EXPAND_TILE_BLOCKS_PER_SM = 12, /* the first kernel's register budget */
+    PP_EXPAND_PIECE_BLOCKS_PER_SM = 8  /* the second's */
 };
-
-/* The first kernel's, as far as a multiprocessor takes that many threads. */
-#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ == 750
-enum { PP_EXPAND_TILE_BLOCKS_PER_SM = 8 };
-#else
-enum { PP_EXPAND_TILE_BLOCKS_PER_SM = 12 };
-#endif
 
 #endif
