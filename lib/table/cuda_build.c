@@ -144,6 +144,7 @@ static struct pp_table_bins make_bins(const parprim_table *table,
                                       const struct pp_table_arguments *chunk, char **next,
                                       unsigned bits, size_t count, size_t items)
 {
+    // NOLINTNEXTLINE(clang-analyzer-core.DivideZero): pp_table_build_count() has ruled that out
     const size_t room = pp_min(items / count, 2 * (chunk->count.limit >> bits) + LEAST_ROOM) /
                         BIN_ALIGNMENT * BIN_ALIGNMENT;
     struct pp_table_bins bins = {.hashes = *next, .room = (uint32_t)room, .bits = bits};
