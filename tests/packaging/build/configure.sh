@@ -83,9 +83,10 @@ with_cudpp() {
     configure --without-cuda && defines 'HAVE_CUDPP 1' && installed_files | grep /cudpp.h
 }
 
+# The manual is installed whole, as its pages link to each other.
 without_cudpp() {
     configure --without-cuda --disable-cudpp && defines 'HAVE_CUDPP 0' && installed_files >files &&
-        grep /parprim.h files && ! grep -i cudpp files &&
+        grep /parprim.h files && ! grep -v '/doc/cudpp\.md$' files | grep -i cudpp &&
         make -s --eval="names: ; @echo \$(lib_LTLIBRARIES) \$(check_PROGRAMS)" names >built &&
         grep libparprim built && ! grep cudpp built
 }

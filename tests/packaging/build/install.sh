@@ -34,7 +34,9 @@ check "make install" staged_make install
 check "make installcheck" staged_make installcheck
 check "that fails when a header is broken" fails_with_a_broken_header
 check_if "$abs_top_builddir/.libs/libparprim.a" "it passes with static libraries alone" works_static_only
-[ "${HAVE_MPI:?}" = 1 ] || check "without MPI, nothing of it is installed" has_none -name '*mpi[.]*'
+# The manual is installed whole, as its pages link to each other.
+[ "${HAVE_MPI:?}" = 1 ] ||
+    check "without MPI, only its page of the manual is installed" has_none -name '*mpi[.]*' ! -name mpi.md
 check "make uninstall" staged_make uninstall
 check "that leaves no file" has_none
 done_testing
