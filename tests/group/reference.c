@@ -63,6 +63,16 @@ static int unit_exponent(const struct float_sum *sum, bool is_double)
     return (top > least ? top : least) - (is_double ? 95 : 63);
 }
 
+/* Valgrind converts an integer to a float by way of a double, and so rounds twice. Rounding to odd
+ * first, to a length that a double holds, makes that harmless. */
+static float nearest_float(fixed_point total)
+{
+    int dropped = 0;
+    for (; total >> 52 != total >> 127; dropped++)
+        total = total >> 1 | (total & 1);
+    return ldexpf((float)(int64_t)total, dropped);
+}
+
 static void sum_floats(struct reduction reduction, void *out, const void *in, const size_t *inverse,
                        size_t count, size_t groups)
 {
@@ -84,7 +94,7 @@ static void sum_floats(struct reduction reduction, void *out, const void *in, co
         const struct float_sum *sum = &sums[g];
         const int unit = unit_exponent(sum, is_double);
         const double finite =
-            is_double ? ldexp((double)sum->total, unit) : ldexpf((float)sum->total, unit);
+            is_double ? ldexp((double)sum->total, unit) : ldexpf(nearest_float(sum->total), unit);
         set_item(out, reduction.out->bytes, g,
                  float_bits(reduction.out, sum->infinite != 0 ? sum->infinite : finite));
     }
