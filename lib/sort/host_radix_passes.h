@@ -44,7 +44,7 @@ struct pp_run {
     const struct pp_splitters *splitters; /* for the reader `search_splitters` */
 };
 
-enum { PP_LEAF_BINS = 1 << PP_SORT_LEAF_BITS };
+enum { PP_LEAF_BINS = (1 << PP_SORT_LEAF_BITS) + PP_SORT_BIN_PADDING };
 
 /* A thread's memory for sorting within its cache. */
 struct pp_leaf_space {

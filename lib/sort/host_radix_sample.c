@@ -5,20 +5,20 @@
 
 enum { MAX_SAMPLES = PP_SORT_OVERSAMPLING * PP_MAX_SPLITTERS };
 
-/* Of 2^`sample_bits` codes, about how many share their bits from `shift` up with an earlier one
- * that they do not equal. Equal keys need no more sorting, so they do not count. */
-static size_t count_ties(const uint64_t *codes, unsigned sample_bits, unsigned shift)
+/* A tie is one of the 2^`sample_bits` codes that shares its bits from `shift` up with an earlier
+ * one that it does not equal: equal keys need no more sorting. A few may be missed. */
+static bool has_many_ties(const uint64_t *codes, unsigned sample_bits, unsigned shift)
 {
     uint16_t latest[2 * MAX_SAMPLES]; /* by a hash of those bits */
     const size_t count = (size_t)1 << sample_bits;
     memset(latest, 0, 2 * count * sizeof *latest);
     size_t ties = 0;
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < count && ties <= PP_SORT_SAMPLED_TIES; i++) {
         uint16_t *slot = &latest[(codes[i] >> shift) * PP_GOLDEN_64 >> (63 - sample_bits)];
         ties += (codes[i] ^ codes[*slot]) - 1 < pp_low_bits(shift);
         *slot = (uint16_t)i;
     }
-    return ties;
+    return ties > PP_SORT_SAMPLED_TIES;
 }
 
 /* A sample of 4 sqrt(n) keys has 8n pairs. So it has 8 ties if each of the n keys has one. */
@@ -39,7 +39,7 @@ struct pp_leaf_digits pp_choose_leaf_digits(const struct pp_radix *radix, const 
         uint64_t codes[MAX_SAMPLES];
         radix->passes->sample(run, codes, (size_t)1 << sample_bits);
         while (wanted < pp_min(range_bits, (size_t)PP_SORT_LEAF_PASSES * widest) &&
-               count_ties(codes, sample_bits, top - wanted) > PP_SORT_SAMPLED_TIES) {
+               has_many_ties(codes, sample_bits, top - wanted)) {
             passes = wanted / widest + 1;
             wanted = (unsigned)pp_min(range_bits, (size_t)passes * widest);
         }

@@ -32,4 +32,8 @@ enum {
     PP_SORT_SHARES = 4 /* all threads sort a run that exceeds 1 / this of one thread's work */
 };
 
+/* Unused bins between two passes' counts. Skewed keys hit the same few digits in every pass, and
+ * counts that lay a multiple of 4 KiB apart would wait for each other's stores (4K aliasing). */
+enum { PP_SORT_BIN_PADDING = 80 };
+
 #endif
