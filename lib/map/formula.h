@@ -26,7 +26,6 @@ enum pp_variant { PP_USUAL, PP_CHECKED, PP_VARIANTS };
 
 /* How the formula uses a parameter. An i's own items are those at K * i + c, with c below K. */
 struct pp_use {
-    bool is_bool;
     bool loads_others;    /* than its own items, for one K */
     uint32_t load_stride; /* that K; 0 if there are no loads */
     uint32_t last_store;  /* an output's greatest c */

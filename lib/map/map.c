@@ -94,9 +94,9 @@ static parprim_status bind_scalar(const struct pp_formula *formula, size_t i,
     if (is_real && to.format == PP_WHOLE)
         return pp_fail(PARPRIM_ERROR_ARGUMENT, "%s is an integer, but arguments[%zu] is a real",
                        parameter->name, i);
-    const uint64_t given = is_real                    ? pp_bits_of_double(argument->real)
-                           : formula->uses[i].is_bool ? argument->integer != 0
-                                                      : argument->integer;
+    const uint64_t given = is_real              ? pp_bits_of_double(argument->real)
+                           : parameter->is_bool ? argument->integer != 0
+                                                : argument->integer;
     const uint64_t item = pp_wrap(to, pp_convert(to, from, given));
     const bool fits = to.format == PP_WHOLE ? pp_extend(to, item) == given &&
                                                   is_negative(to, item) == is_negative(from, given)

@@ -270,10 +270,45 @@ TEST("a plan lists its parameters", ON_BOTH)
          1, 0);
     MUST(parprim_plan_parameters(plan, &list, &count));
     REQUIRE(count == 3);
-    const parprim_parameter wanted[] = {{"xy", PARPRIM_BF16, PARPRIM_ROLE_OUTPUT, 2},
-                                        {"keep", PARPRIM_U8, PARPRIM_ROLE_INPUT, 0},
-                                        {"n", PARPRIM_I64, PARPRIM_ROLE_SCALAR, 0}};
+    const parprim_parameter wanted[] = {{"xy", PARPRIM_BF16, PARPRIM_ROLE_OUTPUT, 2, false, false},
+                                        {"keep", PARPRIM_U8, PARPRIM_ROLE_INPUT, 0, true, false},
+                                        {"n", PARPRIM_I64, PARPRIM_ROLE_SCALAR, 0, false, false}};
     for (size_t k = 0; k < count; k++)
         CHECK(strcmp(list[k].name, wanted[k].name) == 0 && list[k].type == wanted[k].type &&
-              list[k].role == wanted[k].role && list[k].pitch == wanted[k].pitch);
+              list[k].role == wanted[k].role && list[k].pitch == wanted[k].pitch &&
+              list[k].is_bool == wanted[k].is_bool &&
+              list[k].is_overwritten == wanted[k].is_overwritten);
+}
+
+TEST("an output is overwritten only if no old item shows", ON_BOTH)
+{
+    static const struct {
+        const char *body;
+        bool is_overwritten;
+    } cases[] = {
+        {"out[i] = x[i];", true},
+        {"out[i] = 1; out[i] += x[i];", true},
+        {"if (x[i]) out[i] = 1; else out[i] = 2;", true},
+        {"out[i] = 1; if (x[i]) out[i] = 2;", true},
+        {"for (int c = 0; c < 3; c++) out[3 * i + c] = c;", true},
+        {"out[3 * i] = out[3 * i + 2] = 1;", false},
+        {"out[i] += x[i];", false},
+        {"int most = max(2 * out[i], x[i]); out[i] = most;", false},
+        {"if (x[i]) out[i] = 1;", false},
+        {"if (x[i]) return; out[i] = 1;", false},
+        {"x[i] && (out[i] = 1);", false},
+        {"for (int c = 0; c < 2; c++) { if (x[i] == c) break; out[2 * i + c] = 1; }", false},
+    };
+    parprim_plan *plan = NULL;
+    for (size_t k = 0; k < LENGTH(cases); k++) {
+        char text[200];
+        const parprim_parameter *list = NULL;
+        size_t count = 0;
+        tap_label("%s", cases[k].body);
+        (void)snprintf(text, sizeof text, "void f(size_t i, const int *x, int *out) { %s }",
+                       cases[k].body);
+        PLAN(&plan, parprim_plan_map, text, 1, 0);
+        MUST(parprim_plan_parameters(plan, &list, &count));
+        CHECK(!list[0].is_overwritten && list[1].is_overwritten == cases[k].is_overwritten);
+    }
 }

@@ -197,3 +197,20 @@ void pp_check_outputs(const struct pp_flattener *flattener)
                       "recurrence; for a stencil, a second array");
     }
 }
+
+/* A store that some path skips fetches the old item, just as a load before the store does. */
+void pp_mark_overwritten(const struct pp_flattener *flattener)
+{
+    const struct pp_graph *graph = &flattener->graph;
+    parprim_parameter *parameters = flattener->formula->parameters;
+    size_t stores[PP_MAP_MAX_PARAMETERS] = {0};
+    for (const struct pp_store *store = graph->stores; store < graph->stores + graph->store_count;
+         store++) {
+        stores[store->array] += store->value != 0;
+        parameters[store->array].is_overwritten =
+            stores[store->array] == parameters[store->array].pitch;
+    }
+    for (pp_ref ref = 1; ref < graph->value_count; ref++)
+        if (graph->values[ref].op == PP_MAP_FETCH)
+            parameters[graph->values[ref].array].is_overwritten = false;
+}

@@ -9,10 +9,10 @@ static void list_parameters(struct pp_formula *formula, const struct pp_node *fu
 {
     for (const struct pp_node *node = function->a->next; node; node = node->next) {
         const bool is_bool = node->type == PP_C_BOOL;
-        formula->uses[formula->parameter_count].is_bool = is_bool;
         formula->parameters[formula->parameter_count++] =
             (parprim_parameter){.type = is_bool ? PARPRIM_U8 : (parprim_type)node->type,
-                                .role = node->is_array ? PARPRIM_ROLE_INPUT : PARPRIM_ROLE_SCALAR};
+                                .role = node->is_array ? PARPRIM_ROLE_INPUT : PARPRIM_ROLE_SCALAR,
+                                .is_bool = is_bool};
     }
 }
 

@@ -73,6 +73,9 @@ pp_ref pp_old_item(struct pp_graph *graph, const struct pp_store *store);
 /* Refuses an output that has loads of other items than each i's own. */
 void pp_check_outputs(const struct pp_flattener *flattener);
 
+/* Sets each parameter's `is_overwritten`, from the finished graph. */
+void pp_mark_overwritten(const struct pp_flattener *flattener);
+
 /* Takes a flattener with its compiler, variant and formula, and fills in its graph and the
  * formula's uses, roles and pitches. */
 void pp_flatten(struct pp_flattener *flattener, const struct pp_node *definitions,
