@@ -78,6 +78,10 @@ FUNCTION(view)
         if (!item || PyTuple_SetItem(shape, axis, item) < 0)
             Py_CLEAR(shape);
     }
+    if (shape && size > 0 && !tensor->data) {
+        Py_DECREF(shape);
+        return PyErr_Format(PyExc_TypeError, "it has no storage of its own");
+    }
     return Py_BuildValue("KiNLiO", address, (int)type, shape, size, device,
                          is_dense || size == 0 ? Py_True : Py_False);
 }

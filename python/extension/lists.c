@@ -109,8 +109,10 @@ FUNCTION(plan_parameters)
         return NULL;
     PyObject *list = PyList_New((Py_ssize_t)length);
     for (size_t i = 0; list && i < length; i++) {
-        PyObject *item = Py_BuildValue("siin", parameters[i].name, (int)parameters[i].type,
-                                       (int)parameters[i].role, (Py_ssize_t)parameters[i].pitch);
+        const parprim_parameter *at = &parameters[i];
+        PyObject *item =
+            Py_BuildValue("siinNN", at->name, (int)at->type, (int)at->role, (Py_ssize_t)at->pitch,
+                          PyBool_FromLong(at->is_bool), PyBool_FromLong(at->is_overwritten));
         if (!item || PyList_SetItem(list, (Py_ssize_t)i, item) < 0)
             Py_CLEAR(list);
     }

@@ -81,6 +81,16 @@ def test_gradients_are_refused(tensors: Place) -> None:
     with pytest.raises(ValueError, match=r"factors.*requires gradients"):
         parprim.recurrence(x.detach(), x[0])
     assert not parprim.sort(x.detach()).requires_grad
+    parprim.synchronize(x)
+
+
+def test_tangents_are_refused(tensors: Place) -> None:
+    forward_ad, x = tensors.module.autograd.forward_ad, tensors.put([2.0, 1.0])
+    with forward_ad.dual_level():
+        dual = forward_ad.make_dual(x, x)
+        with pytest.raises(ValueError, match="has a tangent"):
+            parprim.sort(dual)
+        tensors.check(parprim.sort(dual.detach()), np.array([1.0, 2.0]))
 
 
 def test_autograd_notices_a_write(tensors: Place) -> None:
@@ -99,5 +109,24 @@ def test_bfloat16(tensors: Place) -> None:
 
 def test_lazy_and_sparse_tensors(tensors: Place) -> None:
     tensors.check(parprim.sort(tensors.put([2j]).conj().imag), np.array([-2.0]))
-    with pytest.raises(TypeError, match="is refused"):
+    with pytest.raises(TypeError, match=r"its layout is torch\.sparse_coo"):
         parprim.sort(tensors.put(X).to_sparse())
+
+
+def test_tensors_without_storage_are_refused(tensors: Place) -> None:
+    x, freed = tensors.put([2.0, 1.0]), tensors.put([1.0, 1.0, 1.0]).clone()
+    views = freed[0], freed[1:]
+    freed.untyped_storage().resize_(0)
+    with pytest.raises(TypeError, match=r"initial.* storage"):
+        parprim.recurrence(x, 0.5, initial=views[0])
+    with pytest.raises(TypeError, match=r"factors.*has no storage"):
+        parprim.recurrence(x, views[1])
+
+
+def test_traces_are_refused(tensors: Place) -> None:
+    torch, x = tensors.module, tensors.put([2.0, 1.0])
+    make_fx = pytest.importorskip("torch.fx.experimental.proxy_tensor").make_fx
+    with pytest.raises(ValueError, match="being traced"):
+        torch.jit.trace(lambda x: parprim.sort(x) + 1, x)
+    with pytest.raises(ValueError, match="being traced"):
+        make_fx(lambda x: parprim.sort(x) + 1)(x)

@@ -35,6 +35,7 @@ def test_masks_are_booleans_and_unreached_items_zero(place: Place) -> None:
     [
         "out[i] += x[i];",
         "out[i] = out[i] + x[i];",
+        "long most = max(2*out[i], x[i]); out[i] = most;",
         "if (x[i]) { out[i] = 1; }",
         "if (!x[i]) return; out[i] = 1;",
         "x[i] && (out[i] = 1);",
@@ -47,6 +48,23 @@ def test_a_new_output_starts_as_zeros(place: Place, body: str) -> None:
     x = place.put(np.arange(100) % 2)
     place.module.full_like(x, 99)  # which the allocator hands out next
     place.check(parprim.map(formula, x=x), np.arange(100) % 2)
+
+
+def test_a_mask_in_a_product_stays_a_mask(place: Place) -> None:
+    formula = """void f(size_t i, bool *keep, long *y, const long *x, bool is_on) {
+        keep[i] = x[i] > 1; y[i] = (is_on*keep[i]);
+    }"""
+    keep, y = parprim.map(formula, x=place.put([3, 1]), is_on=np.True_)
+    place.check(keep, np.array([True, False]))
+    place.check(y, np.array([1, 0]))
+
+
+def test_each_column_of_a_matrix_keeps_its_copy(place: Place) -> None:
+    formula = """void f(size_t i, long *out, const long *a, const long *b, const long *c,
+                        const long *d) { out[i] = a[i] + 10 * b[i] + 100 * c[i] + 1000 * d[i]; }"""
+    columns = place.put(np.tile([1, 2, 3, 4], (100, 1))).T
+    sums = parprim.map(formula, **dict(zip("abcd", columns, strict=True)))
+    place.check(sums, np.full(100, 4321))
 
 
 def test_a_given_output_is_written_in_place(place: Place) -> None:
@@ -84,6 +102,8 @@ def test_refusals(place: Place) -> None:
         parprim.map("void f(size_t i, int *out) { out[i] = y; }", out=x)
     with pytest.raises(TypeError, match="no parameter b, only out, x, a"):
         parprim.map(ADD, x=x, a=1, b=2)
+    with pytest.raises(TypeError, match="the shape goes by position"):
+        parprim.map(ADD, shape=4, x=x, a=1)
     with pytest.raises(TypeError, match="parameter a has no argument"):
         parprim.map(ADD, x=x)
     with pytest.raises(TypeError, match="x has dtype int64, but the formula takes uint64"):

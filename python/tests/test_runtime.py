@@ -1,5 +1,7 @@
 """Importing, threads and the cache of plans."""
 
+import multiprocessing
+import signal
 import subprocess
 import sys
 import threading
@@ -58,6 +60,31 @@ def test_threads_share_a_recipe(place: Place) -> None:
 
     with ThreadPoolExecutor(4) as pool:
         list(pool.map(work, range(32)))
+
+
+def test_a_child_can_use_a_table_that_a_thread_was_reading() -> None:
+    keys = np.arange(200_000)
+    table, is_over = parprim.Table(keys, keys), threading.Event()
+
+    def read() -> None:
+        while not is_over.is_set():
+            table.get(keys)
+
+    def use() -> None:
+        signal.alarm(60)
+        assert table.get(keys[:3]).tolist() == [0, 1, 2]
+
+    reader = threading.Thread(target=read)
+    reader.start()
+    try:
+        for _ in range(10):
+            child = multiprocessing.get_context("fork").Process(target=use)
+            child.start()
+            child.join()
+            assert child.exitcode == 0
+    finally:
+        is_over.set()
+        reader.join()
 
 
 def test_plans_are_bounded(place: Place) -> None:

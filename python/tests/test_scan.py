@@ -69,6 +69,15 @@ def test_recurrence(
     place.check(actual, by_loop(x, factors, axis, initial, reverse))
 
 
+@pytest.mark.parametrize("axis", [0, -1])
+def test_factors_are_not_rounded_to_16_bits(place: Place, axis: int) -> None:
+    x, factors = np.ones((700, 700), "float16"), np.array([0.9997], "float32")
+    actual = parprim.recurrence(place.put(x), place.put(factors), axis=axis)
+    assert actual.dtype == place.dtype("float16")
+    expected = by_loop(x.astype("float32"), factors, axis, None, reverse=False)
+    np.testing.assert_allclose(place.get(actual), expected, rtol=1e-3)
+
+
 def test_refusals(place: Place) -> None:
     x = place.put(np.zeros((2, 3), "float32"))
     with pytest.raises(ValueError, match="axis must be given"):

@@ -73,6 +73,10 @@ def test_refusals(place: Place) -> None:
     x = place.put(np.zeros((2, 3), "float32"))
     with pytest.raises(ValueError, match="k is 4, but the axis has 3"):
         parprim.top_k(x, 4)
+    with pytest.raises(TypeError, match="k is a float, not an integer"):
+        parprim.top_k(x, 2.0)
+    with pytest.raises(TypeError, match="axis is a NoneType, not an integer"):
+        parprim.sort(x, axis=None)
     with pytest.raises(ValueError, match="mode is 'best', not one of"):
         parprim.top_k(x, 1, mode="best")
     with pytest.raises(ValueError, match="axis is 2, but x has 2 dimensions"):
@@ -87,5 +91,5 @@ def test_refusals(place: Place) -> None:
 
 def test_sorter_out_of_range(place: Place) -> None:
     x = place.put([1, 2])
-    with pytest.raises(parprim.DataError, match="loads from outside"):
+    with pytest.raises(parprim.DataError, match="loads from outside x1_at_sorter"):
         parprim.synchronize(parprim.searchsorted(x, x, sorter=x))

@@ -106,6 +106,17 @@ def test_calls_that_wait_leave_a_capture_intact(torch_gpu: Place) -> None:
     torch_gpu.check(result, np.array([1, 2, 2]))
 
 
+def test_cupys_captures_are_refused() -> None:
+    gpu = Place("cupy")
+    x = gpu.put(X)
+    with gpu.module.cuda.Stream(non_blocking=True) as stream:
+        parprim.sort(x)
+        stream.begin_capture()
+        with pytest.raises(ValueError, match="cannot be captured on cupy's arrays"):
+            parprim.sort(x)
+        stream.end_capture()
+
+
 def test_workspaces_come_from_pytorch(torch_gpu: Place) -> None:
     cuda, x = torch_gpu.module.cuda, torch_gpu.module.rand(10**7, device="cuda")
     cuda.reset_peak_memory_stats()

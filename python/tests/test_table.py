@@ -62,7 +62,9 @@ def test_a_set_grows(place: Place) -> None:
 
 def test_refusals(place: Place) -> None:
     keys = place.put([1, 2])
-    table = parprim.Table(keys, keys)
+    table = parprim.Table(keys, values=keys)
+    with pytest.raises(ValueError, match=r"capacity is .* over 64 bits"):
+        table.reserve(10**30)
     with pytest.raises(TypeError, match="keys has dtype float64, not an integer"):
         parprim.Table(place.put([1.0]))
     with pytest.raises(TypeError, match="keys has dtype int32, but the table's keys have int64"):

@@ -7,7 +7,7 @@ that library. Indices and counts are int64. The manual is doc/python.md.
 from ._c import VERSION, DataError, DeviceError
 from ._group import Groups, group_by
 from ._map import map
-from ._operands import synchronize
+from ._queues import synchronize
 from ._scan import cumulative_sum, recurrence
 from ._sort import Sorted, argsort, searchsorted, sort, sort_with_indices, top_k
 from ._table import Table

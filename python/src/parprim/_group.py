@@ -1,12 +1,11 @@
 """Group-by."""
 
 from collections.abc import Sequence
-from operator import index
 from typing import Generic, Literal, NamedTuple
 
 from . import _c
 from ._operands import Operand
-from ._types import OPERATORS, Array, choose, sum_type
+from ._types import OPERATORS, Array, choose, integer, sum_type
 
 MAX_KEY_COLUMNS, MAX_VALUE_COLUMNS = 4, 8
 
@@ -59,7 +58,7 @@ def group_by(
     ]
 
     rows = first.size
-    limit = _c.bound(rows) if max_groups is None else index(max_groups)
+    limit = _c.bound(rows) if max_groups is None else integer("max_groups", max_groups)
     if limit < 0:
         raise ValueError(f"max_groups is {limit}, which is negative")
     room = min(rows, limit)
@@ -89,6 +88,8 @@ def group_by(
         outputs = counts_address, indices_address, numbers_address, counter
         first.queue.run(counts, recipe, _c.group, *outputs, rows, *lists)
         groups = first.queue.read(counter)
+    if rows and not groups:  # the wait of another thread on this stream has taken the report
+        raise _c.DataError(f"there are more groups than max_groups, {limit}")
     return Groups(
         tuple(first.trim(array, groups) for array, _ in keys_out),
         tuple(first.trim(array, groups) for array, _ in values_out),

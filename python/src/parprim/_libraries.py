@@ -34,6 +34,13 @@ class Library(ABC):
     def prepare_write(self, x: Any) -> bool:
         """Announces a change of x's items, or says that it is read-only."""
 
+    def check_capture(self) -> None:
+        """Refuses a graph capture, unless the allocator keeps a graph's memory for its replays."""
+        raise ValueError(
+            f"a call cannot be captured on {self.module.__name__}'s arrays, as its allocator would"
+            " reuse memory that the graph needs"
+        )
+
     def assign(self, out: Any, x: Any) -> None:
         """Casts and broadcasts."""
         self.module.copyto(out, x, casting="unsafe")
@@ -85,6 +92,9 @@ class PyTorch(Library):
         self.address = module.Tensor.data_ptr
         self._to_dlpack = module.utils.dlpack.to_dlpack
         self._increment_version = module.autograd.graph.increment_version
+        self._forward_ad = module.autograd.forward_ad
+        self._is_jit_tracing = module._C._is_tracing
+        self._dispatch_modes = module._C._len_torch_dispatch_stack
         if module.version.cuda:
             # What PyTorch's own compiler calls, as the public ways take microseconds more.
             self.stream = module._C._cuda_getCurrentRawStream
@@ -95,9 +105,34 @@ class PyTorch(Library):
     def export(self, x: Any) -> tuple[Any, object]:
         if x.requires_grad:
             raise ValueError("it requires gradients, which results do not carry; pass detach()")
-        if x.is_neg():
-            x = x.resolve_neg()
-        return x, self._to_dlpack(x)
+        if self._forward_ad._current_level >= 0 and self._has_tangent(x):
+            raise ValueError("it has a tangent, which results do not carry; pass detach()")
+        if self._is_jit_tracing() or (self._dispatch_modes() and self._is_fx_tracing()):
+            raise ValueError("it is being traced, and a trace would leave parprim's work out")
+        try:
+            # view() refuses the null storage of a wrapper such as DTensor, but an offset hides it.
+            if x.storage_offset() and self._has_null_storage(x):
+                raise TypeError("it has no storage of its own")
+            if x.is_neg():
+                x = x.resolve_neg()
+            return x, self._to_dlpack(x)
+        except (BufferError, RuntimeError):
+            if x.layout is not self.module.strided:
+                raise TypeError(f"its layout is {x.layout}; pass to_dense()") from None
+            raise
+
+    def _has_null_storage(self, x: Any) -> bool:
+        return bool(x.data_ptr() == x.storage_offset() * x.element_size() and x.numel())
+
+    def _has_tangent(self, x: Any) -> bool:
+        return self._forward_ad.unpack_dual(x).tangent is not None
+
+    def _is_fx_tracing(self) -> bool:
+        inner = self.module._C
+        return inner._get_dispatch_mode(inner._TorchDispatchModeKey.PROXY) is not None
+
+    def check_capture(self) -> None:
+        """Each graph has a pool of its own."""
 
     def empty(self, like: Any, shape: Shape | int, dtype: Any) -> Any:
         if like.is_cuda and (self._has_one_gpu or like.get_device() == self._current_device()):

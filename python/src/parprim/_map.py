@@ -1,17 +1,14 @@
 """Formulas: element-wise work, written in C."""
 
-import re
 from collections.abc import Sequence
 from functools import lru_cache
 from math import prod
-from numbers import Integral, Real
-from operator import index
 from typing import Any, NamedTuple
 
 from . import _c
 from ._operands import Operand
 from ._queues import MAX_PLANS, Recipe, device_of
-from ._types import BOOL, NAMES, Shape
+from ._types import BOOL, NAMES, Shape, integer, number_of
 
 
 class _Parameter(NamedTuple):
@@ -20,34 +17,13 @@ class _Parameter(NamedTuple):
     role: int
     pitch: int
     is_bool: bool
-    is_always_stored: bool
-
-
-def _describe(code: str, name: str, item_type: int, role: int, pitch: int) -> _Parameter:
-    """Adds two facts that the library does not give, from a valid formula without its comments."""
-    # A parameter's last declaration is in the function that runs, whose body is all that follows.
-    pattern = rf"[(,]([\w\s*]*\w[\s*]+){name}\s*(?:\[[^\]]*\]\s*)?(?=[,)])"
-    declarations = [] if role == _c.ROLE_SCALAR else list(re.finditer(pattern, code))
-    if not declarations:
-        return _Parameter(name, item_type, role, pitch, False, False)
-    specifiers, body = declarations[-1][1], code[declarations[-1].end() :]
-    # The library says U8 for bool too, but a mask of uint8 would index wrongly.
-    is_bool = bool(re.search(r"\b(bool|_Bool)\b", specifiers))
-    # Only in the plain case: one mention, which is a statement's store, and no branch.
-    is_always_stored = (
-        pitch == 1
-        and len(re.findall(rf"\b{name}\b", body)) == 1
-        and bool(re.search(rf"[;{{}}]\s*{name}\s*\[\w+\]\s*=(?!=)", body))
-        and not re.search(r"\b(if|for|return)\b", body)
-    )
-    return _Parameter(name, item_type, role, pitch, is_bool, is_always_stored)
+    is_overwritten: bool
 
 
 @lru_cache(MAX_PLANS)
 def _parameters(text: str) -> dict[str, _Parameter]:
     plan = device_of(_c.DEVICE_HOST).plan((_c.plan_map, 0, text))
-    code = re.sub(r"//[^\n]*|/\*.*?\*/", " ", text, flags=re.DOTALL)
-    return {each[0]: _describe(code, *each) for each in _c.plan_parameters(plan.value)}
+    return {each[0]: _Parameter(*each) for each in _c.plan_parameters(plan.value)}
 
 
 def _recipe(text: str, count: int) -> Recipe:
@@ -72,13 +48,12 @@ def run_formula(
 def _scalar(name: str, value: object) -> float:
     if type(value) is float:
         return value
-    if isinstance(value, int | Integral):
-        if not -(1 << 63) <= (integer := int(value)) < 1 << 64:
-            raise ValueError(f"{name} is {value}, which has over 64 bits")
-        return integer
-    if isinstance(value, Real):
-        return float(value)
-    raise TypeError(f"{name} is a {type(value).__name__}, but the formula takes a number")
+    number = number_of(value)
+    if number is None:
+        raise TypeError(f"{name} is a {type(value).__name__}, but the formula takes a number")
+    if isinstance(number, int) and not -(1 << 63) <= number < 1 << 64:
+        raise ValueError(f"{name} is {value}, which has over 64 bits")
+    return number
 
 
 def _check_output(array: Operand, x: Any, is_bool: bool) -> None:
@@ -91,7 +66,8 @@ def _check_output(array: Operand, x: Any, is_bool: bool) -> None:
 
 
 def _extent(shape: int | Sequence[int]) -> Shape:
-    extent = tuple(index(n) for n in (shape if isinstance(shape, Sequence) else [shape]))
+    lengths = shape if isinstance(shape, Sequence) else [shape]
+    extent = tuple(integer("a length of shape", n) for n in lengths)
     if any(n < 0 for n in extent):
         raise ValueError(f"shape is {extent}, with a negative length")
     return extent
@@ -110,10 +86,13 @@ def map(formula: str, shape: int | Sequence[int] | None = None, /, **arguments: 
     parameters = _parameters(formula)
     for name in arguments:
         if name not in parameters:
-            raise TypeError(f"the formula has no parameter {name}, only {', '.join(parameters)}")
+            known = ", ".join(parameters)
+            cure = "; the shape goes by position, after the formula" if name == "shape" else ""
+            raise TypeError(f"the formula has no parameter {name}, only {known}{cure}")
 
     # The arguments that are given, with a gap for each output that is not.
     first = None
+    arrays = []  # some are copies, which must outlive the run
     shapes: set[Shape] = set()
     packed: list[object] = []
     outputs: list[Any] = []
@@ -131,6 +110,7 @@ def map(formula: str, shape: int | Sequence[int] | None = None, /, **arguments: 
         else:
             x = arguments[name]
             array: Operand = Operand(x, name, first)
+            arrays.append(array)
             first = first or array
             if array.type != code:
                 array.require_kind(BOOL if is_bool else code, "the formula takes")
@@ -150,10 +130,10 @@ def map(formula: str, shape: int | Sequence[int] | None = None, /, **arguments: 
     extent = shapes.pop() if shape is None else _extent(shape)
 
     count = prod(extent)
-    for (_, code, _, pitch, is_bool, is_always_stored), argument, output in gaps:
+    for (_, code, _, pitch, is_bool, is_overwritten), argument, output in gaps:
         own_shape = (*extent, pitch) if pitch > 1 else extent
         outputs[output], address = first.empty(own_shape, BOOL if is_bool else code)
-        if not is_always_stored:
+        if not is_overwritten:
             first.library.fill(outputs[output], 0)
         packed[argument] = code, address, count * pitch
     recipe = _recipe(formula, count)

@@ -1,13 +1,11 @@
 """A call's arrays, as the library needs them: contiguous, aligned, and on one device."""
 
-from numbers import Integral, Real
-from operator import index
 from typing import Any
 
 from . import _c
 from ._libraries import Library, by_array_class, find_library
 from ._queues import Queue, Recipe, queue_of
-from ._types import BOOL, BYTES, FLOATS, NAMES, Shape, SupportsDLPack, integer_range
+from ._types import BOOL, BYTES, FLOATS, NAMES, Shape, integer, integer_range, number_of
 
 # A result that is much shorter than its room is copied, if that frees at least this many items.
 MIN_FREED_ITEMS = 1 << 18
@@ -68,14 +66,13 @@ class Operand:
 
     def full(self, shape: Shape | int, code: int, value: object, name: str) -> tuple[Any, int]:
         """As empty(), filled with a number, which an integer type must hold exactly."""
-        number: float
-        if code in FLOATS and isinstance(value, Real):
-            number = float(value)
-        elif isinstance(value, Integral):
-            if (number := int(value)) not in integer_range(code):
-                raise ValueError(f"{name} is {value}, which {NAMES[code]} does not hold")
-        else:
+        number = number_of(value)
+        if number is None or not (code in FLOATS or isinstance(number, int)):
             raise TypeError(f"{name} is a {type(value).__name__}, which is no {NAMES[code]}")
+        if code in FLOATS:
+            number = float(number)
+        elif number not in integer_range(code):
+            raise ValueError(f"{name} is {value}, which {NAMES[code]} does not hold")
         array, address = self.empty(shape, None if code == self.kind else code)
         self.library.fill(array, number)
         return array, address
@@ -104,7 +101,7 @@ class Operand:
 def rows_along(x: Any, axis: int, name: str = "x") -> Operand:
     """x with `axis` and the last one swapped."""
     if axis != -1 and (type(x) in by_array_class or find_library(x, name)):
-        if not -x.ndim <= index(axis) < x.ndim:
+        if not -x.ndim <= integer("axis", axis) < x.ndim:
             raise ValueError(f"axis is {axis}, but {name} has {x.ndim} dimensions")
         x = x.swapaxes(axis, -1)
     rows = Operand(x, name)
@@ -115,10 +112,3 @@ def rows_along(x: Any, axis: int, name: str = "x") -> Operand:
 
 def swap_back(array: Any, axis: int) -> Any:
     return array if axis == -1 else array.swapaxes(axis, -1)
-
-
-def synchronize(like: SupportsDLPack, /) -> None:
-    """Waits for the current stream of an array's library and device, and raises any DataError."""
-    queue = Operand(like, "like").queue
-    queue.wait()
-    queue.device.collect()

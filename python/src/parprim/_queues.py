@@ -6,12 +6,14 @@ from functools import lru_cache
 from typing import Any
 
 from . import _c
-from ._libraries import Library
+from ._libraries import Library, by_array_class, find_library
+from ._types import SupportsDLPack
 
 MAX_PLANS = 256  # of a device, besides those in graphs
 MAX_QUEUES = 32
 MAX_SPARE_BYTES = 4 << 20  # a queue keeps a workspace up to this, which saves an allocation a call
 PER_THREAD_STREAM = 2  # cudaStreamPerThread: one handle for many streams, which must share nothing
+DLPACK_GPUS = 2, 13  # the kinds of device of CUDA's own and managed memory
 
 # A planner of the extension, and its arguments after the context.
 Recipe = tuple[Any, ...]
@@ -106,7 +108,9 @@ class Queue:
         """Calls with the recipe's plan, and a workspace from the allocator of the array `like`."""
         device, stream = self.device, self.stream
         is_capturing = stream and _c.is_capturing(stream)
-        if device.watched and not is_capturing:
+        if is_capturing:
+            self.library.check_capture()
+        elif device.watched:
             _c.poll_maps(stream, device.watched)
 
         # A plan serves one call at a time, so it is out of the cache while it runs.
@@ -175,3 +179,15 @@ class Queue:
 
 
 queue_of = lru_cache(MAX_QUEUES)(Queue)
+
+
+def synchronize(like: SupportsDLPack, /) -> None:
+    """Waits for the current stream of an array's library and device, and raises any DataError."""
+    library = by_array_class.get(type(like)) or find_library(like, "like")
+    kind, ordinal = like.__dlpack_device__()
+    if kind in DLPACK_GPUS:
+        queue = queue_of(library, ordinal, library.stream(ordinal))
+    else:
+        queue = queue_of(library, _c.DEVICE_HOST, None)
+    queue.wait()
+    queue.device.collect()

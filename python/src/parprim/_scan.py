@@ -1,11 +1,10 @@
 """Running sums and linear recurrences."""
 
-from numbers import Real
 from typing import Any
 
 from . import _c
 from ._operands import Operand, rows_along, swap_back
-from ._types import BOOL, BYTES, FLOATS, HALVES, NAMES, Array, Shape, sum_type
+from ._types import BOOL, BYTES, FLOATS, HALVES, NAMES, Array, Shape, number_of, sum_type
 
 
 def _scan_widens(out: int, given: int) -> bool:
@@ -56,7 +55,7 @@ def cumulative_sum(
 
 def _spread(x: Operand, given: Any, name: str, shape: Shape, code: int) -> Operand:
     """A number or array as an array of that shape and type."""
-    if type(given) is not type(x.array) and isinstance(given, Real):
+    if type(given) is not type(x.array) and number_of(given) is not None:
         return Operand(x.full(shape, code, given, name)[0], name)
     source = Operand(given, name, x)
     if (source.shape, source.type) == (shape, code):
@@ -81,7 +80,8 @@ def recurrence(
     """out[i] = factors[i] * out[i - 1] + x[i] along `axis`, or with `reverse`, from out[i + 1].
 
     `factors` broadcasts to x's shape. `initial`, the value before the first output, broadcasts to
-    that shape without the axis, and is 0 unless given. The result has x's dtype, a float.
+    that shape without the axis, and is 0 unless given. The result has x's dtype, a float. It is
+    computed in that dtype, or for 16-bit floats in float32.
     """
     rows = rows_along(x, axis)
     if rows.type not in FLOATS:
@@ -92,6 +92,13 @@ def recurrence(
     if getattr(factors, "ndim", 0) == 0:
         flags |= _c.ONE_FACTOR
         weights = _spread(rows, factors, "factors", (), state)
+    elif rows.type in HALVES and getattr(factors, "dtype", None) != rows.array.dtype:
+        # The library takes an array of factors in x's type, where 0.999 might round to 1.
+        given = swap_back(rows.array, axis)
+        wide = _spread(rows, given, "x", shape, state).array
+        states = recurrence(wide, factors, axis=axis, initial=initial, reverse=reverse)
+        narrow: Array = _spread(rows, states, "x", shape, rows.type).array
+        return narrow
     else:
         weights = _spread(rows, factors, "factors", shape, rows.type)
         if axis != -1:

@@ -1,13 +1,11 @@
 """Sorts, top-k and search."""
 
-from numbers import Real
-from operator import index
 from typing import Any, Generic, Literal, NamedTuple
 
 from . import _c
 from ._map import run_formula
 from ._operands import Operand, rows_along, swap_back
-from ._types import BOOL, C_NAMES, FLOATS, INDEX_BYTES, Array, choose
+from ._types import BOOL, C_NAMES, FLOATS, INDEX_BYTES, Array, choose, integer, number_of
 
 
 class Sorted(NamedTuple, Generic[Array]):
@@ -82,7 +80,7 @@ def top_k(
     """
     flags = choose("mode", mode, _MODES) | _c.INDICES | (0 if sorted else _c.UNSORTED)
     rows = rows_along(x, axis)
-    length, k = rows.shape[-1], index(k)
+    length, k = rows.shape[-1], integer("k", k)
     if not 0 <= k <= length:
         raise ValueError(f"k is {k}, but the axis has {length} items")
     shape = (*rows.shape[:-1], k)
@@ -99,7 +97,10 @@ def top_k(
 _SIDES = {"left": 0, "right": _c.UPPER_BOUND}
 
 # A formula, as unlike a gather it reports an index that is out of range.
-_TAKE = "void f(size_t i, {0} *out, const {0} *x1, const {1} *sorter) {{ out[i] = x1[sorter[i]]; }}"
+# Its message names the array.
+_TAKE = """void f(size_t i, {0} *out, const {0} *x1_at_sorter, const {1} *sorter) {{
+    out[i] = x1_at_sorter[sorter[i]];
+}}"""
 
 
 def _in_order(x1: Operand, sorter: Any) -> Operand:
@@ -120,14 +121,17 @@ def searchsorted(
     side: Literal["left", "right"] = "left",
     sorter: Array | None = None,
 ) -> Array:
-    """Where each item of x2 belongs in x1, which ascends and has one dimension and x2's dtype."""
+    """Where each item of x2 belongs in x1, which ascends and has one dimension and x2's dtype.
+
+    A number is first converted to that dtype.
+    """
     flags = choose("side", side, _SIDES) | _c.INDEX_64
     keys = Operand(x1, "x1")
     if len(keys.shape) != 1:
         raise ValueError(f"x1 has {len(keys.shape)} dimensions, and needs one")
     if sorter is not None:
         keys = _in_order(keys, sorter)
-    if type(x2) is not type(x1) and isinstance(x2, Real):
+    if type(x2) is not type(x1) and number_of(x2) is not None:
         x2 = keys.full((), keys.kind, x2, "x2")[0]
     queries = Operand(x2, "x2", keys)
     queries.require_kind(keys.kind, "x1 has")

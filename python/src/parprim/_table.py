@@ -1,22 +1,22 @@
 """Hash tables."""
 
 from collections.abc import Callable
-from operator import index
-from threading import Lock
 from typing import Any, Generic, Literal, NoReturn, Self
 
 from . import _c
+from ._locks import fork_safe_lock
 from ._operands import Operand
 from ._queues import Handle, Queue, queue_of
-from ._types import BOOL, BYTES, FLOATS, NAMES, OPERATORS, Array, choose
+from ._types import BOOL, BYTES, FLOATS, NAMES, OPERATORS, Array, choose, integer
 
 _COMBINERS = {word: OPERATORS[word] for word in ("sum", "min", "max")}
 
 
 def _capacity(capacity: int) -> int:
-    if index(capacity) < 0:
-        raise ValueError(f"capacity is {capacity}, which is negative")
-    return index(capacity)
+    count = integer("capacity", capacity)
+    if not 0 <= count < 1 << 64:
+        raise ValueError(f"capacity is {count}, which is negative or has over 64 bits")
+    return count
 
 
 class Table(Generic[Array]):
@@ -27,7 +27,7 @@ class Table(Generic[Array]):
     that adds keys may wait for the device, unless `capacity` or reserve() has left room for it.
     """
 
-    def __init__(self, keys: Array, values: Array | None = None, /, *, capacity: int = 0) -> None:
+    def __init__(self, keys: Array, /, values: Array | None = None, *, capacity: int = 0) -> None:
         given = Operand(keys, "keys")
         if given.type in FLOATS or BYTES[given.type] < BYTES[_c.I32]:
             raise TypeError(f"keys has dtype {NAMES[given.kind]}, not an integer of 32 or 64 bits")
@@ -35,14 +35,14 @@ class Table(Generic[Array]):
         if self._value_type is not None and BYTES[self._value_type] < BYTES[_c.I32]:
             raise TypeError(f"values has dtype {NAMES[self._value_type]}, not 32 or 64 bits")
         self._like = Operand(given.empty(0)[0], "the table")
-        self._lock = Lock()
+        self._lock = fork_safe_lock()
         device = self._queue().device
         device.collect()
         table = _c.table_create(device.context, given.type, self._value_type, _capacity(capacity))
         self._handle: Handle | None = Handle(device, _c.table_destroy, table)
         self.insert(keys, values)
 
-    def insert(self, keys: Array, values: Array | None = None, /) -> None:
+    def insert(self, keys: Array, /, values: Array | None = None) -> None:
         """Sets each key's value. Among equal keys in one batch, any may win."""
         batch = self._keys(keys)
         if self._value_type is None and values is None:
@@ -52,7 +52,7 @@ class Table(Generic[Array]):
             self._call(_c.table_insert, batch.address, paired.address, batch.size)
 
     def accumulate(
-        self, keys: Array, values: Array, /, *, op: Literal["sum", "min", "max"] = "sum"
+        self, keys: Array, /, values: Array, *, op: Literal["sum", "min", "max"] = "sum"
     ) -> None:
         """Combines each value into its key's. An absent key starts from the operator's identity."""
         batch = self._keys(keys)

@@ -1,5 +1,7 @@
 """Element types and operators, by the library's codes."""
 
+from numbers import Integral, Real
+from operator import index
 from typing import Any, Protocol, TypeVar
 
 from . import _c
@@ -66,6 +68,25 @@ def choose(name: str, word: str, choices: dict[str, Choice]) -> Choice:
     if word not in choices:
         raise ValueError(f"{name} is {word!r}, not one of {', '.join(map(repr, choices))}")
     return choices[word]
+
+
+def integer(name: str, value: Any) -> int:
+    try:
+        return index(value)
+    except TypeError:
+        raise TypeError(f"{name} is a {type(value).__name__}, not an integer") from None
+
+
+def number_of(value: Any) -> float | None:
+    """A scalar of Python or NumPy as an int or a float. Anything else gives None."""
+    if type(value) is float or type(value) is int:
+        return value
+    if isinstance(value, Integral):
+        return int(value)
+    if isinstance(value, Real):
+        return float(value)
+    is_numpys_bool = type(value).__name__ in ("bool", "bool_")  # which is no Integral
+    return int(value) if is_numpys_bool else None
 
 
 def integer_range(code: int) -> range:
