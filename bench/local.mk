@@ -137,6 +137,6 @@ endif
 
 TESTS += bench/harness/grid/chart-test.sh bench/harness/grid/heat-map-test.sh
 AM_TESTS_ENVIRONMENT += export AWK='$(AWK)';
-test_bundle_files += bench/harness/grid/chart.awk bench/harness/grid/heat-map.awk
-EXTRA_DIST += bench/harness/grid/chart.awk bench/harness/grid/chart-test.sh \
-	bench/harness/grid/heat-map.awk bench/harness/grid/heat-map-test.sh
+picture_scripts = $(patsubst %,bench/harness/grid/%.awk,cells chart heat-map)
+test_bundle_files += $(picture_scripts)
+EXTRA_DIST += $(picture_scripts) bench/harness/grid/chart-test.sh bench/harness/grid/heat-map-test.sh

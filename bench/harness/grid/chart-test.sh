@@ -5,6 +5,7 @@ set -u
 . "${abs_top_srcdir:?}/tests/support/tap.sh"
 
 export LC_ALL=C
+scripts=$abs_top_srcdir/bench/harness/grid
 csv=$scratch/grids.csv
 chart=$scratch/chart.svg
 
@@ -19,7 +20,7 @@ chart=$scratch/chart.svg
 
 # draw EDIT: the chart of the CSV after that edit by sed.
 draw() {
-    sed "$1" "$csv" | "${AWK:-awk}" -f "$abs_top_srcdir/bench/harness/grid/chart.awk" >"$chart"
+    sed "$1" "$csv" | "${AWK:-awk}" -f "$scripts/cells.awk" -f "$scripts/chart.awk" >"$chart"
 }
 
 # lists PATTERN WORDS: the pattern's group in the chart's lines gives these words.
@@ -51,8 +52,8 @@ refuses() {
 check "bars, figures and the peer's line follow the times" follows_figures
 check "CRLF gives the same chart" same_chart "s/\$/$(printf '\r')/"
 check "so does a byte-order mark" same_chart "1s/^/$(printf '\357\273\277')/"
-check "an empty file" refuses d 'the first lines are not'
-check "no header" refuses 2d 'the first lines are not'
+check "an empty file" refuses d 'the file must begin'
+check "no header" refuses 2d 'the file must begin'
 check "a missing grid" refuses /^rows/d 'rows has no cells'
 check "a short line" refuses '3s/,ok//' 'line 3 has 13 fields'
 check "a wrong output" refuses '3s/,ok/,wrong/' 'line 3 did not pass its check'

@@ -1,6 +1,6 @@
 # Draws `parprim-grids --csv` as an SVG bar chart of each grid's geometric mean and worst cell.
 #
-# Usage: LC_ALL=C awk -f chart.awk FILE.csv >FILE.svg
+# Usage: LC_ALL=C awk -f cells.awk -f chart.awk FILE.csv >FILE.svg
 # If a bar has no cells, or a cell is unfit, it says so, prints no SVG and exits with 1.
 
 BEGIN {
@@ -14,9 +14,7 @@ BEGIN {
     want("table-roomy", "Hash table, oversized")
 
     title = "Speed of parprim relative to its best peer"
-    header = "grid,type,mode,input,length,rows,k,ours_us,ours_spread,peer_us,peer_spread," \
-             "peer_name,ratio,check"
-    FS = ","
+    program = "chart.awk"
 
     # In pixels.
     width = 760
@@ -33,26 +31,6 @@ function want(bar, text) {
     label[bar] = text
 }
 
-function complain(message) {
-    print "chart.awk: " message | "cat >&2"
-    failed = 1
-}
-
-function is_time(field) {
-    return field ~ /^[0-9]+(\.[0-9]+)?$/ && field + 0 > 0
-}
-
-# Why this line cannot be drawn, or "".
-function fault() {
-    if (NF != 14)
-        return "has " NF " fields, not 14"
-    if ($14 != "ok")
-        return "did not pass its check"
-    if (!is_time($8) || !is_time($10))
-        return "lacks two positive times"
-    return ""
-}
-
 function add_cell(bar, times) {
     logs[bar] += log(times)
     if (!cells[bar]++ || times < worst[bar])
@@ -62,31 +40,18 @@ function add_cell(bar, times) {
     sub(/ (with|[A-Za-z]*(Device|TopK)).*/, "", peer[bar]) # the library, without its call
 }
 
-{ sub(/\r$/, "") }
-
-# A byte-order mark may come first.
-NR == 1 && index($0, "# ") { gpu = substr($1, index($1, "# ") + 2) }
-NR == 2 { has_header = gpu != "" && $0 == header }
-
 { bar = $1 == "sort" ? $1 " " substr($2, length($2) - 1) : $1 }
 
 # A cell is skipped if the peer cannot do its work.
 has_header && bar in label && $14 != "skip" {
-    if (fault() == "")
+    if (cell_fault() == "")
         add_cell(bar, $10 / $8)
     else if (!failed)
-        complain("line " NR " " fault())
+        complain("line " NR " " cell_fault())
 }
 
-# Rounded down, so that no loss reads as a tie.
 function figure(times) {
-    return sprintf("%.2f", int(100 * times + 1e-6) / 100)
-}
-
-function escaped(text) {
-    gsub(/&/, "\\&amp;", text)
-    gsub(/</, "\\&lt;", text)
-    return text
+    return sprintf("%.2f", hundredths(times) / 100)
 }
 
 function pixels(times) {
@@ -98,7 +63,9 @@ function draw_text(x, y, attributes, text) {
 }
 
 # The chart has a background of its own, as a page's theme need not be the reader's system's.
-function draw_frame(height,    i, figures) {
+function draw_frame(height,    i, figures, gpu) {
+    gpu = machine
+    sub(/,.*/, "", gpu)
     for (i = 1; i <= bars; i++)
         figures = figures " " label[name[i]] ": mean " figure(mean[name[i]]) ", worst " \
                   figure(worst[name[i]]) "."
@@ -157,15 +124,9 @@ function draw(    i, bottom) {
 }
 
 END {
-    if (!has_header)
-        complain("the first lines are not a machine's name and " header)
-    else
-        for (i = 1; i <= bars; i++)
-            if (!(name[i] in cells))
-                complain(name[i] " has no cells")
-    if (failed) {
-        close("cat >&2")
-        exit 1
-    }
+    for (i = 1; has_header && i <= bars; i++)
+        if (!(name[i] in cells))
+            complain(name[i] " has no cells")
+    exit_if_failed()
     draw()
 }

@@ -5,6 +5,7 @@ set -u
 . "${abs_top_srcdir:?}/tests/support/tap.sh"
 
 export LC_ALL=C
+scripts=$abs_top_srcdir/bench/harness/grid
 csv=$scratch/grid.csv
 map=$scratch/map.svg
 
@@ -24,7 +25,7 @@ map=$scratch/map.svg
 
 # draw EDIT: the picture of the CSV after that edit by sed.
 draw() {
-    sed "$1" "$csv" | "${AWK:-awk}" -f "$abs_top_srcdir/bench/harness/grid/heat-map.awk" >"$map"
+    sed "$1" "$csv" | "${AWK:-awk}" -f "$scripts/cells.awk" -f "$scripts/heat-map.awk" >"$map"
 }
 
 # shows PATTERN WORDS: the pattern's groups, in the lines below the legend, give these words.

@@ -1,13 +1,11 @@
 # Draws one grid of `parprim-grids --csv`, `sort` by default, as SVG heat maps of size against
 # distribution, a panel for each type and mode. An input may lack a size in all panels alike.
 #
-# Usage: LC_ALL=C awk [-v grid=table] -f heat-map.awk FILE.csv >FILE.svg
+# Usage: LC_ALL=C awk [-v grid=table] -f cells.awk -f heat-map.awk FILE.csv >FILE.svg
 # If a cell is missing or unfit, it says so, prints no SVG and exits with 1.
 
 BEGIN {
-    header = "grid,type,mode,input,length,rows,k,ours_us,ours_spread,peer_us,peer_spread," \
-             "peer_name,ratio,check"
-    FS = ","
+    program = "heat-map.awk"
     grid = grid == "" ? "sort" : grid
 
     # Each class of ratios begins at its floor. Orange and blue differ for the colour-blind too.
@@ -26,30 +24,15 @@ BEGIN {
     below = 30 # for its sizes
 }
 
-function complain(message) {
-    print "heat-map.awk: " message | "cat >&2"
-    failed = 1
-}
-
-function is_time(field) {
-    return field ~ /^[0-9]+(\.[0-9]+)?$/ && field + 0 > 0
-}
-
 # Why this line cannot be drawn, or "".
 function fault() {
-    if (NF != 14)
-        return "has " NF " fields, not 14"
+    if (cell_fault() != "")
+        return cell_fault()
     if ($5 !~ /^[1-9][0-9]*$/)
         return "has no length"
     if (($2, $3, $4, $5) in ratio)
         return "comes twice"
-    if ($14 == "skip")
-        return ""
-    if ($14 != "ok")
-        return "did not pass its check"
-    if (!is_time($8) || !is_time($10))
-        return "lacks two positive times"
-    if (peer != "" && $12 != peer)
+    if ($14 == "ok" && peer != "" && $12 != peer)
         return "has another peer than " peer
     return ""
 }
@@ -60,12 +43,6 @@ function enlist(list, item) {
         member[list, ++members[list]] = item
     is_listed[list, item] = 1
 }
-
-{ sub(/\r$/, "") }
-
-# A byte-order mark may come first.
-NR == 1 && index($0, "# ") { machine = substr($0, index($0, "# ") + 2) }
-NR == 2 { has_header = machine != "" && $0 == header }
 
 has_header && $1 == grid {
     sub(/ with .*/, "", $12) # one peer, in its best configuration for the cell
@@ -79,12 +56,6 @@ has_header && $1 == grid {
     enlist("inputs of " $2, $4)
     enlist("sizes", $5)
     has_size[$4, $5] = 1
-}
-
-function escaped(text) {
-    gsub(/&/, "\\&amp;", text)
-    gsub(/</, "\\&lt;", text)
-    return text
 }
 
 function text_at(x, y, attributes, text) {
@@ -104,11 +75,6 @@ function class_of(times,    class) {
 # The picture is kept until all its cells have been found.
 function keep(element) {
     body[++elements] = element
-}
-
-# Rounded down, so that no loss reads as a tie.
-function hundredths(times) {
-    return int(100 * times + 1e-6)
 }
 
 # A loss also shows its ratio.
@@ -219,15 +185,10 @@ function print_picture(    title, figures, i) {
 }
 
 END {
-    if (!has_header)
-        complain("the file must begin with '# MACHINE' and " header)
-    else if (peer == "")
+    if (has_header && peer == "")
         complain("no cell of the grid " grid " was timed")
-    else
+    else if (has_header)
         draw_panels()
-    if (failed) {
-        close("cat >&2")
-        exit 1
-    }
+    exit_if_failed()
     print_picture()
 }
