@@ -126,11 +126,13 @@ PARPRIM_API parprim_status parprim_plan_recurrence(parprim_context *context, par
  *   all rows. It is in device-accessible memory.
  *
  * The bits are the same on GPU and CPU, though not a serial loop's. They depend on that row alone,
- * and never on items that come later in its direction. 0 times an infinity is 0, so a state of 0
- * stays 0 while `in` is 0. A NaN lasts to its row's end, even past a factor of 0.
+ * and never on items that come later in its direction. A state of 0 stays 0 while `in` is 0,
+ * even past an infinite factor. A state that is infinite or NaN never becomes finite again, even
+ * past a factor of 0.
  *
  * Factors are multiplied with each other before they meet the state. If such a product overflows,
- * outputs may not be finite where a serial loop's are. Factors from -1 to 1 rule that out. */
+ * outputs may not be finite where a serial loop's are. If it underflows, the state's share is lost,
+ * though later factors might have raised it again. With factors from -1 to 1, neither matters. */
 PARPRIM_API parprim_status parprim_recurrence(parprim_plan *plan, void *out, void *final_out,
                                               const void *in, const void *factors,
                                               const void *initial, size_t length, size_t rows,

@@ -64,6 +64,24 @@ PP_GENERIC double pp_combine_doubles(enum pp_operator op, double a, double b)
     return op != PP_OP_SUM && ((result != result) & (a == a) & (b == b)) ? zero : result;
 }
 
+/* A recurrence's state times a factor, or a product of many. That product may have overflowed or
+ * underflowed, so a state of 0 or infinity outlasts it, and takes only its sign. */
+PP_GENERIC float pp_scale_float(float factor, float state)
+{
+    const float result = factor * state;
+    const float kept =
+        pp_float_of(pp_bits_of(state) ^ (pp_bits_of(factor) & (uint32_t)pp_sign_bit(4)));
+    return ((result != result) & (factor == factor)) ? kept : result;
+}
+
+PP_GENERIC double pp_scale_double(double factor, double state)
+{
+    const double result = factor * state;
+    const double kept =
+        pp_double_of(pp_bits_of_double(state) ^ (pp_bits_of_double(factor) & pp_sign_bit(8)));
+    return ((result != result) & (factor == factor)) ? kept : result;
+}
+
 /* -0 for a sum, since adding +0 would turn -0 into +0. */
 PP_GENERIC double pp_float_neutral(enum pp_operator op)
 {

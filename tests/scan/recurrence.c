@@ -204,6 +204,26 @@ TEST("a state of 0 stays 0", ON_BOTH)
     }
 }
 
+/* The factors' products underflow within a few leaves. */
+TEST("an infinite state stays infinite", ON_BOTH)
+{
+    const size_t length = scaled(20011, 2511);
+    struct trial trial = {0};
+    for (size_t i = 0; i < 8; i++) {
+        start_row(&trial, i % 4, length, i / 4 ? PARPRIM_ONE_FACTOR : 0);
+        trial.factor = -0.25;
+        for (size_t j = 0; j < length; j++) {
+            put(&trial, &trial.a, j, trial.factor);
+            put(&trial, &trial.b, j, j == 3 ? INFINITY : 1);
+        }
+        run(&trial);
+        const void *out = FETCH(&trial.out);
+        for (size_t j = 3; j < length && !tap_failures(); j++)
+            CHECK(float_value(trial.type, get_item(out, trial.type->bytes, j)) ==
+                  (j % 2 ? INFINITY : -INFINITY));
+    }
+}
+
 TEST("no output depends on later items", ON_BOTH)
 {
     const size_t length = scaled(20011, 1011);

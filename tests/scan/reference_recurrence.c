@@ -1,6 +1,8 @@
 /* The linear recurrence, in the order of doc/scan.md. */
 #include "tests/scan/reference.h"
 
+#include <math.h>
+
 enum { LEAF_BYTES = 128, CHAINED_BYTES = 1 << 19 };
 
 struct map {
@@ -15,7 +17,8 @@ static double times(const struct recurrence *row, double a, double b)
 
 static double apply(const struct recurrence *row, struct map map, double state)
 {
-    return reference_round(reference_accumulator(row->type), times(row, map.a, state) + map.b);
+    const double factor = isinf(state) && map.a == 0 ? copysign(1, map.a) : map.a;
+    return reference_round(reference_accumulator(row->type), times(row, factor, state) + map.b);
 }
 
 static struct map compose(const struct recurrence *row, struct map first, struct map second)

@@ -25,7 +25,10 @@ struct Compose {
 
         PP_DEVICE State operator()(State y) const
         {
-            return Multiply()(a, y) + b;
+            if constexpr (Type == PARPRIM_F64)
+                return pp_scale_double(a, y) + b;
+            else
+                return pp_scale_float(a, y) + b;
         }
     };
 

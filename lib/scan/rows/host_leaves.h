@@ -3,8 +3,9 @@
  * those the states that enter the leaves, and then runs the recurrence in each. Several leaves go
  * side by side, since each step waits for the one before.
  *
- * The including file defines `number`, COMBINE for it, the name RECURRENCE, and WITH_TYPE(type,
- * generic, ...), which gives generic(type, ...) with the items' type as a constant. */
+ * The including file defines `number`, COMBINE and SCALE for it, the name RECURRENCE, and
+ * WITH_TYPE(type, generic, ...), which gives generic(type, ...) with the items' type as a constant.
+ */
 #include "lib/scan/rows/host.h"
 
 #include <math.h>
@@ -33,9 +34,15 @@ PP_GENERIC number multiply(number a, number b)
     return isnan(product) ? multiply_to_nan(a, b) : product;
 }
 
+PP_SELDOM number scale_to_nan(number factor, number state)
+{
+    return SCALE(factor, state);
+}
+
 PP_GENERIC number apply(struct map map, number state)
 {
-    return multiply(map.a, state) + map.b;
+    const number product = map.a * state;
+    return (isnan(product) ? scale_to_nan(map.a, state) : product) + map.b;
 }
 
 PP_GENERIC struct map compose(struct map first, struct map second)

@@ -3,6 +3,7 @@
 
 typedef float number;
 #define COMBINE pp_combine_floats
+#define SCALE pp_scale_float
 #define RECURRENCE pp_host_recurrence_32
 #define WITH_TYPE(type, generic, ...)                                                              \
     ((type) == PARPRIM_F32   ? generic(PARPRIM_F32, __VA_ARGS__)                                   \

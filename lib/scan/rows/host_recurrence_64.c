@@ -3,6 +3,7 @@
 
 typedef double number;
 #define COMBINE pp_combine_doubles
+#define SCALE pp_scale_double
 #define RECURRENCE pp_host_recurrence_64
 #define WITH_TYPE(type, generic, ...) generic(PARPRIM_F64, __VA_ARGS__)
 
