@@ -13,7 +13,7 @@ struct extent {
     const void *pointer;
     uint64_t generation;
     size_t room; /* from the pointer to its block's end, or NO_BLOCK */
-    bool in_own_block, is_reached;
+    bool in_own_block, in_own_device_block, is_reached;
 };
 
 static _Thread_local struct {
@@ -60,6 +60,8 @@ static void locate(struct extent *extent, bool in_lost_contexts)
     pp_lock_contexts();
     extent->room = room_in(extent->context, extent->pointer);
     extent->in_own_block = extent->room != NO_BLOCK;
+    const struct pp_block *own = pp_registry_floor(&extent->context->blocks, extent->pointer);
+    extent->in_own_device_block = extent->in_own_block && own->kind == PARPRIM_MEMORY_DEVICE;
     for (const parprim_context *other = contexts; other && extent->room == NO_BLOCK;
          other = other->next)
         if (other != extent->context && (in_lost_contexts || pp_context_check(other) == PARPRIM_OK))
@@ -103,6 +105,11 @@ parprim_status pp_check_extent(const parprim_context *context, const char *name,
         extent->is_reached = extent->in_own_block || context->device == PARPRIM_DEVICE_HOST;
     }
     return check_room(extent, name, bytes);
+}
+
+bool pp_is_in_device_block(const parprim_context *context, const void *pointer)
+{
+    return extent_of(context, pointer)->in_own_device_block;
 }
 
 parprim_status pp_check_copied_extent(const parprim_context *context, const char *name,

@@ -14,6 +14,9 @@ parprim_status pp_check_extent(const parprim_context *context, const char *name,
 parprim_status pp_check_copied_extent(const parprim_context *context, const char *name,
                                       const void *pointer, size_t bytes);
 
+/* Whether the context gave that memory out as PARPRIM_MEMORY_DEVICE. */
+bool pp_is_in_device_block(const parprim_context *context, const void *pointer);
+
 /* An array may come from any context, so all are listed. */
 void pp_list_context(parprim_context *context);
 void pp_unlist_context(parprim_context *context);

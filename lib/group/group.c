@@ -1,9 +1,11 @@
 /* Entry points of group-by. */
 #include "lib/group/group.h"
 
+#include "lib/core/extent.h"
 #include "lib/core/operands.h"
 #include "lib/host/host.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <time.h>
 
@@ -82,8 +84,13 @@ static parprim_status check_aggregate(size_t c, parprim_aggregate aggregate)
                        c, pp_types[aggregate.in_type].name);
     if (is_float && aggregate.op == PARPRIM_SUM && aggregate.out_type == PARPRIM_F64)
         return PARPRIM_OK;
-    return pp_check_operands(out_names[c], aggregate.out_type, in_names[c], aggregate.in_type,
-                             aggregate.op);
+    const parprim_status status = pp_check_operands(out_names[c], aggregate.out_type, in_names[c],
+                                                    aggregate.in_type, aggregate.op);
+    if (status == PARPRIM_OK)
+        return status;
+    char cause[PP_MESSAGE_BYTES];
+    (void)snprintf(cause, sizeof cause, "%s", pp_failure_cause());
+    return pp_fail(status, "in host_aggregates[%zu], %s", c, cause);
 }
 
 static void add_column(struct pp_group_plan *plan, parprim_aggregate aggregate)
@@ -179,15 +186,16 @@ struct arrays {
     size_t count;
 };
 
-/* A lone column converts silently to a list, which the host must not read if it is a GPU's. */
+/* A lone column converts silently to a list, whose items the host would take for addresses. */
 static parprim_status check_list(const struct pp_group_plan *plan, const char *name,
                                  const void *list)
 {
     if (!list)
         return pp_fail(PARPRIM_ERROR_ARGUMENT, "%s is NULL", name);
-    if (pp_host_check_reach(plan->base.context, name, list) != PARPRIM_OK)
+    if (pp_is_in_device_block(plan->base.context, list) ||
+        pp_host_check_reach(plan->base.context, name, list) != PARPRIM_OK)
         return pp_fail(PARPRIM_ERROR_ARGUMENT,
-                       "%s (%p) is a GPU's memory; pass a list of columns in host memory, also for "
+                       "%s (%p) is device memory; pass a list of columns in host memory, also for "
                        "one column",
                        name, list);
     return PARPRIM_OK;

@@ -39,6 +39,9 @@ TEST("planner", ON_BOTH)
         UNSUPPORTED(
             parprim_plan_group(context, &plan, two_keys, 1, &unsupported[i].aggregate, 1, 1, 1, 0),
             unsupported[i].word);
+    const parprim_aggregate second[] = {sum, unsupported[1].aggregate};
+    UNSUPPORTED(parprim_plan_group(context, &plan, two_keys, 1, second, 2, 1, 1, 0),
+                "host_aggregates[1]");
     CHECK(plan == NULL);
 }
 
@@ -85,10 +88,12 @@ TEST("call", ON_BOTH)
             "inverse_out");
     REFUSED(parprim_group(plan, NULL, out, at.c, NULL, NULL, groups, keys, values, COUNT, stream),
             "sizes_out");
-    if (backend->is_gpu)
-        REFUSED(parprim_group(plan, NULL, out, NULL, NULL, NULL, groups, (const void *)at.a, values,
-                              COUNT, stream),
-                "list");
+    REFUSED(parprim_group(plan, NULL, out, NULL, NULL, NULL, groups, (const void *)at.a, values,
+                          COUNT, stream),
+            "list");
+    REFUSED(parprim_group(plan, (void *)(at.d + 8), out, NULL, NULL, NULL, groups, keys, values,
+                          COUNT, stream),
+            "list");
     EXPECT_UNTOUCHED(&at.memory, NULL);
 
     MUST(parprim_group(plan, NULL, NULL, NULL, NULL, NULL, groups, NULL, NULL, 0, stream));
