@@ -69,6 +69,25 @@ TEST("another context's block", ON_BOTH)
     MUST(parprim_context_destroy(other));
 }
 
+TEST("the capacity of an expand or an outer join", ON_BOTH)
+{
+    void *stream = backend->stream;
+    uint32_t *out = block(backend);
+    const uint32_t *in = PUT(uint32_t, COUNT + 1);
+    parprim_plan *expand = NULL;
+    parprim_table *pairs = NULL;
+    MUST(parprim_plan_expand(backend->context, &expand, 1, 0));
+    MUST(parprim_table_create_multimap(backend->context, &pairs, PARPRIM_U32, PARPRIM_U32, 1, 0));
+    MUST(parprim_expand(expand, out, NULL, NULL, in, NULL, 1, COUNT, stream));
+    REFUSED(parprim_expand(expand, out, NULL, NULL, in, NULL, 1, COUNT + 1, stream), "block");
+    REFUSED(parprim_expand(expand, NULL, out, NULL, in, NULL, 1, COUNT + 1, stream), "block");
+    MUST(parprim_table_outer_matches(pairs, out, NULL, NULL, NULL, in, 1, COUNT, stream));
+    REFUSED(parprim_table_outer_matches(pairs, out, NULL, NULL, NULL, in, 1, COUNT + 1, stream),
+            "block");
+    MUST(parprim_table_destroy(pairs));
+    MUST(parprim_plan_destroy(expand));
+}
+
 /* The blocks are far enough apart that the stated lengths do not overlap. */
 TEST("lengths that only bound what is used", ON_BOTH)
 {

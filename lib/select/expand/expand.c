@@ -41,9 +41,9 @@ static parprim_status check_arrays(const struct pp_expand_plan *plan,
     const size_t bytes = pp_index_bytes(&plan->base);
     const struct pp_array arrays[] = {
         {"owners_out", data->owners_out, data->out_capacity, bytes, .written = true,
-         .optional = true, .is_bound = true},
-        {"ranks_out", data->ranks_out, data->out_capacity, bytes, .written = true, .optional = true,
-         .is_bound = true},
+         .optional = true},
+        {"ranks_out", data->ranks_out, data->out_capacity, bytes, .written = true,
+         .optional = true},
         {"count_out", data->count_out, 1, sizeof *data->count_out, .written = true,
          .optional = true},
         {plan->from_offsets ? "offsets" : "counts", data->in,

@@ -2,16 +2,17 @@
 #include "lib/table/multimap/multimap.h"
 #include "lib/table/workspace.h"
 
-static struct pp_array match_output(const char *name, const void *pointer, size_t out_capacity,
-                                    size_t item_bytes)
+/* Version 1.0 lets the capacity of an inner join exceed its arrays. */
+static struct pp_array match_output(const char *name, const void *pointer,
+                                    const struct pp_multimap_query *query, size_t item_bytes)
 {
     return (struct pp_array){name,
                              pointer,
-                             out_capacity,
+                             query->out_capacity,
                              item_bytes,
                              .written = true,
                              .optional = true,
-                             .is_bound = true};
+                             .is_bound = !query->is_outer};
 }
 
 static parprim_status query(struct pp_call *call, parprim_table *table,
@@ -24,10 +25,10 @@ static parprim_status query(struct pp_call *call, parprim_table *table,
     const struct pp_array arrays[] = {
         {"per_key_out", query->per_key_out, query->count, sizeof(uint64_t), .written = true,
          .optional = true},
-        match_output("query_indices_out", query->query_indices_out, query->out_capacity,
+        match_output("query_indices_out", query->query_indices_out, query,
                      pp_index_bytes(&table->base)),
-        match_output("values_out", query->values_out, query->out_capacity, table->value_bytes),
-        match_output("found_out", query->found_out, query->out_capacity, 1),
+        match_output("values_out", query->values_out, query, table->value_bytes),
+        match_output("found_out", query->found_out, query, 1),
         {"count_out", query->count_out, 1, sizeof(uint64_t), .written = true, .optional = true},
         {"keys", query->keys, query->count, table->key_bytes, .written = false},
     };
