@@ -76,7 +76,7 @@ refuses_nvtx() {
 
 # All but the libraries and programs, so it needs no build.
 installed_files() {
-    make -s DESTDIR="$PWD/root" install-data && find root -type f
+    make -s DESTDIR="$PWD/root" install-data >&2 && find root -type f
 }
 
 with_cudpp() {
