@@ -120,8 +120,7 @@ typedef struct parprim_parameter {
     parprim_role role;
     size_t pitch; /* an output's K, else 0 */
     int is_bool;
-    int is_overwritten; /* if set, each i stores all its items of this output, and needs no old ones
-                         */
+    int is_overwritten; /* if set, each i stores all its items and needs no old ones */
 } parprim_parameter;
 
 /* The parameters after i of a formula, for bindings. The list lives as long as the plan. */

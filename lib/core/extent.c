@@ -48,24 +48,23 @@ void pp_unlist_context(parprim_context *context)
     pp_note_blocks_changed();
 }
 
-static size_t room_in(const parprim_context *context, const void *pointer)
+static const struct pp_block *block_around(const parprim_context *context, const void *pointer)
 {
     const struct pp_block *block = pp_registry_floor(&context->blocks, pointer);
-    const size_t offset = block ? (uintptr_t)pointer - (uintptr_t)block->pointer : 0;
-    return block && offset < block->bytes ? block->bytes - offset : NO_BLOCK;
+    return block && (uintptr_t)pointer - (uintptr_t)block->pointer < block->bytes ? block : NULL;
 }
 
 static void locate(struct extent *extent, bool in_lost_contexts)
 {
     pp_lock_contexts();
-    extent->room = room_in(extent->context, extent->pointer);
-    extent->in_own_block = extent->room != NO_BLOCK;
-    const struct pp_block *own = pp_registry_floor(&extent->context->blocks, extent->pointer);
-    extent->in_own_device_block = extent->in_own_block && own->kind == PARPRIM_MEMORY_DEVICE;
-    for (const parprim_context *other = contexts; other && extent->room == NO_BLOCK;
-         other = other->next)
+    const struct pp_block *block = block_around(extent->context, extent->pointer);
+    extent->in_own_block = block != NULL;
+    extent->in_own_device_block = block && block->kind == PARPRIM_MEMORY_DEVICE;
+    for (const parprim_context *other = contexts; other && !block; other = other->next)
         if (other != extent->context && (in_lost_contexts || pp_context_check(other) == PARPRIM_OK))
-            extent->room = room_in(other, extent->pointer);
+            block = block_around(other, extent->pointer);
+    extent->room =
+        block ? block->bytes - ((uintptr_t)extent->pointer - (uintptr_t)block->pointer) : NO_BLOCK;
     pp_unlock_contexts();
 }
 

@@ -366,5 +366,6 @@ void pp_flatten(struct pp_flattener *flattener, const struct pp_node *definition
     if (graph->store_count == 0)
         pp_refuse(graph->compiler, last_function->span, "the last function stores to no array");
     pp_check_outputs(flattener);
-    pp_mark_overwritten(flattener);
+    if (flattener->variant == PP_USUAL)
+        pp_mark_overwritten(flattener);
 }
