@@ -9,12 +9,21 @@ struct shape {
     size_t span; /* from the first item to the last */
 };
 
-enum { SHAPE_POWERS = 22, SHAPES = 4 * SHAPE_POWERS };
+enum { SHAPE_POWERS = 22, BANDED_SHAPE = 4 * SHAPE_POWERS, SHAPES };
+
+/* Rows of a few tiles each, so many that a GPU takes them in bands, of which the last is short. */
+static inline struct shape banded_shape(size_t item_bytes)
+{
+    const size_t length = 33 * KIB / item_bytes + 1, rows = is_quick() ? 131 : 300;
+    return (struct shape){length, rows, length, rows * length};
+}
 
 /* The lengths are round each power of two up to 2 MiB, and one between each two. Short rows are
  * enough for several tiles. Half of the pitches have no padding. */
 static inline struct shape shape_of(size_t number, size_t item_bytes, uint64_t *seed)
 {
+    if (number == BANDED_SHAPE)
+        return banded_shape(item_bytes);
     const size_t power = ((size_t)1 << number / 4) / item_bytes;
     const size_t lengths[] = {power, power + 1, 2 * power - (power > 0),
                               power + random_below(seed, power + 1) / 8 * 8};
@@ -29,6 +38,8 @@ static inline struct shape shape_of(size_t number, size_t item_bytes, uint64_t *
 static inline bool takes_shape(size_t number, size_t turn)
 {
     const bool is_gpu = case_backend()->is_gpu;
+    if (number == BANDED_SHAPE)
+        return is_gpu;
     if (is_quick())
         return number < (is_gpu ? 4 * 17 : 4 * 12) && (number + 3 * turn) % 13 == 0;
     if (number < (is_gpu ? 4 * 18 : 4 * 12))

@@ -126,6 +126,8 @@ class RowTile
             move_whole<Loads>(storage, reinterpret_cast<uint4 *>(first));
         else if (is_aligned && (gap | columns * BYTES) % PP_VECTOR_BYTES == 0)
             move_rows<Loads, uint4, PP_ROW_TILE_VECTOR_BATCH>(storage, first, gap);
+        else if (rows == 1 && columns == ITEMS)
+            move_misaligned<Loads>(storage, reinterpret_cast<Bits *>(first));
         else
             move_rows<Loads, Bits, PP_ROW_TILE_BATCH>(storage, first, gap);
     }
@@ -139,6 +141,30 @@ class RowTile
                  staged<uint4>(storage, offset + i % 2 * WARP * PP_VECTOR_BYTES) + i / 2 * 2 * WARP,
                  first + lane() + i * WARP);
         });
+    }
+
+    // A whole tile of one row, item by item. A lane keeps its place in the array's aligned
+    // accesses, so the lanes that would begin before the tile take its last items instead.
+    template <bool Loads>
+    PP_DEVICE void move_misaligned(WarpStorage *storage, Bits *first) const
+    {
+        constexpr u32 BATCH = PP_ROW_TILE_BATCH;
+        const u32 own = lane() - u32(reinterpret_cast<uintptr_t>(first) / BYTES % WARP);
+        if (Loads && !is_async<Bits>())
+            prefetch_line(first + lane() * THREAD_ITEMS);
+#pragma unroll 1
+        for (u32 done = 0; done < ITEMS; done += BATCH * WARP) {
+            const u32 item = done + own, wrapped = item % ITEMS;
+            const u32 offset = warp() * sizeof(WarpStorage) + item * BYTES;
+            move_batch<Loads, Bits, BATCH>([&](u32 i, auto move) {
+                if (i == 0)
+                    move(true, staged<Bits>(storage, offset + (wrapped - item) * BYTES),
+                         first + wrapped);
+                else
+                    move(true, staged<Bits>(storage, offset + i * WARP * BYTES),
+                         first + int(item) + i * WARP);
+            });
+        }
     }
 
     // The lanes go through the rows' bytes as if there were no `gap` between them, and divide by

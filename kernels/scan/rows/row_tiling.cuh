@@ -63,7 +63,8 @@ struct RowTiling {
     {
         if (!looks_back())
             return {blockIdx.x, 0};
-        const ClaimedTile tile = claim_tile(shape.states, Tiling(tiles, 1, false), 1, meanwhile);
+        ClaimedTile tile = claim_tile(shape.states, Tiling(tiles, 1, false), 1, meanwhile);
+        tile.index = tile_at_turn(tile.index);
         // claim_tile() counts on a span being written for each 32 tiles, but rows can have fewer.
         if (threadIdx.x == 0 && tile.index < tiles / PP_SPAN_TILES &&
             tile.index >= u32(shape.rows) * (row_tiles / PP_SPAN_TILES))
@@ -74,7 +75,7 @@ struct RowTiling {
     // From the whole block: asks L2 for the tile that a later block is likely to claim.
     PP_DEVICE void prefetch_ahead(const void *array) const
     {
-        const u32 tile = blockIdx.x + shape.prefetch_tiles;
+        const u32 tile = tile_at_turn(blockIdx.x + shape.prefetch_tiles);
         if (tile >= tiles)
             return;
         const Place first = place(tile, 0);
@@ -115,6 +116,18 @@ struct RowTiling {
     }
 
   private:
+    // Rows go in bands, and a band column by column. So a tile's predecessors have had a head
+    // start, and it seldom holds its shared memory idle while it waits for them.
+    PP_DEVICE u32 tile_at_turn(u32 turn) const
+    {
+        if (shape.rows == 1 || turn >= tiles)
+            return turn;
+        const u32 first_row = turn / row_tiles / PP_BAND_ROWS * PP_BAND_ROWS;
+        const u32 rows = min(u32(shape.rows) - first_row, u32(PP_BAND_ROWS));
+        const u32 in_band = turn - first_row * row_tiles;
+        return (first_row + in_band % rows) * row_tiles + in_band / rows;
+    }
+
     // Or the group of short rows.
     PP_DEVICE u32 row_of(u32 tile) const
     {
