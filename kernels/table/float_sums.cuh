@@ -45,7 +45,7 @@ struct Accumulators {
         is_hashed = wanted <= all.count && (slots > all.count || 8 * wanted < slots);
         first_slot = arguments.part * all.count;
         if (is_hashed)
-            size = arguments.part == 0 ? min(4 * wanted, all.count) : 0;
+            size = arguments.part == 0 ? min(2 * wanted, all.count) : 0;
         else
             size = min(all.count, slots - first_slot);
         is_filtered = !is_hashed && size < slots && !has_spilled(arguments.table);
@@ -54,6 +54,18 @@ struct Accumulators {
             first_region = first_slot / region_slots;
             regions = (first_slot + size) / region_slots - first_region + 1;
         }
+    }
+
+    // From the whole grid.
+    PP_DEVICE void clear() const
+    {
+        for (u64 word = grid_thread(); word < size * (1 + WORDS); word += grid_threads())
+            all.words[word] = 0;
+    }
+
+    PP_DEVICE u64 *tag_at(u64 index) const
+    {
+        return all.words + index * (1 + WORDS);
     }
 
     // Leaves out items of other parts, as far as their hashes tell.
@@ -83,11 +95,11 @@ struct Accumulators {
         while (left) {
             u64 seen[Count];
             Items<Key, Value, Count>::each(
-                left, [&](int i) { seen[i] = __ldcg(&all.tags[found[i].index]); });
+                left, [&](int i) { seen[i] = __ldcg(tag_at(found[i].index)); });
             Items<Key, Value, Count>::each(left, [&](int i) {
                 Accumulator &own = found[i];
                 if (is_hashed && seen[i] == 0)
-                    seen[i] = atomicCAS(&all.tags[own.index], 0, own.tag);
+                    seen[i] = atomicCAS(tag_at(own.index), 0, own.tag);
                 if (seen[i] != 0 && (seen[i] ^ own.tag) >> PP_SUM_SCALE_BITS) {
                     own.index = own.index + 1 < size ? own.index + 1 : 0;
                 } else {
@@ -109,7 +121,7 @@ struct Accumulators {
     PP_DEVICE void raise_scale(Accumulator own, u32 scale) const
     {
         if (own.tag && own.scale() < scale)
-            atomicMax(&all.tags[own.index], own.tag - own.scale() + scale);
+            atomicMax(tag_at(own.index), own.tag - own.scale() + scale);
     }
 
     PP_DEVICE void add(Accumulator own, u32 common_scale, pp_sum term) const
@@ -119,20 +131,20 @@ struct Accumulators {
         const u64 words[] = {u32(term.low), middle, term.high};
         unrolled<WORDS>([&](int i) {
             if (own.tag && words[i])
-                atomicAdd(&all.totals[own.index * WORDS + i], words[i]);
+                atomicAdd(tag_at(own.index) + 1 + i, words[i]);
         });
     }
 
     // Adds the total to its key's value, and frees the accumulator.
     PP_DEVICE void round(Accumulator own) const
     {
-        u64 *const words = all.totals + own.index * WORDS;
+        u64 *const words = tag_at(own.index) + 1;
         const pp_sum total = pp_sum_add({words[0], WORDS == 3 ? words[WORDS - 1] : 0},
                                         {words[1] << 32, words[1] >> 32});
         const u64 slot = (own.tag >> PP_SUM_SCALE_BITS) - 1;
         Value &value = buckets.at(slot / SLOTS).values[slot % SLOTS];
         value = pp_sum_onto(sizeof value, value, pp_sum_round(sizeof value, total, own.scale()));
-        all.tags[own.index] = 0;
+        *tag_at(own.index) = 0;
         unrolled<WORDS>([&](int i) { words[i] = 0; });
     }
 
@@ -255,7 +267,7 @@ struct FloatSums {
             (accumulators.is_hashed || accumulators.first_slot + accumulators.size == slots))
             state.greatest_scale = state.least_scale = 0;
         for (u64 index = grid_thread(); index < accumulators.size; index += grid_threads())
-            if (const u64 tag = accumulators.all.tags[index])
+            if (const u64 tag = *accumulators.tag_at(index))
                 accumulators.round({index, tag});
     }
 
@@ -292,14 +304,16 @@ __global__ void __launch_bounds__(PP_TABLE_MOST_THREADS, 1)
     const FloatSums<Key, Value> sums{arguments};
     if (sums.remainder.is_empty() || sums.accumulators.size == 0)
         return;
-    if (arguments.phase == PP_TABLE_FIND_EXTREMES)
+    if (arguments.phase == PP_TABLE_FIND_EXTREMES) {
+        sums.accumulators.clear();
         sums.find_extremes();
-    else if (arguments.phase == PP_TABLE_FIND_SCALES)
+    } else if (arguments.phase == PP_TABLE_FIND_SCALES) {
         sums.find_scales();
-    else if (arguments.phase == PP_TABLE_ADD_TERMS)
+    } else if (arguments.phase == PP_TABLE_ADD_TERMS) {
         sums.add_terms();
-    else
+    } else {
         sums.round_sums();
+    }
 }
 
 } // namespace pp::table

@@ -41,8 +41,7 @@ struct pp_table_bins {
 
 /* See float_sums.cuh. All zeros between calls. */
 struct pp_table_accumulators {
-    pp_u64 *tags;
-    pp_u64 *totals;
+    pp_u64 *words; /* for each, a tag and then its total, so that one fetch from memory has both */
     pp_u64 count;
 };
 

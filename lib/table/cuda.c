@@ -52,10 +52,7 @@ static parprim_status find(const parprim_table *table, void *values_out, uint8_t
 
 static parprim_status clear(parprim_table *table, void *stream)
 {
-    struct pp_table_strategy *strategy = table->base.strategy;
-    const size_t bytes = strategy->cleared_bytes;
-    strategy->cleared_bytes = strategy->end_at;
-    return pp_cuda_zero(table->base.workspace, bytes, stream);
+    return pp_cuda_zero(table->base.workspace, strategy_of(table)->end_at, stream);
 }
 
 static size_t listed_groups(const struct pp_table_strategy *strategy)
@@ -183,6 +180,8 @@ parprim_status pp_cuda_plan_table(parprim_table *table)
     const struct pp_table_kernels kernels = kernels_for(table);
     PP_TRY(load_queries(strategy, &table->base, &kernels));
     PP_TRY(pp_table_plan_changes(table, &kernels));
-    strategy->cleared_bytes = table->base.workspace_bytes;
-    return pp_table_plan_build(table, &kernels);
+    PP_TRY(pp_table_plan_build(table, &kernels));
+    if (strategy->pool_bytes > 0)
+        strategy->pool_at = pp_add_part(&table->scratch_bytes, strategy->pool_bytes);
+    return PARPRIM_OK;
 }

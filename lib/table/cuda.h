@@ -26,7 +26,7 @@ struct pp_table_build {
     struct pp_kernel survey, partition, regions, float_regions;
     size_t least_count;   /* the smallest batch for which it is faster; 0 if there is none */
     unsigned coarse_bits; /* 0 if one pass reaches the regions */
-    size_t fills_at, items_at, item_bytes; /* in the scratch */
+    size_t fills_at;      /* in the scratch */
 };
 
 struct pp_table_strategy {
@@ -38,9 +38,10 @@ struct pp_table_strategy {
     size_t slots; /* with those of the side buckets */
     size_t listing_stride, listings;
 
-    size_t buckets_at, end_at, tags_at, totals_at; /* in the storage, which begins with the state */
-    size_t accumulators;
-    size_t cleared_bytes; /* only the first clear includes the accumulators, as sums leave them 0 */
+    size_t buckets_at, end_at; /* in the storage, which begins with the state */
+
+    /* In the scratch. A bulk build's bins and a float sum's accumulators take turns in it. */
+    size_t pool_at, pool_bytes;
 
     size_t most_numbered;                       /* at a time */
     size_t bits_at, before_word_at, in_span_at; /* in the scratch */

@@ -65,8 +65,8 @@ parprim_status pp_table_plan_build(parprim_table *table, const struct pp_table_k
     const bool has_floats = pp_table_has_floats(table);
     const size_t least_count = tuning->least_build_count
                                << (table->key_bytes + table->value_bytes > 8);
-    const bool is_large =
-        table->spec.capacity >= least_count || table->base.workspace_bytes > tuning->cached_bytes;
+    const bool is_large = table->spec.capacity >= least_count ||
+                          table->base.workspace_bytes + strategy->pool_bytes > tuning->cached_bytes;
     if (table->spec.flags & PARPRIM_TABLE_LEAN || !is_large || regions == 1 ||
         regions > pass_bins * pass_bins)
         return PARPRIM_OK;
@@ -76,13 +76,13 @@ parprim_status pp_table_plan_build(parprim_table *table, const struct pp_table_k
     build->least_count =
         pp_max(least_count, regions * strategy->region_bytes / PP_TABLE_BUILD_BYTES_PER_KEY);
     build->coarse_bits = regions > pass_bins ? strategy->layout.region_bits / 2 : 0;
-    build->item_bytes = pp_divide_up(entry_bytes, 100) * bins_percent(table, has_floats);
+    size_t bin_bytes = pp_divide_up(entry_bytes, 100) * bins_percent(table, has_floats);
     if (has_floats)
-        build->item_bytes = pp_max(
-            build->item_bytes, pp_min(tuning->float_bin_bytes, FLOAT_BINS_PER_ENTRY * entry_bytes));
+        bin_bytes =
+            pp_max(bin_bytes, pp_min(tuning->float_bin_bytes, FLOAT_BINS_PER_ENTRY * entry_bytes));
+    strategy->pool_bytes += bin_bytes;
     const size_t all_bins = regions + ((size_t)1 << build->coarse_bits);
     build->fills_at = pp_add_part(&table->scratch_bytes, all_bins * sizeof(uint32_t));
-    build->items_at = pp_add_part(&table->scratch_bytes, build->item_bytes);
     return load_kernels(table, kernels);
 }
 
@@ -97,7 +97,7 @@ static size_t all_room(const parprim_table *table, const struct pp_table_argumen
 {
     const size_t bytes = table->key_bytes + (carries_values(batch) ? table->value_bytes : 0) +
                          (batch->flags_out ? sizeof(uint32_t) : 0);
-    return pp_min(strategy_of(table)->build.item_bytes / bytes, most_items + most_items / 2);
+    return pp_min(strategy_of(table)->pool_bytes / bytes, most_items + most_items / 2);
 }
 
 /* The items that fill the bins to their mean. */
@@ -169,7 +169,7 @@ static void lay_out_bins(const parprim_table *table, struct pp_table_arguments *
     const size_t room = all_room(table, chunk);
     const size_t coarse_room =
         room * coarse_percent(table) / bins_percent(table, chunk->update == PP_TABLE_ADD_FLOAT);
-    char *next = pp_part(table->scratch, build->items_at);
+    char *next = pp_part(table->scratch, strategy->pool_at);
     chunk->regions =
         make_bins(table, chunk, &next, bits, first_pass_bins << (bits - first_pass_bits(strategy)),
                   room - coarse_room);

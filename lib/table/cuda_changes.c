@@ -10,18 +10,18 @@ static const struct pp_table_strategy *strategy_of(const parprim_table *table)
     return table->base.strategy;
 }
 
-/* The parts are equal, so that none has accumulators to spare. */
+static size_t accumulator_bytes(const parprim_table *table)
+{
+    return (table->value_bytes == 4 ? 3 : 4) * sizeof(pp_u64);
+}
+
 static void plan_accumulators(parprim_table *table)
 {
     struct pp_table_strategy *strategy = table->base.strategy;
-    const size_t total_bytes = (table->value_bytes == 4 ? 2 : 3) * sizeof(pp_u64);
-    const size_t most =
-        pp_max(strategy->tuning->least_accumulators,
-               table->spec.capacity * ACCUMULATOR_BYTES_PER_KEY / (sizeof(pp_u64) + total_bytes));
-    const size_t count = pp_divide_up(strategy->slots, pp_divide_up(strategy->slots, most));
-    strategy->accumulators = count;
-    strategy->tags_at = pp_add_part(&table->base.workspace_bytes, count * sizeof(pp_u64));
-    strategy->totals_at = pp_add_part(&table->base.workspace_bytes, count * total_bytes);
+    const size_t bytes = accumulator_bytes(table);
+    strategy->pool_bytes +=
+        pp_min(strategy->slots * bytes, pp_max(strategy->tuning->least_accumulators * bytes,
+                                               table->spec.capacity * ACCUMULATOR_BYTES_PER_KEY));
 }
 
 /* 32-bit marks must stay above the ids. */
@@ -107,17 +107,18 @@ static parprim_status update_directly(const parprim_table *table, struct pp_tabl
                          combines ? table->value_bytes + sizeof(void *) : 0, &batch, stream);
 }
 
-/* The device may find that the first part can take all keys; the others then end at once. */
+/* The parts are equal. The device may find that the first can take all keys; the others then end at
+ * once. */
 static parprim_status sum_floats(const parprim_table *table, struct pp_table_arguments batch,
                                  void *stream)
 {
     const struct pp_table_strategy *strategy = strategy_of(table);
-    const size_t accumulators = strategy->accumulators;
-    const size_t parts =
-        2 * batch.count.limit <= accumulators ? 1 : pp_divide_up(strategy->slots, accumulators);
-    batch.accumulators = (struct pp_table_accumulators){
-        pp_part(table->base.workspace, strategy->tags_at),
-        pp_part(table->base.workspace, strategy->totals_at), accumulators};
+    const size_t all_parts =
+        pp_divide_up(strategy->slots, strategy->pool_bytes / accumulator_bytes(table));
+    const size_t accumulators = pp_divide_up(strategy->slots, all_parts);
+    const size_t parts = 2 * batch.count.limit <= accumulators ? 1 : all_parts;
+    batch.accumulators =
+        (struct pp_table_accumulators){pp_part(table->scratch, strategy->pool_at), accumulators};
     batch.phase = PP_TABLE_FIND_EXTREMES;
     PP_TRY(launch_direct(table, strategy->sum_floats, PP_TABLE_MANY_ITEMS, 0, &batch, stream));
     for (batch.part = 0; batch.part < parts; batch.part++) {

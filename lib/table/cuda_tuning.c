@@ -12,7 +12,7 @@ const struct pp_table_tuning pp_table_tunings[PP_TUNINGS] = {
                          .least_chunk_count = 1 << 22,
                          .least_accumulators = 1 << 20,
                          .least_numbered = 1 << 24,
-                         .float_bin_bytes = 256 << 20},
+                         .float_bin_bytes = 384 << 20},
     /* Not measured: it only has to fit the smallest GPU, sm_75. */
     [PP_TUNING_PORTABLE] = {.region_bytes = 60 << 10,
                             .cache_bytes = 28 << 10,

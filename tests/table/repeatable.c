@@ -45,7 +45,7 @@ TEST("float sums in a large full table", ON_BOTH | NOT_QUICK)
     for (size_t i = 0; i < 4 && !tap_failures(); i++) {
         model_open(&model,
                    (struct table_shape){PARPRIM_U64, i ? PARPRIM_F64 : PARPRIM_F32, keys,
-                                        .flags = PARPRIM_TABLE_DENSE},
+                                        .flags = PARPRIM_TABLE_DENSE | PARPRIM_TABLE_LEAN},
                    keys);
         model_add_range(&model, 0, keys);
         model_accumulate(&model, PARPRIM_SUM);
