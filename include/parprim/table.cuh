@@ -71,7 +71,7 @@ class View
     // In a set, only whether the result is null counts.
     PARPRIM_DEVICE Cell *locate(Hash own) const
     {
-        const BucketKeys<Hash> seen = buckets().home(own).keys;
+        const BucketKeys<Hash> seen = buckets().home(own).keys.load_and_keep();
         if (!is_sentinel(own) && seen.has(own))
             return buckets().home(own).values + seen.slot_of(own);
         if (!is_sentinel(own) && seen.has(EMPTY<Hash>))

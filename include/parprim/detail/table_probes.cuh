@@ -104,6 +104,21 @@ struct alignas(16) BucketKeys {
         return found;
     }
 
+    // Asks the multiprocessor's cache to keep the bucket, whose value is about to be read. Lookups
+    // in a large table would otherwise push each other's out first.
+    PARPRIM_DEVICE BucketKeys load_and_keep() const
+    {
+        BucketKeys copy;
+#pragma unroll
+        for (unsigned i = 0; i < sizeof copy / sizeof(uint4); i++) {
+            uint4 &part = reinterpret_cast<uint4 *>(&copy)[i];
+            asm volatile("ld.relaxed.cta.global.L1::evict_last.v4.u32 {%0, %1, %2, %3}, [%4];"
+                         : "=r"(part.x), "=r"(part.y), "=r"(part.z), "=r"(part.w)
+                         : "l"(reinterpret_cast<const uint4 *>(this) + i));
+        }
+        return copy;
+    }
+
     // Past the multiprocessor's own cache, which does not see what others store.
     PARPRIM_DEVICE BucketKeys reload() const
     {
