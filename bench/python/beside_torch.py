@@ -90,16 +90,19 @@ def microseconds(calls: list[Call], seconds: float) -> list[float]:
     return [statistics.median(own) * 1e6 for own in times]
 
 
-def host_microseconds(call: Call) -> float:
-    """In bursts so short that the stream's queue never fills."""
-    burst, times = 20, []
-    for _ in range(100):
-        torch.cuda.synchronize()
-        start = perf_counter()
-        for _ in range(burst):
-            call()
-        times.append((perf_counter() - start) / burst)
-    return statistics.median(times) * 1e6
+def host_microseconds(calls: list[Call]) -> list[float]:
+    """In bursts so short that the stream's queue never fills. The calls take turns, so that they
+    meet the same state of the machine."""
+    burst = 20
+    times: list[list[float]] = [[] for _ in calls]
+    for _ in range(300):
+        for call, own in zip(calls, times, strict=True):
+            torch.cuda.synchronize()
+            start = perf_counter()
+            for _ in range(burst):
+                call()
+            own.append((perf_counter() - start) / burst)
+    return [statistics.median(own) * 1e6 for own in times]
 
 
 def python_adds(call: Call, name: str) -> tuple[float, float]:
@@ -113,9 +116,8 @@ def python_adds(call: Call, name: str) -> tuple[float, float]:
     setattr(_c, name, record)
     result = call()  # owns the outputs that the recorded call writes to
     setattr(_c, name, bare)
-    inner = host_microseconds(seen[0])
+    inner, whole = host_microseconds([seen[0], call])
     del result
-    whole = host_microseconds(call)
     return whole, whole - inner
 
 
