@@ -70,6 +70,7 @@ RUN(recurrence, 8, POINTER(0), POINTER(1), POINTER(2), POINTER(3), POINTER(4), S
     SIZE(7))
 
 CALL(plan_destroy, 1, POINTER(0))
+CALL(copy, 5, POINTER(0), POINTER(1), POINTER(2), SIZE(3), POINTER(4))
 CALL(synchronize, 2, POINTER(0), POINTER(1))
 CALL(table_destroy, 1, POINTER(0))
 CALL(table_reserve, 3, POINTER(0), SIZE(1), POINTER(2))
@@ -106,39 +107,13 @@ FUNCTION(table_size)
 }
 
 PyMethodDef pp_call_functions[] = {
-    ENTRY(plan_sort),
-    ENTRY(sort),
-    ENTRY(plan_sort_rows),
-    ENTRY(sort_rows),
-    ENTRY(plan_top_k),
-    ENTRY(top_k),
-    ENTRY(plan_search),
-    ENTRY(search),
-    ENTRY(plan_gather),
-    ENTRY(gather),
-    ENTRY(plan_scatter),
-    ENTRY(scatter),
-    ENTRY(plan_select),
-    ENTRY(select),
-    ENTRY(plan_unique),
-    ENTRY(unique),
-    ENTRY(plan_scan_widening),
-    ENTRY(scan),
-    ENTRY(plan_scan_rows),
-    ENTRY(scan_rows),
-    ENTRY(plan_recurrence),
-    ENTRY(recurrence),
-    ENTRY(plan_destroy),
-    ENTRY(synchronize),
-    ENTRY(table_destroy),
-    ENTRY(table_reserve),
-    ENTRY(table_insert),
-    ENTRY(table_accumulate),
-    ENTRY(table_find),
-    ENTRY(table_erase),
-    ENTRY(table_clear),
-    ENTRY(table_entries),
-    ENTRY(table_create),
-    ENTRY(table_size),
-    {0},
+    ENTRY(plan_sort),          ENTRY(sort),          ENTRY(plan_sort_rows), ENTRY(sort_rows),
+    ENTRY(plan_top_k),         ENTRY(top_k),         ENTRY(plan_search),    ENTRY(search),
+    ENTRY(plan_gather),        ENTRY(gather),        ENTRY(plan_scatter),   ENTRY(scatter),
+    ENTRY(plan_select),        ENTRY(select),        ENTRY(plan_unique),    ENTRY(unique),
+    ENTRY(plan_scan_widening), ENTRY(scan),          ENTRY(plan_scan_rows), ENTRY(scan_rows),
+    ENTRY(plan_recurrence),    ENTRY(recurrence),    ENTRY(plan_destroy),   ENTRY(copy),
+    ENTRY(synchronize),        ENTRY(table_destroy), ENTRY(table_reserve),  ENTRY(table_insert),
+    ENTRY(table_accumulate),   ENTRY(table_find),    ENTRY(table_erase),    ENTRY(table_clear),
+    ENTRY(table_entries),      ENTRY(table_create),  ENTRY(table_size),     {0},
 };

@@ -134,13 +134,14 @@ FUNCTION(is_capturing)
 
 FUNCTION(counter_create)
 {
-    struct word context;
-    if (!pp_expect(count, 1) || !pp_read_words(&context, objects, 1))
+    enum { CONTEXT, BYTES, COUNT };
+    struct word words[COUNT];
+    if (!pp_expect(count, COUNT) || !pp_read_words(words, objects, COUNT))
         return NULL;
     void *counter;
     parprim_status status;
-    UNLOCKED(status =
-                 parprim_alloc(context.pointer, &counter, sizeof(uint64_t), PARPRIM_MEMORY_PINNED));
+    UNLOCKED(status = parprim_alloc(words[CONTEXT].pointer, &counter, words[BYTES].size,
+                                    PARPRIM_MEMORY_PINNED));
     return pp_succeeded(status) ? PyLong_FromVoidPtr(counter) : NULL;
 }
 

@@ -31,6 +31,12 @@ def test_unique(place: Place, x: Any) -> None:
     check_unique(place, x)
 
 
+@pytest.mark.parametrize("dtype", ["float16", "float32", "float64"])
+@pytest.mark.parametrize("last", [np.nan, -np.nan, np.inf, -np.inf])
+def test_unique_keeps_only_nans_apart(place: Place, dtype: str, last: float) -> None:
+    check_unique(place, np.array([last, -1, last, -1], dtype))
+
+
 @pytest.mark.parametrize("dtype", ["int32", "float32"])
 @pytest.mark.parametrize("distinct", [10, 10**6])
 def test_unique_of_many(place: Place, dtype: str, distinct: int) -> None:

@@ -14,6 +14,7 @@ MAX_QUEUES = 32
 MAX_SPARE_BYTES = 4 << 20  # a queue keeps a workspace up to this, which saves an allocation a call
 PER_THREAD_STREAM = 2  # cudaStreamPerThread: one handle for many streams, which must share nothing
 DLPACK_GPUS = 2, 13  # the kinds of device of CUDA's own and managed memory
+COUNTER_BYTES = 8
 
 # A planner of the extension, and its arguments after the context.
 Recipe = tuple[Any, ...]
@@ -156,7 +157,7 @@ class Queue:
 
     @contextmanager
     def counter(self, call_name: str) -> Iterator[int]:
-        """The address of a count that the device writes. The block ends by reading it."""
+        """The address of two counts that the device may write. The block ends by reading them."""
         if self.is_capturing():
             raise ValueError(
                 f"{call_name} cannot be captured in a graph, as its length depends on the data"
@@ -164,7 +165,7 @@ class Queue:
         try:
             address = self.device.counters.pop()
         except IndexError:
-            address = _c.counter_create(self.device.context)
+            address = _c.counter_create(self.device.context, 2 * COUNTER_BYTES)
         try:
             yield address
         except BaseException:

@@ -42,6 +42,7 @@ C_NAMES = {
 }
 HALVES = frozenset({_c.F16, _c.BF16})
 FLOATS = HALVES | {_c.F32, _c.F64}
+INFINITY_BITS = {_c.F16: 0x7C00, _c.BF16: 0x7F80, _c.F32: 0xFF << 23, _c.F64: 0x7FF << 52}
 UNSIGNED = frozenset({_c.U8, _c.U16, _c.U32, _c.U64})
 BYTES = {
     **dict.fromkeys((BOOL, _c.I8, _c.U8), 1),

@@ -5,8 +5,9 @@ from typing import Any, Generic, NamedTuple
 from . import _c
 from ._map import run_formula
 from ._operands import Operand
+from ._queues import COUNTER_BYTES
 from ._sort import sort_rows
-from ._types import BYTES, C_NAMES, FLOATS, INDEX_BYTES, Array
+from ._types import BYTES, C_NAMES, FLOATS, INDEX_BYTES, INFINITY_BITS, Array, Shape
 
 
 class UniqueAll(NamedTuple, Generic[Array]):
@@ -33,23 +34,27 @@ _LENGTHS = """void f(size_t i, int64_t *length, const int64_t *start, size_t run
 }"""
 
 
-class _Runs:
-    """The sort of a flattened array, with a mark at the head of each run."""
+def _sort_with_order(x: Operand) -> tuple[Operand, Operand]:
+    """Of the flattened x."""
+    in_order, order = Operand(x.empty(x.size)[0], "x"), Operand(x.empty(x.size, _c.I64)[0], "order")
+    sort_rows(x, x.size, in_order.address, order.address, descending=False)
+    return in_order, order
 
-    def __init__(self, x: Operand, with_order: bool) -> None:
+
+class _Runs:
+    """A sorted array, with a mark at the head of each run."""
+
+    def __init__(self, x: Operand) -> None:
         self.x = x
-        self.sorted = Operand(x.empty(x.size)[0], "x")
-        self.order, order_address = x.empty(x.size, _c.I64) if with_order else (None, 0)
-        sort_rows(x, x.size, self.sorted.address, order_address, descending=False)
         self.heads = Operand(x.empty(x.size, _c.U8)[0], "heads")
-        run_formula(x, _HEADS.format(C_NAMES[x.type]), x.size, (self.heads, self.sorted))
+        run_formula(x, _HEADS.format(C_NAMES[x.type]), x.size, (self.heads, x))
 
     def select(self, counter: int, code: int | None, flags: int) -> tuple[Any, int, int]:
         """The heads' items or positions, in an array with room for all; its address; how many."""
         x = self.x
         out, address = x.empty(x.size, code)
         recipe = _c.plan_select, BYTES[x.type], _c.bound(x.size), flags
-        arguments = address, counter, self.sorted.address, self.heads.address, x.size
+        arguments = address, counter, x.address, self.heads.address, x.size
         x.queue.run(out, recipe, _c.select, *arguments)
         return out, address, x.queue.read(counter)
 
@@ -66,7 +71,7 @@ class _Runs:
         run_formula(out, _LENGTHS, out.size, (out, starts, starts.size, self.x.size))
         return out.array
 
-    def inverse(self) -> Any:
+    def inverse(self, order: Operand, shape: Shape) -> Any:
         x, bound = self.x, _c.bound(self.x.size)
         # A run's number is the count of the heads after the first, up to its own.
         numbers, address = x.empty(x.size, _c.I64)
@@ -76,15 +81,19 @@ class _Runs:
             x.queue.run(
                 numbers, scan, _c.scan, address + INDEX_BYTES, self.heads.address + 1, x.size - 1
             )
-        out, out_address = x.empty(x.shape, _c.I64)
+        out, out_address = x.empty(shape, _c.I64)
         scatter = _c.plan_scatter, INDEX_BYTES, bound, _c.INDEX_64 | _c.DISTINCT_INDICES
-        order = x.library.address(self.order)
-        x.queue.run(out, scatter, _c.scatter, out_address, address, order, x.size, x.size)
+        x.queue.run(out, scatter, _c.scatter, out_address, address, order.address, x.size, x.size)
         return out
 
 
-def _integer_runs(x: Operand, counter: int, with_counts: bool) -> tuple[Any, Any]:
-    """With no NaNs to keep apart, one pass finds both the values and the counts."""
+def _ends_in_nan(x: Operand, counter: int) -> bool:
+    magnitude = _c.counter_read(counter + COUNTER_BYTES) % (1 << 8 * BYTES[x.type] - 1)
+    return magnitude > INFINITY_BITS[x.type]
+
+
+def _distinct(x: Operand, counter: int, with_counts: bool) -> tuple[Any, Any]:
+    """One pass finds both the values and the counts, unless there are NaNs to keep apart."""
     in_order, sorted_address = x.empty(x.size)
     sort_rows(x, x.size, sorted_address, 0, descending=False)
     values, values_address = x.empty(x.size)
@@ -92,19 +101,26 @@ def _integer_runs(x: Operand, counter: int, with_counts: bool) -> tuple[Any, Any
     recipe = _c.plan_unique, x.type, _c.bound(x.size), _c.INDEX_64
     arguments = values_address, counts_address, counter, sorted_address, x.size
     x.queue.run(in_order, recipe, _c.unique, *arguments)
-    runs = x.queue.read(counter)
-    return x.trim(values, runs), x.trim(counts, runs) if with_counts else None
+    may_have_nans = x.type in FLOATS and x.size > 1
+    if may_have_nans:  # they sort last
+        width, queue = BYTES[x.type], x.queue
+        last = sorted_address + (x.size - 1) * width
+        _c.copy(queue.device.context, counter + COUNTER_BYTES, last, width, queue.stream)
+    length = x.queue.read(counter)
+    if not (may_have_nans and _ends_in_nan(x, counter)):
+        return x.trim(values, length), x.trim(counts, length) if with_counts else None
+    runs = _Runs(Operand(in_order, "x"))
+    if not with_counts:
+        return runs.values(counter), None
+    starts = runs.starts(counter)
+    return runs.x.gather(starts.address, starts.size), runs.lengths(starts)
 
 
 def unique_values(x: Array, /) -> Array:
     """The distinct items of the flattened x, ascending. Each NaN is distinct, and -0 equals +0."""
     items = Operand(x, "x")
-    values: Array
     with items.queue.counter("unique_values") as counter:
-        if items.type in FLOATS:
-            values = _Runs(items, with_order=False).values(counter)
-        else:
-            values = _integer_runs(items, counter, with_counts=False)[0]
+        values: Array = _distinct(items, counter, with_counts=False)[0]
     return values
 
 
@@ -112,19 +128,16 @@ def unique_counts(x: Array, /) -> UniqueCounts[Array]:
     """unique_values(), and how often each occurs."""
     items = Operand(x, "x")
     with items.queue.counter("unique_counts") as counter:
-        if items.type not in FLOATS:
-            return UniqueCounts(*_integer_runs(items, counter, with_counts=True))
-        runs = _Runs(items, with_order=False)
-        starts = runs.starts(counter)
-    return UniqueCounts(runs.sorted.gather(starts.address, starts.size), runs.lengths(starts))
+        return UniqueCounts(*_distinct(items, counter, with_counts=True))
 
 
 def unique_inverse(x: Array, /) -> UniqueInverse[Array]:
     """unique_values(), and in x's shape, each item's index among them."""
     items = Operand(x, "x")
     with items.queue.counter("unique_inverse") as counter:
-        runs = _Runs(items, with_order=True)
-        inverse = runs.inverse()
+        in_order, order = _sort_with_order(items)
+        runs = _Runs(in_order)
+        inverse = runs.inverse(order, items.shape)
         return UniqueInverse(runs.values(counter), inverse)
 
 
@@ -132,9 +145,10 @@ def unique_all(x: Array, /) -> UniqueAll[Array]:
     """All of the other unique_ calls, and each value's first index in the flattened x."""
     items = Operand(x, "x")
     with items.queue.counter("unique_all") as counter:
-        runs = _Runs(items, with_order=True)
-        inverse = runs.inverse()
+        in_order, order = _sort_with_order(items)
+        runs = _Runs(in_order)
+        inverse = runs.inverse(order, items.shape)
         starts = runs.starts(counter)
-    values = runs.sorted.gather(starts.address, starts.size)
-    indices = Operand(runs.order, "order").gather(starts.address, starts.size)
+    values = runs.x.gather(starts.address, starts.size)
+    indices = order.gather(starts.address, starts.size)
     return UniqueAll(values, indices, inverse, runs.lengths(starts))
