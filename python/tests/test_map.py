@@ -94,6 +94,10 @@ def test_a_fault_raises_at_the_next_call_of_any_kind(gpu: Place) -> None:
     with pytest.raises(parprim.DataError, match="in an earlier parprim_map"):
         parprim.sort(x)
     gpu.check(parprim.sort(x), np.array([5.0]))
+    parprim.map(TAKE, x=x, at=gpu.put([1]))
+    gpu.wait()
+    with pytest.raises(parprim.DataError, match="in an earlier parprim_map"):
+        parprim.map(TAKE, x=x, at=gpu.put([0]))
 
 
 def test_refusals(place: Place) -> None:

@@ -107,12 +107,10 @@ class Queue:
         may_fault: bool = False,
     ) -> None:
         """Calls with the recipe's plan, and a workspace from the allocator of the array `like`."""
-        device, stream = self.device, self.stream
+        device, stream, watched = self.device, self.stream, self.device.watched
         is_capturing = stream and _c.is_capturing(stream)
         if is_capturing:
             self.library.check_capture()
-        elif device.watched:
-            _c.poll_maps(stream, device.watched)
 
         # A plan serves one call at a time, so it is out of the cache while it runs.
         key = stream, recipe
@@ -124,6 +122,9 @@ class Queue:
         if is_capturing:
             plan = device.captured.setdefault(key, plan)
         try:
+            # The call itself reports its own plan's fault.
+            if watched and not is_capturing and len(watched) > (plan.value in watched):
+                _c.poll_maps(stream, watched)
             # A graph may run on any stream, so it needs a workspace of its own.
             workspace = self._spare
             if plan.workspace_bytes > workspace[2] or is_capturing:
@@ -132,7 +133,7 @@ class Queue:
         finally:
             device.plans[key] = plan
             if may_fault and stream is not None:
-                device.watched[plan.value] = plan, None if key in device.captured else stream
+                watched[plan.value] = plan, None if key in device.captured else stream
 
     def _allocate(self, like: Any, size: int, may_keep: bool) -> tuple[Any, int, int]:
         if size == 0:

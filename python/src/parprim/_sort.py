@@ -1,11 +1,14 @@
 """Sorts, top-k and search."""
 
+from functools import lru_cache
+from math import prod
 from typing import Any, Generic, Literal, NamedTuple
 
 from . import _c
 from ._map import run_formula
 from ._operands import Operand, rows_along, swap_back
-from ._types import BOOL, C_NAMES, FLOATS, INDEX_BYTES, Array, choose, integer, number_of
+from ._queues import MAX_PLANS, Recipe
+from ._types import BOOL, C_NAMES, FLOATS, INDEX_BYTES, Array, Shape, choose, integer, number_of
 
 
 class Sorted(NamedTuple, Generic[Array]):
@@ -65,6 +68,19 @@ def sort_with_indices(x: Array, /, *, axis: int = -1, descending: bool = False) 
 _MODES = {"largest": _c.DESCENDING, "smallest": 0}
 
 
+@lru_cache(MAX_PLANS)
+def _lay_out_top_k(
+    code: int, shape: Shape, k: int, mode: str, is_unsorted: bool
+) -> tuple[Shape, Recipe | None, tuple[int, ...]]:
+    """The results' shape; the recipe, unless there is nothing to do; and the call's sizes."""
+    flags = choose("mode", mode, _MODES) | _c.INDICES | (_c.UNSORTED if is_unsorted else 0)
+    length, count = shape[-1], prod(shape[:-1])
+    if not 0 <= k <= length:
+        raise ValueError(f"k is {k}, but the axis has {length} items")
+    recipe = _c.plan_top_k, code, INDEX_BYTES, k, _c.bound(length), _c.bound(count), flags
+    return (*shape[:-1], k), recipe if k and count else None, (k, length, count, length)
+
+
 def top_k(
     x: Array,
     k: int,
@@ -78,19 +94,14 @@ def top_k(
 
     With sorted=False they come in the order of the input, which is faster.
     """
-    flags = choose("mode", mode, _MODES) | _c.INDICES | (0 if sorted else _c.UNSORTED)
     rows = rows_along(x, axis)
-    length, k = rows.shape[-1], integer("k", k)
-    if not 0 <= k <= length:
-        raise ValueError(f"k is {k}, but the axis has {length} items")
-    shape = (*rows.shape[:-1], k)
+    k = k if type(k) is int else integer("k", k)
+    shape, recipe, sizes = _lay_out_top_k(rows.type, rows.shape, k, mode, not sorted)
     values, values_address = rows.empty(shape)
     indices, indices_address = rows.empty(shape, _c.I64)
-    if k and rows.size:
-        count = rows.size // length
-        recipe = _c.plan_top_k, rows.type, INDEX_BYTES, k, _c.bound(length), _c.bound(count), flags
-        arguments = values_address, indices_address, rows.address, 0, k, length, count, length
-        rows.queue.run(values, recipe, _c.top_k, *arguments)
+    if recipe:
+        addresses = values_address, indices_address, rows.address, 0
+        rows.queue.run(values, recipe, _c.top_k, *addresses, *sizes)
     return _sorted(values, indices, axis)
 
 
