@@ -183,7 +183,6 @@ __global__ void __launch_bounds__(PP_FLOAT_SCAN_THREADS, Which == PP_OP_SUM
         rows.pad(storage, Op::narrow(Op::neutral()));
     rows.load(storage, arguments.in);
     warps.read_initial(arguments);
-    const bool has_heads = arguments.exclusive && tiling.place(tile.index, 0).column == 0;
     await_copies();
 
     // Build the tree as far up as the rows reach.
@@ -206,6 +205,7 @@ __global__ void __launch_bounds__(PP_FLOAT_SCAN_THREADS, Which == PP_OP_SUM
         return;
 
     // Scan each thread's items, apply its nodes, and store.
+    const bool has_heads = arguments.exclusive && tiling.place(tile.index, 0).column == 0;
     own.scan(arguments.exclusive, has_heads, head_of<Op>(arguments), [&](auto &results) {
         nodes.from_nearest([&](Sum node) { apply_node(Op(), node, results); });
     });

@@ -251,7 +251,8 @@ __global__ void __launch_bounds__(PP_RECURRENCE_THREADS, PP_RECURRENCE_BLOCKS_PE
 
     // Claim a tile.
     await_stream();
-    const RowTiling<typename Own::Format::Bits, PP_RECURRENCE_THREADS> tiling(arguments.tiles);
+    const RowTiling<typename Own::Format::Bits, PP_RECURRENCE_THREADS, PP_RECURRENCE_BAND_ROWS>
+        tiling(arguments.tiles);
     const ClaimedTile tile = tiling.claim([&] {
         tiling.prefetch_ahead(arguments.b);
         if (!arguments.one_factor)

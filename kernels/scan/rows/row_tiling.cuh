@@ -13,7 +13,7 @@ struct Place {
     u64 row, column;
 };
 
-template <class Bits, u32 THREADS>
+template <class Bits, u32 THREADS, u32 BAND_ROWS = 1>
 struct RowTiling {
     static constexpr u32 THREAD_ITEMS = PP_SCAN_LEAF_BYTES / sizeof(Bits);
     static constexpr u32 ITEMS = THREADS * THREAD_ITEMS, SHIFT = log2_of(ITEMS);
@@ -120,10 +120,10 @@ struct RowTiling {
     // start, and it seldom holds its shared memory idle while it waits for them.
     PP_DEVICE u32 tile_at_turn(u32 turn) const
     {
-        if (shape.rows == 1 || turn >= tiles)
+        if (BAND_ROWS == 1 || shape.rows == 1 || turn >= tiles)
             return turn;
-        const u32 first_row = turn / row_tiles / PP_BAND_ROWS * PP_BAND_ROWS;
-        const u32 rows = min(u32(shape.rows) - first_row, u32(PP_BAND_ROWS));
+        const u32 first_row = turn / row_tiles / BAND_ROWS * BAND_ROWS;
+        const u32 rows = min(u32(shape.rows) - first_row, BAND_ROWS);
         const u32 in_band = turn - first_row * row_tiles;
         return (first_row + in_band % rows) * row_tiles + in_band / rows;
     }

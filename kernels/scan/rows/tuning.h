@@ -8,7 +8,7 @@ enum {
     PP_FLOAT_SCAN_CHUNK_BYTES = 64,  /* of the sums that a thread has in registers */
     PP_ROW_TILE_BATCH = 8,           /* single items that a lane moves in a turn of its loop */
     PP_ROW_TILE_VECTOR_BATCH = 4,    /* likewise, vectors */
-    PP_BAND_ROWS = 128,              /* whose tiles are claimed column by column */
+    PP_RECURRENCE_BAND_ROWS = 128,   /* see row_tiling.cuh; float scans lose by bands */
     /* An array's prefetches run a tile ahead for so many multiprocessors. Rows are fastest if a
      * block asks for the tile that it is likely to claim itself. */
     PP_SMS_PER_PREFETCHED_TILE = 2
