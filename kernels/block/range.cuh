@@ -6,6 +6,11 @@
 namespace pp
 {
 
+// Before 12.6, ptxas may put a warp reduction that is bound for the high half of a 64-bit word in
+// the low half.
+[[maybe_unused]] constexpr bool REDUCES_BY_HALVES =
+    __CUDACC_VER_MAJOR__ * 100 + __CUDACC_VER_MINOR__ >= 1206;
+
 template <class C>
 struct Range {
     C low, high;
@@ -31,7 +36,8 @@ struct Range {
 #if __CUDA_ARCH__ >= 800
         if constexpr (sizeof(C) == 4) {
             return {__reduce_min_sync(ALL_LANES, low), __reduce_max_sync(ALL_LANES, high)};
-        } else if constexpr (sizeof(C) == 8) { // the low halves of the lanes that tie in the high
+        } else if constexpr (sizeof(C) == 8 && REDUCES_BY_HALVES) {
+            // The high halves, and then the low halves of the lanes that tie in those.
             const Range<u32> own = {u32(low >> 32), u32(high >> 32)}, top = own.of_warp();
             const Range<u32> rest = Range<u32>{own.low == top.low ? u32(low) : ~0u,
                                                own.high == top.high ? u32(high) : 0}
