@@ -139,7 +139,8 @@ template <class Key, bool is_alone>
 Result run_beside_vqsort()
 {
     const Context context = make_context(is_alone ? 1 : all_threads());
-    Result result = ours_at_full_size<Key, false>(context);
+    Result result = is_alone ? time_ours<Key, false>(context, full_count)
+                             : ours_at_full_size<Key, false>(context);
     const hwy::Sorter sorter;
     race<Key, false>(result, context, full_count, "vqsort", [&](Key *begin, Key *end) {
         sorter(begin, end - begin, hwy::SortAscending());
