@@ -16,7 +16,6 @@ struct step {
     size_t first_position; /* the first value, if the values are positions */
     size_t thread;
     size_t threads;
-    size_t shared_items; /* a longer bucket would hold up the rest if one thread took it */
     size_t depth;
 
     /* Of its split. */
@@ -24,6 +23,7 @@ struct step {
     size_t digits;
     struct pp_items target;
     size_t *bounds;
+    size_t shared_items; /* threads share a longer bucket */
 };
 
 static struct pp_items skip(const struct pp_radix *radix, struct pp_items items, size_t count)
@@ -214,6 +214,45 @@ static void bound_to_bucket(struct pp_run *run, const struct step *step, size_t 
     run->read_digits = step->radix->read_digits;
 }
 
+static size_t threads_of_bucket(const struct step *step, size_t count, size_t shared_items)
+{
+    return count > shared_items ? pp_radix_threads(step->radix, count, step->threads) : 1;
+}
+
+/* In items of one thread's work. Shared buckets go one after another, and the rest side by side. */
+static size_t time_of_buckets(const struct step *step, size_t shared_items)
+{
+    size_t shared = 0, unshared = 0, longest = 0;
+    for (size_t digit = 0; digit < step->digits; digit++) {
+        const size_t count = step->bounds[digit + 1] - step->bounds[digit];
+        const size_t threads = threads_of_bucket(step, count, shared_items);
+        if (threads > 1) {
+            shared += count / threads;
+        } else {
+            unshared += count;
+            longest = pp_max(longest, count);
+        }
+    }
+    return shared + pp_max(longest, unshared / step->threads);
+}
+
+/* A long bucket would hold up the rest if one thread took it. But one that pays for only a few
+ * threads leaves the others idle while it is shared. */
+static size_t choose_shared_items(const struct step *step)
+{
+    const size_t count = step->run.count;
+    size_t best = count / (PP_SORT_SHARES * step->threads);
+    size_t least_time = time_of_buckets(step, best);
+    for (size_t items = 2 * best + 1; items < count / 2; items *= 2) {
+        const size_t time = time_of_buckets(step, items);
+        if (time < least_time) {
+            least_time = time;
+            best = items;
+        }
+    }
+    return best;
+}
+
 static struct step bucket_of(const struct step *step, size_t digit, size_t thread)
 {
     const size_t begin = step->bounds[digit];
@@ -224,9 +263,7 @@ static struct step bucket_of(const struct step *step, size_t digit, size_t threa
         .out = skip(step->radix, step->out, begin),
         .spare_index = step->spare_index + begin,
         .thread = step->thread + thread,
-        .threads =
-            count > step->shared_items ? pp_radix_threads(step->radix, count, step->threads) : 1,
-        .shared_items = step->shared_items,
+        .threads = threads_of_bucket(step, count, step->shared_items),
         .depth = step->depth + 1,
     };
     bucket.run.items = skip(step->radix, step->target, begin);
@@ -263,6 +300,7 @@ static void split(struct step *step)
 
     for_each_part(step, count_part);
     place_buckets(step);
+    step->shared_items = step->threads > 1 ? choose_shared_items(step) : SIZE_MAX;
     for_each_part(step, scatter_part);
     pp_parallel(step->threads, step->digits, sort_small_bucket, step);
     for (size_t digit = 0; step->threads > 1 && digit < step->digits; digit++) {
@@ -306,7 +344,6 @@ void pp_radix_sort(const struct pp_radix *radix, const struct pp_radix_run *run,
         .first_position = run->first_position,
         .thread = thread,
         .threads = threads,
-        .shared_items = run->count / (PP_SORT_SHARES * threads),
     };
     if (makes_positions)
         for_each_part(&step, write_positions_of_part);

@@ -29,7 +29,7 @@ enum {
     PP_SORT_SAMPLES = 12,         /* keys that estimate a run's range */
     PP_SORT_MORE_SAMPLES = 80, /* for a second look, as skewed keys seldom come near their bounds */
     PP_SORT_LEAF_SPARE_BITS = 2, /* how many bits too wide a leaf's range may stay */
-    PP_SORT_SHARES = 4 /* all threads sort a run that exceeds 1 / this of one thread's work */
+    PP_SORT_SHARES = 4 /* threads share no bucket of less than 1 / this of one thread's work */
 };
 
 /* Unused bins between two passes' counts. Skewed keys hit the same few digits in every pass, and
