@@ -24,3 +24,8 @@ test_libraries = tests/libsupport.la libparprim.la
 test_programs =
 check_PROGRAMS += $(test_programs)
 TESTS += $(test_programs)
+
+## A huge test takes most of a GPU's memory, so under `make -j` each waits for all the others.
+huge_logs = $(filter %/huge.log,$(TEST_LOGS))
+$(huge_logs): $(filter-out $(huge_logs),$(TEST_LOGS))
+$(foreach log,$(huge_logs),$(eval $(log): $(last_huge_log))$(eval last_huge_log = $(log)))
