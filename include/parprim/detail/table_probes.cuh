@@ -74,6 +74,17 @@ PARPRIM_DEVICE Word64 scale_down(Key hash, Word64 count)
     return __umul64hi(Word64(hash) << (64 - 8 * sizeof(Key)), count);
 }
 
+// Copies 16 bytes at a time, each by load(part, its address).
+template <class T, class Load>
+PARPRIM_DEVICE T load_in_parts(const T &stored, Load load)
+{
+    T copy;
+#pragma unroll
+    for (unsigned i = 0; i < sizeof copy / sizeof(uint4); i++)
+        load(reinterpret_cast<uint4 *>(&copy)[i], reinterpret_cast<const uint4 *>(&stored) + i);
+    return copy;
+}
+
 template <class Key>
 struct alignas(16) BucketKeys {
     Key slot[SLOTS];
@@ -108,29 +119,21 @@ struct alignas(16) BucketKeys {
     // in a large table would otherwise push each other's out first.
     PARPRIM_DEVICE BucketKeys load_and_keep() const
     {
-        BucketKeys copy;
-#pragma unroll
-        for (unsigned i = 0; i < sizeof copy / sizeof(uint4); i++) {
-            uint4 &part = reinterpret_cast<uint4 *>(&copy)[i];
+        return load_in_parts(*this, [](uint4 &part, const uint4 *from) {
             asm volatile("ld.relaxed.cta.global.L1::evict_last.v4.u32 {%0, %1, %2, %3}, [%4];"
                          : "=r"(part.x), "=r"(part.y), "=r"(part.z), "=r"(part.w)
-                         : "l"(reinterpret_cast<const uint4 *>(this) + i));
-        }
-        return copy;
+                         : "l"(from));
+        });
     }
 
     // Past the multiprocessor's own cache, which does not see what others store.
     PARPRIM_DEVICE BucketKeys reload() const
     {
-        BucketKeys copy;
-#pragma unroll
-        for (unsigned i = 0; i < sizeof copy / sizeof(uint4); i++) {
-            uint4 &part = reinterpret_cast<uint4 *>(&copy)[i];
+        return load_in_parts(*this, [](uint4 &part, const uint4 *from) {
             asm volatile("ld.volatile.global.v4.u32 {%0, %1, %2, %3}, [%4];"
                          : "=r"(part.x), "=r"(part.y), "=r"(part.z), "=r"(part.w)
-                         : "l"(reinterpret_cast<const uint4 *>(this) + i));
-        }
-        return copy;
+                         : "l"(from));
+        });
     }
 };
 
@@ -151,16 +154,12 @@ struct Bucket {
     // that second access costs a quarter of a lookup's time.
     PARPRIM_DEVICE Bucket load_whole() const
     {
-        Bucket copy;
-#pragma unroll
-        for (unsigned i = 0; i < sizeof copy / sizeof(uint4); i++) {
-            uint4 &part = reinterpret_cast<uint4 *>(&copy)[i];
+        return load_in_parts(*this, [](uint4 &part, const uint4 *from) {
             asm volatile("ld.relaxed.cta.global.v4.u32 {%0, %1, %2, %3}, [%4];"
                          : "=r"(part.x), "=r"(part.y), "=r"(part.z), "=r"(part.w)
-                         : "l"(reinterpret_cast<const uint4 *>(this) + i)
+                         : "l"(from)
                          : "memory");
-        }
-        return copy;
+        });
     }
 
     // Of a key that is in it. Selects keep a copy of the bucket in registers.
