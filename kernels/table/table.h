@@ -39,7 +39,7 @@ struct pp_table_bins {
     uint32_t first, end; /* the bins that this round takes, and the arrays hold */
 };
 
-/* See float_sums.cuh. All zeros between calls. */
+/* See float_sums.cuh. Each call clears those that it uses. */
 struct pp_table_accumulators {
     pp_u64 *words; /* for each, a tag and then its total, so that one fetch from memory has both */
     pp_u64 count;
