@@ -87,19 +87,41 @@ FUNCTION(view)
 }
 
 /* Those of C's order, in items, for a tuple of lengths. */
-FUNCTION(strides)
+static PyObject *strides_of(PyObject *shape)
 {
-    const Py_ssize_t dimensions = pp_expect(count, 1) ? PyTuple_Size(objects[0]) : -1;
-    PyObject *strides = dimensions < 0 ? NULL : PyTuple_New(dimensions);
+    const Py_ssize_t dimensions = PyTuple_Size(shape);
+    PyObject *strides = PyTuple_New(dimensions);
     size_t stride = 1;
     for (Py_ssize_t axis = dimensions - 1; strides && axis >= 0; axis--) {
-        const size_t length = PyLong_AsSize_t(PyTuple_GetItem(objects[0], axis));
+        const size_t length = PyLong_AsSize_t(PyTuple_GetItem(shape, axis));
         PyObject *item = PyErr_Occurred() ? NULL : PyLong_FromSize_t(stride);
         if (!item || PyTuple_SetItem(strides, axis, item) < 0)
             Py_CLEAR(strides);
         stride *= length ? length : 1;
     }
     return strides;
+}
+
+/* A new array in C's order, from a function that wants strides, and its address. */
+FUNCTION(allocate)
+{
+    enum { EMPTY_STRIDED, ADDRESS_OF, SHAPE, DTYPE, COUNT };
+    if (!pp_expect(count, COUNT))
+        return NULL;
+    PyObject *given = objects[SHAPE];
+    PyObject *shape = PyTuple_Check(given) ? Py_NewRef(given) : PyTuple_Pack(1, given);
+    PyObject *strides = shape ? strides_of(shape) : NULL;
+    PyObject *array = strides ? PyObject_CallFunctionObjArgs(objects[EMPTY_STRIDED], shape, strides,
+                                                             objects[DTYPE], NULL)
+                              : NULL;
+    PyObject *address =
+        array ? PyObject_CallFunctionObjArgs(objects[ADDRESS_OF], array, NULL) : NULL;
+    PyObject *pair = address ? PyTuple_Pack(2, array, address) : NULL;
+    Py_XDECREF(shape);
+    Py_XDECREF(strides);
+    Py_XDECREF(array);
+    Py_XDECREF(address);
+    return pair;
 }
 
 FUNCTION(context_create)
@@ -167,6 +189,6 @@ FUNCTION(bound)
 }
 
 PyMethodDef pp_device_functions[] = {
-    ENTRY(view),           ENTRY(strides),      ENTRY(context_create), ENTRY(is_capturing),
+    ENTRY(view),           ENTRY(allocate),     ENTRY(context_create), ENTRY(is_capturing),
     ENTRY(counter_create), ENTRY(counter_read), ENTRY(bound),          {0},
 };

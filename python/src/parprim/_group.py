@@ -86,7 +86,7 @@ def group_by(
     )
     with first.queue.counter("group_by") as counter:
         outputs = counts_address, indices_address, numbers_address, counter
-        first.queue.run(counts, recipe, _c.group, *outputs, rows, *lists)
+        first.queue.run(recipe, _c.group, (*outputs, rows, *lists))
         groups = first.queue.read(counter)
     if rows and not groups:  # the wait of another thread on this stream has taken the report
         raise _c.DataError(f"there are more groups than max_groups, {limit}")

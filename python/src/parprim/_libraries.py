@@ -1,17 +1,18 @@
-"""What differs among NumPy, PyTorch and CuPy. None is imported: whoever has an array has done so.
-
-`like` is an array on the device where a new one belongs.
-"""
+"""What differs among NumPy, PyTorch and CuPy. None is imported: whoever has an array did so."""
 
 import sys
 from abc import ABC, abstractmethod
 from collections.abc import Callable
+from functools import partial
 from operator import attrgetter
 from types import SimpleNamespace
 from typing import Any
 
 from . import _c
 from ._types import BOOL, NAMES, Shape
+
+# From a shape and a dtype to a new array and its address.
+Allocator = Callable[[Shape | int, Any], tuple[Any, int]]
 
 
 class Library(ABC):
@@ -28,7 +29,11 @@ class Library(ABC):
         """x, or a copy where DLPack cannot describe it, and the capsule of that."""
 
     @abstractmethod
-    def empty(self, like: Any, shape: Shape | int, dtype: Any) -> Any: ...
+    def empty(self, device: int, shape: Shape | int, dtype: Any) -> tuple[Any, int]:
+        """A new array and its address."""
+
+    def allocator(self, device: int) -> Allocator:
+        return partial(self.empty, device)
 
     @abstractmethod
     def prepare_write(self, x: Any) -> bool:
@@ -78,8 +83,9 @@ class NumPy(Library):
             shown = shown.view(self.dtypes[_c.U8])
         return x, shown.__dlpack__()
 
-    def empty(self, like: Any, shape: Shape | int, dtype: Any) -> Any:
-        return self.module.empty(shape, dtype)
+    def empty(self, device: int, shape: Shape | int, dtype: Any) -> tuple[Any, int]:
+        array = self.module.empty(shape, dtype)
+        return array, array.ctypes.data
 
     def prepare_write(self, x: Any) -> bool:
         return bool(x.flags.writeable)
@@ -99,8 +105,8 @@ class PyTorch(Library):
             # What PyTorch's own compiler calls, as the public ways take microseconds more.
             self.stream = module._C._cuda_getCurrentRawStream
             self._current_device = module._C._cuda_getDevice
-            self._has_one_gpu = module.cuda.device_count() == 1
-            self._empty_strided = module._C._dynamo.guards._empty_strided_cuda
+            empty_strided = module._C._dynamo.guards._empty_strided_cuda
+            self._on_current_device: Allocator = partial(_c.allocate, empty_strided, self.address)
 
     def export(self, x: Any) -> tuple[Any, object]:
         if x.requires_grad:
@@ -134,11 +140,16 @@ class PyTorch(Library):
     def check_capture(self) -> None:
         """Each graph has a pool of its own."""
 
-    def empty(self, like: Any, shape: Shape | int, dtype: Any) -> Any:
-        if like.is_cuda and (self._has_one_gpu or like.get_device() == self._current_device()):
-            sizes = shape if isinstance(shape, tuple) else (shape,)
-            return self._empty_strided(sizes, _c.strides(sizes), dtype)
-        return like.new_empty(shape, dtype=dtype)
+    def empty(self, device: int, shape: Shape | int, dtype: Any) -> tuple[Any, int]:
+        if device >= 0 and device == self._current_device():
+            return self._on_current_device(shape, dtype)
+        place = f"cuda:{device}" if device >= 0 else "cpu"
+        array = self.module.empty(shape, dtype=dtype, device=place)
+        return array, array.data_ptr()
+
+    def allocator(self, device: int) -> Allocator:
+        is_only_gpu = device >= 0 and self.module.cuda.device_count() == 1
+        return self._on_current_device if is_only_gpu else super().allocator(device)
 
     def prepare_write(self, x: Any) -> bool:
         # So that autograd notices if it has saved x for a backward pass.
@@ -169,11 +180,12 @@ class CuPy(Library):
             raise TypeError("its bytes are swapped, which CuPy's own kernels do not read either")
         return x, x.__dlpack__(stream=-1)  # -1 asks for no synchronisation
 
-    def empty(self, like: Any, shape: Shape | int, dtype: Any) -> Any:
-        if like.data.device_id == self._current_device():
-            return self.module.ndarray(shape, dtype)
-        with like.device:
-            return self.module.ndarray(shape, dtype)
+    def empty(self, device: int, shape: Shape | int, dtype: Any) -> tuple[Any, int]:
+        if device != self._current_device():
+            with self.module.cuda.Device(device):
+                return self.empty(device, shape, dtype)
+        array = self.module.ndarray(shape, dtype)
+        return array, array.data.ptr
 
     def prepare_write(self, x: Any) -> bool:
         return True

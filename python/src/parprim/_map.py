@@ -3,27 +3,22 @@
 from collections.abc import Sequence
 from functools import lru_cache
 from math import prod
-from typing import Any, NamedTuple
+from typing import Any
 
 from . import _c
 from ._operands import Operand
 from ._queues import MAX_PLANS, Recipe, device_of
 from ._types import BOOL, NAMES, Shape, integer, number_of
 
-
-class _Parameter(NamedTuple):
-    name: str
-    type: int
-    role: int
-    pitch: int
-    is_bool: bool
-    is_overwritten: bool
+# A parameter's name, type, role and pitch, whether it is bool, and whether every item is stored.
+# A plain tuple unpacks faster than a named one.
+_Parameter = tuple[str, int, int, int, bool, bool]
 
 
 @lru_cache(MAX_PLANS)
 def _parameters(text: str) -> dict[str, _Parameter]:
     plan = device_of(_c.DEVICE_HOST).plan((_c.plan_map, 0, text))
-    return {each[0]: _Parameter(*each) for each in _c.plan_parameters(plan.value)}
+    return {each[0]: each for each in _c.plan_parameters(plan.value)}
 
 
 def _recipe(text: str, count: int) -> Recipe:
@@ -42,12 +37,10 @@ def run_formula(
         [(a.type, a.address, a.size) if isinstance(a, Operand) else a for a in arguments]
     )
     recipe = _recipe(text, count)
-    like.queue.run(like.array, recipe, _c.map, count, packed, may_fault=may_fault)
+    like.queue.run(recipe, _c.map, (count, packed), may_fault)
 
 
 def _scalar(name: str, value: object) -> float:
-    if type(value) is float:
-        return value
     number = number_of(value)
     if number is None:
         raise TypeError(f"{name} is a {type(value).__name__}, but the formula takes a number")
@@ -106,7 +99,8 @@ def map(formula: str, shape: int | Sequence[int] | None = None, /, **arguments: 
             packed.append(None)
             outputs.append(None)
         elif role == _c.ROLE_SCALAR:
-            packed.append(_scalar(name, arguments[name]))
+            value = arguments[name]
+            packed.append(value if type(value) is float else _scalar(name, value))
         else:
             x = arguments[name]
             array: Operand = Operand(x, name, first)
@@ -136,6 +130,5 @@ def map(formula: str, shape: int | Sequence[int] | None = None, /, **arguments: 
         if not is_overwritten:
             first.library.fill(outputs[output], 0)
         packed[argument] = code, address, count * pitch
-    recipe = _recipe(formula, count)
-    first.queue.run(first.array, recipe, _c.map, count, tuple(packed), may_fault=True)
+    first.queue.run(_recipe(formula, count), _c.map, (count, tuple(packed)), may_fault=True)
     return outputs[0] if len(outputs) == 1 else tuple(outputs)

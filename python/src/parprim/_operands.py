@@ -55,14 +55,11 @@ class Operand:
 
     def empty(self, shape: Shape | int, code: int | None = None) -> tuple[Any, int]:
         """A new array on the same device, of this one's dtype unless given, and its address."""
-        library = self.library
         if code is None:
-            array = library.empty(self.array, shape, self.array.dtype)
-        elif code in library.dtypes:
-            array = library.empty(self.array, shape, library.dtypes[code])
-        else:
-            raise TypeError(f"{library.module.__name__} has no dtype {NAMES[code]}")
-        return array, library.address(array)
+            return self.queue.allocate(shape, self.array.dtype)
+        if code not in self.library.dtypes:
+            raise TypeError(f"{self.library.module.__name__} has no dtype {NAMES[code]}")
+        return self.queue.allocate(shape, self.library.dtypes[code])
 
     def full(self, shape: Shape | int, code: int, value: object, name: str) -> tuple[Any, int]:
         """As empty(), filled with a number, which an integer type must hold exactly."""
@@ -86,7 +83,7 @@ class Operand:
         unused = array.shape[0] - length
         if unused < max(length, MIN_FREED_ITEMS):
             return array[:length]
-        copy = self.library.empty(array, length, array.dtype)
+        copy = self.queue.allocate(length, array.dtype)[0]
         self.library.assign(copy, array[:length])
         return copy
 
@@ -94,7 +91,7 @@ class Operand:
         """The items at `count` int64 indices, all in range."""
         out, address = self.empty(count)
         recipe: Recipe = _c.plan_gather, BYTES[self.type], _c.bound(count), _c.INDEX_64
-        self.queue.run(out, recipe, _c.gather, address, self.address, indices, count, self.size)
+        self.queue.run(recipe, _c.gather, (address, self.address, indices, count, self.size))
         return out
 
 

@@ -87,6 +87,7 @@ class Queue:
         self.library = library
         self.device = device_of(ordinal)
         self.stream = stream
+        self.allocate = library.allocator(ordinal)
         self._shares_workspace = stream not in (None, PER_THREAD_STREAM)
         self._spare: tuple[Any, int, int] = (None, 0, 0)  # array, address and bytes
 
@@ -100,13 +101,12 @@ class Queue:
 
     def run(
         self,
-        like: Any,
         recipe: Recipe,
         call: Callable[..., None],
-        *arguments: object,
+        arguments: tuple[object, ...],
         may_fault: bool = False,
     ) -> None:
-        """Calls with the recipe's plan, and a workspace from the allocator of the array `like`."""
+        """Calls with the recipe's plan, and a workspace from the library's allocator."""
         device, stream, watched = self.device, self.stream, self.device.watched
         is_capturing = stream and _c.is_capturing(stream)
         if is_capturing:
@@ -128,18 +128,17 @@ class Queue:
             # A graph may run on any stream, so it needs a workspace of its own.
             workspace = self._spare
             if plan.workspace_bytes > workspace[2] or is_capturing:
-                workspace = self._allocate(like, plan.workspace_bytes, not is_capturing)
+                workspace = self._new_workspace(plan.workspace_bytes, not is_capturing)
             call(plan.value, workspace[1], workspace[2], stream, *arguments)
         finally:
             device.plans[key] = plan
             if may_fault and stream is not None:
                 watched[plan.value] = plan, None if key in device.captured else stream
 
-    def _allocate(self, like: Any, size: int, may_keep: bool) -> tuple[Any, int, int]:
+    def _new_workspace(self, size: int, may_keep: bool) -> tuple[Any, int, int]:
         if size == 0:
             return None, 0, 0
-        array = self.library.empty(like, size, self.library.dtypes[_c.U8])
-        workspace = array, self.library.address(array), size
+        workspace = *self.allocate(size, self.library.dtypes[_c.U8]), size
         if may_keep and self._shares_workspace and size <= MAX_SPARE_BYTES:
             self._spare = workspace
         return workspace

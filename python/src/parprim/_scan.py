@@ -45,10 +45,10 @@ def cumulative_sum(
 
     if count == 1:
         one = _c.plan_scan_widening, code, source_type, _c.SUM, _c.bound(length), 0
-        rows.queue.run(out, one, _c.scan, address, source, length)
+        rows.queue.run(one, _c.scan, (address, source, length))
     elif count:
         many = _c.plan_scan_rows, code, _c.SUM, _c.bound(length), _c.bound(count), 0
-        rows.queue.run(out, many, _c.scan_rows, address, source, length, count, length)
+        rows.queue.run(many, _c.scan_rows, (address, source, length, count, length))
     result: Array = out if axis is None else swap_back(out, axis)
     return result
 
@@ -58,7 +58,7 @@ def _spread(x: Operand, given: Any, name: str, shape: Shape, code: int) -> Opera
     if type(given) is not type(x.array) and number_of(given) is not None:
         return Operand(x.full(shape, code, given, name)[0], name)
     source = Operand(given, name, x)
-    if (source.shape, source.type) == (shape, code):
+    if source.shape == shape and source.type == code:
         return source
     pairs = zip(reversed(source.shape), reversed(shape), strict=False)
     if len(source.shape) > len(shape) or any(have not in (1, need) for have, need in pairs):
@@ -115,7 +115,8 @@ def recurrence(
         length = rows.shape[-1]
         count = rows.size // length
         recipe = _c.plan_recurrence, rows.type, _c.bound(length), _c.bound(count), flags
-        inputs = rows.address, weights.address, start and start.address
-        rows.queue.run(out, recipe, _c.recurrence, address, 0, *inputs, length, count, length)
+        starts = start and start.address
+        arguments = address, 0, rows.address, weights.address, starts, length, count, length
+        rows.queue.run(recipe, _c.recurrence, arguments)
     result: Array = swap_back(out, axis)
     return result

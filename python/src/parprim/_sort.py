@@ -16,9 +16,14 @@ class Sorted(NamedTuple, Generic[Array]):
     indices: Array
 
 
-def _sorted(values: Array, indices: Array, axis: int) -> Sorted[Array]:
+def _new_results(rows: Operand, shape: Shape, axis: int) -> tuple[Sorted[Any], int, int]:
+    """Room for values and indices, and the address of each."""
+    allocate = rows.queue.allocate
+    values, values_address = allocate(shape, rows.array.dtype)
+    indices, indices_address = allocate(shape, rows.library.dtypes[_c.I64])
     pair = (values, indices) if axis == -1 else (swap_back(values, axis), swap_back(indices, axis))
-    return tuple.__new__(Sorted, pair)  # in half the time of the class's own constructor
+    # This takes half the time of the class's own constructor.
+    return tuple.__new__(Sorted, pair), values_address, indices_address
 
 
 def sort_rows(x: Operand, length: int, values: int, indices: int, descending: bool) -> None:
@@ -29,13 +34,11 @@ def sort_rows(x: Operand, length: int, values: int, indices: int, descending: bo
     value_bytes = INDEX_BYTES if indices else 0
     if length == x.size:
         recipe = _c.plan_sort, x.type, value_bytes, _c.bound(length), flags
-        x.queue.run(x.array, recipe, _c.sort, values, indices, x.address, 0, length)
+        x.queue.run(recipe, _c.sort, (values, indices, x.address, 0, length))
     else:
         rows = x.size // length
         many = _c.plan_sort_rows, x.type, value_bytes, _c.bound(length), _c.bound(rows), flags
-        x.queue.run(
-            x.array, many, _c.sort_rows, values, indices, x.address, 0, length, rows, length
-        )
+        x.queue.run(many, _c.sort_rows, (values, indices, x.address, 0, length, rows, length))
 
 
 def sort(x: Array, /, *, axis: int = -1, descending: bool = False, stable: bool = True) -> Array:
@@ -59,10 +62,9 @@ def argsort(x: Array, /, *, axis: int = -1, descending: bool = False, stable: bo
 def sort_with_indices(x: Array, /, *, axis: int = -1, descending: bool = False) -> Sorted[Array]:
     """The indices of argsort() and the items at them, from one sort."""
     rows = rows_along(x, axis)
-    values, values_address = rows.empty(rows.shape)
-    indices, indices_address = rows.empty(rows.shape, _c.I64)
-    sort_rows(rows, rows.shape[-1], values_address, indices_address, descending)
-    return _sorted(values, indices, axis)
+    results, values, indices = _new_results(rows, rows.shape, axis)
+    sort_rows(rows, rows.shape[-1], values, indices, descending)
+    return results
 
 
 _MODES = {"largest": _c.DESCENDING, "smallest": 0}
@@ -71,14 +73,14 @@ _MODES = {"largest": _c.DESCENDING, "smallest": 0}
 @lru_cache(MAX_PLANS)
 def _lay_out_top_k(
     code: int, shape: Shape, k: int, mode: str, is_unsorted: bool
-) -> tuple[Shape, Recipe | None, tuple[int, ...]]:
-    """The results' shape; the recipe, unless there is nothing to do; and the call's sizes."""
+) -> tuple[Shape, Recipe | None, int, int]:
+    """The results' shape; the recipe, unless there is nothing to do; the rows' length and count."""
     flags = choose("mode", mode, _MODES) | _c.INDICES | (_c.UNSORTED if is_unsorted else 0)
     length, count = shape[-1], prod(shape[:-1])
     if not 0 <= k <= length:
         raise ValueError(f"k is {k}, but the axis has {length} items")
     recipe = _c.plan_top_k, code, INDEX_BYTES, k, _c.bound(length), _c.bound(count), flags
-    return (*shape[:-1], k), recipe if k and count else None, (k, length, count, length)
+    return (*shape[:-1], k), recipe if k and count else None, length, count
 
 
 def top_k(
@@ -96,13 +98,13 @@ def top_k(
     """
     rows = rows_along(x, axis)
     k = k if type(k) is int else integer("k", k)
-    shape, recipe, sizes = _lay_out_top_k(rows.type, rows.shape, k, mode, not sorted)
-    values, values_address = rows.empty(shape)
-    indices, indices_address = rows.empty(shape, _c.I64)
+    shape, recipe, length, count = _lay_out_top_k(rows.type, rows.shape, k, mode, not sorted)
+    results, values, indices = _new_results(rows, shape, axis)
     if recipe:
-        addresses = values_address, indices_address, rows.address, 0
-        rows.queue.run(values, recipe, _c.top_k, *addresses, *sizes)
-    return _sorted(values, indices, axis)
+        rows.queue.run(
+            recipe, _c.top_k, (values, indices, rows.address, 0, k, length, count, length)
+        )
+    return results
 
 
 _SIDES = {"left": 0, "right": _c.UPPER_BOUND}
@@ -151,6 +153,6 @@ def searchsorted(
     if count := queries.size:
         recipe = _c.plan_search, keys.type, _c.bound(count), flags
         keys.queue.run(
-            out, recipe, _c.search, address, queries.address, keys.address, count, keys.size
+            recipe, _c.search, (address, queries.address, keys.address, count, keys.size)
         )
     return out

@@ -55,7 +55,7 @@ class _Runs:
         out, address = x.empty(x.size, code)
         recipe = _c.plan_select, BYTES[x.type], _c.bound(x.size), flags
         arguments = address, counter, x.address, self.heads.address, x.size
-        x.queue.run(out, recipe, _c.select, *arguments)
+        x.queue.run(recipe, _c.select, arguments)
         return out, address, x.queue.read(counter)
 
     def values(self, counter: int) -> Any:
@@ -78,12 +78,10 @@ class _Runs:
         x.library.fill(numbers[:1], 0)
         if x.size > 1:
             scan = _c.plan_scan_widening, _c.I64, _c.U8, _c.SUM, bound, 0
-            x.queue.run(
-                numbers, scan, _c.scan, address + INDEX_BYTES, self.heads.address + 1, x.size - 1
-            )
+            x.queue.run(scan, _c.scan, (address + INDEX_BYTES, self.heads.address + 1, x.size - 1))
         out, out_address = x.empty(shape, _c.I64)
         scatter = _c.plan_scatter, INDEX_BYTES, bound, _c.INDEX_64 | _c.DISTINCT_INDICES
-        x.queue.run(out, scatter, _c.scatter, out_address, address, order.address, x.size, x.size)
+        x.queue.run(scatter, _c.scatter, (out_address, address, order.address, x.size, x.size))
         return out
 
 
@@ -100,7 +98,7 @@ def _distinct(x: Operand, counter: int, with_counts: bool) -> tuple[Any, Any]:
     counts, counts_address = x.empty(x.size, _c.I64) if with_counts else (None, 0)
     recipe = _c.plan_unique, x.type, _c.bound(x.size), _c.INDEX_64
     arguments = values_address, counts_address, counter, sorted_address, x.size
-    x.queue.run(in_order, recipe, _c.unique, *arguments)
+    x.queue.run(recipe, _c.unique, arguments)
     may_have_nans = x.type in FLOATS and x.size > 1
     if may_have_nans:  # they sort last
         width, queue = BYTES[x.type], x.queue
