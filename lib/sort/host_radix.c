@@ -102,15 +102,26 @@ static void find_range_of_part(void *job, size_t part, size_t unused)
     scratch->in_order = step->radix->passes->find_range(&scratch->range, 1);
 }
 
-/* Whether `count` evenly spaced keys are out of order, and span much of the run's bounds. */
+/* Whether `count` evenly spaced keys are out of order, or as many neighbours in the middle are.
+ * Gives the spaced keys' range. */
+static bool looks_unsorted(const struct step *step, size_t count, uint64_t *range)
+{
+    const struct pp_run *run = &step->run;
+    struct pp_run spaced = *run, neighbours = *run;
+    spaced.count = neighbours.count = count;
+    neighbours.items = skip(step->radix, run->items, (run->count - count) / 2);
+    const bool in_order = step->radix->passes->find_range(&spaced, run->count / count);
+    *range = spaced.high - spaced.low;
+    return !in_order || !step->radix->passes->find_range(&neighbours, 1);
+}
+
+/* Whether such keys also span much of the run's bounds. */
 static bool looks_spread(const struct step *step, size_t count)
 {
     const struct pp_run *run = &step->run;
     const unsigned spare_bits = run->count <= step->radix->leaf_items ? PP_SORT_LEAF_SPARE_BITS : 1;
-    struct pp_run sample = *run;
-    sample.count = count;
-    return !step->radix->passes->find_range(&sample, run->count / count) &&
-           sample.high - sample.low > (run->high - run->low) >> spare_bits;
+    uint64_t range;
+    return looks_unsorted(step, count, &range) && range > (run->high - run->low) >> spare_bits;
 }
 
 /* Tightens the run's bounds, unless a sample shows that this would gain little. True if the run is
@@ -118,8 +129,6 @@ static bool looks_spread(const struct step *step, size_t count)
 static bool tighten_range(struct step *step)
 {
     struct pp_run *run = &step->run;
-    if (pp_range_bits(step->radix, run->high - run->low) == 0)
-        return true;
     if (looks_spread(step, PP_SORT_SAMPLES) ||
         (run->count >= (size_t)PP_SORT_MORE_SAMPLES * PP_SORT_SAMPLES &&
          looks_spread(step, PP_SORT_MORE_SAMPLES)))
@@ -284,7 +293,15 @@ static void split(struct step *step)
     const struct pp_radix *radix = step->radix;
     struct pp_run *run = &step->run;
     struct pp_splitters splitters;
-    if (step->depth < PP_SORT_SPLITTER_DEPTH && pp_choose_splitters(radix, run, &splitters)) {
+    const bool has_splitters = step->depth < PP_SORT_SPLITTER_DEPTH &&
+                               pp_choose_splitters(radix, run, step->threads, &splitters);
+    /* Splitters need no bounds, so only keys that may be in order are worth a pass of their own. */
+    uint64_t range;
+    if (!(has_splitters && looks_unsorted(step, PP_SORT_SAMPLES, &range)) && tighten_range(step)) {
+        for_each_part(step, copy_part);
+        return;
+    }
+    if (has_splitters) {
         run->splitters = &splitters;
         run->read_digits = radix->passes->search_splitters;
         step->digits = (size_t)1 << splitters.levels;
@@ -315,14 +332,15 @@ static void split(struct step *step)
 static void sort_run(struct step *step)
 {
     const struct pp_radix *radix = step->radix;
+    const bool may_differ = pp_range_bits(radix, step->run.high - step->run.low) > 0;
     if (step->run.count <= pp_few_items(radix->key_bytes))
         radix->passes->sort_few(&radix->order, step->run.items, step->out, step->run.count);
-    else if (tighten_range(step))
-        for_each_part(step, copy_part);
-    else if (step->run.count <= radix->leaf_items)
+    else if (may_differ && step->run.count > radix->leaf_items)
+        split(step);
+    else if (may_differ && !tighten_range(step))
         sort_leaf(step);
     else
-        split(step);
+        for_each_part(step, copy_part);
 }
 
 void pp_radix_sort(const struct pp_radix *radix, const struct pp_radix_run *run, size_t thread,

@@ -134,12 +134,28 @@ PP_GENERIC void prefetch_items(struct form form, struct pp_items items, size_t f
     prefetch_block(items.values, first, form.value_bytes, lead);
 }
 
+/* Nearly sorted keys fill whole blocks with one digit. Item by item, each would wait for the store
+ * to that digit's counter. */
+PP_GENERIC bool is_one_digit(const uint32_t *digits, size_t length)
+{
+    if (length < PP_SORT_BLOCK_ITEMS || digits[0] != digits[PP_SORT_BLOCK_ITEMS - 1])
+        return false;
+    uint32_t differences = 0;
+    for (size_t i = 0; i < PP_SORT_BLOCK_ITEMS; i++)
+        differences |= digits[i] ^ digits[0];
+    return differences == 0;
+}
+
 PP_GENERIC void count(struct form form, struct pp_run run, unsigned shift, size_t *counts)
 {
     uint32_t digits[PP_SORT_BLOCK_ITEMS];
     for (size_t first = 0; first < run.count; first += PP_SORT_BLOCK_ITEMS) {
         const size_t length = read_block(digits, &run, first, (struct pp_digit){shift, UINT32_MAX});
         prefetch_block(run.items.keys, first, form.key_bytes, PP_PREFETCH_BYTES);
+        if (is_one_digit(digits, length)) {
+            counts[digits[0]] += length;
+            continue;
+        }
 #pragma GCC unroll 4
         for (size_t i = 0; i < length; i++)
             counts[digits[i]]++;
@@ -178,41 +194,67 @@ PP_GENERIC void buffer_word(char *array, const size_t *start, size_t index, size
         flush_words(array, *start, index + 1, bytes, line, places);
 }
 
+/* A digit's line of keys, which its line of values follows. */
+PP_GENERIC char *lines_of(struct form form, struct pp_split_space space, size_t digit)
+{
+    return space.lines + digit * (form.value_bytes ? 2 * PP_LINE_BYTES : PP_LINE_BYTES);
+}
+
+PP_GENERIC void flush_digit(struct form form, struct pp_items to, struct pp_split_space space,
+                            size_t digit)
+{
+    const size_t start = space.starts[digit], end = space.cursors[digit];
+    const char *line = lines_of(form, space, digit);
+    flush_words(to.keys, start, end, form.key_bytes, line,
+                place_in_line(to.keys, end, form.key_bytes));
+    if (form.value_bytes)
+        flush_words(to.values, start, end, form.value_bytes, line + PP_LINE_BYTES,
+                    place_in_line(to.values, end, form.value_bytes));
+}
+
+/* Bypasses the digit's lines, so the digit starts anew after the block. */
+PP_GENERIC void copy_block(struct form form, struct pp_items to, struct pp_items from,
+                           struct pp_split_space space, size_t digit)
+{
+    if (space.starts[digit] != space.cursors[digit])
+        flush_digit(form, to, space, digit);
+    to = skip(form, to, space.cursors[digit]);
+    memcpy(to.keys, from.keys, PP_SORT_BLOCK_ITEMS * form.key_bytes);
+    if (form.value_bytes)
+        memcpy(to.values, from.values, PP_SORT_BLOCK_ITEMS * form.value_bytes);
+    space.starts[digit] = space.cursors[digit] += PP_SORT_BLOCK_ITEMS;
+}
+
 PP_GENERIC void scatter(struct form form, struct pp_run run, unsigned shift, size_t digits,
                         struct pp_items to, struct pp_split_space space)
 {
-    const size_t pitch = form.value_bytes ? 2 * PP_LINE_BYTES : PP_LINE_BYTES;
     memcpy(space.cursors, space.starts, digits * sizeof *space.cursors);
     uint32_t block[PP_SORT_BLOCK_ITEMS + PP_SORT_LINES_AHEAD] = {0};
     for (size_t first = 0; first < run.count; first += PP_SORT_BLOCK_ITEMS) {
         const struct pp_items from = skip(form, run.items, first);
         const size_t length = read_block(block, &run, first, (struct pp_digit){shift, UINT32_MAX});
         prefetch_items(form, run.items, first, PP_PREFETCH_BYTES);
+        if (is_one_digit(block, length)) {
+            copy_block(form, to, from, space, block[0]);
+            continue;
+        }
         for (size_t i = 0; i < length; i++) {
-            const char *later_line = space.lines + block[i + PP_SORT_LINES_AHEAD] * pitch;
+            const char *later_line = lines_of(form, space, block[i + PP_SORT_LINES_AHEAD]);
             __builtin_prefetch(later_line, 1);
             if (form.value_bytes)
                 __builtin_prefetch(later_line + PP_LINE_BYTES, 1);
             const struct item item = get(form, from, i);
             const size_t digit = block[i];
             const size_t index = space.cursors[digit]++;
-            char *line = space.lines + digit * pitch;
+            char *line = lines_of(form, space, digit);
             buffer_word(to.keys, &space.starts[digit], index, form.key_bytes, line, item.key);
             if (form.value_bytes)
                 buffer_word(to.values, &space.starts[digit], index, form.value_bytes,
                             line + PP_LINE_BYTES, item.value);
         }
     }
-    for (size_t digit = 0; digit < digits; digit++) {
-        const size_t start = space.starts[digit];
-        const size_t end = space.cursors[digit];
-        const char *line = space.lines + digit * pitch;
-        flush_words(to.keys, start, end, form.key_bytes, line,
-                    place_in_line(to.keys, end, form.key_bytes));
-        if (form.value_bytes)
-            flush_words(to.values, start, end, form.value_bytes, line + PP_LINE_BYTES,
-                        place_in_line(to.values, end, form.value_bytes));
-    }
+    for (size_t digit = 0; digit < digits; digit++)
+        flush_digit(form, to, space, digit);
     pp_stream_fence();
 }
 

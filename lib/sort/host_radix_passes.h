@@ -59,7 +59,7 @@ struct pp_leaf_digits {
 
 /* A thread's memory for a split, by digit. */
 struct pp_split_space {
-    size_t *starts; /* first the counts, then where this thread's items go */
+    size_t *starts; /* first the counts, then where the items go that are not yet written */
     size_t *cursors;
     char *lines; /* write-combining buffers: a cache line of keys, and one of any values */
 };

@@ -58,10 +58,11 @@ static void sort_sample(uint64_t *codes, size_t count)
     }
 }
 
-/* How many moves the sorted `codes` would make in splits by bits, if each stands for `weight`
- * items. */
+/* The time that `threads` take to split the sorted `codes` by bits, in moves of one of them, if
+ * each stands for `weight` items. A piece that pays for only some threads leaves the others idle.
+ */
 static size_t count_moves(const struct pp_radix *radix, const uint64_t *codes, size_t count,
-                          size_t weight)
+                          size_t weight, size_t threads)
 {
     if (count * weight <= radix->leaf_items || codes[0] == codes[count - 1])
         return 0;
@@ -71,7 +72,9 @@ static size_t count_moves(const struct pp_radix *radix, const uint64_t *codes, s
         while (end < count &&
                (codes[end] - codes[0]) >> shift == (codes[begin] - codes[0]) >> shift)
             end++;
-        moves += count_moves(radix, codes + begin, end - begin, weight);
+        const size_t own_threads = pp_radix_threads(radix, (end - begin) * weight, threads);
+        moves += count_moves(radix, codes + begin, end - begin, weight, own_threads) * threads /
+                 own_threads;
     }
     return moves;
 }
@@ -95,7 +98,7 @@ static void pick_splitters(const struct pp_radix *radix, const struct pp_run *ru
             splitters->tree[((size_t)1 << level) + i] = lows[(2 * i + 1) << (levels - 1 - level)];
 }
 
-bool pp_choose_splitters(const struct pp_radix *radix, const struct pp_run *run,
+bool pp_choose_splitters(const struct pp_radix *radix, const struct pp_run *run, size_t threads,
                          struct pp_splitters *splitters)
 {
     const size_t bytes = run->count * (radix->key_bytes + radix->value_bytes);
@@ -108,7 +111,7 @@ bool pp_choose_splitters(const struct pp_radix *radix, const struct pp_run *run,
 
     /* A search of the splitters takes the time of a move for every so many levels. */
     const size_t cost = count + count * splitters->levels / PP_SORT_LEVELS_PER_MOVE;
-    if (count_moves(radix, codes, count, run->count / count + 1) <= cost)
+    if (count_moves(radix, codes, count, run->count / count + 1, threads) <= cost)
         return false;
     pick_splitters(radix, run, codes, splitters);
     return true;

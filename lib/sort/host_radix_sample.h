@@ -9,7 +9,7 @@
 struct pp_leaf_digits pp_choose_leaf_digits(const struct pp_radix *radix, const struct pp_run *run);
 
 /* False, with no splitters, if splits by bits would bring the run down to leaves as quickly. */
-bool pp_choose_splitters(const struct pp_radix *radix, const struct pp_run *run,
+bool pp_choose_splitters(const struct pp_radix *radix, const struct pp_run *run, size_t threads,
                          struct pp_splitters *splitters);
 
 #endif

@@ -70,6 +70,22 @@ TEST("splitters", ON_HOST)
     }
 }
 
+/* A split copies a block of keys with one digit whole, and buffers those of the others. */
+TEST("nearly sorted keys", ON_HOST)
+{
+    struct pairs pairs = {.primitive = &plain_sort};
+    for (size_t i = 0; i < scaled(LENGTH(kinds), 2); i++) {
+        plan_split(&pairs, kinds[i]);
+        for (size_t gap = 100; gap <= scaled(100000, 100); gap *= 1000) {
+            pairs_fill(&pairs, i % 2 ? REVERSED : SORTED, pairs.limits);
+            pairs_remark(&pairs, "but for one key in %zu", gap);
+            for (size_t k = 7; k < pairs.shape.length; k += 1 + random_below(&pairs.random, gap))
+                set_key(&pairs, k, random_next(&pairs.random));
+            pairs_check(&pairs, pairs_layout(&pairs));
+        }
+    }
+}
+
 /* Where lib/sort/host_radix_passes.c looks, for a count below 2^32. */
 static size_t sampled_index(uint64_t number, uint64_t count)
 {
