@@ -94,6 +94,31 @@ PP_DEVICE void enqueue_bucket(const Arguments &arguments, const Segment &parent,
         Bucket{starts[digit], count, parent.target}.enqueue(arguments);
 }
 
+// Fills buckets further than that, by taking as many pieces as fit. Splitters have no alignment to
+// keep, and a local sort of 64-bit pairs has too few blocks to hide a half-empty one. From the
+// whole block. Contains barriers.
+PP_DEVICE void enqueue_full_buckets(const Arguments &arguments, const Segment &parent,
+                                    const u64 *starts)
+{
+    __shared__ u16 next_first[DIGITS];
+    const u32 digit = threadIdx.x;
+    u32 end = digit; // of a bucket that begins at this digit
+    if (owns_digit()) {
+#pragma unroll 1
+        for (u32 step = DIGITS; step > 0; step /= 2)
+            if (end + step <= DIGITS && starts[end + step] - starts[digit] <= arguments.bucket_keys)
+                end += step;
+        next_first[digit] = max(end, digit + 1);
+    }
+    __syncthreads();
+    u32 first = 0;
+    while (owns_digit() && first < digit)
+        first = next_first[first];
+    if (first == digit && starts[end] > starts[digit])
+        Bucket{starts[digit], u32(starts[end] - starts[digit]), parent.target}.enqueue(arguments);
+    __syncthreads();
+}
+
 enum class Outcome {
     RECOUNT, // bits above the digit vary: count again
     SORTED,  // once it has moved
@@ -184,11 +209,15 @@ PP_DEVICE void scan_segment(const BlockWork &work, Segment &queued)
         if (!is_done && outcome != Outcome::IN_PIECES)
             enqueue_again(work, segment, outcome);
     }
+    const bool fills_buckets =
+        I::PAIRS && sizeof(typename I::Key) == 8 && segment.method == PP_SORT_BY_SPLITTERS;
+    if (outcome == Outcome::IN_PIECES && fills_buckets)
+        enqueue_full_buckets(arguments, segment, starts);
     if (!owns_digit())
         return;
     if (outcome == Outcome::IN_PIECES && count > arguments.bucket_keys)
         enqueue_piece<I>(work, segment, starts, digit);
-    else if (outcome == Outcome::IN_PIECES)
+    else if (outcome == Outcome::IN_PIECES && !fills_buckets)
         enqueue_bucket(arguments, segment, starts, digit);
 }
 

@@ -130,7 +130,7 @@ static parprim_status load_local_sort(struct pp_sort_strategy *strategy, const p
     const size_t slot_bytes =
         strategy->as_pairs ? pp_max(strategy->key_bytes, 4) + 4 : strategy->key_bytes;
     const size_t thread_bytes = PP_SORT_COUNTER_BYTES_PER_THREAD + PP_SORT_BUCKET_KEYS * slot_bytes;
-    const unsigned most = strategy->tuning->local_threads;
+    const unsigned most = (unsigned)(strategy->bucket_keys / PP_SORT_BUCKET_KEYS);
     const unsigned fewest = strategy->form == PP_ARRAY ? most : PP_WARP_THREADS;
     for (unsigned threads = most; threads >= fewest; threads /= 2)
         PP_TRY(pp_kernel_load(&strategy->local_sort[strategy->bucket_classes++], base,
@@ -156,7 +156,11 @@ static void choose_method(struct pp_sort_strategy *strategy, const struct pp_sor
     strategy->as_pairs = is_stable && !(strategy->is_lsd && is_32_bits_alone);
     const enum pp_sort_kind alone = strategy->key_bytes == 8 ? PP_SORT_KEYS_64 : PP_SORT_KEYS;
     strategy->tuning = &pp_sort_tunings[tuning][strategy->as_pairs ? PP_SORT_PAIRS : alone];
-    strategy->bucket_keys = (size_t)strategy->tuning->local_threads * PP_SORT_BUCKET_KEYS;
+    /* Few blocks of wide keys fit on a multiprocessor, and more hide each other's barriers. */
+    const bool halves_buckets = strategy->key_bytes == 8 && spec->form == PP_ARRAY &&
+                                spec->max_length <= strategy->tuning->half_bucket_count;
+    strategy->bucket_keys =
+        (size_t)(strategy->tuning->local_threads >> halves_buckets) * PP_SORT_BUCKET_KEYS;
 }
 
 static parprim_status plan_radix_sort(struct pp_sort_plan *plan)

@@ -13,6 +13,7 @@ struct pp_sort_tuning {
     unsigned first_count_threads, split_threads, local_threads;
     unsigned staged_kib;        /* limits a tile, as do its threads' registers and the GPU */
     unsigned survey_count_bits; /* from 2^this keys on, a sample chooses an array's method */
+    size_t half_bucket_count;   /* two levels cut so many keys into buckets of half the size */
 };
 
 /* Keys alone, of up to 4 bytes and of 8; and with values. */

@@ -2,7 +2,9 @@
 #include "lib/sort/cuda.h"
 
 /* Measured on an H100. */
-#define LARGE .first_count_bins = 40960, .local_threads = 512, .survey_count_bits = 22
+#define LARGE                                                                                      \
+    .first_count_bins = 40960, .local_threads = 512, .survey_count_bits = 22,                      \
+    .half_bucket_count = 1 << 27
 /* Not measured: it only has to fit the smallest GPU, sm_75. */
 #define PORTABLE                                                                                   \
     .first_count_bins = 8192, .first_count_threads = 512, .split_threads = 256,                    \
