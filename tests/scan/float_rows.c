@@ -9,10 +9,9 @@ struct trial {
     parprim_plan *plan;
 };
 
-static void check_shape(struct trial *trial, const struct type *type, size_t number, uint64_t seed)
+static void check_shape(struct trial *trial, const struct type *type, parprim_op op,
+                        struct shape shape, size_t number, uint64_t seed)
 {
-    const struct shape shape = shape_of(number, type->bytes, &seed);
-    const parprim_op op = random_below(&seed, 4) ? PARPRIM_SUM : PARPRIM_PRODUCT;
     const unsigned lent = random_below(&seed, 2) ? PARPRIM_EXTERNAL_WORKSPACE : 0;
     const unsigned flags = (unsigned)random_below(&seed, 4) | lent;
     const bool in_place = random_below(&seed, 2);
@@ -45,7 +44,26 @@ static void check_shape(struct trial *trial, const struct type *type, size_t num
 TEST("every shape", ON_BOTH | ALSO_PORTABLE | ALSO_AVX2)
 {
     struct trial trial = {0};
-    for (size_t i = 0; i < 4 * SHAPES; i++)
-        if (takes_shape(i / 4, i % 4))
-            check_shape(&trial, &types[PARPRIM_F16 + i % 4], i / 4, i);
+    for (size_t i = 0; i < 4 * SHAPES; i++) {
+        if (!takes_shape(i / 4, i % 4))
+            continue;
+        const struct type *type = &types[PARPRIM_F16 + i % 4];
+        uint64_t seed = i;
+        const struct shape shape = shape_of(i / 4, type->bytes, &seed);
+        const parprim_op op = random_below(&seed, 4) ? PARPRIM_SUM : PARPRIM_PRODUCT;
+        check_shape(&trial, type, op, shape, i / 4, seed);
+    }
+}
+
+/* From 2^21 items on, aligned rows take the kernel of a single array. */
+TEST("very long rows of F32 sums", ON_GPU)
+{
+    static const size_t extras[] = {0, 4, 300000, 8193};
+    struct trial trial = {0};
+    for (size_t i = 0; i < scaled(24, 4); i++) {
+        const size_t length = 2 * MIB + extras[i % LENGTH(extras)], rows = 2 + i % 3;
+        const size_t pitch = (length + 3) / 4 * 4 + (i % 5 == 4 ? 1 : i % 2 * 8);
+        const struct shape shape = {length, rows, pitch, (rows - 1) * pitch + length};
+        check_shape(&trial, &types[PARPRIM_F32], PARPRIM_SUM, shape, i, i);
+    }
 }

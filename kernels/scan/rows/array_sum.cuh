@@ -1,6 +1,6 @@
-// Sums of one aligned array of F32, with the bits of float_scan.cuh. In a long array every tile
-// waits for all before it, so what counts is how soon a tile publishes, and how little it has left
-// to do after its look-back. Keeping the items in registers, in the arrangement that they are
+// Sums of F32 in an aligned array or very long rows, with the bits of float_scan.cuh. There every
+// tile waits for all before it, so what counts is how soon a tile publishes, and how little it has
+// left to do after its look-back. Keeping the items in registers, in the arrangement that they are
 // loaded in, gains 6%. F64 has half the items in a tile, and gains nothing.
 //
 // The tree's levels are, from the bottom: a vector's items, the 32 vectors of a line, a warp's 8
@@ -138,48 +138,52 @@ __global__ void __launch_bounds__(PP_FLOAT_SCAN_THREADS, PP_ARRAY_SUM_BLOCKS_PER
     using Sum = typename Op::Sum;
     using Layout = typename Sums::Layout;
     __shared__ TileScan<Op> warps;
-    const pp_row_tiles &shape = arguments.tiles;
 
     // Claim a tile.
     await_stream();
-    const Tiling tiling(resolve(shape.length), WARPS * Layout::ITEMS, Backward);
-    const ClaimedTile &tile = claim_tile(shape.states, tiling, 1, [&] {
-        tiling.prefetch_ahead(arguments.in, sizeof(Sum), shape.prefetch_tiles);
-    });
+    const RowTiling<Sum, PP_FLOAT_SCAN_THREADS> tiling(arguments.tiles);
+    const ClaimedTile tile = tiling.claim([&] { tiling.prefetch_ahead(arguments.in); });
     if (tile.index >= tiling.tiles)
         return;
+    const Place place = tiling.place(tile.index, 0);
+    const pp_row_tiles &shape = arguments.tiles;
+    const u64 row_at = (Backward ? shape.rows - 1 - place.row : place.row) * shape.pitch;
     const auto layout = [&] {
-        return Layout((int64_t(tile.index) * WARPS + warp()) * Layout::ITEMS, tiling.count,
-                      Backward);
+        return Layout(place.column + warp() * Layout::ITEMS, tiling.length, Backward);
     };
 
     // Load, and reduce each warp's items.
     Sums sums;
-    sums.load(arguments.in, layout());
+    sums.load(static_cast<const Sum *>(arguments.in) + row_at, layout());
     warps.read_initial(arguments);
     const Sum warp_total = sums.reduce();
     if (lane() == 0)
         warps.nodes.warps[warp()] = warp_total;
     __syncthreads();
 
-    // Publish the tile's aggregate, scan the warps' items while it travels, and look back.
-    const LookBack<Op> look_back{shape.states, tile};
+    // Publish the tile's aggregate, scan the tile while it travels, and look back.
+    const LookBack<Op> look_back = tiling.template in_row<Op>(tile);
+    const Sum warp_node =
+        build_nodes<WARPS>(lane() < WARPS ? warps.nodes.warps[lane()] : Sum(), Op());
+    const Sum aggregate = from_lane(warp_node, WARPS - 1);
     if (warp() == 0)
-        look_back.publish(warps.nodes.build(Op()));
+        look_back.publish(aggregate);
     sums.scan_lines();
     if (arguments.exclusive)
-        sums.shift(tile.index == 0 && warp() == 0 ? head_of<Op>(arguments) : Op::neutral());
-    if (warp() == 0) {
-        __syncwarp();
-        const u32 count = look_back.list_nodes(warps.nodes.earlier, warps.nodes.warps[WARPS - 1]);
-        warps.finish(arguments, count, tile.index == tiling.tiles - 1, tiling.count);
-    }
+        sums.shift(place.column == 0 && warp() == 0 ? head_of<Op>(arguments) : Op::neutral());
+#pragma unroll 1
+    for (u32 left = warp(); left; left &= left - 1)
+        sums.add(from_lane(warp_node, node_before(warp(), left & -left)));
+    if (warp() == 0)
+        warps.finish(arguments, aggregate, look_back.list_nodes(warps.nodes.earlier, aggregate),
+                     tile.index == tiling.tiles - 1, tiling.length);
     __syncthreads();
 
-    // Apply the nodes before the warp, and store.
-    const ThreadNodes<Sum, WARPS> nodes{warps.nodes, 0, threadIdx.x, warps.nodes.earlier_count};
-    nodes.before_warp([&](Sum node) { sums.add(node); });
-    sums.store(arguments.out, layout());
+    // Apply the nodes before the tile, and store.
+#pragma unroll 1
+    for (u32 i = 0; i < warps.nodes.earlier_count; i++)
+        sums.add(warps.nodes.earlier[i]);
+    sums.store(static_cast<Sum *>(arguments.out) + row_at, layout());
 }
 
 } // namespace pp::scan

@@ -138,8 +138,8 @@ struct TileScan {
     }
 
     // From the first warp, whose look-back has listed `count` earlier nodes.
-    PP_DEVICE void finish(const pp_float_scan_arguments &arguments, u32 count, bool is_last,
-                          u64 length)
+    PP_DEVICE void finish(const pp_float_scan_arguments &arguments, Sum aggregate, u32 count,
+                          bool is_last, u64 length)
     {
         __syncwarp();
         if (lane() > 0)
@@ -149,7 +149,7 @@ struct TileScan {
         nodes.earlier_count = count;
         if (!arguments.total_out || !is_last)
             return;
-        Sum total = length ? nodes.warps[WARPS - 1] : head_of<Op>(arguments);
+        Sum total = length ? aggregate : head_of<Op>(arguments);
 #pragma unroll 1
         for (u32 i = 0; i < count; i++)
             total = Op()(nodes.earlier[i], total);
@@ -194,9 +194,10 @@ __global__ void __launch_bounds__(PP_FLOAT_SCAN_THREADS, Which == PP_OP_SUM
             warps.nodes.warps[warp()] = nodes.of_lane;
         __syncthreads();
         if (warp() == 0) {
-            const u32 count =
-                tiling.template look_back<Op>(tile, warps.nodes.build(Op()), warps.nodes.earlier);
-            warps.finish(arguments, count, tile.index == tiling.tiles - 1, tiling.length);
+            const Sum aggregate = warps.nodes.build(Op());
+            const u32 count = tiling.template look_back<Op>(tile, aggregate, warps.nodes.earlier);
+            warps.finish(arguments, aggregate, count, tile.index == tiling.tiles - 1,
+                         tiling.length);
         }
         __syncthreads();
         nodes.earlier_count = warps.nodes.earlier_count;

@@ -88,6 +88,16 @@ struct RowTiling {
         return shape.states.counter;
     }
 
+    template <class Op>
+    PP_DEVICE LookBack<Op> in_row(ClaimedTile tile) const
+    {
+        LookBack<Op> look_back{shape.states, tile};
+        const u32 row = row_of(tile.index);
+        look_back.first_tile = row * row_tiles;
+        look_back.first_span = row * (row_tiles / PP_SPAN_TILES);
+        return look_back;
+    }
+
     // From one whole warp: publishes the tile's aggregate, and does LookBack::list_nodes() in its
     // row.
     template <class Op>
@@ -96,12 +106,8 @@ struct RowTiling {
     {
         if (!looks_back())
             return 0;
-        LookBack<Op> look_back{shape.states, tile};
-        look_back.publish(aggregate);
-        const u32 row = row_of(tile.index);
-        look_back.first_tile = row * row_tiles;
-        look_back.first_span = row * (row_tiles / PP_SPAN_TILES);
-        return look_back.list_nodes(list, aggregate);
+        LookBack<Op>{shape.states, tile}.publish(aggregate);
+        return in_row<Op>(tile).list_nodes(list, aggregate);
     }
 
     // The set bits of this thread's place in its slot.

@@ -60,14 +60,17 @@ static parprim_status launch(const parprim_plan *plan, const struct pp_kernel *k
     return pp_kernel_launch_early(kernel, blocks, arguments, stream);
 }
 
-/* Whether one array's vectors are aligned, which a backward scan counts from its end. */
-static bool is_aligned_array(const parprim_plan *plan, const void *out, const void *in,
-                             struct pp_rows shape)
+/* Whether it is one array or very long rows, with aligned vectors, which a backward scan counts
+ * from a row's end. */
+static bool suits_array_sum(const parprim_plan *plan, const void *out, const void *in,
+                            struct pp_rows shape)
 {
-    const bool backward = plan->flags & PARPRIM_BACKWARD;
+    const bool backward = plan->flags & PARPRIM_BACKWARD, has_rows = shape.rows > 1;
     const size_t end = backward ? shape.length * sizeof(float) : 0;
-    return shape.rows == 1 && !(backward && plan->count_source) &&
-           (((uintptr_t)out + end) | ((uintptr_t)in + end)) % PP_VECTOR_BYTES == 0;
+    const size_t pitch = has_rows ? shape.pitch * sizeof(float) : 0;
+    return (!has_rows || shape.length >= PP_ARRAY_SUM_LEAST_ROW) &&
+           !((backward || has_rows) && plan->count_source) &&
+           (((uintptr_t)out + end) | ((uintptr_t)in + end) | pitch) % PP_VECTOR_BYTES == 0;
 }
 
 parprim_status pp_cuda_float_scan(const parprim_plan *plan, void *out, const void *in,
@@ -81,7 +84,7 @@ parprim_status pp_cuda_float_scan(const parprim_plan *plan, void *out, const voi
         .exclusive = plan->flags & PARPRIM_EXCLUSIVE,
     };
     const struct strategy *strategy = plan->strategy;
-    const bool sums_array = strategy->array_sum.address && is_aligned_array(plan, out, in, shape);
+    const bool sums_array = strategy->array_sum.address && suits_array_sum(plan, out, in, shape);
     return launch(plan, sums_array ? &strategy->array_sum : &strategy->kernel, shape,
                   &arguments.tiles, &arguments, stream);
 }
