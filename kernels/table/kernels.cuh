@@ -28,7 +28,7 @@ pp_table_kernels kernels()
         address_of(survey_batch<Key, Value>),
         {address_of(find_keys<Key, Value, 1, IS_NARROW>),
          address_of(find_keys<Key, Value, PP_TABLE_CACHED_FIND_ITEMS, IS_NARROW>)},
-        address_of(find_keys<Key, Value, MANY, true>),
+        {address_of(find_keys<Key, Value, 1, true>), address_of(find_keys<Key, Value, MANY, true>)},
         address_of(read_entries<Key, Value>),
         address_of(partition_items<Key, Value>),
         address_of(build_regions<Key, Value>),

@@ -136,13 +136,11 @@ PP_DEVICE bool find_runs(const Arguments &arguments, const Buckets<Key, Value> &
 }
 
 // Loading values along with the keys wastes bandwidth on misses, so a warp does that only while its
-// last round had many hits. Where it may not, the table is in L2, and the keys are the stream to
-// keep ahead of.
+// last round had many hits. Where it may not, the table is in a cache, and the keys are the stream
+// to keep ahead of.
 template <class Key, class Value, int COUNT, bool MAY_EXPECT>
-__global__ void __launch_bounds__(PP_TABLE_THREADS)
-    find_keys(const __grid_constant__ Arguments arguments)
+PP_DEVICE void find_in_rounds(const Arguments &arguments)
 {
-    await_stream();
     const Buckets<Key, Value> buckets{arguments.table};
     const bool may_expect = MAY_EXPECT && arguments.values_out;
     bool expects_values = may_expect;
@@ -156,6 +154,18 @@ __global__ void __launch_bounds__(PP_TABLE_THREADS)
                                  : find_items<Key, Value, false>(arguments, buckets, items);
             expects_values = may_expect && warp_sum(hits) > PP_TABLE_EXPECTING_LANES * COUNT;
         });
+}
+
+template <class Key, class Value, int COUNT, bool MAY_EXPECT>
+__global__ void __launch_bounds__(PP_TABLE_THREADS)
+    find_keys(const __grid_constant__ Arguments arguments)
+{
+    await_stream();
+    // A large table may hold few keys, which only the device knows.
+    if constexpr (sizeof(Key) == 8 && MAY_EXPECT && COUNT > 1)
+        if (arguments.table.state->size <= PP_TABLE_FEW_WIDE_KEYS)
+            return find_in_rounds<Key, Value, PP_TABLE_CACHED_FIND_ITEMS, false>(arguments);
+    find_in_rounds<Key, Value, COUNT, MAY_EXPECT>(arguments);
 }
 
 // Where this thread's entries go: a block reserves room for all of its threads at once.

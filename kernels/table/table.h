@@ -128,7 +128,7 @@ struct pp_table_kernels {
 
     /* These take any grid of PP_TABLE_THREADS. */
     const void *find[PP_TABLE_PACES];
-    const void *find_uncached; /* many items, in a table that L2 cannot hold */
+    const void *find_uncached[PP_TABLE_PACES]; /* these load values along with keys */
     const void *entries;
 
     const void *partition; /* with a tile in dynamic shared memory */

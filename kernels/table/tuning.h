@@ -31,6 +31,8 @@ enum {
     PP_TABLE_CACHED_KEYS_ALONE = 8192, /* at most, as L1 also holds hot keys that are only read */
 
     PP_TABLE_CACHED_FIND_ITEMS = 4, /* of any width, in a table that stays in L2 */
+    /* L1 holds the buckets of so many 64-bit keys, so a second load for the value costs little. */
+    PP_TABLE_FEW_WIDE_KEYS = 2048,
     PP_TABLE_LEAST_RUN = 2, /* mean length, from which a find looks each run of a key up once */
     /* With more hits in a warp, values are read along with the next keys. */
     PP_TABLE_EXPECTING_LANES = 8,

@@ -154,15 +154,20 @@ static struct pp_table_kernels kernels_for(const parprim_table *table)
     return is_narrow ? pp_table_pairs_64_32() : pp_table_pairs_64_64();
 }
 
-static parprim_status load_queries(struct pp_table_strategy *strategy, const parprim_plan *base,
+static parprim_status load_queries(const parprim_table *table,
                                    const struct pp_table_kernels *kernels)
 {
-    const bool is_cached = strategy->end_at <= strategy->tuning->cached_bytes;
-    PP_TRY(pp_kernel_load(&strategy->find[PP_TABLE_ONE_ITEM], base,
-                          kernels->find[PP_TABLE_ONE_ITEM], PP_TABLE_THREADS, 0));
-    PP_TRY(pp_kernel_load(&strategy->find[PP_TABLE_MANY_ITEMS], base,
-                          is_cached ? kernels->find[PP_TABLE_MANY_ITEMS] : kernels->find_uncached,
-                          PP_TABLE_THREADS, 0));
+    const parprim_plan *base = &table->base;
+    struct pp_table_strategy *strategy = base->strategy;
+    const bool has_far_values = table->key_bytes == 8 && table->value_bytes > 0 &&
+                                table->spec.capacity > PP_TABLE_FEW_WIDE_KEYS;
+    const bool exceeds_l2 = strategy->end_at > strategy->tuning->cached_bytes;
+    for (size_t pace = 0; pace < PP_TABLE_PACES; pace++) {
+        const bool is_uncached = has_far_values || (exceeds_l2 && pace == PP_TABLE_MANY_ITEMS);
+        PP_TRY(pp_kernel_load(&strategy->find[pace], base,
+                              (is_uncached ? kernels->find_uncached : kernels->find)[pace],
+                              PP_TABLE_THREADS, 0));
+    }
     return pp_kernel_load(&strategy->entries, base, kernels->entries, PP_TABLE_THREADS, 0);
 }
 
@@ -178,7 +183,7 @@ parprim_status pp_cuda_plan_table(parprim_table *table)
     table->ops = &ops;
 
     const struct pp_table_kernels kernels = kernels_for(table);
-    PP_TRY(load_queries(strategy, &table->base, &kernels));
+    PP_TRY(load_queries(table, &kernels));
     PP_TRY(pp_table_plan_changes(table, &kernels));
     PP_TRY(pp_table_plan_build(table, &kernels));
     if (strategy->pool_bytes > 0)

@@ -65,8 +65,8 @@ parprim_status pp_table_plan_build(parprim_table *table, const struct pp_table_k
     const bool has_floats = pp_table_has_floats(table);
     const size_t least_count = tuning->least_build_count
                                << (table->key_bytes + table->value_bytes > 8);
-    const bool is_large = table->spec.capacity >= least_count ||
-                          table->base.workspace_bytes + strategy->pool_bytes > tuning->cached_bytes;
+    const bool is_large =
+        table->spec.capacity >= least_count || table->base.workspace_bytes > tuning->cached_bytes;
     if (table->spec.flags & PARPRIM_TABLE_LEAN || !is_large || regions == 1 ||
         regions > pass_bins * pass_bins)
         return PARPRIM_OK;

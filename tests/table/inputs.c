@@ -223,3 +223,22 @@ TEST("finds of keys in runs, present and absent", ON_GPU)
     }
     model_close(&model);
 }
+
+/* With 64-bit keys, a GPU chooses how it loads values by the capacity, the size and the batch. */
+TEST("finds in tables of about 2048 wide keys", ON_GPU)
+{
+    enum { COUNT = 700001, FEW = 2048 };
+    struct model model = model_create(backend, COUNT);
+    for (size_t turn = 0; turn < scaled(12, 3); turn++) {
+        const size_t capacity = FEW + (turn % 3 > 0), size = FEW + (turn % 3 > 1);
+        const parprim_type value = turn / 3 % 2 ? PARPRIM_U32 : PARPRIM_U64;
+        model_open(&model, (struct table_shape){PARPRIM_U64, value, .capacity = capacity},
+                   (size_t)2 * FEW);
+        model_add_range(&model, 0, size);
+        model_insert(&model);
+        for (size_t i = 0; i < (turn < 6 ? COUNT : COUNT / 100); i++)
+            model_add_random(&model, random_below(&model.random, model.universe));
+        model_find(&model, true, true);
+    }
+    model_close(&model);
+}
