@@ -162,21 +162,21 @@ __global__ void __launch_bounds__(PP_FLOAT_SCAN_THREADS, PP_ARRAY_SUM_BLOCKS_PER
     __syncthreads();
 
     // Publish the tile's aggregate, scan the tile while it travels, and look back.
-    const LookBack<Op> look_back = tiling.template in_row<Op>(tile);
     const Sum warp_node =
         build_nodes<WARPS>(lane() < WARPS ? warps.nodes.warps[lane()] : Sum(), Op());
     const Sum aggregate = from_lane(warp_node, WARPS - 1);
     if (warp() == 0)
-        look_back.publish(aggregate);
+        tiling.template publish<Op>(tile, aggregate);
     sums.scan_lines();
     if (arguments.exclusive)
         sums.shift(place.column == 0 && warp() == 0 ? head_of<Op>(arguments) : Op::neutral());
 #pragma unroll 1
     for (u32 left = warp(); left; left &= left - 1)
         sums.add(from_lane(warp_node, node_before(warp(), left & -left)));
-    if (warp() == 0)
-        warps.finish(arguments, aggregate, look_back.list_nodes(warps.nodes.earlier, aggregate),
-                     tile.index == tiling.tiles - 1, tiling.length);
+    if (warp() == 0) {
+        const u32 count = tiling.template list_nodes<Op>(tile, aggregate, warps.nodes.earlier);
+        warps.finish(arguments, aggregate, count, tile.index == tiling.tiles - 1, tiling.length);
+    }
     __syncthreads();
 
     // Apply the nodes before the tile, and store.

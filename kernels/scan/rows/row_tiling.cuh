@@ -88,26 +88,33 @@ struct RowTiling {
         return shape.states.counter;
     }
 
+    // From one whole warp: LookBack's calls, within the tile's row.
     template <class Op>
-    PP_DEVICE LookBack<Op> in_row(ClaimedTile tile) const
+    PP_DEVICE void publish(ClaimedTile tile, typename Op::Sum aggregate) const
     {
+        if (looks_back())
+            LookBack<Op>{shape.states, tile}.publish(aggregate);
+    }
+
+    template <class Op>
+    PP_DEVICE u32 list_nodes(ClaimedTile tile, typename Op::Sum aggregate,
+                             typename Op::Sum *list) const
+    {
+        if (!looks_back())
+            return 0;
         LookBack<Op> look_back{shape.states, tile};
         const u32 row = row_of(tile.index);
         look_back.first_tile = row * row_tiles;
         look_back.first_span = row * (row_tiles / PP_SPAN_TILES);
-        return look_back;
+        return look_back.list_nodes(list, aggregate);
     }
 
-    // From one whole warp: publishes the tile's aggregate, and does LookBack::list_nodes() in its
-    // row.
     template <class Op>
     PP_DEVICE u32 look_back(ClaimedTile tile, typename Op::Sum aggregate,
                             typename Op::Sum *list) const
     {
-        if (!looks_back())
-            return 0;
-        LookBack<Op>{shape.states, tile}.publish(aggregate);
-        return in_row<Op>(tile).list_nodes(list, aggregate);
+        publish<Op>(tile, aggregate);
+        return list_nodes<Op>(tile, aggregate, list);
     }
 
     // The set bits of this thread's place in its slot.
