@@ -55,13 +55,13 @@ TEST("every shape", ON_BOTH | ALSO_PORTABLE | ALSO_AVX2)
     }
 }
 
-/* From 2^21 items on, aligned rows take the kernel of a single array. */
+/* From 2^20 items on, aligned rows take the kernel of a single array. */
 TEST("very long rows of F32 sums", ON_GPU)
 {
     static const size_t extras[] = {0, 4, 300000, 8193};
     struct trial trial = {0};
     for (size_t i = 0; i < scaled(24, 4); i++) {
-        const size_t length = 2 * MIB + extras[i % LENGTH(extras)], rows = 2 + i % 3;
+        const size_t length = MIB + extras[i % LENGTH(extras)], rows = 2 + i % 3;
         const size_t pitch = (length + 3) / 4 * 4 + (i % 5 == 4 ? 1 : i % 2 * 8);
         const struct shape shape = {length, rows, pitch, (rows - 1) * pitch + length};
         check_shape(&trial, &types[PARPRIM_F32], PARPRIM_SUM, shape, i, i);

@@ -4,7 +4,7 @@
 
 enum {
     PP_ARRAY_SUM_BLOCKS_PER_SM = 4,   /* the register budget */
-    PP_ARRAY_SUM_LEAST_ROW = 1 << 21, /* shorter rows keep their tiles waiting less */
+    PP_ARRAY_SUM_LEAST_ROW = 1 << 20, /* shorter rows keep their tiles waiting less */
     PP_RECURRENCE_BLOCKS_PER_SM = 6,  /* likewise: as many as shared memory holds */
     PP_FLOAT_SCAN_CHUNK_BYTES = 64,   /* of the sums that a thread has in registers */
     PP_ROW_TILE_BATCH = 8,            /* single items that a lane moves in a turn of its loop */
