@@ -26,9 +26,7 @@ struct Accumulator {
 
 template <class Key, class Value>
 struct Accumulators {
-    // A total has a 64-bit word for each 32 bits of a term. So there are no carries, and no thread
-    // waits for its atomics.
-    static constexpr int WORDS = SUM_LIMBS<Value> - 1;
+    static constexpr int WORDS = PP_TABLE_TOTAL_WORDS(sizeof(Value));
 
     const Buckets<Key, Value> buckets;
     const pp_table_accumulators &all;

@@ -45,6 +45,10 @@ struct pp_table_accumulators {
     pp_u64 count;
 };
 
+/* A total has a 64-bit word for each 32 bits of a term. So there are no carries, and no thread
+ * waits for its atomics. */
+#define PP_TABLE_TOTAL_WORDS(value_bytes) ((value_bytes) == 4 ? 2 : 3)
+
 /* See number.cuh. A *word* has a bit for each of 128 items, and a *span* a word for each thread. */
 struct pp_table_firsts {
     uint32_t *bits;

@@ -12,7 +12,7 @@ static const struct pp_table_strategy *strategy_of(const parprim_table *table)
 
 static size_t accumulator_bytes(const parprim_table *table)
 {
-    return (table->value_bytes == 4 ? 3 : 4) * sizeof(pp_u64);
+    return (1 + PP_TABLE_TOTAL_WORDS(table->value_bytes)) * sizeof(pp_u64);
 }
 
 static void plan_accumulators(parprim_table *table)
