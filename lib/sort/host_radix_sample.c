@@ -5,6 +5,9 @@
 
 enum { MAX_SAMPLES = PP_SORT_OVERSAMPLING * PP_MAX_SPLITTERS };
 
+/* So many samples may meet in a short piece by chance. */
+enum { CHANCE_SAMPLES = 8 };
+
 /* A tie is one of the 2^`sample_bits` codes that shares its bits from `shift` up with an earlier
  * one that it does not equal: equal keys need no more sorting. A few may be missed. */
 static bool has_many_ties(const uint64_t *codes, unsigned sample_bits, unsigned shift)
@@ -59,8 +62,8 @@ static void sort_sample(uint64_t *codes, size_t count)
 }
 
 /* The time that `threads` take to split the sorted `codes` by bits, in moves of one of them, if
- * each stands for `weight` items. A piece that pays for only some threads leaves the others idle.
- */
+ * each stands for `weight` items. A long piece may pay for only some threads, and leave the others
+ * idle. */
 static size_t count_moves(const struct pp_radix *radix, const uint64_t *codes, size_t count,
                           size_t weight, size_t threads)
 {
@@ -72,9 +75,11 @@ static size_t count_moves(const struct pp_radix *radix, const uint64_t *codes, s
         while (end < count &&
                (codes[end] - codes[0]) >> shift == (codes[begin] - codes[0]) >> shift)
             end++;
-        const size_t own_threads = pp_radix_threads(radix, (end - begin) * weight, threads);
-        moves += count_moves(radix, codes + begin, end - begin, weight, own_threads) * threads /
-                 own_threads;
+        const size_t piece = end - begin;
+        const bool is_shared = piece > pp_max(count / (PP_SORT_SHARES * threads), CHANCE_SAMPLES);
+        const size_t busy = is_shared ? pp_radix_threads(radix, piece * weight, threads) : threads;
+        moves +=
+            count_moves(radix, codes + begin, piece, weight, is_shared ? busy : 1) * threads / busy;
     }
     return moves;
 }
