@@ -106,7 +106,8 @@ if [ -e "$abs_top_builddir/.libs/libparprim.so" ]; then
 else
     skip "every function has its prototype and contract" "this build has no shared library"
 fi
-check_with man "man finds a function and the tool" man_finds_them
+# A minimized Ubuntu has a stub named man, but not the rest of man-db.
+check_with manpath "man finds a function and the tool" man_finds_them
 check "parprim(3) lists every page" overview_lists_every_page
 check "parprim(1) has every option and variable" tool_page_is_complete
 check "MPI's pages come only with its library" mpi_pages_follow_the_library
