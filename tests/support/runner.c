@@ -82,7 +82,16 @@ static void name_case(char *name, size_t bytes, const char *side, const struct t
         (void)snprintf(name, bytes, "%s: %s", side, test->name);
 }
 
-static void run_side(bool is_gpu, const char *filter, void (*run)(void *))
+/* `filters` ends in NULL. With none, every case is selected. */
+static bool is_selected(const char *name, char *const *filters)
+{
+    bool selected = !*filters;
+    for (; *filters && !selected; filters++)
+        selected = strstr(name, *filters) != NULL;
+    return selected;
+}
+
+static void run_side(bool is_gpu, char *const *filters, void (*run)(void *))
 {
     const struct backend backend = {.device = is_gpu ? 0 : PARPRIM_DEVICE_HOST, .is_gpu = is_gpu};
     const char *side = is_gpu ? "gpu" : "host";
@@ -90,7 +99,7 @@ static void run_side(bool is_gpu, const char *filter, void (*run)(void *))
     for (const struct test_case *test = cases; test; test = test->next) {
         char name[200];
         name_case(name, sizeof name, side, test);
-        if (!(test->flags & (is_gpu ? ON_GPU : ON_HOST)) || !strstr(name, filter))
+        if (!(test->flags & (is_gpu ? ON_GPU : ON_HOST)) || !is_selected(name, filters))
             continue;
         run_point((struct test_point){test, backend, NULL}, name, run);
         if (!is_gpu && test->flags & ALSO_PORTABLE)
@@ -104,7 +113,7 @@ static void run_side(bool is_gpu, const char *filter, void (*run)(void *))
 
 int run_points(int argc, char **argv, void (*run)(void *point))
 {
-    const char *filter = argc > 1 ? argv[1] : "";
+    char *const *filters = argv + (argc > 0);
     const char *setting = getenv("PARPRIM_TEST_BACKEND");
     const bool both = !setting || !*setting;
     const bool host = both || strcmp(setting, "host") == 0;
@@ -114,8 +123,8 @@ int run_points(int argc, char **argv, void (*run)(void *point))
         return EXIT_FAILURE;
     }
     if (host)
-        run_side(false, filter, run);
+        run_side(false, filters, run);
     if (gpu)
-        run_side(true, filter, run);
+        run_side(true, filters, run);
     return tap_finish();
 }

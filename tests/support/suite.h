@@ -51,7 +51,7 @@ void register_case(struct test_case *test);
     }                                                                                              \
     static void test_##line(const struct backend *backend __attribute__((unused)))
 
-/* Runs the program's cases. An argument selects those whose names contain it. A program needs a
+/* Runs the program's cases. Each argument selects those whose names contain it. A program needs a
  * main() of its own only to do more than call this. */
 int run_suite(int argc, char **argv);
 
