@@ -27,7 +27,7 @@ struct Cluster {
     {
 #if __CUDA_ARCH__ >= 10 * PP_AWAIT_SM
         if (size > 1) {
-#if __CUDACC_VER_MAJOR__ * 100 + __CUDACC_VER_MINOR__ >= 1208
+#if PP_TOOLKIT >= 1208
             asm volatile("fence.release.sync_restrict::shared::cta.cluster;\n"
                          "barrier.cluster.arrive.relaxed.aligned;\n"
                          "barrier.cluster.wait.aligned;" ::

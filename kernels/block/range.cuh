@@ -8,8 +8,7 @@ namespace pp
 
 // Before 12.6, ptxas may put a warp reduction that is bound for the high half of a 64-bit word in
 // the low half.
-[[maybe_unused]] constexpr bool REDUCES_BY_HALVES =
-    __CUDACC_VER_MAJOR__ * 100 + __CUDACC_VER_MINOR__ >= 1206;
+[[maybe_unused]] constexpr bool REDUCES_BY_HALVES = PP_TOOLKIT >= 1206;
 
 template <class C>
 struct Range {

@@ -17,6 +17,9 @@ constexpr u32 ALL_LANES = ~0u;
 
 #define PP_DEVICE __device__ __forceinline__
 
+// The CUDA version that compiles this: 1206 for 12.6.
+#define PP_TOOLKIT (__CUDACC_VER_MAJOR__ * 100 + __CUDACC_VER_MINOR__)
+
 PP_DEVICE u32 lane()
 {
     return threadIdx.x % WARP;

@@ -20,7 +20,7 @@ PP_DEVICE u32 match_any(u32 digit, u32 minus_one)
 {
     const auto agreeing = [&](int bit) {
     // These assemblers run out of predicates on the other form.
-#if __CUDA_ARCH__ >= 1000 || __CUDACC_VER_MAJOR__ * 100 + __CUDACC_VER_MINOR__ < 1206
+#if __CUDA_ARCH__ >= 1000 || PP_TOOLKIT < 1206
         const u32 all_if_clear = (digit >> bit & 1) + minus_one;
         return __ballot_sync(ALL_LANES, !all_if_clear) ^ all_if_clear;
 #else
