@@ -133,6 +133,10 @@ TEST("a binding of the whole process holds until it is lifted", PLAIN)
 /* libgomp reads its settings, and pins this thread, as it loads. It is never unloaded. */
 static void *load_libgomp(const char *variable, const char *value)
 {
+    if (access("/sys/devices/system/cpu/cpu0/topology", F_OK) != 0) {
+        skip_isolated("libgomp finds no places without /sys, as in a bare chroot");
+        return NULL;
+    }
     setenv(variable, value, 1);
     void *library = dlopen("libgomp.so.1", RTLD_NOW | RTLD_LOCAL);
     if (!library)
